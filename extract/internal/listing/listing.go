@@ -1,0 +1,36 @@
+// Package listing is what the language front ends are asked, and what they answer.
+package listing
+
+import (
+	"audit/internal/jsontree"
+	"audit/internal/source"
+	"audit/rules"
+)
+
+// A Request asks for the tools of one surface.
+type Request struct {
+	Files *source.Set
+	// Paths are the files to look for tools in: sorted, and at least one.
+	Paths []string
+	// Place tells where a config key such as "export" was written, for errors.
+	Place func(key string) rules.Position
+
+	// Export names the TypeScript value that holds the tools. Without it they are discovered.
+	Export string
+
+	// The C++ settings. The two method names are never empty.
+	Register, Registry       string
+	NameMethod, SchemaMethod string
+	Defines                  map[string]string
+}
+
+// A Result is a surface's tool list as its server would send it.
+type Result struct {
+	// Tools is an array of objects with name, description, inputSchema and so on.
+	// An item is Conditional when the tool is not always served, and the array
+	// has a Gap when there may be more tools. Its place is where a new tool belongs.
+	// Unknown parts and repeated names are reported by the caller.
+	Tools *jsontree.Node
+	// Findings holds what only the front end can see, such as a class that is not served.
+	Findings []rules.Finding
+}

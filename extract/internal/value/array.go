@@ -1,0 +1,112 @@
+package value
+
+import (
+	"cmp"
+	"slices"
+
+	"audit/internal/source"
+)
+
+// An Array is a mutable list.
+type Array struct {
+	At source.Span
+	// Tag is for the evaluator: it tells a set from a list, say.
+	Tag Value
+
+	lifetime
+	doubts
+	items []Item
+}
+
+// An Item is an element of an array.
+type Item struct {
+	Value Value
+	// If is the unknown condition on which the item is there, or nil when it always is.
+	If *Unknown
+}
+
+// NewArray returns an array of values.
+func (h *Heap) NewArray(at source.Span, values ...Value) *Array {
+	h.Budget.Allocate(len(values) * valueSize)
+	array := &Array{At: at, lifetime: h.birth(), items: make([]Item, len(values))}
+	for i, v := range values {
+		array.items[i].Value = v
+	}
+	return array
+}
+
+// Span implements Value.
+func (a *Array) Span() source.Span { return a.At }
+
+// Items returns the known items. The caller must not change the slice, and a later write may.
+// Indexes and the length mean something only while Inexact is nil.
+func (a *Array) Items() []Item { return a.items }
+
+// Append adds items at the end.
+func (a *Array) Append(h *Heap, items ...Item) {
+	if !h.Budget.Allocate(len(items) * valueSize) {
+		a.Open(h, h.Budget.Step(a.At))
+		return
+	}
+	h.write(a)
+	a.items = append(a.items, items...)
+	for _, item := range items {
+		a.varies = cmp.Or(a.varies, item.If)
+	}
+}
+
+// SetItem replaces the value at an index.
+func (a *Array) SetItem(h *Heap, index int, v Value) {
+	h.write(a)
+	a.items[index].Value = v
+}
+
+// Replace makes items the known items, and takes over the slice.
+func (a *Array) Replace(h *Heap, items []Item) {
+	h.Budget.Work(len(items) / 8)
+	h.Budget.Allocate(max(len(items)-len(a.items), 0) * valueSize)
+	h.write(a)
+	a.items, a.varies = items, nil
+	for _, item := range items {
+		a.varies = cmp.Or(a.varies, item.If)
+	}
+}
+
+// Open records that the array may have further items, at any index.
+func (a *Array) Open(h *Heap, cause *Unknown) {
+	h.write(a)
+	a.rest = cmp.Or(a.rest, cause)
+}
+
+func (a *Array) save() state { return state{items: slices.Clone(a.items), doubts: a.doubts} }
+
+func (a *Array) restore(s state) { a.items, a.doubts = slices.Clone(s.items), s.doubts }
+
+func (a *Array) merge(h *Heap, other state, cause *Unknown) {
+	a.absorb(other.doubts)
+	a.Replace(h, alignItems(a.items, other.items, cause, Same))
+}
+
+// alignItems returns a list that both lists are part of, in order. What only one has is conditional.
+func alignItems(left, right []Item, cause *Unknown, same func(a, b Value) bool) []Item {
+	// A bounded search keeps two long, unrelated lists from taking quadratic time.
+	const lookahead = 256
+	merged := make([]Item, 0, max(len(left), len(right)))
+	addConditional := func(items ...Item) {
+		for _, item := range items {
+			merged = append(merged, Item{Value: item.Value, If: cmp.Or(item.If, cause)})
+		}
+	}
+	for _, item := range left {
+		match := slices.IndexFunc(right[:min(len(right), lookahead)], func(other Item) bool { return same(item.Value, other.Value) })
+		if match < 0 {
+			addConditional(item)
+			continue
+		}
+		addConditional(right[:match]...)
+		merged = append(merged, Item{Value: item.Value, If: cmp.Or(item.If, right[match].If)})
+		right = right[match+1:]
+	}
+	addConditional(right...)
+	return merged
+}

@@ -1,0 +1,72 @@
+package value
+
+import (
+	"slices"
+
+	"audit/internal/source"
+)
+
+// maxOptions bounds a Choice. Past it the value is plainly unknown.
+const maxOptions = 32
+
+// A Choice is one of several values, depending on an unknown condition.
+// Operations on it apply to each option: see Heap.Distribute.
+type Choice struct {
+	// Options has two or more values, none of them a Choice.
+	Options []Value
+	Cause   *Unknown
+}
+
+// Span implements Value.
+func (c *Choice) Span() source.Span { return c.Cause.At }
+
+// Options returns the values that v may be.
+func Options(v Value) []Value {
+	if choice, ok := v.(*Choice); ok {
+		return choice.Options
+	}
+	return []Value{v}
+}
+
+// Either returns the value that is a on some paths and b on the others. Either may be nil.
+func (h *Heap) Either(a, b Value, cause *Unknown) Value {
+	switch {
+	case a == nil:
+		return b
+	case b == nil || Same(a, b):
+		return a
+	}
+	options := slices.Clone(Options(a))
+	for _, option := range Options(b) {
+		_, unknown := option.(*Unknown)
+		if !slices.ContainsFunc(options, func(known Value) bool {
+			_, alsoUnknown := known.(*Unknown)
+			return Same(known, option) || unknown && alsoUnknown
+		}) {
+			options = append(options, option)
+		}
+	}
+	h.Budget.Allocate(len(options) * valueSize)
+	switch {
+	case len(options) == 1:
+		return options[0]
+	case len(options) > maxOptions:
+		// Writes through the unknown will no longer reach these.
+		h.lost = append(h.lost, loss{options, cause})
+		if !h.merging {
+			h.distrustLost()
+		}
+		return cause
+	}
+	return &Choice{Options: options, Cause: cause}
+}
+
+// Distribute applies an operation to each value that v may be, each on a path
+// of its own, and merges the results. An operation returns nil when its path ends.
+func (h *Heap) Distribute(v Value, operation func(Value) Value) Value {
+	choice, ok := v.(*Choice)
+	if !ok {
+		return operation(v)
+	}
+	return h.Fork(choice.Cause, len(choice.Options), func(i int) Value { return operation(choice.Options[i]) })
+}

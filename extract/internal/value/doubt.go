@@ -1,0 +1,79 @@
+package value
+
+import "cmp"
+
+// doubts is what is not known about an array or object as a whole.
+type doubts struct {
+	rest       *Unknown
+	distrusted *Unknown
+	varies     *Unknown
+}
+
+// Rest says why there may be more parts than the known ones, or is nil.
+func (d *doubts) Rest() *Unknown { return cmp.Or(d.distrusted, d.rest) }
+
+// Distrusted says why even the known parts may have changed, or is nil.
+func (d *doubts) Distrusted() *Unknown { return d.distrusted }
+
+// Inexact says why the number or order of the parts is not certain, or is nil.
+func (d *doubts) Inexact() *Unknown { return cmp.Or(d.distrusted, d.rest, d.varies) }
+
+func (d *doubts) absorb(other doubts) {
+	d.rest = cmp.Or(d.rest, other.rest)
+	d.distrusted = cmp.Or(d.distrusted, other.distrusted)
+	d.varies = cmp.Or(d.varies, other.varies)
+}
+
+// A Holder is a value of an evaluator's own kind through which mutable values can be reached.
+type Holder interface {
+	Value
+	// Held returns what code that is given the holder could change.
+	Held() []Value
+}
+
+// Distrust records that unknown code may have changed v and all that it holds.
+func (h *Heap) Distrust(v Value, cause *Unknown) {
+	var seen map[Holder]bool
+	for pending := []Value{v}; len(pending) > 0; {
+		last := len(pending) - 1
+		v, pending = pending[last], pending[:last]
+		h.Budget.Work(1)
+		switch v := v.(type) {
+		case *Choice:
+			pending = append(pending, v.Options...)
+		case *Array:
+			if v.distrusted == nil {
+				h.write(v)
+				v.distrusted = cause
+				for _, item := range v.items {
+					pending = append(pending, item.Value)
+				}
+			}
+		case *Object:
+			if v.distrusted == nil {
+				h.write(v)
+				v.distrusted = cause
+				for _, entry := range v.entries {
+					pending = append(pending, entry.Value)
+				}
+			}
+		case Holder:
+			if seen == nil {
+				seen = map[Holder]bool{}
+			}
+			if !seen[v] {
+				seen[v] = true
+				pending = append(pending, v.Held()...)
+			}
+		}
+	}
+}
+
+func (h *Heap) distrustLost() {
+	for _, lost := range h.lost {
+		for _, v := range lost.values {
+			h.Distrust(v, lost.cause)
+		}
+	}
+	h.lost = nil
+}

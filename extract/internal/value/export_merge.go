@@ -1,0 +1,82 @@
+package value
+
+import (
+	"cmp"
+	"slices"
+
+	"audit/internal/jsontree"
+)
+
+// mergeNodes returns the JSON that is a on some paths and b on the others. It reuses both.
+func mergeNodes(a, b *jsontree.Node, cause *Unknown) *jsontree.Node {
+	switch {
+	case a == nil && b == nil:
+		return nil
+	case a == nil || b == nil:
+		only := cmp.Or(a, b)
+		only.Conditional = true
+		return only
+	}
+	conditional := a.Conditional || b.Conditional
+	switch {
+	case a.Kind == jsontree.Unknown:
+	case b.Kind == jsontree.Unknown:
+		a = b
+	case a.Kind != b.Kind || a.Text != b.Text:
+		a = jsontree.NewUnknown(cause.At, "it depends on this condition, and "+cause.Reason)
+	case a.Kind == jsontree.Array:
+		mergeItems(a, b, cause)
+	case a.Kind == jsontree.Object:
+		mergeMembers(a, b, cause)
+	}
+	a.Conditional, a.Gap = conditional, cmp.Or(a.Gap, b.Gap)
+	return a
+}
+
+// mergeItems treats arrays as sets, as a tool list and a schema's arrays are.
+func mergeItems(a, b *jsontree.Node, cause *Unknown) {
+	unmatched := map[string][]int{}
+	for i, item := range b.Items {
+		key := itemKey(item)
+		unmatched[key] = append(unmatched[key], i)
+	}
+	for i, item := range a.Items {
+		var twin *jsontree.Node
+		if key := itemKey(item); len(unmatched[key]) > 0 {
+			j := unmatched[key][0]
+			twin, b.Items[j], unmatched[key] = b.Items[j], nil, unmatched[key][1:]
+		}
+		a.Items[i] = mergeNodes(item, twin, cause)
+	}
+	for _, item := range b.Items {
+		if item != nil {
+			a.Items = append(a.Items, mergeNodes(nil, item, cause))
+		}
+	}
+}
+
+// itemKey pairs two definitions of one tool by name, and other items by value.
+func itemKey(item *jsontree.Node) string {
+	if name := item.Get("name"); name.Is(jsontree.String) {
+		return "name " + name.Text
+	}
+	return item.String()
+}
+
+func mergeMembers(a, b *jsontree.Node, cause *Unknown) {
+	unmatched := make(map[string]*jsontree.Node, len(b.Members))
+	for _, member := range b.Members {
+		unmatched[member.Key] = member.Value
+	}
+	for i, member := range a.Members {
+		a.Members[i].Value = mergeNodes(member.Value, unmatched[member.Key], cause)
+		delete(unmatched, member.Key)
+	}
+	for _, member := range b.Members {
+		if unmatched[member.Key] != nil {
+			member.Value.Conditional = true
+			a.Members = append(a.Members, member)
+		}
+	}
+	a.Replaced = slices.Concat(a.Replaced, b.Replaced)
+}

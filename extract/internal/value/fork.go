@@ -1,0 +1,175 @@
+package value
+
+import "slices"
+
+// A path is one outcome of a split: its result, and what it wrote since a mark on the trail.
+type path struct {
+	result  Value
+	writes  []write
+	epoch   int
+	foreign []epochRange
+}
+
+type write struct {
+	target        mutable
+	before, after state
+}
+
+// has reports whether a value existed on the path.
+func (p *path) has(target mutable) bool {
+	born := target.life().born
+	return born <= p.epoch && !slices.ContainsFunc(p.foreign, func(r epochRange) bool { return r.first <= born && born <= r.last })
+}
+
+// Fork runs each of several branches from the present state, and then merges
+// those that came to their end. What only some of them add is conditional.
+//
+// A branch returns its result, or nil when its path ended: it threw, exited, or
+// went to wait at a Join. Such a path makes nothing conditional here. Fork
+// returns the merged result, or nil when every path ended.
+func (h *Heap) Fork(cause *Unknown, branches int, run func(branch int) Value) Value {
+	mark, base, outerCause, outerForeign := len(h.trail), h.epoch, h.cause, len(h.foreign)
+	h.splits++
+	h.cause = cause
+	var paths []path
+	for branch := range branches {
+		h.epoch++
+		first := h.epoch
+		if result := run(branch); result != nil {
+			paths = append(paths, h.capture(mark, result))
+		}
+		h.rewind(mark, base)
+		h.foreign = append(h.foreign, epochRange{first, h.epoch})
+	}
+	h.cause, h.foreign = outerCause, h.foreign[:outerForeign]
+	h.endSplit()
+	return h.merge(paths, cause)
+}
+
+// A Join is a place that paths may jump to from inside a fork: the end of a
+// function for return, of a loop for break, of its body for continue.
+type Join struct {
+	mark    int
+	waiting []path
+	cause   *Unknown
+}
+
+// NewJoin must be called before the code that may jump, and Resume after it.
+func (h *Heap) NewJoin() Join { return Join{mark: len(h.trail)} }
+
+// Jump leaves the current path waiting at a join, with its result. The caller
+// must then treat the path as ended.
+func (h *Heap) Jump(to *Join, result Value) {
+	if len(to.waiting) == 0 {
+		h.splits++
+	}
+	if to.cause == nil {
+		to.cause = h.cause
+	}
+	to.waiting = append(to.waiting, h.capture(to.mark, result))
+	h.epoch++
+}
+
+// Resume merges the waiting paths with the current one, whose result is nil if
+// it has ended. It returns the merged result, or nil when no path is left.
+func (h *Heap) Resume(at *Join, result Value) Value {
+	paths := at.waiting
+	if len(paths) == 0 {
+		return result
+	}
+	if result != nil {
+		paths = append(paths, h.capture(at.mark, result))
+	}
+	// A value that only an ended path wrote must go back as well.
+	h.rewind(at.mark, h.epoch)
+	at.waiting = nil
+	h.endSplit()
+	return h.merge(paths, at.cause)
+}
+
+func (h *Heap) endSplit() {
+	h.epoch++
+	if h.splits--; h.splits == 0 {
+		h.trail = h.trail[:0]
+	}
+}
+
+func (h *Heap) capture(mark int, result Value) path {
+	p := path{result: result, epoch: h.epoch, foreign: slices.Clone(h.foreign)}
+	entries := h.trail[min(mark, len(h.trail)):]
+	if len(entries) == 0 {
+		return p
+	}
+	h.Budget.Work(len(entries))
+	seen := make(map[mutable]bool, len(entries))
+	for _, entry := range entries {
+		if !seen[entry.target] {
+			seen[entry.target] = true
+			p.writes = append(p.writes, write{entry.target, entry.state, h.snapshot(entry.target)})
+		}
+	}
+	return p
+}
+
+// rewind undoes the writes since mark to values born up to an epoch. Younger
+// values exist on one branch only, and keep the state that it left them in.
+func (h *Heap) rewind(mark, epoch int) {
+	mark = min(mark, len(h.trail))
+	for _, entry := range slices.Backward(h.trail[mark:]) {
+		if entry.target.life().born <= epoch {
+			entry.target.restore(entry.state)
+		}
+	}
+	clear(h.trail[mark:])
+	h.trail = h.trail[:mark]
+}
+
+// merge makes the present state cover every path.
+func (h *Heap) merge(paths []path, cause *Unknown) Value {
+	if cause == nil && len(paths) > 1 {
+		cause = Unknownf(paths[0].result.Span(), "it depends on the path that leads here")
+	}
+	h.merging = true
+	var result Value
+	var targets []write
+	after := map[mutable][]*state{}
+	for i, p := range paths {
+		result = h.Either(result, p.result, cause)
+		for j, w := range p.writes {
+			if after[w.target] == nil {
+				after[w.target] = make([]*state, len(paths))
+				targets = append(targets, w)
+			}
+			after[w.target][i] = &p.writes[j].after
+		}
+	}
+	h.Budget.Work(len(targets) * len(paths))
+	for _, w := range targets {
+		h.mergeTarget(w, paths, after[w.target], cause)
+	}
+	h.merging = false
+	h.distrustLost()
+	return result
+}
+
+func (h *Heap) mergeTarget(w write, paths []path, after []*state, cause *Unknown) {
+	// The trail must hold the state from before the split, for paths that wait further out.
+	w.target.restore(w.before)
+	w.target.life().savedIn = -1
+	h.write(w.target)
+	started, tookBefore := false, false
+	for i, s := range after {
+		if s == nil {
+			if tookBefore || !paths[i].has(w.target) {
+				continue
+			}
+			s, tookBefore = &w.before, true
+		}
+		if started {
+			w.target.merge(h, *s, cause)
+		} else {
+			w.target.restore(*s)
+			started = true
+		}
+	}
+}

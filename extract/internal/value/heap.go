@@ -1,0 +1,112 @@
+package value
+
+// A Heap owns the mutable values of one evaluation: cells, arrays and objects.
+//
+// While paths have split, it keeps a trail of the states that writes replaced.
+// With that it can undo one branch, run the next from the same start, and merge
+// the outcomes. Outside any branch a write costs nothing extra.
+//
+// A Heap is for one goroutine. The zero Heap is ready for use.
+type Heap struct {
+	Budget Budget
+
+	// epoch changes whenever paths split or meet. A value is saved once per epoch.
+	epoch int
+	// splits counts the running forks and the joins with waiting paths.
+	splits int
+	trail  []saved
+	// foreign holds the epochs of finished branches of the running forks.
+	// Values born in those do not exist on the current path.
+	foreign []epochRange
+	// cause is the condition of the innermost running fork.
+	cause *Unknown
+
+	// lost holds the options of choices that grew too large during a merge.
+	lost    []loss
+	merging bool
+}
+
+type epochRange struct{ first, last int }
+
+type loss struct {
+	values []Value
+	cause  *Unknown
+}
+
+// A mutable is a cell, an array or an object.
+type mutable interface {
+	life() *lifetime
+	// save returns a copy of the state, and restore goes back to such a copy.
+	save() state
+	restore(state)
+	// merge sets the state to one that covers both the present one and other.
+	merge(h *Heap, other state, cause *Unknown)
+}
+
+// A state is the content of any mutable; each kind uses its own fields.
+type state struct {
+	value   Value
+	items   []Item
+	entries []Entry
+	doubts
+}
+
+type saved struct {
+	target mutable
+	state  state
+}
+
+type lifetime struct{ born, savedIn int }
+
+func (l *lifetime) life() *lifetime { return l }
+
+func (h *Heap) birth() lifetime {
+	h.Budget.Allocate(containerSize)
+	return lifetime{born: h.epoch, savedIn: h.epoch}
+}
+
+// write must come before every change to a mutable.
+func (h *Heap) write(target mutable) {
+	if life := target.life(); h.splits > 0 && life.savedIn != h.epoch {
+		life.savedIn = h.epoch
+		h.trail = append(h.trail, saved{target, h.snapshot(target)})
+	}
+}
+
+func (h *Heap) snapshot(target mutable) state {
+	s := target.save()
+	size := 1 + len(s.items) + len(s.entries)
+	// Snapshots are short-lived, so they count as work rather than as memory.
+	h.Budget.Work(1 + size/8)
+	return s
+}
+
+// Cause returns the unknown condition that the running code depends on, or nil outside any fork.
+func (h *Heap) Cause() *Unknown { return h.cause }
+
+// A Cell is a variable.
+type Cell struct {
+	lifetime
+	value Value
+}
+
+// NewCell returns a variable that holds v.
+func (h *Heap) NewCell(v Value) *Cell {
+	return &Cell{lifetime: lifetime{born: h.epoch, savedIn: h.epoch}, value: v}
+}
+
+// Get returns the variable's value.
+func (c *Cell) Get() Value { return c.value }
+
+// Set assigns to the variable.
+func (c *Cell) Set(h *Heap, v Value) {
+	h.write(c)
+	c.value = v
+}
+
+func (c *Cell) save() state     { return state{value: c.value} }
+func (c *Cell) restore(s state) { c.value = s.value }
+
+func (c *Cell) merge(h *Heap, other state, cause *Unknown) {
+	c.value = h.Either(c.value, other.value, cause)
+}

@@ -1,0 +1,157 @@
+package value
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"audit/internal/source"
+)
+
+// indexFrom is the size from which an object finds keys through a map.
+const indexFrom = 16
+
+// An Object is a mutable map from text keys to values, in order of insertion.
+type Object struct {
+	At source.Span
+	// Tag is for the evaluator: the object's class, say.
+	Tag Value
+	// FoldCase makes keys that differ only in case equal. Set it while the object is empty.
+	FoldCase bool
+
+	lifetime
+	doubts
+	entries []Entry
+	index   map[string]int
+}
+
+// An Entry is a member of an object.
+type Entry struct {
+	Key   String
+	Value Value
+	// If is the unknown condition on which the entry is there, or nil when it always is.
+	If *Unknown
+	// Replaces lists earlier keys that this one displaced, probably by mistake.
+	// Evaluators fill it in, since most overwriting is meant.
+	Replaces []String
+}
+
+// NewObject returns an empty object.
+func (h *Heap) NewObject(at source.Span) *Object {
+	return &Object{At: at, lifetime: h.birth()}
+}
+
+// Span implements Value.
+func (o *Object) Span() source.Span { return o.At }
+
+// Entries returns the known entries. The caller must not change the slice, and a later write may.
+func (o *Object) Entries() []Entry { return o.entries }
+
+// Lookup returns the known entry with a key. The caller must heed Rest and Distrusted.
+func (o *Object) Lookup(key string) (Entry, bool) {
+	if i := o.find(key); i >= 0 {
+		return o.entries[i], true
+	}
+	return Entry{}, false
+}
+
+func (o *Object) indexKey(key string) string {
+	if o.FoldCase {
+		return strings.ToLower(key)
+	}
+	return key
+}
+
+func (o *Object) find(key string) int {
+	if len(o.entries) < indexFrom {
+		for i := range o.entries {
+			if text := o.entries[i].Key.Text; text == key || o.FoldCase && strings.EqualFold(text, key) {
+				return i
+			}
+		}
+		return -1
+	}
+	if o.index == nil {
+		o.index = make(map[string]int, 2*len(o.entries))
+		for i, entry := range o.entries {
+			o.index[o.indexKey(entry.Key.Text)] = i
+		}
+	}
+	if i, ok := o.index[o.indexKey(key)]; ok {
+		return i
+	}
+	return -1
+}
+
+// Set adds an entry, or replaces the key and value of an existing one.
+func (o *Object) Set(h *Heap, key String, v Value) { o.Put(h, Entry{Key: key, Value: v}) }
+
+// Put is Set for a whole entry. A conditional entry leaves an existing value possible.
+func (o *Object) Put(h *Heap, entry Entry) {
+	h.write(o)
+	i := o.find(entry.Key.Text)
+	if i < 0 {
+		h.Budget.Allocate(2 * valueSize)
+		o.add(entry)
+		return
+	}
+	if old := o.entries[i]; entry.If != nil {
+		entry.Value, entry.If = h.Either(old.Value, entry.Value, entry.If), old.If
+	}
+	o.entries[i] = entry
+}
+
+func (o *Object) add(entry Entry) {
+	if o.index != nil {
+		o.index[o.indexKey(entry.Key.Text)] = len(o.entries)
+	}
+	o.entries = append(o.entries, entry)
+	o.varies = cmp.Or(o.varies, entry.If)
+}
+
+// Delete removes an entry.
+func (o *Object) Delete(h *Heap, key string) {
+	if i := o.find(key); i >= 0 {
+		h.Budget.Work(len(o.entries) / 8)
+		h.write(o)
+		o.entries, o.index = slices.Delete(o.entries, i, i+1), nil
+	}
+}
+
+// Open records that the object may have further entries.
+func (o *Object) Open(h *Heap, cause *Unknown) {
+	h.write(o)
+	o.rest = cmp.Or(o.rest, cause)
+}
+
+func (o *Object) save() state { return state{entries: slices.Clone(o.entries), doubts: o.doubts} }
+
+func (o *Object) restore(s state) {
+	o.entries, o.doubts, o.index = slices.Clone(s.entries), s.doubts, nil
+}
+
+func (o *Object) merge(h *Heap, other state, cause *Unknown) {
+	o.absorb(other.doubts)
+	shared := make([]bool, len(o.entries))
+	for position, entry := range other.entries {
+		i := position
+		if i >= len(shared) || o.entries[i].Key.Text != entry.Key.Text {
+			i = o.find(entry.Key.Text)
+			o.varies = cmp.Or(o.varies, cause)
+		}
+		if i < 0 {
+			entry.If = cmp.Or(entry.If, cause)
+			o.add(entry)
+			continue
+		}
+		shared[i] = true
+		mine := &o.entries[i]
+		mine.Value, mine.If = h.Either(mine.Value, entry.Value, cause), cmp.Or(mine.If, entry.If)
+	}
+	for i, both := range shared {
+		if !both {
+			o.entries[i].If = cmp.Or(o.entries[i].If, cause)
+			o.varies = cmp.Or(o.varies, cause)
+		}
+	}
+}

@@ -1,0 +1,97 @@
+// Package value is the model that the TypeScript and C++ evaluators share:
+// values that keep the place of their literal, unknowns that keep their reason,
+// and a heap that can take a branch both ways and merge the outcomes.
+package value
+
+import (
+	"fmt"
+	"math"
+
+	"audit/internal/source"
+)
+
+// A Value is what an expression evaluates to. Evaluators add kinds of their
+// own, such as functions; those must be comparable, so use pointers.
+// A nil Value means "no value at all", as in a path that did not produce one.
+type Value interface {
+	// Span is where the value was written.
+	Span() source.Span
+}
+
+// Undefined is JavaScript's undefined and C++'s void. JSON leaves it out.
+type Undefined struct{ At source.Span }
+
+// Null is null or nullptr.
+type Null struct{ At source.Span }
+
+// A Bool is true or false.
+type Bool struct {
+	True bool
+	At   source.Span
+}
+
+// A Number is any number.
+type Number struct {
+	Float float64
+	At    source.Span
+}
+
+// A String is text.
+type String struct {
+	Text string
+	At   source.Span
+}
+
+// An Unknown is a value that could not be evaluated. What is computed from an
+// unknown is that same unknown, so that a finding points at the first cause.
+type Unknown struct {
+	At source.Span
+	// Reason is a clause that follows "cannot tell X: ".
+	Reason string
+}
+
+// Unknownf returns a new unknown.
+func Unknownf(at source.Span, format string, args ...any) *Unknown {
+	return &Unknown{At: at, Reason: fmt.Sprintf(format, args...)}
+}
+
+// Span implements Value.
+func (v Undefined) Span() source.Span { return v.At }
+
+// Span implements Value.
+func (v Null) Span() source.Span { return v.At }
+
+// Span implements Value.
+func (v Bool) Span() source.Span { return v.At }
+
+// Span implements Value.
+func (v Number) Span() source.Span { return v.At }
+
+// Span implements Value.
+func (v String) Span() source.Span { return v.At }
+
+// Span implements Value.
+func (v *Unknown) Span() source.Span { return v.At }
+
+// Same reports whether two values are one: equal scalars, wherever they were
+// written, or the very same object. It is no language's equality operator.
+func Same(a, b Value) bool {
+	switch a := a.(type) {
+	case Undefined:
+		_, ok := b.(Undefined)
+		return ok
+	case Null:
+		_, ok := b.(Null)
+		return ok
+	case Bool:
+		b, ok := b.(Bool)
+		return ok && a.True == b.True
+	case Number:
+		b, ok := b.(Number)
+		return ok && math.Float64bits(a.Float) == math.Float64bits(b.Float)
+	case String:
+		b, ok := b.(String)
+		return ok && a.Text == b.Text
+	}
+	return a == b
+}

@@ -1,0 +1,224 @@
+// Package jsontree is JSON that remembers where it was written and what about
+// it is not known. Evaluated source, JSON files, YAML files and a server's
+// answers all become such a tree, so the checks need to read only one form.
+package jsontree
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"audit/internal/source"
+)
+
+// MaxDepth is the deepest nesting that a tree may have.
+const MaxDepth = 200
+
+// A Kind is a JSON type, or Unknown.
+type Kind uint8
+
+// The kinds of node.
+const (
+	Unknown Kind = iota
+	Null
+	Bool
+	Number
+	String
+	Array
+	Object
+)
+
+// String returns the kind's name in JSON Schema.
+func (k Kind) String() string {
+	return [...]string{"unknown", "null", "boolean", "number", "string", "array", "object"}[k]
+}
+
+// A Gap is something that could not be evaluated.
+type Gap struct {
+	At source.Span
+	// Reason is a clause that follows "cannot tell X: ".
+	Reason string
+}
+
+// A Node is a JSON value. Its accessors accept nil, which stands for an absent value.
+type Node struct {
+	Kind Kind
+	// Conditional marks an item or member that is there on some paths only.
+	Conditional bool
+	// Text is a string's content, or the JSON spelling of another scalar.
+	Text    string
+	Items   []*Node
+	Members []Member
+	At      source.Span
+	// Gap says why an Unknown is unknown. On an array or object it says that
+	// there may be more items or members than these.
+	Gap *Gap
+	// Replaced lists the keys that a later one displaced, probably by mistake.
+	Replaced []Member
+}
+
+// A Member is a key of an object, with its value.
+type Member struct {
+	Key   string
+	At    source.Span // of the key
+	Value *Node
+}
+
+// NewString returns a string node.
+func NewString(text string, at source.Span) *Node {
+	return &Node{Kind: String, Text: text, At: at}
+}
+
+// NewBool returns a boolean node.
+func NewBool(truth bool, at source.Span) *Node {
+	return &Node{Kind: Bool, Text: strconv.FormatBool(truth), At: at}
+}
+
+// NewNumber returns a number node, spelled so that equal numbers have equal
+// text. As in JSON.stringify, a number that JSON cannot spell is null.
+func NewNumber(number float64, at source.Span) *Node {
+	format := byte('f')
+	switch size := math.Abs(number); {
+	case math.IsNaN(size) || math.IsInf(size, 0):
+		return &Node{Kind: Null, Text: "null", At: at}
+	case size == 0:
+		number = 0 // not -0
+	case size < 1e-6 || size >= 1e21:
+		format = 'e'
+	}
+	return &Node{Kind: Number, Text: strconv.FormatFloat(number, format, -1, 64), At: at}
+}
+
+// NewUnknown returns a node whose value is not known.
+func NewUnknown(at source.Span, reason string) *Node {
+	return &Node{Kind: Unknown, At: at, Gap: &Gap{At: at, Reason: reason}}
+}
+
+// Is reports whether the node is present and of a kind.
+func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
+
+// IsTrue reports whether the node is the boolean true.
+func (n *Node) IsTrue() bool { return n.Is(Bool) && n.Text == "true" }
+
+// Str returns a string's content, and "" for anything else.
+func (n *Node) Str() string {
+	if n.Is(String) {
+		return n.Text
+	}
+	return ""
+}
+
+// Float returns a number's value.
+func (n *Node) Float() (float64, bool) {
+	if !n.Is(Number) {
+		return 0, false
+	}
+	number, err := strconv.ParseFloat(n.Text, 64)
+	return number, err == nil
+}
+
+// Elements returns an array's items, and none for anything else.
+func (n *Node) Elements() []*Node {
+	if n == nil {
+		return nil
+	}
+	return n.Items
+}
+
+// Fields returns an object's members, and none for anything else.
+func (n *Node) Fields() []Member {
+	if n == nil {
+		return nil
+	}
+	return n.Members
+}
+
+// Member returns the member with a key.
+func (n *Node) Member(key string) (Member, bool) {
+	for _, member := range n.Fields() {
+		if member.Key == key {
+			return member, true
+		}
+	}
+	return Member{}, false
+}
+
+// Get returns the value below a path of keys, or nil.
+func (n *Node) Get(keys ...string) *Node {
+	for _, key := range keys {
+		member, _ := n.Member(key)
+		n = member.Value
+	}
+	return n
+}
+
+// Set adds or replaces a member of an object.
+func (n *Node) Set(key string, value *Node) {
+	member := Member{Key: key, At: value.At, Value: value}
+	if i := slices.IndexFunc(n.Members, func(m Member) bool { return m.Key == key }); i >= 0 {
+		n.Members[i] = member
+	} else {
+		n.Members = append(n.Members, member)
+	}
+}
+
+// FirstGap returns the first thing at or below the node that is not known, or nil.
+func (n *Node) FirstGap() *Gap {
+	if n == nil {
+		return nil
+	}
+	if n.Gap != nil {
+		return n.Gap
+	}
+	for _, item := range n.Items {
+		if gap := item.FirstGap(); gap != nil {
+			return gap
+		}
+	}
+	for _, member := range n.Members {
+		if gap := member.Value.FirstGap(); gap != nil {
+			return gap
+		}
+	}
+	return nil
+}
+
+// Equal reports whether two nodes are the same JSON, in any order of keys.
+// What is unknown equals nothing.
+func Equal(a, b *Node) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	if a.Kind != b.Kind || a.Gap != nil || b.Gap != nil || a.Text != b.Text || len(a.Members) != len(b.Members) {
+		return false
+	}
+	for i, member := range a.Members {
+		other := b.Members[i].Value
+		if b.Members[i].Key != member.Key {
+			other = b.Get(member.Key)
+		}
+		if !Equal(member.Value, other) {
+			return false
+		}
+	}
+	return slices.EqualFunc(a.Items, b.Items, Equal)
+}
+
+// dropRepeatedKeys lets the last of equal keys win, as JSON readers do, and records the others.
+func (n *Node) dropRepeatedKeys() {
+	if len(n.Members) < 2 {
+		return
+	}
+	seen := make(map[string]int, len(n.Members))
+	kept := n.Members[:0]
+	for _, member := range n.Members {
+		if i, repeated := seen[member.Key]; repeated {
+			n.Replaced = append(n.Replaced, kept[i])
+			kept[i] = member
+			continue
+		}
+		seen[member.Key] = len(kept)
+		kept = append(kept, member)
+	}
+	n.Members = kept
+}

@@ -1,0 +1,131 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// A WorkTree is a folder on disk. Nothing outside it can be read through it,
+// whatever a symlink says.
+type WorkTree struct {
+	root *os.Root
+}
+
+// OpenWorkTree opens a folder.
+func OpenWorkTree(dir string) (*WorkTree, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	return &WorkTree{root: root}, nil
+}
+
+// Close releases the folder.
+func (w *WorkTree) Close() error { return w.root.Close() }
+
+// Open implements fs.FS. It does not wait for a writer when name is a named pipe.
+func (w *WorkTree) Open(name string) (fs.File, error) {
+	if !fs.ValidPath(name) {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: errors.New("it lies outside the root")}
+	}
+	return w.root.OpenFile(filepath.FromSlash(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
+// Stat implements fs.StatFS.
+func (w *WorkTree) Stat(name string) (fs.FileInfo, error) {
+	return w.root.Stat(filepath.FromSlash(name))
+}
+
+// ListFiles implements Lister. In a git repository the files are the tracked
+// ones and the untracked ones that are not ignored.
+func (w *WorkTree) ListFiles() ([]string, error) {
+	if _, inRepository := FindUpward(w.root.Name(), ".git"); !inRepository {
+		return walk(w, ".")
+	}
+	// The monitor is a program that the repository's own config names.
+	command := exec.Command("git", "-c", "core.fsmonitor=false", "ls-files", "-z", "-t", "--stage",
+		"--cached", "--deleted", "--others", "--exclude-standard")
+	command.Dir = w.root.Name()
+	command.Env = GitEnv()
+	listing, err := command.Output()
+	if err != nil || len(listing) == 0 {
+		// With no git, or in a folder that it ignores, a walk can only find more.
+		return walk(w, ".")
+	}
+	return w.listedFiles(string(listing))
+}
+
+// listedFiles reads entries of the forms "? PATH" and "TAG MODE OBJECT STAGE\tPATH".
+func (w *WorkTree) listedFiles(listing string) ([]string, error) {
+	const submodule, symlink = "160000", "120000"
+	var paths []string
+	for entry := range strings.SplitSeq(strings.TrimSuffix(listing, "\x00"), "\x00") {
+		tag, name, _ := strings.Cut(entry, " ")
+		mode := ""
+		if tag != "?" {
+			mode, _, _ = strings.Cut(name, " ")
+			_, name, _ = strings.Cut(name, "\t")
+		}
+		switch {
+		case tag == "R":
+			// A deleted file follows its own entry from the index.
+			if last := len(paths) - 1; last >= 0 && paths[last] == name {
+				paths = paths[:last]
+			}
+		case mode == submodule || strings.HasSuffix(name, "/"):
+			if name = strings.TrimSuffix(name, "/"); isDir(w, name) {
+				nested, err := walk(w, name)
+				if err != nil {
+					return nil, err
+				}
+				paths = append(paths, nested...)
+			}
+		case (mode == symlink || tag == "?") && isDir(w, name):
+		default:
+			paths = append(paths, name)
+		}
+	}
+	return paths, nil
+}
+
+// GitEnv returns the environment for a git command that runs in another folder
+// than ours. Git gives a hook paths that hold only in the hook's own folder.
+func GitEnv() []string {
+	env := os.Environ()
+	for _, name := range []string{"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"} {
+		if value := os.Getenv(name); value != "" {
+			if absolute, err := filepath.Abs(value); err == nil {
+				env = append(env, fmt.Sprintf("%s=%s", name, absolute))
+			}
+		}
+	}
+	// With GIT_DIR alone, git takes its current folder for the top of the work tree.
+	if os.Getenv("GIT_DIR") != "" && os.Getenv("GIT_WORK_TREE") == "" {
+		if top, ok := FindUpward(".", ".git"); ok {
+			env = append(env, "GIT_WORK_TREE="+top)
+		}
+	}
+	return env
+}
+
+// FindUpward returns the nearest folder, from dir upward, that has an entry with this name.
+func FindUpward(dir, name string) (string, bool) {
+	dir, err := filepath.Abs(dir)
+	for err == nil {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return dir, true
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			break
+		}
+		dir = parent
+	}
+	return "", false
+}
