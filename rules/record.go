@@ -23,6 +23,7 @@ func All() []Record {
 	return slices.Concat(
 		extractRecords,
 		parityRecords,
+		configRecords,
 	)
 }
 

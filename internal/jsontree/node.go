@@ -222,3 +222,19 @@ func (n *Node) dropRepeatedKeys() {
 	}
 	n.Members = kept
 }
+
+// Clone returns a deep copy.
+func (n *Node) Clone() *Node {
+	if n == nil {
+		return nil
+	}
+	clone := *n
+	clone.Items, clone.Members = slices.Clone(n.Items), slices.Clone(n.Members)
+	for i, item := range n.Items {
+		clone.Items[i] = item.Clone()
+	}
+	for i, member := range n.Members {
+		clone.Members[i].Value = member.Value.Clone()
+	}
+	return &clone
+}

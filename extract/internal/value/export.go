@@ -80,7 +80,7 @@ func (e *exporter) composite(v Value) *jsontree.Node {
 	case *Choice:
 		node := e.export(v.Options[0])
 		for _, option := range v.Options[1:] {
-			node = mergeNodes(node, e.export(option), v.Cause)
+			node = Merge(node, e.export(option), v.Cause)
 		}
 		return node
 	case *Array:

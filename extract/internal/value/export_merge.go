@@ -7,8 +7,8 @@ import (
 	"audit/internal/jsontree"
 )
 
-// mergeNodes returns the JSON that is a on some paths and b on the others. It reuses both.
-func mergeNodes(a, b *jsontree.Node, cause *Unknown) *jsontree.Node {
+// Merge returns the JSON that is a on some paths and b on the others. It reuses both.
+func Merge(a, b *jsontree.Node, cause *Unknown) *jsontree.Node {
 	switch {
 	case a == nil && b == nil:
 		return nil
@@ -46,11 +46,11 @@ func mergeItems(a, b *jsontree.Node, cause *Unknown) {
 			j := unmatched[key][0]
 			twin, b.Items[j], unmatched[key] = b.Items[j], nil, unmatched[key][1:]
 		}
-		a.Items[i] = mergeNodes(item, twin, cause)
+		a.Items[i] = Merge(item, twin, cause)
 	}
 	for _, item := range b.Items {
 		if item != nil {
-			a.Items = append(a.Items, mergeNodes(nil, item, cause))
+			a.Items = append(a.Items, Merge(nil, item, cause))
 		}
 	}
 }
@@ -69,7 +69,7 @@ func mergeMembers(a, b *jsontree.Node, cause *Unknown) {
 		unmatched[member.Key] = member.Value
 	}
 	for i, member := range a.Members {
-		a.Members[i].Value = mergeNodes(member.Value, unmatched[member.Key], cause)
+		a.Members[i].Value = Merge(member.Value, unmatched[member.Key], cause)
 		delete(unmatched, member.Key)
 	}
 	for _, member := range b.Members {

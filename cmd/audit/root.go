@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"audit/internal/project"
+)
+
+// version is set by the release build.
+var version = ""
+
+// globals holds the flags that every command takes.
+type globals struct {
+	root, config   string
+	format, output string
+}
+
+func newRootCommand() *cobra.Command {
+	g := &globals{}
+	root := &cobra.Command{
+		Use:   "audit",
+		Short: "Check MCP servers by reading their source",
+		Long: `audit reads TypeScript and C++ MCP servers without building or running them.
+What it cannot read it reports, so a pass means that it was checked.
+
+Exit codes: 0 checked and clean, 1 checked with findings, 2 could not check.`,
+		Example: `  audit init                 write a config for this repository
+  audit parity               do the two sides declare the same tools?
+  audit tools --format json  print the tool list as the server would send it`,
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("audit {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	flags := root.PersistentFlags()
+	flags.StringVar(&g.root, "root", "", "the project's `folder` (default: the nearest with a .auditrc.yaml, else the git top level)")
+	flags.StringVar(&g.config, "config", "", "the config `file` (default: .auditrc.yaml in the root)")
+	g.addOutputFlags(root)
+	_ = root.MarkPersistentFlagDirname("root")
+	_ = root.MarkPersistentFlagFilename("config", "yaml", "yml")
+
+	root.AddCommand(
+		newToolsCommand(g),
+	)
+	return root
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}
+
+// open returns the project as it is in the work tree.
+func (g *globals) open() (*project.Project, error) {
+	location, err := project.Locate(g.root, g.config)
+	if err != nil {
+		return nil, err
+	}
+	return project.Open(location)
+}
+
+// completeSurfaces offers the config's surface names to the shell.
+func (g *globals) completeSurfaces(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	p, err := g.open()
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	return p.Config.SurfaceNames(), cobra.ShellCompDirectiveNoFileComp
+}

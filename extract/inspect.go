@@ -1,0 +1,144 @@
+package extract
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"audit/internal/jsontree"
+	"audit/internal/schema"
+	"audit/rules"
+)
+
+// inspect finds what is unknown, conditional or repeated in a tool's schemas.
+func inspect(tool *Tool) []rules.Finding {
+	in := &inspection{tool: tool, reported: map[jsontree.Gap]bool{}}
+	input := tool.Definition.Get("inputSchema")
+	if input == nil {
+		in.gap(tool.Name, tool.Definition.Gap)
+	}
+	schema.Walk(input, tool.Name, in.visit)
+	schema.Walk(tool.Definition.Get("outputSchema"), schema.OutputSubject(tool.Name), in.visit)
+	return in.findings
+}
+
+type inspection struct {
+	tool     *Tool
+	reported map[jsontree.Gap]bool
+	findings []rules.Finding
+}
+
+func (in *inspection) add(finding rules.Finding) {
+	finding.Tool = in.tool.Name
+	in.findings = append(in.findings, finding)
+}
+
+func (in *inspection) gap(subject string, gap *jsontree.Gap) {
+	if gap == nil {
+		return
+	}
+	in.tool.unresolved = append(in.tool.unresolved, subject)
+	// One unknown spread clouds every key before it, and is still one thing to mend.
+	if !in.reported[*gap] {
+		in.reported[*gap] = true
+		in.add(unresolved(subject, fmt.Sprintf("the schema of %q", subject), gap, in.tool.At))
+	}
+}
+
+func (in *inspection) visit(node *jsontree.Node, subject string) {
+	in.gap(subject, node.Gap)
+	in.replacedKeys(node, subject+":")
+	for _, keyword := range node.Members {
+		value := keyword.Value
+		switch {
+		case schema.IsAnnotation(keyword.Key) || keyword.Key == "default":
+			// Neither changes what the tool accepts.
+		case schema.NamesSchemas(keyword.Key), schema.HoldsSchemas(keyword.Key) && value.Is(jsontree.Array):
+			in.gap(subject, value.Gap)
+			in.replacedKeys(value, subject+".")
+		case keyword.Key == "$ref" && value.Is(jsontree.String):
+			in.gap(subject, schema.RefGap(in.rootOf(subject), node))
+		case !schema.HoldsSchemas(keyword.Key):
+			in.gap(subject, value.FirstGap())
+		}
+	}
+	in.repeatedMembers(node.Get("enum"), subject)
+	optionalParts(node, subject, func(part *jsontree.Node, subject string) {
+		if part.Conditional {
+			in.tool.conditionalParts = append(in.tool.conditionalParts, subject)
+		}
+	})
+}
+
+func (in *inspection) rootOf(subject string) *jsontree.Node {
+	if strings.HasPrefix(subject, schema.OutputSubject(in.tool.Name)) {
+		return in.tool.Definition.Get("outputSchema")
+	}
+	return in.tool.Definition.Get("inputSchema")
+}
+
+// optionalParts visits what in one schema can be conditional, each with its subject.
+func optionalParts(node *jsontree.Node, subject string, visit func(part *jsontree.Node, subject string)) {
+	for _, keyword := range node.Members {
+		if schema.IsAnnotation(keyword.Key) {
+			continue
+		}
+		visit(keyword.Value, subject+":"+keyword.Key)
+		if keyword.Key == "properties" {
+			for _, property := range keyword.Value.Members {
+				visit(property.Value, subject+"."+property.Key)
+			}
+		}
+		for _, item := range keyword.Value.Items {
+			if keyword.Key == "enum" {
+				visit(item, subject+"="+schema.Label(item))
+			} else {
+				visit(item, subject+":"+keyword.Key+"="+item.Text)
+			}
+		}
+	}
+}
+
+func (in *inspection) replacedKeys(object *jsontree.Node, prefix string) {
+	for _, earlier := range object.Replaced {
+		i := slices.IndexFunc(object.Members, func(m jsontree.Member) bool { return m.Key == earlier.Key })
+		if i < 0 {
+			i = slices.IndexFunc(object.Members, func(m jsontree.Member) bool { return strings.EqualFold(m.Key, earlier.Key) })
+		}
+		if i < 0 {
+			continue
+		}
+		later := object.Members[i]
+		message := fmt.Sprintf("%q is declared twice, and this one wins; remove one", prefix+later.Key)
+		if later.Key != earlier.Key {
+			message = fmt.Sprintf("%q replaces %q, since these keys are compared without case; rename or remove one", prefix+later.Key, earlier.Key)
+		}
+		in.duplicate(prefix+earlier.Key, message, later.At.Position(), earlier.At.Position())
+	}
+}
+
+func (in *inspection) repeatedMembers(enum *jsontree.Node, subject string) {
+	if len(enum.Elements()) < 2 {
+		return
+	}
+	seen := make(map[string]*jsontree.Node, len(enum.Items))
+	for _, member := range enum.Items {
+		if member.Conditional || member.FirstGap() != nil {
+			continue
+		}
+		key := member.String()
+		if first := seen[key]; first != nil {
+			in.duplicate(subject+"="+schema.Label(member), fmt.Sprintf("the enum of %q lists %s twice; remove one", subject, key),
+				member.At.Position(), first.At.Position())
+		}
+		seen[key] = cmp.Or(seen[key], member)
+	}
+}
+
+func (in *inspection) duplicate(subject, message string, at, first rules.Position) {
+	finding := rules.New("extract/duplicate", subject, at, message)
+	finding.Severity = rules.Warning
+	finding.Related = []rules.Related{{Position: first, Message: "the first is here"}}
+	in.add(finding)
+}

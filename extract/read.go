@@ -1,0 +1,73 @@
+package extract
+
+import (
+	"cmp"
+	"io/fs"
+
+	"audit/extract/internal/listing"
+	"audit/internal/fault"
+	"audit/internal/source"
+	"audit/rules"
+)
+
+// A Spec says where a surface's tools are declared. Its fields are the keys of
+// a surface in .auditrc.yaml.
+type Spec struct {
+	Name     string
+	Language string // typescript, javascript, cpp or json
+	Files    []string
+	Exclude  []string
+
+	Export string
+
+	Register, Registry       string
+	NameMethod, SchemaMethod string
+	Defines                  map[string]string
+
+	// Place, if set, tells where a key's value was written, for errors. The
+	// index is that of an item in the key's list, or -1 for the key itself.
+	Place func(key string, index int) rules.Position
+}
+
+// Read evaluates a surface. What it cannot evaluate is among the surface's
+// findings; an error means that there was nothing to evaluate.
+func Read(fsys fs.FS, spec Spec) (*Surface, error) {
+	place := spec.Place
+	if place == nil {
+		place = func(string, int) rules.Position { return rules.Position{} }
+	}
+	files := source.Wrap(fsys)
+	paths, err := files.Select(spec.Files, spec.Exclude, func(i int) rules.Position { return place("files", i) })
+	if err != nil {
+		return nil, err
+	}
+	if len(paths) == 0 {
+		return nil, fault.At(place("files", -1), "surface %q names no files; list some under `files`", spec.Name)
+	}
+	var read func(listing.Request) (listing.Result, error)
+	switch spec.Language {
+	case "json":
+		read = jsonTools
+	default:
+		return nil, fault.At(place("language", -1), "cannot read the language %q; use typescript, javascript, cpp or json", spec.Language)
+	}
+	result, err := read(listing.Request{
+		Files:        files,
+		Paths:        paths,
+		Place:        func(key string) rules.Position { return place(key, -1) },
+		Export:       spec.Export,
+		Register:     spec.Register,
+		Registry:     spec.Registry,
+		NameMethod:   cmp.Or(spec.NameMethod, "GetName"),
+		SchemaMethod: cmp.Or(spec.SchemaMethod, "BuildInputSchema"),
+		Defines:      spec.Defines,
+	})
+	if err != nil {
+		return nil, err
+	}
+	surface := assemble(spec.Name, result)
+	if len(surface.Tools) == 0 && !surface.Partial {
+		return nil, fault.At(place("files", -1), "surface %q has no tools, so nothing would be checked; point it at the files that declare them", spec.Name)
+	}
+	return surface, nil
+}

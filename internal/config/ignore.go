@@ -1,0 +1,108 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"audit/internal/fault"
+	"audit/internal/source"
+	"audit/internal/spell"
+	"audit/rules"
+)
+
+// An Ignore drops the findings that match all of its keys.
+type Ignore struct {
+	Origin
+
+	Rule    string `key:"rule" doc:"The rule id. A * matches any run of characters."`
+	Subject string `key:"subject" doc:"The finding's subject. A * matches any run of characters."`
+	File    string `key:"file" format:"glob" doc:"A glob of the finding's file."`
+	Reason  string `key:"reason,required" doc:"Why these findings are acceptable."`
+}
+
+func (i *Ignore) validate() error {
+	if i.Rule == "" && i.Subject == "" && i.File == "" {
+		return fault.At(i.At(""), "this entry would ignore everything; give it a `rule`, a `subject` or a `file`")
+	}
+	return nil
+}
+
+// MatchesRule reports whether the entry can apply to findings of a rule.
+func (i *Ignore) MatchesRule(id string) bool { return i.Rule == "" || matchStars(i.Rule, id) }
+
+// Matches reports whether the entry drops a finding.
+func (i *Ignore) Matches(finding rules.Finding) bool {
+	return i.MatchesRule(finding.Rule) &&
+		(i.Subject == "" || matchStars(i.Subject, finding.Subject)) &&
+		(i.File == "" || source.Match(i.File, finding.File))
+}
+
+// SeverityOf returns the configured severity of a rule. Of several patterns the most specific wins.
+func (c *Config) SeverityOf(id string) (rules.Severity, bool) {
+	if severity, ok := c.Severity[id]; ok {
+		return severity, true
+	}
+	best := ""
+	for pattern := range c.Severity {
+		if matchStars(pattern, id) && (len(pattern) > len(best) || len(pattern) == len(best) && pattern < best) {
+			best = pattern
+		}
+	}
+	return c.Severity[best], best != ""
+}
+
+// RuleIDs returns the id of every rule that a run with this config can report.
+func (c *Config) RuleIDs() []string {
+	var ids []string
+	for _, record := range rules.All() {
+		if record.ID != rules.AnyContract {
+			ids = append(ids, record.ID)
+		}
+	}
+	return append(ids, c.contractRuleIDs()...)
+}
+
+func (c *Config) validateRuleIDs() error {
+	ids := c.RuleIDs()
+	check := func(pattern string, at rules.Position) error {
+		if slices.ContainsFunc(ids, func(id string) bool { return matchStars(pattern, id) }) {
+			return nil
+		}
+		if near, ok := spell.Nearest(pattern, ids); ok {
+			return fault.At(at, "no rule is named %q; did you mean %q?", pattern, near)
+		}
+		return fault.At(at, "no rule is named %q; `audit rules` lists them", pattern)
+	}
+	for _, member := range c.node.Get("severity").Fields() {
+		if err := check(member.Key, member.At.Position()); err != nil {
+			return err
+		}
+	}
+	for _, entry := range c.Ignore {
+		if entry.Rule != "" {
+			if err := check(entry.Rule, entry.At("rule")); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// matchStars matches text with a pattern in which only * is special.
+func matchStars(pattern, text string) bool {
+	head, pattern, starred := strings.Cut(pattern, "*")
+	text, ok := strings.CutPrefix(text, head)
+	if !ok || !starred {
+		return ok && text == ""
+	}
+	for {
+		part, rest, more := strings.Cut(pattern, "*")
+		if !more {
+			return strings.HasSuffix(text, part)
+		}
+		if _, text, ok = strings.Cut(text, part); !ok {
+			return false
+		}
+		pattern = rest
+	}
+}

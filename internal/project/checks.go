@@ -1,0 +1,47 @@
+package project
+
+import (
+	"slices"
+	"strings"
+
+	"audit/internal/gate"
+	"audit/internal/report"
+	"audit/rules"
+)
+
+// A staticCheck is a job that only reads files.
+type staticCheck struct {
+	name string
+	// families are the prefixes of the rule ids that the check reports.
+	families   []string
+	configured func(*Project) bool
+	// run does the whole check, as the config says.
+	run func(*Project) (report.Check, error)
+}
+
+// staticChecks lists the checks in the order of their verdicts.
+func staticChecks() []staticCheck {
+	return []staticCheck{}
+}
+
+// Report passes the outcome of checks through the config's severities and ignores.
+func (p *Project) Report(checks []report.Check, failOn rules.Severity) *report.Report {
+	r := &report.Report{Checks: checks, FailOn: failOn}
+	gate.ApplyConfig(r, p.Config, func(rule string) bool { return p.settled(checks, rule) })
+	return r
+}
+
+// settled reports whether the checks that ran are all that could report a rule.
+func (p *Project) settled(ran []report.Check, rule string) bool {
+	known := strings.HasPrefix(rule, "config/")
+	for _, check := range staticChecks() {
+		if !slices.ContainsFunc(check.families, func(family string) bool { return strings.HasPrefix(rule, family) }) {
+			continue
+		}
+		known = true
+		if check.configured(p) && !slices.ContainsFunc(ran, func(c report.Check) bool { return c.Name == check.name && !c.Narrowed }) {
+			return false
+		}
+	}
+	return known
+}

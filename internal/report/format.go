@@ -1,0 +1,45 @@
+package report
+
+import (
+	"fmt"
+	"io"
+
+	"audit/internal/spell"
+)
+
+// Options are the choices that formats for people honour.
+type Options struct {
+	// Verbose shows every finding in full, however many there are.
+	Verbose bool
+	Color   bool
+}
+
+// A Format writes a report.
+type Format func(w io.Writer, r *Report, options Options) error
+
+var formats = []struct {
+	name  string
+	write Format
+}{
+	{"text", writeText},
+	{"json", writeJSON},
+}
+
+// FormatNames lists the formats.
+func FormatNames() []string {
+	names := make([]string, len(formats))
+	for i, format := range formats {
+		names[i] = format.name
+	}
+	return names
+}
+
+// FormatNamed returns the format with a name.
+func FormatNamed(name string) (Format, error) {
+	for _, format := range formats {
+		if format.name == name {
+			return format.write, nil
+		}
+	}
+	return nil, fmt.Errorf("there is no format %q; %s", name, spell.Hint(name, FormatNames()))
+}

@@ -1,0 +1,112 @@
+// Package report writes the outcome of a run, for people and for machines.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"audit/internal/spell"
+	"audit/rules"
+)
+
+// A Check is the outcome of one job, such as parity.
+type Check struct {
+	Name string
+	// Checked says what was looked at, as in "22 tools of server and native".
+	// Every verdict shows it, so that a pass says what passed.
+	Checked  string
+	Findings []rules.Finding
+	// Narrowed is true when the check looked at only a part of what is configured.
+	Narrowed bool
+	// Tables come before the findings in text.
+	Tables []Table
+	// Coverage is the `coverage` block of the JSON report.
+	Coverage json.Marshaler
+}
+
+// A Report is the outcome of a run, after the gate.
+type Report struct {
+	Checks []Check
+	// FailOn is the mildest severity that fails the run.
+	FailOn rules.Severity
+	// Ignored and Baselined count the findings that the gate took out.
+	Ignored, Baselined int
+}
+
+// Findings returns the findings of all checks, sorted. One that several checks share is there once.
+func (r *Report) Findings() []rules.Finding {
+	findings := []rules.Finding{}
+	for _, check := range r.Checks {
+		findings = append(findings, check.Findings...)
+	}
+	return Distinct(findings)
+}
+
+// Distinct sorts findings and drops the repeated ones, in place.
+func Distinct(findings []rules.Finding) []rules.Finding {
+	rules.Sort(findings)
+	return slices.CompactFunc(findings, func(a, b rules.Finding) bool {
+		return a.Position == b.Position && a.Rule == b.Rule && a.Subject == b.Subject && a.Message == b.Message
+	})
+}
+
+// Failed reports whether any check fails.
+func (r *Report) Failed() bool { return slices.ContainsFunc(r.Checks, r.Fails) }
+
+// Fails reports whether a check has a finding at or above FailOn.
+func (r *Report) Fails(check Check) bool {
+	return slices.ContainsFunc(check.Findings, func(f rules.Finding) bool { return f.Severity.AtLeast(r.FailOn) })
+}
+
+// A Summary counts findings.
+type Summary struct {
+	Errors    int `json:"errors"`
+	Warnings  int `json:"warnings"`
+	Notes     int `json:"notes"`
+	Ignored   int `json:"ignored"`
+	Baselined int `json:"baselined"`
+}
+
+// Summary counts the report's findings.
+func (r *Report) Summary() Summary {
+	summary := count(r.Findings())
+	summary.Ignored, summary.Baselined = r.Ignored, r.Baselined
+	return summary
+}
+
+func count(findings []rules.Finding) Summary {
+	var summary Summary
+	for _, finding := range findings {
+		switch finding.Severity {
+		case rules.Error:
+			summary.Errors++
+		case rules.Warning:
+			summary.Warnings++
+		default:
+			summary.Notes++
+		}
+	}
+	return summary
+}
+
+// String lists the counts that are not zero.
+func (s Summary) String() string {
+	var parts []string
+	for _, part := range []struct {
+		n    int
+		noun string
+	}{{s.Errors, "error"}, {s.Warnings, "warning"}, {s.Notes, "note"}} {
+		if part.n > 0 {
+			parts = append(parts, spell.Count(part.n, part.noun))
+		}
+	}
+	if s.Ignored > 0 {
+		parts = append(parts, fmt.Sprintf("%d ignored", s.Ignored))
+	}
+	if s.Baselined > 0 {
+		parts = append(parts, fmt.Sprintf("%d in the baseline", s.Baselined))
+	}
+	return strings.Join(parts, ", ")
+}

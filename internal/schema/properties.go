@@ -1,0 +1,228 @@
+package schema
+
+import (
+	"slices"
+
+	"audit/internal/jsontree"
+	"audit/internal/source"
+)
+
+// A Requirement says whether a property must be sent.
+type Requirement uint8
+
+// The requirements.
+const (
+	Optional Requirement = iota
+	Required
+	// SometimesRequired depends on an unknown condition.
+	SometimesRequired
+	// RequirementUnknown means that the list of required names could not be read.
+	RequirementUnknown
+)
+
+// A Property is a named part of an object schema.
+type Property struct {
+	Name        string
+	At          source.Span // of the key
+	Conditional bool
+	Requirement Requirement
+	// RequiredAt is where the `required` list names the property.
+	RequiredAt source.Span
+
+	parent       *Schema
+	alternatives []branch
+}
+
+// Schema returns the property's own schema.
+func (p *Property) Schema() *Schema { return p.parent.child(p.alternatives) }
+
+// Properties are those of all the object branches of a schema. One is required
+// when every such branch requires it.
+type Properties struct {
+	At   source.Span
+	List []*Property
+	// Open is true when there may be further properties, which could not be read.
+	Open bool
+
+	byName map[string]*Property
+}
+
+// Get returns the property with a name, or nil.
+func (p *Properties) Get(name string) *Property { return p.byName[name] }
+
+// Names returns the names of the properties.
+func (p *Properties) Names() []string {
+	names := make([]string, len(p.List))
+	for i, property := range p.List {
+		names[i] = property.Name
+	}
+	return names
+}
+
+// Properties returns the schema's properties.
+func (s *Schema) Properties() *Properties {
+	all := &Properties{Open: s.Unknown, byName: map[string]*Property{}}
+	objects := s.Only(Object).branches
+	for _, b := range objects {
+		inBranch := map[*Property]bool{}
+		for _, node := range b {
+			declared := node.Get("properties")
+			if declared == nil {
+				continue
+			}
+			all.At, all.Open = all.At.Or(declared.At), all.Open || declared.Gap != nil
+			for _, member := range declared.Members {
+				conditional := member.Value.Conditional || declared.Conditional
+				property := all.byName[member.Key]
+				if property == nil {
+					property = &Property{Name: member.Key, At: member.At, Conditional: conditional, parent: s}
+					all.List, all.byName[member.Key] = append(all.List, property), property
+				}
+				property.Conditional = property.Conditional && conditional
+				if !inBranch[property] {
+					property.alternatives, inBranch[property] = append(property.alternatives, nil), true
+				}
+				last := &property.alternatives[len(property.alternatives)-1]
+				*last = append(*last, member.Value)
+			}
+		}
+	}
+	all.At = all.At.Or(s.At)
+	for _, property := range all.List {
+		property.Requirement, property.RequiredAt = requirement(objects, property.Name)
+	}
+	return all
+}
+
+// RequiredNames returns the names that every object branch surely requires, declared or not.
+func (s *Schema) RequiredNames() []*jsontree.Node {
+	objects := s.Only(Object).branches
+	if len(objects) == 0 {
+		return nil
+	}
+	var names []*jsontree.Node
+	for _, node := range objects[0] {
+		for _, name := range node.Get("required").Elements() {
+			if need, _ := requirement(objects, name.Str()); need == Required &&
+				!slices.ContainsFunc(names, func(earlier *jsontree.Node) bool { return earlier.Text == name.Text }) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func requirement(objects []branch, name string) (need Requirement, at source.Span) {
+	for _, b := range objects {
+		inBranch, place := b.requirement(name)
+		if inBranch == Optional {
+			return Optional, source.Span{}
+		}
+		need, at = max(need, inBranch), at.Or(place)
+	}
+	return need, at
+}
+
+func (b branch) requirement(name string) (need Requirement, at source.Span) {
+	for _, node := range b {
+		list := node.Get("required")
+		for _, item := range list.Elements() {
+			if item.Is(jsontree.String) && item.Text == name {
+				if !item.Conditional && !list.Conditional {
+					return Required, item.At
+				}
+				need, at = SometimesRequired, item.At
+			}
+		}
+		if list.FirstGap() != nil {
+			need = RequirementUnknown
+		}
+	}
+	return need, at
+}
+
+// Items returns the schema of an array's element at an index. An index past
+// TupleLength gives that of all further elements.
+func (s *Schema) Items(index int) *Schema {
+	var alternatives []branch
+	for _, b := range s.Only(Array).branches {
+		var nodes branch
+		for _, node := range b {
+			tuple, rest := itemsOf(node)
+			switch {
+			case tuple != nil && tuple.Gap != nil:
+				nodes = append(nodes, tuple)
+			case index < len(tuple.Elements()):
+				nodes = append(nodes, tuple.Items[index])
+			case rest != nil:
+				nodes = append(nodes, rest)
+			}
+		}
+		alternatives = append(alternatives, nodes)
+	}
+	return s.child(alternatives)
+}
+
+// TupleLength returns how many leading elements have schemas of their own.
+func (s *Schema) TupleLength() int {
+	length := 0
+	for _, b := range s.branches {
+		for _, node := range b {
+			tuple, _ := itemsOf(node)
+			length = max(length, len(tuple.Elements()))
+		}
+	}
+	return length
+}
+
+// itemsOf reads a tuple in the spelling of draft 7 or of 2020-12.
+func itemsOf(node *jsontree.Node) (tuple, rest *jsontree.Node) {
+	if items := node.Get("items"); items.Is(jsontree.Array) {
+		return items, node.Get("additionalItems")
+	}
+	return node.Get("prefixItems"), node.Get("items")
+}
+
+// Values returns the schema of an object's undeclared properties, or nil when no branch gives one.
+func (s *Schema) Values() *Schema {
+	var alternatives []branch
+	for _, b := range s.Only(Object).branches {
+		var nodes branch
+		for _, node := range b {
+			if values := node.Get("additionalProperties"); values.Is(jsontree.Object) && !saysNothing(values) {
+				nodes = append(nodes, values)
+			}
+		}
+		if len(nodes) > 0 {
+			alternatives = append(alternatives, nodes)
+		}
+	}
+	if len(alternatives) == 0 {
+		return nil
+	}
+	return s.child(alternatives)
+}
+
+// saysNothing reports whether a schema accepts every value.
+func saysNothing(node *jsontree.Node) bool {
+	return node.IsTrue() || node.Is(jsontree.Object) && node.Gap == nil &&
+		!slices.ContainsFunc(node.Members, func(keyword jsontree.Member) bool { return !IsAnnotation(keyword.Key) })
+}
+
+// Actions returns the enum of the property that selects a tool's action, or nil when it has none.
+// The enum is Open and empty when the tool may have actions that could not be read.
+func (s *Schema) Actions(discriminator string) *Enum {
+	properties := s.Properties()
+	property := properties.Get(discriminator)
+	if property == nil {
+		if properties.Open {
+			return &Enum{At: properties.At, Open: true}
+		}
+		return nil
+	}
+	selector := property.Schema()
+	if selector.Unknown {
+		return &Enum{At: property.At, Open: true}
+	}
+	return selector.Enum()
+}

@@ -1,0 +1,232 @@
+package schema
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"audit/internal/jsontree"
+	"audit/internal/source"
+)
+
+// maxBranches bounds a union, which grows as a product when unions are combined.
+const maxBranches = 4096
+
+// A Schema is what a JSON Schema means: a union of branches, with references
+// and combinators resolved, so that two spellings of one thing read alike.
+type Schema struct {
+	// At is where the schema was written.
+	At source.Span
+	// Unknown is true when nothing can be said of the schema. The surface has reported why.
+	Unknown bool
+	// TooLarge is true when the schema is Unknown because it passes a limit here.
+	TooLarge bool
+
+	root     *jsontree.Node
+	branches []branch
+}
+
+// A branch is a list of schema objects that must all hold.
+type branch []*jsontree.Node
+
+// Input returns the meaning of a tool's input schema. A tool without one takes any object.
+func Input(definition *jsontree.Node) *Schema {
+	node := definition.Get("inputSchema")
+	if node == nil || node.Is(jsontree.Null) {
+		return &Schema{At: definition.At, Unknown: definition.Gap != nil, branches: []branch{{}}}
+	}
+	return New(node)
+}
+
+// New returns the meaning of a whole schema.
+func New(root *jsontree.Node) *Schema {
+	return (&Schema{root: root, At: root.At}).child([]branch{{root}})
+}
+
+// child returns the union of conjunctions of schemas that lie within s.
+func (s *Schema) child(alternatives []branch) *Schema {
+	child := &Schema{root: s.root}
+	e := expansion{schema: child, budget: 16 * maxBranches}
+	for i, nodes := range alternatives {
+		if len(nodes) > 0 {
+			child.At = child.At.Or(nodes[0].At)
+		}
+		if !slices.ContainsFunc(alternatives[:i], func(earlier branch) bool { return slices.Equal(earlier, nodes) }) {
+			child.branches = append(child.branches, e.all(nodes)...)
+		}
+	}
+	child.At = child.At.Or(s.At)
+	return child
+}
+
+// An expansion flattens references and combinators.
+type expansion struct {
+	schema *Schema
+	above  []*jsontree.Node
+	budget int
+}
+
+func (e *expansion) all(nodes []*jsontree.Node) []branch {
+	result := []branch{{}}
+	for _, node := range nodes {
+		result = e.product(result, e.one(node))
+	}
+	return result
+}
+
+func (e *expansion) product(left, right []branch) []branch {
+	if e.budget -= len(left) * len(right); e.budget < 0 || len(left)*len(right) > maxBranches {
+		e.schema.Unknown, e.schema.TooLarge = true, true
+		return nil
+	}
+	var result []branch
+	for _, a := range left {
+		for _, b := range right {
+			result = append(result, slices.Concat(a, b))
+		}
+	}
+	return result
+}
+
+func (e *expansion) one(node *jsontree.Node) []branch {
+	e.budget--
+	switch {
+	case e.budget < 0 || len(e.above) > jsontree.MaxDepth:
+		e.schema.Unknown, e.schema.TooLarge = true, true
+		return nil
+	case node == nil || node.Gap != nil:
+		e.schema.Unknown = true
+		return nil
+	case node.Is(jsontree.Bool) && !node.IsTrue(), acceptsNothing(node), slices.Contains(e.above, node):
+		// A union that names itself gains nothing by it.
+		return nil
+	}
+	e.above = append(e.above, node)
+	defer func() { e.above = e.above[:len(e.above)-1] }()
+
+	result := []branch{{node}}
+	for _, keyword := range node.Members {
+		switch value := keyword.Value; keyword.Key {
+		case "$ref":
+			result = e.product(result, e.one(resolve(e.schema.root, value.Str())))
+		case "allOf":
+			e.schema.Unknown = e.schema.Unknown || value.Gap != nil
+			result = e.product(result, e.all(value.Items))
+		case "anyOf", "oneOf":
+			e.schema.Unknown = e.schema.Unknown || value.Gap != nil
+			var options []branch
+			for _, option := range value.Items {
+				options = append(options, e.one(option)...)
+			}
+			result = e.product(result, options)
+		}
+	}
+	if node.Get("nullable").IsTrue() {
+		null := &jsontree.Node{Kind: jsontree.Object, At: node.At}
+		null.Set("type", jsontree.NewString("null", node.At))
+		result = append(result, branch{null})
+	}
+	return result
+}
+
+// acceptsNothing knows {"not": {}}, which is how zod spells undefined.
+func acceptsNothing(node *jsontree.Node) bool {
+	not := node.Get("not")
+	return not.Is(jsontree.Object) && len(not.Members) == 0 && not.Gap == nil
+}
+
+// resolve follows a reference within one schema. It returns nil for any other.
+func resolve(root *jsontree.Node, ref string) *jsontree.Node {
+	pointer, local := strings.CutPrefix(ref, "#")
+	pointer, err := url.PathUnescape(pointer)
+	if !local || err != nil || pointer != "" && pointer[0] != '/' {
+		return nil
+	}
+	node := root
+	for _, token := range strings.Split(pointer, "/")[1:] {
+		if index, err := strconv.Atoi(token); err == nil && index >= 0 && index < len(node.Elements()) {
+			node = node.Items[index]
+		} else {
+			node = node.Get(strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
+		}
+	}
+	return node
+}
+
+// RefGap says why the $ref of a node in root leads to no schema, or returns nil.
+func RefGap(root, node *jsontree.Node) *jsontree.Gap {
+	ref := node.Get("$ref")
+	for hops := 0; node.Get("$ref").Is(jsontree.String); hops++ {
+		if hops > jsontree.MaxDepth {
+			return &jsontree.Gap{At: ref.At, Reason: fmt.Sprintf("$ref %q leads in a circle", ref.Text)}
+		}
+		if node = resolve(root, node.Get("$ref").Text); node == nil {
+			return &jsontree.Gap{At: ref.At, Reason: fmt.Sprintf("$ref %q names nothing in this schema, and only local references are followed", ref.Text)}
+		}
+	}
+	return nil
+}
+
+// Only returns the part of the schema that accepts one of some types.
+func (s *Schema) Only(types Types) *Schema {
+	only := *s
+	only.branches = slices.DeleteFunc(slices.Clone(s.branches), func(b branch) bool { return b.types()&types == 0 })
+	return &only
+}
+
+// Branches returns each alternative of a union as a schema of its own.
+func (s *Schema) Branches() []*Schema {
+	schemas := make([]*Schema, len(s.branches))
+	for i, b := range s.branches {
+		schemas[i] = &Schema{At: s.At, root: s.root, branches: []branch{b}}
+		if len(b) > 0 {
+			schemas[i].At = b[len(b)-1].At.Or(s.At)
+		}
+	}
+	return schemas
+}
+
+// Identity is equal for schemas made of the same nodes. It ends the walk of a recursive schema.
+func (s *Schema) Identity() string {
+	var id strings.Builder
+	for _, b := range s.branches {
+		for _, node := range b {
+			if len(node.Members) != 1 || node.Members[0].Key != "$ref" {
+				fmt.Fprintf(&id, "%p", node)
+			}
+		}
+		id.WriteByte('|')
+	}
+	return id.String()
+}
+
+// IsPlain reports whether the schema is one object as written, with no reference or combinator.
+func (s *Schema) IsPlain() bool { return len(s.branches) == 1 && len(s.branches[0]) <= 1 }
+
+// Find returns the first place that sets a keyword.
+func (s *Schema) Find(keyword string) (jsontree.Member, bool) {
+	for _, b := range s.branches {
+		for _, node := range b {
+			if member, ok := node.Member(keyword); ok {
+				return member, true
+			}
+		}
+	}
+	return jsontree.Member{}, false
+}
+
+// Place returns where a keyword is set, or else where the schema is.
+func (s *Schema) Place(keyword string) source.Span {
+	member, _ := s.Find(keyword)
+	return member.At.Or(s.At)
+}
+
+// Label spells an enum member in a subject: a string bare, anything else as JSON.
+func Label(member *jsontree.Node) string {
+	if member.Is(jsontree.String) {
+		return member.Text
+	}
+	return member.String()
+}
