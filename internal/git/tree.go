@@ -1,0 +1,179 @@
+package git
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"audit/internal/source"
+)
+
+// The modes of entries that are not ordinary files.
+const (
+	symlinkMode   = "120000"
+	submoduleMode = "160000"
+)
+
+// An entry is a file that git knows.
+type entry struct {
+	mode, object string
+	store        *store
+	// path is relative to the store's folder, which is not the root for a submodule.
+	path string
+}
+
+func (e entry) read() ([]byte, int64, error) { return e.store.read(e.path, e.object) }
+
+// A Tree is the files of the index or of a revision, by their paths from the
+// root. It implements fs.FS and source.Lister, and is safe for concurrent use.
+type Tree struct {
+	entries map[string]entry
+	paths   []string // sorted
+	stores  []*store
+}
+
+func newTree(repo repository, entries map[string]entry) (*Tree, error) {
+	workTree, err := source.OpenWorkTree(repo.dir)
+	if err != nil {
+		return nil, err
+	}
+	blobs := &store{repo: repo, workTree: workTree}
+	t := &Tree{entries: make(map[string]entry, len(entries)), stores: []*store{blobs}}
+	for name, e := range entries {
+		if e.mode == submoduleMode {
+			t.mount(blobs, name, e.object)
+			continue
+		}
+		e.store, e.path = blobs, name
+		t.entries[name] = e
+	}
+	t.paths = slices.Sorted(maps.Keys(t.entries))
+	return t, nil
+}
+
+// mount adds a submodule's files. One that is not checked out has none, as in the work tree.
+func (t *Tree) mount(parent *store, name, commit string) {
+	if _, err := parent.workTree.Stat(name + "/.git"); err != nil || name == "." || !fs.ValidPath(name) {
+		return
+	}
+	nested, err := parent.repo.submodule(name).revision(commit)
+	if err != nil {
+		return
+	}
+	for inner, e := range nested.entries {
+		t.entries[name+"/"+inner] = e
+	}
+	t.stores = append(t.stores, nested.stores...)
+}
+
+// Close ends the git processes that serve the tree.
+func (t *Tree) Close() error {
+	var errs []error
+	for _, s := range t.stores {
+		errs = append(errs, s.close())
+	}
+	return errors.Join(errs...)
+}
+
+// ListFiles implements source.Lister.
+func (t *Tree) ListFiles() ([]string, error) {
+	return slices.DeleteFunc(slices.Clone(t.paths), func(name string) bool {
+		if t.entries[name].mode != symlinkMode {
+			return false
+		}
+		target, err := t.resolve(name)
+		return err == nil && t.isFolder(target)
+	}), nil
+}
+
+// Open implements fs.FS. It follows symlinks as long as they stay within the root.
+func (t *Tree) Open(name string) (fs.File, error) {
+	opened, err := t.open(name)
+	if err != nil {
+		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+	}
+	return opened, nil
+}
+
+var errOutside = errors.New("it lies outside the root")
+
+func (t *Tree) open(name string) (fs.File, error) {
+	if !fs.ValidPath(name) {
+		return nil, errOutside
+	}
+	target, err := t.resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	if e, ok := t.entries[target]; ok {
+		data, size, err := e.read()
+		return &file{info{name: path.Base(name), size: size}, bytes.NewReader(data)}, err
+	}
+	if !t.isFolder(target) {
+		return nil, fs.ErrNotExist
+	}
+	return &folder{info: info{name: path.Base(name), mode: fs.ModeDir}, unread: t.children(target)}, nil
+}
+
+// resolve replaces each symlink on a path with its target.
+func (t *Tree) resolve(name string) (string, error) {
+	const maxLinks = 40
+	resolved, rest := ".", strings.Split(name, "/")
+	for links := 0; len(rest) > 0; {
+		next := path.Join(resolved, rest[0])
+		rest = rest[1:]
+		e := t.entries[next]
+		if next == ".." {
+			return "", errOutside
+		}
+		if e.mode != symlinkMode {
+			resolved = next
+			continue
+		}
+		if links++; links > maxLinks {
+			return "", errors.New("its symlinks form a loop")
+		}
+		target, _, err := e.read()
+		if err != nil {
+			return "", err
+		}
+		if path.IsAbs(string(target)) {
+			return "", errOutside
+		}
+		rest = append(strings.Split(string(target), "/"), rest...)
+	}
+	return resolved, nil
+}
+
+func (t *Tree) isFolder(name string) bool {
+	i, _ := slices.BinarySearch(t.paths, name+"/")
+	return name == "." || i < len(t.paths) && strings.HasPrefix(t.paths[i], name+"/")
+}
+
+func (t *Tree) children(name string) []fs.DirEntry {
+	prefix := strings.TrimPrefix(name+"/", "./")
+	first, _ := slices.BinarySearch(t.paths, prefix)
+	var children []fs.DirEntry
+	for _, below := range t.paths[first:] {
+		rest, ok := strings.CutPrefix(below, prefix)
+		if !ok {
+			break
+		}
+		base, _, isFolder := strings.Cut(rest, "/")
+		if len(children) > 0 && children[len(children)-1].Name() == base {
+			continue
+		}
+		next := child{info{name: base}, t, prefix + base}
+		if isFolder {
+			next.mode = fs.ModeDir
+		} else if t.entries[below].mode == symlinkMode {
+			next.mode = fs.ModeSymlink
+		}
+		children = append(children, next)
+	}
+	return children
+}
