@@ -1,7 +1,7 @@
 package main
 
 import (
-	"io"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -10,39 +10,82 @@ import (
 	"audit/rules"
 )
 
-// A checker runs a command's checks on a project.
+// A checker runs a command's checks on a project. With --since it runs a second time, on the merge base.
 type checker func(cmd *cobra.Command, p *project.Project, args []string) ([]report.Check, error)
 
-// checking makes cmd a command that has findings: it gets their flags, the gate and the report.
-func (g *globals) checking(cmd *cobra.Command, check checker) *cobra.Command {
-	failOn := string(rules.Error)
-	var options report.Options
-	choiceFlag(cmd, &failOn, "fail-on", "the mildest severity that gives exit code 1", "error", "warning", "note")
-	cmd.Flags().BoolVarP(&options.Verbose, "verbose", "v", false, "show every finding in full, however many there are")
+// gateFlags holds the flags of a command that has findings.
+type gateFlags struct {
+	project.Gate
+	staged, verbose bool
+	extraReports    []string
+}
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		format, err := report.FormatNamed(g.format)
-		if err != nil {
-			return err
-		}
-		p, err := g.open()
-		if err != nil {
-			return err
-		}
-		checks, err := check(cmd, p, args)
-		if err != nil {
-			return err
-		}
-		outcome := p.Report(checks, rules.Severity(failOn))
-		if err := g.emit(cmd, func(w io.Writer) error { return format(w, outcome, options) }); err != nil {
-			return err
-		}
-		if outcome.Failed() {
-			return errFindings
-		}
-		return nil
-	}
+// checking makes cmd a static command that has findings: it gets their flags, the gate and the report.
+func (g *globals) checking(cmd *cobra.Command, check checker) *cobra.Command {
+	flags := g.addGate(cmd, check)
+	cmd.Flags().BoolVar(&flags.staged, "staged", false, "check the git index, which is what the next commit would hold")
+	cmd.Flags().StringVar(&flags.Since, "since", "", "report only the findings that the merge base with this `revision` does not have")
+	_ = cmd.RegisterFlagCompletionFunc("since", cobra.NoFileCompletions)
 	return cmd
+}
+
+// checkingWorkTree is checking without --staged and --since, for a command that
+// reaches a server or chooses its own revisions.
+func (g *globals) checkingWorkTree(cmd *cobra.Command, check checker) *cobra.Command {
+	g.addGate(cmd, check)
+	return cmd
+}
+
+func (g *globals) addGate(cmd *cobra.Command, check checker) *gateFlags {
+	flags := &gateFlags{Gate: project.Gate{FailOn: rules.Error}}
+	choiceFlag(cmd, (*string)(&flags.FailOn), "fail-on", "the mildest severity that gives exit code 1", "error", "warning", "note")
+	cmd.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "show every finding in full, however many there are")
+	cmd.Flags().BoolVar(&flags.NoBaseline, "no-baseline", false, "show the findings that the baseline accepts")
+	cmd.Flags().StringArrayVar(&flags.extraReports, "report", nil, "also write a report, as `format=file`; may be repeated")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return g.runChecks(cmd, args, check, flags) }
+	return flags
+}
+
+func (g *globals) runChecks(cmd *cobra.Command, args []string, check checker, flags *gateFlags) error {
+	if cmd.Flags().Changed("since") && flags.Since == "" {
+		return errors.New("--since is empty; name a revision, such as origin/main")
+	}
+	destinations, err := g.destinations(flags.extraReports)
+	if err != nil {
+		return err
+	}
+	p, release, err := g.openToCheck(flags.staged)
+	if err != nil {
+		return err
+	}
+	defer release()
+	stop := showProgress(cmd)
+	defer stop()
+	outcome, err := p.Judge(func(p *project.Project) ([]report.Check, error) { return check(cmd, p, args) }, flags.Gate)
+	stop()
+	if err != nil {
+		return err
+	}
+	options := report.Options{Verbose: flags.verbose, Prefix: p.PathFromTop(), Version: buildVersion()}
+	if err := g.publish(cmd, outcome, options, destinations); err != nil {
+		return err
+	}
+	if outcome.Failed() {
+		return errFindings
+	}
+	return nil
+}
+
+func (g *globals) openToCheck(staged bool) (p *project.Project, release func() error, err error) {
+	if !staged {
+		p, err = g.open()
+		return p, func() error { return nil }, err
+	}
+	location, err := project.Locate(g.root, g.config)
+	if err != nil {
+		return nil, nil, err
+	}
+	return project.OpenStaged(location)
 }
 
 // only returns one check as a checker's result.

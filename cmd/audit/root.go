@@ -14,8 +14,8 @@ var version = ""
 
 // globals holds the flags that every command takes.
 type globals struct {
-	root, config   string
-	format, output string
+	root, config          string
+	format, output, color string
 }
 
 func newRootCommand() *cobra.Command {
@@ -46,9 +46,13 @@ Exit codes: 0 checked and clean, 1 checked with findings, 2 could not check.`,
 	_ = root.MarkPersistentFlagFilename("config", "yaml", "yml")
 
 	root.AddCommand(
+		newCheckCommand(g),
 		newToolsCommand(g),
+		newBaselineCommand(g),
+		newRulesCommand(g),
+		newExplainCommand(g),
 	)
-	return root
+	return g.checking(root, checkAll)
 }
 
 func buildVersion() string {

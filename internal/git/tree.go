@@ -79,6 +79,12 @@ func (t *Tree) Close() error {
 	return errors.Join(errs...)
 }
 
+// Has reports whether the tree has a file.
+func (t *Tree) Has(name string) bool {
+	target, _ := t.resolve(name)
+	return t.entries[name].mode != "" || t.entries[target].mode != ""
+}
+
 // ListFiles implements source.Lister.
 func (t *Tree) ListFiles() ([]string, error) {
 	return slices.DeleteFunc(slices.Clone(t.paths), func(name string) bool {

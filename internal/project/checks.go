@@ -25,6 +25,7 @@ func staticChecks() []staticCheck {
 }
 
 // Report passes the outcome of checks through the config's severities and ignores.
+// Whatever gives a verdict calls Judge instead, which also applies the baseline.
 func (p *Project) Report(checks []report.Check, failOn rules.Severity) *report.Report {
 	r := &report.Report{Checks: checks, FailOn: failOn}
 	gate.ApplyConfig(r, p.Config, func(rule string) bool { return p.settled(checks, rule) })

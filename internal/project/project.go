@@ -59,12 +59,24 @@ func (l Location) Relative(path string) (string, bool) {
 	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
 }
 
+// PathFromTop returns the root's path within its git repository, or "" when it is in none.
+func (l Location) PathFromTop() string {
+	top, _ := source.FindUpward(l.Root, ".git")
+	path, _ := Location{Root: top}.Relative(l.Root)
+	return path
+}
+
 // A Project is one state of a project's files, with its config. It reads each
 // file and surface at most once, and is safe for concurrent use.
 type Project struct {
 	Location
 	Config *config.Config
 	Files  *source.Set
+
+	// remarks go into every report: they say where the settings came from, if that may surprise.
+	remarks []string
+	// baselineOnDisk lets the work tree's baseline stand in when Files has none.
+	baselineOnDisk bool
 
 	mu       sync.Mutex
 	surfaces map[string]func() (*extract.Surface, error)

@@ -7,11 +7,15 @@ import (
 	"audit/internal/spell"
 )
 
-// Options are the choices that formats for people honour.
+// Options are the choices that formats honour, each as far as it applies.
 type Options struct {
 	// Verbose shows every finding in full, however many there are.
 	Verbose bool
 	Color   bool
+	// Prefix leads from the top of the git repository to the root. CI systems want paths from the top.
+	Prefix string
+	// Version is audit's own.
+	Version string
 }
 
 // A Format writes a report.
@@ -23,6 +27,11 @@ var formats = []struct {
 }{
 	{"text", writeText},
 	{"json", writeJSON},
+	{"sarif", writeSARIF},
+	{"github", writeGitHub},
+	{"gitlab", writeGitLab},
+	{"junit", writeJUnit},
+	{"markdown", writeMarkdown},
 }
 
 // FormatNames lists the formats.

@@ -15,27 +15,13 @@ type jsonReport struct {
 	Findings []rules.Finding `json:"findings"`
 	Summary  Summary         `json:"summary"`
 	Checks   []Verdict       `json:"checks"`
+	Fixed    []Fixed         `json:"fixed,omitempty"`
+	Remarks  []string        `json:"remarks,omitempty"`
 	Coverage json.Marshaler  `json:"coverage,omitempty"`
 }
 
-// A Verdict is the outcome of one check, without its findings.
-type Verdict struct {
-	Name    string `json:"name"`
-	Passed  bool   `json:"passed"`
-	Checked string `json:"checked"`
-}
-
-// Verdicts returns the verdict of each check.
-func (r *Report) Verdicts() []Verdict {
-	verdicts := make([]Verdict, len(r.Checks))
-	for i, check := range r.Checks {
-		verdicts[i] = Verdict{Name: check.Name, Passed: !r.Fails(check), Checked: check.Checked}
-	}
-	return verdicts
-}
-
 func writeJSON(w io.Writer, r *Report, _ Options) error {
-	document := jsonReport{Version: jsonVersion, Findings: r.Findings(), Summary: r.Summary(), Checks: r.Verdicts()}
+	document := jsonReport{Version: jsonVersion, Findings: r.Findings(), Summary: r.Summary(), Checks: r.Verdicts(), Fixed: r.Fixed, Remarks: r.Remarks}
 	for _, check := range r.Checks {
 		if check.Coverage != nil {
 			document.Coverage = check.Coverage

@@ -20,6 +20,8 @@ type Check struct {
 	Findings []rules.Finding
 	// Narrowed is true when the check looked at only a part of what is configured.
 	Narrowed bool
+	// Unchecked counts the parts that could not be evaluated, and whose findings the gate took out.
+	Unchecked int
 	// Tables come before the findings in text.
 	Tables []Table
 	// Coverage is the `coverage` block of the JSON report.
@@ -31,8 +33,20 @@ type Report struct {
 	Checks []Check
 	// FailOn is the mildest severity that fails the run.
 	FailOn rules.Severity
-	// Ignored and Baselined count the findings that the gate took out.
-	Ignored, Baselined int
+	// Ignored, Baselined and Preexisting count the findings that the gate took out.
+	Ignored, Baselined, Preexisting int
+	// Fixed lists the baseline's entries that no finding needs any more.
+	Fixed []Fixed
+	// Remarks are sentences about the run itself.
+	Remarks []string
+}
+
+// A Fixed is a baseline entry whose findings are gone.
+type Fixed struct {
+	Rule    string `json:"rule"`
+	Subject string `json:"subject"`
+	File    string `json:"file"`
+	Count   int    `json:"count"`
 }
 
 // Findings returns the findings of all checks, sorted. One that several checks share is there once.
@@ -67,12 +81,14 @@ type Summary struct {
 	Notes     int `json:"notes"`
 	Ignored   int `json:"ignored"`
 	Baselined int `json:"baselined"`
+	// Preexisting counts the findings that --since took out.
+	Preexisting int `json:"preexisting,omitempty"`
 }
 
 // Summary counts the report's findings.
 func (r *Report) Summary() Summary {
 	summary := count(r.Findings())
-	summary.Ignored, summary.Baselined = r.Ignored, r.Baselined
+	summary.Ignored, summary.Baselined, summary.Preexisting = r.Ignored, r.Baselined, r.Preexisting
 	return summary
 }
 
@@ -107,6 +123,9 @@ func (s Summary) String() string {
 	}
 	if s.Baselined > 0 {
 		parts = append(parts, fmt.Sprintf("%d in the baseline", s.Baselined))
+	}
+	if s.Preexisting > 0 {
+		parts = append(parts, fmt.Sprintf("%d that the merge base has too", s.Preexisting))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"strings"
 
 	"audit/rules"
 )
@@ -86,36 +85,32 @@ func (t textWriter) finding(f rules.Finding) {
 		fmt.Fprintf(t, "%5d | %s\n", f.Line, line)
 		fmt.Fprintf(t, "%*s | %s\n", max(5, len(fmt.Sprint(f.Line))), "", t.styled(style, marker))
 	}
-	for _, related := range f.Related {
-		if related.File == "" {
-			fmt.Fprintf(t, "  %s\n", Plain(related.Message))
-		} else {
-			fmt.Fprintf(t, "  %s: %s\n", Plain(related.String()), Plain(related.Message))
-		}
-	}
-	if f.Why != "" {
-		fmt.Fprintf(t, "  why: %s\n", Plain(strings.Join(strings.Fields(f.Why), " ")))
+	for _, line := range details(f) {
+		fmt.Fprintf(t, "  %s\n", line)
 	}
 }
 
 func (t textWriter) verdicts(r *Report) {
+	const fewFixed = 5
+	for i, fixed := range r.Fixed {
+		if i == fewFixed && !t.Verbose {
+			fmt.Fprintf(t, "and %d more\n", len(r.Fixed)-i)
+			break
+		}
+		fmt.Fprintln(t, t.styled(green, "fixed:"), Plain(fixed.Subject), t.styled(faint, "["+Plain(fixed.Rule)+"]"))
+	}
+	for _, sentence := range r.footnotes() {
+		fmt.Fprintln(t, Plain(sentence))
+	}
 	width := 0
 	for _, check := range r.Checks {
 		width = max(width, len(check.Name))
-	}
-	hidden := Summary{Ignored: r.Ignored, Baselined: r.Baselined}.String()
-	if hidden != "" {
-		fmt.Fprintf(t, "Not shown: %s.\n", hidden)
 	}
 	for _, check := range r.Checks {
 		word := t.styled(green, "ok  ")
 		if r.Fails(check) {
 			word = t.styled(red, "FAIL")
 		}
-		fmt.Fprintf(t, "%s %-*s %s", word, width+1, check.Name+":", Plain(check.Checked))
-		if counts := count(check.Findings).String(); counts != "" {
-			fmt.Fprint(t, "; ", counts)
-		}
-		fmt.Fprintln(t)
+		fmt.Fprintf(t, "%s %-*s %s\n", word, width+1, Plain(check.Name)+":", Plain(check.outcome()))
 	}
 }

@@ -1,0 +1,80 @@
+package report
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strings"
+)
+
+type junitReport struct {
+	XMLName  xml.Name     `xml:"testsuites"`
+	Name     string       `xml:"name,attr"`
+	Tests    int          `xml:"tests,attr"`
+	Failures int          `xml:"failures,attr"`
+	Suites   []junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	Name     string      `xml:"name,attr"`
+	Tests    int         `xml:"tests,attr"`
+	Failures int         `xml:"failures,attr"`
+	Errors   int         `xml:"errors,attr"`
+	Cases    []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Name      string        `xml:"name,attr"`
+	ClassName string        `xml:"classname,attr"`
+	File      string        `xml:"file,attr,omitempty"`
+	Line      int           `xml:"line,attr,omitempty"`
+	Failure   *junitFailure `xml:"failure"`
+	Output    string        `xml:"system-out,omitempty"`
+}
+
+type junitFailure struct {
+	Message string `xml:"message,attr"`
+	Type    string `xml:"type,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// writeJUnit gives each check a suite and each finding a case, which fails if the finding fails the run.
+func writeJUnit(w io.Writer, r *Report, options Options) error {
+	document := junitReport{Name: "audit"}
+	named := map[string]int{}
+	for _, check := range r.Checks {
+		suite := junitSuite{Name: Plain(check.Name)}
+		if !r.Fails(check) {
+			// Readers take a report without cases for a broken one.
+			output := strings.Join(append(r.footnotes(), check.outcome()), " ")
+			suite.Cases = append(suite.Cases, junitCase{Name: suite.Name, ClassName: "audit", Output: Plain(output)})
+		}
+		for _, f := range check.Findings {
+			at := options.located(f.Position)
+			c := junitCase{Name: Plain(f.Subject), ClassName: Plain(f.Rule), File: Plain(at.File), Line: at.Line}
+			// Readers drop all but one of the cases with one name.
+			identity := c.ClassName + "\x00" + c.Name
+			if named[identity]++; named[identity] > 1 {
+				c.Name += fmt.Sprintf(" (%d)", named[identity])
+			}
+			text := fmt.Sprintf("%s: %s: %s", Plain(at.String()), f.Severity, fullMessage(f))
+			if f.Severity.AtLeast(r.FailOn) {
+				c.Failure = &junitFailure{Message: Plain(f.Message), Type: string(f.Severity), Text: text}
+				suite.Failures++
+			} else {
+				c.Output = text
+			}
+			suite.Cases = append(suite.Cases, c)
+		}
+		suite.Tests = len(suite.Cases)
+		document.Tests += suite.Tests
+		document.Failures += suite.Failures
+		document.Suites = append(document.Suites, suite)
+	}
+	content, err := xml.MarshalIndent(document, "", "  ")
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, content)
+	return err
+}
