@@ -1,0 +1,108 @@
+// Package live talks to a running server: MCP over stdio, HTTP or a socket, and
+// ACP over a socket. Answers are kept as the server sent them, and every wait has a timeout.
+package live
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"audit/internal/jsontree"
+)
+
+// DefaultTimeout is how long an answer may take when nothing else is set.
+const DefaultTimeout = 30 * time.Second
+
+// ErrTimeout is the cause of the error for a request that got no answer in time.
+// The connection can still be used.
+var ErrTimeout = errors.New("timed out")
+
+// A session is a connection after its handshake, in one protocol.
+type session interface {
+	// list and call return a reply only when the server sent one.
+	list(ctx context.Context, cursor string) (reply, error)
+	call(ctx context.Context, tool string, arguments json.RawMessage) (reply, error)
+	// serverName is what the server calls itself, or "".
+	serverName() string
+	close()
+}
+
+// A Client is a connection to one server. It makes one request at a time.
+type Client struct {
+	target  *Target
+	link    *link
+	session session
+}
+
+// Connect starts or dials the server, shakes hands, and makes sure that it is
+// the expected one. The caller must close the client.
+func (t *Target) Connect(ctx context.Context) (*Client, error) {
+	client, err := t.negotiate(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := client.identify(ctx); err != nil {
+		client.Close()
+		return nil, err
+	}
+	return client, nil
+}
+
+// Close ends the connection. A server that the client started is gone when it returns.
+func (c *Client) Close() {
+	if c.session != nil {
+		c.session.close()
+	}
+	c.link.close()
+}
+
+// Call calls a tool, once. A timeout of 0 is the target's. An error means that no
+// answer came: it is ErrTimeout, the context's error, or a *Trouble when the connection is lost.
+func (c *Client) Call(ctx context.Context, tool string, arguments *jsontree.Node, timeout time.Duration) (*Response, error) {
+	encoded := json.RawMessage("{}")
+	if arguments.Is(jsontree.Object) {
+		encoded, _ = arguments.MarshalJSON()
+	}
+	answer, err := c.ask(ctx, fmt.Sprintf("the call of %q", tool), timeout, func(ctx context.Context) (reply, error) {
+		return c.session.call(ctx, tool, encoded)
+	})
+	if err != nil {
+		return nil, err
+	}
+	response, err := newResponse(answer, c.target.settings.IsACP())
+	if err != nil {
+		return nil, c.target.trouble(WrongProtocol, fmt.Sprintf("its answer to the call of %q is not usable: %v", tool, err), nil)
+	}
+	return response, nil
+}
+
+// ask makes one request, and tells why it got no answer. What names the request in messages.
+func (c *Client) ask(ctx context.Context, what string, timeout time.Duration, request func(context.Context) (reply, error)) (reply, error) {
+	timeout = cmp.Or(timeout, c.target.timeout)
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	answer, err := request(limited)
+	switch broken := c.link.heard.failure(); {
+	case err == nil:
+		return answer, nil
+	case ctx.Err() != nil:
+		return reply{}, context.Cause(ctx)
+	case errors.Is(broken, errFraming):
+		return reply{}, c.target.trouble(WrongProtocol, fmt.Sprintf("during %s, %v", what, broken), c.link)
+	case limited.Err() != nil && broken == nil:
+		return reply{}, fmt.Errorf("%s %w after %v", what, ErrTimeout, timeout)
+	default:
+		return reply{}, c.target.trouble(Unreachable, fmt.Sprintf("during %s, %s", what, c.link.whyLost(cmp.Or(broken, err))), c.link)
+	}
+}
+
+// Unanswered turns a timeout into the trouble that it is for a request which must be answered.
+func (c *Client) Unanswered(err error) error {
+	if errors.Is(err, ErrTimeout) {
+		return c.target.trouble(Unreachable, err.Error(), c.link).advise("if it is only slow, raise `timeout`")
+	}
+	return err
+}

@@ -1,0 +1,207 @@
+package live
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"audit/internal/jsontree"
+)
+
+// A Response is a server's answer to a call, in the form of an MCP tool result.
+type Response struct {
+	// Root has `isError`, `content` and `structuredContent`. Where the server
+	// sent no structured content, the first text that is JSON stands for it.
+	Root *jsontree.Node
+	// Structured is true when the server itself sent the structured content.
+	Structured bool
+}
+
+func newResponse(answer reply, acp bool) (*Response, error) {
+	if answer.refusal != nil {
+		return refusalResponse(answer), nil
+	}
+	result, err := answer.parse()
+	if err != nil {
+		return nil, err
+	}
+	isToolResult := result.Get("content").Is(jsontree.Array) || result.Get("structuredContent") != nil
+	switch {
+	case result.Get("resultType").Str() == "input_required" && !acp:
+		return nil, errors.New("it asks for input, which audit cannot give")
+	case !isToolResult && !acp && !result.Is(jsontree.Object):
+		return nil, errors.New("it is not an object")
+	case !isToolResult && (acp || len(result.Members) > 0):
+		// A bare value is the tool's data, and is also kept where the server put it.
+		root := &jsontree.Node{Kind: jsontree.Object, Members: slices.Clone(result.Members)}
+		root.Set("structuredContent", result)
+		return &Response{Root: root, Structured: acp}, nil
+	}
+	return ResponseOf(result), nil
+}
+
+// ResponseOf reads a tool result, which must be an object.
+func ResponseOf(result *jsontree.Node) *Response {
+	r := &Response{Root: result}
+	if structured := result.Get("structuredContent"); structured != nil && !structured.Is(jsontree.Null) {
+		r.Structured = true
+		return r
+	}
+	for _, text := range r.texts() {
+		if parsed, err := jsontree.ParseBytes("", []byte(text)); err == nil && json.Valid([]byte(text)) {
+			result.Set("structuredContent", parsed)
+			break
+		}
+	}
+	return r
+}
+
+// refusalResponse presents a JSON-RPC error as a failed result, with the error under `error`.
+func refusalResponse(answer reply) *Response {
+	type text struct {
+		Type string `json:"type"`
+		Text string `json:"text"`
+	}
+	failure := *answer.refusal
+	for {
+		data, _ := json.Marshal(map[string]any{"isError": true, "content": []text{{"text", failure.Message}}, "error": failure})
+		if root, err := jsontree.ParseBytes("", data); err == nil {
+			return ResponseOf(root)
+		}
+		failure.Data = nil // it nests too deeply
+	}
+}
+
+// At returns the value at a dotted path from the root, or nil.
+func (r *Response) At(path string) *jsontree.Node { return Descend(r.Root, path) }
+
+// Descend returns the value at a dotted path, in which numbers index arrays, or nil.
+func Descend(node *jsontree.Node, path string) *jsontree.Node {
+	if path == "" {
+		return node
+	}
+	for step := range strings.SplitSeq(path, ".") {
+		if index, err := strconv.Atoi(step); err == nil && index >= 0 && index < len(node.Elements()) {
+			node = node.Items[index]
+		} else {
+			node = node.Get(step)
+		}
+	}
+	return node
+}
+
+// Spell gives a string as it is, and any other value as JSON.
+func Spell(node *jsontree.Node) string {
+	if node.Is(jsontree.String) {
+		return node.Text
+	}
+	return node.String()
+}
+
+// Body returns the tool's data: its structured content, or else its content.
+func (r *Response) Body() *jsontree.Node {
+	if structured := r.Root.Get("structuredContent"); structured != nil && !structured.Is(jsontree.Null) {
+		return structured
+	}
+	return cmp.Or(r.Root.Get("content"), r.Root)
+}
+
+// Failed reports whether the response, or anything nested in it, says that the call failed.
+func (r *Response) Failed() bool { return r.Root.Get("isError").IsTrue() || len(r.failures()) > 0 }
+
+// failures returns the objects that say so, outermost first.
+func (r *Response) failures() []*jsontree.Node {
+	var found []*jsontree.Node
+	var visit func(node *jsontree.Node)
+	visit = func(node *jsontree.Node) {
+		if success := node.Get("success"); success.Is(jsontree.Bool) && !success.IsTrue() || node.Get("isError").IsTrue() {
+			found = append(found, node)
+		}
+		for _, item := range node.Elements() {
+			visit(item)
+		}
+		for _, key := range []string{"data", "result"} {
+			if below := node.Get(key); below != nil {
+				visit(below)
+			}
+		}
+	}
+	visit(r.Root.Get("structuredContent"))
+	return found
+}
+
+// speakers returns the objects whose `error` and `message` tell the outcome, the most telling first.
+func (r *Response) speakers() []*jsontree.Node {
+	speakers := r.failures()
+	slices.Reverse(speakers)
+	structured := r.Root.Get("structuredContent")
+	if len(speakers) > 0 && structured.Get("success").IsTrue() {
+		// The words of an outer success say nothing about the failure within.
+		return speakers
+	}
+	return append(speakers, structured, structured.Get("result"), structured.Get("data"))
+}
+
+// ErrorText returns the error or error code that the response names, or "".
+func (r *Response) ErrorText() string {
+	return strings.Join(r.words("error", "errorCode", "code"), ": ")
+}
+
+// Note returns the response's `message`. A response that is only text has that text as its message.
+func (r *Response) Note() string {
+	words := r.words("message")
+	if len(words) == 0 && (r.Failed() && r.ErrorText() == "" || !r.Body().Is(jsontree.Object) && r.Body() == r.Root.Get("content")) {
+		words = r.texts()
+	}
+	return strings.Join(words, "; ")
+}
+
+// Message returns all that the response says about its outcome, and none of its data.
+func (r *Response) Message() string {
+	parts := []string{r.ErrorText(), r.Note()}
+	if r.Failed() {
+		for _, text := range r.texts() {
+			if !json.Valid([]byte(text)) && !strings.Contains(parts[1], text) {
+				parts = append(parts, text)
+			}
+		}
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
+}
+
+// words collects the distinct strings under some keys of the speakers.
+func (r *Response) words(keys ...string) []string {
+	var words []string
+	for _, speaker := range r.speakers() {
+		for _, key := range keys {
+			value := speaker.Get(key)
+			for _, word := range []string{value.Str(), value.Get("code").Str(), value.Get("message").Str()} {
+				if word != "" && !slices.Contains(words, word) && (key != "code" || r.Failed()) {
+					words = append(words, word)
+				}
+			}
+		}
+	}
+	return words
+}
+
+// Text returns the whole response as text: its text content, or else its data as JSON.
+func (r *Response) Text() string {
+	if texts := r.texts(); len(texts) > 0 {
+		return strings.Join(texts, "\n")
+	}
+	return Spell(r.Body())
+}
+
+func (r *Response) texts() []string {
+	var texts []string
+	for _, item := range r.Root.Get("content").Elements() {
+		if text := item.Get("text").Str(); text != "" {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
