@@ -18,7 +18,9 @@ func Decode(name string, data []byte) (*Surface, error) {
 	if err != nil {
 		return nil, err
 	}
-	return assemble(name, listing.Result{Tools: tools}), nil
+	surface := assemble(name, listing.Result{Tools: tools})
+	surface.IsSnapshot = true
+	return surface, nil
 }
 
 // jsonTools joins the lists of several files, such as the pages of one answer.

@@ -19,6 +19,8 @@ type Surface struct {
 	Tools []*Tool
 	// Partial is true when there may be further tools, which could not be read.
 	Partial bool
+	// IsSnapshot is true for a list that was read from JSON rather than from source.
+	IsSnapshot bool
 	// Findings are those of reading the surface.
 	Findings []rules.Finding
 }

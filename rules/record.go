@@ -23,6 +23,10 @@ func All() []Record {
 	return slices.Concat(
 		extractRecords,
 		parityRecords,
+		paramsRecords,
+		suiteRecords,
+		schemaRecords,
+		diffRecords,
 		configRecords,
 	)
 }

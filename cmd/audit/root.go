@@ -48,6 +48,10 @@ Exit codes: 0 checked and clean, 1 checked with findings, 2 could not check.`,
 	root.AddCommand(
 		newCheckCommand(g),
 		newToolsCommand(g),
+		newParityCommand(g),
+		newParamsCommand(g),
+		newLintCommand(g),
+		newDiffCommand(g),
 		newBaselineCommand(g),
 		newRulesCommand(g),
 		newExplainCommand(g),
@@ -72,13 +76,4 @@ func (g *globals) open() (*project.Project, error) {
 		return nil, err
 	}
 	return project.Open(location)
-}
-
-// completeSurfaces offers the config's surface names to the shell.
-func (g *globals) completeSurfaces(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	p, err := g.open()
-	if err != nil {
-		return nil, cobra.ShellCompDirectiveDefault
-	}
-	return p.Config.SurfaceNames(), cobra.ShellCompDirectiveNoFileComp
 }

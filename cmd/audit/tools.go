@@ -83,11 +83,9 @@ func (g *globals) surfacesToList(_ *cobra.Command, args []string) (*project.Proj
 	if err != nil {
 		return nil, nil, err
 	}
-	names := args
-	if len(names) == 0 {
-		if names = p.Config.StaticSurfaceNames(); len(names) == 0 {
-			return nil, nil, p.Config.Lacks("surfaces", "server: {language: typescript, files: [src]}")
-		}
+	p, names, err := g.openFor(p, args)
+	if err != nil {
+		return nil, nil, err
 	}
 	surfaces, err := p.Surfaces(names...)
 	return p, surfaces, err

@@ -28,6 +28,8 @@ type Config struct {
 	Discriminator string                    `key:"discriminator" doc:"The property whose enum lists a tool's actions. The default is action."`
 	Surfaces      map[string]*Surface       `key:"surfaces" doc:"The tool lists, by a name of your choice."`
 	Parity        []Pair                    `key:"parity" doc:"The pairs of surfaces that must agree."`
+	Params        *Params                   `key:"params" doc:"The test suites that must cover a surface."`
+	Diff          *Diff                     `key:"diff" doc:"The earlier state that audit check compares the tools with."`
 	Severity      map[string]rules.Severity `key:"severity" enum:"error,warning,note,off" doc:"Another severity for a rule. A * in the id matches any run of characters."`
 	Ignore        []Ignore                  `key:"ignore" doc:"Findings to drop, each with its reason."`
 }
@@ -60,6 +62,8 @@ func Parse(file *source.File) (*Config, error) {
 func (c *Config) validate() error {
 	for _, check := range []func() error{
 		c.validateParity,
+		c.validateParams,
+		c.validateDiff,
 		c.validateRuleIDs,
 	} {
 		if err := check(); err != nil {

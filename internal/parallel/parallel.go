@@ -38,3 +38,9 @@ func Map[In, Out any](items []In, work func(In) (Out, error)) ([]Out, error) {
 	}
 	return results, nil
 }
+
+// Do runs jobs side by side, and returns the earliest one's error.
+func Do(jobs ...func() error) error {
+	_, err := Map(jobs, func(job func() error) (struct{}, error) { return struct{}{}, job() })
+	return err
+}

@@ -21,7 +21,32 @@ type staticCheck struct {
 
 // staticChecks lists the checks in the order of their verdicts.
 func staticChecks() []staticCheck {
-	return []staticCheck{}
+	return []staticCheck{
+		{
+			name:       "parity",
+			families:   []string{"parity/", "extract/"},
+			configured: func(p *Project) bool { return len(p.staticPairs()) > 0 },
+			run:        func(p *Project) (report.Check, error) { return p.Parity(ParityOptions{}) },
+		},
+		{
+			name:       "params",
+			families:   []string{"params/", "suite/", "extract/"},
+			configured: (*Project).hasStaticParams,
+			run:        func(p *Project) (report.Check, error) { return p.Params(ParamsOptions{}) },
+		},
+		{
+			name:       "lint",
+			families:   []string{"schema/"},
+			configured: func(p *Project) bool { return len(p.Config.StaticSurfaceNames()) > 0 },
+			run:        func(p *Project) (report.Check, error) { return p.Lint(nil, nil) },
+		},
+		{
+			name:       "diff",
+			families:   []string{"diff/"},
+			configured: func(p *Project) bool { return p.Config.Diff != nil },
+			run:        func(p *Project) (report.Check, error) { return p.Diff(DiffOptions{}) },
+		},
+	}
 }
 
 // Report passes the outcome of checks through the config's severities and ignores.

@@ -11,8 +11,9 @@ import (
 	"audit/rules"
 )
 
-// How much of a folded group is named.
+// How much of a folded group is named. Up to nameAllUpTo findings in a report, all are.
 const (
+	nameAllUpTo = 300
 	foldedLines = 3
 	foldedWidth = 110
 )
@@ -27,7 +28,7 @@ func fold(findings []rules.Finding, allowed bool) [][]rules.Finding {
 	index := map[kind]int{}
 	for _, finding := range findings {
 		key := kind{finding.Rule, finding.Tool, finding.Severity}
-		if finding.Subject == finding.Tool {
+		if !isPartOfTool(finding) {
 			key.tool = ""
 		}
 		if i, ok := index[key]; ok && allowed && len(findings) >= foldFrom {
@@ -42,12 +43,17 @@ func fold(findings []rules.Finding, allowed bool) [][]rules.Finding {
 	return groups
 }
 
+// isPartOfTool tells a finding about an action or property from one about a whole tool, a case or a file.
+func isPartOfTool(finding rules.Finding) bool {
+	return finding.Tool != "" && finding.Subject != finding.Tool && !strings.HasPrefix(finding.Rule, "suite/")
+}
+
 func gravity(finding rules.Finding) int {
 	return slices.Index([]rules.Severity{rules.Note, rules.Warning, rules.Error}, finding.Severity)
 }
 
 // rest names the findings of a group after its first.
-func (t textWriter) rest(group []rules.Finding) {
+func (t textWriter) rest(group []rules.Finding, total int) {
 	line, lines := fmt.Sprintf("  and %d more like it:", len(group)-1), 1
 	for i, finding := range group[1:] {
 		name := " " + Plain(shortName(finding, group[0]))
@@ -55,7 +61,7 @@ func (t textWriter) rest(group []rules.Finding) {
 			name += ","
 		}
 		if i > 0 && len(line)+len(name) > foldedWidth {
-			if lines++; lines > foldedLines {
+			if lines++; lines > foldedLines && total > nameAllUpTo {
 				line += " ..."
 				break
 			}
@@ -69,7 +75,10 @@ func (t textWriter) rest(group []rules.Finding) {
 
 // shortName tells a finding from the first of its group.
 func shortName(finding, first rules.Finding) string {
-	if finding.Tool == "" {
+	if finding.Subject == finding.Tool {
+		return finding.Tool
+	}
+	if !isPartOfTool(finding) {
 		if finding.File == first.File {
 			return fmt.Sprintf("line %d", finding.Line)
 		}

@@ -46,7 +46,7 @@ func writeText(w io.Writer, r *Report, options Options) error {
 	for _, group := range fold(findings, !options.Verbose) {
 		t.finding(group[0])
 		if len(group) > 1 {
-			t.rest(group)
+			t.rest(group, len(findings))
 			folded += len(group) - 1
 		}
 		fmt.Fprintln(t)

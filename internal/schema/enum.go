@@ -20,11 +20,16 @@ type Enum struct {
 	index map[string]int
 }
 
-// Has reports whether a value is a known member.
-func (e *Enum) Has(value *jsontree.Node) bool {
-	_, ok := e.index[value.String()]
-	return ok
+// Member returns the known member that equals a value, or nil.
+func (e *Enum) Member(value *jsontree.Node) *jsontree.Node {
+	if i, ok := e.index[value.String()]; ok {
+		return e.Members[i]
+	}
+	return nil
 }
+
+// Has reports whether a value is a known member.
+func (e *Enum) Has(value *jsontree.Node) bool { return e.Member(value) != nil }
 
 // Labels returns the members as a subject spells them.
 func (e *Enum) Labels() []string {
@@ -48,6 +53,13 @@ func (e *Enum) add(member *jsontree.Node) {
 // Enum returns the schema's enum, or nil. Null is no member: it counts as a type.
 // In a union, neither is a value of a type that another branch accepts freely.
 func (s *Schema) Enum() *Enum {
+	if !s.hasEnum {
+		s.enum, s.hasEnum = s.unionOfEnums(), true
+	}
+	return s.enum
+}
+
+func (s *Schema) unionOfEnums() *Enum {
 	var free Types
 	var enums []Enum
 	for _, b := range s.branches {

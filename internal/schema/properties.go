@@ -31,10 +31,16 @@ type Property struct {
 
 	parent       *Schema
 	alternatives []branch
+	schema       *Schema
 }
 
 // Schema returns the property's own schema.
-func (p *Property) Schema() *Schema { return p.parent.child(p.alternatives) }
+func (p *Property) Schema() *Schema {
+	if p.schema == nil {
+		p.schema = p.parent.child(p.alternatives)
+	}
+	return p.schema
+}
 
 // Properties are those of all the object branches of a schema. One is required
 // when every such branch requires it.
@@ -61,7 +67,11 @@ func (p *Properties) Names() []string {
 
 // Properties returns the schema's properties.
 func (s *Schema) Properties() *Properties {
+	if s.properties != nil {
+		return s.properties
+	}
 	all := &Properties{Open: s.Unknown, byName: map[string]*Property{}}
+	s.properties = all
 	objects := s.Only(Object).branches
 	for _, b := range objects {
 		inBranch := map[*Property]bool{}

@@ -26,6 +26,12 @@ type Schema struct {
 
 	root     *jsontree.Node
 	branches []branch
+
+	// A thousand cases ask for the same parts, so those are kept. A Schema is for one goroutine.
+	properties *Properties
+	enum       *Enum
+	hasEnum    bool
+	split      []*Schema
 }
 
 // A branch is a list of schema objects that must all hold.
@@ -171,14 +177,20 @@ func RefGap(root, node *jsontree.Node) *jsontree.Gap {
 
 // Only returns the part of the schema that accepts one of some types.
 func (s *Schema) Only(types Types) *Schema {
-	only := *s
-	only.branches = slices.DeleteFunc(slices.Clone(s.branches), func(b branch) bool { return b.types()&types == 0 })
-	return &only
+	branches := slices.DeleteFunc(slices.Clone(s.branches), func(b branch) bool { return b.types()&types == 0 })
+	return &Schema{At: s.At, Unknown: s.Unknown, TooLarge: s.TooLarge, root: s.root, branches: branches}
 }
 
 // Branches returns each alternative of a union as a schema of its own.
 func (s *Schema) Branches() []*Schema {
+	if len(s.branches) == 1 {
+		return []*Schema{s}
+	}
+	if s.split != nil {
+		return s.split
+	}
 	schemas := make([]*Schema, len(s.branches))
+	s.split = schemas
 	for i, b := range s.branches {
 		schemas[i] = &Schema{At: s.At, root: s.root, branches: []branch{b}}
 		if len(b) > 0 {
@@ -205,6 +217,11 @@ func (s *Schema) Identity() string {
 // IsPlain reports whether the schema is one object as written, with no reference or combinator.
 func (s *Schema) IsPlain() bool { return len(s.branches) == 1 && len(s.branches[0]) <= 1 }
 
+// IsAny reports whether nothing at all was written for the schema, as for the items of a bare array.
+func (s *Schema) IsAny() bool {
+	return !s.Unknown && len(s.branches) > 0 && !slices.ContainsFunc(s.branches, func(b branch) bool { return len(b) > 0 })
+}
+
 // Find returns the first place that sets a keyword.
 func (s *Schema) Find(keyword string) (jsontree.Member, bool) {
 	for _, b := range s.branches {
@@ -215,12 +232,6 @@ func (s *Schema) Find(keyword string) (jsontree.Member, bool) {
 		}
 	}
 	return jsontree.Member{}, false
-}
-
-// Place returns where a keyword is set, or else where the schema is.
-func (s *Schema) Place(keyword string) source.Span {
-	member, _ := s.Find(keyword)
-	return member.At.Or(s.At)
 }
 
 // Label spells an enum member in a subject: a string bare, anything else as JSON.

@@ -1,0 +1,125 @@
+package extract
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"audit/internal/fault"
+	"audit/internal/jsontree"
+	"audit/internal/parallel"
+	"audit/internal/source"
+	"audit/internal/suite"
+	"audit/rules"
+)
+
+// A SuiteSpec says where a project's test suites are.
+type SuiteSpec struct {
+	Files, Exclude []string
+	// Runner is the function that a JavaScript suite calls with its name and cases. The default is runToolTests.
+	Runner string
+	// Real gives suites the real clock, UUIDs and environment, as a run needs. Otherwise those are unknown.
+	Real bool
+	// Place, if set, tells where the glob with an index was written, for errors.
+	Place func(index int) rules.Position
+}
+
+// Suites are a project's test suites.
+type Suites struct {
+	// List is in the order of the files. Its element type is not public.
+	List []*suite.Suite
+	// Findings are those of loading the suites.
+	Findings []rules.Finding
+}
+
+// ReadSuites loads suites without running anything that they ask for.
+func ReadSuites(fsys fs.FS, spec SuiteSpec) (*Suites, error) {
+	spec.Runner = cmp.Or(spec.Runner, "runToolTests")
+	if spec.Place == nil {
+		spec.Place = func(int) rules.Position { return rules.Position{} }
+	}
+	files := source.Wrap(fsys)
+	paths, err := files.Select(spec.Files, spec.Exclude, spec.Place)
+	if err != nil {
+		return nil, err
+	}
+	byFile, err := parallel.Map(paths, func(name string) ([]*suite.Suite, error) { return loadSuites(files, name, spec) })
+	if err != nil {
+		return nil, err
+	}
+	all := &Suites{List: slices.Concat(byFile...)}
+	for i, glob := range spec.Files {
+		if !slices.ContainsFunc(all.List, func(s *suite.Suite) bool { return source.Match(glob, s.Path) }) {
+			return nil, fault.At(spec.Place(i), "%q yields no suite: none of its files calls %s(name, cases); correct the glob, or name the function under `runner`", glob, spec.Runner)
+		}
+	}
+	for i, name := range paths {
+		if len(byFile[i]) == 0 {
+			all.Findings = append(all.Findings, rules.New("suite/no-runner-call", name, rules.Position{File: name, Line: 1, Column: 1},
+				fmt.Sprintf("this file is no suite: it never calls %s; if it is a helper, list it under `exclude`", spec.Runner)))
+		}
+	}
+	return all, nil
+}
+
+func loadSuites(files *source.Set, name string, spec SuiteSpec) ([]*suite.Suite, error) {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".json":
+		return dataSuite(files, name, jsontree.Parse)
+	case ".yaml", ".yml":
+		return dataSuite(files, name, jsontree.ParseYAML)
+	case ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx":
+		return scriptSuites(files, name, spec)
+	}
+	return nil, nil
+}
+
+func dataSuite(files *source.Set, name string, parse func(*source.File) (*jsontree.Node, error)) ([]*suite.Suite, error) {
+	file, err := files.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	node, err := parse(file)
+	if err != nil {
+		return nil, err
+	}
+	if node.Get("cases") == nil {
+		return nil, fault.At(node.At.Position(), "a suite needs `name` and a list of `cases`; if this file is none, list it under `exclude`")
+	}
+	if repeated := firstRepeatedKey(node); repeated != nil {
+		return nil, fault.At(repeated.At.Position(), "a later %q replaces this one; merge the two, or start a new case with `-`", repeated.Key)
+	}
+	s, err := newSuite(name, node.At, node.Get("name"), node.Get("cases"))
+	return []*suite.Suite{s}, err
+}
+
+func firstRepeatedKey(document *jsontree.Node) *jsontree.Member {
+	for _, node := range append([]*jsontree.Node{document}, document.Get("cases").Items...) {
+		if len(node.Replaced) > 0 {
+			return &node.Replaced[0]
+		}
+	}
+	return nil
+}
+
+func scriptSuites(*source.Set, string, SuiteSpec) ([]*suite.Suite, error) { return nil, nil }
+
+// newSuite names a suite after its file when its own name is absent or unknown.
+func newSuite(file string, at source.Span, name, cases *jsontree.Node) (*suite.Suite, error) {
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	s := &suite.Suite{Name: cmp.Or(name.Str(), stem), Path: file, At: at}
+	if !cases.Is(jsontree.Array) && !cases.Is(jsontree.Unknown) {
+		return nil, fault.At(at.Position(), "the cases of suite %q must be a list", s.Name)
+	}
+	s.Gap = cases.Gap
+	for _, item := range cases.Items {
+		if !item.Is(jsontree.Object) && !item.Is(jsontree.Unknown) {
+			return nil, fault.At(item.At.Or(at).Position(), "a case must be an object with `scenario`, `toolName`, `arguments` and `expected`, but this is %s", item.Kind)
+		}
+		s.Cases = append(s.Cases, suite.NewCase(item))
+	}
+	return s, nil
+}

@@ -1,0 +1,48 @@
+package config
+
+import (
+	"audit/internal/fault"
+	"audit/internal/spell"
+)
+
+// Params says which suites must cover which surface.
+type Params struct {
+	Origin
+
+	Surface        string   `key:"surface" doc:"The surface that the suites test. It may be left out when there is only one."`
+	Suites         []string `key:"suites,required" format:"glob" doc:"Globs of the suite files."`
+	Exclude        []string `key:"exclude" format:"glob" doc:"Globs of files that are no suites."`
+	Runner         string   `key:"runner" doc:"The function that a suite calls with its name and cases. The default is runToolTests."`
+	Reports        string   `key:"reports" format:"glob" doc:"The folder of the run reports. The default is tests/reports."`
+	Envelope       string   `key:"envelope" doc:"An argument whose keys count as top-level ones. It is not counted itself."`
+	Mode           string   `key:"mode" enum:"static,live" doc:"The evidence: static (the default) for the suites, live for their newest run reports."`
+	Strict         bool     `key:"strict" doc:"Make a parameter that the schema does not declare an error."`
+	OptionalStrict bool     `key:"optional-strict" doc:"Make an optional parameter that no case sends an error."`
+	Deep           bool     `key:"deep" doc:"Also report nested properties and enum values that no case uses."`
+	FakeSuccess    []string `key:"fake-success" doc:"Words that mark a successful response as fake, in place of the default list."`
+}
+
+func (p *Params) validate() error {
+	if p.Reports == "" {
+		p.Reports = "tests/reports"
+	}
+	return nil
+}
+
+func (c *Config) validateParams() error {
+	if c.Params == nil {
+		return nil
+	}
+	if static := c.StaticSurfaceNames(); c.Params.Surface == "" {
+		if len(static) > 1 {
+			return fault.At(c.At("params"), "`params` needs `surface`, to say which one the suites test: %s", spell.List(static, 24))
+		}
+		// With only live surfaces the suites still serve `audit run`.
+		if len(static) == 1 {
+			c.Params.Surface = static[0]
+		}
+		return nil
+	}
+	_, err := c.FindSurface(c.Params.Surface, c.Params.At("surface"))
+	return err
+}

@@ -1,0 +1,32 @@
+package project
+
+import (
+	"fmt"
+	"strings"
+
+	"audit/internal/report"
+	"audit/parity"
+)
+
+// Lint checks the schemas of some static surfaces, or of all, optionally of some tools only.
+func (p *Project) Lint(names, tools []string) (report.Check, error) {
+	all := p.Config.StaticSurfaceNames()
+	if len(names) == 0 {
+		names = all
+	}
+	check := report.Check{Name: "lint", Narrowed: len(names) < len(all) || len(tools) > 0}
+	surfaces, err := p.Surfaces(names...)
+	if err != nil {
+		return check, err
+	}
+	if err := CheckToolNames(tools, surfaces...); err != nil {
+		return check, err
+	}
+	var checked []string
+	for _, surface := range surfaces {
+		check.Findings = append(check.Findings, parity.Lint(surface, p.Comparison(tools))...)
+		checked = append(checked, fmt.Sprintf("%s of %s", countTools(tools, surface), surface.Name))
+	}
+	check.Checked = strings.Join(checked, ", ")
+	return check, nil
+}

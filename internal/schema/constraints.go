@@ -1,0 +1,152 @@
+package schema
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"audit/internal/jsontree"
+	"audit/internal/source"
+)
+
+// A Constraint is a keyword other than those for types, enums, properties and items.
+type Constraint struct {
+	At source.Span
+	// Values has the keyword's distinct values over the branches that it applies
+	// to, sorted. A nil among them stands for a branch that does not set it.
+	Values []*jsontree.Node
+	// Gap is set when a value is not known.
+	Gap         *jsontree.Gap
+	Conditional bool
+}
+
+// String spells the constraint's values, so that equal constraints have equal text.
+func (c Constraint) String() string {
+	if len(c.Values) == 0 {
+		return spellValue(nil)
+	}
+	texts := make([]string, len(c.Values))
+	for i, value := range c.Values {
+		texts[i] = spellValue(value)
+	}
+	return strings.Join(texts, " or ")
+}
+
+func spellValue(value *jsontree.Node) string {
+	if value == nil {
+		return "not set"
+	}
+	return value.String()
+}
+
+// Constraints returns the keywords that limit values of some types, by name.
+// A keyword that says nothing, such as "minLength": 0, is not among them.
+func (s *Schema) Constraints(types Types) map[string]Constraint {
+	all := map[string]Constraint{}
+	for _, b := range s.branches {
+		for _, node := range b {
+			for _, keyword := range node.Members {
+				if isConstraint(keyword) && b.types()&types&appliesTo(keyword.Key) != 0 {
+					all[keyword.Key] = Constraint{}
+				}
+			}
+		}
+	}
+	for name := range all {
+		all[name] = s.constraint(name, types)
+	}
+	return all
+}
+
+func (s *Schema) constraint(name string, types Types) Constraint {
+	var constraint Constraint
+	values := map[string]*jsontree.Node{}
+	for _, b := range s.branches {
+		if b.types()&types&appliesTo(name) == 0 {
+			continue
+		}
+		set := false
+		for _, node := range b {
+			if keyword, ok := node.Member(name); ok && isConstraint(keyword) {
+				set = true
+				value := essence(keyword)
+				values[value.String()] = value
+				constraint.At = constraint.At.Or(keyword.At)
+				constraint.Conditional = constraint.Conditional || value.Conditional
+				if constraint.Gap == nil {
+					constraint.Gap = value.FirstGap()
+				}
+			}
+		}
+		// A default belongs to the whole union, whichever branch spells it.
+		if !set && name != "default" {
+			values[""] = nil
+		}
+	}
+	for _, text := range slices.Sorted(maps.Keys(values)) {
+		constraint.Values = append(constraint.Values, values[text])
+	}
+	return constraint
+}
+
+// maxSafeInteger is the bound that zod 4 puts on every integer.
+const maxSafeInteger = "9007199254740991"
+
+func isConstraint(keyword jsontree.Member) bool {
+	switch value := keyword.Value; keyword.Key {
+	case "minLength", "minItems", "minProperties":
+		return value.Text != "0"
+	case "minimum":
+		return value.Text != "-"+maxSafeInteger
+	case "maximum":
+		return value.Text != maxSafeInteger
+	case "uniqueItems":
+		return value.Text != "false"
+	case "propertyNames":
+		return !saysNothing(value) && (len(value.Members) != 1 || value.Get("type").Str() != "string")
+	case "additionalProperties", "unevaluatedProperties", "unevaluatedItems":
+		return !saysNothing(value)
+	case "exclusiveMinimum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties", "multipleOf", "pattern",
+		"format", "default", "contains", "minContains", "maxContains", "patternProperties", "dependentRequired",
+		"dependentSchemas", "dependencies", "not", "if", "then", "else", "contentEncoding", "contentMediaType":
+		return true
+	}
+	return false
+}
+
+func appliesTo(keyword string) Types {
+	switch keyword {
+	case "minLength", "maxLength", "pattern", "contentEncoding", "contentMediaType":
+		return String
+	case "format":
+		return String | Number
+	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf":
+		return Number
+	case "minItems", "maxItems", "uniqueItems", "contains", "minContains", "maxContains", "unevaluatedItems":
+		return Array
+	case "default", "not", "if", "then", "else":
+		return Any
+	}
+	return Object
+}
+
+// essence returns a keyword's value without what only describes it.
+func essence(keyword jsontree.Member) *jsontree.Node {
+	value := keyword.Value
+	switch {
+	case keyword.Key == "additionalProperties" && value.Is(jsontree.Object):
+		// Schema.Values gives the schema itself, to be compared part by part.
+		return jsontree.NewString("a schema", value.At)
+	case !HoldsSchemas(keyword.Key):
+		return value
+	}
+	holder := &jsontree.Node{Kind: jsontree.Object}
+	holder.Set(keyword.Key, value.Clone())
+	Walk(holder, "", func(node *jsontree.Node, _ string) {
+		node.Members = slices.DeleteFunc(node.Members, func(m jsontree.Member) bool { return IsAnnotation(m.Key) })
+		for _, set := range []string{"required", "enum", "type"} {
+			slices.SortFunc(node.Get(set).Elements(), func(a, b *jsontree.Node) int { return strings.Compare(a.String(), b.String()) })
+		}
+	})
+	return holder.Get(keyword.Key)
+}

@@ -1,0 +1,78 @@
+// Package suite is the format of test suites and of their run reports.
+package suite
+
+import (
+	"time"
+
+	"audit/internal/jsontree"
+	"audit/internal/source"
+)
+
+// A Suite is the cases of one call of the runner, or of one YAML or JSON file.
+type Suite struct {
+	Name string
+	// Path is the file that was loaded.
+	Path  string
+	At    source.Span
+	Cases []*Case
+	// Gap is set when there may be further cases, which could not be read.
+	Gap *jsontree.Gap
+	// SkippedWrites are the file writes that loading asked for. None is ever done.
+	SkippedWrites []SkippedWrite
+}
+
+// A SkippedWrite is a call that would have changed a file.
+type SkippedWrite struct {
+	At   source.Span
+	Call string
+}
+
+// A Case is one call of a tool, and what should come of it. Parts that are
+// absent, unknown or malformed are zero here, and can be told apart in Node.
+type Case struct {
+	// Node is the case as it was written.
+	Node *jsontree.Node
+
+	Scenario   string
+	Tool       string
+	Arguments  *jsontree.Node
+	Expected   Expectation
+	Assertions []Assertion
+	Captures   []Capture
+	Timeout    time.Duration
+}
+
+// CaseKeys are the keys that a case may have.
+var CaseKeys = []string{"scenario", "toolName", "arguments", "expected", "assertions", "captureResult", "timeoutMs"}
+
+// NewCase reads a case.
+func NewCase(node *jsontree.Node) *Case {
+	c := &Case{
+		Node:      node,
+		Scenario:  node.Get("scenario").Str(),
+		Tool:      node.Get("toolName").Str(),
+		Arguments: node.Get("arguments"),
+		Expected:  newExpectation(node.Get("expected")),
+	}
+	for _, assertion := range oneOrMany(node.Get("assertions")) {
+		c.Assertions = append(c.Assertions, newAssertion(assertion))
+	}
+	for _, capture := range oneOrMany(node.Get("captureResult")) {
+		c.Captures = append(c.Captures, newCapture(capture))
+	}
+	if milliseconds, ok := node.Get("timeoutMs").Float(); ok && milliseconds > 0 {
+		const longest = 24 * time.Hour
+		c.Timeout = time.Duration(min(milliseconds*float64(time.Millisecond), float64(longest)))
+	}
+	return c
+}
+
+func oneOrMany(node *jsontree.Node) []*jsontree.Node {
+	switch {
+	case node == nil || node.Is(jsontree.Null):
+		return nil
+	case node.Is(jsontree.Array):
+		return node.Items
+	}
+	return []*jsontree.Node{node}
+}

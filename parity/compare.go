@@ -1,0 +1,165 @@
+// Package parity compares surfaces: with each other, with their own past, with
+// the test cases that should cover them, and with what clients accept.
+//
+// Nothing here reports a part that is unknown as missing or different. The
+// surface's own findings say that it could not be read.
+package parity
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"audit/extract"
+	"audit/internal/spell"
+	"audit/rules"
+)
+
+// Options narrow a comparison. The zero Options compare everything but descriptions.
+type Options struct {
+	// Discriminator is the property whose enum lists a tool's actions. The default is "action".
+	Discriminator string
+	// Tools, if not empty, names the only tools to look at.
+	Tools []string
+	// NamesOnly compares tools and actions, and no more.
+	NamesOnly bool
+	// Descriptions also compares those.
+	Descriptions bool
+}
+
+func (o Options) withDefaults() Options {
+	o.Discriminator = cmp.Or(o.Discriminator, "action")
+	return o
+}
+
+// own returns the findings of reading surfaces, less those about other tools.
+func (o Options) own(surfaces ...*extract.Surface) []rules.Finding {
+	var findings []rules.Finding
+	for _, surface := range surfaces {
+		for _, finding := range surface.Findings {
+			if finding.Tool == "" || o.includes(finding.Tool) {
+				findings = append(findings, finding)
+			}
+		}
+	}
+	return findings
+}
+
+func (o Options) includes(tool string) bool {
+	return len(o.Tools) == 0 || slices.Contains(o.Tools, tool)
+}
+
+// Compare returns where against departs from reference, as parity/* findings,
+// together with the findings of reading the two.
+func Compare(reference, against *extract.Surface, options Options) []rules.Finding {
+	w := walk{Options: options.withDefaults()}
+	sides := surfacePair{reference, against}
+	w.surfaces(sides)
+	findings := options.own(reference, against)
+	for _, d := range w.differences {
+		findings = append(findings, sides.mismatch(d))
+	}
+	rules.Sort(findings)
+	return findings
+}
+
+type surfacePair [2]*extract.Surface
+
+// finding places a difference on one side, and relates it to the other.
+func (p surfacePair) finding(d difference, on int, rule, message, related string) rules.Finding {
+	place := func(i int) rules.Position {
+		if d.sides[i].at.File == nil {
+			return p[i].At
+		}
+		return d.sides[i].at.Position()
+	}
+	finding := rules.New(rule, d.subject, place(on), message)
+	finding.Tool = d.tool
+	finding.Related = []rules.Related{{Position: place(1 - on), Message: related}}
+	return finding
+}
+
+func (p surfacePair) mismatch(d difference) rules.Finding {
+	here, there := p[d.holder].Name, p[d.other()].Name
+	mine, theirs := d.sides[d.holder], d.sides[d.other()]
+	var rule, message, related, values string
+	switch d.aspect {
+	case aspectTool, aspectAction, aspectProperty:
+		rule, message, related = p.absence(d)
+	case aspectTypes:
+		rule, values = "type-mismatch", mine.types.String()+" / "+theirs.types.String()
+		message = fmt.Sprintf("%s takes %s in %s, but %s in %s", d.thing(), mine.types, here, theirs.types, there)
+		related = fmt.Sprintf("%s declares it here", there)
+	case aspectEnum:
+		rule, values = "enum-mismatch", setKey(d.sides[left].only)+" / "+setKey(d.sides[right].only)
+		message, related = enumMismatch(d, here, there)
+	case aspectRequired:
+		rule, values = "required-mismatch", here
+		message = fmt.Sprintf("%s is required in %s, but optional in %s", d.thing(), here, there)
+		related = fmt.Sprintf("%s declares it here", there)
+	case aspectConstraint:
+		rule, values = "constraint-mismatch", d.sides[left].constraint.String()+" / "+d.sides[right].constraint.String()
+		message = fmt.Sprintf("%s is %s in %s, but %s in %s", d.thing(), brief(mine.constraint.String()), here, brief(theirs.constraint.String()), there)
+		related = fmt.Sprintf("the schema in %s is here", there)
+	case aspectDescription:
+		rule, values = "description-mismatch", digest(d.sides[left].text, d.sides[right].text)
+		message = fmt.Sprintf("%s is described as %q in %s", d.thing(), brief(mine.text), here)
+		related = fmt.Sprintf("%s says %q", there, brief(theirs.text))
+	default:
+		return p.unread(d)
+	}
+	finding := p.finding(d, d.holder, "parity/"+rule, message, related)
+	finding.Key = strings.TrimSpace(p[left].Name + " " + p[right].Name + " " + values)
+	if d.conditional {
+		finding.Severity = rules.Note
+		finding.Message += "; this depends on a condition"
+	}
+	return finding
+}
+
+func (p surfacePair) absence(d difference) (rule, message, related string) {
+	here, there := p[d.holder].Name, p[d.other()].Name
+	noun, plural := "tool", "tools"
+	switch d.aspect {
+	case aspectAction:
+		noun, plural = "action", "actions"
+	case aspectProperty:
+		noun, plural = "property", "properties"
+	}
+	rule, message = noun+"-missing", fmt.Sprintf("%s is missing from %s", d.thing(), there)
+	if d.holder == right {
+		rule, message = noun+"-extra", fmt.Sprintf("%s is in %s, but not in %s", d.thing(), here, there)
+	}
+	related = fmt.Sprintf("%s lists its %s here", there, plural)
+	if d.twin != "" {
+		related += fmt.Sprintf("; it has %q", d.twin)
+	}
+	return rule, message, related
+}
+
+func enumMismatch(d difference, here, there string) (message, related string) {
+	mine, theirs := d.sides[d.holder], d.sides[d.other()]
+	if !theirs.limited {
+		return fmt.Sprintf("%s is limited to %s in %s, but free in %s", d.thing(), spell.List(mine.only, shownMembers), here, there),
+			fmt.Sprintf("%s declares it here, with no enum", there)
+	}
+	message = fmt.Sprintf("%s allows %s in %s, but not in %s", d.thing(), spell.List(mine.only, shownMembers), here, there)
+	related = fmt.Sprintf("%s lists its members here", there)
+	if len(theirs.only) > 0 {
+		related += "; only it has " + spell.List(theirs.only, shownMembers)
+	}
+	return message, related
+}
+
+// unread reports a part that the walk could not compare.
+func (p surfacePair) unread(d difference) rules.Finding {
+	d.sides[d.holder].at = d.gap.At
+	finding := p.finding(d, d.holder, "extract/unresolved", fmt.Sprintf("cannot compare %s: %s", d.thing(), d.gap.Reason),
+		fmt.Sprintf("the schema in %s is here", p[d.other()].Name))
+	if d.name == "default" {
+		// No graver than the mismatch that it may hide.
+		finding.Severity = rules.Warning
+	}
+	return finding
+}

@@ -1,0 +1,61 @@
+package parity
+
+import (
+	"fmt"
+	"slices"
+
+	"audit/internal/jsontree"
+	"audit/internal/schema"
+)
+
+// deep reports the nested properties and enum members that no case uses.
+func (t *toolCover) deep() {
+	if len(t.doubtful) > 0 || slices.ContainsFunc(t.calls, func(c *call) bool { return c.parametersGap != nil }) {
+		return
+	}
+	for _, property := range t.input.Properties().List {
+		var sent []*jsontree.Node
+		for _, c := range t.calls {
+			if value := c.parameter(property.Name); value != nil && c.provesParameters {
+				sent = append(sent, value)
+			}
+		}
+		t.below(t.tool.Name+"."+property.Name, property.Schema(), sent)
+	}
+}
+
+// below compares a schema with the values that were sent for it. It descends
+// only where values were, so a recursive schema ends with them.
+func (t *toolCover) below(subject string, s *schema.Schema, sent []*jsontree.Node) {
+	// An unknown value is harmless, and may be just the one that is wanted.
+	if len(sent) == 0 || slices.ContainsFunc(sent, func(value *jsontree.Node) bool { return value.Gap != nil || isPlaceholder(value) }) {
+		return
+	}
+	if enum := s.Enum(); enum != nil {
+		for _, member := range enum.Members {
+			if !slices.ContainsFunc(sent, func(value *jsontree.Node) bool { return jsontree.Equal(value, member) }) {
+				t.gap("params/value-untested", subject+"="+schema.Label(member), member.At,
+					fmt.Sprintf("%s sends %s for %s", t.noCase(), member, describe(t.tool.Name, subject)))
+			}
+		}
+	}
+	for _, property := range s.Properties().List {
+		var parts []*jsontree.Node
+		for _, value := range sent {
+			if part := value.Get(property.Name); part != nil {
+				parts = append(parts, part)
+			}
+		}
+		path := subject + "." + property.Name
+		if len(parts) == 0 {
+			t.gap("params/nested-untested", path, property.At, fmt.Sprintf("%s sends %s", t.noCase(), describe(t.tool.Name, path)))
+		}
+		t.below(path, property.Schema(), parts)
+	}
+	var items []*jsontree.Node
+	tuple := s.TupleLength()
+	for _, value := range sent {
+		items = append(items, value.Items[min(tuple, len(value.Items)):]...)
+	}
+	t.below(subject+"[]", s.Items(tuple), items)
+}

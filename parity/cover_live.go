@@ -1,0 +1,138 @@
+package parity
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"audit/internal/jsontree"
+	"audit/internal/source"
+	"audit/internal/spell"
+	"audit/internal/suite"
+	"audit/rules"
+)
+
+// A liveTally counts what the run reports lack or got wrong.
+type liveTally struct {
+	missing []string
+	// The counts are by tool.
+	failed, handled map[string]int
+}
+
+// readReports makes the newest run reports the evidence.
+func (c *cover) readReports(suites []*suite.Suite) error {
+	var names []string
+	first := map[string]*suite.Suite{}
+	for _, s := range suites {
+		if first[s.Name] == nil {
+			first[s.Name], names = s, append(names, s.Name)
+		}
+	}
+	reports, err := suite.LatestReports(source.Wrap(c.Reports), c.ReportsFolder, names)
+	if err != nil {
+		return err
+	}
+	c.live, c.evidence = &liveTally{failed: map[string]int{}, handled: map[string]int{}}, nil
+	for _, name := range names {
+		if reports[name] == nil {
+			c.live.missing = append(c.live.missing, name)
+			c.report(rules.New("params/report-missing", name, first[name].At.Position(),
+				fmt.Sprintf("suite %q has no run report in %s; run it, or pass --static", name, c.ReportsFolder)))
+			continue
+		}
+		var ran []*call
+		for _, result := range reports[name].Results {
+			ran = append(ran, newCall(first[name], result.Node, c.CoverOptions))
+			c.judge(result, ran[len(ran)-1])
+		}
+		c.staleReport(name, reports[name], ran)
+	}
+	return nil
+}
+
+// judge decides what one result proves.
+func (c *cover) judge(result suite.Result, call *call) {
+	is := func(flag *bool, want bool) bool { return flag != nil && *flag == want }
+	refused := is(result.ResponseSuccess, false) || is(result.ResponseIsError, true)
+	rule, complaint := "params/case-failed", ""
+	switch {
+	case result.Status != suite.Passed:
+		complaint = fmt.Sprintf("has the status %q in the newest run", result.Status)
+		if result.Detail != "" {
+			complaint += ": " + brief(result.Detail)
+		}
+	case refused:
+		c.live.handled[call.tool.Str()]++
+		call.provesParameters = false
+	case !is(result.ResponseSuccess, true):
+		complaint = "passed, but the report does not record that its response succeeded or failed"
+	default:
+		if word := fakeWord(c.FakeSuccess, result.ResponseMessage, result.Detail, result.ResponseError); word != "" {
+			rule, complaint = "params/fake-success", fmt.Sprintf("succeeded, but its response says %q", word)
+		}
+	}
+	if complaint == "" {
+		c.evidence = append(c.evidence, call)
+		return
+	}
+	c.live.failed[call.tool.Str()]++
+	// The finding lies at the case if it is still there: a report's name changes with every run.
+	at, related := call.at, []rules.Related(nil)
+	if i := slices.IndexFunc(c.written, call.isRunOf); i >= 0 {
+		at, related = c.written[i].at, []rules.Related{{Position: call.at.Position(), Message: "its result is here"}}
+	}
+	finding := call.finding(rule, call.subject(c.Discriminator), at, call.title()+" "+complaint)
+	finding.Related = related
+	c.report(finding)
+}
+
+// isRunOf reports whether a result's call is a run of a written case. Values and
+// unknown scenarios hold times and random names, so they cannot be compared.
+func (c *call) isRunOf(written *call) bool {
+	return c.suite.Name == written.suite.Name && (c.scenario == written.scenario || written.scenario == "") &&
+		c.tool.Str() == written.tool.Str() && c.actionName() == written.actionName() &&
+		!slices.ContainsFunc(written.parameters, func(p jsontree.Member) bool {
+			return !p.Value.Conditional && c.parameter(p.Key) == nil && !p.Value.Is(jsontree.Unknown)
+		})
+}
+
+func (c *cover) staleReport(name string, report *suite.RunReport, ran []*call) {
+	var unrun []*call
+	for _, written := range c.written {
+		if written.suite.Name == name && !written.conditional && cmp.Or(written.toolGap, written.actionGap, written.parametersGap) == nil &&
+			!slices.ContainsFunc(ran, func(run *call) bool { return run.isRunOf(written) }) {
+			unrun = append(unrun, written)
+		}
+	}
+	if len(unrun) == 0 {
+		return
+	}
+	finding := rules.New("params/report-stale", name, unrun[0].at.Position(),
+		fmt.Sprintf("the newest run of suite %q lacks %s, starting with %s; run it again", name, spell.Count(len(unrun), "case"), unrun[0].title()))
+	finding.Related = []rules.Related{{Position: report.At.Position(), Message: "the report is here"}}
+	c.report(finding)
+}
+
+func (l *liveTally) ofTool(result *ToolCoverage, suites []*suite.Suite) {
+	var missing []string
+	for _, s := range suites {
+		if slices.Contains(l.missing, s.Name) {
+			missing = append(missing, s.Name)
+		}
+	}
+	result.MissingLiveReports = sortedSet(missing)
+	result.FailedLiveCases, result.HandledFailureLiveCases = new(l.failed[result.Tool]), new(l.handled[result.Tool])
+}
+
+func (l *liveTally) total(totals *CoverageTotals, scope Options) {
+	sum := func(byTool map[string]int) *int {
+		total := 0
+		for tool, count := range byTool {
+			if scope.includes(tool) {
+				total += count
+			}
+		}
+		return &total
+	}
+	totals.MissingLiveReports, totals.FailedLiveCases, totals.HandledFailureLiveCases = new(len(l.missing)), sum(l.failed), sum(l.handled)
+}

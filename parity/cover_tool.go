@@ -1,0 +1,183 @@
+package parity
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"audit/extract"
+	"audit/internal/jsontree"
+	"audit/internal/schema"
+	"audit/internal/source"
+	"audit/internal/suite"
+	"audit/rules"
+)
+
+// A toolCover counts the coverage of one tool.
+type toolCover struct {
+	*cover
+	tool  *extract.Tool
+	input *schema.Schema
+	// written are the suites' calls of the tool, and calls those that are evidence.
+	// The doubtful ones are of an unknown tool, which may be this one.
+	written, calls, doubtful []*call
+
+	suites []*suite.Suite
+	result ToolCoverage
+}
+
+func (t *toolCover) count() ToolCoverage {
+	t.suites = suitesOf(t.written)
+	t.result = ToolCoverage{
+		Tool:           t.tool.Name,
+		CoverageCounts: CoverageCounts{TestSuites: len(t.suites), StaticTestCases: len(t.written)},
+		Actions:        []ActionCoverage{},
+	}
+	if len(t.suites) > 0 {
+		t.result.Suite = t.suites[0].Path
+	}
+	if actions := t.input.Actions(t.Discriminator); actions != nil {
+		t.actions(actions)
+	} else if len(t.calls)+len(t.doubtful) == 0 {
+		t.gap("params/tool-untested", t.tool.Name, t.tool.Definition.Get("name").At, fmt.Sprintf("%s calls tool %q", t.noCase(), t.tool.Name))
+	}
+	t.optionalParameters()
+	t.undeclaredParameters()
+	if t.Deep {
+		t.deep()
+	}
+	if t.live != nil {
+		t.live.ofTool(&t.result, t.suites)
+	}
+	r := &t.result
+	for _, names := range []*[]string{&r.MissingActions, &r.ExtraActions, &r.MissingOptionalParameters, &r.FailureOnlyOptionalParameters, &r.ExtraParameters} {
+		*names = sortedSet(*names)
+	}
+	return t.result
+}
+
+// sortedSet never returns nil, which JSON would spell as null.
+func sortedSet(names []string) []string {
+	slices.Sort(names)
+	return append([]string{}, slices.Compact(names)...)
+}
+
+func (t *toolCover) noCase() string {
+	if t.live != nil {
+		return "no case that passed"
+	}
+	return "no case"
+}
+
+// gap reports something untested where it is declared, and names the suite where a case belongs.
+func (t *toolCover) gap(rule, subject string, at source.Span, message string) {
+	finding := rules.New(rule, subject, at.Position(), message)
+	finding.Tool = t.tool.Name
+	if len(t.suites) > 0 {
+		finding.Related = []rules.Related{{Position: t.suites[0].At.Position(), Message: fmt.Sprintf("suite %q tests this tool", t.suites[0].Name)}}
+	}
+	if rule == "params/optional-untested" && t.OptionalStrict {
+		finding.Severity = rules.Error
+	}
+	t.report(finding)
+}
+
+// undeclared reports something that a case sends, and points to the list that lacks it.
+func (t *toolCover) undeclared(rule, subject string, at, list source.Span, message, related string) {
+	finding := rules.New(rule, subject, at.Position(), message)
+	finding.Tool = t.tool.Name
+	finding.Related = []rules.Related{{Position: list.Position(), Message: related}}
+	if rule == "params/parameter-undeclared" && t.Strict {
+		finding.Severity = rules.Error
+	}
+	t.report(finding)
+}
+
+// mayCover reports whether a call that could not be read in full passes a test.
+func (t *toolCover) mayCover(unknown func(*call) bool, has func(*call) bool) bool {
+	return slices.ContainsFunc(t.calls, unknown) || slices.ContainsFunc(t.doubtful, unknown) || slices.ContainsFunc(t.doubtful, has)
+}
+
+func (t *toolCover) actions(declared *schema.Enum) {
+	prefix := t.tool.Name + "." + t.Discriminator + "="
+	byAction := map[string][]*call{}
+	for _, c := range t.calls {
+		if c.action == nil {
+			continue
+		}
+		name := c.actionName()
+		if len(byAction[name]) == 0 && !declared.Open && !declared.Has(c.action) {
+			t.result.ExtraActions = append(t.result.ExtraActions, name)
+			t.undeclared("params/action-undeclared", prefix+name, c.action.At, declared.At,
+				fmt.Sprintf("tool %q has no action %q", t.tool.Name, name), listedHere("the tool lists its actions", name, declared.Labels()))
+		}
+		byAction[name] = append(byAction[name], c)
+	}
+	t.result.DeclaredActions, t.result.TestedActions = len(declared.Members), len(byAction)
+	for _, member := range declared.Members {
+		name := schema.Label(member)
+		var combinations []string
+		for _, c := range byAction[name] {
+			combinations = append(combinations, c.combination())
+		}
+		t.result.Actions = append(t.result.Actions, ActionCoverage{name, len(byAction[name]), sortedSet(combinations)})
+		if len(byAction[name]) == 0 && !t.mayCover(func(c *call) bool { return c.actionGap != nil }, func(c *call) bool { return c.actionName() == name }) {
+			t.result.MissingActions = append(t.result.MissingActions, name)
+			t.gap("params/action-untested", prefix+name, member.At, fmt.Sprintf("%s calls action %q of tool %q", t.noCase(), name, t.tool.Name))
+		}
+	}
+	slices.SortFunc(t.result.Actions, func(a, b ActionCoverage) int { return strings.Compare(a.Action, b.Action) })
+}
+
+func (t *toolCover) optionalParameters() {
+	sent, proven := map[string]bool{}, map[string]bool{}
+	for _, c := range t.calls {
+		for _, parameter := range c.parameters {
+			sent[parameter.Key] = true
+			proven[parameter.Key] = proven[parameter.Key] || c.provesParameters
+		}
+	}
+	for _, property := range t.input.Properties().List {
+		name := property.Name
+		if name == t.Discriminator || name == t.Envelope || property.Requirement == schema.Required || property.Requirement == schema.RequirementUnknown {
+			continue
+		}
+		t.result.OptionalParameters++
+		if proven[name] {
+			t.result.CoveredOptionalParameters++
+			continue
+		}
+		if t.mayCover(func(c *call) bool { return c.parametersGap != nil }, func(c *call) bool { return c.parameter(name) != nil }) {
+			continue
+		}
+		t.result.MissingOptionalParameters = append(t.result.MissingOptionalParameters, name)
+		message := fmt.Sprintf("%s sends the optional parameter %q of tool %q", t.noCase(), name, t.tool.Name)
+		if sent[name] {
+			t.result.FailureOnlyOptionalParameters = append(t.result.FailureOnlyOptionalParameters, name)
+			message = fmt.Sprintf("the optional parameter %q of tool %q was only ever answered with a failure", name, t.tool.Name)
+		}
+		t.gap("params/optional-untested", t.tool.Name+"."+name, property.At, message)
+	}
+}
+
+func (t *toolCover) undeclaredParameters() {
+	properties := t.input.Properties()
+	if properties.Open {
+		return
+	}
+	for _, c := range t.calls {
+		parameters := c.parameters
+		if c.action != nil {
+			parameters = append(slices.Clip(parameters), jsontree.Member{Key: t.Discriminator, At: c.action.At})
+		}
+		for _, parameter := range parameters {
+			name := parameter.Key
+			if properties.Get(name) != nil || slices.Contains(t.result.ExtraParameters, name) {
+				continue
+			}
+			t.result.ExtraParameters = append(t.result.ExtraParameters, name)
+			t.undeclared("params/parameter-undeclared", t.tool.Name+"."+name, parameter.At, properties.At,
+				fmt.Sprintf("tool %q has no parameter %q", t.tool.Name, name), listedHere("the tool lists its properties", name, properties.Names()))
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package parity
+
+// Coverage counts what test cases cover. It is the `coverage` block of the JSON report.
+type Coverage struct {
+	Totals CoverageTotals `json:"totals"`
+	Tools  []ToolCoverage `json:"tools"`
+}
+
+// CoverageCounts are the counts that the totals and each tool have alike.
+type CoverageCounts struct {
+	TestSuites      int `json:"testSuites"`
+	StaticTestCases int `json:"staticTestCases"`
+	DeclaredActions int `json:"declaredActions"`
+	// TestedActions counts the distinct actions that cases call, undeclared ones too.
+	TestedActions             int `json:"testedActions"`
+	OptionalParameters        int `json:"optionalParameters"`
+	CoveredOptionalParameters int `json:"coveredOptionalParameters"`
+}
+
+// CoverageTotals sums the tools that were looked at.
+type CoverageTotals struct {
+	CoverageCounts
+	MissingActions                int `json:"missingActions"`
+	ExtraActions                  int `json:"extraActions"`
+	MissingOptionalParameters     int `json:"missingOptionalParameters"`
+	FailureOnlyOptionalParameters int `json:"failureOnlyOptionalParameters"`
+	ExtraParameters               int `json:"extraParameters"`
+
+	// These are nil but in live mode.
+	MissingLiveReports      *int `json:"missingLiveReports,omitempty"`
+	FailedLiveCases         *int `json:"failedLiveCases,omitempty"`
+	HandledFailureLiveCases *int `json:"handledFailureLiveCases,omitempty"`
+}
+
+// ToolCoverage is the coverage of one tool. What an unreadable case may cover
+// is neither covered nor missing.
+type ToolCoverage struct {
+	Tool string `json:"tool"`
+	// Suite is the file with the most cases of the tool, where a new one belongs.
+	Suite string `json:"suite,omitempty"`
+	CoverageCounts
+	MissingActions            []string `json:"missingActions"`
+	ExtraActions              []string `json:"extraActions"`
+	MissingOptionalParameters []string `json:"missingOptionalParameters"`
+	// FailureOnlyOptionalParameters are the missing ones that were sent, and only ever answered with a failure.
+	FailureOnlyOptionalParameters []string         `json:"failureOnlyOptionalParameters"`
+	ExtraParameters               []string         `json:"extraParameters"`
+	Actions                       []ActionCoverage `json:"actions"`
+
+	// These are nil but in live mode. The reports are named by their suites.
+	MissingLiveReports      []string `json:"missingLiveReports,omitzero"`
+	FailedLiveCases         *int     `json:"failedLiveCases,omitempty"`
+	HandledFailureLiveCases *int     `json:"handledFailureLiveCases,omitempty"`
+}
+
+// ActionCoverage is the coverage of one declared action.
+type ActionCoverage struct {
+	Action    string `json:"action"`
+	CaseCount int    `json:"caseCount"`
+	// ParameterCombinations are the distinct sets of parameters, each spelled like "fade+track".
+	ParameterCombinations []string `json:"parameterCombinations"`
+}
+
+func (t *CoverageTotals) add(tool ToolCoverage) {
+	t.DeclaredActions += tool.DeclaredActions
+	t.TestedActions += tool.TestedActions
+	t.OptionalParameters += tool.OptionalParameters
+	t.CoveredOptionalParameters += tool.CoveredOptionalParameters
+	t.MissingActions += len(tool.MissingActions)
+	t.ExtraActions += len(tool.ExtraActions)
+	t.MissingOptionalParameters += len(tool.MissingOptionalParameters)
+	t.FailureOnlyOptionalParameters += len(tool.FailureOnlyOptionalParameters)
+	t.ExtraParameters += len(tool.ExtraParameters)
+}

@@ -1,0 +1,63 @@
+package parity
+
+import (
+	"audit/internal/jsontree"
+	"audit/internal/schema"
+	"audit/internal/source"
+)
+
+// An aspect is what two surfaces differ in.
+type aspect uint8
+
+const (
+	aspectTool     aspect = iota // one side has the tool
+	aspectAction                 // one side has the action
+	aspectProperty               // one side has the property
+	aspectOutput                 // one side has an output schema
+	aspectTypes
+	aspectEnum
+	aspectRequired
+	aspectConstraint
+	aspectDescription
+	aspectCondition // one side has the thing only on some condition
+	aspectUnread    // the sides could not be compared here
+)
+
+// The two sides of a comparison, as indexes.
+const (
+	left  = 0
+	right = 1
+)
+
+// A difference is one fact from the walk. Compare and Diff each judge it in their own way.
+type difference struct {
+	aspect        aspect
+	tool, subject string
+	// name is that of the action, property or keyword.
+	name string
+	// holder is the side that has the thing, and so where the finding lies.
+	holder int
+	// conditional is true when the sides differ on some paths only.
+	conditional bool
+	// output is true within an output schema.
+	output bool
+	// twin is a name that only the other side has, and that this one may be a misspelling of.
+	twin string
+	// gap says why the sides could not be compared.
+	gap   *jsontree.Gap
+	sides [2]side
+}
+
+// A side is one surface's part in a difference. Each aspect uses its own fields.
+type side struct {
+	at         source.Span
+	types      schema.Types
+	required   bool
+	constraint schema.Constraint
+	// limited is true when the side has an enum; only lists the members that the other lacks.
+	limited bool
+	only    []string
+	text    string
+}
+
+func (d *difference) other() int { return 1 - d.holder }

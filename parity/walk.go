@@ -1,0 +1,218 @@
+package parity
+
+import (
+	"fmt"
+	"slices"
+
+	"audit/extract"
+	"audit/internal/jsontree"
+	"audit/internal/schema"
+	"audit/internal/source"
+	"audit/internal/spell"
+)
+
+// maxComparisons bounds the walk of one tool, which references can make exponential.
+const maxComparisons = 200_000
+
+// A walk finds the differences between two surfaces.
+type walk struct {
+	Options
+	// forCallers also compares what matters only over time: the types that both
+	// sides share when their sets differ, and whether a thing became conditional.
+	forCallers bool
+
+	differences []difference
+
+	tool   string
+	output bool
+	budget int
+	// above holds the pairs of schemas that are being compared, and equal those
+	// that were found to agree. References lead to both kinds again.
+	above, equal map[string]bool
+}
+
+func (w *walk) add(d difference) {
+	d.tool, d.output = w.tool, w.output
+	w.differences = append(w.differences, d)
+}
+
+// oneSided records a thing that one side has at a place, and that belongs at another on the other side.
+func oneSided(what aspect, subject, name string, holder int, at, belongs source.Span) difference {
+	d := difference{aspect: what, subject: subject, name: name, holder: holder}
+	d.sides[holder].at, d.sides[1-holder].at = at, belongs
+	return d
+}
+
+// twinOf returns the name among the other side's own that is nearest to this one.
+func twinOf(name string, othersOwn []string) string {
+	// With many strays on both sides the search is quadratic, and no hint is worth a wait.
+	const mostCandidates = 1000
+	twin, _ := spell.Nearest(name, othersOwn[:min(len(othersOwn), mostCandidates)])
+	return twin
+}
+
+func (w *walk) surfaces(sides [2]*extract.Surface) {
+	var byName [2]map[string]*extract.Tool
+	for i, surface := range sides {
+		byName[i] = make(map[string]*extract.Tool, len(surface.Tools))
+		for _, tool := range surface.Tools {
+			byName[i][tool.Name] = tool
+		}
+	}
+	for holder, surface := range sides {
+		other := sides[1-holder]
+		othersOwn := slices.DeleteFunc(other.Names(), func(name string) bool { return byName[holder][name] != nil })
+		for _, tool := range surface.Tools {
+			w.tool, w.output = tool.Name, false
+			switch counterpart := byName[1-holder][tool.Name]; {
+			case !w.includes(tool.Name):
+			case counterpart != nil && holder == left:
+				w.tools([2]*extract.Tool{tool, counterpart})
+			case counterpart == nil && !other.Partial:
+				d := oneSided(aspectTool, tool.Name, tool.Name, holder, tool.Definition.Get("name").At, source.Span{})
+				d.conditional, d.twin = tool.Conditional, twinOf(tool.Name, othersOwn)
+				w.add(d)
+			}
+		}
+	}
+}
+
+func (w *walk) tools(tools [2]*extract.Tool) {
+	definitions := [2]*jsontree.Node{tools[left].Definition, tools[right].Definition}
+	names := [2]source.Span{definitions[left].Get("name").At, definitions[right].Get("name").At}
+	inputs := [2]*schema.Schema{schema.Input(definitions[left]), schema.Input(definitions[right])}
+	w.condition(w.tool, [2]bool{tools[left].Conditional, tools[right].Conditional}, names)
+	if w.NamesOnly {
+		w.actionsOnly(inputs)
+		return
+	}
+	w.descriptions(w.tool, [2]*jsontree.Node{definitions[left].Get("description"), definitions[right].Get("description")}, names)
+	w.root(w.tool, inputs)
+
+	w.output = true
+	outputs := [2]*jsontree.Node{definitions[left].Get("outputSchema"), definitions[right].Get("outputSchema")}
+	for i, output := range outputs {
+		if output.Is(jsontree.Null) {
+			outputs[i] = nil
+		}
+	}
+	subject := schema.OutputSubject(w.tool)
+	if outputs[left] != nil && outputs[right] != nil {
+		w.root(subject, [2]*schema.Schema{schema.New(outputs[left]), schema.New(outputs[right])})
+		return
+	}
+	for holder, output := range outputs {
+		if output != nil && w.forCallers {
+			w.add(oneSided(aspectOutput, subject, "", holder, output.At, names[1-holder]))
+		}
+	}
+}
+
+// root compares two whole schemas. Both are of objects, whether or not they say so.
+func (w *walk) root(subject string, pair [2]*schema.Schema) {
+	w.budget, w.above, w.equal = maxComparisons, map[string]bool{}, map[string]bool{}
+	if !w.readable(subject, pair) {
+		return
+	}
+	leftTypes, _ := pair[left].Types()
+	rightTypes, _ := pair[right].Types()
+	if leftTypes&rightTypes&schema.Object == 0 {
+		w.types(subject, pair)
+		return
+	}
+	w.above[pair[left].Identity()+pair[right].Identity()] = true
+	w.constraints(subject, pair, schema.Object, true)
+	w.objects(subject, pair, !w.output)
+}
+
+// actionsOnly compares the actions of two tools, and no more of their schemas.
+func (w *walk) actionsOnly(inputs [2]*schema.Schema) {
+	var enums [2]*schema.Enum
+	for i, input := range inputs {
+		if enums[i] = input.Actions(w.Discriminator); enums[i] == nil {
+			enums[i] = &schema.Enum{At: input.At}
+		}
+	}
+	w.actions(w.tool+"."+w.Discriminator, enums)
+}
+
+func (w *walk) actions(subject string, enums [2]*schema.Enum) {
+	own := ownMembers(enums)
+	for holder, members := range own {
+		if enums[1-holder].Open {
+			continue
+		}
+		othersOwn := labels(own[1-holder])
+		for _, member := range members {
+			name := schema.Label(member)
+			d := oneSided(aspectAction, subject+"="+name, name, holder, member.At, enums[1-holder].At)
+			d.conditional, d.twin = member.Conditional, twinOf(name, othersOwn)
+			w.add(d)
+		}
+	}
+	w.conditionalMembers(subject, enums)
+}
+
+// ownMembers returns, for each side, the members that the other is not known to have.
+func ownMembers(enums [2]*schema.Enum) (own [2][]*jsontree.Node) {
+	for holder, enum := range enums {
+		for _, member := range enum.Members {
+			if !enums[1-holder].Has(member) {
+				own[holder] = append(own[holder], member)
+			}
+		}
+	}
+	return own
+}
+
+func labels(members []*jsontree.Node) []string { return (&schema.Enum{Members: members}).Labels() }
+
+func (w *walk) conditionalMembers(subject string, enums [2]*schema.Enum) {
+	if !w.forCallers {
+		return
+	}
+	for _, member := range enums[left].Members {
+		if twin := enums[right].Member(member); twin != nil {
+			w.condition(subject+"="+schema.Label(member), [2]bool{member.Conditional, twin.Conditional}, [2]source.Span{member.At, twin.At})
+		}
+	}
+}
+
+func (w *walk) condition(subject string, conditional [2]bool, at [2]source.Span) {
+	for holder := range conditional {
+		if w.forCallers && conditional[holder] && !conditional[1-holder] {
+			w.add(oneSided(aspectCondition, subject, "", holder, at[holder], at[1-holder]))
+		}
+	}
+}
+
+func (w *walk) descriptions(subject string, texts [2]*jsontree.Node, fallback [2]source.Span) {
+	if !w.Descriptions || texts[left].FirstGap() != nil || texts[right].FirstGap() != nil || texts[left].Str() == texts[right].Str() {
+		return
+	}
+	d := difference{aspect: aspectDescription, subject: subject}
+	for i, text := range texts {
+		d.sides[i] = side{at: fallback[i], text: text.Str()}
+		if text != nil {
+			d.sides[i].at = text.At
+		}
+	}
+	if texts[left] == nil {
+		d.holder = right
+	}
+	w.add(d)
+}
+
+// readable reports whether both schemas can be compared. Where the reason why
+// not is a limit of the walk, no surface has reported it, so the walk does.
+func (w *walk) readable(subject string, pair [2]*schema.Schema) bool {
+	w.budget--
+	for holder, s := range pair {
+		if s.TooLarge || w.budget == 0 && holder == left {
+			d := oneSided(aspectUnread, subject, "", holder, s.At, pair[1-holder].At)
+			d.gap = &jsontree.Gap{At: s.At, Reason: fmt.Sprintf("its unions and references expand past the limit of %d parts", maxComparisons)}
+			w.add(d)
+		}
+	}
+	return w.budget > 0 && !pair[left].Unknown && !pair[right].Unknown
+}

@@ -1,0 +1,197 @@
+package parity
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"audit/internal/jsontree"
+	"audit/internal/schema"
+	"audit/internal/source"
+	"audit/internal/spell"
+)
+
+// objects compares the object branches of two schemas. At the top of an input
+// schema, the discriminator's members are actions.
+func (w *walk) objects(subject string, pair [2]*schema.Schema, top bool) {
+	first := len(w.differences)
+	w.properties(subject, pair, top)
+	if values := [2]*schema.Schema{pair[left].Values(), pair[right].Values()}; values[left] != nil && values[right] != nil {
+		w.schemas(subject+":additionalProperties", values, false)
+	}
+	if !pair[left].IsPlain() || !pair[right].IsPlain() {
+		w.alternatives(subject, pair, first)
+	}
+}
+
+func (w *walk) properties(subject string, pair [2]*schema.Schema, top bool) {
+	all := [2]*schema.Properties{pair[left].Properties(), pair[right].Properties()}
+	for holder, properties := range all {
+		others := all[1-holder]
+		othersOwn := slices.DeleteFunc(others.Names(), func(name string) bool { return properties.Get(name) != nil })
+		for _, property := range properties.List {
+			path := subject + "." + property.Name
+			switch counterpart := others.Get(property.Name); {
+			case counterpart != nil && holder == left:
+				w.property(path, [2]*schema.Property{property, counterpart}, top && property.Name == w.Discriminator)
+			case counterpart == nil && !others.Open:
+				d := oneSided(aspectProperty, path, property.Name, holder, property.At, others.At)
+				d.conditional, d.twin = property.Conditional, twinOf(property.Name, othersOwn)
+				d.sides[holder].required = property.Requirement == schema.Required || property.Requirement == schema.SometimesRequired
+				w.add(d)
+			}
+		}
+	}
+	if w.forCallers {
+		w.undeclaredRequirements(subject, pair, all)
+	}
+}
+
+func (w *walk) property(subject string, pair [2]*schema.Property, selector bool) {
+	first := len(w.differences)
+	w.schemas(subject, [2]*schema.Schema{pair[left].Schema(), pair[right].Schema()}, selector)
+	keys := [2]source.Span{pair[left].At, pair[right].At}
+	if len(w.differences) > first && w.differences[first].aspect == aspectTypes && w.differences[first].subject == subject {
+		// A shared schema may be written far from the property, so point at the keys.
+		mismatch := &w.differences[first]
+		mismatch.sides[left].at, mismatch.sides[right].at = keys[left], keys[right]
+		if !w.forCallers {
+			return
+		}
+	}
+	w.condition(subject, [2]bool{pair[left].Conditional, pair[right].Conditional}, keys)
+
+	needs := [2]schema.Requirement{pair[left].Requirement, pair[right].Requirement}
+	if needs[left] == needs[right] || slices.Contains(needs[:], schema.RequirementUnknown) {
+		return
+	}
+	holder := left
+	if needs[left] == schema.Optional || needs[right] == schema.Required {
+		holder = right
+	}
+	d := oneSided(aspectRequired, subject, pair[holder].Name, holder, pair[holder].RequiredAt.Or(keys[holder]), keys[1-holder])
+	d.conditional = slices.Contains(needs[:], schema.SometimesRequired)
+	w.add(d)
+}
+
+// undeclaredRequirements finds names that one side requires and neither declares.
+func (w *walk) undeclaredRequirements(subject string, pair [2]*schema.Schema, declared [2]*schema.Properties) {
+	names := [2][]*jsontree.Node{pair[left].RequiredNames(), pair[right].RequiredNames()}
+	for holder := range names {
+		for _, name := range names[holder] {
+			if declared[holder].Get(name.Text) == nil &&
+				!slices.ContainsFunc(names[1-holder], func(other *jsontree.Node) bool { return other.Text == name.Text }) {
+				w.add(oneSided(aspectRequired, subject+"."+name.Text, name.Text, holder, name.At, pair[1-holder].At))
+			}
+		}
+	}
+}
+
+// alternatives compares the object branches of two unions one by one. Merged,
+// as properties sees them, they would hide a property that moved between them.
+// The differences since index merged are those of the merged comparison.
+func (w *walk) alternatives(subject string, pair [2]*schema.Schema, merged int) {
+	branches := [2][]*schema.Schema{pair[left].Only(schema.Object).Branches(), pair[right].Only(schema.Object).Branches()}
+	if min(len(branches[left]), len(branches[right])) >= 2 {
+		for _, match := range matchBranches(branches) {
+			w.properties(subject, match, false)
+		}
+		w.differences = append(w.differences[:merged], withoutRepeats(w.differences[merged:])...)
+	}
+	if len(branches[left]) == len(branches[right]) || len(w.differences) > merged && !w.forCallers {
+		return
+	}
+	d := difference{aspect: aspectConstraint, subject: subject + ":anyOf", name: "anyOf"}
+	for i := range branches {
+		count := jsontree.NewString(spell.Count(len(branches[i]), "object alternative"), source.Span{})
+		d.sides[i] = side{at: pair[i].At, constraint: schema.Constraint{Values: []*jsontree.Node{count}}}
+	}
+	w.add(d)
+}
+
+func withoutRepeats(differences []difference) []difference {
+	type key struct {
+		aspect  aspect
+		subject string
+	}
+	seen := map[key]bool{}
+	return slices.DeleteFunc(differences, func(d difference) bool {
+		owner, _, _ := strings.Cut(d.subject, "=")
+		repeated := seen[key{d.aspect, d.subject}] || d.aspect == aspectEnum && seen[key{aspectAction, owner}]
+		seen[key{d.aspect, d.subject}], seen[key{d.aspect, owner}] = true, true
+		return repeated
+	})
+}
+
+// matchBranches pairs each branch with the most similar one on the other side.
+// Branches whose constants disagree are different variants, and stay unpaired.
+func matchBranches(branches [2][]*schema.Schema) [][2]*schema.Schema {
+	type candidate struct {
+		index    [2]int
+		distance int
+	}
+	var traits [2][]map[string]trait
+	for i := range branches {
+		for _, b := range branches[i] {
+			traits[i] = append(traits[i], traitsOf(b))
+		}
+	}
+	var candidates []candidate
+	for i, a := range traits[left] {
+		for j, b := range traits[right] {
+			if d, related := distance(a, b); related {
+				candidates = append(candidates, candidate{[2]int{i, j}, d})
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.distance, b.distance) })
+	taken := [2]map[int]bool{{}, {}}
+	var matches [][2]*schema.Schema
+	for _, c := range candidates {
+		if i, j := c.index[left], c.index[right]; !taken[left][i] && !taken[right][j] {
+			taken[left][i], taken[right][j] = true, true
+			matches = append(matches, [2]*schema.Schema{branches[left][i], branches[right][j]})
+		}
+	}
+	return matches
+}
+
+// A trait is what tells one branch's property from another's.
+type trait struct {
+	constant    string
+	types       schema.Types
+	requirement schema.Requirement
+}
+
+func traitsOf(branch *schema.Schema) map[string]trait {
+	traits := map[string]trait{}
+	for _, property := range branch.Properties().List {
+		s := property.Schema()
+		t := trait{requirement: property.Requirement}
+		t.types, _ = s.Types()
+		if enum := s.Enum(); enum != nil && len(enum.Members) == 1 {
+			t.constant = enum.Members[0].String()
+		}
+		traits[property.Name] = t
+	}
+	return traits
+}
+
+func distance(a, b map[string]trait) (differing int, related bool) {
+	differing = 2 * (len(a) + len(b))
+	sameConstant, otherConstant := false, false
+	for name, mine := range a {
+		theirs, shared := b[name]
+		if !shared {
+			continue
+		}
+		if differing -= 3; mine == theirs {
+			differing--
+		}
+		if mine.constant != "" && theirs.constant != "" {
+			sameConstant = sameConstant || mine.constant == theirs.constant
+			otherConstant = otherConstant || mine.constant != theirs.constant
+		}
+	}
+	return differing, sameConstant || !otherConstant
+}
