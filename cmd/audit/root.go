@@ -53,8 +53,10 @@ Exit codes: 0 checked and clean, 1 checked with findings, 2 could not check.`,
 		newLintCommand(g),
 		newDiffCommand(g),
 		newBaselineCommand(g),
+		newHookCommand(g),
 		newRulesCommand(g),
 		newExplainCommand(g),
+		newConfigSchemaCommand(g),
 	)
 	return g.checking(root, checkAll)
 }

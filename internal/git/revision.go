@@ -3,7 +3,6 @@ package git
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 )
 
@@ -76,27 +75,4 @@ func MergeBase(root, rev string) (string, error) {
 		return "", fmt.Errorf("HEAD and %q have no commit in common; name a revision of the same history", rev)
 	}
 	return base, err
-}
-
-// A Layout tells where the parts of a repository lie.
-type Layout struct {
-	// Top is the absolute path of the work tree.
-	Top string
-	// Prefix leads from Top to the folder that was asked about. It is empty or ends in a slash.
-	Prefix string
-	// Hooks is the absolute path of the folder whose hooks git runs.
-	Hooks string
-}
-
-// LayoutOf returns the layout of the repository that holds a folder.
-func LayoutOf(dir string) (Layout, error) {
-	answer, err := at(dir).output("rev-parse", "--show-toplevel", "--show-prefix", "--path-format=absolute", "--git-path", "hooks")
-	if err != nil {
-		return Layout{}, err
-	}
-	lines := strings.Split(answer, "\n")
-	if len(lines) != 3 {
-		return Layout{}, errors.New("cannot tell where the repository lies; audit needs git 2.31 or later")
-	}
-	return Layout{Top: filepath.FromSlash(lines[0]), Prefix: lines[1], Hooks: filepath.FromSlash(lines[2])}, nil
 }
