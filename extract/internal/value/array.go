@@ -78,6 +78,12 @@ func (a *Array) Open(h *Heap, cause *Unknown) {
 	a.rest = cmp.Or(a.rest, cause)
 }
 
+// Shuffle records that the order or number of the known items is not certain.
+func (a *Array) Shuffle(h *Heap, cause *Unknown) {
+	h.write(a)
+	a.varies = cmp.Or(a.varies, cause)
+}
+
 func (a *Array) save() state { return state{items: slices.Clone(a.items), doubts: a.doubts} }
 
 func (a *Array) restore(s state) { a.items, a.doubts = slices.Clone(s.items), s.doubts }

@@ -126,6 +126,9 @@ func (e *exporter) object(object *Object) *jsontree.Node {
 	node := &jsontree.Node{Kind: jsontree.Object, At: object.At, Gap: gapOf(object.rest)}
 	node.Members = make([]jsontree.Member, 0, len(object.entries))
 	for _, entry := range object.entries {
+		if entry.Hidden {
+			continue
+		}
 		child := e.export(entry.Value)
 		if child == nil {
 			continue

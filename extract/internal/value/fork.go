@@ -15,9 +15,8 @@ type write struct {
 	before, after state
 }
 
-// has reports whether a value existed on the path.
-func (p *path) has(target mutable) bool {
-	born := target.life().born
+// has reports whether a value born in an epoch existed on the path.
+func (p *path) has(born int) bool {
 	return born <= p.epoch && !slices.ContainsFunc(p.foreign, func(r epochRange) bool { return r.first <= born && born <= r.last })
 }
 
@@ -116,7 +115,7 @@ func (h *Heap) capture(mark int, result Value) path {
 func (h *Heap) rewind(mark, epoch int) {
 	mark = min(mark, len(h.trail))
 	for _, entry := range slices.Backward(h.trail[mark:]) {
-		if entry.target.life().born <= epoch {
+		if h.bornIn(entry.target) <= epoch {
 			entry.target.restore(entry.state)
 		}
 	}
@@ -160,7 +159,7 @@ func (h *Heap) mergeTarget(w write, paths []path, after []*state, cause *Unknown
 	started, tookBefore := false, false
 	for i, s := range after {
 		if s == nil {
-			if tookBefore || !paths[i].has(w.target) {
+			if tookBefore || !paths[i].has(h.bornIn(w.target)) {
 				continue
 			}
 			s, tookBefore = &w.before, true

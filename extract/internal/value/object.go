@@ -31,6 +31,10 @@ type Entry struct {
 	Value Value
 	// If is the unknown condition on which the entry is there, or nil when it always is.
 	If *Unknown
+	// Unless is unknown code or an unknown key that may have overwritten the entry, or nil.
+	Unless *Unknown
+	// Hidden marks an entry that can be read, but is neither listed nor exported.
+	Hidden bool
 	// Replaces lists earlier keys that this one displaced, probably by mistake.
 	// Evaluators fill it in, since most overwriting is meant.
 	Replaces []String
@@ -97,6 +101,7 @@ func (o *Object) Put(h *Heap, entry Entry) {
 	}
 	if old := o.entries[i]; entry.If != nil {
 		entry.Value, entry.If = h.Either(old.Value, entry.Value, entry.If), old.If
+		entry.Unless = cmp.Or(entry.Unless, old.Unless)
 	}
 	o.entries[i] = entry
 }
@@ -124,6 +129,25 @@ func (o *Object) Open(h *Heap, cause *Unknown) {
 	o.rest = cmp.Or(o.rest, cause)
 }
 
+// Overlay records that entries with unknown keys were written over the known ones.
+func (o *Object) Overlay(h *Heap, cause *Unknown) {
+	o.Open(h, cause)
+	h.Budget.Work(len(o.entries) / 8)
+	for i := range o.entries {
+		o.entries[i].Unless = cmp.Or(o.entries[i].Unless, cause)
+	}
+}
+
+// Thin records that any of the entries may have been deleted.
+func (o *Object) Thin(h *Heap, cause *Unknown) {
+	h.write(o)
+	h.Budget.Work(len(o.entries) / 8)
+	o.varies = cmp.Or(o.varies, cause)
+	for i := range o.entries {
+		o.entries[i].If = cmp.Or(o.entries[i].If, cause)
+	}
+}
+
 func (o *Object) save() state { return state{entries: slices.Clone(o.entries), doubts: o.doubts} }
 
 func (o *Object) restore(s state) {
@@ -147,6 +171,7 @@ func (o *Object) merge(h *Heap, other state, cause *Unknown) {
 		shared[i] = true
 		mine := &o.entries[i]
 		mine.Value, mine.If = h.Either(mine.Value, entry.Value, cause), cmp.Or(mine.If, entry.If)
+		mine.Unless = cmp.Or(mine.Unless, entry.Unless)
 	}
 	for i, both := range shared {
 		if !both {
