@@ -5,6 +5,7 @@ import (
 	"io/fs"
 
 	"audit/extract/internal/listing"
+	"audit/extract/internal/typescript"
 	"audit/internal/fault"
 	"audit/internal/source"
 	"audit/rules"
@@ -46,6 +47,8 @@ func Read(fsys fs.FS, spec Spec) (*Surface, error) {
 	}
 	var read func(listing.Request) (listing.Result, error)
 	switch spec.Language {
+	case "typescript", "javascript":
+		read = typescript.Tools
 	case "json":
 		read = jsonTools
 	default:

@@ -1,0 +1,237 @@
+package interp
+
+import (
+	"audit/extract/internal/value"
+	"audit/internal/syntax"
+)
+
+const prototypeKey = "prototype"
+
+// IsClass reports whether the function is a class.
+func (f *Function) IsClass() bool { return f.node.Field("body").Kind() == "class_body" }
+
+func isConstructor(n syntax.Node) bool {
+	return n.Kind() == "method_definition" && n.Field("name").Text() == "constructor"
+}
+
+func isField(n syntax.Node) bool {
+	kind := n.Kind()
+	return (kind == "public_field_definition" || kind == "field_definition") && !n.Child("declare").Exists() && !n.Child("abstract").Exists()
+}
+
+func isStatic(member syntax.Node) bool { return member.Child("static").Exists() }
+
+func (m *Machine) prototypeOf(f *Function) Value {
+	props := m.properties(f)
+	entry, ok := props.Lookup(prototypeKey)
+	if ok {
+		return entry.Value
+	}
+	if f.home == nil {
+		m.Heap.Aside(func() { f.home = m.Heap.NewObject(f.Span()) })
+	}
+	return f.home
+}
+
+func (m *Machine) evalClass(n syntax.Node, outer *scope) Value {
+	body := n.Field("body")
+	if broken := syntaxError(body); broken != nil {
+		return m.skip(n, outer, broken)
+	}
+	s := outer.child()
+	class := &Function{node: n, scope: s, home: m.Heap.NewObject(n.Span()), props: m.Heap.NewObject(n.Span())}
+	if name := n.Field("name"); name.Exists() {
+		m.declare(s, name.Text(), class)
+	}
+	if parent := extended(n); parent.Exists() {
+		class.parent = m.eval(parent, outer)
+		if parent, ok := class.parent.(*Function); ok {
+			class.home.Tag = m.prototypeOf(parent)
+		}
+	}
+	class.home.Set(m.Heap, value.String{Text: "constructor"}, class)
+	for member := range body.Named() {
+		if member.Kind() != "method_definition" || isConstructor(member) {
+			continue
+		}
+		if isStatic(member) {
+			m.defineMethod(class.props, member, s, class)
+		} else {
+			m.defineMethod(class.home, member, s, class)
+		}
+	}
+	statics := &scope{parent: s, frame: &frame{module: s.frame.module, this: class}}
+	for member := range body.Named() {
+		if member.Kind() == "class_static_block" {
+			m.exec(member.Field("body"), statics)
+		} else if isField(member) && isStatic(member) {
+			m.initField(class.props, member, statics)
+		}
+	}
+	return m.decorate(class, outer)
+}
+
+func extended(class syntax.Node) syntax.Node {
+	first := class.Child("class_heritage").FirstNamed()
+	switch first.Kind() {
+	case "extends_clause":
+		return first.Field("value")
+	case "implements_clause":
+		return syntax.Node{}
+	}
+	return first
+}
+
+func (m *Machine) initField(object *value.Object, field syntax.Node, s *scope) {
+	name := field.Field("name")
+	if !name.Exists() {
+		name = field.Field("property")
+	}
+	key := m.propertyKey(name, s)
+	if initial := field.Field("value"); initial.Exists() {
+		m.define(object, key, m.eval(initial, s), field)
+	} else if text, ok := key.(value.String); ok {
+		// In TypeScript a bare field mostly restates the type of an inherited one.
+		if _, set := object.Lookup(text.Text); !set {
+			object.Set(m.Heap, text, value.Undefined{At: text.At})
+		}
+	}
+}
+
+// initFields gives an instance the fields of one class. The scope is its constructor's, if it has one.
+func (m *Machine) initFields(class *Function, s *scope) {
+	instance, ok := s.frame.this.(*value.Object)
+	if !ok {
+		return
+	}
+	if constructor := s.frame.fn; constructor != nil {
+		for _, parameter := range parameters(constructor.node) {
+			if parameter.Child("accessibility_modifier").Exists() || parameter.Child("readonly").Exists() {
+				name := patternOf(parameter)
+				instance.Set(m.Heap, keyOf(name), m.read(name, s))
+			}
+		}
+	}
+	fields := &scope{parent: class.scope, frame: &frame{module: class.scope.frame.module, this: instance, fn: &Function{class: class, home: class.home}}}
+	for member := range class.node.Field("body").Named() {
+		if isField(member) && !isStatic(member) {
+			m.initField(instance, member, fields)
+		}
+	}
+}
+
+// Construct implements Constructor.
+func (f *Function) Construct(c *Call) Value {
+	m := c.M
+	instance := c.Object()
+	if prototype, ok := m.prototypeOf(f).(*value.Object); ok {
+		instance.Tag = prototype
+	}
+	return m.mapOptions(m.initialize(f, instance, c), func(result Value) Value {
+		if isPrimitive(result) {
+			return instance
+		}
+		return result
+	})
+}
+
+// initialize runs the constructor of a class or a parent on an instance.
+func (m *Machine) initialize(class Value, instance *value.Object, c *Call) Value {
+	spent := m.Heap.Budget.Enter(c.At)
+	defer m.Heap.Budget.Leave()
+	if spent != nil {
+		return spent
+	}
+	call := *c
+	call.This = instance
+	f, ours := class.(*Function)
+	switch {
+	case !ours:
+		call.This = nil
+		m.bases[instance] = m.Each(class, func(class Value) Value { return m.construct(class, &call, syntax.Node{}) })
+		return value.Undefined{}
+	case !f.IsClass():
+		return m.Apply(f, &call)
+	}
+	m.entered[f.Span()] = true
+	for member := range f.node.Field("body").Named() {
+		if isConstructor(member) {
+			return m.Apply(&Function{node: member, scope: f.scope, home: f.home, class: f}, &call)
+		}
+	}
+	if f.parent != nil {
+		m.initialize(f.parent, instance, c)
+	}
+	m.initFields(f, &scope{frame: &frame{this: instance}})
+	return value.Undefined{}
+}
+
+func (m *Machine) callSuper(c *Call, s *scope) Value {
+	instance, ok := s.frame.this.(*value.Object)
+	fn := s.frame.fn
+	if !ok || fn == nil || fn.class == nil || fn.class.parent == nil {
+		return m.TypeError(c.At, "super is called outside the constructor of a subclass")
+	}
+	m.initialize(fn.class.parent, instance, c)
+	m.initFields(fn.class, s)
+	return instance
+}
+
+func (m *Machine) superMember(key Value, s *scope) Value {
+	text, known := key.(value.String)
+	fn := s.frame.fn
+	if !known || fn == nil || fn.home == nil {
+		return value.Unknownf(key.Span(), "this use of super is not evaluated")
+	}
+	if class := fn.class; class != nil && class.parent != nil && fn.home == class.props {
+		return m.Get(class.parent, text)
+	}
+	return m.inherited(fn.home, text, s.frame.this)
+}
+
+// Base returns the library value behind an instance of a class that extends one, and else v.
+func (m *Machine) Base(v Value) Value {
+	object, _ := v.(*value.Object)
+	if base, ok := m.bases[object]; ok {
+		return base
+	}
+	return v
+}
+
+// decorate applies the decorators that the project defines, as experimentalDecorators does.
+func (m *Machine) decorate(class *Function, s *scope) Value {
+	apply := func(decorator syntax.Node, args ...Value) Value {
+		if fn, ours := m.eval(decorator.FirstNamed(), s).(*Function); ours {
+			return m.Call(decorator.Span(), fn, nil, args...)
+		}
+		return value.Undefined{}
+	}
+	for decorator := range class.node.Field("body").Named() {
+		if decorator.Kind() != "decorator" {
+			continue
+		}
+		method := decorator
+		for method.Kind() == "decorator" {
+			method = method.NextNamed()
+		}
+		var holder Value = class.home
+		if isStatic(method) {
+			holder = class
+		}
+		key, descriptor := m.propertyKey(method.Field("name"), s), m.Heap.NewObject(decorator.Span())
+		descriptor.Set(m.Heap, value.String{Text: "value"}, m.Index(holder, key, decorator.Span()))
+		apply(decorator, holder, key, descriptor)
+	}
+	var result Value = class
+	for _, holder := range []syntax.Node{class.node, class.node.Parent()} {
+		for decorator := range holder.Named() {
+			if decorator.Kind() != "decorator" {
+				break
+			}
+			if replacement, ok := apply(decorator, result).(*Function); ok {
+				result = replacement
+			}
+		}
+	}
+	return result
+}

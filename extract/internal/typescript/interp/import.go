@@ -1,0 +1,271 @@
+package interp
+
+import (
+	"cmp"
+	"strings"
+
+	"audit/extract/internal/value"
+	"audit/internal/parallel"
+	"audit/internal/resolve"
+	"audit/internal/source"
+	"audit/internal/syntax"
+)
+
+// A destination is where an import leads.
+type destination struct {
+	from      *Module
+	specifier value.String
+	// path is a file of the project, or "".
+	path string
+	// value is the module or package, once it has been opened.
+	value Value
+}
+
+// A link is the value of an imported name. Reading it loads the module.
+type link struct {
+	target *destination
+	name   string
+}
+
+func (l *link) Span() source.Span { return l.target.specifier.At }
+
+func (m *Machine) resolve(from *Module, specifier syntax.Node) *destination {
+	d := m.destinations[specifier]
+	if d == nil {
+		d = m.destinationOf(from, stringOf(specifier))
+		m.destinations[specifier] = d
+	}
+	return d
+}
+
+func (m *Machine) destinationOf(from *Module, specifier value.String) *destination {
+	return &destination{from: from, specifier: specifier, path: m.fileOf(from.File.Path, specifier.Text)}
+}
+
+// fileOf returns the file of the project that an import names, or "". A model goes before a workspace package.
+func (m *Machine) fileOf(from, specifier string) string {
+	if name, _ := splitPackage(specifier); m.Packages[name] != nil {
+		return ""
+	}
+	if inside, ok := strings.CutPrefix(strings.TrimPrefix(specifier, "file://"), m.Root+"/"); ok {
+		from, specifier = ".", "./"+inside
+	}
+	file, _ := m.Resolver.Resolve(from, specifier)
+	return file
+}
+
+func splitPackage(specifier string) (name, subpath string) {
+	specifier = strings.TrimPrefix(strings.TrimPrefix(specifier, "node:"), "npm:")
+	skip := 0
+	if strings.HasPrefix(specifier, "@") {
+		skip = strings.IndexByte(specifier, '/') + 1
+	}
+	if end := strings.IndexByte(specifier[skip:], '/'); end >= 0 {
+		specifier, subpath = specifier[:skip+end], specifier[skip+end:]
+	}
+	// Deno pins a version in the specifier.
+	if version := strings.IndexByte(specifier[skip:], '@'); version > 0 {
+		specifier = specifier[:skip+version]
+	}
+	return specifier, subpath
+}
+
+// linkImports declares a module's imports, and loads those that must run before it.
+func (m *Machine) linkImports(mod *Module) {
+	for _, r := range mod.requests {
+		for _, b := range r.bindings {
+			m.declare(mod.scope, b.local, &link{m.resolve(mod, r.specifier), b.imported})
+		}
+	}
+	needed := m.needed(mod.File, mod.program)
+	m.Prefetch(needed)
+	for _, name := range needed {
+		if m.replacement(name) == nil {
+			m.Load(name)
+		}
+	}
+}
+
+// needed lists the files that are loaded before a program runs. Others wait for their first use.
+func (m *Machine) needed(file *source.File, p *program) (paths []string) {
+	for _, r := range p.requests {
+		target := m.fileOf(file.Path, stringOf(r.specifier).Text)
+		if target == "" || m.isReplaced(r) {
+			continue
+		}
+		kept := r.used || syntax.LanguageOf(file.Path) == syntax.JavaScript
+		if r.bare || r.used && !m.Lazy {
+			paths = append(paths, target)
+		} else if kept {
+			paths = append(paths, m.acting(target)...)
+		}
+	}
+	return paths
+}
+
+func (m *Machine) isReplaced(r *request) bool {
+	for _, b := range r.bindings {
+		if m.ReplaceImport != nil && m.ReplaceImport(b.imported) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// Prefetch parses files on all cores, so that loading them need not.
+func (m *Machine) Prefetch(paths []string) {
+	var fresh []string
+	for _, name := range paths {
+		if !m.prefetched[name] && syntax.LanguageOf(name) != nil && m.replacement(name) == nil {
+			m.prefetched[name] = true
+			fresh = append(fresh, name)
+		}
+	}
+	if len(fresh) < 2 {
+		return
+	}
+	// Errors are met again, and reported, when the file is loaded.
+	parsed, _ := parallel.Map(fresh, func(name string) (p *program, _ error) {
+		if file, err := m.Files.Read(name); err == nil {
+			p, _ = programs.Of(file)
+		}
+		return p, nil
+	})
+	var next []string
+	for _, p := range parsed {
+		if p != nil {
+			next = append(next, m.needed(p.root.Span().File, p)...)
+		}
+	}
+	m.Prefetch(next)
+}
+
+func (m *Machine) replacement(name string) Value {
+	if m.ReplaceModule == nil {
+		return nil
+	}
+	file, err := m.Files.Read(name)
+	if err != nil {
+		return nil
+	}
+	return m.ReplaceModule(file)
+}
+
+// open returns the module or package that an import leads to, or an unknown at the place of its use.
+func (m *Machine) open(d *destination, use source.Span) Value {
+	if d.value != nil {
+		return d.value
+	}
+	name, subpath := splitPackage(d.specifier.Text)
+	if d.path != "" {
+		d.value = m.openFile(d.path, use)
+	} else if model := m.Packages[name]; model != nil {
+		m.Heap.Aside(func() { d.value = model(m, Import{Subpath: subpath, From: d.from.File, At: d.specifier.At}) })
+	}
+	switch {
+	case d.value != nil:
+		return d.value
+	case resolve.IsRelative(d.specifier.Text):
+		return value.Unknownf(use, "it comes from %q, and the project has no such file", d.specifier.Text)
+	}
+	return value.Unknownf(use, "it comes from the package %q, which is not modelled", d.specifier.Text)
+}
+
+func (m *Machine) openFile(name string, use source.Span) Value {
+	if stub := m.replacement(name); stub != nil {
+		return stub
+	}
+	if syntax.LanguageOf(name) == nil && !strings.HasSuffix(name, ".json") {
+		return value.Unknownf(use, "it comes from %s, which is neither a script nor JSON", name)
+	}
+	if m.modules[name] == nil {
+		forkDepth := m.forkDepth
+		m.forkDepth = 0
+		m.Heap.Aside(func() { m.Load(name) })
+		m.forkDepth = forkDepth
+	}
+	return m.modules[name]
+}
+
+// follow reads an imported name.
+func (m *Machine) follow(l *link, use source.Span) Value {
+	if m.ReplaceImport != nil {
+		if v := m.ReplaceImport(l.name); v != nil {
+			return v
+		}
+	}
+	target := m.open(l.target, use)
+	mod, ours := target.(*Module)
+	key := value.String{Text: l.name, At: use}
+	switch {
+	case ours && l.name == requiredModule:
+		return mod.required(m)
+	case l.name == wholeModule || l.name == requiredModule:
+		return target
+	case !ours:
+		return m.Get(target, key)
+	}
+	if v := Or(m.export(mod, key, nil), mod.Doubt()); v != nil {
+		return v
+	}
+	return value.Unknownf(use, "%s does not export a value named %s", mod.File.Path, l.name)
+}
+
+// starExport looks for a name among the modules that one passes on with "export *".
+func (m *Machine) starExport(mod *Module, key value.String, seen []*Module) Value {
+	var fallback Value
+	for _, r := range mod.requests {
+		if !r.star {
+			continue
+		}
+		d := m.resolve(mod, r.specifier)
+		if d.path != "" && !m.mayExport(d.path, key.Text) {
+			continue
+		}
+		other := m.open(d, key.At)
+		if inner, ours := other.(*Module); !ours {
+			if v := m.Get(other, key); fallback == nil || Doubt(fallback) != nil {
+				fallback = v
+			}
+		} else if v := m.export(inner, key, seen); v != nil && Doubt(v) == nil {
+			return v
+		} else if v = Or(v, inner.Doubt()); v != nil {
+			fallback = v
+		}
+	}
+	return fallback
+}
+
+// mayExport spares parsing the files behind an index that cannot have a name.
+func (m *Machine) mayExport(name, export string) bool {
+	file, err := m.Files.Read(name)
+	return err != nil || strings.Contains(file.Text, export) || strings.Contains(file.Text, "export *")
+}
+
+// importNow loads a module on the current path, as require and import() do.
+func (m *Machine) importNow(specifier Value, from *Module, at source.Span) Value {
+	return m.Each(specifier, func(specifier Value) Value {
+		text, known := specifier.(value.String)
+		if !known {
+			cause := cmp.Or(Doubt(specifier), value.Unknownf(at, "this is no module name"))
+			m.blindImports = append(m.blindImports, value.Unknownf(at, "which module is loaded here is not known: %s", rootReason(cause)))
+			return cause
+		}
+		d := m.destinationOf(from, text)
+		if d.path != "" && syntax.LanguageOf(d.path) != nil && m.replacement(d.path) == nil {
+			m.Load(d.path)
+		}
+		v := m.open(d, at)
+		if unknown, ok := v.(*value.Unknown); ok {
+			m.MayThrow(unknown)
+		}
+		return v
+	})
+}
+
+// BlindImports says where modules were loaded whose names are not known.
+func (m *Machine) BlindImports() []*value.Unknown { return m.blindImports }
+
+func (m *Machine) dynamicImport(c *Call, from *Module) Value {
+	return m.Async(c.At, func() Value { return m.importNow(c.Arg(0), from, c.At) })
+}

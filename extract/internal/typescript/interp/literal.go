@@ -1,0 +1,164 @@
+package interp
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"audit/extract/internal/value"
+	"audit/internal/source"
+	"audit/internal/syntax"
+)
+
+// A RegExp is a regular expression, as it was written.
+type RegExp struct {
+	At            source.Span
+	Source, Flags string
+}
+
+// Span implements Value.
+func (r *RegExp) Span() source.Span { return r.At }
+
+func stringOf(n syntax.Node) value.String {
+	text := n.Span().Text()
+	if len(text) < 2 {
+		return value.String{At: n.Span()}
+	}
+	return value.String{Text: unescape(text[1 : len(text)-1]), At: n.Span()}
+}
+
+func unescape(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	var out []byte
+	for {
+		before, after, found := strings.Cut(text, `\`)
+		if out = append(out, before...); !found || after == "" {
+			return string(out)
+		}
+		char, size := escaped(after)
+		text = after[size:]
+		if low, ok := strings.CutPrefix(text, `\`); ok && low != "" && utf16.IsSurrogate(char) {
+			second, size := escaped(low)
+			if pair := utf16.DecodeRune(char, second); pair != utf8.RuneError {
+				char, text = pair, low[size:]
+			}
+		}
+		if char >= 0 {
+			out = utf8.AppendRune(out, char)
+		}
+	}
+}
+
+// escaped reads what follows a backslash. A line continuation gives -1.
+func escaped(text string) (char rune, size int) {
+	if i := strings.IndexByte("ntrbfv0", text[0]); i >= 0 {
+		return rune("\n\t\r\b\f\v\x00"[i]), 1
+	}
+	var digits string
+	switch {
+	case text[0] == '\n':
+		return -1, 1
+	case strings.HasPrefix(text, "u{"):
+		digits, _, _ = strings.Cut(text[2:min(len(text), 12)], "}")
+		size = min(len(digits)+3, len(text))
+	case text[0] == 'u' && len(text) >= 5:
+		digits, size = text[1:5], 5
+	case text[0] == 'x' && len(text) >= 3:
+		digits, size = text[1:3], 3
+	}
+	if code, err := strconv.ParseUint(digits, 16, 31); err == nil {
+		return rune(code), size
+	}
+	return utf8.DecodeRuneInString(text)
+}
+
+func numberOf(n syntax.Node) Value {
+	text := strings.ReplaceAll(n.Text(), "_", "")
+	if strings.HasSuffix(text, "n") {
+		return value.Unknownf(n.Span(), "big integers are not evaluated")
+	}
+	return value.Number{Float: parseNumber(text), At: n.Span()}
+}
+
+// templateParts returns the raw texts of a template, and the expressions between them.
+func templateParts(n syntax.Node) (texts []string, holes []syntax.Node) {
+	span := n.Span()
+	start := span.Start + 1
+	for part := range n.Named() {
+		if part.Kind() == "template_substitution" {
+			texts, holes = append(texts, span.File.Text[start:part.Span().Start]), append(holes, part.FirstNamed())
+			start = part.Span().End
+		}
+	}
+	return append(texts, span.File.Text[start:max(start, span.End-1)]), holes
+}
+
+func (m *Machine) evalTemplate(n syntax.Node, s *scope) Value {
+	texts, holes := templateParts(n)
+	at := n.Span()
+	var result Value = value.String{Text: unescape(texts[0]), At: at}
+	for i, hole := range holes {
+		result = m.Binary("+", result, m.ToString(m.eval(hole, s), at), at)
+		if texts[i+1] != "" {
+			result = m.Binary("+", result, value.String{Text: unescape(texts[i+1])}, at)
+		}
+	}
+	return result
+}
+
+// templateArguments returns what a tag function is called with.
+func (m *Machine) templateArguments(n syntax.Node, s *scope) []Value {
+	texts, holes := templateParts(n)
+	cooked, raw := make([]Value, len(texts)), make([]Value, len(texts))
+	for i, text := range texts {
+		cooked[i], raw[i] = value.String{Text: unescape(text), At: n.Span()}, value.String{Text: text, At: n.Span()}
+	}
+	list := m.Heap.NewArray(n.Span(), cooked...)
+	extras := m.Heap.NewObject(n.Span())
+	extras.Set(m.Heap, value.String{Text: "raw"}, m.Heap.NewArray(n.Span(), raw...))
+	list.Tag = extras
+	args := []Value{list}
+	for _, hole := range holes {
+		args = append(args, m.eval(hole, s))
+	}
+	return args
+}
+
+func (m *Machine) evalArray(n syntax.Node, s *scope) Value {
+	if broken := syntaxError(n); broken != nil {
+		return m.skip(n, s, broken)
+	}
+	var items []value.Item
+	var rest *value.Unknown
+	previous := ""
+	for part := range n.Children() {
+		switch kind := part.Kind(); {
+		case kind == "spread_element":
+			more, open := m.Items(m.eval(part.FirstNamed(), s), part.Span())
+			if !m.Heap.Budget.Allocate(len(more) * 8) {
+				return m.Heap.Budget.Step(part.Span())
+			}
+			if items = append(items, more...); rest == nil {
+				rest = open
+			}
+		case part.IsNamed():
+			items = append(items, value.Item{Value: m.eval(part, s)})
+		case kind == "," && (previous == "," || previous == "["):
+			items = append(items, value.Item{Value: value.Undefined{At: part.Span()}})
+		}
+		previous = part.Kind()
+	}
+	return m.NewList(n.Span(), items, rest)
+}
+
+// NewList returns an array that takes over items, and may have more if rest is not nil.
+func (m *Machine) NewList(at source.Span, items []value.Item, rest *value.Unknown) *value.Array {
+	array := m.Heap.NewArray(at)
+	if array.Replace(m.Heap, items); rest != nil {
+		array.Open(m.Heap, rest)
+	}
+	return array
+}

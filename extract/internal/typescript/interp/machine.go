@@ -1,0 +1,137 @@
+package interp
+
+import (
+	"audit/extract/internal/value"
+	"audit/internal/resolve"
+	"audit/internal/source"
+	"audit/internal/syntax"
+)
+
+// Value is short for the shared model's value.
+type Value = value.Value
+
+// An Import is a request for a package.
+type Import struct {
+	// Subpath is what follows the package's name, such as "/v4", or "".
+	Subpath string
+	// From is the importing file, and At the specifier in it.
+	From *source.File
+	At   source.Span
+}
+
+// A Package gives the value of a modelled package, or nil for a subpath that it does not know.
+// Named imports are the value's members.
+type Package func(m *Machine, from Import) Value
+
+// Options says what a machine knows beyond the language.
+type Options struct {
+	Files    *source.Set
+	Resolver *resolve.TypeScript
+	// Root is the absolute, slash-separated path that the code sees as the project's root.
+	Root string
+	// Globals gives the value of a global name, or nil.
+	Globals func(name string) Value
+	// Methods gives a method of a string, array, function or other built-in value, or nil.
+	Methods func(receiver Value, name string) Value
+	// Packages holds the models by package name. Node's modules go without "node:".
+	Packages map[string]Package
+
+	// Strict makes a use of undefined throw, as it does in JavaScript. Otherwise
+	// it gives an unknown, since code that was not evaluated may have set the value.
+	Strict bool
+	// Lazy loads an imported module only on first use, unless it seems to act when loaded.
+	Lazy bool
+
+	// The hooks may be nil, and those with a result return nil to leave things as they are.
+
+	// ReplaceImport gives a value that stands in for a named import.
+	ReplaceImport func(name string) Value
+	// ReplaceModule gives a value that stands in for a file, which is then not loaded.
+	ReplaceModule func(file *source.File) Value
+	// OnUnknownCall may answer for a function or method of which only the name is known.
+	OnUnknownCall func(name string, c *Call) Value
+	// OnObject sees each object literal once it is made.
+	OnObject func(object *value.Object)
+}
+
+// A Machine evaluates the modules of one program. It is for one goroutine.
+type Machine struct {
+	Heap *value.Heap
+	Options
+
+	flow
+	modules map[string]*Module
+	// loaded lists the modules in the order in which they began to run.
+	loaded       []*Module
+	destinations map[syntax.Node]*destination
+	prefetched   map[string]bool
+	// actors holds, for each file, the files that act when it is imported.
+	actors map[string][]string
+	// running is the innermost call of a project's function.
+	running *activation
+	entered map[source.Span]bool
+	later   []func()
+
+	declarations declarationCache
+	// bases holds the native or unknown part of instances whose class extends such a value.
+	bases map[*value.Object]Value
+	// parts holds the container that an unknown was picked from, which a write through it may change.
+	parts                    map[*value.Unknown]Value
+	narrowing                bool
+	skipped                  []Skip
+	rejections, blindImports []*value.Unknown
+}
+
+// New returns a machine that has run nothing yet.
+func New(options Options) *Machine {
+	return &Machine{
+		Heap:         &value.Heap{},
+		Options:      options,
+		flow:         flow{nothing: &value.Unknown{Reason: "the code that gives it throws or exits"}},
+		modules:      map[string]*Module{},
+		destinations: map[syntax.Node]*destination{},
+		prefetched:   map[string]bool{},
+		actors:       map[string][]string{},
+		entered:      map[source.Span]bool{},
+		declarations: declarationCache{},
+		bases:        map[*value.Object]Value{},
+		parts:        map[*value.Unknown]Value{},
+	}
+}
+
+// Run evaluates something outside any module, with a budget of its own. It
+// returns the result, or else an unknown that says why no path came to the end.
+func (m *Machine) Run(at source.Span, run func() Value) Value {
+	m.Heap.Budget.Renew()
+	var result Value
+	thrown := m.attempt(func() { result = run() })
+	ended := m.ended
+	m.ended = false
+	switch spent := m.Heap.Budget.Spent(); {
+	case spent != nil:
+		return spent
+	case ended && thrown != nil:
+		return m.failure(thrown)
+	case ended:
+		return value.Unknownf(at, "the program exits here")
+	}
+	return result
+}
+
+// Later notes a callback that an event or a timer may run after start-up.
+func (m *Machine) Later(callback Value, cause *value.Unknown) {
+	for _, option := range value.Options(callback) {
+		if fn, ok := option.(*Function); ok && !m.ended {
+			m.later = append(m.later, func() { m.Run(fn.Span(), func() Value { m.callBack(fn, cause); return cause }) })
+		}
+	}
+}
+
+// RunLater runs the callbacks that are noted so far, each on an unknown condition.
+func (m *Machine) RunLater() {
+	callbacks := m.later
+	m.later = nil
+	for _, run := range callbacks {
+		run()
+	}
+}

@@ -1,0 +1,226 @@
+package interp
+
+import (
+	"cmp"
+	"strings"
+
+	"audit/extract/internal/value"
+	"audit/internal/source"
+	"audit/internal/syntax"
+)
+
+// An accessor is a property with a getter or a setter.
+type accessor struct {
+	get, set *Function
+	m        *Machine
+	owner    *value.Object
+}
+
+func (a *accessor) Span() source.Span { return cmp.Or(a.get, a.set).Span() }
+
+// JSON implements value.Exporter.
+func (a *accessor) JSON() Value { return a.m.fetch(a, a.owner) }
+
+func (m *Machine) defineMethod(object *value.Object, n syntax.Node, s *scope, class *Function) {
+	key := m.propertyKey(n.Field("name"), s)
+	method := &Function{node: n, scope: s, home: object, class: class}
+	isGetter := n.Child("get").Exists()
+	text, known := key.(value.String)
+	if !known || !isGetter && !n.Child("set").Exists() {
+		m.define(object, key, method, n)
+		return
+	}
+	pair := accessor{m: m, owner: object}
+	entry, _ := object.Lookup(text.Text)
+	if old, ok := entry.Value.(*accessor); ok {
+		pair = *old
+	}
+	if isGetter {
+		pair.get = method
+	} else {
+		pair.set = method
+	}
+	object.Set(m.Heap, text, &pair)
+}
+
+// Getter returns a property that calls a function when it is read.
+func (m *Machine) Getter(owner *value.Object, get *Function) Value {
+	return &accessor{get: get, m: m, owner: owner}
+}
+
+// fetch returns the value of a property, which may take a call.
+func (m *Machine) fetch(property, receiver Value) Value {
+	a, computed := property.(*accessor)
+	switch {
+	case !computed:
+		return property
+	case a.get == nil:
+		return value.Undefined{}
+	}
+	return m.Call(a.get.Span(), a.get, receiver)
+}
+
+// Index reads the member of any value that any key names.
+func (m *Machine) Index(v, key Value, at source.Span) Value {
+	if text, ok := key.(value.String); ok {
+		return m.Get(v, text)
+	}
+	return m.Each(m.ToKey(key, at), func(key Value) Value {
+		if text, ok := key.(value.String); ok {
+			return m.Get(v, text)
+		}
+		return m.PartOf(v, Doubt(key))
+	})
+}
+
+// Get reads a member of any value.
+func (m *Machine) Get(v Value, key value.String) Value {
+	switch v := v.(type) {
+	case *value.Object:
+		return m.getFrom(v, key, v)
+	case *value.Unknown:
+		return v
+	case *value.Choice:
+		return m.Each(m.present(v), func(option Value) Value { return m.Get(option, key) })
+	case value.Undefined, value.Null:
+		return m.TypeError(key.At, "%s is read from a value that is null or undefined", strings.TrimPrefix(key.Text, hidden))
+	case *value.Array:
+		if member := m.arrayMember(v, key); member != nil {
+			return member
+		}
+	case value.String:
+		if member := stringMember(v, key); member != nil {
+			return member
+		}
+	case *Function:
+		return m.functionMember(v, key, v)
+	case Getter:
+		if member := v.Member(m, key); member != nil {
+			return member
+		}
+		return value.Unknownf(key.At, "the member %s of this library value is not modelled", key.Text)
+	}
+	if method := m.Methods(v, key.Text); method != nil {
+		return method
+	}
+	return value.Undefined{At: key.At}
+}
+
+// present drops the options on which reading a member would throw, unless that is all of them.
+func (m *Machine) present(choice *value.Choice) Value {
+	kept := Keep(choice, func(option Value) bool { return !IsNullish(option) })
+	if kept == nil {
+		return choice.Options[0]
+	}
+	if len(value.Options(kept)) < len(choice.Options) {
+		m.MayThrow(choice.Cause)
+	}
+	return kept
+}
+
+// getFrom looks for a member in an object and its prototypes.
+func (m *Machine) getFrom(object *value.Object, key value.String, receiver Value) Value {
+	entry, found := object.Lookup(key.Text)
+	if !found {
+		return m.inherited(object, key, receiver)
+	}
+	if cause := object.Distrusted(); cause != nil && !isCode(entry.Value) {
+		return cause
+	}
+	v := m.fetch(entry.Value, receiver)
+	if entry.If != nil {
+		v = m.Heap.Either(v, m.inherited(object, key, receiver), entry.If)
+	}
+	if entry.Unless != nil {
+		v = m.Heap.Either(v, entry.Unless, entry.Unless)
+	}
+	return v
+}
+
+// isCode reports whether a member is a function or a library value, which unknown code is not taken to replace.
+func isCode(v Value) bool {
+	switch v.(type) {
+	case Callable, Getter, *accessor:
+		return true
+	}
+	return false
+}
+
+func (m *Machine) inherited(object *value.Object, key value.String, receiver Value) Value {
+	var v Value
+	instance, _ := receiver.(*value.Object)
+	if prototype, ok := object.Tag.(*value.Object); ok {
+		v = m.getFrom(prototype, key, receiver)
+	} else if base, ok := m.bases[instance]; ok {
+		v = m.Get(base, key)
+	} else if v = m.Methods(object, key.Text); v == nil {
+		v = value.Undefined{At: key.At}
+	}
+	if rest := object.Rest(); rest != nil && !isCode(v) {
+		return rest
+	}
+	return v
+}
+
+func (m *Machine) arrayMember(array *value.Array, key value.String) Value {
+	index, isIndex := arrayIndex(key.Text)
+	// The tag of an array holds its named members, such as the index of a match.
+	if extras, ok := array.Tag.(*value.Object); ok {
+		if entry, found := extras.Lookup(key.Text); found {
+			return entry.Value
+		}
+	}
+	switch {
+	case !isIndex && key.Text != "length":
+		return nil
+	case array.Inexact() != nil && isIndex:
+		return m.PartOf(array, array.Inexact())
+	case array.Inexact() != nil:
+		return array.Inexact()
+	case !isIndex:
+		return value.Number{Float: float64(len(array.Items())), At: key.At}
+	case index < len(array.Items()):
+		return array.Items()[index].Value
+	}
+	return value.Undefined{At: key.At}
+}
+
+func stringMember(text value.String, key value.String) Value {
+	index, isIndex := arrayIndex(key.Text)
+	switch {
+	case key.Text == "length":
+		return value.Number{Float: float64(Length(text.Text)), At: key.At}
+	case isIndex && index < Length(text.Text):
+		return value.String{Text: Substring(text.Text, index, index+1), At: key.At}
+	}
+	return nil
+}
+
+// Has answers the "in" operator, or hasOwnProperty when own is set.
+func (m *Machine) Has(v Value, key value.String, own bool) Value {
+	object, ok := v.(*value.Object)
+	if !ok {
+		return m.mapOptions(m.Get(v, key), func(member Value) Value {
+			if unknown, ok := member.(*value.Unknown); ok {
+				return unknown
+			}
+			return value.Bool{True: TypeOf(member) != "undefined", At: key.At}
+		})
+	}
+	entry, found := object.Lookup(key.Text)
+	switch doubt := cmp.Or(object.Distrusted(), entry.If); {
+	case doubt != nil:
+		return doubt
+	case found:
+		return value.Bool{True: true, At: key.At}
+	case object.Rest() != nil:
+		return object.Rest()
+	case own:
+		return value.Bool{At: key.At}
+	}
+	inherited := m.inherited(object, key, object)
+	if doubt := Doubt(inherited); doubt != nil {
+		return doubt
+	}
+	return value.Bool{True: TypeOf(inherited) != "undefined", At: key.At}
+}

@@ -1,0 +1,235 @@
+package interp
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+
+	"audit/extract/internal/value"
+	"audit/internal/fault"
+	"audit/internal/jsontree"
+	"audit/internal/source"
+	"audit/internal/syntax"
+)
+
+// A Module is a file that has run, or is running. As a value it is its namespace.
+type Module struct {
+	File *source.File
+	// Err says why the file could not be read or parsed.
+	Err error
+	// Failure says why the module did not run to its end: it could not be read, or it surely throws.
+	Failure *value.Unknown
+
+	*program
+	scope *scope
+	// commonJS is the value of "module", once the code has used it.
+	commonJS *value.Object
+}
+
+var parsedJSON = source.Derive(jsontree.Parse)
+
+// Span implements Value.
+func (mod *Module) Span() source.Span { return mod.File.Span(0, 0) }
+
+// Modules lists the modules that have been loaded.
+func (m *Machine) Modules() []*Module { return m.loaded }
+
+// Load runs a file of the project, unless it has run.
+func (m *Machine) Load(name string) *Module {
+	if mod := m.modules[name]; mod != nil {
+		return mod
+	}
+	mod := &Module{File: &source.File{Path: name}, program: &program{}}
+	mod.scope = &scope{frame: &frame{module: mod, this: value.Undefined{}}}
+	m.modules[name] = mod
+	m.loaded = append(m.loaded, mod)
+	if mod.Err = m.parse(mod); mod.Err != nil {
+		reason := mod.Err
+		if inner, ok := errors.AsType[*fault.Error](reason); ok {
+			reason = inner.Err
+		}
+		mod.Failure = value.Unknownf(mod.Span(), "%s", reason)
+		m.skipped = append(m.skipped, Skip{Cause: mod.Failure, Code: []source.Span{mod.File.Span(0, len(mod.File.Text))}})
+		return mod
+	}
+	outer, running := m.flow, m.running
+	m.returnTo, m.loops, m.catcher, m.finalizers, m.running = nil, nil, nil, nil, nil
+	m.runModule(mod)
+	outer.forks = m.forks
+	m.flow, m.running = outer, running
+	return mod
+}
+
+func (m *Machine) parse(mod *Module) error {
+	file, err := m.Files.Read(mod.File.Path)
+	if err != nil {
+		return err
+	}
+	if mod.File = file; path.Ext(file.Path) == ".json" {
+		node, err := parsedJSON.Of(file)
+		if err == nil {
+			mod.setExports(m, m.FromJSON(node))
+		}
+		return err
+	}
+	parsed, err := programs.Of(file)
+	if err == nil {
+		mod.program = parsed
+	}
+	return err
+}
+
+func (m *Machine) runModule(mod *Module) {
+	m.hoist(m.declarations.of(mod.root, true), mod.scope)
+	m.linkImports(mod)
+	statements := slices.Collect(mod.root.Named())
+	if mod.root.Kind() == "ERROR" {
+		statements = []syntax.Node{mod.root}
+	}
+	for _, statement := range statements {
+		if m.ended {
+			return
+		}
+		m.Heap.Budget.Renew()
+		thrown := m.attempt(func() { m.exec(statement, mod.scope) })
+		if spent := m.Heap.Budget.Spent(); spent != nil {
+			m.ended = false
+			m.skip(statement, mod.scope, spent)
+			m.Heap.Budget.Renew()
+		} else if m.ended && thrown != nil {
+			mod.Failure = m.failure(thrown)
+		}
+	}
+}
+
+func (m *Machine) execExport(n syntax.Node, s *scope) {
+	m.exec(n.Field("declaration"), s)
+	if exported := n.Field("value"); exported.Exists() {
+		m.declare(s, defaultVariable, m.eval(exported, s))
+	} else if n.Child("=").Exists() {
+		s.frame.module.setExports(m, m.eval(n.FirstNamed(), s))
+	}
+}
+
+// Member implements Getter.
+func (mod *Module) Member(m *Machine, key value.String) Value {
+	if v := m.export(mod, key, nil); v != nil {
+		return v
+	}
+	return cmp.Or[Value](Or(nil, mod.Doubt()), value.Undefined{At: key.At})
+}
+
+// Doubt says why the module may have names that are not known, or is nil.
+func (mod *Module) Doubt() *value.Unknown {
+	if mod.root.Kind() == "ERROR" {
+		return syntaxError(mod.root)
+	}
+	return cmp.Or(mod.Failure, syntaxError(mod.root.Child("ERROR")))
+}
+
+// Or returns v, or else an unknown, or else nil.
+func Or(v Value, unknown *value.Unknown) Value {
+	if v == nil && unknown != nil {
+		return unknown
+	}
+	return v
+}
+
+// export returns an exported value, or nil. seen holds the modules whose "export *" led here.
+func (m *Machine) export(mod *Module, key value.String, seen []*Module) Value {
+	spent := m.Heap.Budget.Enter(key.At)
+	defer m.Heap.Budget.Leave()
+	if spent != nil {
+		return spent
+	}
+	if e, ok := mod.exports[key.Text]; ok {
+		if e.from != nil {
+			return m.follow(&link{m.resolve(mod, e.from.specifier), e.name}, key.At)
+		}
+		return mod.Variable(m, value.String{Text: e.name, At: key.At})
+	}
+	if mod.commonJS != nil && !mod.isModule {
+		return m.commonExport(mod, key)
+	}
+	if key.Text == "default" || slices.Contains(seen, mod) {
+		return nil
+	}
+	return m.starExport(mod, key, append(seen, mod))
+}
+
+// Variable returns the value of a top-level name, or nil when there is none.
+func (mod *Module) Variable(m *Machine, name value.String) Value {
+	cell := mod.scope.own(name.Text)
+	if cell == nil {
+		return nil
+	}
+	switch v := cell.Get().(type) {
+	case nil:
+		return cmp.Or(mod.Failure, value.Unknownf(name.At, "%s is read before its declaration has run", name.Text))
+	case *link:
+		return m.follow(v, name.At)
+	default:
+		return v
+	}
+}
+
+// Find returns an exported or top-level value, or nil.
+func (mod *Module) Find(m *Machine, name value.String) Value {
+	if v := m.export(mod, name, nil); v != nil {
+		return v
+	}
+	return mod.Variable(m, name)
+}
+
+// Names lists the module's exported and top-level names, less those that it imports.
+func (mod *Module) Names() []string {
+	names := slices.Clone(mod.exportNames)
+	for _, v := range mod.scope.variables {
+		if _, imported := v.cell.Get().(*link); !imported && v.name != defaultVariable && !slices.Contains(names, v.name) {
+			names = append(names, v.name)
+		}
+	}
+	return names
+}
+
+// Entries implements Enumerable.
+func (mod *Module) Entries(m *Machine) ([]value.Entry, *value.Unknown) {
+	if mod.commonJS != nil && !mod.isModule {
+		return m.Entries(mod.required(m))
+	}
+	all := m.Heap.NewObject(mod.Span())
+	m.collectExports(mod, all, map[*Module]bool{})
+	entries := slices.Clone(all.Entries())
+	slices.SortFunc(entries, func(a, b value.Entry) int { return cmp.Compare(a.Key.Text, b.Key.Text) })
+	return entries, all.Rest()
+}
+
+func (m *Machine) collectExports(mod *Module, into *value.Object, seen map[*Module]bool) {
+	isFirst := len(seen) == 0
+	seen[mod] = true
+	if doubt := mod.Doubt(); doubt != nil {
+		into.Open(m.Heap, doubt)
+	}
+	for _, name := range mod.exportNames {
+		key := value.String{Text: name, At: mod.exports[name].at}
+		if _, shadowed := into.Lookup(name); shadowed || !isFirst && name == "default" {
+			continue
+		}
+		if v := m.export(mod, key, nil); v != nil {
+			into.Set(m.Heap, key, v)
+		}
+	}
+	for _, r := range mod.requests {
+		if !r.star {
+			continue
+		}
+		other := m.open(m.resolve(mod, r.specifier), r.specifier.Span())
+		if inner, ok := other.(*Module); !ok || inner.commonJS != nil {
+			entries, rest := m.Entries(other)
+			m.Assign(into, entries, rest)
+		} else if !seen[inner] {
+			m.collectExports(inner, into, seen)
+		}
+	}
+}

@@ -1,0 +1,241 @@
+package interp
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"audit/extract/internal/value"
+	"audit/internal/source"
+	"audit/internal/syntax"
+)
+
+// hidden begins the keys of symbols and private names, which nothing lists.
+const hidden = "\x00"
+
+// A Symbol is a key that no string equals.
+type Symbol struct {
+	At source.Span
+	// ID tells symbols apart.
+	ID string
+}
+
+// Span implements Value.
+func (s Symbol) Span() source.Span { return s.At }
+
+func keyOf(name syntax.Node) value.String {
+	if name.Kind() == "private_property_identifier" {
+		return value.String{Text: hidden + name.Text(), At: name.Span()}
+	}
+	return value.String{Text: name.Text(), At: name.Span()}
+}
+
+// propertyKey evaluates the name of a property or method to a string, an unknown or a choice.
+func (m *Machine) propertyKey(n syntax.Node, s *scope) Value {
+	switch n.Kind() {
+	case "computed_property_name":
+		return m.ToKey(m.eval(n.FirstNamed(), s), n.Span())
+	case "string":
+		return stringOf(n)
+	case "number":
+		return m.ToKey(numberOf(n), n.Span())
+	}
+	return keyOf(n)
+}
+
+func (m *Machine) evalObject(n syntax.Node, s *scope) Value {
+	if broken := syntaxError(n); broken != nil {
+		return m.skip(n, s, broken)
+	}
+	object := m.Heap.NewObject(n.Span())
+	for part := range n.Named() {
+		switch part.Kind() {
+		case "pair":
+			name := part.First()
+			m.define(object, m.propertyKey(name, s), m.eval(name.NextNamed(), s), name)
+		case "shorthand_property_identifier":
+			m.define(object, keyOf(part), m.read(part, s), part)
+		case "spread_element":
+			entries, rest := m.Entries(m.eval(part.FirstNamed(), s))
+			m.Assign(object, entries, rest)
+		case "method_definition":
+			m.defineMethod(object, part, s, nil)
+		default:
+			object.Overlay(m.Heap, unsupported(part))
+		}
+	}
+	if m.OnObject != nil && !m.ended {
+		m.OnObject(object)
+	}
+	return object
+}
+
+// define adds an entry to an object that is being made.
+func (m *Machine) define(object *value.Object, key, v Value, name syntax.Node) {
+	text, known := key.(value.String)
+	if !known {
+		m.Set(object, key, v)
+		return
+	}
+	entry := value.Entry{Key: text, Value: v}
+	// Overriding a spread is meant; the same key written twice in one literal is not.
+	if old, repeated := object.Lookup(text.Text); repeated && writtenIn(name.Parent(), old.Key.At) {
+		entry.Replaces = append(slices.Clip(old.Replaces), old.Key)
+	}
+	object.Put(m.Heap, entry)
+}
+
+// writtenIn reports whether a key stands directly in the literal that a node is or is part of.
+func writtenIn(literal syntax.Node, key source.Span) bool {
+	if literal.Kind() == "pair" {
+		literal = literal.Parent()
+	}
+	for part := range literal.Named() {
+		if at := part.Span(); at.Start >= key.Start {
+			return at.Start == key.Start && at.File == key.File && literal.Kind() == "object"
+		}
+	}
+	return false
+}
+
+// Assign copies entries into an object, as a spread does.
+func (m *Machine) Assign(object *value.Object, entries []value.Entry, rest *value.Unknown) {
+	if rest != nil {
+		object.Overlay(m.Heap, rest)
+	}
+	m.Heap.Budget.Work(len(entries) / 4)
+	for _, entry := range entries {
+		object.Put(m.Heap, entry)
+	}
+}
+
+// Entries returns the own entries of any value in JavaScript's order, and why there
+// may be more. The caller must not change the slice, and a later write may.
+func (m *Machine) Entries(v Value) (entries []value.Entry, rest *value.Unknown) {
+	switch v := v.(type) {
+	case *value.Unknown:
+		return nil, v
+	case *value.Choice:
+		all := m.Heap.NewObject(v.Span())
+		m.Each(v, func(option Value) Value {
+			entries, rest := m.Entries(option)
+			m.Assign(all, entries, rest)
+			return all
+		})
+		return all.Entries(), all.Rest()
+	case *value.Object:
+		return m.ownEntries(v)
+	case *value.Array, value.String:
+		list := &Call{}
+		list.add(m.Items(v, v.Span()))
+		for i, item := range list.Args {
+			entries = append(entries, value.Entry{Key: value.String{Text: strconv.Itoa(i), At: item.Span()}, Value: item})
+		}
+		if list.Rest != nil {
+			return entries, m.PartOf(v, list.Rest)
+		}
+		return entries, nil
+	case *Function:
+		return m.ownEntries(m.properties(v))
+	case Enumerable:
+		return v.Entries(m)
+	case Getter:
+		return nil, value.Unknownf(v.Span(), "the members of this library value are not modelled")
+	}
+	return nil, nil
+}
+
+func (m *Machine) ownEntries(object *value.Object) ([]value.Entry, *value.Unknown) {
+	if cause := object.Distrusted(); cause != nil {
+		return nil, cause
+	}
+	if !slices.ContainsFunc(object.Entries(), isSpecial) {
+		return object.Entries(), object.Rest()
+	}
+	var entries []value.Entry
+	for _, entry := range slices.Clone(object.Entries()) {
+		if !entry.Hidden && !strings.HasPrefix(entry.Key.Text, hidden) {
+			entry.Value = m.fetch(entry.Value, object)
+			entries = append(entries, entry)
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b value.Entry) int { return cmp.Compare(keyRank(a.Key.Text), keyRank(b.Key.Text)) })
+	return entries, object.Rest()
+}
+
+func isSpecial(entry value.Entry) bool {
+	_, computed := entry.Value.(*accessor)
+	return computed || entry.Hidden || entry.Key.Text != "" && entry.Key.Text[0] <= '9'
+}
+
+// keyRank orders keys: those that are indexes come first.
+func keyRank(key string) int64 {
+	if index, ok := arrayIndex(key); ok {
+		return int64(index)
+	}
+	return 1 << 32
+}
+
+func arrayIndex(key string) (int, bool) {
+	if key == "" || key[0] > '9' || key[0] < '1' && key != "0" {
+		return 0, false
+	}
+	index, err := strconv.ParseUint(key, 10, 31)
+	return int(index), err == nil
+}
+
+// Keys returns the own keys of a value as an array.
+func (m *Machine) Keys(v Value, at source.Span) *value.Array {
+	entries, rest := m.Entries(v)
+	items := make([]value.Item, len(entries))
+	for i, entry := range entries {
+		items[i] = value.Item{Value: entry.Key, If: entry.If}
+	}
+	return m.NewList(at, items, rest)
+}
+
+// Items returns what iterating over any value gives, and why there may be more.
+// The caller must not change the slice, and a later write may.
+func (m *Machine) Items(v Value, at source.Span) (items []value.Item, rest *value.Unknown) {
+	switch v := v.(type) {
+	case *value.Array:
+		if cause := v.Distrusted(); cause != nil {
+			return nil, cause
+		}
+		return v.Items(), v.Rest()
+	case *value.Unknown:
+		return nil, v
+	case *value.Choice:
+		all := m.Heap.NewArray(at)
+		m.Each(v, func(option Value) Value {
+			items, rest := m.Items(option, at)
+			if all.Append(m.Heap, items...); rest != nil {
+				all.Open(m.Heap, rest)
+			}
+			return all
+		})
+		return all.Items(), all.Rest()
+	case value.String:
+		if !m.Heap.Budget.Allocate(len(v.Text) * 64) {
+			return nil, m.Heap.Budget.Step(at)
+		}
+		for _, char := range v.Text {
+			items = append(items, value.Item{Value: value.String{Text: string(char), At: v.At}})
+		}
+		return items, nil
+	case Iterable:
+		return v.Items(m)
+	case *value.Object:
+		iterator, ok := m.Get(v, value.String{Text: hidden + "iterator", At: at}).(*Function)
+		if !ok {
+			break
+		}
+		if array, ok := m.Call(at, iterator, v).(*value.Array); ok {
+			return m.Items(array, at)
+		}
+	case value.Undefined, value.Null:
+		return nil, Doubt(m.TypeError(at, "this is %s, which is not iterable", TypeOf(v)))
+	}
+	return nil, m.PartOf(v, value.Unknownf(at, "iterating over this value is not modelled"))
+}

@@ -1,0 +1,200 @@
+package interp
+
+import (
+	"math"
+	"slices"
+	"unicode/utf16"
+
+	"audit/extract/internal/value"
+	"audit/internal/source"
+)
+
+func isLogical(operator string) bool { return operator == "&&" || operator == "||" || operator == "??" }
+
+func (m *Machine) unary(operator string, operand Value, at source.Span) Value {
+	if operator == "void" {
+		return value.Undefined{At: at}
+	}
+	return m.mapOptions(operand, func(v Value) Value {
+		if unknown, ok := v.(*value.Unknown); ok {
+			return unknown
+		}
+		switch operator {
+		case "!":
+			return value.Bool{True: !IsTruthy(v), At: at}
+		case "typeof":
+			return value.String{Text: TypeOf(v), At: at}
+		case "-":
+			return m.Binary("*", v, value.Number{Float: -1}, at)
+		case "~":
+			return m.Binary("^", v, value.Number{Float: -1}, at)
+		}
+		return m.ToNumber(v, at)
+	})
+}
+
+// Binary applies an operator that evaluates both its sides.
+func (m *Machine) Binary(operator string, left, right Value, at source.Span) Value {
+	if _, ok := left.(*value.Choice); ok {
+		return m.mapOptions(left, func(left Value) Value { return m.Binary(operator, left, right, at) })
+	}
+	if _, ok := right.(*value.Choice); ok {
+		return m.mapOptions(right, func(right Value) Value { return m.Binary(operator, left, right, at) })
+	}
+	for _, operand := range [...]Value{left, right} {
+		switch operand := operand.(type) {
+		case *value.Unknown:
+			return operand
+		case value.String:
+			m.Heap.Budget.Work(len(operand.Text) >> 10)
+		}
+	}
+	switch operator {
+	case "===", "!==":
+		return value.Bool{True: strictlyEqual(left, right) == (operator == "==="), At: at}
+	case "==":
+		return m.looselyEqual(left, right, at)
+	case "!=":
+		return m.unary("!", m.looselyEqual(left, right, at), at)
+	case "instanceof":
+		return m.instanceOf(left, right, at)
+	case "in":
+		return m.mapOptions(m.ToKey(left, at), func(key Value) Value {
+			if text, ok := key.(value.String); ok {
+				return m.Has(right, text, false)
+			}
+			return key
+		})
+	}
+	if !isPrimitive(left) || !isPrimitive(right) {
+		return m.Binary(operator, m.toPrimitive(left, "valueOf", at), m.toPrimitive(right, "valueOf", at), at)
+	}
+	return m.primitiveOperation(operator, left, right, at)
+}
+
+func (m *Machine) primitiveOperation(operator string, left, right Value, at source.Span) Value {
+	a, leftIsText := left.(value.String)
+	b, rightIsText := right.(value.String)
+	if operator == "+" && (leftIsText || rightIsText) {
+		a, b = m.ToString(left, at).(value.String), m.ToString(right, at).(value.String)
+		if !m.Heap.Budget.Allocate(len(a.Text) + len(b.Text)) {
+			return m.Heap.Budget.Step(at)
+		}
+		return value.String{Text: a.Text + b.Text, At: at}
+	}
+	isOrder := operator == "<" || operator == ">" || operator == "<=" || operator == ">="
+	if isOrder && leftIsText && rightIsText {
+		return value.Bool{True: ordered(operator, float64(CompareText(a.Text, b.Text)), 0), At: at}
+	}
+	x, y := m.ToNumber(left, at).(value.Number).Float, m.ToNumber(right, at).(value.Number).Float
+	if isOrder {
+		return value.Bool{True: ordered(operator, x, y), At: at}
+	}
+	return value.Number{Float: arithmetic(operator, x, y), At: at}
+}
+
+// CompareText orders strings by their UTF-16 code units.
+func CompareText(a, b string) int {
+	return slices.Compare(utf16.Encode([]rune(a)), utf16.Encode([]rune(b)))
+}
+
+func ordered(operator string, x, y float64) bool {
+	switch operator {
+	case "<":
+		return x < y
+	case ">":
+		return x > y
+	case "<=":
+		return x <= y
+	}
+	return x >= y
+}
+
+func arithmetic(operator string, x, y float64) float64 {
+	switch operator {
+	case "+":
+		return x + y
+	case "-":
+		return x - y
+	case "*":
+		return x * y
+	case "/":
+		return x / y
+	case "%":
+		return math.Mod(x, y)
+	case "**":
+		if math.IsNaN(y) || math.IsInf(y, 0) && math.Abs(x) == 1 {
+			return math.NaN()
+		}
+		return math.Pow(x, y)
+	}
+	a, b := toInt32(x), toInt32(y)
+	switch operator {
+	case "&":
+		return float64(a & b)
+	case "|":
+		return float64(a | b)
+	case "^":
+		return float64(a ^ b)
+	case "<<":
+		return float64(a << (b & 31))
+	case ">>":
+		return float64(a >> (b & 31))
+	}
+	return float64(uint32(a) >> (b & 31))
+}
+
+func toInt32(x float64) int32 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return 0
+	}
+	return int32(int64(math.Mod(x, 1<<32)))
+}
+
+func strictlyEqual(left, right Value) bool {
+	switch a := left.(type) {
+	case value.Number:
+		b, ok := right.(value.Number)
+		return ok && a.Float == b.Float
+	case Symbol:
+		b, ok := right.(Symbol)
+		return ok && a.ID == b.ID
+	}
+	return value.Same(left, right)
+}
+
+func (m *Machine) looselyEqual(left, right Value, at source.Span) Value {
+	switch {
+	case IsNullish(left) || IsNullish(right):
+		return value.Bool{True: IsNullish(left) && IsNullish(right), At: at}
+	case TypeOf(left) == TypeOf(right), !isPrimitive(left) && !isPrimitive(right):
+		return value.Bool{True: strictlyEqual(left, right), At: at}
+	case isPrimitive(left) && isPrimitive(right):
+		return m.Binary("===", m.ToNumber(left, at), m.ToNumber(right, at), at)
+	}
+	return m.Binary("==", m.toPrimitive(left, "valueOf", at), m.toPrimitive(right, "valueOf", at), at)
+}
+
+func (m *Machine) instanceOf(v, class Value, at source.Span) Value {
+	if isPrimitive(v) {
+		return value.Bool{At: at}
+	}
+	object, _ := v.(*value.Object)
+	switch class := class.(type) {
+	case *Function:
+		prototype := m.prototypeOf(class)
+		for object != nil && object.Tag != prototype {
+			object, _ = object.Tag.(*value.Object)
+		}
+		return value.Bool{True: object != nil, At: at}
+	case *Namespace:
+		base, extends := m.bases[object]
+		if unknown, ok := base.(*value.Unknown); ok {
+			return unknown
+		}
+		if class.HasInstance != nil {
+			return value.Bool{True: class.HasInstance(v) || extends && class.HasInstance(base), At: at}
+		}
+	}
+	return value.Unknownf(at, "instanceof is not modelled for this class")
+}

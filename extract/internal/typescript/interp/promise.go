@@ -1,0 +1,62 @@
+package interp
+
+import (
+	"cmp"
+
+	"audit/extract/internal/value"
+	"audit/internal/source"
+)
+
+// A Promise has always settled: async code runs to its end when it is called.
+type Promise struct {
+	At source.Span
+	// Result and Failure are what it is fulfilled and rejected with. One of them may be nil.
+	Result, Failure Value
+}
+
+// Span implements Value.
+func (p *Promise) Span() source.Span { return p.At }
+
+// Held implements value.Holder.
+func (p *Promise) Held() []Value { return []Value{p.Result} }
+
+// Async runs code as the body of an async function.
+func (m *Machine) Async(at source.Span, run func() Value) Value {
+	if m.ended {
+		return m.nothing
+	}
+	promise := &Promise{At: at}
+	var result Value
+	thrown := m.attempt(func() { result = m.Await(run(), at) })
+	if !m.ended {
+		promise.Result = result
+	}
+	if thrown != nil {
+		promise.Failure = thrown.value
+		if m.ended {
+			m.ended, promise.At = false, thrown.at
+			m.rejections = append(m.rejections, m.failure(thrown))
+		}
+	}
+	return promise
+}
+
+// Await returns what a promise is fulfilled with, or throws its failure. Other values stay as they are.
+func (m *Machine) Await(v Value, at source.Span) Value {
+	return m.Each(v, func(v Value) Value {
+		promise, ok := v.(*Promise)
+		switch {
+		case !ok:
+			return v
+		case promise.Result == nil:
+			return m.Throw(promise.At, promise.Failure)
+		case promise.Failure != nil:
+			cause := cmp.Or(Doubt(promise.Failure), value.Unknownf(at, "whether this promise is rejected is not known"))
+			m.When(cause, func() { m.Throw(at, promise.Failure) })
+		}
+		return promise.Result
+	})
+}
+
+// Rejections says where async functions threw on every path, whether or not that was handled.
+func (m *Machine) Rejections() []*value.Unknown { return m.rejections }

@@ -1,0 +1,152 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"audit/extract/internal/value"
+	"audit/internal/source"
+	"audit/internal/syntax"
+)
+
+// A Skip is code that should have run but did not, or not to its end.
+type Skip struct {
+	Cause *value.Unknown
+	// Code holds that code, and the functions that it names.
+	Code []source.Span
+}
+
+// Mentions reports whether any of some words occurs in the code.
+func (s Skip) Mentions(words ...string) bool {
+	return slices.ContainsFunc(s.Code, func(code source.Span) bool { return ContainsAny(code.Text(), words...) })
+}
+
+// ContainsAny reports whether any of some words occurs in a text.
+func ContainsAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+// Skipped lists what was passed over for a syntax error, unsupported syntax or a spent budget.
+func (m *Machine) Skipped() []Skip { return m.skipped }
+
+// syntaxError returns the error in a node, or nil. It leaves out types, and the
+// parts that are checked by themselves when they are evaluated.
+func syntaxError(root syntax.Node) *value.Unknown {
+	if !root.HasError() {
+		return nil
+	}
+	var found syntax.Node
+	root.Walk(func(n syntax.Node) bool {
+		switch kind := n.Kind(); {
+		case found.Exists() || !n.HasError() && !n.IsMissing() && kind != "ERROR":
+			return false
+		case kind == "ERROR" && n != root && root.Kind() == "statement_block":
+			return false
+		case kind == "ERROR" || n.IsMissing():
+			found = n
+			return false
+		case isType(kind):
+			return false
+		default:
+			return n == root || !isFunction(kind) && kind != "statement_block" && kind != "class_body" && kind != "object" && kind != "array"
+		}
+	})
+	if !found.Exists() {
+		return nil
+	}
+	return value.Unknownf(found.Span(), "there is a syntax error here, or syntax that the parser does not know")
+}
+
+// skip accounts for code that cannot be run: whatever it could reach is no longer trusted.
+func (m *Machine) skip(n syntax.Node, s *scope, cause *value.Unknown) Value {
+	for _, name := range declaredNames(declarationIn(n)) {
+		if cell := s.lookup(name); cell != nil {
+			cell.Set(m.Heap, cause)
+		}
+	}
+	r := &reach{m: m, cause: cause, seen: map[Value]bool{}}
+	r.code(n, s)
+	for len(r.pending) > 0 {
+		next := r.pending[0]
+		r.pending = r.pending[1:]
+		r.value(next)
+	}
+	m.skipped = append(m.skipped, Skip{Cause: cause, Code: r.spans})
+	return cause
+}
+
+// A reach finds what some code can get at through its names.
+type reach struct {
+	m       *Machine
+	cause   *value.Unknown
+	seen    map[Value]bool
+	pending []Value
+	spans   []source.Span
+}
+
+func (r *reach) code(root syntax.Node, s *scope) {
+	r.spans = append(r.spans, root.Span())
+	r.m.Heap.Budget.Work(len(root.Text()) / 32)
+	root.Walk(func(n syntax.Node) bool {
+		switch n.Kind() {
+		case "this":
+			r.pending = append(r.pending, s.frame.this)
+		case "identifier", "shorthand_property_identifier":
+			if cell := s.lookup(n.Text()); cell != nil {
+				r.pending = append(r.pending, cell.Get())
+			}
+		}
+		return !isType(n.Kind())
+	})
+	r.m.doubtWrites(root, s, r.cause)
+}
+
+func (r *reach) value(v Value) {
+	if v == nil || isPrimitive(v) || r.seen[v] {
+		return
+	}
+	r.seen[v] = true
+	r.m.Escape(v, r.cause)
+	switch v := v.(type) {
+	case *link:
+		if v.target.path == "" || r.m.ReplaceImport != nil && r.m.ReplaceImport(v.name) != nil || r.m.modules[v.target.path] != nil {
+			r.pending = append(r.pending, r.m.follow(v, r.cause.At))
+		}
+	case *Function:
+		r.code(v.node, v.scope)
+	case *value.Choice:
+		r.pending = append(r.pending, v.Options...)
+	case *value.Object:
+		r.pending = append(r.pending, v.Tag)
+		for _, entry := range v.Entries() {
+			r.pending = append(r.pending, entry.Value)
+		}
+	case *Module:
+		for _, variable := range v.scope.variables {
+			r.pending = append(r.pending, variable.cell.Get())
+		}
+	}
+}
+
+// doubtWrites makes unknown the outer variables that some code assigns to.
+func (m *Machine) doubtWrites(root syntax.Node, s *scope, cause *value.Unknown) {
+	root.Walk(func(n syntax.Node) bool {
+		if target := assigned(n); target.Kind() == "identifier" {
+			if cell := s.lookup(target.Text()); cell != nil {
+				cell.Set(m.Heap, cause)
+			}
+		}
+		return true
+	})
+}
+
+// assigned returns what a node assigns to, if it does.
+func assigned(n syntax.Node) syntax.Node {
+	switch n.Kind() {
+	case "assignment_expression", "augmented_assignment_expression":
+		return n.Field("left")
+	case "update_expression":
+		return n.Field("argument")
+	}
+	return syntax.Node{}
+}

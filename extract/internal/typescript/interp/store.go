@@ -1,0 +1,86 @@
+package interp
+
+import (
+	"slices"
+
+	"audit/extract/internal/value"
+)
+
+// Set assigns to the member of any value that any key names.
+func (m *Machine) Set(target, key, v Value) {
+	m.Each(target, func(target Value) Value {
+		return m.Each(m.ToKey(key, key.Span()), func(key Value) Value {
+			if m.ended {
+				return key
+			}
+			if text, ok := key.(value.String); ok {
+				m.setMember(target, text, v)
+			} else if object, ok := target.(*value.Object); ok {
+				object.Overlay(m.Heap, m.PartOf(v, Doubt(key)))
+			} else {
+				m.Escape(target, Doubt(key))
+			}
+			return key
+		})
+	})
+}
+
+func (m *Machine) setMember(target Value, key value.String, v Value) {
+	switch target := target.(type) {
+	case *value.Object:
+		m.setProperty(target, key, v)
+	case *value.Array:
+		m.setElement(target, key, v)
+	case *Function:
+		m.setProperty(m.properties(target), key, v)
+	case Setter:
+		target.SetMember(m, key, v)
+	case *value.Unknown:
+		cause := value.Unknownf(key.At, "it is changed or stored here through a value that is not known: %s", rootReason(target))
+		m.Escape(target, cause)
+		m.Escape(v, cause)
+		m.Later(v, cause)
+	case value.Undefined, value.Null:
+		m.TypeError(key.At, "%s is set on a value that is null or undefined", key.Text)
+	}
+}
+
+func (m *Machine) setProperty(object *value.Object, key value.String, v Value) {
+	for holder := object; holder != nil; holder, _ = holder.Tag.(*value.Object) {
+		entry, _ := holder.Lookup(key.Text)
+		if a, ok := entry.Value.(*accessor); ok {
+			if a.set != nil {
+				m.Call(key.At, a.set, object, v)
+			}
+			return
+		}
+	}
+	if base, ok := m.bases[object].(Setter); ok {
+		base.SetMember(m, key, v)
+	}
+	if cause := object.Distrusted(); cause != nil {
+		m.Escape(v, cause)
+	}
+	object.Set(m.Heap, key, v)
+}
+
+func (m *Machine) setElement(array *value.Array, key value.String, v Value) {
+	index, isIndex := arrayIndex(key.Text)
+	length, isNumber := v.(value.Number)
+	count := len(array.Items())
+	switch {
+	case key.Text == "length" && isNumber && length.Float == 0 && array.Rest() == nil:
+		array.Replace(m.Heap, nil)
+	case array.Inexact() != nil:
+		m.Escape(array, array.Inexact())
+	case isIndex && index < count:
+		array.SetItem(m.Heap, index, v)
+	case isIndex && m.Heap.Budget.Allocate((index-count)*64):
+		array.Append(m.Heap, slices.Repeat([]value.Item{{Value: value.Undefined{}}}, index-count)...)
+		array.Append(m.Heap, value.Item{Value: v})
+	case key.Text == "length" && isNumber && length.Float > 0 && length.Float <= float64(count):
+		array.Replace(m.Heap, slices.Clone(array.Items()[:int(length.Float)]))
+	default:
+		m.Escape(array, value.Unknownf(key.At, "this assignment to an array is not modelled"))
+	}
+}

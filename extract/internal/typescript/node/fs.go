@@ -1,0 +1,138 @@
+package node
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"audit/extract/internal/typescript/builtin"
+	"audit/extract/internal/typescript/interp"
+	"audit/extract/internal/value"
+)
+
+func (h Host) fsPackage(_ *interp.Machine, from interp.Import) value.Value {
+	promises := h.fs(func(name string) (string, bool) { return name, true }, builtin.Async)
+	if from.Subpath == "/promises" {
+		return promises
+	}
+	module := h.fs(func(name string) (string, bool) { return strings.CutSuffix(name, "Sync") }, interp.Func)
+	module.Members = members{"promises": promises}
+	return module
+}
+
+// fs makes one flavour of the module. operation tells the plain name of a member, and whether it returns its result.
+func (h Host) fs(operation func(name string) (string, bool), wrap func(func(*call) value.Value) value.Value) *interp.Namespace {
+	return &interp.Namespace{Name: "fs", Other: func(key value.String) value.Value {
+		switch name, returns := operation(key.Text); {
+		case isWrite(name):
+			return wrap(func(c *call) value.Value { return h.write(c, key.Text) })
+		case returns && name == "readFile":
+			return wrap(h.reading(readFile))
+		case returns && name == "readdir":
+			return wrap(h.reading(readDir))
+		case returns && name == "exists":
+			return wrap(h.exists)
+		}
+		return nil
+	}}
+}
+
+func isWrite(operation string) bool {
+	return slices.Contains([]string{
+		"writeFile", "appendFile", "mkdir", "mkdtemp", "rm", "rmdir", "unlink", "rename", "copyFile", "cp",
+		"symlink", "link", "chmod", "truncate", "utimes", "createWriteStream",
+	}, operation)
+}
+
+func (h Host) write(c *call, name string) value.Value {
+	if h.OnWrite != nil {
+		h.OnWrite(c.At, "fs."+name)
+	}
+	switch {
+	case strings.HasPrefix(name, "mkdtemp"):
+		return c.M.Binary("+", c.Arg(0), h.random(c, func() string { return randomHex(3) }), c.At)
+	case name == "createWriteStream":
+		return c.Unknownf("streams are not modelled")
+	}
+	return c.Undefined()
+}
+
+// inProject returns the path that the first argument has in the project, if it lies there.
+func (h Host) inProject(c *call) (string, bool) {
+	name, isURL := filePath(c, c.Arg(0))
+	if !isURL {
+		name = c.Text(0)
+	}
+	full, _ := h.resolve(c, []string{name}).(value.String)
+	inside, ok := strings.CutPrefix(full.Text+"/", c.M.Root+"/")
+	return path.Clean(inside), ok && name != ""
+}
+
+// reading returns an operation that reads the project. Whatever else is there when the code runs is not known.
+func (h Host) reading(read func(c *call, name string) value.Value) func(*call) value.Value {
+	return func(c *call) value.Value {
+		if name, ok := h.inProject(c); ok {
+			if result := read(c, name); result != nil {
+				return result
+			}
+		}
+		unknown := c.Unknownf("it depends on a file that is not part of the project")
+		c.M.MayThrow(unknown)
+		return unknown
+	}
+}
+
+func (h Host) exists(c *call) value.Value {
+	name, ok := h.inProject(c)
+	switch {
+	case ok && (c.M.Files.Has(name) || len(children(c, name)) > 0):
+		return c.Bool(true)
+	case h.Real: // to a run, as to every command, only the project's files are visible
+		return c.Bool(false)
+	}
+	return c.Unknownf("it depends on a file that is not part of the project")
+}
+
+func readFile(c *call, name string) value.Value {
+	if !c.M.Files.Has(name) {
+		return nil
+	}
+	file, err := c.M.Files.Read(name)
+	if err != nil {
+		return nil
+	}
+	text := value.String{Text: file.Text, At: file.Span(0, len(file.Text))}
+	if c.Has(1) {
+		return text
+	}
+	return newBuffer(text)
+}
+
+func readDir(c *call, name string) value.Value {
+	names := children(c, name)
+	if _, hasOptions := c.Arg(1).(*value.Object); hasOptions || len(names) == 0 {
+		return nil
+	}
+	list := c.Array()
+	for _, name := range names {
+		list.Append(c.M.Heap, value.Item{Value: c.String(name)})
+	}
+	return list
+}
+
+// children lists the files and folders directly in a folder of the project.
+func children(c *call, dir string) (names []string) {
+	paths, _ := c.M.Files.Paths()
+	prefix := strings.TrimPrefix(dir+"/", "./")
+	first, _ := slices.BinarySearch(paths, prefix)
+	for _, file := range paths[first:] {
+		rest, inside := strings.CutPrefix(file, prefix)
+		if c.M.Heap.Budget.Work(1); !inside {
+			break
+		}
+		name, _, _ := strings.Cut(rest, "/")
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
