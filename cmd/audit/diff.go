@@ -20,6 +20,7 @@ A revision is read straight from git, with no checkout.`,
   audit diff --against tools.json`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: g.completeSurfaces,
+		PreRun:            g.followPath,
 	}
 	g.toolFlag(cmd, &options.Tools)
 	cmd.Flags().StringVar(&options.Against, "against", "", "the earlier `state`: a git revision, a JSON file or a surface")

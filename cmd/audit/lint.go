@@ -18,6 +18,7 @@ the shapes that well-known clients refuse, which are warnings.`,
   audit lint server --fail-on warning`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: g.completeSurfaces,
+		PreRun:            g.followPath,
 	}
 	g.toolFlag(cmd, &tools)
 	return g.checking(cmd, func(_ *cobra.Command, p *project.Project, args []string) ([]report.Check, error) {

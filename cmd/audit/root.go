@@ -46,6 +46,7 @@ Exit codes: 0 checked and clean, 1 checked with findings, 2 could not check.`,
 	_ = root.MarkPersistentFlagFilename("config", "yaml", "yml")
 
 	root.AddCommand(
+		newInitCommand(g),
 		newCheckCommand(g),
 		newToolsCommand(g),
 		newParityCommand(g),

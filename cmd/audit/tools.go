@@ -27,6 +27,7 @@ The exit code is 1 when something could not be evaluated.`,
   audit tools server --format json --output tools.json`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: g.completeSurfaces,
+		PreRun:            g.followPath,
 		RunE:              g.listTools,
 	}
 }
@@ -56,7 +57,7 @@ func (g *globals) listTools(cmd *cobra.Command, args []string) error {
 		if asJSON {
 			return report.WriteJSON(w, surfaces[0])
 		}
-		return text(w, outcome, report.Options{})
+		return text(w, outcome, report.Options{Color: report.WantsColor(g.color, w)})
 	})
 	if err != nil {
 		return err

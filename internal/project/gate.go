@@ -102,7 +102,7 @@ func (p *Project) judgeRevision(commit string, check Checker, baseline *gate.Bas
 			return nil, err
 		}
 	}
-	r := earlier.Report(checks, rules.Error)
+	r := earlier.Report(slices.DeleteFunc(checks, func(c report.Check) bool { return c.FromRuns }), rules.Error)
 	// Otherwise one old finding would hide two: one as accepted, and one as not new.
 	baseline.Apply(r, earlier.run(r))
 	return r, nil

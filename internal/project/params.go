@@ -101,6 +101,7 @@ func (p *Project) Params(options ParamsOptions) (report.Check, error) {
 		Name:     "params",
 		Checked:  describeCoverage(coverage.Totals, live),
 		Findings: findings,
+		FromRuns: live,
 		// In another mode than the configured one, other rules apply.
 		Narrowed: len(options.Tools) > 0 || live != (settings.Mode == "live") || settings.Deep && !cover.Deep,
 		Tables:   coverageTables(coverage, len(options.Tools) > 0),

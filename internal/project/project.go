@@ -26,10 +26,8 @@ type Location struct {
 // Locate finds a project. Without a root it is the nearest folder upward with a
 // config, else the top of the git repository, else the current folder.
 func Locate(root, configFile string) (Location, error) {
-	for _, marker := range []string{config.FileName, ".git"} {
-		if root == "" {
-			root, _ = source.FindUpward(".", marker)
-		}
+	if root == "" {
+		root, _ = RootOf(".")
 	}
 	absolute, err := filepath.Abs(root)
 	if err != nil {
@@ -39,6 +37,20 @@ func Locate(root, configFile string) (Location, error) {
 		return Location{}, fmt.Errorf("the root %s is not a folder; pass the project's folder as --root", root)
 	}
 	return Location{Root: absolute, ConfigFile: configFile}, nil
+}
+
+// RootOf returns the root of the project that holds a path. Marked is false
+// when neither a config nor git tells, and the root is the path's own folder.
+func RootOf(path string) (root string, marked bool) {
+	for _, marker := range []string{config.FileName, ".git"} {
+		if root, found := source.FindUpward(path, marker); found {
+			return root, true
+		}
+	}
+	if info, err := os.Stat(path); err == nil && !info.IsDir() {
+		return filepath.Dir(path), false
+	}
+	return path, false
 }
 
 // ConfigInTree returns the config's path within the root, if it lies there.

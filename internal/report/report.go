@@ -20,6 +20,8 @@ type Check struct {
 	Findings []rules.Finding
 	// Narrowed is true when the check looked at only a part of what is configured.
 	Narrowed bool
+	// FromRuns is true when the evidence is run reports, which belong to no revision.
+	FromRuns bool
 	// Unchecked counts the parts that could not be evaluated, and whose findings the gate took out.
 	Unchecked int
 	// Tables come before the findings in text.

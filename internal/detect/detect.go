@@ -1,0 +1,192 @@
+// Package detect finds the servers in a file tree that has no config. It guesses
+// from the text of files, and keeps only the guesses that evaluate to tools.
+package detect
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"audit/extract"
+	"audit/internal/config"
+	"audit/internal/parallel"
+	"audit/internal/source"
+	"audit/rules"
+)
+
+// A Reader evaluates a guess.
+type Reader func(name string, settings *config.Surface) (*extract.Surface, error)
+
+// A Server is a guess that holds.
+type Server struct {
+	Name     string
+	Settings *config.Surface
+	// Folder is the package or plugin that the server belongs to.
+	Folder string
+	// Surface is what the settings gave, perhaps under another name.
+	Surface *extract.Surface
+}
+
+// A Result is what a search found, and what it could not.
+type Result struct {
+	Servers []Server
+	// Misses say which places looked like a server, and why nothing came of them.
+	Misses []string
+}
+
+// A search is one look at a folder or a file.
+type search struct {
+	files *source.Set
+	// scope is the folder or file to look in, and "." for the whole tree.
+	scope string
+	read  Reader
+}
+
+// A candidate is a place that looks like a server.
+type candidate struct {
+	folder string
+	// try returns the best settings for the place.
+	try func() (Server, error)
+}
+
+// Surfaces finds the servers within a folder, or in one file. Scope is "." for the whole tree.
+func Surfaces(files *source.Set, scope string, exclude []string, read Reader) (Result, error) {
+	paths, err := files.Glob(Escape(scope), exclude)
+	if err != nil {
+		return Result{}, err
+	}
+	s := search{files, scope, read}
+	if files.Has(scope) && path.Ext(scope) == ".json" {
+		return s.evaluate([]candidate{{scope, func() (Server, error) {
+			return s.try("pinned", &config.Surface{Language: "json", Files: []string{Escape(scope)}})
+		}}}), nil
+	}
+	paths = slices.DeleteFunc(paths, func(name string) bool { return s.hasFolder(name, foreignFolders) })
+	// Examples and tests count only in a tree that has nothing else, such as an SDK's.
+	main := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return s.hasFolder(name, sideFolders) })
+	result := s.evaluate(slices.Concat(s.typeScript(main), s.cpp(main)))
+	if len(result.Servers) == 0 && len(main) < len(paths) {
+		paths = slices.DeleteFunc(paths, func(name string) bool { return s.hasFolder(name, testFolders) })
+		result = s.evaluate(slices.Concat(s.typeScript(paths), s.cpp(paths)))
+	}
+	return result, nil
+}
+
+// The names of folders that hold no server of the project's own, in lower case and between spaces.
+const (
+	foreignFolders = " node_modules vendor third_party thirdparty third-party dist coverage intermediate binaries "
+	testFolders    = " test tests __tests__ __mocks__ fixtures __fixtures__ testdata e2e "
+	sideFolders    = testFolders + "example examples sample samples demo demos docs scripts benchmarks templates "
+)
+
+func isAmong(folder, names string) bool {
+	return strings.Contains(names, " "+strings.ToLower(folder)+" ")
+}
+
+// hasFolder reports whether a folder between the scope and a file has one of the names, or is hidden.
+func (s search) hasFolder(file, names string) bool {
+	folders := strings.Split(below(s.scope, file), "/")
+	return slices.ContainsFunc(folders[:len(folders)-1], func(folder string) bool {
+		return isAmong(folder, names) || strings.HasPrefix(folder, ".")
+	})
+}
+
+// below returns a path relative to a folder that holds it.
+func below(folder, name string) string {
+	if name == folder {
+		return ""
+	}
+	return strings.TrimPrefix(name, folder+"/")
+}
+
+func (s search) try(name string, settings *config.Surface) (Server, error) {
+	surface, err := s.read(name, settings)
+	if err == nil && len(surface.Tools) == 0 {
+		reason := "it declares no tools"
+		if len(surface.Findings) > 0 {
+			reason = surface.Findings[0].String() + ": " + surface.Findings[0].Message
+		}
+		err = fmt.Errorf("%s", reason)
+	}
+	return Server{Name: name, Settings: settings, Surface: surface}, err
+}
+
+func (s search) evaluate(candidates []candidate) Result {
+	type outcome struct {
+		Server
+		err error
+	}
+	outcomes, _ := parallel.Map(candidates, func(c candidate) (outcome, error) {
+		server, err := c.try()
+		server.Folder = c.folder
+		return outcome{server, err}, nil
+	})
+	var result Result
+	for _, o := range outcomes {
+		if o.err == nil {
+			result.Servers = append(result.Servers, o.Server)
+		} else {
+			result.Misses = append(result.Misses, fmt.Sprintf("%s looks like a server, but gave no tools: %v", cmp.Or(below(".", o.Folder), "the root"), o.err))
+		}
+	}
+	result.Servers = withoutParts(result.Servers)
+	nameApart(result.Servers)
+	return result
+}
+
+// withoutParts drops a library whose tools a server of another package serves.
+func withoutParts(servers []Server) []Server {
+	var whole []Server
+	for i, part := range servers {
+		served := false
+		for j, other := range servers {
+			larger := len(other.Surface.Tools) - len(part.Surface.Tools)
+			served = served || (larger > 0 || larger == 0 && j < i) && !slices.ContainsFunc(part.Surface.Tools, func(tool *extract.Tool) bool {
+				same := other.Surface.Tool(tool.Name)
+				return same == nil || same.At != tool.At
+			})
+		}
+		if !served {
+			whole = append(whole, part)
+		}
+	}
+	return whole
+}
+
+// nameApart names servers after their folders where there are several of a kind.
+func nameApart(servers []Server) {
+	uses, taken := map[string]int{}, map[string]bool{}
+	for _, server := range servers {
+		uses[server.Name]++
+	}
+	for name, count := range uses {
+		taken[name] = count == 1
+	}
+	for i, server := range servers {
+		if uses[server.Name] == 1 {
+			continue
+		}
+		base := cmp.Or(slug(path.Base(server.Folder)), server.Name)
+		name := base
+		if taken[name] {
+			name = cmp.Or(slug(server.Folder), base)
+		}
+		for n := 2; taken[name]; n++ {
+			name = fmt.Sprintf("%s-%d", base, n)
+		}
+		servers[i].Name, taken[name] = name, true
+	}
+}
+
+func slug(text string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
+	}), "-")
+}
+
+// Unresolved counts the parts of a server that could not be evaluated.
+func (s Server) Unresolved() int {
+	return len(slices.DeleteFunc(slices.Clone(s.Surface.Findings), func(f rules.Finding) bool { return f.Rule != "extract/unresolved" }))
+}

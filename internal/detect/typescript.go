@@ -1,0 +1,176 @@
+package detect
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"audit/extract"
+	"audit/internal/config"
+)
+
+// ScriptExtensions are those of TypeScript and JavaScript.
+var ScriptExtensions = []string{".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx"}
+
+// typeScript returns a candidate for each package whose source speaks of tools.
+func (s search) typeScript(paths []string) []candidate {
+	scripts := slices.DeleteFunc(WithExtension(paths, ScriptExtensions...), func(name string) bool {
+		return name != s.scope && slices.ContainsFunc([]string{".test.", ".spec.", ".d.", ".min."}, func(part string) bool {
+			return strings.Contains(path.Base(name), part)
+		})
+	})
+	packages := map[string][]string{}
+	for _, name := range scripts {
+		folder := s.packageOf(name)
+		packages[folder] = append(packages[folder], name)
+	}
+	var candidates []candidate
+	for _, folder := range slices.Sorted(maps.Keys(packages)) {
+		own := packages[folder]
+		// What lies beside src is mostly tooling, or built from it.
+		base := path.Join(folder, "src")
+		telling := s.speakingOfTools(within(base, own))
+		if len(telling) == 0 {
+			base, telling = folder, s.speakingOfTools(own)
+		}
+		if len(telling) > 0 {
+			candidates = append(candidates, candidate{folder, func() (Server, error) { return s.bestTypeScript(base, within(base, own), telling) }})
+		}
+	}
+	return candidates
+}
+
+func (s search) speakingOfTools(paths []string) []string {
+	return Holding(s.files, paths, "inputSchema", "registerTool", "addTool", ".tool(", "ListToolsRequestSchema", "tools/list")
+}
+
+// packageOf returns the nearest folder above a file that has a package.json, but none above the scope.
+func (s search) packageOf(file string) string {
+	folder := path.Dir(file)
+	for file != s.scope && folder != s.scope && !s.files.Has(path.Join(folder, "package.json")) {
+		folder = path.Dir(folder)
+	}
+	return folder
+}
+
+// bestTypeScript prefers discovery, which follows the server wherever its tools go. A named list
+// is better where it has the same tools, and discovery is left in doubt about them.
+func (s search) bestTypeScript(base string, own, telling []string) (Server, error) {
+	discovered, err := s.try("server", s.discovery(base, own, telling))
+	if err == nil && isSure(discovered) {
+		return discovered, nil
+	}
+	var lists []Server
+	for _, settings := range s.namedLists(own) {
+		list, listErr := s.try("server", settings)
+		if listErr == nil && isToolShaped(list.Surface) && (err != nil || improves(list, discovered)) {
+			lists = append(lists, list)
+		}
+	}
+	if len(lists) == 0 {
+		return discovered, err
+	}
+	listing := Holding(s.files, telling, "ListToolsRequestSchema", "tools/list", "registerTool", "addTool")
+	mentions := func(list Server) int { return min(len(Holding(s.files, listing, list.Settings.Export)), 1) }
+	return slices.MaxFunc(lists, func(a, b Server) int {
+		return cmp.Or(mentions(a)-mentions(b), len(a.Surface.Tools)-len(b.Surface.Tools), b.Unresolved()-a.Unresolved())
+	}), nil
+}
+
+// isSure reports whether nothing is unresolved, and most tools are always served.
+func isSure(server Server) bool {
+	always := slices.DeleteFunc(slices.Clone(server.Surface.Tools), func(tool *extract.Tool) bool { return tool.Conditional })
+	return server.Unresolved() == 0 && 2*len(always) > len(server.Surface.Tools)
+}
+
+func isToolShaped(surface *extract.Surface) bool {
+	return !slices.ContainsFunc(surface.Tools, func(tool *extract.Tool) bool { return tool.Definition.Get("inputSchema") == nil })
+}
+
+func improves(list, discovered Server) bool {
+	lacks := func(name string) bool { return list.Surface.Tool(name) == nil }
+	return !slices.ContainsFunc(discovered.Surface.Names(), lacks) && (isSure(list) || list.Unresolved() < discovered.Unresolved())
+}
+
+// discovery returns the settings that look through a package's own source.
+func (s search) discovery(base string, own, telling []string) *config.Surface {
+	settings := &config.Surface{Language: languageOf(telling[0]), Files: []string{Escape(s.scope)}}
+	if s.files.Has(s.scope) {
+		return settings
+	}
+	// JavaScript beside TypeScript is mostly its output.
+	like := WithExtension(telling, ".ts", ".mts", ".cts", ".tsx")
+	if len(like) == 0 {
+		like = telling
+	}
+	settings.Language, settings.Files = languageOf(like[0]), []string{tree(base, like)}
+	matched, _ := s.files.Glob(settings.Files[0], nil)
+	for _, name := range matched {
+		// Leave out each topmost folder that has none of the package's own files.
+		for folder := range ancestors(base, name) {
+			if !holdsAny(folder, own) {
+				settings.Exclude = append(settings.Exclude, Escape(folder))
+				break
+			}
+		}
+	}
+	settings.Exclude = slices.DeleteFunc(slices.Compact(settings.Exclude), func(folder string) bool { return path.Base(folder) == "__tests__" })
+	return settings
+}
+
+// ancestors yields the folders between base and a file, from the top down.
+func ancestors(base, file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := len(file) - len(below(base, file)); i < len(file); i++ {
+			if file[i] == '/' && !yield(file[:i]) {
+				return
+			}
+		}
+	}
+}
+
+func holdsAny(folder string, sorted []string) bool {
+	i, _ := slices.BinarySearch(sorted, folder+"/")
+	return i < len(sorted) && strings.HasPrefix(sorted[i], folder+"/")
+}
+
+func languageOf(file string) string {
+	if strings.Contains(path.Ext(file), "ts") {
+		return "typescript"
+	}
+	return "javascript"
+}
+
+// topLevelValue matches a declaration at the start of a line: its name, then its type and the start of its value.
+var topLevelValue = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:export\s+)?(?:const|let|var)\s+([\w$]+)([^=]*=\s*.?)`)
+})
+
+// namedLists returns settings for each top-level value whose name or type suggests a list of tools.
+func (s search) namedLists(own []string) []*config.Surface {
+	const mostGuesses = 64
+	var guesses []*config.Surface
+	for _, name := range Holding(s.files, own, "inputSchema", "Tool", "tool", "TOOL") {
+		file, _ := s.files.Read(name)
+		hasSchemas := strings.Contains(file.Text, "inputSchema")
+		for line := range strings.Lines(file.Text) {
+			match := topLevelValue().FindStringSubmatch(line)
+			if match == nil {
+				continue
+			}
+			declaration := strings.ToLower(match[1] + match[2])
+			isList := strings.Contains(match[2], "[") || strings.Contains(match[2], "Array") || strings.HasSuffix(strings.ToLower(match[1]), "s")
+			if isList && (strings.Contains(declaration, "tool") || hasSchemas && strings.Contains(declaration, "def")) {
+				guesses = append(guesses, &config.Surface{Language: languageOf(name), Files: []string{Escape(name)}, Export: match[1]})
+			}
+		}
+	}
+	// An index that gathers the others' lists lies nearer the top.
+	slices.SortStableFunc(guesses, func(a, b *config.Surface) int { return strings.Count(a.Files[0], "/") - strings.Count(b.Files[0], "/") })
+	return guesses[:min(len(guesses), mostGuesses)]
+}

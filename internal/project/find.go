@@ -1,0 +1,89 @@
+package project
+
+import (
+	"errors"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"audit/extract"
+	"audit/internal/config"
+	"audit/internal/detect"
+	"audit/internal/source"
+)
+
+// Detect looks for servers within a folder or in a file, whatever the config's surfaces say.
+func (p *Project) Detect(scope string) (detect.Result, error) {
+	return detect.Surfaces(p.Files, scope, p.Config.Exclude, func(name string, settings *config.Surface) (*extract.Surface, error) {
+		return extract.Read(p.Files, p.spec(name, settings))
+	})
+}
+
+// Find returns the names of the surfaces within a folder or in a file: the configured ones,
+// or else those that it detects. The project that it returns knows them.
+func (p *Project) Find(scope string) (*Project, []string, error) {
+	if names := p.configuredWithin(scope); len(names) > 0 {
+		return p, names, nil
+	}
+	found, err := p.Detect(scope)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(found.Servers) == 0 {
+		place := path.Join(filepath.ToSlash(p.Root), scope)
+		problem := "found no MCP server in " + place + "; pass the server's folder, or name its files under `surfaces` in " + config.FileName
+		return nil, nil, errors.New(strings.Join(append([]string{problem}, found.Misses...), "\n"))
+	}
+	settings := *p.Config
+	settings.Surfaces = map[string]*config.Surface{}
+	maps.Copy(settings.Surfaces, p.Config.Surfaces)
+	extended := New(p.Location, &settings, p.Files)
+	var names []string
+	for _, server := range found.Servers {
+		name := server.Name
+		for settings.Surfaces[name] != nil {
+			name = path.Base(server.Folder) + "/" + name
+		}
+		settings.Surfaces[name], names = server.Settings, append(names, name)
+		if server.Surface.Name == name {
+			extended.surfaces[name] = func() (*extract.Surface, error) { return server.Surface, nil }
+		}
+	}
+	return extended, names, nil
+}
+
+// configuredWithin returns the static surfaces that have all their files within a folder, or are one file.
+func (p *Project) configuredWithin(scope string) []string {
+	return slices.DeleteFunc(p.Config.StaticSurfaceNames(), func(name string) bool {
+		return slices.ContainsFunc(p.Config.Surfaces[name].Files, func(glob string) bool {
+			files, _ := p.Files.Glob(glob, nil)
+			return slices.ContainsFunc(files, func(file string) bool { return !source.Match(detect.Escape(scope), file) }) ||
+				len(files) == 0 && scope != "."
+		})
+	})
+}
+
+// FindHere is Find for the package that holds the current folder, or for the whole tree if that has no server.
+func (p *Project) FindHere() (*Project, []string, error) {
+	if here, inRoot := p.Relative("."); inRoot && len(p.Config.StaticSurfaceNames()) == 0 {
+		for _, scope := range slices.Compact([]string{p.packageAround(here), here}) {
+			if scope == "." {
+				continue
+			}
+			if found, names, err := p.Find(scope); err == nil {
+				return found, names, nil
+			}
+		}
+	}
+	return p.Find(".")
+}
+
+// packageAround returns the nearest folder upward with a package.json, or else the root.
+func (p *Project) packageAround(folder string) string {
+	for folder != "." && !p.Files.Has(path.Join(folder, "package.json")) {
+		folder = path.Dir(folder)
+	}
+	return folder
+}
