@@ -6,6 +6,7 @@ import (
 	"audit/extract/internal/typescript/builtin"
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/node"
+	"audit/extract/internal/typescript/zod"
 	"audit/internal/resolve"
 	"audit/internal/source"
 )
@@ -17,6 +18,7 @@ const virtualRoot = "/project"
 func packages(host node.Host) map[string]interp.Package {
 	all := map[string]interp.Package{}
 	maps.Copy(all, host.Packages())
+	maps.Copy(all, zod.Packages())
 	return all
 }
 

@@ -1,0 +1,194 @@
+package zod
+
+import (
+	"bytes"
+	"io/fs"
+	"path"
+	"strconv"
+	"strings"
+
+	"audit/internal/jsontree"
+	"audit/internal/source"
+)
+
+// A Release is a package's major and minor version: 403 is 4.3. The zero Release is not known.
+type Release int
+
+const (
+	zod3 Release = 325
+	zod4 Release = 400
+	// newest is the last release of zod that the model was checked against.
+	newest Release = 406
+)
+
+// parseRelease reads the first version in a text such as "^4.3.6".
+func parseRelease(text string) Release {
+	numbers := strings.FieldsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+	numbers = append(numbers, "0", "0")
+	major, _ := strconv.ParseInt(numbers[0], 10, 16)
+	minor, _ := strconv.ParseInt(numbers[1], 10, 16)
+	return Release(100*major + min(minor, 99))
+}
+
+// Releases finds the releases of npm packages, and remembers them. Its zero value is ready for use.
+type Releases struct {
+	known map[[2]string]Release
+}
+
+// Of returns the release of a package that code in a folder gets: from the
+// nearest lock file upward, or else the newest that package.json allows.
+func (r *Releases) Of(files *source.Set, dir, name string) Release {
+	for dir != path.Dir(dir) && !files.Has(path.Join(dir, "package.json")) {
+		dir = path.Dir(dir)
+	}
+	key := [2]string{dir, name}
+	if _, ok := r.known[key]; !ok {
+		if r.known == nil {
+			r.known = map[[2]string]Release{}
+		}
+		r.known[key] = installed(files, dir, name)
+	}
+	return r.known[key]
+}
+
+func installed(files *source.Set, dir, name string) Release {
+	wanted, owner := declared(files, dir, name)
+	for at := dir; ; at = path.Dir(at) {
+		importer := "."
+		if owner != at && (at == "." || strings.HasPrefix(owner, at+"/")) {
+			importer = strings.TrimPrefix(owner, at+"/")
+		}
+		if release := locked(files, at, lockQuery{name: name, wanted: wanted, importer: importer}); release != 0 {
+			return release
+		}
+		if at == path.Dir(at) {
+			return newestAllowed(wanted)
+		}
+	}
+}
+
+// declared returns the range that the nearest package.json gives a package, and that file's folder.
+func declared(files *source.Set, dir, name string) (wanted, owner string) {
+	for ; ; dir = path.Dir(dir) {
+		if file, err := files.Read(path.Join(dir, "package.json")); err == nil {
+			manifest, _ := jsontree.Parse(file) // a broken one names no version
+			for _, section := range []string{"dependencies", "devDependencies", "peerDependencies", "optionalDependencies"} {
+				if wanted := manifest.Get(section, name).Str(); wanted != "" {
+					return wanted, dir
+				}
+			}
+		}
+		if dir == path.Dir(dir) {
+			return "", dir
+		}
+	}
+}
+
+func newestAllowed(wanted string) Release {
+	alternatives := strings.Split(wanted, "||")
+	last := strings.TrimSpace(alternatives[len(alternatives)-1])
+	release := parseRelease(last)
+	const anyMinor = 99
+	_, below, capped := strings.Cut(last, "<")
+	switch {
+	case capped:
+		return max(parseRelease(below)-1, 0)
+	case last == "*" || last == "latest" || strings.HasPrefix(last, ">"):
+		return 100*anyMinor + anyMinor
+	case release >= 100 && (strings.Contains(last, "^") || !strings.Contains(last, ".") || strings.Contains(last, ".x")):
+		return release/100*100 + anyMinor
+	}
+	return release
+}
+
+// A lockQuery asks for the version of a package that the folder importer, relative to the lock file, gets for a range.
+type lockQuery struct{ name, wanted, importer string }
+
+// locked searches the text of a lock file, which is too large to be worth parsing.
+func locked(files *source.Set, dir string, q lockQuery) Release {
+	for _, lock := range []struct {
+		name string
+		find func([]byte) []byte
+	}{
+		{"package-lock.json", q.npm}, {"npm-shrinkwrap.json", q.npm}, {"pnpm-lock.yaml", q.pnpm}, {"yarn.lock", q.yarn}, {"bun.lock", q.bun},
+	} {
+		if text, err := fs.ReadFile(files.FS, path.Join(dir, lock.name)); err == nil {
+			line, _, _ := bytes.Cut(lock.find(text), []byte("\n"))
+			if release := parseRelease(string(line)); release != 0 {
+				return release
+			}
+		}
+	}
+	return 0
+}
+
+// after returns the text behind a run of markers, each found after the one before, or nil.
+func after(text []byte, markers ...string) []byte {
+	for _, marker := range markers {
+		var found bool
+		if _, text, found = bytes.Cut(text, []byte(marker)); !found {
+			return nil
+		}
+	}
+	return text
+}
+
+func firstOf(texts ...[]byte) []byte {
+	for _, text := range texts {
+		if text != nil {
+			return text
+		}
+	}
+	return nil
+}
+
+func (q lockQuery) npm(text []byte) []byte {
+	installed := "node_modules/" + q.name + `":`
+	return firstOf(
+		after(text, `"`+q.importer+"/"+installed, `"version"`),
+		after(text, `"`+installed, `"version"`),
+		after(text, "\n    \""+q.name+`": {`, `"version"`), // lockfileVersion 1
+	)
+}
+
+func (q lockQuery) pnpm(text []byte) []byte {
+	key := q.name
+	if strings.HasPrefix(key, "@") {
+		key = "'" + key + "'"
+	}
+	if q.wanted != "" {
+		if found := firstOf(
+			after(text, "\nimporters:", "\n  "+q.importer+":", "\n      "+key+":", " version:"),
+			after(text, "\ndependencies:", "\n  "+key+":", " version:"),
+		); found != nil {
+			return found
+		}
+	}
+	packages := after(text, "\npackages:")
+	return firstOf(after(packages, "\n  "+q.name+"@"), after(packages, "\n  '"+q.name+"@"), after(packages, "\n  /"+q.name+"@"), after(packages, "\n  /"+q.name+"/"))
+}
+
+func (q lockQuery) yarn(text []byte) []byte {
+	var first []byte
+	for rest := text; len(rest) > 0; {
+		var line []byte
+		line, rest, _ = bytes.Cut(rest, []byte("\n"))
+		if !bytes.HasPrefix(bytes.TrimPrefix(line, []byte(`"`)), []byte(q.name+"@")) {
+			continue
+		}
+		version := after(rest, "version")
+		for entry := range strings.SplitSeq(string(line), ", ") {
+			if wanted := strings.TrimPrefix(strings.Trim(entry, "\":\r"), q.name+"@"); strings.TrimPrefix(wanted, "npm:") == q.wanted {
+				return version
+			}
+		}
+		first = firstOf(first, version)
+	}
+	return first
+}
+
+func (q lockQuery) bun(text []byte) []byte {
+	entry := q.name + `": ["` + q.name + "@"
+	workspace, _, _ := bytes.Cut(after(text, `"`+q.importer+`": {`, `"name": "`), []byte(`"`))
+	return firstOf(after(text, `"`+string(workspace)+"/"+entry), after(text, `"`+entry))
+}
