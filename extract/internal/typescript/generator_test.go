@@ -18,7 +18,7 @@ type generator struct {
 var grammar = map[string][]string{
 	"num": {
 		"<digit>", "<numVar>", "(<num> <arithmetic> <num>)", "<list>.length", "<text>.length", "(<test> ? <num> : <num>)",
-		"Math.max(<num>, <num>)", "<list>.indexOf(<scalar>)", "Number(<scalar>)", "(-<digit>)", "<text>.indexOf(<text>)",
+		"Math.max(<num>, <num>)", "<list>.indexOf(<scalar>)", "Number(<scalar>)", "-<digit>", "<text>.indexOf(<text>)",
 		"<list>.findIndex(x => x === <scalar>)", "new Set(<list>).size", "parseInt(<text>)", "box.twice", "Math.round(<num> / 4)",
 	},
 	"text": {

@@ -1,6 +1,9 @@
 package value
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // maxRounds bounds the trial runs of one Repeat.
 const maxRounds = 8
@@ -10,9 +13,10 @@ const maxRounds = 8
 // overwrites may differ in each round, so that becomes unknown first.
 // The body returns false when its path ended.
 func (h *Heap) Repeat(cause *Unknown, body func() bool) {
+	r := &repetition{h: h, cause: cause}
 	for round := 1; ; round++ {
-		var widenings []func()
-		mark, base := len(h.trail), h.epoch
+		mark := len(h.trail)
+		r.base, r.changes = h.epoch, nil
 		h.Fork(cause, 2, func(branch int) Value {
 			if branch == 1 {
 				return Undefined{}
@@ -21,74 +25,162 @@ func (h *Heap) Repeat(cause *Unknown, body func() bool) {
 				return nil
 			}
 			if round < maxRounds && h.Budget.Spent() == nil {
-				widenings = h.widenings(h.capture(mark, nil).writes, base, cause)
+				r.compare(h.capture(mark, nil).writes)
 			}
-			if len(widenings) > 0 {
-				return nil
+			if len(r.changes) > 0 {
+				return nil // this was a trial
 			}
 			return Undefined{}
 		})
-		if len(widenings) == 0 {
-			return
+		if len(r.changes) == 0 {
+			break
 		}
-		for _, widen := range widenings {
+		for _, widen := range r.changes {
 			widen()
 		}
 	}
+	for _, g := range r.grown {
+		r.dropTrialItems(g)
+	}
 }
 
-// widenings returns the changes that make the state before a round cover the next round too.
-func (h *Heap) widenings(writes []write, base int, cause *Unknown) (changes []func()) {
-	widened := func(before, after Value) Value { return h.Either(h.Either(before, after, cause), cause, cause) }
+// A repetition widens the state before a round until it covers the state after it.
+type repetition struct {
+	h     *Heap
+	cause *Unknown
+	// base is the epoch before the running round.
+	base    int
+	changes []func()
+	grown   []*growth
+}
+
+// A growth is the run of items that trial rounds added to an array.
+type growth struct {
+	array      *Array
+	start, end int
+}
+
+func (r *repetition) compare(writes []write) {
 	for _, w := range writes {
-		if h.bornIn(w.target) > base {
+		if r.h.bornIn(w.target) > r.base {
 			continue
 		}
 		switch target := w.target.(type) {
 		case *Cell:
-			if h.drifts(w.before.value, w.after.value, base) {
-				changes = append(changes, func() { target.Set(h, widened(w.before.value, w.after.value)) })
+			if r.drifts(w.before.value, w.after.value) {
+				r.changes = append(r.changes, func() { target.Set(r.h, r.widened(w.before.value, w.after.value)) })
 			}
 		case *Object:
-			for _, old := range w.before.entries {
-				now, kept := target.Lookup(old.Key.Text)
-				if !kept && old.If == nil || kept && h.drifts(old.Value, now.Value, base) {
-					if !kept {
-						old.If = cause
-					}
-					changes = append(changes, func() {
-						target.Delete(h, old.Key.Text)
-						old.Value = widened(old.Value, now.Value)
-						target.Put(h, old)
-					})
-				}
-			}
+			r.compareEntries(target, w.before, w.after)
 		case *Array:
-			old, now := w.before.items, w.after.items
-			grew := len(now) >= len(old) && slices.EqualFunc(old, now[:len(old)], func(a, b Item) bool { return Same(a.Value, b.Value) })
-			switch {
-			case !grew && w.before.distrusted == nil:
-				changes = append(changes, func() { h.Distrust(target, cause) })
-			case len(now) > len(old) && w.before.Inexact() == nil:
-				changes = append(changes, func() { target.Shuffle(h, cause) })
-			}
+			r.compareItems(target, w.before, w.after)
 		}
 	}
-	return changes
+}
+
+func (r *repetition) widened(before, after Value) Value {
+	return r.h.Either(r.h.Either(before, after, r.cause), r.cause, r.cause)
+}
+
+func (r *repetition) compareEntries(object *Object, before, after state) {
+	changed := before.Rest() != after.Rest() && before.Rest() == nil
+	kept := 0
+	var drifted []Entry
+	for _, old := range before.entries {
+		now, found := object.Lookup(old.Key.Text)
+		if found {
+			kept++
+		}
+		changed = changed || old.If == nil && (!found || now.If != nil)
+		if r.drifts(old.Value, now.Value) {
+			drifted = append(drifted, Entry{Key: old.Key, Value: r.cause, If: r.cause})
+		}
+	}
+	if changed || len(drifted) > 0 || kept < len(after.entries) {
+		r.changes = append(r.changes, func() {
+			r.h.write(object)
+			object.merge(r.h, after, r.cause)
+			for _, entry := range drifted {
+				object.Put(r.h, entry)
+			}
+		})
+	}
+}
+
+func (r *repetition) compareItems(array *Array, before, after state) {
+	old, now := before.items, after.items
+	if before.distrusted != nil {
+		return
+	}
+	if after.distrusted != nil || len(now) < len(old) || !slices.EqualFunc(old, now[:len(old)], func(a, b Item) bool {
+		return Same(a.Value, b.Value) && (a.If == nil) == (b.If == nil)
+	}) {
+		r.changes = append(r.changes, func() { r.h.Distrust(array, cmp.Or(after.distrusted, r.cause)) })
+		return
+	}
+	i := slices.IndexFunc(r.grown, func(g *growth) bool { return g.array == array })
+	if i < 0 {
+		i, r.grown = len(r.grown), append(r.grown, &growth{array, len(old), len(old)})
+	}
+	g := r.grown[i]
+	var novel []Item
+	for _, item := range now[len(old):] {
+		if r.h.Budget.Work((g.end - g.start) / 8); !hasTwin(old[g.start:], item) {
+			novel = append(novel, Item{Value: item.Value, If: r.cause})
+		}
+	}
+	if len(novel) > 0 || before.rest == nil && after.rest != nil {
+		r.changes = append(r.changes, func() {
+			array.Open(r.h, after.rest)
+			array.Append(r.h, novel...)
+			g.end = len(array.items)
+		})
+	}
+}
+
+// dropTrialItems removes what the last round has added again.
+func (r *repetition) dropTrialItems(g *growth) {
+	items := g.array.items
+	if g.array.distrusted != nil || g.start == g.end || g.end > len(items) {
+		return
+	}
+	// An unknown stands for anything, but a known item says more.
+	again := slices.DeleteFunc(slices.Clone(items[g.end:]), func(item Item) bool { return isUnknown(item.Value) })
+	trial := slices.DeleteFunc(slices.Clone(items[g.start:g.end]), func(item Item) bool {
+		return hasTwin(again, item) || isUnknown(item.Value) && len(again) < len(items[g.end:])
+	})
+	g.array.Replace(r.h, slices.Concat(items[:g.start], trial, items[g.end:]))
+}
+
+// hasTwin reports whether a list has an item that another round would make in the place of one.
+func hasTwin(items []Item, item Item) bool {
+	return slices.ContainsFunc(items, func(other Item) bool { return standsFor(other.Value, item.Value) })
+}
+
+func standsFor(a, b Value) bool {
+	switch b := b.(type) {
+	case *Choice:
+		return !slices.ContainsFunc(b.Options, func(option Value) bool { return !standsFor(a, option) })
+	case Undefined, Null, Bool, Number, String:
+		return slices.ContainsFunc(Options(a), func(option Value) bool { return Same(option, b) || isUnknown(option) })
+	}
+	return slices.ContainsFunc(Options(a), func(option Value) bool { return isUnknown(option) || !isUnknown(b) && option.Span() == b.Span() })
+}
+
+func isUnknown(v Value) bool {
+	_, unknown := v.(*Unknown)
+	return unknown
 }
 
 // drifts reports whether a round left a value that the state before it does not cover.
 // An array or object that the round made stands for those of all rounds.
-func (h *Heap) drifts(before, after Value, base int) bool {
+func (r *repetition) drifts(before, after Value) bool {
 	if before == nil || after == nil {
 		return false
 	}
 	known := Options(before)
-	if slices.ContainsFunc(known, func(v Value) bool { _, unknown := v.(*Unknown); return unknown }) {
-		return false
-	}
-	return slices.ContainsFunc(Options(after), func(v Value) bool {
-		if made, ok := v.(mutable); ok && h.bornIn(made) > base {
+	return !slices.ContainsFunc(known, isUnknown) && slices.ContainsFunc(Options(after), func(v Value) bool {
+		if made, ok := v.(mutable); ok && r.h.bornIn(made) > r.base {
 			return false
 		}
 		return !slices.ContainsFunc(known, func(old Value) bool { return Same(old, v) })

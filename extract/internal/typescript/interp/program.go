@@ -1,10 +1,6 @@
 package interp
 
 import (
-	"regexp"
-	"strings"
-	"sync"
-
 	"audit/internal/source"
 	"audit/internal/syntax"
 )
@@ -45,16 +41,7 @@ type export struct {
 }
 
 var programs = source.Derive(func(file *source.File) (*program, error) {
-	language := syntax.LanguageOf(file.Path)
-	if language != syntax.TypeScript && language != syntax.TSX {
-		language = syntax.JavaScript
-	}
-	tree, err := language.Parse(file, file.Text)
-	if err == nil && language != syntax.JavaScript && tree.Root().HasError() {
-		if text := repair(file.Text); text != file.Text {
-			tree, err = language.Parse(file, text)
-		}
-	}
+	tree, err := parse(file)
 	if err != nil {
 		return nil, err
 	}
@@ -70,26 +57,6 @@ var programs = source.Derive(func(file *source.File) (*program, error) {
 	p.markUsed()
 	return p, nil
 })
-
-var grammarFaults = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`export type \* (?:as )?|[<,]\s*(?:in out|in|out) \w|import\((?:'[^'\n]*'|"[^"\n]*")\)\.[A-Z]`)
-})
-
-// repair overwrites the type syntax that the grammar fails on. Strings are read from the file, so they stay true.
-func repair(text string) string {
-	return grammarFaults().ReplaceAllStringFunc(text, func(match string) string {
-		last := len(match) - 1
-		switch {
-		case match == "export type * as ":
-			return "import type * as "
-		case match == "export type * ":
-			return "import type _ "
-		case strings.HasPrefix(match, "import("):
-			return strings.Repeat("_", last) + match[last:]
-		}
-		return strings.NewReplacer("in ", "   ", "out ", "    ").Replace(match)
-	})
-}
 
 func isTypeOnly(n syntax.Node) bool { return n.Child("type").Exists() }
 

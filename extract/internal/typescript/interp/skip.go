@@ -42,7 +42,8 @@ func syntaxError(root syntax.Node) *value.Unknown {
 			return false
 		case kind == "ERROR" && n != root && root.Kind() == "statement_block":
 			return false
-		case kind == "ERROR" || n.IsMissing():
+		// The grammar reads "a < (-1)" as the start of type arguments.
+		case kind == "ERROR" || n.IsMissing() || kind == "instantiation_expression":
 			found = n
 			return false
 		case isType(kind):
