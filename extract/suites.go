@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"audit/extract/internal/typescript"
 	"audit/internal/fault"
 	"audit/internal/jsontree"
 	"audit/internal/parallel"
@@ -23,6 +24,8 @@ type SuiteSpec struct {
 	Runner string
 	// Real gives suites the real clock, UUIDs and environment, as a run needs. Otherwise those are unknown.
 	Real bool
+	// Root, if set, is the project's absolute path, for the paths that a suite computes.
+	Root string
 	// Place, if set, tells where the glob with an index was written, for errors.
 	Place func(index int) rules.Position
 }
@@ -105,7 +108,28 @@ func firstRepeatedKey(document *jsontree.Node) *jsontree.Member {
 	return nil
 }
 
-func scriptSuites(*source.Set, string, SuiteSpec) ([]*suite.Suite, error) { return nil, nil }
+func scriptSuites(files *source.Set, name string, spec SuiteSpec) ([]*suite.Suite, error) {
+	var writes []suite.SkippedWrite
+	calls, err := typescript.Suites(files, name, typescript.SuiteOptions{
+		Runner:  spec.Runner,
+		Real:    spec.Real,
+		Root:    spec.Root,
+		OnWrite: func(at source.Span, call string) { writes = append(writes, suite.SkippedWrite{At: at, Call: call}) },
+	})
+	if err != nil {
+		return nil, err
+	}
+	suites := make([]*suite.Suite, len(calls))
+	for i, call := range calls {
+		if suites[i], err = newSuite(name, call.At, call.Name, call.Cases); err != nil {
+			return nil, err
+		}
+	}
+	if len(suites) > 0 {
+		suites[0].SkippedWrites = writes
+	}
+	return suites, nil
+}
 
 // newSuite names a suite after its file when its own name is absent or unknown.
 func newSuite(file string, at source.Span, name, cases *jsontree.Node) (*suite.Suite, error) {
@@ -119,6 +143,7 @@ func newSuite(file string, at source.Span, name, cases *jsontree.Node) (*suite.S
 		if !item.Is(jsontree.Object) && !item.Is(jsontree.Unknown) {
 			return nil, fault.At(item.At.Or(at).Position(), "a case must be an object with `scenario`, `toolName`, `arguments` and `expected`, but this is %s", item.Kind)
 		}
+		item.Conditional = item.Conditional || cases.Conditional
 		s.Cases = append(s.Cases, suite.NewCase(item))
 	}
 	return s, nil

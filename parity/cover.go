@@ -118,7 +118,11 @@ func (c *cover) unresolvedCall(call *call) {
 // unknownTools reports each name that cases use and no tool has, at its first use.
 func (c *cover) unknownTools() {
 	reported := map[string]bool{}
-	for _, call := range slices.Concat(c.written, c.evidence) {
+	calls := c.written
+	if c.live != nil {
+		calls = slices.Concat(calls, c.evidence)
+	}
+	for _, call := range calls {
 		name := call.tool.Str()
 		switch {
 		case call.toolGap != nil || c.inputs[name] != nil || reported[name] || name != "" && c.surface.Partial:

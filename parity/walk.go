@@ -11,8 +11,12 @@ import (
 	"audit/internal/spell"
 )
 
-// maxComparisons bounds the walk of one tool, which references can make exponential.
-const maxComparisons = 200_000
+// References can make the walk of one tool exponential, so it is bounded.
+const (
+	maxComparisons = 200_000
+	// maxRepeats is how often one pair of shared schemas is reported, each time under another subject.
+	maxRepeats = 100
+)
 
 // A walk finds the differences between two surfaces.
 type walk struct {
@@ -26,9 +30,10 @@ type walk struct {
 	tool   string
 	output bool
 	budget int
-	// above holds the pairs of schemas that are being compared, and equal those
-	// that were found to agree. References lead to both kinds again.
-	above, equal map[string]bool
+	// References lead to the same pair of schemas again. The pairs in above are
+	// being compared, and repeats counts how often each has been.
+	above   map[string]bool
+	repeats map[string]int
 }
 
 func (w *walk) add(d difference) {
@@ -110,7 +115,7 @@ func (w *walk) tools(tools [2]*extract.Tool) {
 
 // root compares two whole schemas. Both are of objects, whether or not they say so.
 func (w *walk) root(subject string, pair [2]*schema.Schema) {
-	w.budget, w.above, w.equal = maxComparisons, map[string]bool{}, map[string]bool{}
+	w.budget, w.above, w.repeats = maxComparisons, map[string]bool{}, map[string]int{}
 	if !w.readable(subject, pair) {
 		return
 	}

@@ -19,13 +19,15 @@ func (w *walk) schemas(subject string, pair [2]*schema.Schema, selector bool) {
 	// Only a reference can lead to the same pair again.
 	if !pair[left].IsPlain() || !pair[right].IsPlain() {
 		id := pair[left].Identity() + pair[right].Identity()
-		if w.above[id] || w.equal[id] {
+		if w.above[id] || w.repeats[id] >= maxRepeats {
 			return
 		}
 		w.above[id] = true
 		defer func(found int) {
 			delete(w.above, id)
-			w.equal[id] = len(w.differences) == found
+			if w.repeats[id]++; len(w.differences) == found {
+				w.repeats[id] = maxRepeats // they agree, and will again
+			}
 		}(len(w.differences))
 	}
 	shared, agree := w.types(subject, pair)

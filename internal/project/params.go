@@ -34,6 +34,9 @@ func (p *Project) hasStaticParams() bool {
 // they get the real clock, UUIDs and environment.
 func (p *Project) Suites(globs []string, forRun bool) (*extract.Suites, error) {
 	spec := extract.SuiteSpec{Files: globs, Exclude: p.Config.Exclude, Real: forRun}
+	if forRun {
+		spec.Root = p.Root
+	}
 	if settings := p.Config.Params; settings != nil {
 		spec.Runner, spec.Exclude = settings.Runner, slices.Concat(spec.Exclude, settings.Exclude)
 		if len(globs) == 0 {

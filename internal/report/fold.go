@@ -55,9 +55,10 @@ func gravity(finding rules.Finding) int {
 // rest names the findings of a group after its first.
 func (t textWriter) rest(group []rules.Finding, total int) {
 	line, lines := fmt.Sprintf("  and %d more like it:", len(group)-1), 1
-	for i, finding := range group[1:] {
-		name := " " + Plain(shortName(finding, group[0]))
-		if i+2 < len(group) {
+	names := shortNames(group)
+	for i, name := range names {
+		name = " " + Plain(name)
+		if i+1 < len(names) {
 			name += ","
 		}
 		if i > 0 && len(line)+len(name) > foldedWidth {
@@ -73,26 +74,29 @@ func (t textWriter) rest(group []rules.Finding, total int) {
 	fmt.Fprintln(t, line)
 }
 
-// shortName tells a finding from the first of its group.
-func shortName(finding, first rules.Finding) string {
-	if finding.Subject == finding.Tool {
-		return finding.Tool
-	}
-	if !isPartOfTool(finding) {
-		if finding.File == first.File {
-			return fmt.Sprintf("line %d", finding.Line)
+// shortNames tells each finding after the first from the one before it, in as few words as will do.
+func shortNames(group []rules.Finding) []string {
+	var names []string
+	for i, finding := range group[1:] {
+		place := strconv.Itoa(finding.Line)
+		if previous := group[i]; finding.File != previous.File {
+			place = path.Base(finding.File) + ":" + place
+		} else if i == 0 {
+			place = "line " + place
 		}
-		return fmt.Sprintf("%s:%d", path.Base(finding.File), finding.Line)
+		switch {
+		case finding.Subject == finding.Tool:
+			names = append(names, finding.Tool)
+		case !isPartOfTool(finding):
+			names = append(names, place)
+		case strings.Contains(finding.Rule, "/action-"):
+			_, action, _ := strings.Cut(finding.Subject, "=")
+			names = append(names, action+" ("+place+")")
+		default:
+			names = append(names, strings.TrimPrefix(finding.Subject, finding.Tool+".")+" ("+place+")")
+		}
 	}
-	name := finding.Subject
-	if _, member, ok := strings.Cut(name, "="); ok && strings.HasPrefix(finding.Rule[strings.Index(finding.Rule, "/")+1:], "action-") {
-		name = member
-	}
-	name = strings.TrimPrefix(name, finding.Tool+".")
-	if finding.File == first.File {
-		return fmt.Sprintf("%s:%d", name, finding.Line)
-	}
-	return name
+	return names
 }
 
 // overview counts a check's findings by tool and rule, or by rule alone when they concern no tools.

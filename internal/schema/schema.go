@@ -102,7 +102,7 @@ func (e *expansion) one(node *jsontree.Node) []branch {
 	case e.budget < 0 || len(e.above) > jsontree.MaxDepth:
 		e.schema.Unknown, e.schema.TooLarge = true, true
 		return nil
-	case node == nil || node.Gap != nil:
+	case node == nil || node.Gap != nil || RefGap(e.schema.root, node) != nil:
 		e.schema.Unknown = true
 		return nil
 	case node.Is(jsontree.Bool) && !node.IsTrue(), acceptsNothing(node), slices.Contains(e.above, node):
