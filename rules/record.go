@@ -27,6 +27,7 @@ func All() []Record {
 		suiteRecords,
 		schemaRecords,
 		diffRecords,
+		contractRecords,
 		configRecords,
 	)
 }

@@ -48,6 +48,7 @@ Exit codes: 0 checked and clean, 1 checked with findings, 2 could not check.`,
 	root.AddCommand(
 		newInitCommand(g),
 		newCheckCommand(g),
+		newContractsCommand(g),
 		newToolsCommand(g),
 		newParityCommand(g),
 		newParamsCommand(g),

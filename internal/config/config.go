@@ -30,6 +30,7 @@ type Config struct {
 	Parity        []Pair                    `key:"parity" doc:"The pairs of surfaces that must agree."`
 	Params        *Params                   `key:"params" doc:"The test suites that must cover a surface."`
 	Diff          *Diff                     `key:"diff" doc:"The earlier state that audit check compares the tools with."`
+	Contracts     []*Contract               `key:"contracts" doc:"The rules that the source must keep."`
 	Severity      map[string]rules.Severity `key:"severity" enum:"error,warning,note,off" doc:"Another severity for a rule. A * in the id matches any run of characters."`
 	Ignore        []Ignore                  `key:"ignore" doc:"Findings to drop, each with its reason."`
 }
@@ -64,6 +65,7 @@ func (c *Config) validate() error {
 		c.validateParity,
 		c.validateParams,
 		c.validateDiff,
+		c.validateContracts,
 		c.validateRuleIDs,
 	} {
 		if err := check(); err != nil {

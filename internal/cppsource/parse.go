@@ -10,7 +10,7 @@ import (
 )
 
 var trees = source.Derive(func(file *source.File) (*syntax.Tree, error) {
-	return syntax.CPP.Parse(file, readable(file))
+	return syntax.CPP.Parse(file, Readable(file))
 })
 
 // Parse returns the tree of a file, which is parsed once in a run. What the
@@ -41,7 +41,8 @@ func Code(file *source.File) []Token {
 	return tokens
 }
 
-func readable(file *source.File) string {
+// Readable returns the text that Parse gives the grammar.
+func Readable(file *source.File) string {
 	r := &rewriter{text: []byte(file.Text)}
 	end := 0
 	for _, stretch := range Select(file, noMacros{}) {

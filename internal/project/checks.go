@@ -46,6 +46,7 @@ func staticChecks() []staticCheck {
 			configured: func(p *Project) bool { return p.Config.Diff != nil },
 			run:        func(p *Project) (report.Check, error) { return p.Diff(DiffOptions{}) },
 		},
+		contractsCheck(),
 	}
 }
 
@@ -53,7 +54,9 @@ func staticChecks() []staticCheck {
 // Whatever gives a verdict calls Judge instead, which also applies the baseline.
 func (p *Project) Report(checks []report.Check, failOn rules.Severity) *report.Report {
 	r := &report.Report{Checks: checks, FailOn: failOn}
-	gate.ApplyConfig(r, p.Config, func(rule string) bool { return p.settled(checks, rule) })
+	settled := func(rule string) bool { return p.settled(checks, rule) }
+	gate.ApplyComments(r, p.Files, p.Config, settled)
+	gate.ApplyConfig(r, p.Config, settled)
 	return r
 }
 

@@ -24,6 +24,8 @@ type Check struct {
 	FromRuns bool
 	// Unchecked counts the parts that could not be evaluated, and whose findings the gate took out.
 	Unchecked int
+	// Files are those that the check read in full. An `audit-ignore` comment in them is judged even when they have no finding.
+	Files []string
 	// Tables come before the findings in text.
 	Tables []Table
 	// Coverage is the `coverage` block of the JSON report.

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "arena.h"
-#include "treesitter.h"
+#include "query.h"
 
 static uint8_t flags_of(TSNode node) {
   return (ts_node_is_named(node) ? FLAT_NAMED : 0) | (ts_node_has_error(node) ? FLAT_HAS_ERROR : 0) |
@@ -44,7 +44,8 @@ static FlatTree flatten(TSNode root) {
   }
 }
 
-FlatTree flat_parse(const void *language, const char *text, uint32_t length, uint64_t max_micros, size_t max_bytes) {
+FlatTree flat_parse(const void *language, const char *text, uint32_t length, uint64_t max_micros, size_t max_bytes,
+                    Search *search) {
   Arena arena;
   arena_begin(&arena, max_bytes);
   // A parser that was once stopped gives wrong trees, so none is used twice.
@@ -55,6 +56,7 @@ FlatTree flat_parse(const void *language, const char *text, uint32_t length, uin
   TSTree *tree = ts_parser_parse_string(parser, NULL, text, length);
   FlatTree flat = {.status = arena.over_limit ? FLAT_TOO_LARGE : FLAT_TOO_SLOW};
   if (tree) flat = flatten(ts_tree_root_node(tree));
+  if (tree && search) search_run(search, ts_tree_root_node(tree), &arena.over_limit);
   ts_parser_delete(parser);
   arena_end(&arena);
   return flat;

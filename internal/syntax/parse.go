@@ -8,7 +8,7 @@ package syntax
 #include <stdlib.h>
 #include "arena.h"
 #include "flatten.h"
-#include "treesitter.h"
+#include "query.h"
 */
 import "C"
 
@@ -77,13 +77,17 @@ func (l *Language) loadNames() *names {
 // the same length in which what the grammar cannot read has been overwritten.
 // To parse a file only once in a run, call it through source.Derive.
 func (l *Language) Parse(file *source.File, text string) (*Tree, error) {
+	return l.parse(file, text, nil)
+}
+
+func (l *Language) parse(file *source.File, text string, search *C.struct_Search) (*Tree, error) {
 	if len(text) != len(file.Text) {
 		panic("syntax: the text to parse must keep the file's length")
 	}
 	maxTime := parseBaseTime + time.Duration(len(text))*parseTimePerByte
 	maxMemory := min(parseBaseMemory+int64(len(text))*parseMemoryPerByte, parseMaxMemory)
 	flat := C.flat_parse(l.pointer(), (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
-		C.uint64_t(maxTime.Microseconds()), C.size_t(maxMemory))
+		C.uint64_t(maxTime.Microseconds()), C.size_t(maxMemory), search)
 	defer C.free(unsafe.Pointer(flat.nodes))
 
 	const remedy = "split the file, simplify its deepest expression, or exclude it"

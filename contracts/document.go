@@ -1,0 +1,166 @@
+package contracts
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"audit/contracts/internal/outline"
+	"audit/internal/config"
+	"audit/internal/mask"
+	"audit/internal/pattern"
+	"audit/internal/source"
+	"audit/rules"
+)
+
+// A document is a file while its contracts check it. It computes what they
+// need once, when the first asks, and lets go of it afterwards.
+type document struct {
+	*source.File
+	run    *run
+	visits []*visit
+
+	hits    *pattern.Hits
+	views   map[mask.View]string
+	buffers []*[]byte
+	parses  map[dialect]*parse
+	outline *outline.Outline
+}
+
+// viewBuffers spare each file the cost of fresh memory for its views.
+var viewBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func (r *run) open(file *source.File, visits []*visit) *document {
+	return &document{File: file, run: r, visits: visits, views: map[mask.View]string{}, parses: map[dialect]*parse{}}
+}
+
+func (d *document) close() {
+	for _, buffer := range d.buffers {
+		viewBuffers.Put(buffer)
+	}
+}
+
+// view returns the file's text in a view. No part of it may outlive the document.
+func (d *document) view(view mask.View) string {
+	text, ok := d.views[view]
+	if !ok {
+		buffer, _ := viewBuffers.Get().(*[]byte)
+		text = view.Into(buffer, d.File)
+		d.views[view], d.buffers = text, append(d.buffers, buffer)
+	}
+	return text
+}
+
+// A match is where a pattern was found.
+type match struct {
+	source.Span
+	// text is what the view has there, and value what the pattern captures.
+	text  string
+	value value
+}
+
+// find returns the matches of one of the contracts' patterns in a part of the file.
+func (d *document) find(p *config.Pattern, view mask.View, part pattern.Range) []match {
+	if d.hits == nil {
+		d.hits = d.run.patterns.Scan(d.Text)
+	}
+	// Most files have none of a pattern's literals, and need no view for it.
+	if !d.hits.MayHold(p.Compiled) {
+		return nil
+	}
+	text := d.view(view)
+	return matchesOf(d.File, text, d.hits.Find(p.Compiled, text, part))
+}
+
+func matchesOf(file *source.File, view string, found []pattern.Match) []match {
+	matches := make([]match, len(found))
+	for i, m := range found {
+		text := strings.Clone(view[m.Start:m.End])
+		// A regex that begins with \s* takes in the blank lines before the code that it means.
+		start := m.Start
+		if trimmed := strings.TrimLeft(text, " \t\n"); trimmed != "" {
+			start = m.End - len(trimmed)
+		}
+		captured := value{text[m.Value.Start-m.Start : m.Value.End-m.Start], file.Span(m.Value.Start, m.Value.End)}
+		matches[i] = match{file.Span(start, m.End), text, captured}
+	}
+	return matches
+}
+
+func (d *document) whole() pattern.Range { return pattern.Range{End: len(d.Text)} }
+
+// A visit is the check of one file by one contract, and what that found.
+type visit struct {
+	*contract
+	path string
+	// file is nil for a binary file.
+	file     *source.File
+	findings []rules.Finding
+
+	// applies says that the file meets `when`.
+	applies, hasScope, hasImports bool
+	// kept is for the kinds that span files. Most visits have none.
+	kept *kept
+}
+
+// kept is what a visit leaves for the kinds that span files.
+type kept struct {
+	required map[*config.Requirement][]match
+	values   []value
+	edges    []edge
+}
+
+func (v *visit) keep() *kept {
+	if v.kept == nil {
+		v.kept = &kept{required: map[*config.Requirement][]match{}}
+	}
+	return v.kept
+}
+
+func (v *visit) report(findings ...rules.Finding) { v.findings = append(v.findings, findings...) }
+
+func (v *visit) check(doc *document) error {
+	v.file = doc.File
+	v.applies = len(v.When) == 0 || slices.ContainsFunc(v.When, func(p config.Pattern) bool { return len(doc.find(&p, v.View, doc.whole())) > 0 })
+	if !v.applies {
+		return nil
+	}
+	if err := v.checkImports(doc); err != nil {
+		return err
+	}
+	scopes, err := v.scopes(doc)
+	if err != nil {
+		return err
+	}
+	v.checkForbidden(doc, scopes)
+	v.checkRequired(doc, scopes)
+	v.checkOrder(doc, scopes)
+	for _, check := range []func(*visit, *document, []scope) error{(*visit).checkLines, (*visit).checkQueries, (*visit).keepUnique} {
+		if err := check(v, doc, scopes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// findIn returns the matches in some scopes. Scopes may nest, but a match is there once.
+func (v *visit) findIn(doc *document, p *config.Pattern, scopes []scope) []match {
+	var matches []match
+	end := 0
+	for _, s := range scopes {
+		if s.Start >= end {
+			matches, end = append(matches, doc.find(p, v.View, s.Range)...), s.End
+		}
+	}
+	return matches
+}
+
+// excerpt gives source as one short line, for a message or a baseline key.
+func excerpt(text string) string {
+	const longest = 80
+	text = strings.Join(strings.Fields(text[:min(len(text), 100*longest)]), " ")
+	if runes := []rune(text); len(runes) > longest {
+		return string(runes[:longest]) + "..."
+	}
+	return text
+}

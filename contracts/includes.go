@@ -1,0 +1,71 @@
+package contracts
+
+import (
+	"fmt"
+
+	"audit/contracts/internal/imports"
+	"audit/internal/fault"
+	"audit/internal/mask"
+	"audit/internal/source"
+)
+
+// checkImports does the kinds that look at a file's includes and imports.
+func (v *visit) checkImports(doc *document) error {
+	language := mask.LanguageOf(doc.Path)
+	if v.Includes == nil && v.Boundaries == nil {
+		return nil
+	}
+	if !imports.CanRead(doc.Path) {
+		// Data and prose import nothing, but this code might cross a boundary unseen.
+		if v.Boundaries != nil && language != mask.Other && language != mask.YAML && language != mask.Shell {
+			return fault.At(v.At("boundaries"), "cannot read the imports of %s; audit knows C, C++, Go, TypeScript and JavaScript, so exclude the file", doc.Path)
+		}
+		return nil
+	}
+	all, err := imports.Of(doc.File)
+	if err != nil {
+		return err
+	}
+	v.hasImports = v.Boundaries != nil || language != mask.Go
+	for _, i := range all {
+		if v.Boundaries != nil {
+			v.checkBoundary(i)
+		}
+		if v.Includes != nil && language != mask.Go {
+			v.checkInclude(i)
+		}
+	}
+	if v.Includes != nil {
+		return v.checkSymbols(doc)
+	}
+	return nil
+}
+
+func (v *visit) checkInclude(i imports.Import) {
+	settings, resolver := v.Includes, v.run.resolver
+	written := source.Clean(i.Path)
+	mustResolve := settings.Resolve && i.IsLocal &&
+		(len(settings.Only) == 0 || source.MatchAny(settings.Only, written)) && !source.MatchAny(settings.Except, written)
+	if !mustResolve && !settings.Cycles {
+		return
+	}
+	if target, ok := resolver.Resolve(i, v.includeRoots); ok {
+		if settings.Cycles && !i.IsLazy {
+			v.keep().edges = append(v.keep().edges, edge{i, target})
+		}
+		return
+	}
+	if !mustResolve {
+		return
+	}
+	finding := v.finding(i.At.Position(), i.Path, i.Path, "%q matches no file", i.Path)
+	if mask.LanguageOf(v.path) == mask.C {
+		finding.Message += " beside this one or below the roots"
+	}
+	if meant, ok := resolver.Meant(i, v.includeRoots); ok {
+		finding.Message += fmt.Sprintf("; did you mean %q?", imports.Spelling(i, meant, v.includeRoots))
+	} else {
+		finding.Message += "; correct it, or list it under `except`"
+	}
+	v.report(finding)
+}

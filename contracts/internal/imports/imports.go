@@ -1,0 +1,136 @@
+// Package imports lists what a file includes or imports, and finds it in the project.
+package imports
+
+import (
+	"errors"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"strings"
+
+	"audit/internal/cppsource"
+	"audit/internal/fault"
+	"audit/internal/mask"
+	"audit/internal/resolve"
+	"audit/internal/source"
+)
+
+// An Import is one #include, import or require.
+type Import struct {
+	// Path is as it was written, and At is its place.
+	Path string
+	At   source.Span
+	// IsLocal says that it is in quotes, in C, or relative, in TypeScript.
+	IsLocal bool
+	// IsLazy says that nothing is loaded with the file itself: it imports types, or is a call of import().
+	IsLazy bool
+}
+
+// CanRead reports whether the imports of a file's language are known.
+func CanRead(name string) bool {
+	switch mask.LanguageOf(name) {
+	case mask.C, mask.JavaScript, mask.JSX, mask.Go:
+		return true
+	}
+	return false
+}
+
+var imports = source.Derive(func(file *source.File) ([]Import, error) {
+	switch mask.LanguageOf(file.Path) {
+	case mask.C:
+		return includes(file), nil
+	case mask.JavaScript, mask.JSX:
+		return modules(file), nil
+	case mask.Go:
+		return packages(file)
+	}
+	return nil, nil
+})
+
+// Of returns a file's imports, in order.
+func Of(file *source.File) ([]Import, error) { return imports.Of(file) }
+
+// includes passes over those under `#if 0`. Any other branch is compiled somewhere.
+func includes(file *source.File) []Import {
+	var found []Import
+	dead := 0 // the depth of conditions within dead code
+	for _, d := range cppsource.Directives(file) {
+		switch name, quoted := d.Include(); {
+		case dead > 0 && strings.HasPrefix(d.Name, "if"):
+			dead++
+		case dead > 0 && d.Name == "endif", dead == 1 && strings.HasPrefix(d.Name, "el"):
+			dead--
+		case d.Name == "if" && d.Subject() == "0" && len(d.Tokens()) == 1:
+			dead = 1
+		case dead == 0 && name != "":
+			start := int(d.Args.Start) + strings.Index(d.Args.Text(), name)
+			found = append(found, Import{Path: name, At: file.Span(start, start+len(name)), IsLocal: quoted})
+		}
+	}
+	return found
+}
+
+// modules looks at the words before each string.
+func modules(file *source.File) []Import {
+	var found []Import
+	code := mask.Code.Of(file)
+	for _, region := range mask.Regions(file) {
+		start, end := int(region.Start), int(region.End)
+		if region.IsComment || start == 0 || end == len(code) || code[start-1] != code[end] || code[end] == '/' {
+			continue
+		}
+		before, isCall := strings.CutSuffix(trimEnd(code[:start-1]), "(")
+		before, word := cutWord(before)
+		if strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "...") {
+			continue
+		}
+		isWhole := strings.IndexAny(strings.TrimLeft(code[end+1:], " \t\n"), "),") == 0
+		if isCall && isWhole && (word == "import" || word == "require") || !isCall && code[end] != '`' && (word == "import" || word == "from") {
+			path := file.Text[start:end]
+			isLazy := isCall && word == "import" || word == "from" && importsTypes(before)
+			found = append(found, Import{path, file.Span(start, end), resolve.IsRelative(path), isLazy})
+		}
+	}
+	return found
+}
+
+func trimEnd(code string) string { return strings.TrimRight(code, " \t\n") }
+
+// cutWord splits code before its last word.
+func cutWord(code string) (before, word string) {
+	code = trimEnd(code)
+	start := len(code)
+	for start > 0 && (mask.IsWordByte(code[start-1]) || code[start-1] == '$') {
+		start--
+	}
+	return trimEnd(code[:start]), code[start:]
+}
+
+// importsTypes reports whether the code before a `from` ends with `import type` and its names.
+func importsTypes(code string) bool {
+	if strings.HasSuffix(code, "}") {
+		code = code[:max(strings.LastIndexAny(code[:len(code)-1], "{}"), 0)]
+	} else {
+		code, _ = cutWord(code)
+	}
+	_, word := cutWord(code)
+	return word == "type"
+}
+
+func packages(file *source.File) ([]Import, error) {
+	positions := token.NewFileSet()
+	parsed, err := parser.ParseFile(positions, file.Path, file.Text, parser.ImportsOnly)
+	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+		at := file.Span(list[0].Pos.Offset, list[0].Pos.Offset)
+		return nil, fault.At(at.Position(), "cannot read the imports: %s; correct the file, or exclude it", list[0].Msg)
+	} else if err != nil {
+		return nil, err
+	}
+	var found []Import
+	for _, spec := range parsed.Imports {
+		start := positions.Position(spec.Path.Pos()).Offset + 1
+		at := file.Span(start, start+len(spec.Path.Value)-2)
+		found = append(found, Import{Path: at.Text(), At: at})
+	}
+	return found, nil
+}

@@ -1,0 +1,120 @@
+package outline
+
+import (
+	"strings"
+
+	"audit/internal/source"
+	"audit/internal/syntax"
+)
+
+// A doubter decides which syntax errors matter to an outline. Most do not: an
+// error inside a body changes nothing as long as the body's braces pair up.
+type doubter struct {
+	file     *source.File
+	language *syntax.Language
+	// closers gives the end of the brace that closes the one at an offset.
+	closers map[int32]int32
+}
+
+func newDoubter(tree *syntax.Tree, language *syntax.Language) doubter {
+	d := doubter{tree.File, language, map[int32]int32{}}
+	var open []int32
+	tree.Root().Walk(func(node syntax.Node) bool {
+		switch kind := node.Kind(); {
+		case node.IsMissing():
+		case kind == "{" || kind == "${":
+			open = append(open, node.Span().Start)
+		case kind == "}" && len(open) > 0:
+			d.closers[open[len(open)-1]], open = node.Span().End, open[:len(open)-1]
+		}
+		return tree.Root().HasError()
+	})
+	return d
+}
+
+// aroundBody doubts a declaration that has an error, unless it ends where its braces do.
+func (d doubter) aroundBody(declaration syntax.Node) []Doubt {
+	if !declaration.HasError() {
+		return nil
+	}
+	span, body := declaration.Span(), declaration.Field("body")
+	if end, paired := d.closers[body.Span().Start]; paired && end == body.Span().End {
+		return nil
+	} else if paired {
+		span.End = max(span.End, end)
+	} else if body.First().Kind() == "{" {
+		span.End = int32(len(d.file.Text))
+	}
+	return []Doubt{{declaration.FirstError().Span(), span}}
+}
+
+// aroundError doubts the lines of an error that may be the head of a declaration, and the block after them.
+func (d doubter) aroundError(node syntax.Node, inFunction bool) []Doubt {
+	text, span := d.file.Text, node.Span()
+	if inFunction && (d.language == syntax.CPP || !strings.Contains(span.Text(), "{")) {
+		return nil
+	}
+	const longestHead = 1000
+	head := text[max(span.Start-longestHead, 0):span.Start]
+	if d.language == syntax.Python {
+		// Only indentation ends a block, and the parser has lost track of it.
+		span.Start -= int32(len(head) - strings.LastIndexByte(head, '\n') - 1)
+		span.End += int32(unindented(text[span.End:]))
+		return []Doubt{{node.Span(), span}}
+	}
+	span.Start -= int32(len(head) - strings.LastIndexAny(head, ";{}") - 1)
+	brace := strings.IndexByte(node.Text(), '{')
+	if brace >= 0 {
+		brace += int(node.Span().Start)
+	} else if next := strings.IndexAny(text[span.End:], ";{}"); next >= 0 && text[int(span.End)+next] == '{' {
+		brace = int(span.End) + next
+	} else {
+		return nil
+	}
+	span.End = max(span.End, d.closers[int32(brace)], int32(brace))
+	return []Doubt{{node.Span(), span}}
+}
+
+// unindented returns the offset of the next line that begins with a word, or the text's length.
+func unindented(text string) int {
+	for i := 1; i < len(text); i++ {
+		if text[i-1] == '\n' && text[i] > '#' {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// Errors returns each syntax error of a tree, with the statement that it spoils.
+func Errors(tree *syntax.Tree) []Doubt {
+	var doubts []Doubt
+	root := tree.Root()
+	root.Walk(func(node syntax.Node) bool {
+		if node.Kind() != "ERROR" && !node.IsMissing() {
+			return node.HasError()
+		}
+		statement := node
+		for statement != root && statement.Parent() != root && !isBlock(statement.Parent()) {
+			statement = statement.Parent()
+		}
+		doubts = append(doubts, Doubt{node.Span(), wholeLines(statement.Span())})
+		return false
+	})
+	if len(doubts) == 0 && root.HasError() {
+		return []Doubt{{root.FirstError().Span(), root.Span()}}
+	}
+	return doubts
+}
+
+func isBlock(node syntax.Node) bool {
+	switch node.Kind() {
+	case "compound_statement", "statement_block", "block", "class_body", "declaration_list", "field_declaration_list":
+		return true
+	}
+	return false
+}
+
+func wholeLines(span source.Span) source.Span {
+	f := span.File
+	return f.Span(f.Offset(f.Line(int(span.Start)), 1), max(f.Offset(f.Line(int(span.End)), len(f.Text)+1), int(span.End)))
+}

@@ -1,0 +1,63 @@
+package contracts
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"audit/contracts/internal/outline"
+	"audit/internal/mask"
+	"audit/internal/pattern"
+)
+
+func (v *visit) checkLines(doc *document, scopes []scope) (err error) {
+	// No count is higher than that of all lines, so most files need no closer look.
+	if v.MaxLines == nil || len(scopes) == 0 || strings.Count(doc.Text, "\n") < v.MaxLines.Limit {
+		return nil
+	}
+	if v.MaxLines.Per == "function" {
+		if scopes, err = v.functionsIn(doc, scopes); err != nil {
+			return err
+		}
+	}
+	noun := map[string]string{"code": "lines of code", "all": "lines", "pure": "pure lines"}[cmp.Or(v.MaxLines.Count, "code")]
+	for _, s := range scopes {
+		if lines := v.countLines(doc, s.Range); lines > v.MaxLines.Limit {
+			finding := v.finding(s.at.Position(), s.subject(), "", "%s has %d %s, over the limit of %d; split it", s, lines, noun, v.MaxLines.Limit)
+			finding.Size = lines
+			v.report(finding)
+		}
+	}
+	return nil
+}
+
+func (v *visit) functionsIn(doc *document, scopes []scope) ([]scope, error) {
+	o, err := v.outlineOf(doc, v.MaxLines.At("per"))
+	var functions []scope
+	for _, d := range o.Declarations {
+		if d.Kind == outline.Function && slices.ContainsFunc(scopes, func(s scope) bool { return s.holds(d.Span) }) {
+			functions = append(functions, declared(d))
+		}
+	}
+	for _, doubt := range o.Doubts {
+		isLong := v.countLines(doc, pattern.Range{Start: int(doubt.Span.Start), End: int(doubt.Span.End)}) > v.MaxLines.Limit
+		if isLong && slices.ContainsFunc(scopes, func(s scope) bool { return s.overlaps(doubt.Span) }) {
+			v.reportDoubt(doubt, "where a function begins or ends")
+		}
+	}
+	return functions, err
+}
+
+func (v *visit) countLines(doc *document, part pattern.Range) (count int) {
+	text, kind := doc.Text, v.MaxLines.Count
+	if kind != "all" && kind != "pure" {
+		text = doc.view(mask.NoComments)
+	}
+	for line := range strings.Lines(text[part.Start:part.End]) {
+		line = strings.TrimSpace(line)
+		if kind == "all" || line != "" && (kind != "pure" || line[0] != '#' && !strings.HasPrefix(line, "//")) {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,70 @@
+package contracts
+
+import (
+	"slices"
+
+	"audit/contracts/internal/outline"
+	"audit/internal/cppsource"
+	"audit/internal/fault"
+	"audit/internal/source"
+	"audit/internal/syntax"
+	"audit/rules"
+)
+
+// A dialect is a way to parse a file.
+type dialect struct {
+	language *syntax.Language
+	// directives keeps the preprocessor lines of C++, which are otherwise blanked for a cleaner tree.
+	directives bool
+}
+
+// A parse is a file's tree, with the matches of all queries.
+type parse struct {
+	tree    *syntax.Tree
+	matches map[int][]source.Span
+}
+
+func hasGrammar(path string) bool { return syntax.LanguageOf(path) != nil }
+
+func (c *contract) noGrammar(path string, askedAt rules.Position) error {
+	return fault.At(askedAt, "contract %q needs the syntax of %s, but audit parses only C, C++, C#, Go, JavaScript, TypeScript and Python; exclude the file", c.ID, path)
+}
+
+// parse parses the file once. Queries need the live tree, so they run now if any contract has one.
+func (d *document) parse(how dialect) (p *parse, err error) {
+	if p = d.parses[how]; p != nil {
+		return p, nil
+	}
+	p, text := &parse{}, d.Text
+	if how.language == syntax.CPP && !how.directives {
+		text = cppsource.Readable(d.File)
+	}
+	if queries := d.run.queries[how]; queries != nil && slices.ContainsFunc(d.visits, func(v *visit) bool { return v.Query != nil }) {
+		var compiled *syntax.Query
+		if compiled, err = queries.compile(); err == nil {
+			p.tree, p.matches, err = compiled.Search(d.File, text)
+		}
+	} else {
+		p.tree, err = how.language.Parse(d.File, text)
+	}
+	if err == nil {
+		d.parses[how] = p
+	}
+	return p, err
+}
+
+// outlineOf returns a file's declarations, which the config asks for at a place.
+func (c *contract) outlineOf(doc *document, askedAt rules.Position) (outline.Outline, error) {
+	language := syntax.LanguageOf(doc.Path)
+	if language == nil {
+		return outline.Outline{}, c.noGrammar(doc.Path, askedAt)
+	}
+	if doc.outline == nil {
+		p, err := doc.parse(dialect{language: language})
+		if err != nil {
+			return outline.Outline{}, err
+		}
+		doc.outline = new(outline.Of(p.tree, language))
+	}
+	return *doc.outline, nil
+}

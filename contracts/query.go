@@ -1,0 +1,132 @@
+package contracts
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"audit/contracts/internal/outline"
+	"audit/internal/fault"
+	"audit/internal/source"
+	"audit/internal/syntax"
+	"audit/rules"
+)
+
+// A query is one entry of a contract's `query`.
+type query struct {
+	text     string
+	at       rules.Position
+	required bool
+}
+
+func (c *contract) queries() []query {
+	if c.Query == nil {
+		return nil
+	}
+	var all []query
+	for i, text := range c.Query.Require {
+		all = append(all, query{text, c.Query.ItemsAt("require")(i), true})
+	}
+	for i, text := range c.Query.Forbid {
+		all = append(all, query{text, c.Query.ItemsAt("forbid")(i), false})
+	}
+	return all
+}
+
+func (q query) dialect(language *syntax.Language) dialect {
+	return dialect{language, language == syntax.CPP && strings.Contains(q.text, "preproc_")}
+}
+
+// A querySet is all the queries on one dialect, which are compiled and run together.
+type querySet struct {
+	texts   []string
+	places  []rules.Position
+	compile func() (*syntax.Query, error)
+}
+
+func (r *run) planQueries() {
+	r.queries = map[dialect]*querySet{}
+	for _, c := range r.contracts {
+		for _, q := range c.queries() {
+			for _, path := range c.paths {
+				if language := syntax.LanguageOf(path); language != nil {
+					r.planQuery(q, q.dialect(language))
+				}
+			}
+		}
+	}
+}
+
+func (r *run) planQuery(q query, how dialect) {
+	set := r.queries[how]
+	if set == nil {
+		set = &querySet{}
+		set.compile = sync.OnceValues(func() (*syntax.Query, error) {
+			compiled, err := how.language.NewQuery(set.texts)
+			if cause, ok := errors.AsType[*syntax.QueryError](err); ok {
+				return nil, fault.At(set.places[cause.Source], "cannot use the query: %w", err)
+			}
+			return compiled, err
+		})
+		r.queries[how] = set
+	}
+	if !slices.Contains(set.texts, q.text) {
+		set.texts, set.places = append(set.texts, q.text), append(set.places, q.at)
+	}
+}
+
+func (v *visit) checkQueries(doc *document, scopes []scope) error {
+	for _, q := range v.queries() {
+		if len(scopes) == 0 {
+			break
+		}
+		matches, doubts, err := v.search(doc, q)
+		if err != nil {
+			return err
+		}
+		for _, s := range scopes {
+			v.judgeQuery(q, s, matches, doubts)
+		}
+	}
+	return nil
+}
+
+// search returns a query's matches, and the syntax errors that may hide one.
+func (v *visit) search(doc *document, q query) ([]source.Span, []outline.Doubt, error) {
+	language := syntax.LanguageOf(doc.Path)
+	if language == nil {
+		return nil, nil, v.noGrammar(doc.Path, q.at)
+	}
+	set := v.run.queries[q.dialect(language)]
+	compiled, err := set.compile()
+	index := slices.Index(set.texts, q.text)
+	if err != nil || !compiled.MayMatch(index, doc.Text) {
+		return nil, nil, err
+	}
+	p, err := doc.parse(q.dialect(language))
+	if err != nil {
+		return nil, nil, err
+	}
+	doubts := slices.DeleteFunc(outline.Errors(p.tree), func(doubt outline.Doubt) bool { return !compiled.MayMatch(index, doubt.Span.Text()) })
+	return p.matches[index], doubts, nil
+}
+
+func (v *visit) judgeQuery(q query, s scope, matches []source.Span, doubts []outline.Doubt) {
+	shown := excerpt(q.text)
+	if q.required && slices.ContainsFunc(matches, s.holds) {
+		return
+	}
+	if i := slices.IndexFunc(doubts, func(doubt outline.Doubt) bool { return s.overlaps(doubt.Span) }); i >= 0 {
+		v.reportDoubt(doubts[i], "what the query would match")
+	} else if q.required {
+		v.report(v.finding(s.at.Position(), s.subject(), shown, "nothing in %s matches the query %s", s, shown))
+	}
+	for _, at := range matches {
+		if !q.required && s.holds(at) {
+			firstLine, _, _ := strings.Cut(at.Text(), "\n")
+			finding := v.finding(at.Position(), shown, excerpt(firstLine), "%q matches a forbidden query", excerpt(firstLine))
+			v.report(finding)
+		}
+	}
+}

@@ -1,0 +1,226 @@
+package contracts
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"audit/contracts/internal/imports"
+	"audit/internal/config"
+	"audit/internal/parallel"
+	"audit/internal/pattern"
+	"audit/internal/source"
+	"audit/internal/spell"
+	"audit/rules"
+)
+
+// A run is one check of a project. It first visits each file, once for all of
+// its contracts, and then judges what spans files from what the visits kept.
+type run struct {
+	Options
+	config    *Config
+	files     *source.Set
+	contracts []*contract
+
+	selections selections
+	patterns   *pattern.Set
+	queries    map[dialect]*querySet
+	resolver   *imports.Resolver
+}
+
+// A contract is one of the config's, with its files.
+type contract struct {
+	*config.Contract
+	run *run
+	// paths are sorted.
+	paths []string
+	// includeRoots and boundaryRoots are the include folders, without globs.
+	includeRoots, boundaryRoots []string
+	// visits are in the order of paths.
+	visits []*visit
+}
+
+func newRun(files *source.Set, settings *Config, options Options) (*run, error) {
+	r := &run{Options: options, config: settings, files: files, resolver: imports.NewResolver(files)}
+	r.selections.paths = map[string][]string{}
+	only := make([]string, len(options.Only))
+	for i, id := range options.Only {
+		if only[i] = strings.TrimPrefix(id, "contract/"); !slices.Contains(settings.ContractIDs(), only[i]) {
+			return nil, fmt.Errorf("no contract has the id %q; %s", id, spell.Hint(only[i], settings.ContractIDs()))
+		}
+	}
+	var patterns []*pattern.Pattern
+	for _, c := range settings.Contracts {
+		if len(only) > 0 && !slices.Contains(only, c.ID) || settings.IsOff(c.Rule()) {
+			continue
+		}
+		r.contracts = append(r.contracts, &contract{Contract: c, run: r})
+		for _, p := range c.Patterns() {
+			patterns = append(patterns, p.Compiled)
+		}
+	}
+	r.patterns = pattern.NewSet(patterns)
+	for _, c := range r.contracts {
+		if err := c.prepare(); err != nil {
+			return nil, err
+		}
+	}
+	r.planQueries()
+	return r, nil
+}
+
+func (c *contract) prepare() (err error) {
+	if c.paths, err = c.selectFiles(); err != nil {
+		return err
+	}
+	if c.Includes != nil {
+		if c.includeRoots, err = c.run.folders(c.Includes.Roots, c.Includes.ItemsAt("roots")); err != nil {
+			return err
+		}
+	}
+	if c.Boundaries != nil {
+		return c.prepareBoundaries()
+	}
+	return nil
+}
+
+func (r *run) check() (*Result, error) {
+	result := &Result{}
+	if err := r.visitFiles(result); err != nil {
+		return nil, err
+	}
+	findings, err := parallel.Map(r.contracts, (*contract).conclude)
+	if err != nil {
+		return nil, err
+	}
+	result.Findings = slices.DeleteFunc(slices.Concat(findings...), func(f rules.Finding) bool { return !r.concerns(f) })
+	rules.Sort(result.Findings)
+	covered := map[string]bool{}
+	for _, c := range r.contracts {
+		result.Contracts = append(result.Contracts, c.ID)
+	}
+	for _, paths := range r.selections.all() {
+		for _, path := range paths {
+			covered[path] = true
+		}
+	}
+	unreported := func(path string) bool { return !r.reportsOn(path) }
+	result.Files = slices.DeleteFunc(slices.Sorted(maps.Keys(covered)), unreported)
+	result.Read, result.Binary = slices.DeleteFunc(result.Read, unreported), slices.DeleteFunc(result.Binary, unreported)
+	return result, nil
+}
+
+func (r *run) visitFiles(result *Result) error {
+	byPath := map[string][]*visit{}
+	for _, c := range r.contracts {
+		if !c.ReadsEachFile() {
+			continue
+		}
+		visits := make([]visit, len(c.paths))
+		for i, path := range c.paths {
+			if !r.isExempt(path) && (c.seesAll() || r.reportsOn(path)) {
+				visits[i] = visit{contract: c, path: path}
+				c.visits, byPath[path] = append(c.visits, &visits[i]), append(byPath[path], &visits[i])
+			}
+		}
+	}
+	paths := slices.Sorted(maps.Keys(byPath))
+	isText, err := parallel.Map(paths, func(path string) (bool, error) { return r.visitFile(path, byPath[path]) })
+	for i, text := range isText {
+		if text {
+			result.Read = append(result.Read, paths[i])
+		} else {
+			result.Binary = append(result.Binary, paths[i])
+		}
+	}
+	return err
+}
+
+func (r *run) visitFile(path string, visits []*visit) (isText bool, err error) {
+	file, err := r.files.Read(path)
+	if errors.Is(err, source.ErrBinary) && !slices.ContainsFunc(visits, func(v *visit) bool { return expectsText(v.Files, path) }) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	doc := r.open(file, visits)
+	defer doc.close()
+	for _, v := range visits {
+		if err := v.check(doc); err != nil {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+// seesAll reports whether the contract visits all of its files.
+func (c *contract) seesAll() bool {
+	spansFiles := c.Unique != nil || c.Includes != nil && c.Includes.Cycles || slices.ContainsFunc(c.Require, holdsInAny)
+	return len(c.run.Paths) == 0 || spansFiles && !c.run.PerFile
+}
+
+// conclude gathers the findings of the visits, and adds those that span files.
+func (c *contract) conclude() ([]rules.Finding, error) {
+	if c.seesAll() {
+		if err := c.checkNotVacuous(); err != nil {
+			return nil, err
+		}
+	}
+	findings := c.checkNames()
+	for _, v := range c.visits {
+		findings = append(findings, v.findings...)
+	}
+	if c.run.PerFile {
+		return findings, nil
+	}
+	for _, check := range []func() ([]rules.Finding, error){c.checkRequiredAnywhere, c.checkCycles, c.checkLayout, c.checkAgree, c.checkUnique} {
+		more, err := check()
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, more...)
+	}
+	return findings, nil
+}
+
+// reportsOn reports whether a file is among those that were asked for.
+func (r *run) reportsOn(path string) bool {
+	return len(r.Paths) == 0 || slices.ContainsFunc(r.Paths, func(asked string) bool { return isWithin(path, asked) })
+}
+
+// concerns reports whether a finding touches the files that were asked for.
+// One that has no file of its own lies in the config, and concerns all.
+func (r *run) concerns(f rules.Finding) bool {
+	return r.reportsOn(f.File) || f.File == r.config.Path ||
+		slices.ContainsFunc(r.Paths, func(asked string) bool { return isWithin(asked, f.File) }) ||
+		slices.ContainsFunc(f.Related, func(related rules.Related) bool { return r.reportsOn(related.File) })
+}
+
+func isWithin(path, folder string) bool {
+	rest, ok := strings.CutPrefix(path, folder)
+	return folder == "." || ok && (rest == "" || rest[0] == '/')
+}
+
+// finding returns a finding of the contract. The key tells it from others in the baseline.
+func (c *contract) finding(at rules.Position, subject, key, format string, args ...any) rules.Finding {
+	return rules.Finding{
+		Rule: c.Rule(), Severity: c.Severity, Why: c.Why,
+		Subject: subject, Key: key, Position: at, Message: fmt.Sprintf(format, args...),
+	}
+}
+
+// unresolved returns the finding for a part that the contract could not check.
+func (c *contract) unresolved(at rules.Position, reason string) rules.Finding {
+	finding := rules.New("extract/unresolved", c.Rule(), at, fmt.Sprintf("cannot check contract %q here: %s", c.ID, reason))
+	finding.Severity = c.Severity
+	return finding
+}
+
+// startOf is where a finding about a whole file or folder lies.
+func startOf(path string) rules.Position { return rules.Position{File: path, Line: 1, Column: 1} }
+
+func related(at rules.Position, format string, args ...any) []rules.Related {
+	return []rules.Related{{Position: at, Message: fmt.Sprintf(format, args...)}}
+}
