@@ -28,6 +28,8 @@ func All() []Record {
 		schemaRecords,
 		diffRecords,
 		contractRecords,
+		driftRecords,
+		runRecords,
 		configRecords,
 	)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"audit/internal/config"
 	"audit/internal/project"
 )
 
@@ -16,6 +17,7 @@ var version = ""
 type globals struct {
 	root, config          string
 	format, output, color string
+	preferences           *config.Preferences
 }
 
 func newRootCommand() *cobra.Command {
@@ -30,9 +32,10 @@ Exit codes: 0 checked and clean, 1 checked with findings, 2 could not check.`,
 		Example: `  audit init                 write a config for this repository
   audit parity               do the two sides declare the same tools?
   audit tools --format json  print the tool list as the server would send it`,
-		Version:       buildVersion(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Version:           buildVersion(),
+		PersistentPreRunE: g.applyPreferences,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
 	}
 	root.SetVersionTemplate("audit {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -54,6 +57,8 @@ Exit codes: 0 checked and clean, 1 checked with findings, 2 could not check.`,
 		newParamsCommand(g),
 		newLintCommand(g),
 		newDiffCommand(g),
+		newDriftCommand(g),
+		newRunCommand(g),
 		newBaselineCommand(g),
 		newHookCommand(g),
 		newRulesCommand(g),

@@ -21,6 +21,7 @@ func newToolsCommand(g *globals) *cobra.Command {
 		Short: "List a server's tools",
 		Long: `List the tools of a surface, with their actions, parameters and positions.
 As JSON this is a tools/list result, which can serve as a surface of its own.
+A running server is started or dialled only when it is named.
 The exit code is 1 when something could not be evaluated.`,
 		Example: `  audit tools
   audit tools native
@@ -79,10 +80,16 @@ func isAboutReading(finding rules.Finding) bool {
 	return finding.Severity == rules.Error || strings.HasPrefix(finding.Rule, "extract/") && finding.Rule != "extract/duplicate"
 }
 
-func (g *globals) surfacesToList(_ *cobra.Command, args []string) (*project.Project, []*extract.Surface, error) {
+func (g *globals) surfacesToList(cmd *cobra.Command, args []string) (*project.Project, []*extract.Surface, error) {
 	p, err := g.open()
 	if err != nil {
 		return nil, nil, err
+	}
+	if len(args) == 1 && slices.Contains(p.Config.LiveSurfaceNames(), args[0]) {
+		signals := catchInterrupts(cmd.Context())
+		defer signals.stop()
+		surface, err := p.LiveSurface(signals.first, args[0], g.timeouts(0))
+		return p, []*extract.Surface{surface}, err
 	}
 	p, names, err := g.openFor(p, args)
 	if err != nil {

@@ -31,6 +31,9 @@ type Config struct {
 	Params        *Params                   `key:"params" doc:"The test suites that must cover a surface."`
 	Diff          *Diff                     `key:"diff" doc:"The earlier state that audit check compares the tools with."`
 	Contracts     []*Contract               `key:"contracts" doc:"The rules that the source must keep."`
+	Drift         []Drift                   `key:"drift" doc:"The comparisons that audit drift makes with running servers."`
+	Run           Run                       `key:"run" doc:"The settings of audit run."`
+	MCP           MCP                       `key:"mcp" doc:"The settings of audit mcp."`
 	Severity      map[string]rules.Severity `key:"severity" enum:"error,warning,note,off" doc:"Another severity for a rule. A * in the id matches any run of characters."`
 	Ignore        []Ignore                  `key:"ignore" doc:"Findings to drop, each with its reason."`
 }
@@ -66,6 +69,8 @@ func (c *Config) validate() error {
 		c.validateParams,
 		c.validateDiff,
 		c.validateContracts,
+		c.validateDrift,
+		c.validateRun,
 		c.validateRuleIDs,
 	} {
 		if err := check(); err != nil {

@@ -20,6 +20,10 @@ const DefaultTimeout = 30 * time.Second
 // The connection can still be used.
 var ErrTimeout = errors.New("timed out")
 
+// ErrUnusable is the cause of the error for an answer that is no tool result.
+// The connection can still be used.
+var ErrUnusable = errors.New("is not usable")
+
 // A session is a connection after its handshake, in one protocol.
 type session interface {
 	// list and call return a reply only when the server sent one.
@@ -60,7 +64,7 @@ func (c *Client) Close() {
 }
 
 // Call calls a tool, once. A timeout of 0 is the target's. An error means that no
-// answer came: it is ErrTimeout, the context's error, or a *Trouble when the connection is lost.
+// answer came: it is ErrTimeout, ErrUnusable, the context's error, or a *Trouble when the connection is lost.
 func (c *Client) Call(ctx context.Context, tool string, arguments *jsontree.Node, timeout time.Duration) (*Response, error) {
 	encoded := json.RawMessage("{}")
 	if arguments.Is(jsontree.Object) {
@@ -74,7 +78,7 @@ func (c *Client) Call(ctx context.Context, tool string, arguments *jsontree.Node
 	}
 	response, err := newResponse(answer, c.target.settings.IsACP())
 	if err != nil {
-		return nil, c.target.trouble(WrongProtocol, fmt.Sprintf("its answer to the call of %q is not usable: %v", tool, err), nil)
+		return nil, fmt.Errorf("the answer to the call of %q %w: %w", tool, ErrUnusable, err)
 	}
 	return response, nil
 }
@@ -99,8 +103,11 @@ func (c *Client) ask(ctx context.Context, what string, timeout time.Duration, re
 	}
 }
 
-// Unanswered turns a timeout into the trouble that it is for a request which must be answered.
-func (c *Client) Unanswered(err error) error {
+// unanswered turns an error into the trouble that it is for a request which must be answered.
+func (c *Client) unanswered(err error) error {
+	if errors.Is(err, ErrUnusable) {
+		return c.target.trouble(WrongProtocol, err.Error(), c.link)
+	}
 	if errors.Is(err, ErrTimeout) {
 		return c.target.trouble(Unreachable, err.Error(), c.link).advise("if it is only slow, raise `timeout`")
 	}

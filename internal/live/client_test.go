@@ -158,7 +158,7 @@ func TestListsAndCallsOverEveryTransport(t *testing.T) {
 func TestKeepsWhatTheSDKWouldDrop(t *testing.T) {
 	client := connect(t, serveSocket(t, "tcp", echo.Server{Tools: `[{"name": "odd", "description": 7, "x-vendor": 1}, null]`}))
 	listing, err := client.Tools(t.Context())
-	if want := `[{"name":"odd","description":7,"x-vendor":1},null]`; err != nil || string(listing) != want {
+	if want := `[{"description":7,"name":"odd","x-vendor":1},null]`; err != nil || string(listing) != want {
 		t.Errorf("got %s, %v; want %s", listing, err, want)
 	}
 	response, err := client.Call(t.Context(), "reply", parse(t, `{"content": [{"type": "hologram"}, null], "extra": 1}`), 0)

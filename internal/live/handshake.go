@@ -159,7 +159,7 @@ func (t *Target) explain(f *failure) *Trouble {
 	}
 	trouble := t.trouble(kind, cause, f.link)
 	if f.lost == "" && f.link.web == nil && !t.settings.IsACP() {
-		trouble.advise("check that it is an MCP server; raise `timeout` if it starts slowly, or set `framing: content-length` if it waits for that header")
+		return trouble.advise("check that it is an MCP server; raise `timeout` if it starts slowly, or set `framing: content-length` if it waits for that header")
 	}
 	return trouble
 }

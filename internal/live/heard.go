@@ -73,9 +73,9 @@ func (t *tail) quote(heading string, secrets *Secrets) string {
 	if len(lines) == 0 {
 		return ""
 	}
-	quoted := "\n" + heading
+	quoted := []string{"\n" + heading}
 	for _, line := range lines[max(len(lines)-tailLines, 0):] {
-		quoted += "\n  | " + clip(strings.ToValidUTF8(line, "?"))
+		quoted = append(quoted, clip(strings.ToValidUTF8(line, "?")))
 	}
-	return quoted
+	return strings.Join(quoted, "\n  | ")
 }

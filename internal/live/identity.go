@@ -22,7 +22,7 @@ func (c *Client) identify(ctx context.Context) error {
 	}
 	response, err := c.Call(ctx, probe.Tool, probe.Arguments, 0)
 	if err != nil {
-		return c.Unanswered(err)
+		return c.unanswered(err)
 	}
 	found, what := jsontree.NewString(response.Text(), source.Span{}), "the answer"
 	if probe.Path != "" {

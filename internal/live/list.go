@@ -15,7 +15,8 @@ const (
 	maxListSize = source.MaxFileSize
 )
 
-// Tools returns the tools of all pages as a JSON array, with their schemas as the server sent them.
+// Tools returns the tools of all pages as a JSON array, with their schemas as the server
+// sent them. Keys are sorted, since some servers give them in a new order each time.
 func (c *Client) Tools(ctx context.Context) ([]byte, error) {
 	t := c.target
 	if t.settings.IsACP() {
@@ -26,7 +27,7 @@ func (c *Client) Tools(ctx context.Context) ([]byte, error) {
 	for cursor := ""; ; {
 		answer, err := c.ask(ctx, "tools/list", 0, func(ctx context.Context) (reply, error) { return c.session.list(ctx, cursor) })
 		if err != nil {
-			return nil, c.Unanswered(err)
+			return nil, c.unanswered(err)
 		}
 		page, err := readPage(answer)
 		if err != nil {
@@ -36,7 +37,7 @@ func (c *Client) Tools(ctx context.Context) ([]byte, error) {
 		cursor, size = page.Get("nextCursor").Str(), size+len(answer.result)
 		switch {
 		case cursor == "":
-			return t.Secrets.hideInListing(tools).MarshalJSON()
+			return []byte(t.Secrets.hideInListing(tools).String()), nil
 		case seen[cursor]:
 			return nil, t.trouble(WrongProtocol, fmt.Sprintf("it repeats the cursor %q, so its tool list never ends", cursor), nil).advise("mend the paging of its tools/list")
 		case len(seen) >= maxPages || size > maxListSize:

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+
 	"audit/internal/jsontree"
 )
 
@@ -22,7 +24,7 @@ type Response struct {
 
 func newResponse(answer reply, acp bool) (*Response, error) {
 	if answer.refusal != nil {
-		return refusalResponse(answer), nil
+		return refusalResponse(*answer.refusal), nil
 	}
 	result, err := answer.parse()
 	if err != nil {
@@ -59,13 +61,15 @@ func ResponseOf(result *jsontree.Node) *Response {
 	return r
 }
 
+// Refusal returns a failed response with a message, to stand for one that never came.
+func Refusal(message string) *Response { return refusalResponse(jsonrpc.Error{Message: message}) }
+
 // refusalResponse presents a JSON-RPC error as a failed result, with the error under `error`.
-func refusalResponse(answer reply) *Response {
+func refusalResponse(failure jsonrpc.Error) *Response {
 	type text struct {
 		Type string `json:"type"`
 		Text string `json:"text"`
 	}
-	failure := *answer.refusal
 	for {
 		data, _ := json.Marshal(map[string]any{"isError": true, "content": []text{{"text", failure.Message}}, "error": failure})
 		if root, err := jsontree.ParseBytes("", data); err == nil {

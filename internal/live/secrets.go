@@ -120,15 +120,7 @@ func (s *Secrets) replacer(onlySure bool) *strings.Replacer {
 }
 
 func replaceStrings(node *jsontree.Node, replacer *strings.Replacer) *jsontree.Node {
-	if node.Is(jsontree.String) {
-		node.Text = replacer.Replace(node.Text)
-	}
-	for _, item := range node.Elements() {
-		replaceStrings(item, replacer)
-	}
-	for _, member := range node.Fields() {
-		replaceStrings(member.Value, replacer)
-	}
+	eachString(node, func(text *jsontree.Node) { text.Text = replacer.Replace(text.Text) })
 	return node
 }
 

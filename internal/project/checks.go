@@ -63,6 +63,13 @@ func (p *Project) Report(checks []report.Check, failOn rules.Severity) *report.R
 // settled reports whether the checks that ran are all that could report a rule.
 func (p *Project) settled(ran []report.Check, rule string) bool {
 	known := strings.HasPrefix(rule, "config/")
+	if strings.HasPrefix(rule, "parity/") || strings.HasPrefix(rule, "extract/") {
+		// Drift reports these rules too.
+		drifted := slices.IndexFunc(ran, func(c report.Check) bool { return c.Name == "drift" })
+		if drifted < 0 && len(p.Config.Drifts()) > 0 || drifted >= 0 && ran[drifted].Narrowed {
+			return false
+		}
+	}
 	for _, check := range staticChecks() {
 		if !slices.ContainsFunc(check.families, func(family string) bool { return strings.HasPrefix(rule, family) }) {
 			continue

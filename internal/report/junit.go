@@ -28,6 +28,7 @@ type junitCase struct {
 	ClassName string        `xml:"classname,attr"`
 	File      string        `xml:"file,attr,omitempty"`
 	Line      int           `xml:"line,attr,omitempty"`
+	Time      float64       `xml:"time,attr,omitempty"`
 	Failure   *junitFailure `xml:"failure"`
 	Output    string        `xml:"system-out,omitempty"`
 }
@@ -44,19 +45,18 @@ func writeJUnit(w io.Writer, r *Report, options Options) error {
 	named := map[string]int{}
 	for _, check := range r.Checks {
 		suite := junitSuite{Name: Plain(check.Name)}
-		if !r.Fails(check) {
+		if !r.Fails(check) && len(check.Passed) == 0 {
 			// Readers take a report without cases for a broken one.
 			output := strings.Join(append(r.footnotes(), check.outcome()), " ")
 			suite.Cases = append(suite.Cases, junitCase{Name: suite.Name, ClassName: "audit", Output: Plain(output)})
 		}
+		for _, passed := range check.Passed {
+			at := options.located(passed.At)
+			suite.Cases = append(suite.Cases, junitCase{Name: Plain(passed.Name), ClassName: suite.Name, File: Plain(at.File), Line: at.Line, Time: passed.Seconds})
+		}
 		for _, f := range check.Findings {
 			at := options.located(f.Position)
 			c := junitCase{Name: Plain(f.Subject), ClassName: Plain(f.Rule), File: Plain(at.File), Line: at.Line}
-			// Readers drop all but one of the cases with one name.
-			identity := c.ClassName + "\x00" + c.Name
-			if named[identity]++; named[identity] > 1 {
-				c.Name += fmt.Sprintf(" (%d)", named[identity])
-			}
 			text := fmt.Sprintf("%s: %s: %s", Plain(at.String()), f.Severity, fullMessage(f))
 			if f.Severity.AtLeast(r.FailOn) {
 				c.Failure = &junitFailure{Message: Plain(f.Message), Type: string(f.Severity), Text: text}
@@ -65,6 +65,14 @@ func writeJUnit(w io.Writer, r *Report, options Options) error {
 				c.Output = text
 			}
 			suite.Cases = append(suite.Cases, c)
+		}
+		for i := range suite.Cases {
+			// Readers drop all but one of the cases with one name.
+			c := &suite.Cases[i]
+			identity := c.ClassName + "\x00" + c.Name
+			if named[identity]++; named[identity] > 1 {
+				c.Name += fmt.Sprintf(" (%d)", named[identity])
+			}
 		}
 		suite.Tests = len(suite.Cases)
 		document.Tests += suite.Tests

@@ -30,6 +30,15 @@ type Check struct {
 	Tables []Table
 	// Coverage is the `coverage` block of the JSON report.
 	Coverage json.Marshaler
+	// Passed lists the test cases that ran and passed. Those that failed are findings.
+	Passed []Passed
+}
+
+// A Passed is a test case that passed.
+type Passed struct {
+	Name    string
+	At      rules.Position
+	Seconds float64
 }
 
 // A Report is the outcome of a run, after the gate.

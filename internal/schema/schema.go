@@ -116,7 +116,7 @@ func (e *expansion) one(node *jsontree.Node) []branch {
 	for _, keyword := range node.Members {
 		switch value := keyword.Value; keyword.Key {
 		case "$ref":
-			result = e.product(result, e.one(resolve(e.schema.root, value.Str())))
+			result = e.product(result, e.one(Resolve(e.schema.root, value.Str())))
 		case "allOf":
 			e.schema.Unknown = e.schema.Unknown || value.Gap != nil
 			result = e.product(result, e.all(value.Items))
@@ -143,8 +143,8 @@ func acceptsNothing(node *jsontree.Node) bool {
 	return not.Is(jsontree.Object) && len(not.Members) == 0 && not.Gap == nil
 }
 
-// resolve follows a reference within one schema. It returns nil for any other.
-func resolve(root *jsontree.Node, ref string) *jsontree.Node {
+// Resolve follows a reference within one schema. It returns nil for any other.
+func Resolve(root *jsontree.Node, ref string) *jsontree.Node {
 	pointer, local := strings.CutPrefix(ref, "#")
 	pointer, err := url.PathUnescape(pointer)
 	if !local || err != nil || pointer != "" && pointer[0] != '/' {
@@ -168,7 +168,7 @@ func RefGap(root, node *jsontree.Node) *jsontree.Gap {
 		if hops > jsontree.MaxDepth {
 			return &jsontree.Gap{At: ref.At, Reason: fmt.Sprintf("$ref %q leads in a circle", ref.Text)}
 		}
-		if node = resolve(root, node.Get("$ref").Text); node == nil {
+		if node = Resolve(root, node.Get("$ref").Text); node == nil {
 			return &jsontree.Gap{At: ref.At, Reason: fmt.Sprintf("$ref %q names nothing in this schema, and only local references are followed", ref.Text)}
 		}
 	}

@@ -48,14 +48,14 @@ func Main() {
 		check(cmd.Start())
 		appendLine(*pids, strconv.Itoa(cmd.Process.Pid))
 	}
-	if *linger {
-		signal.Ignore(syscall.SIGTERM)
-		defer time.Sleep(time.Minute)
-	}
 	_, _ = os.Stdout.WriteString(*say + "\n")
 	if *die != "" {
 		_, _ = os.Stderr.WriteString(os.ExpandEnv(*die) + "\n")
 		os.Exit(1)
+	}
+	if *linger {
+		signal.Ignore(syscall.SIGTERM)
+		defer time.Sleep(time.Minute)
 	}
 	time.Sleep(*delay)
 	if *newer {

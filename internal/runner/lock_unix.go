@@ -1,0 +1,33 @@
+//go:build unix
+
+package runner
+
+import (
+	"errors"
+	"os"
+	"syscall"
+)
+
+// lock locks the root folder itself. Where the file system cannot, as NFS cannot, a file stands for it.
+func lock(root string) (*os.File, error) {
+	file, err := flock(root, os.O_RDONLY)
+	if err != nil && !errors.Is(err, errLocked) {
+		return flock(lockFile(root), os.O_RDWR|os.O_CREATE)
+	}
+	return file, err
+}
+
+func flock(path string, flag int) (*os.File, error) {
+	file, err := os.OpenFile(path, flag, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	if err = syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err == nil {
+		return file, nil
+	}
+	_ = file.Close()
+	if errors.Is(err, syscall.EWOULDBLOCK) {
+		return nil, errLocked
+	}
+	return nil, err
+}

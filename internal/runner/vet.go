@@ -1,0 +1,79 @@
+package runner
+
+import (
+	"fmt"
+	"strconv"
+
+	"audit/internal/jsontree"
+	"audit/internal/spell"
+	"audit/internal/suite"
+)
+
+// vet says why a case cannot be sent, or returns "". A call changes things, so none is made whose answer could not be judged.
+func (j judge) vet(c *suite.Case) string {
+	if gap := c.Node.FirstGap(); gap != nil {
+		return fmt.Sprintf("the value of `%s` (%s) is not known: %s", j.excerpt(gap.At.Text()), gap.At.Position(), gap.Reason)
+	}
+	if part := firstConditional(c.Node); part != nil {
+		return fmt.Sprintf("`%s` (%s) depends on a condition that is not known", j.excerpt(part.At.Text()), part.At.Position())
+	}
+	switch {
+	case c.Tool == "":
+		return "it has no `toolName`"
+	case c.Arguments != nil && !c.Arguments.Is(jsontree.Object) && !c.Arguments.Is(jsontree.Null):
+		return "its `arguments` are not an object"
+	case c.Expected.Intent == "":
+		return "its `expected` must start with success, error or timeout"
+	}
+	for _, member := range c.Node.Members {
+		if _, near := spell.Nearest(member.Key, []string{"assertions"}); near && member.Key != "assertions" {
+			return fmt.Sprintf("it has the key %q, which would check nothing; did you mean \"assertions\"?", member.Key)
+		}
+	}
+	for _, assertion := range c.Assertions {
+		if complaint := vetAssertion(assertion); complaint != "" {
+			return complaint
+		}
+	}
+	return ""
+}
+
+func vetAssertion(a suite.Assertion) string {
+	tolerance := a.Node.Get("tolerance")
+	switch {
+	case len(a.Strays) > 0:
+		return fmt.Sprintf("an assertion has the unknown operator %q; %s", a.Strays[0].Key, spell.Hint(a.Strays[0].Key, suite.Operators))
+	case len(a.Operators) == 0:
+		return "an assertion has no operator; give it one of " + spell.List(suite.Operators, len(suite.Operators))
+	case a.Path == "":
+		return "an assertion has no `path`"
+	case tolerance != nil && (!tolerance.Is(jsontree.Number) || a.Tolerance < 0):
+		return "an assertion's `tolerance` must be a number, 0 or more"
+	}
+	return ""
+}
+
+func firstConditional(node *jsontree.Node) *jsontree.Node {
+	if node.Conditional {
+		return node
+	}
+	for _, item := range node.Items {
+		if part := firstConditional(item); part != nil {
+			return part
+		}
+	}
+	for _, member := range node.Members {
+		if part := firstConditional(member.Value); part != nil {
+			return part
+		}
+	}
+	return nil
+}
+
+// title names a case in a message.
+func title(c *suite.Case) string {
+	if c.Scenario == "" {
+		return "the case for " + strconv.Quote(c.Tool)
+	}
+	return "case " + strconv.Quote(c.Scenario)
+}
