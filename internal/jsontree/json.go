@@ -45,6 +45,9 @@ func (p *parser) expected(what string) error {
 	if p.offset >= len(p.text) {
 		return p.fail("expected " + what + ", but the text ends; is it cut short?")
 	}
+	if strings.HasPrefix(p.text[p.offset:], "```") {
+		return p.fail("remove the Markdown fence around it")
+	}
 	found, _ := utf8.DecodeRuneInString(p.text[p.offset:])
 	return p.fail(fmt.Sprintf("expected %s, found %q", what, found))
 }

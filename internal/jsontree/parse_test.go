@@ -45,6 +45,8 @@ func TestParseYAML(t *testing.T) {
 		"a: &base {x: 1, y: off}\nb: {<<: *base, x: 0x10}": `{"a":{"x":1,"y":"off"},"b":{"x":16,"y":"off"}}`,
 		"a: 1\n---\nb: 2":     "a second YAML document starts here",
 		"a:\n\tb: 1":          "f:2:1: not valid YAML",
+		"a:\u00A01\nb: 2":     "f:1:3: not valid YAML: mapping values are not allowed in this context; this is a non-breaking space",
+		"```yaml\na: 1\n```":  "remove the Markdown fence",
 		"a: [**/*.ts]":        "put a value that starts with * in quotes",
 		`a: "src\dir"`:        "put text with backslashes in single quotes",
 		"a: &self [1, *self]": "an alias holds itself",

@@ -45,7 +45,11 @@ func yamlError(file *source.File, err error) error {
 	offset := file.Offset(line, 1)
 	at := file.Span(offset, offset).Position()
 	remedy := "check the indentation and quotes on and after this line"
-	switch {
+	switch space := strings.Index(file.Text, ":\u00A0"); {
+	case strings.HasPrefix(at.SourceLine, "```"):
+		remedy = "remove the Markdown fence around it"
+	case space >= 0:
+		at, remedy = file.Span(space+1, space+3).Position(), "this is a non-breaking space; type a plain one"
 	case strings.Contains(message, "tab") || strings.HasPrefix(strings.TrimLeft(at.SourceLine, " "), "\t"):
 		remedy = "indent with spaces, not tabs"
 	case strings.Contains(message, "escape") || strings.Contains(message, "hexdecimal"):

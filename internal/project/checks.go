@@ -70,12 +70,18 @@ func (p *Project) settled(ran []report.Check, rule string) bool {
 			return false
 		}
 	}
+	ranInFull := func(name string) bool {
+		return slices.ContainsFunc(ran, func(c report.Check) bool { return c.Name == name && !c.Narrowed })
+	}
+	if strings.HasPrefix(rule, "extract/") && p.hasSurfaceOnlyLintReads() && !ranInFull("lint") {
+		return false
+	}
 	for _, check := range staticChecks() {
 		if !slices.ContainsFunc(check.families, func(family string) bool { return strings.HasPrefix(rule, family) }) {
 			continue
 		}
 		known = true
-		if check.configured(p) && !slices.ContainsFunc(ran, func(c report.Check) bool { return c.Name == check.name && !c.Narrowed }) {
+		if check.configured(p) && !ranInFull(check.name) {
 			return false
 		}
 	}

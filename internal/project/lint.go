@@ -2,8 +2,10 @@ package project
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"audit/internal/config"
 	"audit/internal/report"
 	"audit/parity"
 )
@@ -29,4 +31,12 @@ func (p *Project) Lint(names, tools []string) (report.Check, error) {
 	}
 	check.Checked = strings.Join(checked, ", ")
 	return check, nil
+}
+
+// hasSurfaceOnlyLintReads reports whether some static surface is neither in a pair nor the one that the suites test.
+func (p *Project) hasSurfaceOnlyLintReads() bool {
+	return slices.ContainsFunc(p.Config.StaticSurfaceNames(), func(name string) bool {
+		paired := slices.ContainsFunc(p.staticPairs(), func(pair config.Pair) bool { return pair.Reference == name || pair.Against == name })
+		return !paired && (p.Config.Params == nil || p.Config.Params.Surface != name)
+	})
 }

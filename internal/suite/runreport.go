@@ -116,7 +116,8 @@ func readReport(files *source.Set, name string) (*RunReport, error) {
 }
 
 func parseTime(text string) (stamp time.Time, err error) {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, time.DateOnly} {
+	text = strings.Replace(text, " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", time.DateOnly} {
 		if stamp, err = time.Parse(layout, text); err == nil {
 			break
 		}
