@@ -1,0 +1,147 @@
+package program
+
+import (
+	"slices"
+	"sync"
+
+	"audit/internal/cppsource"
+	"audit/internal/source"
+)
+
+// A Kind says what a declaration declares.
+type Kind uint8
+
+// The kinds of declaration. An Invocation is the use of a macro that was not expanded.
+const (
+	Variable Kind = iota
+	Function
+	Class
+	Enum
+	Enumerator
+	Alias
+	Invocation
+)
+
+// A Decl is one declared name.
+type Decl struct {
+	Kind Kind
+	Name string
+	At   source.Span // of the name
+	// Namespace is the one that it is written in, such as "a::b".
+	Namespace string
+	// Qualifier holds the scopes before the name, as in a method defined outside its class.
+	Qualifier []string
+	// Owner is the class, enum or function that it is written in.
+	Owner  *Decl
+	Branch *cppsource.Branch
+
+	Static, Virtual, Scoped bool
+	// Defined is false for a prototype and for an extern variable.
+	Defined bool
+	// TypeParams names the parameters of a template.
+	TypeParams []string
+	// Bases holds an Alias for each base of a class.
+	Bases   []*Decl
+	Members []*Decl
+
+	unit *unit
+	// private says that other translation units cannot name it.
+	private bool
+	code    *code
+}
+
+// code is the text of a declaration, which all the names that it declares share.
+type code struct {
+	tokens []token
+
+	once   sync.Once
+	node   *Node
+	locals []*Decl
+	size   int
+}
+
+// Listed reports whether the declaration lies in one of the files that the program was asked to load.
+func (d *Decl) Listed() bool { return d.unit.listed }
+
+// Private reports whether only its own source file can name the declaration.
+func (d *Decl) Private() bool { return d.private && !isHeader(d.unit.file.Path) }
+
+// Distance ranks how near the declaration is to code in another: 0 in the same
+// file, 1 in an included one, 2 elsewhere. It is -1 when that code cannot name it.
+func (d *Decl) Distance(from *Decl) int {
+	switch {
+	case d.unit == from.unit:
+		return 0
+	case from.unit.sees(d.unit):
+		return 1
+	case d.Private():
+		return -1
+	}
+	return 2
+}
+
+// Covers reports whether a place lies within the declaration's own text.
+func (d *Decl) Covers(at source.Span) bool {
+	if d.code == nil || len(d.code.tokens) == 0 {
+		return false
+	}
+	first, last := d.code.tokens[0].at, d.code.tokens[len(d.code.tokens)-1].at
+	return at.File == first.File && at.File == last.File && first.Start <= at.Start && at.End <= last.End
+}
+
+// Syntax returns the declaration's tree, parsing it on first use. It is safe for concurrent use.
+func (d *Decl) Syntax() *Node {
+	d.code.once.Do(d.parse)
+	return d.code.node
+}
+
+// Size returns the number of tokens that were parsed for Syntax.
+func (d *Decl) Size() int {
+	d.Syntax()
+	return d.code.size
+}
+
+// Locals returns the types that a function declares within itself.
+func (d *Decl) Locals() []*Decl {
+	if d.Kind != Function {
+		return nil
+	}
+	d.Syntax()
+	return d.code.locals
+}
+
+// expanded returns the declaration's tokens, with its unread blocks read.
+func (d *Decl) expanded() ([]token, error) {
+	var tokens []token
+	for _, t := range d.code.tokens {
+		if t.block == nil {
+			tokens = append(tokens, t)
+			continue
+		}
+		r := &reader{cursors: []cursor{*t.block}}
+		if tokens = append(tokens, r.all()...); r.err != nil {
+			return nil, r.err
+		}
+	}
+	return tokens, nil
+}
+
+// mentions reports whether the declaration uses a word other than as its own name.
+// Spellings holds the word, and the macros that may expand to it.
+func (d *Decl) mentions(word string, spellings []string) bool {
+	if d.code == nil {
+		return false
+	}
+	isUse := func(t token) bool { return t.text == word && (t.at != d.At || d.Kind == Invocation) }
+	mayUse := func(t token) bool {
+		if t.block == nil {
+			return isUse(t)
+		}
+		return t.block.unit.splices != nil || hasAnyWord(t.at.File.Text[t.block.pos:t.block.end], spellings)
+	}
+	if !slices.ContainsFunc(d.code.tokens, mayUse) {
+		return false
+	}
+	tokens, err := d.expanded()
+	return err != nil || slices.ContainsFunc(tokens, isUse)
+}

@@ -1,0 +1,160 @@
+// Package program turns C++ files into declarations that can be evaluated.
+//
+// Loading follows includes, decides conditions, expands macros and notes where
+// each declaration lies, passing over the bodies of functions. A declaration is
+// parsed on its own when it is first needed. So most of a large project is never
+// parsed, and a syntax error cannot spread beyond the declaration that has it.
+package program
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"audit/internal/cppsource"
+	"audit/internal/parallel"
+	"audit/internal/source"
+)
+
+// Options are the settings of a surface that bear on preprocessing.
+type Options struct {
+	// Defines holds the build's macros. The value "false" says that one is not defined.
+	Defines map[string]string
+	// Keep names a macro that is not expanded.
+	Keep string
+}
+
+// A Program is a set of files and what they declare.
+type Program struct {
+	files    *source.Set
+	includes *cppsource.Includes
+	keep     string
+
+	units map[string]*unit
+	order []*unit
+	// outlined counts the units at the start of order whose declarations are indexed.
+	outlined int
+	spliced  map[*source.File]bool
+	// macros holds every definition by name, and given those of the build and the libraries.
+	macros  map[string][]*macro
+	given   map[string]*macro
+	splices int
+
+	byName           map[string][]*Decl
+	usings           map[string]bool
+	namespaceAliases map[string]string
+}
+
+// Load reads the files at paths and all that they include.
+func Load(files *source.Set, paths []string, options Options) (*Program, error) {
+	p := &Program{
+		files: files, includes: cppsource.NewIncludes(files), keep: options.Keep, given: givenMacros(options.Defines),
+		units: map[string]*unit{}, spliced: map[*source.File]bool{}, macros: map[string][]*macro{},
+		byName: map[string][]*Decl{}, usings: map[string]bool{}, namespaceAliases: map[string]string{},
+	}
+	return p, p.add(paths, true)
+}
+
+func (p *Program) add(paths []string, listed bool) error {
+	p.readAhead(paths)
+	for _, name := range paths {
+		u, err := p.load(name)
+		if err != nil {
+			return err
+		}
+		u.listed = u.listed || listed
+	}
+	fresh := p.order[p.outlined:]
+	p.outlined = len(p.order)
+	outlines, err := parallel.Map(fresh, outlineOf)
+	if err != nil {
+		return err
+	}
+	for _, o := range outlines {
+		p.index(o.decls)
+		for _, name := range o.usings {
+			p.usings[name] = true
+		}
+		for _, alias := range o.namespaceAliases {
+			p.namespaceAliases[alias[0]] = alias[1]
+		}
+	}
+	return nil
+}
+
+// readAhead reads and scans on all cores the files that load will ask for one by one.
+func (p *Program) readAhead(wave []string) {
+	seen := map[string]bool{}
+	for len(wave) > 0 {
+		found, _ := parallel.Map(wave, func(name string) ([]string, error) { return p.includes.Of(name), nil })
+		wave = nil
+		for _, name := range slices.Concat(found...) {
+			if !seen[name] && p.units[name] == nil {
+				seen[name] = true
+				wave = append(wave, name)
+			}
+		}
+	}
+}
+
+func (p *Program) index(decls []*Decl) {
+	for _, d := range decls {
+		if d.Owner == nil || d.Kind == Enumerator && d.Owner.Owner == nil {
+			p.byName[d.Name] = append(p.byName[d.Name], d)
+		}
+		if d.Kind == Enum && !d.Scoped {
+			p.index(d.Members)
+		}
+	}
+}
+
+// Named returns the declarations of a name that lie outside any class.
+func (p *Program) Named(name string) []*Decl { return p.byName[name] }
+
+// UsesNamespace reports whether some file has a using-directive for a namespace.
+func (p *Program) UsesNamespace(namespace string) bool {
+	for rest, more := namespace, true; more; _, rest, more = strings.Cut(rest, "::") {
+		if p.usings[rest] {
+			return true
+		}
+	}
+	return false
+}
+
+// Namespace returns what a namespace alias stands for, or the name itself.
+func (p *Program) Namespace(name string) string { return cmp.Or(p.namespaceAliases[name], name) }
+
+// Decls returns every declaration, members included, in the order of their files' paths.
+func (p *Program) Decls() []*Decl {
+	var all []*Decl
+	for _, u := range p.sortedUnits() {
+		all = append(all, u.decls...)
+	}
+	return all
+}
+
+func (p *Program) sortedUnits() []*unit {
+	return slices.SortedFunc(slices.Values(p.order), func(a, b *unit) int { return cmp.Compare(a.file.Path, b.file.Path) })
+}
+
+// LoadDefinitions loads the source files that are named like the header of a
+// declaration, since they may define it. It reports whether any was new.
+func (p *Program) LoadDefinitions(d *Decl) (bool, error) {
+	if d.unit.paired {
+		return false, nil
+	}
+	d.unit.paired = true
+	var sources []string
+	for _, name := range p.includes.Sources(d.unit.file.Path) {
+		if p.units[name] == nil && slices.Contains(p.includes.Of(name), d.unit.file.Path) {
+			sources = append(sources, name)
+		}
+	}
+	return len(sources) > 0, p.add(sources, false)
+}
+
+// isHeader reports whether a file is named as one that others include.
+func isHeader(name string) bool {
+	return !strings.HasPrefix(strings.ToLower(path.Ext(name)), ".c")
+}
