@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 
+	"audit/extract/internal/cpp"
 	"audit/extract/internal/listing"
 	"audit/extract/internal/typescript"
 	"audit/internal/fault"
@@ -49,6 +50,8 @@ func Read(fsys fs.FS, spec Spec) (*Surface, error) {
 	switch spec.Language {
 	case "typescript", "javascript":
 		read = typescript.Tools
+	case "cpp":
+		read = cpp.Tools
 	case "json":
 		read = jsonTools
 	default:

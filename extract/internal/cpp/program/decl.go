@@ -35,7 +35,7 @@ type Decl struct {
 	Owner  *Decl
 	Branch *cppsource.Branch
 
-	Static, Virtual, Scoped bool
+	Static, Inline, Virtual, Pure, Scoped bool
 	// Defined is false for a prototype and for an extern variable.
 	Defined bool
 	// TypeParams names the parameters of a template.

@@ -26,6 +26,7 @@ func (o *outline) functionOrVariables(head []token, in scope, typeParams []strin
 		for _, t := range head[:at] {
 			d.Static = d.Static || t.text == "static"
 			d.Virtual = d.Virtual || t.text == "virtual"
+			d.Inline = d.Inline || t.text == "inline"
 			d.Defined = d.Defined && (t.text != "extern" || isFunction || textAt(head, after) == "=")
 			d.private = d.private || t.text == "static" && d.Owner == nil
 		}
@@ -146,8 +147,8 @@ func (o *outline) function(head []token, name token, open int, in scope) []*Decl
 		in.owner = nil
 	}
 	d := o.add(Function, name, in, &code{tokens: tokens})
-	d.Defined = defined
-	d.Virtual = pure && !defined || slices.ContainsFunc(head[end:], func(t token) bool { return t.text == "override" })
+	d.Defined, d.Pure = defined, pure && !defined
+	d.Virtual = d.Pure || slices.ContainsFunc(head[end:], func(t token) bool { return t.text == "override" })
 	return []*Decl{d}
 }
 

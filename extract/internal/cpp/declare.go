@@ -1,0 +1,89 @@
+package cpp
+
+import (
+	"audit/extract/internal/value"
+)
+
+func (f *frame) declare(n *node) {
+	for _, declarator := range n.Kids {
+		if declarator.Role != "declarator" || f.ended {
+			continue
+		}
+		t, id := f.declared(n, declarator)
+		switch {
+		case id == nil:
+		case isStatic(n):
+			f.bind(id.Text, f.staticPlace(id, t, func() value.Value { return f.initial(t, declarator.Field("value"), id.At) }))
+		default:
+			f.define(t, id, f.initial(t, declarator.Field("value"), id.At))
+		}
+		if id != nil && id.Text != "" && id.Text == f.watched {
+			f.sighted = append(f.sighted, f.local(id.Text))
+		}
+	}
+}
+
+// initial evaluates an initializer: an expression, a braced list, arguments in parentheses, or none.
+func (f *frame) initial(t *ctype, initializer *node, at span) value.Value {
+	switch {
+	case initializer == nil:
+		return f.zero(t, at)
+	case initializer.Fault != nil || initializer.Kind == "declaration":
+		return f.skip(initializer, unsupported(initializer))
+	case initializer.Kind == "argument_list":
+		args := f.arguments(initializer)
+		if t.reference && len(args) == 1 {
+			return f.pass(args[0], t, at)
+		}
+		return f.construct(t, args, at)
+	}
+	v := f.eval(initializer)
+	if list, ok := v.(braces); ok && t.reference && !t.constant && len(list.items.Items()) == 1 {
+		v = list.items.Items()[0].Value
+	}
+	if f.ended {
+		return v
+	}
+	return f.pass(v, t, initializer.At)
+}
+
+// define brings a variable, or the names of a structured binding, into scope.
+func (f *frame) define(t *ctype, id *node, v value.Value) {
+	if !id.Is("structured_binding_declarator") {
+		f.defineOne(nameOf(id).last, f.variable(v, t))
+		return
+	}
+	whole := f.variable(v, t)
+	for i, part := range id.Kids {
+		f.bind(part.Text, f.each(whole, func(whole value.Value) value.Value { return f.component(f.placeOf(whole), i, part.At) }))
+	}
+}
+
+func (f *frame) defineOne(word string, place value.Value) {
+	// Each branch of an undecided #if may declare the name, which is then one variable.
+	for v := f.variables; v != f.outside && v != nil && f.branch != f.decl.Branch; v = v.next {
+		if earlier, ok := v.place.(*ref); ok && v.name == word {
+			if earlier.cell != nil && !earlier.typ.reference {
+				f.store(earlier, f.load(place))
+				return
+			}
+			place = f.heap.Either(earlier, place, f.heap.Cause())
+			break
+		}
+	}
+	f.bind(word, place)
+}
+
+// component returns a part of a tuple, or a field by its position.
+func (f *frame) component(whole *ref, index int, at span) value.Value {
+	return f.each(f.load(whole), func(v value.Value) value.Value {
+		own := typeOf(v).class
+		if own == nil {
+			return f.tupleItem(whole, v, index, at)
+		}
+		if entries := v.(*value.Object).Entries(); index < len(entries) {
+			return f.member(whole, entries[index].Key.Text, member{}, at)
+		}
+		return doubt(v, at)
+	})
+}

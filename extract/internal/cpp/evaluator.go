@@ -1,0 +1,138 @@
+// Package cpp finds the tools of a C++ server by partially evaluating its source.
+//
+// The project's own classes, functions and macros are interpreted, its schema
+// builder included. Only libraries are modelled: see the files named lib_*.go.
+// Values carry their own types, and a declared type serves to convert them.
+package cpp
+
+import (
+	"audit/extract/internal/cpp/program"
+	"audit/extract/internal/listing"
+	"audit/extract/internal/value"
+	"audit/internal/cppsource"
+	"audit/internal/source"
+)
+
+type (
+	node    = program.Node
+	decl    = program.Decl
+	span    = source.Span
+	unknown = value.Unknown
+)
+
+// An evaluator is one pass over a program.
+type evaluator struct {
+	heap    *value.Heap
+	program *program.Program
+	request listing.Request
+
+	// ended says that the current path has returned, thrown or exited. Nothing is evaluated until another resumes.
+	ended, threw bool
+	// splits counts the running forks and the exits at which paths wait.
+	splits int
+
+	everyClass []*class
+	classes    map[*decl]*class
+	functions  map[member]*function
+	overloads  map[overloadKey][]*function
+	lookups    map[lookupKey][]member
+	types      map[*node]*ctype
+	// consulted holds the entries of JSON objects that have been read since they were set.
+	consulted map[slot]bool
+
+	statics     map[staticKey]*static
+	staticOrder []*static
+	// globalNames holds the node that stands for each global in a staticKey.
+	globalNames map[*decl]*node
+	// changeable holds the statics that an earlier pass found unevaluated writers of.
+	changeable map[span]*unknown
+	ran        map[*decl]bool
+	// undefined lists the prototypes and extern variables that were used without a definition.
+	undefined []*decl
+
+	startUp
+}
+
+func newEvaluator(p *program.Program, request listing.Request, changeable map[span]*unknown) *evaluator {
+	return &evaluator{
+		heap: &value.Heap{}, program: p, request: request, changeable: changeable,
+		classes: map[*decl]*class{}, functions: map[member]*function{}, overloads: map[overloadKey][]*function{},
+		lookups: map[lookupKey][]member{}, types: map[*node]*ctype{}, consulted: map[slot]bool{},
+		statics: map[staticKey]*static{}, ran: map[*decl]bool{}, globalNames: map[*decl]*node{},
+	}
+}
+
+// A context is what gives the names in a piece of code their meaning.
+type context struct {
+	decl     *decl
+	class    *class
+	typeArgs map[string]*ctype
+}
+
+// A frame is a running function, or the initializer of a variable.
+type frame struct {
+	*evaluator
+	context
+	this *ref
+	// variables is the innermost one in scope, and outside the last from before the current block.
+	variables, outside *variable
+	// branch is the undecided #if that the running code is known to lie in.
+	branch *cppsource.Branch
+
+	result                     *ctype
+	returns, breaks, continues *exit
+	ending                     *ending
+}
+
+type variable struct {
+	name  string
+	place value.Value
+	next  *variable
+}
+
+func (e *evaluator) frameIn(c context) *frame {
+	return &frame{evaluator: e, context: c, branch: c.decl.Branch}
+}
+
+// frameOf returns a frame for the code of a declaration.
+func (e *evaluator) frameOf(m member) *frame {
+	c := context{decl: m.decl, class: m.class}
+	if m.class != nil {
+		c.typeArgs = m.class.typeArgs
+	}
+	return e.frameIn(c)
+}
+
+func (f *frame) bind(name string, place value.Value) {
+	f.variables = &variable{name: name, place: place, next: f.variables}
+}
+
+func (f *frame) local(name string) value.Value {
+	steps := 0
+	for v := f.variables; v != nil; v = v.next {
+		if steps++; v.name == name {
+			f.heap.Budget.Work(steps / 32)
+			return v.place
+		}
+	}
+	f.heap.Budget.Work(steps / 32)
+	return nil
+}
+
+// scoped runs code whose variables end with it.
+func (f *frame) scoped(run func()) {
+	variables, outside := f.variables, f.outside
+	f.outside = variables
+	run()
+	f.variables, f.outside = variables, outside
+}
+
+// void is the result of code that has none.
+func void() value.Value { return value.Undefined{} }
+
+func unsupported(n *node) *unknown {
+	if n.Fault != nil {
+		return &unknown{At: n.Fault.At, Reason: n.Fault.Reason}
+	}
+	return value.Unknownf(n.At, "this kind of C++ is not evaluated")
+}

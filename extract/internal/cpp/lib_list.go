@@ -1,0 +1,288 @@
+package cpp
+
+import (
+	"cmp"
+	"slices"
+
+	"audit/extract/internal/value"
+)
+
+// listMethod models TArray, TSet, and the standard sequences and sets.
+func (c *call) listMethod(list *value.Array) value.Value {
+	if cause := list.Distrusted(); cause != nil {
+		return c.methodOfUnknown(cause)
+	}
+	if typeOf(list).kind == kindTuple {
+		// The pairs of json's items() have methods in place of fields.
+		if i := slices.Index([]string{"key", "value"}, c.name); i >= 0 {
+			return c.tupleItem(c.self, list, i, c.at)
+		}
+		return nil
+	}
+	for _, model := range []func(*value.Array) value.Value{c.listAdds, c.listReads, c.listRemoves} {
+		if result := model(list); result != nil {
+			return result
+		}
+	}
+	return c.sizeMethod(list)
+}
+
+func (c *call) listAdds(list *value.Array) value.Value {
+	t := typeOf(list)
+	switch c.name {
+	case "Add", "Push", "push_back", "AddUnique", "Add_GetRef", "Emplace", "emplace_back", "Emplace_GetRef", "AddDefaulted_GetRef":
+		return c.add(list, c.args)
+	case "Append", "append_range":
+		if len(c.args) == 2 {
+			if items := c.between(c.args[0], c.arithmetic("+", c.asIterator(c.args[0]), c.arg(1), c.at)); items != nil {
+				return c.appendAll(list, items)
+			}
+		} else if len(c.args) == 1 {
+			return c.appendAll(list, c.itemsIn(c.args[0], c.at))
+		}
+	case "Insert":
+		if index, ok := integerOf(c.arg(1)); ok && list.Inexact() == nil {
+			return c.insert(list, int(index), c.inserted(t, c.args[:1]))
+		}
+	case "push_front":
+		return c.insert(list, 0, c.inserted(t, c.args))
+	case "insert", "emplace":
+		position, ok := c.arg(0).(iterator)
+		switch {
+		case t.kind == kindSet && c.name == "emplace":
+			return c.add(list, c.args)
+		case t.kind == kindSet:
+			c.appendAll(list, c.inserted(t, c.args))
+			return value.Unknownf(c.at, "the result of insert is not evaluated")
+		case ok && position.atEnd:
+			return c.appendAll(list, c.inserted(t, c.args[1:]))
+		case ok && (position.index == 0 || list.Inexact() == nil):
+			return c.insert(list, position.index, c.inserted(t, c.args[1:]))
+		}
+	}
+	return nil
+}
+
+func (c *call) appendAll(list *value.Array, items *sequence) value.Value {
+	c.fill(list, items)
+	return void()
+}
+
+func (c *call) add(list *value.Array, args []value.Value) value.Value {
+	t := typeOf(list)
+	var item value.Value
+	if len(args) == 1 {
+		item = c.convert(args[0], t.element(), c.at)
+	} else {
+		item = c.construct(t.element(), args, c.at)
+	}
+	if unique := c.name == "AddUnique" || t.kind == kindSet; unique {
+		c.distribute(item, func(item value.Value) value.Value { c.addItem(list, value.Item{Value: item}, true); return void() })
+		return value.Unknownf(c.at, "the result of %s is not evaluated", c.name)
+	}
+	c.addItem(list, value.Item{Value: item}, false)
+	last := len(list.Items()) - 1
+	if c.name == "Add" || c.name == "Emplace" {
+		return cmp.Or(nonNil(list.Inexact()), c.int(last))
+	}
+	return &ref{array: list, index: max(last, 0), typ: t.element()}
+}
+
+// nonNil keeps a nil *unknown from becoming a value.
+func nonNil(u *unknown) value.Value {
+	if u == nil {
+		return nil
+	}
+	return u
+}
+
+// inserted returns the items that the arguments of an insertion stand for: a range, a list or one item.
+func (c *call) inserted(t *ctype, args []value.Value) *sequence {
+	if len(args) == 2 {
+		if items := c.between(args[0], args[1]); items != nil {
+			return items
+		}
+	}
+	if len(args) != 1 {
+		return &sequence{rest: doubt(c.arg(len(c.args)-1), c.at), at: c.at}
+	}
+	_, isList := args[0].(braces)
+	if element := t.element().kind; (isList || typeOf(c.load(args[0])).kind == kindList) && element != kindList && element != kindTuple &&
+		element != kindClass && element != kindJSON {
+		return c.itemsIn(args[0], c.at)
+	}
+	return &sequence{items: []value.Item{{Value: args[0]}}, at: c.at}
+}
+
+func (c *call) insert(list *value.Array, index int, items *sequence) value.Value {
+	if index < 0 || index > len(list.Items()) {
+		return nil
+	}
+	added := c.newArray(typeOf(list), c.at)
+	c.fill(added, items)
+	list.Replace(c.heap, slices.Concat(list.Items()[:index], added.Items(), list.Items()[index:]))
+	if rest := added.Rest(); rest != nil {
+		list.Open(c.heap, rest)
+	}
+	return void()
+}
+
+// matcher returns the test that a search applies: equality with an argument, or a predicate.
+func (c *call) matcher(arg int, byPredicate bool) func(value.Value) (bool, *unknown) {
+	if arg >= len(c.args) {
+		return func(value.Value) (bool, *unknown) { return false, doubt(void(), c.at) }
+	}
+	return func(item value.Value) (bool, *unknown) {
+		if byPredicate {
+			return c.truth(c.invoke(c.args[arg], item), c.at)
+		}
+		return c.truth(c.operate("==", item, c.args[arg], c.at), c.at)
+	}
+}
+
+// search returns the index of an item that is certain to match, or -1. The unknown
+// says why an earlier one, or any if there is none, may match as well.
+func (c *call) search(items *sequence, matches func(value.Value) (bool, *unknown)) (int, *unknown) {
+	var earlier *unknown
+	c.heap.Budget.Work(len(items.items) / 4)
+	for i, item := range items.items {
+		found, cause := matches(item.Value)
+		if found && item.If == nil {
+			return i, earlier
+		}
+		if found || cause != nil {
+			earlier = cmp.Or(earlier, cause, item.If)
+		}
+	}
+	return -1, cmp.Or(earlier, items.rest)
+}
+
+func (c *call) listReads(list *value.Array) value.Value {
+	switch c.name {
+	case "operator[]", "at":
+		if index, ok := integerOf(c.arg(0)); ok && list.Inexact() == nil {
+			return c.tupleItem(c.self, list, int(index), c.at)
+		}
+		return c.anyItem(cmp.Or(list.Inexact(), doubt(c.arg(0), c.at)))
+	case "front":
+		return c.tupleItem(c.self, list, 0, c.at)
+	case "back", "Last", "Top":
+		offset, _ := integerOf(c.arg(0))
+		if list.Inexact() != nil {
+			return c.anyItem(list.Inexact())
+		}
+		return c.tupleItem(c.self, list, len(list.Items())-1-int(offset), c.at)
+	case "Contains", "contains", "ContainsByPredicate", "count":
+		index, cause := c.search(c.elements(c.self, list, c.at), c.matcher(0, c.name == "ContainsByPredicate"))
+		if index >= 0 {
+			cause = nil
+		}
+		return c.maybe(index >= 0, cause)
+	case "Find", "IndexOfByKey", "IndexOfByPredicate", "FindByPredicate", "find":
+		return c.findInList(list)
+	case "IsValidIndex":
+		if index, ok := integerOf(c.arg(0)); ok {
+			return c.maybe(index >= 0 && int(index) < len(list.Items()), list.Inexact())
+		}
+	case "Array":
+		return c.fill(c.newArray(&ctype{kind: kindList, args: typeOf(list).args}, list.At), c.elements(c.self, list, c.at))
+	case "FilterByPredicate":
+		kept := c.newArray(typeOf(list), list.At)
+		return c.fill(kept, c.filter(c.elements(c.self, list, c.at), c.matcher(0, true), true))
+	}
+	return nil
+}
+
+// anyItem stands for an item that cannot be picked out. Whoever gets it may change any of them.
+func (c *call) anyItem(cause *unknown) value.Value {
+	c.escape(cause, c.self)
+	return cause
+}
+
+func (c *call) findInList(list *value.Array) value.Value {
+	items := c.elements(c.self, list, c.at)
+	index, cause := c.search(items, c.matcher(0, c.name == "IndexOfByPredicate" || c.name == "FindByPredicate"))
+	givesPointer := c.name == "FindByPredicate" || typeOf(list).kind == kindSet
+	switch {
+	case len(c.args) != 1:
+		return nil
+	case cause != nil && givesPointer && typeOf(list).kind != kindSet:
+		return c.anyItem(cause)
+	case cause != nil:
+		return cause
+	case c.name == "find":
+		return iterator{over: list, index: index, atEnd: index < 0, readOnly: true}
+	case givesPointer && index < 0:
+		return value.Null{At: c.at}
+	case givesPointer:
+		return pointer{target: c.placeOf(items.items[index].Value)}
+	}
+	return cmp.Or(nonNil(list.Inexact()), c.int(index))
+}
+
+// filter returns the items that pass a test, or those that fail it. One that may do either is conditional.
+func (c *call) filter(items *sequence, matches func(value.Value) (bool, *unknown), keep bool) *sequence {
+	kept := &sequence{rest: items.rest, at: items.at}
+	for _, item := range items.items {
+		if found, cause := matches(item.Value); cause != nil || found == keep {
+			kept.items = append(kept.items, value.Item{Value: c.load(item.Value), If: cmp.Or(item.If, cause)})
+		}
+	}
+	return kept
+}
+
+func (c *call) listRemoves(list *value.Array) value.Value {
+	position, byPosition := c.arg(0).(iterator)
+	switch c.name {
+	case "Remove", "RemoveAll", "RemoveSwap", "RemoveAllSwap", "remove", "remove_if":
+		return c.removeAll(list, c.matcher(0, c.name != "Remove" && c.name != "RemoveSwap" && c.name != "remove"))
+	case "RemoveSingle":
+		index, cause := c.search(c.elements(c.self, list, c.at), c.matcher(0, false))
+		if cause == nil {
+			return c.removeRange(list, max(index, 0), index+1)
+		}
+	case "erase":
+		end, hasEnd := c.arg(1).(iterator)
+		switch {
+		case !byPosition && typeOf(list).kind == kindSet:
+			return c.removeAll(list, c.matcher(0, false))
+		case byPosition && position.atEnd:
+			return position
+		case byPosition && list.Inexact() == nil && !typeOf(list).isSorted() && hasEnd:
+			return c.removeRange(list, position.index, end.offset())
+		case byPosition && list.Inexact() == nil && !typeOf(list).isSorted():
+			return c.removeRange(list, position.index, position.index+1)
+		}
+	case "RemoveAt":
+		count, hasCount := integerOf(c.arg(1))
+		if index, ok := integerOf(c.arg(0)); ok && list.Inexact() == nil && (hasCount || len(c.args) == 1) {
+			return c.removeRange(list, int(index), int(index+max(count, 1)))
+		}
+	case "Pop", "pop_back":
+		if last := len(list.Items()) - 1; last >= 0 && list.Inexact() == nil {
+			item := list.Items()[last].Value
+			c.removeRange(list, last, last+1)
+			return item
+		}
+	case "Sort", "StableSort", "sort":
+		return c.sortList(list, c.args)
+	}
+	return nil
+}
+
+func (c *call) removeAll(list *value.Array, matches func(value.Value) (bool, *unknown)) value.Value {
+	before, inexact := len(list.Items()), list.Inexact()
+	list.Replace(c.heap, c.filter(itemsOf(list), func(item value.Value) (bool, *unknown) { return matches(c.placeOf(item)) }, false).items)
+	return cmp.Or(nonNil(inexact), nonNil(list.Inexact()), c.int(before-len(list.Items())))
+}
+
+func (c *call) removeRange(list *value.Array, start, end int) value.Value {
+	if start < 0 || end < start || end > len(list.Items()) {
+		return nil
+	}
+	list.Replace(c.heap, slices.Delete(slices.Clone(list.Items()), start, end))
+	if c.name == "erase" {
+		return iterator{over: list, index: start}
+	}
+	return c.int(end - start)
+}

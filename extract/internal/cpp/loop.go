@@ -1,0 +1,125 @@
+package cpp
+
+import (
+	"audit/extract/internal/value"
+)
+
+// loop runs code that may break.
+func (f *frame) loop(run func(breaks *exit)) {
+	breaks, continues := f.breaks, f.continues
+	own := f.newExit()
+	f.breaks = own
+	run(own)
+	f.arrive(own, void())
+	f.breaks, f.continues = breaks, continues
+}
+
+// iterate runs a loop's body once.
+func (f *frame) iterate(body *node) {
+	continues := f.newExit()
+	f.continues = continues
+	f.scoped(func() { f.exec(body) })
+	f.arrive(continues, void())
+}
+
+// maxUnsureRounds bounds a loop that goes on while paths may have left it, such as `while (true)` over input.
+const maxUnsureRounds = 256
+
+func (f *frame) execLoop(n *node) {
+	if initializer := n.Field("initializer"); initializer.Is("declaration") {
+		f.exec(initializer)
+	} else {
+		f.eval(initializer)
+	}
+	round := func() {
+		f.iterate(n.Field("body"))
+		f.eval(n.Field("update"))
+	}
+	f.loop(func(breaks *exit) {
+		if n.Kind == "do_statement" {
+			round()
+		}
+		for unsure := 0; !f.ended && f.heap.Budget.Step(n.At) == nil; {
+			goesOn, cause := true, (*unknown)(nil)
+			clause := n.Field("condition")
+			if clause != nil {
+				goesOn, cause = f.truth(f.condition(clause), clause.At)
+			}
+			if f.splits > breaks.splits {
+				if unsure++; unsure > maxUnsureRounds || isEndless(clause) {
+					cause = value.Unknownf(n.At, "it is not known when this loop ends")
+				}
+			}
+			if cause != nil {
+				f.forgetCounters(n, cause)
+				f.perhaps(cause, round)
+				f.forgetCounters(n, cause)
+			}
+			if cause != nil || !goesOn {
+				return
+			}
+			round()
+		}
+	})
+}
+
+func isEndless(clause *node) bool {
+	return clause == nil || clause.Last().Is("true") || clause.Last().Is("number_literal")
+}
+
+// forgetCounters makes unknown the variables that a loop of unknown length steps,
+// so that one round can stand for any.
+func (f *frame) forgetCounters(loop *node, cause *unknown) {
+	loop.Any(func(n *node) bool {
+		target := n.Field("argument")
+		if n.Kind == "assignment_expression" && n.Text != "=" {
+			target = n.Field("left")
+		} else if n.Kind != "update_expression" {
+			return false
+		}
+		if place, ok := f.local(nameOf(target).last).(*ref); ok && typeOf(place.get()).kind == kindAuto {
+			f.store(place, cause)
+		}
+		return false
+	})
+}
+
+func (f *frame) execRangeFor(n *node) {
+	f.exec(n.Field("initializer"))
+	t, id := f.declared(n, n.Field("declarator"))
+	over := f.eval(n.Field("right"))
+	if list, ok := over.(braces); ok {
+		over = f.fromBraces(list, &ctype{kind: kindList, args: []*ctype{t.plain()}})
+	}
+	f.distribute(over, func(over value.Value) value.Value {
+		self := f.placeOf(over)
+		return f.distribute(f.load(self), func(container value.Value) value.Value {
+			f.loop(func(*exit) {
+				items := f.elements(self, container, n.Field("right").At)
+				f.forEach(items, func(item value.Value) {
+					f.scoped(func() {
+						if u, ok := item.(*unknown); ok {
+							f.forgetCounters(n, u)
+						}
+						f.define(t, id, f.pass(item, t, n.At))
+						f.iterate(n.Field("body"))
+					})
+				})
+			})
+			return void()
+		})
+	})
+}
+
+// forEach visits the known items of a sequence, and then one unknown for any others.
+func (f *frame) forEach(items *sequence, visit func(value.Value)) {
+	for _, item := range items.items {
+		if f.ended || f.heap.Budget.Step(items.at) != nil {
+			return
+		}
+		f.perhaps(item.If, func() { visit(item.Value) })
+	}
+	if items.rest != nil {
+		f.perhaps(items.rest, func() { visit(items.rest) })
+	}
+}

@@ -1,0 +1,272 @@
+package cpp
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"audit/extract/internal/value"
+	"audit/internal/cppsource"
+)
+
+func (f *frame) evalBinary(n *node) value.Value {
+	left := f.eval(n.Field("left"))
+	right := func() value.Value { return f.convert(f.eval(n.Field("right")), boolType, n.At) }
+	constant := func(truth bool) func() value.Value {
+		return func() value.Value { return value.Bool{True: truth, At: n.At} }
+	}
+	switch n.Text {
+	case "&&", "and":
+		return f.branchOn(left, n.At, right, constant(false))
+	case "||", "or":
+		return f.branchOn(left, n.At, constant(true), right)
+	}
+	return f.operate(n.Text, left, f.eval(n.Field("right")), n.At)
+}
+
+// operate applies a binary operator, which the project may have overloaded.
+func (f *frame) operate(operator string, left, right value.Value, at span) value.Value {
+	if result := f.overloadedOperator(operator, at, left, right); result != nil {
+		return result
+	}
+	if _, isText := textOf(f.load(left)); isText && operator == "<<" && isRef(left) {
+		f.store(left.(*ref), f.binary("+", f.load(left), f.printed(right, at), at))
+		return left
+	}
+	if u, ok := f.load(left).(*unknown); ok && operator == ">>" {
+		f.escape(u, right)
+	}
+	return f.binary(operator, f.load(left), f.load(right), at)
+}
+
+// overloadedOperator returns nil unless an operand's class has the operator.
+func (f *frame) overloadedOperator(operator string, at span, operands ...value.Value) value.Value {
+	if !slices.ContainsFunc(operands, func(v value.Value) bool { return typeOf(f.peek(v)).kind == kindClass }) {
+		return nil
+	}
+	c := &call{frame: f, name: "operator" + operator, args: operands, at: at}
+	if own := typeOf(f.peek(operands[0])).class; own != nil && len(f.resolve(own, c.name)) > 0 {
+		c.self, c.args = f.placeOf(operands[0]), operands[1:]
+		return c.method()
+	}
+	if functions := f.merge(slices.Concat(f.lookup(name{last: c.name}), c.byArguments())); len(c.bestOf(functions)) > 0 {
+		if best := c.bestOf(functions)[0]; len(best.params) > 0 && f.fit(operands[0], best.params[0].typ) != fitsNot {
+			return c.run(best)
+		}
+	}
+	return nil
+}
+
+// peek is load for a look at a value's type, which does not count as reading it.
+func (f *frame) peek(v value.Value) value.Value {
+	if r, ok := v.(*ref); ok {
+		return r.get()
+	}
+	return v
+}
+
+func (f *frame) binary(operator string, left, right value.Value, at span) value.Value {
+	return f.each(left, func(a value.Value) value.Value {
+		return f.each(right, func(b value.Value) value.Value {
+			switch {
+			case isUnknown(a):
+				return a
+			case isUnknown(b):
+				return b
+			case isAtLeast(a):
+				return a.(atLeast).compare(operator, b, at)
+			case operator == "==" || operator == "!=":
+				same, cause := f.equal(a, b, at)
+				if cause != nil {
+					return cause
+				}
+				return value.Bool{True: same == (operator == "=="), At: at}
+			}
+			return f.arithmetic(operator, a, b, at)
+		})
+	})
+}
+
+func isComparison(operator string) bool {
+	return operator == "<" || operator == ">" || operator == "<=" || operator == ">="
+}
+
+func (f *frame) arithmetic(operator string, a, b value.Value, at span) value.Value {
+	if it, ok := a.(iterator); ok {
+		return f.moveIterator(it, operator, b, at)
+	}
+	if isComparison(operator) {
+		if order, ok := compare(a, b); ok {
+			truth, _ := cppsource.Arithmetic(operator, int64(order), 0)
+			return value.Bool{True: truth != 0, At: at}
+		}
+	}
+	x, aIsInteger := integerOf(a)
+	y, bIsInteger := integerOf(b)
+	if n, ok := cppsource.Arithmetic(operator, x, y); ok && aIsInteger && bIsInteger {
+		return integer{n: n, at: at}
+	}
+	p, aIsNumber := numberOf(a)
+	q, bIsNumber := numberOf(b)
+	if i := strings.Index("+-*/", operator); i >= 0 && aIsNumber && bIsNumber && (!aIsInteger || !bIsInteger) {
+		return value.Number{Float: [...]float64{p + q, p - q, p * q, p / q}[i], At: at}
+	}
+	if operator == "+" {
+		return f.concatenate(a, b, at)
+	}
+	return doubt(a, at)
+}
+
+// compare orders two numbers or two strings.
+func compare(a, b value.Value) (order int, ok bool) {
+	if x, y, ok := comparableTexts(a, b); ok {
+		return strings.Compare(x, y), true
+	}
+	p, aIsNumber := numberOf(a)
+	q, bIsNumber := numberOf(b)
+	return cmp.Compare(p, q), aIsNumber && bIsNumber
+}
+
+func comparableTexts(a, b value.Value) (x, y string, ok bool) {
+	first, aIsText := textOf(a)
+	second, bIsText := textOf(b)
+	if aIsText && bIsText && (isFString(a) || isFString(b)) {
+		return strings.ToLower(first.Text), strings.ToLower(second.Text), true
+	}
+	return first.Text, second.Text, aIsText && bIsText
+}
+
+func isFString(v value.Value) bool {
+	_, ok := v.(fstring)
+	return ok
+}
+
+// equal evaluates a == b, or says why that is not known.
+func (f *frame) equal(a, b value.Value, at span) (bool, *unknown) {
+	if x, ok := a.(fstring); ok {
+		if y, ok := textOf(b); ok {
+			return strings.EqualFold(x.Text, y.Text), nil
+		}
+	}
+	if order, ok := compare(a, b); ok {
+		return order == 0, nil
+	}
+	for _, v := range []value.Value{a, b} {
+		switch v.(type) {
+		case *unknown, *value.Choice:
+			return false, doubt(v, at)
+		}
+	}
+	if _, ok := b.(value.Null); ok {
+		a, b = b, a
+	}
+	switch x := a.(type) {
+	case value.Null:
+		_, same := b.(value.Null)
+		return same, nil
+	case pointer:
+		if y, ok := b.(pointer); ok && !x.owns {
+			return x.target.samePlace(y.target), nil
+		}
+		if x.owns {
+			return f.equal(x.target.get(), b, at)
+		}
+	case iterator:
+		if y, ok := b.(iterator); ok {
+			return x.equals(y)
+		}
+	}
+	return false, doubt(a, at)
+}
+
+func (f *frame) unary(operator string, operand value.Value, at span) value.Value {
+	if result := f.overloadedOperator(operator, at, operand); result != nil {
+		return result
+	}
+	switch operator {
+	case "!", "not":
+		truth, cause := f.truth(operand, at)
+		if cause != nil {
+			return cause
+		}
+		return value.Bool{True: !truth, At: at}
+	case "-":
+		return f.binary("*", f.load(operand), integer{n: -1}, at)
+	case "+":
+		return f.owned(operand)
+	case "~":
+		return f.binary("^", f.load(operand), integer{n: -1}, at)
+	case "*":
+		return f.dereference(operand, at)
+	}
+	return f.each(operand, func(v value.Value) value.Value {
+		if isCallable(v) || isUnknown(v) {
+			return v
+		}
+		return pointer{target: f.placeOf(v)}
+	})
+}
+
+func (f *frame) evalUpdate(n *node) value.Value {
+	target := f.eval(n.Field("argument"))
+	operator, isPrefix := strings.CutPrefix(n.Text, "pre")
+	before := f.load(target)
+	result := f.assign(target, operator[:1]+"=", integer{n: 1}, n.At)
+	if isPrefix {
+		return result
+	}
+	return before
+}
+
+func (f *frame) evalAssignment(n *node) value.Value {
+	// As in C++17, the right side comes first.
+	right := f.eval(n.Field("right"))
+	return f.assign(f.eval(n.Field("left")), n.Text, right, n.At)
+}
+
+func (f *frame) assign(target value.Value, operator string, right value.Value, at span) value.Value {
+	return f.distribute(target, func(target value.Value) value.Value {
+		place, ok := target.(*ref)
+		if !ok {
+			cause := doubt(target, at)
+			f.handOver(cause, []value.Value{readOnly(right)})
+			return cause
+		}
+		if operator != "=" || typeOf(f.peek(right)) != typeOf(place.get()) {
+			if result := f.overloadedOperator(operator, at, place, right); result != nil {
+				return result
+			}
+		}
+		t := place.typ
+		if t.kind == kindAuto {
+			t = typeLike(place.get())
+		}
+		if operator == "+=" && (t.kind == kindJSON || t.kind == kindList) {
+			word := map[kind]string{kindJSON: "push_back", kindList: "Append"}[t.kind]
+			(&call{frame: f, name: word, self: place, args: []value.Value{right}, at: at}).method()
+			return place
+		}
+		if operator != "=" {
+			right = f.binary(strings.TrimSuffix(operator, "="), f.load(place), f.load(right), at)
+		}
+		f.store(place, f.convert(right, t, at))
+		return place
+	})
+}
+
+// typeLike returns the type that an auto variable must have, to hold a value.
+func typeLike(v value.Value) *ctype {
+	switch v := v.(type) {
+	case fstring:
+		return fstringType
+	case value.Number:
+		return floatType
+	case integer:
+		return integerType
+	case pointer:
+		if v.owns {
+			return &ctype{kind: kindOptional}
+		}
+	}
+	return typeOf(v)
+}

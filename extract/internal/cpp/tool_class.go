@@ -1,0 +1,144 @@
+package cpp
+
+import (
+	"fmt"
+	"slices"
+
+	"audit/extract/internal/cpp/program"
+	"audit/extract/internal/value"
+	"audit/internal/jsontree"
+	"audit/internal/spell"
+	"audit/rules"
+)
+
+func (e *evaluator) allClasses() []*class {
+	if e.everyClass == nil {
+		for _, d := range e.program.Decls() {
+			if d.Kind == program.Class {
+				e.everyClass = append(e.everyClass, e.classOf(d))
+			}
+		}
+	}
+	return e.everyClass
+}
+
+// isToolClass reports whether a class has the name method and the schema method.
+func (e *evaluator) isToolClass(c *class) bool {
+	return !slices.ContainsFunc([]string{e.request.SchemaMethod, e.request.NameMethod}, func(method string) bool {
+		members := e.membersOf(c, method)
+		return len(members) == 0 || members[0].decl.Kind != program.Function
+	})
+}
+
+// toolClasses returns the tool classes of the surface's own files, without those that only serve as bases.
+func (e *evaluator) toolClasses() []*class {
+	var classes []*class
+	bases := map[*decl]bool{}
+	for _, c := range e.allClasses() {
+		if !c.decl.Listed() || len(c.decl.TypeParams) > 0 {
+			continue
+		}
+		e.heap.Budget.Renew()
+		if e.isToolClass(c) && !e.membersOf(c, e.request.NameMethod)[0].decl.Pure && !e.membersOf(c, e.request.SchemaMethod)[0].decl.Pure {
+			classes = append(classes, c)
+			for _, base := range e.basesOf(c) {
+				bases[base.decl] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(classes, func(c *class) bool { return bases[c.decl] })
+}
+
+// askAlone calls a method of a tool as a unit of evaluation of its own.
+func (e *evaluator) askAlone(object *ref, method string) value.Value {
+	e.heap.Budget.Renew()
+	c := typeOf(object.get()).class
+	if c == nil {
+		return object.get()
+	}
+	result := e.load(e.frameOf(member{c.decl, c}).ask(object, method))
+	if e.ended {
+		e.ended = false
+		return value.Unknownf(c.decl.At, "%s never returns", method)
+	}
+	return result
+}
+
+// unregistered makes a tool of a class that nothing has been seen to construct.
+func (e *evaluator) unregistered(c *class) *registration {
+	e.heap.Budget.Renew()
+	object := e.placeOf(e.frameOf(member{c.decl, c}).instance(c, nil, c.decl.At))
+	e.ended = false
+	r := &registration{object: object, name: e.askAlone(object, e.request.NameMethod), conditional: c.decl.Branch != nil}
+	r.key = fmt.Sprintf("?%p", c)
+	if text, ok := textOf(r.name); ok {
+		r.key = "=" + text.Text
+	}
+	return r
+}
+
+func (e *evaluator) describeObject(r *registration) *jsontree.Node {
+	tool := &jsontree.Node{Kind: jsontree.Object}
+	tool.Set("name", value.Export(r.name))
+	c := typeOf(r.object.get()).class
+	for _, method := range []string{"GetDescription", "getDescription", "get_description", "description", "Description"} {
+		if members := e.membersOf(c, method); len(members) > 0 && members[0].decl.Kind == program.Function {
+			if description := value.Export(e.askAlone(r.object, method)); description != nil {
+				tool.Set("description", description)
+			}
+			break
+		}
+	}
+	schema := e.askAlone(r.object, e.request.SchemaMethod)
+	if _, isVoid := schema.(value.Undefined); isVoid {
+		schema = value.Unknownf(c.decl.At, "%s returns nothing", e.request.SchemaMethod)
+	}
+	if _, isNull := schema.(value.Null); !isNull {
+		tool.Set("inputSchema", value.Export(e.frameOf(member{c.decl, c}).asJSON(schema)))
+	}
+	return tool
+}
+
+// unserved reports the classes that are left out of the surface, and the listed names that have no class.
+func (e *evaluator) unserved(classes []*class, served *registry) []rules.Finding {
+	var findings []rules.Finding
+	report := func(rule string, name value.Value, message string) {
+		text, _ := textOf(name)
+		finding := rules.New(rule, text.Text, text.At.Position(), fmt.Sprintf("tool %q %s", text.Text, message))
+		finding.Tool = text.Text
+		findings = append(findings, finding)
+	}
+	defined, complete := slices.Clone(e.registrations), e.gap == nil
+	for _, c := range classes {
+		if !slices.ContainsFunc(e.registrations, func(r *registration) bool { return r.object != nil && typeOf(r.object.get()).class == c }) {
+			defined = append(defined, e.unregistered(c))
+		}
+	}
+	var names []string
+	for i, r := range defined {
+		text, isText := textOf(r.name)
+		complete, names = complete && isText, append(names, text.Text)
+		if listed, _ := served.serves(r.name); isText && i >= len(e.registrations) && e.gap == nil {
+			report("parity/tool-unregistered", r.name, "is not served, since its class is never passed to "+e.request.Register)
+		} else if isText && !listed {
+			report("parity/tool-unregistered", r.name, "is not served, since "+e.request.Registry+" does not list it")
+		}
+	}
+	if served == nil || !complete {
+		return findings
+	}
+	for _, item := range served.names.items {
+		text, isText := textOf(item.Value)
+		if isText && !slices.ContainsFunc(defined, func(r *registration) bool {
+			same, _ := served.frame.equal(item.Value, r.name, text.At)
+			return same
+		}) {
+			message := "is listed in " + e.request.Registry + ", but no class defines it"
+			if near, ok := spell.Nearest(text.Text, names); ok {
+				message += fmt.Sprintf("; did you mean %q?", near)
+			}
+			report("parity/tool-undefined", item.Value, message)
+		}
+	}
+	return findings
+}

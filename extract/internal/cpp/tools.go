@@ -1,0 +1,148 @@
+package cpp
+
+import (
+	"slices"
+
+	"audit/extract/internal/cpp/program"
+	"audit/extract/internal/listing"
+	"audit/extract/internal/value"
+	"audit/internal/fault"
+	"audit/internal/jsontree"
+	"audit/internal/parallel"
+)
+
+// maxPasses bounds how often evaluation starts again with more files, or with fewer statics trusted.
+const maxPasses = 24
+
+// Tools returns the tools of a C++ surface.
+//
+// A pass trusts mutable statics and uses the files at hand. If it turns out to
+// have needed a definition from another file, or to have read a static that
+// unevaluated code can write, it is done again. Nothing is parsed twice.
+func Tools(request listing.Request) (listing.Result, error) {
+	request.Register = lastScope(request.Register)
+	p, err := program.Load(request.Files, request.Paths, program.Options{Defines: request.Defines, Keep: request.Register})
+	if err != nil {
+		return listing.Result{}, err
+	}
+	changeable := map[span]*unknown{}
+	for pass := 1; ; pass++ {
+		e := newEvaluator(p, request, changeable)
+		result, err := e.list()
+		if err != nil {
+			return result, err
+		}
+		again, err := e.loadDefinitions()
+		if err == nil && !again {
+			again, err = e.findWriters()
+		}
+		if err != nil || !again {
+			return result, err
+		}
+		if pass == maxPasses {
+			result.Tools.Gap = &jsontree.Gap{At: result.Tools.At, Reason: "too many further files are needed; add them to `files`"}
+			return result, nil
+		}
+	}
+}
+
+func (e *evaluator) loadDefinitions() (loaded bool, err error) {
+	for _, d := range e.undefined {
+		more, err := e.program.LoadDefinitions(d)
+		if err != nil {
+			return false, err
+		}
+		loaded = loaded || more
+	}
+	return loaded, nil
+}
+
+func (e *evaluator) list() (result listing.Result, err error) {
+	classes := e.toolClasses()
+	if e.request.Register == "" {
+		if len(classes) == 0 {
+			return result, fault.At(e.request.Place("files"),
+				"no class in these files has the methods %s and %s; name other methods under `tool`, or the call that tools are passed to under `register`",
+				e.request.NameMethod, e.request.SchemaMethod)
+		}
+		for _, c := range classes {
+			e.registrations = append(e.registrations, e.unregistered(c))
+		}
+	} else if !e.runStartUp() || len(e.registrations) == 0 && e.gap == nil && len(e.undefined) == 0 {
+		return result, fault.At(e.request.Place("register"),
+			"the surface's files pass no tool to %q; name the macro or function that registers a tool, or add the files that use it to `files`", e.request.Register)
+	}
+	var served *registry
+	if e.request.Registry != "" {
+		if served, err = e.readRegistry(); err != nil {
+			return result, err
+		}
+	}
+	kept := slices.DeleteFunc(slices.Clone(e.registrations), func(r *registration) bool {
+		if _, isText := textOf(r.name); !isText {
+			return false
+		}
+		listed, cause := served.serves(r.name)
+		r.conditional = r.conditional || cause != nil
+		return !listed
+	})
+	result.Tools = e.assemble(kept)
+	if served != nil {
+		result.Tools.At = served.names.at
+		e.noteGap(served.names.rest)
+	}
+	if e.gap != nil {
+		result.Tools.Gap = &jsontree.Gap{At: e.gap.At, Reason: e.gap.Reason}
+	}
+	result.Findings = e.unserved(classes, served)
+	return result, nil
+}
+
+// assemble builds the list of tools. One definition that is reached in several ways is one tool.
+func (e *evaluator) assemble(registrations []*registration) *jsontree.Node {
+	e.parseAhead(registrations)
+	tools := &jsontree.Node{Kind: jsontree.Array}
+	var sources []*registration
+	byKey := map[string]int{}
+	for _, r := range registrations {
+		tool := e.describe(r)
+		tool.Conditional = r.conditional
+		i, seen := byKey[r.key]
+		if seen && (r.alternative || r.Span() == sources[i].Span()) {
+			conditional := r.conditional && tools.Items[i].Conditional
+			tools.Items[i] = value.Merge(tools.Items[i], tool, value.Unknownf(r.Span(), "the tool is registered in more than one way"))
+			tools.Items[i].Conditional = conditional
+			continue
+		}
+		byKey[r.key] = len(sources)
+		tools.At, tools.Items, sources = tools.At.Or(tool.At), append(tools.Items, tool), append(sources, r)
+	}
+	return tools
+}
+
+// parseAhead parses the schema methods on all cores, as they are most of what is parsed.
+func (e *evaluator) parseAhead(registrations []*registration) {
+	var methods []*decl
+	for _, r := range registrations {
+		if r.object != nil {
+			for _, m := range e.membersOf(typeOf(r.object.get()).class, e.request.SchemaMethod) {
+				methods = append(methods, m.decl)
+			}
+		}
+	}
+	_, _ = parallel.Map(methods, func(d *decl) (*node, error) { return d.Syntax(), nil })
+}
+
+func (e *evaluator) describe(r *registration) *jsontree.Node {
+	if _, isText := textOf(r.name); !isText {
+		cause := doubt(r.name, r.Span())
+		return jsontree.NewUnknown(cause.At, cause.Reason)
+	}
+	tool := r.json
+	if r.object != nil {
+		tool = e.describeObject(r)
+	}
+	tool.At = r.Span()
+	e.placeSchemas(tool)
+	return tool
+}
