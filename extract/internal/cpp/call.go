@@ -99,6 +99,10 @@ func (f *frame) callNamed(id name, n *node) value.Value {
 	if t := f.findType(id); t != nil {
 		return f.construct(t, c.args, n.At)
 	}
+	if index := id.arguments.Last(); id.last == "get" && index.Is("number_literal") && len(c.args) == 1 {
+		position, _ := integerOf(f.eval(index))
+		return f.component(f.placeOf(c.args[0]), int(position), n.At)
+	}
 	if result := c.libraryFunction(id); result != nil {
 		return result
 	}

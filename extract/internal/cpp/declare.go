@@ -14,6 +14,11 @@ func (f *frame) declare(n *node) {
 		case id == nil:
 		case isStatic(n):
 			f.bind(id.Text, f.staticPlace(id, t, func() value.Value { return f.initial(t, declarator.Field("value"), id.At) }))
+		case t.kind == kindFunction && !t.reference && declarator.Field("value").Is("lambda_expression"):
+			// The lambda may call itself through the variable.
+			place := f.temporary(value.Null{}, t)
+			f.bind(id.Text, place)
+			f.store(place, f.eval(declarator.Field("value")))
 		default:
 			f.define(t, id, f.initial(t, declarator.Field("value"), id.At))
 		}
@@ -81,7 +86,7 @@ func (f *frame) component(whole *ref, index int, at span) value.Value {
 		if own == nil {
 			return f.tupleItem(whole, v, index, at)
 		}
-		if entries := v.(*value.Object).Entries(); index < len(entries) {
+		if entries := v.(*value.Object).Entries(); index >= 0 && index < len(entries) {
 			return f.member(whole, entries[index].Key.Text, member{}, at)
 		}
 		return doubt(v, at)

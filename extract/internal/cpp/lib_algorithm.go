@@ -80,6 +80,19 @@ func (f *frame) pointee(it iterator, at span) value.Value {
 	return cmp.Or(it.inexact(), doubt(void(), at))
 }
 
+// iteratorMethod models key and value, which the iterators of nlohmann::json have.
+func (c *call) iteratorMethod(it iterator) value.Value {
+	item := c.pointee(it, c.at)
+	place, ok := item.(*ref)
+	switch {
+	case !ok || c.name == "value":
+		return item
+	case c.name == "key" && place.object != nil:
+		return place.key
+	}
+	return nil
+}
+
 // between returns the items from one iterator to another, or nil if they are no such pair.
 func (f *frame) between(first, last value.Value) *sequence {
 	from, ok := f.asIterator(first).(iterator)

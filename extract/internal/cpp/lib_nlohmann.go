@@ -28,6 +28,9 @@ func (f *frame) toJSON(v value.Value, t *ctype, at span) value.Value {
 			return part(held.target)
 		}
 	case *value.Array:
+		if typeOf(held).isSorted() {
+			return f.fill(f.newArray(t, held.At), f.itemsIn(v, at))
+		}
 		return f.mapArray(held, t, part)
 	case *value.Object:
 		if own := typeOf(held); own.kind == kindClass {

@@ -135,6 +135,8 @@ func (c *call) libraryMethod(v value.Value) value.Value {
 		result = c.pointerMethod(v)
 	case jsonValue:
 		result = c.jsonValueMethod(v)
+	case iterator:
+		return c.iteratorMethod(v)
 	case *closure, *functionName:
 		if c.name == "IsSet" {
 			return c.bool(true)
