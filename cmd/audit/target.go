@@ -19,11 +19,7 @@ func (g *globals) followPath(_ *cobra.Command, args []string) {
 	if p, err := g.open(); err == nil && p.Config.Surfaces[args[0]] != nil {
 		return
 	}
-	root, marked := project.RootOf(args[0])
-	here, err := project.Locate("", g.config)
-	if _, inside := here.Relative(args[0]); marked || !inside || err != nil {
-		g.root = root
-	}
+	g.root = project.RootOf(args[0])
 }
 
 // openFor reads the [SURFACE | PATH] argument of a command. It returns the

@@ -3,6 +3,7 @@ package project
 import (
 	"errors"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,30 @@ import (
 	"audit/internal/detect"
 	"audit/internal/source"
 )
+
+// RootOf returns the root of the project that holds a file or folder on disk.
+func RootOf(target string) string {
+	if root, found := markedRoot(target); found {
+		return root
+	}
+	here, _ := filepath.Abs(".")
+	_, inside := Location{Root: here}.Relative(target)
+	for _, manifest := range []string{"package.json", "CMakeLists.txt"} {
+		if _, err := os.Stat(manifest); err == nil && inside {
+			return here
+		}
+		if root, found := source.FindUpward(target, manifest); found {
+			return root
+		}
+	}
+	if inside && !filepath.IsAbs(target) {
+		return here
+	}
+	if info, err := os.Stat(target); err == nil && !info.IsDir() {
+		return filepath.Dir(target)
+	}
+	return target
+}
 
 // Detect looks for servers within a folder or in a file, whatever the config's surfaces say.
 func (p *Project) Detect(scope string) (detect.Result, error) {

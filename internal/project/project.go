@@ -27,7 +27,7 @@ type Location struct {
 // config, else the top of the git repository, else the current folder.
 func Locate(root, configFile string) (Location, error) {
 	if root == "" {
-		root, _ = RootOf(".")
+		root, _ = markedRoot(".")
 	}
 	absolute, err := filepath.Abs(root)
 	if err != nil {
@@ -39,18 +39,12 @@ func Locate(root, configFile string) (Location, error) {
 	return Location{Root: absolute, ConfigFile: configFile}, nil
 }
 
-// RootOf returns the root of the project that holds a path. Marked is false
-// when neither a config nor git tells, and the root is the path's own folder.
-func RootOf(path string) (root string, marked bool) {
-	for _, marker := range []string{config.FileName, ".git"} {
-		if root, found := source.FindUpward(path, marker); found {
-			return root, true
-		}
+// markedRoot returns the nearest folder upward with a config, else the top of the git repository.
+func markedRoot(path string) (string, bool) {
+	if root, found := source.FindUpward(path, config.FileName); found {
+		return root, true
 	}
-	if info, err := os.Stat(path); err == nil && !info.IsDir() {
-		return filepath.Dir(path), false
-	}
-	return path, false
+	return source.FindUpward(path, ".git")
 }
 
 // ConfigInTree returns the config's path within the root, if it lies there.
