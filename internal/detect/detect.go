@@ -23,7 +23,7 @@ type Reader func(name string, settings *config.Surface) (*extract.Surface, error
 type Server struct {
 	Name     string
 	Settings *config.Surface
-	// Folder is the package or plugin that the server belongs to.
+	// Folder is the package that the server belongs to; for C++, the name of its plugin or main file.
 	Folder string
 	// Surface is what the settings gave, perhaps under another name.
 	Surface *extract.Surface

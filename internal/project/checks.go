@@ -62,7 +62,6 @@ func (p *Project) Report(checks []report.Check, failOn rules.Severity) *report.R
 
 // settled reports whether the checks that ran are all that could report a rule.
 func (p *Project) settled(ran []report.Check, rule string) bool {
-	known := strings.HasPrefix(rule, "config/")
 	if strings.HasPrefix(rule, "parity/") || strings.HasPrefix(rule, "extract/") {
 		// Drift reports these rules too.
 		drifted := slices.IndexFunc(ran, func(c report.Check) bool { return c.Name == "drift" })
@@ -70,6 +69,12 @@ func (p *Project) settled(ran []report.Check, rule string) bool {
 			return false
 		}
 	}
+	return p.settledStatically(ran, rule)
+}
+
+// settledStatically is settled among the static checks, whose findings are all that a baseline holds.
+func (p *Project) settledStatically(ran []report.Check, rule string) bool {
+	known := strings.HasPrefix(rule, "config/")
 	ranInFull := func(name string) bool {
 		return slices.ContainsFunc(ran, func(c report.Check) bool { return c.Name == name && !c.Narrowed })
 	}

@@ -69,7 +69,7 @@ func (p *Project) run(r *report.Report) gate.Run {
 	settled := map[string]bool{}
 	return gate.Run{Exists: p.Files.Has, Settled: func(rule string) bool {
 		if _, known := settled[rule]; !known {
-			settled[rule] = p.settled(r.Checks, rule)
+			settled[rule] = p.settledStatically(r.Checks, rule)
 		}
 		return settled[rule]
 	}}
