@@ -22,6 +22,7 @@ const AnyContract = "contract/<id>"
 func All() []Record {
 	return slices.Concat(
 		extractRecords,
+		discoveryRecords,
 		parityRecords,
 		paramsRecords,
 		suiteRecords,

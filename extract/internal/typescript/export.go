@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/value"
 	"audit/internal/fault"
+	"audit/internal/jsontree"
 	"audit/internal/spell"
 )
 
@@ -19,6 +21,18 @@ func exportedTools(m *interp.Machine, req listing.Request) (listing.Result, erro
 		return listing.Result{}, err
 	}
 	m.RunLater()
+	list := settled(m, func() *jsontree.Node { return gatherExports(m, modules, name, members) })
+	switch {
+	case list == nil:
+		return listing.Result{}, noSuchExport(m, req, name)
+	case len(list.Items) == 0 && list.Gap == nil:
+		return listing.Result{}, fault.At(req.Place("export"), "%q holds no tools; name a list, record or Map of tools, one tool, or a function that returns them", req.Export)
+	}
+	return listing.Result{Tools: list}, nil
+}
+
+// gatherExports returns the tools behind a name, or nil when no module has it.
+func gatherExports(m *interp.Machine, modules []*interp.Module, name, members string) *jsontree.Node {
 	var tools *value.Array
 	var seen []value.Value
 	found := newGatherer(m)
@@ -34,20 +48,14 @@ func exportedTools(m *interp.Machine, req listing.Request) (listing.Result, erro
 			found.add(tools, descend(m, v, members))
 			return tools
 		})
-		for _, doubt := range []*value.Unknown{mod.Failure, interp.Doubt(outcome)} {
-			if doubt != nil {
-				tools.Open(m.Heap, doubt)
-			}
+		if doubt := cmp.Or(mod.Failure, interp.Doubt(outcome)); doubt != nil {
+			tools.Open(m.Heap, doubt)
 		}
 	}
 	if tools == nil {
-		return listing.Result{}, noSuchExport(m, req, name)
+		return nil
 	}
-	list := value.Export(tools)
-	if len(list.Items) == 0 && list.Gap == nil {
-		return listing.Result{}, fault.At(req.Place("export"), "%q holds no tools; name a list, record or Map of tools, one tool, or a function that returns them", req.Export)
-	}
-	return listing.Result{Tools: list}, nil
+	return value.Export(tools)
 }
 
 // loadHolders runs the files that may have or change a name, and returns the former.

@@ -12,7 +12,8 @@ import (
 
 // A gatherer finds the tools in values.
 type gatherer struct {
-	m *interp.Machine
+	m       *interp.Machine
+	definer sdk.Definer
 	// definitions holds the definition of each tool met, so that one tool on two branches stays one.
 	definitions map[*value.Object]*value.Object
 	// earlier holds the tools of the values before the present one.
@@ -41,7 +42,7 @@ func (g *gatherer) gather(into *value.Array, v value.Value, depth int) {
 		case interp.IsNullish(v), g.earlier[object] != nil:
 		case object != nil && object.Distrusted() == nil && isTool(object):
 			if g.definitions[object] == nil {
-				g.definitions[object] = sdk.Definition(m, object)
+				g.definitions[object] = g.definer.Definition(m, object)
 			}
 			into.Append(m.Heap, value.Item{Value: g.definitions[object]})
 		default:
@@ -104,7 +105,7 @@ func has(object *value.Object, key string) bool {
 }
 
 func isTool(object *value.Object) bool {
-	if has(object, "inputSchema") {
+	if has(object, "inputSchema") || has(object, "name") && has(object, "description") {
 		return true
 	}
 	name, named := object.Lookup("name")

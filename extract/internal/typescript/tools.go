@@ -5,14 +5,15 @@ package typescript
 import (
 	"audit/extract/internal/listing"
 	"audit/extract/internal/typescript/node"
-	"audit/internal/fault"
+	"audit/extract/internal/typescript/sdk"
 )
 
-// Tools returns the tools that the value named by req.Export holds.
+// Tools returns the tools that the value named by req.Export holds, or else those that the files serve.
 func Tools(req listing.Request) (listing.Result, error) {
-	m, _ := newMachine(req.Files, node.Host{})
 	if req.Export == "" {
-		return listing.Result{}, fault.At(req.Place("files"), "name the value that holds the tools with `export`")
+		return discover(req)
 	}
+	m, _ := newMachine(req.Files, node.Host{})
+	sdk.Install(m)
 	return exportedTools(m, req)
 }

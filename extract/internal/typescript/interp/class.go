@@ -39,7 +39,7 @@ func (m *Machine) evalClass(n syntax.Node, outer *scope) Value {
 		return m.skip(n, outer, broken)
 	}
 	s := outer.child()
-	class := &Function{node: n, scope: s, home: m.Heap.NewObject(n.Span()), props: m.Heap.NewObject(n.Span())}
+	class := m.newFunction(Function{node: n, scope: s, home: m.Heap.NewObject(n.Span()), props: m.Heap.NewObject(n.Span())})
 	if name := n.Field("name"); name.Exists() {
 		m.declare(s, name.Text(), class)
 	}
@@ -51,12 +51,13 @@ func (m *Machine) evalClass(n syntax.Node, outer *scope) Value {
 	}
 	class.home.Set(m.Heap, value.String{Text: "constructor"}, class)
 	for member := range body.Named() {
-		if member.Kind() != "method_definition" || isConstructor(member) {
-			continue
-		}
-		if isStatic(member) {
+		switch {
+		case member.Kind() != "method_definition":
+		case isConstructor(member):
+			class.constructor = m.newFunction(Function{node: member, scope: s, home: class.home, class: class})
+		case isStatic(member):
 			m.defineMethod(class.props, member, s, class)
-		} else {
+		default:
 			m.defineMethod(class.home, member, s, class)
 		}
 	}
@@ -127,7 +128,11 @@ func (f *Function) Construct(c *Call) Value {
 	if prototype, ok := m.prototypeOf(f).(*value.Object); ok {
 		instance.Tag = prototype
 	}
-	return m.mapOptions(m.initialize(f, instance, c), func(result Value) Value {
+	result := m.initialize(f, instance, c)
+	if m.OnObject != nil && !m.Stopped() {
+		m.OnObject(instance)
+	}
+	return m.mapOptions(result, func(result Value) Value {
 		if isPrimitive(result) {
 			return instance
 		}
@@ -153,11 +158,9 @@ func (m *Machine) initialize(class Value, instance *value.Object, c *Call) Value
 	case !f.IsClass():
 		return m.Apply(f, &call)
 	}
-	m.entered[f.Span()] = true
-	for member := range f.node.Field("body").Named() {
-		if isConstructor(member) {
-			return m.Apply(&Function{node: member, scope: f.scope, home: f.home, class: f}, &call)
-		}
+	m.entered[f.node], f.instance = true, instance
+	if f.constructor != nil {
+		return m.Apply(f.constructor, &call)
 	}
 	if f.parent != nil {
 		m.initialize(f.parent, instance, c)

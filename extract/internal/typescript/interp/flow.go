@@ -91,6 +91,9 @@ func (m *Machine) proceed(result Value) Value {
 // Stopped reports whether the path has ended or the budget is spent. Long loops in models check it.
 func (m *Machine) Stopped() bool { return m.ended || m.Heap.Budget.Spent() != nil }
 
+// Split reports whether other paths than the current one may still go on.
+func (m *Machine) Split() bool { return m.forkDepth > 0 || m.waiting > 0 }
+
 // Exit ends the current path for good.
 func (m *Machine) Exit() Value { return m.proceed(nil) }
 

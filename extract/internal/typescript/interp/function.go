@@ -22,6 +22,9 @@ type Function struct {
 	props *value.Object
 	// parent is the value that a class extends, or nil.
 	parent Value
+	// constructor is a class's own, or nil, and instance is the last one that was made of it.
+	constructor *Function
+	instance    *value.Object
 	// bound and boundTo are set for the result of bind.
 	bound   *Function
 	boundTo *Call
@@ -44,7 +47,7 @@ func (f *Function) Bind(to *Call) *Function {
 }
 
 func (m *Machine) evalFunction(n syntax.Node, s *scope) Value {
-	fn := &Function{node: n, scope: s}
+	fn := m.newFunction(Function{node: n, scope: s})
 	if name := n.Field("name"); name.Exists() {
 		fn.scope = s.child()
 		m.declare(fn.scope, name.Text(), fn)
@@ -67,7 +70,7 @@ func (f *Function) Invoke(c *Call) Value {
 		m.doubtWrites(f.node, f.scope, cause)
 		return cause
 	}
-	m.entered[f.Span()] = true
+	m.entered[f.node] = true
 	m.running = &activation{outer: m.running, fn: f, call: c, forks: m.forks}
 	defer func() { m.running = m.running.outer }()
 	if f.node.Child("async").Exists() && !f.isGenerator() {

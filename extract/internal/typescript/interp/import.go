@@ -90,7 +90,7 @@ func (m *Machine) linkImports(mod *Module) {
 func (m *Machine) needed(file *source.File, p *program) (paths []string) {
 	for _, r := range p.requests {
 		target := m.fileOf(file.Path, stringOf(r.specifier).Text)
-		if target == "" || m.isReplaced(r) {
+		if target == "" || m.replacesName(r) {
 			continue
 		}
 		kept := r.used || syntax.LanguageOf(file.Path) == syntax.JavaScript
@@ -103,7 +103,7 @@ func (m *Machine) needed(file *source.File, p *program) (paths []string) {
 	return paths
 }
 
-func (m *Machine) isReplaced(r *request) bool {
+func (m *Machine) replacesName(r *request) bool {
 	for _, b := range r.bindings {
 		if m.ReplaceImport != nil && m.ReplaceImport(b.imported) != nil {
 			return true
@@ -140,15 +140,21 @@ func (m *Machine) Prefetch(paths []string) {
 	m.Prefetch(next)
 }
 
+// IsReplaced reports whether something stands in for a file.
+func (m *Machine) IsReplaced(name string) bool { return m.replacement(name) != nil }
+
 func (m *Machine) replacement(name string) Value {
 	if m.ReplaceModule == nil {
 		return nil
 	}
-	file, err := m.Files.Read(name)
-	if err != nil {
-		return nil
+	stub, known := m.replacements[name]
+	if !known {
+		if file, err := m.Files.Read(name); err == nil {
+			stub = m.ReplaceModule(file)
+		}
+		m.replacements[name] = stub
 	}
-	return m.ReplaceModule(file)
+	return stub
 }
 
 // open returns the module or package that an import leads to, or an unknown at the place of its use.
@@ -179,10 +185,10 @@ func (m *Machine) openFile(name string, use source.Span) Value {
 		return value.Unknownf(use, "it comes from %s, which is neither a script nor JSON", name)
 	}
 	if m.modules[name] == nil {
-		forkDepth := m.forkDepth
-		m.forkDepth = 0
+		forkDepth, waiting := m.forkDepth, m.waiting
+		m.forkDepth, m.waiting = 0, 0
 		m.Heap.Aside(func() { m.Load(name) })
-		m.forkDepth = forkDepth
+		m.forkDepth, m.waiting = forkDepth, waiting
 	}
 	return m.modules[name]
 }

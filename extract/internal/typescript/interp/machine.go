@@ -48,9 +48,11 @@ type Options struct {
 	ReplaceImport func(name string) Value
 	// ReplaceModule gives a value that stands in for a file, which is then not loaded.
 	ReplaceModule func(file *source.File) Value
+	// MayMatter tells whether loading a file that acts could bear on the result. Without it any could.
+	MayMatter func(file *source.File) bool
 	// OnUnknownCall may answer for a function or method of which only the name is known.
 	OnUnknownCall func(name string, c *Call) Value
-	// OnObject sees each object literal once it is made.
+	// OnObject sees each object literal and instance once it is made.
 	OnObject func(object *value.Object)
 }
 
@@ -64,13 +66,16 @@ type Machine struct {
 	// loaded lists the modules in the order in which they began to run.
 	loaded       []*Module
 	destinations map[syntax.Node]*destination
+	replacements map[string]Value
 	prefetched   map[string]bool
 	// actors holds, for each file, the files that act when it is imported.
 	actors map[string][]string
 	// running is the innermost call of a project's function.
 	running *activation
-	entered map[source.Span]bool
-	later   []func()
+	// entered tells for the code of each of the functions whether it has run.
+	entered   map[syntax.Node]bool
+	functions []*Function
+	later     []func()
 
 	declarations declarationCache
 	// bases holds the native or unknown part of instances whose class extends such a value.
@@ -90,9 +95,10 @@ func New(options Options) *Machine {
 		flow:         flow{nothing: &value.Unknown{Reason: "the code that gives it throws or exits"}},
 		modules:      map[string]*Module{},
 		destinations: map[syntax.Node]*destination{},
+		replacements: map[string]Value{},
 		prefetched:   map[string]bool{},
 		actors:       map[string][]string{},
-		entered:      map[source.Span]bool{},
+		entered:      map[syntax.Node]bool{},
 		declarations: declarationCache{},
 		bases:        map[*value.Object]Value{},
 		parts:        map[*value.Unknown]Value{},

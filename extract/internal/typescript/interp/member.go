@@ -23,7 +23,7 @@ func (a *accessor) JSON() Value { return a.m.fetch(a, a.owner) }
 
 func (m *Machine) defineMethod(object *value.Object, n syntax.Node, s *scope, class *Function) {
 	key := m.propertyKey(n.Field("name"), s)
-	method := &Function{node: n, scope: s, home: object, class: class}
+	method := m.newFunction(Function{node: n, scope: s, home: object, class: class})
 	isGetter := n.Child("get").Exists()
 	text, known := key.(value.String)
 	if !known || !isGetter && !n.Child("set").Exists() {

@@ -85,7 +85,7 @@ func lineActs(line string) bool {
 }
 
 func (m *Machine) outline(name string) *outline {
-	if file, err := m.Files.Read(name); err == nil && !strings.HasSuffix(name, ".json") {
+	if file, err := m.Files.Read(name); err == nil && !strings.HasSuffix(name, ".json") && m.replacement(name) == nil {
 		o, _ := outlines.Of(file)
 		return o
 	}
@@ -99,7 +99,7 @@ func (m *Machine) acting(name string) []string {
 		return found
 	}
 	m.actors[name] = nil
-	if o := m.outline(name); o.acts {
+	if o := m.outline(name); o.acts && m.mayMatter(name) {
 		found = []string{name}
 	} else {
 		for _, specifier := range o.static {
@@ -116,6 +116,11 @@ func (m *Machine) acting(name string) []string {
 	}
 	m.actors[name] = found
 	return found
+}
+
+func (m *Machine) mayMatter(name string) bool {
+	file, err := m.Files.Read(name)
+	return err != nil || m.MayMatter == nil || m.MayMatter(file)
 }
 
 // Acts reports whether running a file may do more than declare things, without parsing it.

@@ -156,7 +156,7 @@ func (m *Machine) hoist(found *declarations, s *scope) {
 		m.declare(s, name, value.Undefined{})
 	}
 	for _, function := range found.functions {
-		m.declare(s, function.Field("name").Text(), nil).Set(m.Heap, &Function{node: function, scope: s})
+		m.declare(s, function.Field("name").Text(), nil).Set(m.Heap, m.newFunction(Function{node: function, scope: s}))
 	}
 }
 

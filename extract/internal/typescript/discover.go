@@ -1,0 +1,129 @@
+package typescript
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"audit/extract/internal/listing"
+	"audit/extract/internal/typescript/interp"
+	"audit/extract/internal/typescript/node"
+	"audit/extract/internal/typescript/sdk"
+	"audit/extract/internal/value"
+	"audit/internal/fault"
+	"audit/internal/jsontree"
+	"audit/internal/parallel"
+	"audit/internal/source"
+	"audit/internal/spell"
+	"audit/internal/syntax"
+)
+
+// A discovery finds tools by running a program's start-up against models of the SDKs.
+type discovery struct {
+	m       *interp.Machine
+	servers *sdk.Library
+	// seeds are the files that register tools or make servers.
+	seeds []string
+	// doubt says why there may be tools that were not seen.
+	doubt *value.Unknown
+}
+
+func newDiscovery(files *source.Set) *discovery {
+	m, _ := newMachine(files, node.Host{})
+	m.Lazy, m.ReplaceModule = true, bundleStub
+	// To add a tool from afar, a file must speak of it and import what holds the others.
+	m.MayMatter = func(file *source.File) bool {
+		return isSeed(file.Text) || interp.ContainsAny(file.Text, "ool", "egist", "inputSchema") && len(m.ImportsOf(file.Path)) > 0
+	}
+	return &discovery{m: m, servers: sdk.Install(m)}
+}
+
+func isSeed(text string) bool { return sdk.Registers(text) || sdk.MakesServer(text) }
+
+// bundleStub treats a large script that has nothing to do with tools as the installed package that it was built from.
+func bundleStub(file *source.File) value.Value {
+	const largest, functions = 512 << 10, 100
+	if len(file.Text) < largest || syntax.LanguageOf(file.Path) != syntax.JavaScript ||
+		strings.Count(file.Text[:largest], "function") < functions || isSeed(file.Text) {
+		return nil
+	}
+	return value.Unknownf(file.Span(0, 0), "it comes from this bundle, which is not evaluated")
+}
+
+func discover(req listing.Request) (listing.Result, error) {
+	paths := slices.DeleteFunc(slices.Clone(req.Paths), func(name string) bool { return !isProductCode(name) })
+	if len(paths) == 0 { // whoever names only such files means them
+		paths = slices.DeleteFunc(slices.Clone(req.Paths), func(name string) bool { return !isScript(name) })
+	}
+	files, err := parallel.Map(paths, req.Files.Read)
+	if err != nil {
+		return listing.Result{}, err
+	}
+	d := newDiscovery(req.Files)
+	if err := d.run(files); err != nil {
+		return listing.Result{}, err
+	}
+	list := settled(d.m, func() *jsontree.Node { return d.servers.Tools(d.m) })
+	if list.Gap == nil && d.doubt != nil {
+		list.Gap = &jsontree.Gap{At: d.doubt.At, Reason: d.doubt.Reason}
+	}
+	result := withGuesses(list, req.Files, files)
+	if len(result.Tools.Items) == 0 && result.Tools.Gap == nil {
+		return listing.Result{}, fault.At(req.Place("files"),
+			"found no tools in %s; list the files that register them, or name the value that holds them with `export`",
+			spell.Count(len(paths), "script"))
+	}
+	return result, nil
+}
+
+func (d *discovery) run(files []*source.File) error {
+	m := d.m
+	entries, others := d.plan(files)
+	m.Prefetch(slices.Concat(entries, d.seeds))
+	for _, name := range entries {
+		m.Load(name)
+	}
+	d.afterStartUp()
+	// What start-up did not reach may be dead, if start-up led to a server.
+	if d.servers.Serves() {
+		d.servers.Unsure = value.Unknownf(source.Span{}, "nothing in view runs this code")
+	}
+	if d.servers.Unsure != nil {
+		others = slices.DeleteFunc(others, func(name string) bool { return !slices.Contains(d.seeds, name) })
+	}
+	m.Prefetch(others)
+	for _, name := range others {
+		m.Load(name)
+	}
+	d.enterUncalled(sdk.Registers)
+	d.afterStartUp()
+	for _, mod := range m.Modules() {
+		seed := slices.Contains(d.seeds, mod.File.Path)
+		if seed && mod.Err != nil {
+			return mod.Err
+		}
+		if seed || slices.Contains(entries, mod.File.Path) {
+			d.doubt = cmp.Or(d.doubt, mod.Failure)
+		}
+	}
+	for _, skip := range m.Skipped() {
+		if slices.ContainsFunc(skip.Code, func(code source.Span) bool { return sdk.Registers(code.Text()) }) {
+			d.doubt = cmp.Or(d.doubt, skip.Cause)
+		}
+	}
+	for _, rejection := range m.Rejections() {
+		if d.servers.Unsure == nil && rejection.At.File != nil && slices.Contains(d.seeds, rejection.At.File.Path) {
+			d.doubt = cmp.Or(d.doubt, rejection)
+		}
+	}
+	return nil
+}
+
+func (d *discovery) afterStartUp() {
+	// A request handler may make a server, and a server's callback may set a timer.
+	for range 2 {
+		d.servers.Initialize(d.m)
+		d.m.RunLater()
+	}
+	d.servers.Initialize(d.m)
+}

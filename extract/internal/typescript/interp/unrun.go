@@ -1,0 +1,218 @@
+package interp
+
+import (
+	"slices"
+
+	"audit/extract/internal/value"
+	"audit/internal/syntax"
+)
+
+// newFunction makes a closure, and notes the first one of each piece of code.
+func (m *Machine) newFunction(fn Function) *Function {
+	if _, known := m.entered[fn.node]; !known {
+		m.entered[fn.node] = false
+		m.functions = append(m.functions, &fn)
+	}
+	return &fn
+}
+
+// Functions lists a closure of each function and method that has been defined so far.
+func (m *Machine) Functions() []*Function { return m.functions }
+
+// Entered reports whether any closure of a function's code has run.
+func (m *Machine) Entered(f *Function) bool { return m.entered[f.node] }
+
+// Name returns the name that a function is called by, or "". A constructor has its class's.
+func (f *Function) Name() string {
+	if isConstructor(f.node) {
+		return f.class.Name()
+	}
+	parent := f.node.Parent()
+	for _, name := range []syntax.Node{f.node.Field("name"), parent.Field("name"), parent.Field("key"), parent.Field("property"), parent.Field("left")} {
+		if name.Kind() == "member_expression" {
+			name = name.Field("property")
+		}
+		if name.Exists() {
+			return name.Text()
+		}
+	}
+	return ""
+}
+
+// IsMethod reports whether the function is called as a member of a class.
+func (f *Function) IsMethod() bool { return f.class != nil && !isConstructor(f.node) }
+
+// IsLocal reports whether the function is held by a variable that its declaration does not export.
+func (f *Function) IsLocal() bool {
+	declaration := f.node
+	if parent := declaration.Parent(); parent.Kind() == "variable_declarator" {
+		declaration = parent.Parent()
+	}
+	return len(declaredNames(declaration)) > 0 && declaration.Parent().Kind() != "export_statement"
+}
+
+// FirstParameter returns the source of the function's first parameter.
+func (f *Function) FirstParameter() string {
+	return append(parameters(f.node), syntax.Node{})[0].Text()
+}
+
+// Mentions returns the names that a function's body calls, constructs or hands on.
+func (f *Function) Mentions() map[string]bool {
+	names := map[string]bool{}
+	f.node.Field("body").Walk(func(n syntax.Node) bool {
+		switch kind := n.Kind(); {
+		case kind == "identifier":
+			names[n.Text()] = true
+		case kind == "call_expression":
+			names[calleeName(n.First())] = true
+		case isType(kind):
+			return false
+		}
+		return true
+	})
+	return names
+}
+
+// Enter runs a function that nothing has called, with unknown arguments, and returns its result.
+// A method runs on the last instance of its class, or else on a new one.
+func (m *Machine) Enter(f *Function) Value {
+	cause := value.Unknownf(f.node.Field("parameters").Span().Or(f.Span()), "it depends on the arguments of this function, and nothing in view calls it")
+	c := m.UnknownCall(f, cause)
+	switch {
+	case f.IsClass():
+		return f.Construct(c)
+	case f.class == nil && f.home != nil:
+		c.This = f.home
+	case f.class == nil:
+	case isConstructor(f.node):
+		return f.class.Construct(c)
+	case isStatic(f.node):
+		c.This = f.class
+	case f.class.instance != nil:
+		c.This = f.class.instance
+	default:
+		c.This = f.class.Construct(c)
+		if m.Entered(f) {
+			return c.This
+		}
+	}
+	return m.Await(m.Apply(f, c), c.At)
+}
+
+// Peek runs code and then undoes all that it changed.
+func (m *Machine) Peek(run func()) {
+	ended := m.ended
+	m.forkDepth++
+	m.Heap.Fork(m.nothing, 1, func(int) Value {
+		m.attempt(run)
+		return nil
+	})
+	m.forkDepth--
+	m.ended = ended
+}
+
+// An Opener is a native container that can be told that it may have more members.
+type Opener interface {
+	Open(h *value.Heap, cause *value.Unknown)
+}
+
+// A Write is a change to lasting state by a function that has not run.
+type Write struct {
+	By *Function
+	// Doubt makes the state cover the change.
+	Doubt func()
+}
+
+// UnrunWrites finds what the functions that have not run would assign to the
+// variables around them, or add to containers there and in their instance.
+func (m *Machine) UnrunWrites() (writes []Write) {
+	for _, f := range m.functions {
+		if m.Entered(f) || f.IsClass() {
+			continue
+		}
+		var locals []string
+		f.node.Walk(func(n syntax.Node) bool {
+			switch n.Kind() {
+			case "variable_declarator":
+				locals = append(locals, patternNames(n.Field("name"))...)
+			case "formal_parameters":
+				locals = append(locals, patternNames(n)...)
+			case "assignment_expression", "augmented_assignment_expression", "update_expression", "call_expression":
+				if doubt := m.unrunWrite(f, n, locals); doubt != nil {
+					writes = append(writes, Write{f, doubt})
+				}
+			}
+			return true
+		})
+	}
+	return writes
+}
+
+func (m *Machine) unrunWrite(f *Function, n syntax.Node, locals []string) func() {
+	cause := func() *value.Unknown {
+		return value.Unknownf(n.Span(), "this code changes it, and was not evaluated; list the file that calls it under `files`")
+	}
+	target := assigned(n)
+	if n.Kind() == "call_expression" {
+		if target = n.First(); !slices.Contains([]string{"push", "unshift", "set", "add"}, target.Field("property").Text()) {
+			return nil
+		}
+	}
+	if n.Kind() == "call_expression" || target.Kind() == "subscript_expression" {
+		if container, ok := f.lasting(target.Field("object"), locals).(Opener); ok {
+			return func() { container.Open(m.Heap, cause()) }
+		}
+		return nil
+	}
+	right := n.Field("right")
+	if f.lasting(target, locals) == nil || slices.Contains([]string{"[]", "{}", "null", "undefined", "new Map()", "new Set()"}, right.Text()) {
+		return nil // a reset brings nothing new
+	}
+	return func() {
+		cause := cause()
+		var v Value = cause
+		if kind := right.Kind(); n.Kind() == "assignment_expression" && (kind == "true" || kind == "false" || kind == "string") {
+			v = m.literal(right, kind, f.scope)
+		}
+		if target.Kind() == "identifier" {
+			cell := f.scope.lookup(target.Text())
+			cell.Set(m.Heap, m.Heap.Either(cell.Get(), v, cause))
+		} else if owner, ok := f.lasting(target.Field("object"), locals).(*value.Object); ok {
+			owner.Put(m.Heap, value.Entry{Key: keyOf(target.Field("property")), Value: v, If: cause})
+		}
+	}
+}
+
+// lasting returns the value of a path such as "tools" or "this.tools" that leads out of a function, or nil.
+func (f *Function) lasting(n syntax.Node, locals []string) Value {
+	const longestPath = 100
+	switch kind := n.Kind(); {
+	case kind == "this" && f.class != nil && f.class.instance != nil && !isStatic(f.node):
+		return f.class.instance
+	case kind == "identifier" && !slices.Contains(locals, n.Text()):
+		cell := f.scope.lookup(n.Text())
+		if cell == nil {
+			return nil
+		}
+		if l, imported := cell.Get().(*link); imported {
+			return l.loadedValue()
+		}
+		return cell.Get()
+	case kind == "member_expression" && len(n.Text()) < longestPath:
+		if owner, ok := f.lasting(n.Field("object"), locals).(*value.Object); ok {
+			entry, _ := owner.Lookup(keyOf(n.Field("property")).Text)
+			return entry.Value
+		}
+	}
+	return nil
+}
+
+// loadedValue returns the value of an import if that takes no evaluation, and else nil.
+func (l *link) loadedValue() Value {
+	if mod, ok := l.target.value.(*Module); ok {
+		if e, found := mod.exports[l.name]; found && e.from == nil && mod.scope.own(e.name) != nil {
+			return mod.scope.own(e.name).Get()
+		}
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package sdk
+
+import (
+	"slices"
+
+	"audit/extract/internal/typescript/interp"
+	"audit/extract/internal/typescript/zod"
+	"audit/extract/internal/value"
+)
+
+func (s *server) addTool(c *call, tool value.Value) value.Value {
+	return c.M.Each(tool, func(tool value.Value) value.Value {
+		definition := c.Object()
+		c.Put(definition, "name", c.Get(tool, "name"))
+		describe(c, definition, tool)
+		c.Put(definition, "inputSchema", closed(c, zod.ToolSchema(c.M, c.Get(tool, "parameters"), zod.FastMCP, false, c.At), 0))
+		c.Put(definition, "outputSchema", zod.ToolSchema(c.M, c.Get(tool, "outputSchema"), zod.FastMCP, true, c.At))
+		r := s.register(c, definition)
+		if !interp.IsNullish(c.Get(tool, "canAccess")) {
+			r.enabled.Set(c.M.Heap, c.Unknownf("it depends on who is signed in"))
+		}
+		return c.Undefined()
+	})
+}
+
+func (s *server) addTools(c *call) value.Value {
+	items, rest := c.M.Items(c.Arg(0), c.At)
+	for _, item := range slices.Clone(items) {
+		c.M.When(item.If, func() { s.addTool(c, item.Value) })
+	}
+	if rest != nil {
+		s.addTool(c, rest)
+	}
+	return c.Undefined()
+}
+
+func (s *server) removeTools(c *call) value.Value {
+	names := c.Get(c.Array(), "concat")
+	removed := c.M.Call(c.At, names, c.Array(), c.Arg(0))
+	items, _ := c.M.Items(s.current.Get(), c.At)
+	for _, item := range slices.Clone(items) {
+		r := item.Value.(*registration)
+		named, doubt := interp.Truth(c.M.Call(c.At, c.Get(removed, "includes"), removed, c.Get(r.definition, "name")))
+		if named || doubt != nil {
+			c.M.When(doubt, func() { r.enabled.Set(c.M.Heap, value.Null{}) })
+		}
+	}
+	return c.Undefined()
+}
+
+// closed forbids further properties in a fresh schema and the objects among its properties, as fastmcp does.
+func closed(c *call, schema value.Value, depth int) value.Value {
+	const deepest = 64
+	for _, option := range value.Options(schema) {
+		object, ok := option.(*value.Object)
+		if !ok || depth > deepest || depth > 0 && !value.Same(c.Get(object, "type"), value.String{Text: "object"}) {
+			continue
+		}
+		c.Put(object, "additionalProperties", c.Bool(false))
+		properties, _ := c.M.Entries(c.Get(object, "properties"))
+		for _, property := range properties {
+			closed(c, property.Value, depth+1)
+		}
+	}
+	return schema
+}
