@@ -5,6 +5,9 @@ import (
 	"audit/internal/spell"
 )
 
+// DefaultReports is the folder of the run reports when the config names none.
+const DefaultReports = "tests/reports"
+
 // Params says which suites must cover which surface.
 type Params struct {
 	Origin
@@ -24,7 +27,7 @@ type Params struct {
 
 func (p *Params) validate() error {
 	if p.Reports == "" {
-		p.Reports = "tests/reports"
+		p.Reports = DefaultReports
 	}
 	return nil
 }

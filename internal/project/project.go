@@ -5,6 +5,7 @@ package project
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -94,7 +95,19 @@ func Open(location Location) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Load(location, tree)
+	p, err := Load(location, tree)
+	if err != nil {
+		return nil, errors.Join(err, tree.Close())
+	}
+	return p, nil
+}
+
+// Close releases the project's files, which cannot be read afterwards.
+func (p *Project) Close() error {
+	if closer, ok := p.Files.FS.(io.Closer); ok {
+		return closer.Close()
+	}
+	return nil
 }
 
 // Load returns the project with the files of fsys, which may be the git index

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"audit/extract"
+	"audit/internal/config"
 	"audit/internal/git"
 	"audit/internal/report"
 	"audit/internal/runner"
@@ -61,10 +62,7 @@ func (p *Project) Run(ctx context.Context, options RunOptions) ([]report.Check, 
 		return nil, err
 	}
 	defer release()
-	reports := "tests/reports"
-	if p.Config.Params != nil {
-		reports = path.Clean(source.Clean(p.Config.Params.Reports))
-	}
+	reports := p.ReportsFolder()
 	if plan.Reports, err = p.makeFolder(reports); err != nil {
 		return nil, fmt.Errorf("cannot make the folder for run reports: %w; check `reports` under `params`", err)
 	}
@@ -73,6 +71,14 @@ func (p *Project) Run(ctx context.Context, options RunOptions) ([]report.Check, 
 		options.Warn(fmt.Sprintf("the work tree has uncommitted changes in %s, and suites may change more", spell.Count(changed, "file")))
 	}
 	return runner.Run(ctx, plan)
+}
+
+// ReportsFolder returns the folder of the run reports, from the root.
+func (p *Project) ReportsFolder() string {
+	if p.Config.Params == nil {
+		return config.DefaultReports
+	}
+	return path.Clean(source.Clean(p.Config.Params.Reports))
 }
 
 // makeFolder makes a folder within the root, whatever a symlink says, and returns its path on disk.

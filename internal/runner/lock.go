@@ -8,14 +8,14 @@ import (
 	"path/filepath"
 )
 
-// errLocked says that another process, or another call in this one, holds a lock.
-var errLocked = errors.New("another `audit run` is under way on this project, and two would disturb each other; wait for it to end")
+// ErrLocked says that another process, or another call in this one, holds a lock.
+var ErrLocked = errors.New("another `audit run` is under way on this project, and two would disturb each other; wait for it to end")
 
 // Lock keeps other runs off a project until release is called. The system
 // releases it when the process ends, so a killed run leaves no stale lock.
 func Lock(root string) (release func(), err error) {
 	file, err := lock(root)
-	if errors.Is(err, errLocked) {
+	if errors.Is(err, ErrLocked) {
 		return nil, err
 	}
 	if err != nil {

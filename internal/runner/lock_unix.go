@@ -11,7 +11,7 @@ import (
 // lock locks the root folder itself. Where the file system cannot, as NFS cannot, a file stands for it.
 func lock(root string) (*os.File, error) {
 	file, err := flock(root, os.O_RDONLY)
-	if err != nil && !errors.Is(err, errLocked) {
+	if err != nil && !errors.Is(err, ErrLocked) {
 		return flock(lockFile(root), os.O_RDWR|os.O_CREATE)
 	}
 	return file, err
@@ -27,7 +27,7 @@ func flock(path string, flag int) (*os.File, error) {
 	}
 	_ = file.Close()
 	if errors.Is(err, syscall.EWOULDBLOCK) {
-		return nil, errLocked
+		return nil, ErrLocked
 	}
 	return nil, err
 }

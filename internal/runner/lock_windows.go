@@ -18,7 +18,7 @@ func lock(root string) (*os.File, error) {
 	}
 	_ = file.Close()
 	if errors.Is(err, windows.ERROR_LOCK_VIOLATION) {
-		return nil, errLocked
+		return nil, ErrLocked
 	}
 	return nil, err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"slices"
 	"sync"
 
@@ -69,6 +70,13 @@ func (s *Set) Read(path string) (*File, error) {
 	}
 	s.mu.Unlock()
 	return get()
+}
+
+// Loaded returns the paths that have been asked for with Read, sorted.
+func (s *Set) Loaded() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Sorted(maps.Keys(s.files))
 }
 
 // Load reads and decodes one file outside any set. Positions call it by the name shown.
