@@ -29,6 +29,9 @@ func (s *server) setRoot(_ context.Context, in rootInput) (rootAnswer, error) {
 	}
 	root, err := s.admit(in.Path)
 	if err != nil {
+		if current := s.currentRoot(); current != "" {
+			problemOf(err).Message += "; the root is still " + current
+		}
 		return rootAnswer{}, err
 	}
 	s.mu.Lock()
