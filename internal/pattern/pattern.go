@@ -87,6 +87,10 @@ type Match struct {
 	Value Range
 }
 
+func (m Match) shifted(by int) Match {
+	return Match{Range{m.Start + by, m.End + by}, Range{m.Value.Start + by, m.Value.End + by}}
+}
+
 // newMatch reads the offsets of a match and its groups, which count from base.
 func newMatch(groups []int, base int) Match {
 	whole := Range{base + groups[0], base + groups[1]}

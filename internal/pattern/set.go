@@ -212,7 +212,7 @@ func (h *Hits) Find(p *Pattern, view string, part Range) []Match {
 		matches = p.appendMatches(matches, text, window)
 	}
 	for i, m := range matches {
-		matches[i] = Match{Range{m.Start + part.Start, m.End + part.Start}, Range{m.Value.Start + part.Start, m.Value.End + part.Start}}
+		matches[i] = m.shifted(part.Start)
 	}
 	return matches
 }
