@@ -78,7 +78,8 @@ func (r *rewriter) rewrite(tokens []Token) int {
 		r.text[tokens[1].Start], r.text[tokens[2].Start] = '0', ' '
 		return 3
 	case first.Kind != Word:
-	case first.Text == "ON_SCOPE_EXIT" || IsSpecifierMacro(first.Text) && len(tokens) > 1 && tokens[1].Kind == Word:
+	case first.Text == "ON_SCOPE_EXIT" || IsSpecifierMacro(first.Text) && matches(tokens[1:], "}") && strings.HasPrefix(first.Text, "PRAGMA_"),
+		IsSpecifierMacro(first.Text) && len(tokens) > 1 && tokens[1].Kind == Word:
 		r.blank(first.Start, first.End())
 	case isText(tokens):
 		return r.joinTexts(tokens)

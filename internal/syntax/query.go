@@ -32,6 +32,8 @@ type Query struct {
 type queryPattern struct {
 	source     int
 	predicates []predicate
+	// keyword is a word that every match holds, or "".
+	keyword string
 }
 
 // A QueryError says what is wrong with one of the sources of a Query.
@@ -80,7 +82,9 @@ func (l *Language) NewQuery(sources []string) (*Query, error) {
 		q.captures = append(q.captures, C.GoStringN(name, C.int(length)))
 	}
 	for i := range C.ts_query_pattern_count(q.compiled) {
-		pattern := queryPattern{source: sourceAt(C.ts_query_start_byte_for_pattern(q.compiled, i))}
+		start := C.ts_query_start_byte_for_pattern(q.compiled, i)
+		pattern := queryPattern{source: sourceAt(start)}
+		pattern.keyword = keywordOf(all[start:ends[pattern.source]])
 		var err error
 		if pattern.predicates, err = q.predicatesOf(i); err != nil {
 			return nil, &QueryError{pattern.source, err}
@@ -140,10 +144,11 @@ func (q *Query) predicatesOf(pattern C.uint32_t) ([]predicate, error) {
 	return predicates, nil
 }
 
-// MayMatch reports whether a text has the words that the predicates of a source ask for.
+// MayMatch reports whether a text has the words that a match of a source must hold.
 func (q *Query) MayMatch(source int, text string) bool {
 	return slices.ContainsFunc(q.patterns, func(pattern queryPattern) bool {
-		return pattern.source == source && !slices.ContainsFunc(pattern.predicates, func(p predicate) bool { return !p.mayHold(text) })
+		return pattern.source == source && strings.Contains(text, pattern.keyword) &&
+			!slices.ContainsFunc(pattern.predicates, func(p predicate) bool { return !p.mayHold(text) })
 	})
 }
 

@@ -72,6 +72,23 @@ func queryTokenLength(text string) int {
 	return 1
 }
 
+// keywordOf returns the keyword of the node that a pattern begins with, if every grammar spells it so.
+func keywordOf(pattern string) string {
+	rest := strings.TrimLeft(pattern, "( \t\n")
+	// In a group of siblings, the first may be optional.
+	if joined := strings.Join(strings.Fields(pattern), ""); strings.HasPrefix(joined, "((") && (strings.Contains(joined, ")?") || strings.Contains(joined, ")*")) {
+		return ""
+	}
+	switch kind := rest[:max(strings.IndexAny(rest, " \t\n()"), 0)]; kind {
+	case "await_expression", "catch_clause", "debugger_statement", "defer_statement", "delete_expression", "do_statement",
+		"goto_statement", "new_expression", "switch_statement", "throw_statement", "try_statement", "using_declaration",
+		"while_statement", "with_statement":
+		keyword, _, _ := strings.Cut(kind, "_")
+		return keyword
+	}
+	return ""
+}
+
 // An argument is a word or a capture in a predicate.
 type argument struct {
 	text      string

@@ -1,0 +1,3 @@
+module mixer
+
+go 1.26

@@ -1,0 +1,7 @@
+package ui
+
+var Sleep = func() {}
+
+var Gain = 1 // want `"Gain" is forbidden here \[contract/mild\]`
+
+var Legacy = 1
