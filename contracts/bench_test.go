@@ -33,7 +33,7 @@ bool FMixer::Handle%[1]d(const TSharedPtr<FJsonObject>& Payload) {
 func BenchmarkCheck(b *testing.B) {
 	project, size := plugin()
 	var regexes []string
-	for _, name := range strings.Fields("Sleep printf sprintf strcpy strcat malloc free exit abort system rand memcpy gets LoadObject SavePackage Flush") {
+	for name := range strings.FieldsSeq("Sleep printf sprintf strcpy strcat malloc free exit abort system rand memcpy gets LoadObject SavePackage Flush") {
 		regexes = append(regexes, `{regex: '\b`+name+`\s*\('}`)
 	}
 	regexes = append(regexes, `{regex: '(?i)todo|fixme'}`, `{regex: 'using\s+namespace'}`, `{regex: '\bnew\s+\w+'}`, `{regex: '\w+_cast<'}`)

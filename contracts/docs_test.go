@@ -35,7 +35,7 @@ func TestTheManual(t *testing.T) {
 			configs += config
 		}
 	}
-	for _, kind := range strings.Fields("max-lines includes boundaries require forbid order within query names layout agree unique") {
+	for kind := range strings.FieldsSeq("max-lines includes boundaries require forbid order within query names layout agree unique") {
 		if !strings.Contains(configs, "\n    "+kind+":") {
 			t.Errorf("the manual has no example of %s", kind)
 		}

@@ -112,13 +112,13 @@ func (v View) Into(buffer *[]byte, file *source.File) string {
 	if v == Raw || len(Regions(file)) == 0 {
 		return file.Text
 	}
-	text := append((*buffer)[:0], file.Text...)
+	*buffer = append((*buffer)[:0], file.Text...)
+	text := *buffer
 	for _, region := range Regions(file) {
 		if region.IsComment || v == Code {
 			blank(text[region.Start:region.End])
 		}
 	}
-	*buffer = text
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 

@@ -34,7 +34,7 @@ func Parse(text string) (Path, error) {
 	}
 	for rest != "" {
 		var next step
-		ok := true
+		var ok bool
 		switch rest = strings.TrimPrefix(rest, "."); {
 		case strings.HasPrefix(rest, `["`), strings.HasPrefix(rest, "['"):
 			next.key, rest, ok = strings.Cut(rest[2:], rest[1:2]+"]")
