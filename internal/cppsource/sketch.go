@@ -35,7 +35,9 @@ func sketchOf(file *source.File) *sketch {
 	s := &sketch{path: file.Path}
 	lower := strings.ToLower(file.Text)
 	s.speaksMCP = strings.Contains(lower, "mcp") || strings.Contains(lower, "inputschema") || strings.Contains(lower, `"tools/list"`)
-	if !slices.ContainsFunc([]string{"schema", "regist", "addtool", "add_tool", "main"}, func(word string) bool { return strings.Contains(lower, word) }) {
+	hints := []string{"inputschema", "input_schema", "registertool", "register_tool", "addtool", "add_tool", "toolreg", "tool_reg", "mcptool", "mcp_tool", "int main"}
+	if !slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) }) &&
+		(!strings.Contains(lower, "tool") || !strings.Contains(lower, "schema()") && !strings.Contains(lower, "::register(")) {
 		return s
 	}
 	tokens := Code(file)
@@ -101,7 +103,8 @@ func (s *sketch) readList(tokens []Token, text string) {
 		}
 	}
 	if len(list.items) > 0 && slices.ContainsFunc([]string{".Contains(", ".contains(", ".count(", ".find("}, func(method string) bool {
-		return strings.Contains(text, list.name+method)
+		// The list may be reached through a function that is named after it.
+		return strings.Contains(text, list.name+method) || strings.Contains(text, list.name+"()"+method)
 	}) {
 		s.lists = append(s.lists, list)
 	}
