@@ -10,6 +10,9 @@ const (
 	// A heap as a whole may spend this many units' worth, so that a thousand
 	// endless statements cost no more than a few.
 	maxUnits = 4
+	// What an ordinary unit spends does not count toward that, however many there are.
+	ordinarySteps = 20_000
+	ordinaryBytes = 256 << 10
 )
 
 // What values cost in the budget, roughly as they do in memory.
@@ -28,8 +31,8 @@ type Budget struct {
 
 // Renew begins the next unit.
 func (b *Budget) Renew() {
-	b.totalSteps += b.steps
-	b.totalBytes += b.bytes
+	b.totalSteps += max(b.steps-ordinarySteps, 0)
+	b.totalBytes += max(b.bytes-ordinaryBytes, 0)
 	b.steps, b.bytes, b.spent = 0, 0, nil
 }
 

@@ -73,6 +73,12 @@ func (v String) Span() source.Span { return v.At }
 // Span implements Value.
 func (v *Unknown) Span() source.Span { return v.At }
 
+// A Scalar is a value of an evaluator's own kind that is told apart by its content, not by its place.
+type Scalar interface {
+	Value
+	SameAs(other Value) bool
+}
+
 // Same reports whether two values are one: equal scalars, wherever they were
 // written, or the very same object. It is no language's equality operator.
 func Same(a, b Value) bool {
@@ -92,6 +98,8 @@ func Same(a, b Value) bool {
 	case String:
 		b, ok := b.(String)
 		return ok && a.Text == b.Text
+	case Scalar:
+		return a.SameAs(b)
 	}
 	return a == b
 }
