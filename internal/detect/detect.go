@@ -63,34 +63,15 @@ func Surfaces(files *source.Set, scope string, exclude []string, read Reader) (R
 			return s.try("pinned", &config.Surface{Language: "json", Files: []string{Escape(scope)}})
 		}}}), nil
 	}
-	paths = slices.DeleteFunc(paths, func(name string) bool { return s.hasFolder(name, foreignFolders) })
-	// Examples and tests count only in a tree that has nothing else, such as an SDK's.
-	main := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return s.hasFolder(name, sideFolders) })
+	paths = slices.DeleteFunc(paths, func(name string) bool { return roleOf(below(scope, name)) == foreign })
+	// Examples count only in a tree that has nothing else, such as an SDK's.
+	main := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return roleOf(below(scope, name)) != own })
 	result := s.evaluate(slices.Concat(s.typeScript(main), s.cpp(main)))
 	if len(result.Servers) == 0 && len(main) < len(paths) {
-		paths = slices.DeleteFunc(paths, func(name string) bool { return s.hasFolder(name, testFolders) })
+		paths = slices.DeleteFunc(paths, func(name string) bool { return roleOf(below(scope, name)) == test })
 		result = s.evaluate(slices.Concat(s.typeScript(paths), s.cpp(paths)))
 	}
 	return result, nil
-}
-
-// The names of folders that hold no server of the project's own, in lower case and between spaces.
-const (
-	foreignFolders = " node_modules vendor third_party thirdparty third-party dist coverage intermediate binaries "
-	testFolders    = " test tests __tests__ __mocks__ fixtures __fixtures__ testdata e2e "
-	sideFolders    = testFolders + "example examples sample samples demo demos docs scripts benchmarks templates "
-)
-
-func isAmong(folder, names string) bool {
-	return strings.Contains(names, " "+strings.ToLower(folder)+" ")
-}
-
-// hasFolder reports whether a folder between the scope and a file has one of the names, or is hidden.
-func (s search) hasFolder(file, names string) bool {
-	folders := strings.Split(below(s.scope, file), "/")
-	return slices.ContainsFunc(folders[:len(folders)-1], func(folder string) bool {
-		return isAmong(folder, names) || strings.HasPrefix(folder, ".")
-	})
 }
 
 // below returns a path relative to a folder that holds it.

@@ -9,11 +9,43 @@ import (
 	"audit/internal/source"
 )
 
+// A role says what a file is to its project, from the nearest to the farthest.
+type role int
+
+const (
+	own role = iota
+	accessory
+	test
+	foreign
+)
+
+// roleOf judges a file by the names of the folders in its path.
+func roleOf(file string) role {
+	folders := strings.Split(strings.ToLower(file), "/")
+	farthest, inSource := own, false
+	for _, folder := range folders[:len(folders)-1] {
+		isOneOf := func(names ...string) bool { return slices.Contains(names, folder) }
+		switch {
+		case strings.HasPrefix(folder, "."), isOneOf("node_modules", "vendor", "third_party", "thirdparty", "third-party"):
+			return foreign
+		case isOneOf("test", "tests", "__tests__", "__mocks__", "fixtures", "__fixtures__", "testdata", "e2e"):
+			farthest = test
+		case inSource:
+			// Here a name such as "docs" or "coverage" is more likely the topic of some tools.
+		case isOneOf("dist", "coverage", "intermediate", "binaries"):
+			return foreign
+		case isOneOf("example", "examples", "sample", "samples", "demo", "demos", "docs", "scripts", "benchmarks", "templates"):
+			farthest = max(farthest, accessory)
+		}
+		inSource = inSource || isOneOf("src", "source", "lib", "tools")
+	}
+	return farthest
+}
+
 // OwnSource returns globs of a tree's own code with some extensions, one per
 // top folder, and the folders within them that hold the code of others.
 func OwnSource(files *source.Set, extensions []string) (globs, exclude []string) {
 	all, _ := files.Paths()
-	s := search{scope: "."}
 	byTop := map[string][]string{}
 	var loose []string
 	for _, name := range WithExtension(all, extensions...) {
@@ -21,10 +53,10 @@ func OwnSource(files *source.Set, extensions []string) (globs, exclude []string)
 		switch {
 		case !nested:
 			loose = append(loose, name)
-		case s.hasFolder(top+"/", foreignFolders+sideFolders):
-		case s.hasFolder(name, foreignFolders):
+		case roleOf(top+"/") != own:
+		case roleOf(name) == foreign:
 			for folder := range ancestors(".", name) {
-				if s.hasFolder(folder+"/", foreignFolders) {
+				if roleOf(folder+"/") == foreign {
 					exclude = append(exclude, Escape(folder))
 					break
 				}

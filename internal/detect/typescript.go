@@ -31,15 +31,15 @@ func (s search) typeScript(paths []string) []candidate {
 	}
 	var candidates []candidate
 	for _, folder := range slices.Sorted(maps.Keys(packages)) {
-		own := packages[folder]
+		sources := packages[folder]
 		// What lies beside src is mostly tooling, or built from it.
 		base := path.Join(folder, "src")
-		telling := s.speakingOfTools(within(base, own))
+		telling := s.speakingOfTools(within(base, sources))
 		if len(telling) == 0 {
-			base, telling = folder, s.speakingOfTools(own)
+			base, telling = folder, s.speakingOfTools(sources)
 		}
 		if len(telling) > 0 {
-			candidates = append(candidates, candidate{folder, func() (Server, error) { return s.bestTypeScript(base, within(base, own), telling) }})
+			candidates = append(candidates, candidate{folder, func() (Server, error) { return s.bestTypeScript(base, within(base, sources), telling) }})
 		}
 	}
 	return candidates
@@ -60,13 +60,13 @@ func (s search) packageOf(file string) string {
 
 // bestTypeScript prefers discovery, which follows the server wherever its tools go. A named list
 // is better where it has the same tools, and discovery is left in doubt about them.
-func (s search) bestTypeScript(base string, own, telling []string) (Server, error) {
-	discovered, err := s.try("server", s.discovery(base, own, telling))
+func (s search) bestTypeScript(base string, sources, telling []string) (Server, error) {
+	discovered, err := s.try("server", s.discovery(base, sources, telling))
 	if err == nil && isSure(discovered) {
 		return discovered, nil
 	}
 	var lists []Server
-	for _, settings := range s.namedLists(own) {
+	for _, settings := range s.namedLists(sources) {
 		list, listErr := s.try("server", settings)
 		if listErr == nil && isToolShaped(list.Surface) && (err != nil || improves(list, discovered)) {
 			lists = append(lists, list)
@@ -98,7 +98,7 @@ func improves(list, discovered Server) bool {
 }
 
 // discovery returns the settings that look through a package's own source.
-func (s search) discovery(base string, own, telling []string) *config.Surface {
+func (s search) discovery(base string, sources, telling []string) *config.Surface {
 	settings := &config.Surface{Language: languageOf(telling[0]), Files: []string{Escape(s.scope)}}
 	if s.files.Has(s.scope) {
 		return settings
@@ -111,9 +111,9 @@ func (s search) discovery(base string, own, telling []string) *config.Surface {
 	settings.Language, settings.Files = languageOf(like[0]), []string{tree(base, like)}
 	matched, _ := s.files.Glob(settings.Files[0], nil)
 	for _, name := range matched {
-		// Leave out each topmost folder that has none of the package's own files.
+		// Leave out other packages, and the folders that the search passed over.
 		for folder := range ancestors(base, name) {
-			if !holdsAny(folder, own) {
+			if !holdsAny(folder, sources) && (roleOf(below(s.scope, folder)+"/") != own || s.files.Has(folder+"/package.json")) {
 				settings.Exclude = append(settings.Exclude, Escape(folder))
 				break
 			}
@@ -152,10 +152,10 @@ var topLevelValue = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // namedLists returns settings for each top-level value whose name or type suggests a list of tools.
-func (s search) namedLists(own []string) []*config.Surface {
+func (s search) namedLists(sources []string) []*config.Surface {
 	const mostGuesses = 64
 	var guesses []*config.Surface
-	for _, name := range Holding(s.files, own, "inputSchema", "Tool", "tool", "TOOL") {
+	for _, name := range Holding(s.files, sources, "inputSchema", "Tool", "tool", "TOOL") {
 		file, _ := s.files.Read(name)
 		hasSchemas := strings.Contains(file.Text, "inputSchema")
 		for line := range strings.Lines(file.Text) {
