@@ -24,6 +24,8 @@ type discovery struct {
 	servers *sdk.Library
 	// seeds are the files that register tools or make servers.
 	seeds []string
+	// definers are the imported files that seem to define tools, and so will be needed.
+	definers []string
 	// doubt says why there may be tools that were not seen.
 	doubt *value.Unknown
 }
@@ -44,7 +46,7 @@ func isSeed(text string) bool { return sdk.Registers(text) || sdk.MakesServer(te
 func bundleStub(file *source.File) value.Value {
 	const largest, functions = 512 << 10, 100
 	if len(file.Text) < largest || syntax.LanguageOf(file.Path) != syntax.JavaScript ||
-		strings.Count(file.Text[:largest], "function") < functions || isSeed(file.Text) {
+		strings.Count(file.Text[:largest], "function") < functions || interp.ContainsAny(file.Text, "ListTools", "McpServer", "FastMCP") && isSeed(file.Text) {
 		return nil
 	}
 	return value.Unknownf(file.Span(0, 0), "it comes from this bundle, which is not evaluated")
@@ -59,13 +61,14 @@ func discover(req listing.Request) (listing.Result, error) {
 	if err != nil {
 		return listing.Result{}, err
 	}
-	d := newDiscovery(req.Files)
-	if err := d.run(files); err != nil {
-		return listing.Result{}, err
+	hasty := newDiscovery(req.Files)
+	hasty.m.Incidental = isIncidental
+	list, err := hasty.tools(files)
+	if err == nil && sufferedFromHaste(list) {
+		list, err = newDiscovery(req.Files).tools(files)
 	}
-	list := settled(d.m, func() *jsontree.Node { return d.servers.Tools(d.m) })
-	if list.Gap == nil && d.doubt != nil {
-		list.Gap = &jsontree.Gap{At: d.doubt.At, Reason: d.doubt.Reason}
+	if err != nil {
+		return listing.Result{}, err
 	}
 	result := withGuesses(list, req.Files, files)
 	if len(result.Tools.Items) == 0 && result.Tools.Gap == nil {
@@ -76,10 +79,40 @@ func discover(req listing.Request) (listing.Result, error) {
 	return result, nil
 }
 
+var incidentalFiles = source.Derive(func(file *source.File) (bool, error) {
+	return !isSeed(file.Text) && !speaksOfTools(file.Text) && !strings.Contains(file.Text, "zod"), nil
+})
+
+func isIncidental(file *source.File) bool {
+	incidental, _ := incidentalFiles.Of(file)
+	return incidental
+}
+
+// sufferedFromHaste reports whether a call that was passed over has left anything but a description unknown.
+func sufferedFromHaste(node *jsontree.Node) bool {
+	return node.Gap != nil && strings.Contains(node.Gap.Reason, interp.PassedOver) ||
+		slices.ContainsFunc(node.Items, sufferedFromHaste) ||
+		slices.ContainsFunc(node.Members, func(member jsontree.Member) bool {
+			harmless := member.Value.Is(jsontree.Unknown) && (member.Key == "description" || member.Key == "_meta")
+			return !harmless && sufferedFromHaste(member.Value)
+		})
+}
+
+func (d *discovery) tools(files []*source.File) (*jsontree.Node, error) {
+	if err := d.run(files); err != nil {
+		return nil, err
+	}
+	list := settled(d.m, func() *jsontree.Node { return d.servers.Tools(d.m) })
+	if list.Gap == nil && d.doubt != nil {
+		list.Gap = &jsontree.Gap{At: d.doubt.At, Reason: d.doubt.Reason}
+	}
+	return list, nil
+}
+
 func (d *discovery) run(files []*source.File) error {
 	m := d.m
 	entries, others := d.plan(files)
-	m.Prefetch(slices.Concat(entries, d.seeds))
+	m.Prefetch(slices.Concat(entries, d.seeds, d.definers))
 	for _, name := range entries {
 		m.Load(name)
 	}

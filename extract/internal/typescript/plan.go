@@ -28,6 +28,9 @@ func (d *discovery) plan(files []*source.File) (entries, others []string) {
 	}
 	leading := ancestors(d.seeds, importers)
 	for _, file := range files {
+		if len(importers[file.Path]) > 0 && !d.m.IsReplaced(file.Path) && speaksOfTools(file.Text) {
+			d.definers = append(d.definers, file.Path)
+		}
 		switch name := file.Path; {
 		case !leading[name]:
 		case len(importers[name]) == 0 && d.m.Acts(name), len(files) == 1:

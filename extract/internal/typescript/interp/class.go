@@ -94,7 +94,7 @@ func (m *Machine) initField(object *value.Object, field syntax.Node, s *scope) {
 	} else if text, ok := key.(value.String); ok {
 		// In TypeScript a bare field mostly restates the type of an inherited one.
 		if _, set := object.Lookup(text.Text); !set {
-			object.Set(m.Heap, text, value.Undefined{At: text.At})
+			object.Put(m.Heap, newEntry(text, value.Undefined{At: text.At}))
 		}
 	}
 }

@@ -64,6 +64,13 @@ func (f *Function) Invoke(c *Call) Value {
 	if f.IsClass() {
 		return m.TypeError(c.At, "a class is called without new")
 	}
+	if m.Incidental != nil {
+		return m.invokeErrand(f, c)
+	}
+	return m.invoke(f, c)
+}
+
+func (m *Machine) invoke(f *Function, c *Call) Value {
 	if m.recursBlindly(f, c) {
 		cause := c.Unknownf("how deep this recursion goes is not known")
 		m.escapeArguments(c, cause)

@@ -50,6 +50,9 @@ type Options struct {
 	ReplaceModule func(file *source.File) Value
 	// MayMatter tells whether loading a file that acts could bear on the result. Without it any could.
 	MayMatter func(file *source.File) bool
+	// Incidental tells whether a file is unlikely to bear on the result. Costly calls
+	// of its functions that repeat may then be passed over, and give an unknown.
+	Incidental func(file *source.File) bool
 	// OnUnknownCall may answer for a function or method of which only the name is known.
 	OnUnknownCall func(name string, c *Call) Value
 	// OnObject sees each object literal and instance once it is made.
@@ -75,6 +78,8 @@ type Machine struct {
 	// entered tells for the code of each of the functions whether it has run.
 	entered   map[syntax.Node]bool
 	functions []*Function
+	errands   map[syntax.Node]*errand
+	progress  int
 	later     []func()
 
 	declarations declarationCache
@@ -96,6 +101,7 @@ func New(options Options) *Machine {
 		modules:      map[string]*Module{},
 		destinations: map[syntax.Node]*destination{},
 		replacements: map[string]Value{},
+		errands:      map[syntax.Node]*errand{},
 		prefetched:   map[string]bool{},
 		actors:       map[string][]string{},
 		entered:      map[syntax.Node]bool{},

@@ -40,7 +40,7 @@ func (m *Machine) defineMethod(object *value.Object, n syntax.Node, s *scope, cl
 	} else {
 		pair.set = method
 	}
-	object.Set(m.Heap, text, &pair)
+	object.Put(m.Heap, newEntry(text, &pair))
 }
 
 // Getter returns a property that calls a function when it is read.

@@ -78,12 +78,16 @@ func (m *Machine) define(object *value.Object, key, v Value, name syntax.Node) {
 		m.Set(object, key, v)
 		return
 	}
-	entry := value.Entry{Key: text, Value: v}
+	entry := newEntry(text, v)
 	// Overriding a spread is meant; the same key written twice in one literal is not.
 	if old, repeated := object.Lookup(text.Text); repeated && writtenIn(name.Parent(), old.Key.At) {
 		entry.Replaces = append(slices.Clip(old.Replaces), old.Key)
 	}
 	object.Put(m.Heap, entry)
+}
+
+func newEntry(key value.String, v Value) value.Entry {
+	return value.Entry{Key: key, Value: v, Hidden: strings.HasPrefix(key.Text, hidden)}
 }
 
 // writtenIn reports whether a key stands directly in the literal that a node is or is part of.
@@ -155,7 +159,7 @@ func (m *Machine) ownEntries(object *value.Object) ([]value.Entry, *value.Unknow
 	}
 	var entries []value.Entry
 	for _, entry := range slices.Clone(object.Entries()) {
-		if !entry.Hidden && !strings.HasPrefix(entry.Key.Text, hidden) {
+		if !entry.Hidden {
 			entry.Value = m.fetch(entry.Value, object)
 			entries = append(entries, entry)
 		}

@@ -61,7 +61,7 @@ func (m *Machine) setProperty(object *value.Object, key value.String, v Value) {
 	if cause := object.Distrusted(); cause != nil {
 		m.Escape(v, cause)
 	}
-	object.Set(m.Heap, key, v)
+	object.Put(m.Heap, newEntry(key, v))
 }
 
 func (m *Machine) setElement(array *value.Array, key value.String, v Value) {

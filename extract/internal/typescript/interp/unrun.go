@@ -127,7 +127,7 @@ type Write struct {
 // variables around them, or add to containers there and in their instance.
 func (m *Machine) UnrunWrites() (writes []Write) {
 	for _, f := range m.functions {
-		if m.Entered(f) || f.IsClass() {
+		if m.Entered(f) && !m.wasPassedOver(f) || f.IsClass() {
 			continue
 		}
 		var locals []string
@@ -150,6 +150,9 @@ func (m *Machine) UnrunWrites() (writes []Write) {
 
 func (m *Machine) unrunWrite(f *Function, n syntax.Node, locals []string) func() {
 	cause := func() *value.Unknown {
+		if m.wasPassedOver(f) {
+			return &value.Unknown{At: n.Span(), Reason: PassedOver}
+		}
 		return value.Unknownf(n.Span(), "this code changes it, and was not evaluated; list the file that calls it under `files`")
 	}
 	target := assigned(n)
@@ -178,7 +181,9 @@ func (m *Machine) unrunWrite(f *Function, n syntax.Node, locals []string) func()
 			cell := f.scope.lookup(target.Text())
 			cell.Set(m.Heap, m.Heap.Either(cell.Get(), v, cause))
 		} else if owner, ok := f.lasting(target.Field("object"), locals).(*value.Object); ok {
-			owner.Put(m.Heap, value.Entry{Key: keyOf(target.Field("property")), Value: v, If: cause})
+			entry := newEntry(keyOf(target.Field("property")), v)
+			entry.If = cause
+			owner.Put(m.Heap, entry)
 		}
 	}
 }

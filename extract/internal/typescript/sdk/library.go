@@ -138,8 +138,10 @@ func Registers(text string) bool {
 
 // MakesServer reports whether source text seems to make a server.
 func MakesServer(text string) bool {
-	return interp.ContainsAny(text, "new McpServer", "extends McpServer", "new FastMCP", "extends FastMCP") ||
-		interp.ContainsAny(text, "new Server", "extends Server") && strings.Contains(text, "@modelcontextprotocol/")
+	// Capitals are rare, so the first search of each pair is quick.
+	return strings.Contains(text, "McpServer") && interp.ContainsAny(text, "new McpServer", "extends McpServer", ".McpServer(") ||
+		strings.Contains(text, "FastMCP") && interp.ContainsAny(text, "new FastMCP", "extends FastMCP") ||
+		strings.Contains(text, "@modelcontextprotocol/") && interp.ContainsAny(text, "new Server", "extends Server")
 }
 
 // isOutput reports whether the options of toJsonSchemaCompat ask for the schema of a result.

@@ -39,7 +39,7 @@ func (l *Library) Tools(m *interp.Machine) *jsontree.Node {
 	// Of the servers that are made on a condition one is taken to run, so they merge as alternatives.
 	var alternatives *jsontree.Node
 	var lists []*jsontree.Node
-	for _, s := range l.servers {
+	for _, s := range slices.Concat(l.servers[1:], l.servers[:1]) { // the stand-in goes last
 		switch list := s.list(m); {
 		case len(list.Items) == 0 && list.Gap == nil:
 		case s.madeIf != nil && !s.unsure:

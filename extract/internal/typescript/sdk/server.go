@@ -55,6 +55,7 @@ func (l *Library) newServer(m *interp.Machine, at source.Span, sender zod.Sender
 	s.current = m.Heap.NewCell(s.first)
 	m.Heap.Aside(func() { s.witness = m.Heap.NewObject(at) })
 	m.Heap.Budget.Work(serverCost)
+	m.Progress()
 	l.servers = append(l.servers, s)
 	return s
 }
@@ -142,6 +143,7 @@ func (s *server) setRequestHandler(c *call) value.Value {
 	if !slices.ContainsFunc(value.Options(c.Arg(0)), func(request value.Value) bool { return isListRequest(c, request) }) {
 		return c.Undefined()
 	}
+	c.M.Progress()
 	h := s.handler(c.M, c.Arg(len(c.Args)-1))
 	if s != s.library.standIn && h.setIf == nil {
 		s.handlers = nil
