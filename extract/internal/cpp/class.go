@@ -80,11 +80,9 @@ func (e *evaluator) ownMembers(c *class, word string) []member {
 	if !slices.ContainsFunc(found, func(m member) bool { return !m.decl.Defined || m.decl.Static && m.decl.Kind == program.Variable }) {
 		return found
 	}
-	for _, d := range e.program.Named(word) {
-		if last := len(d.Qualifier) - 1; last >= 0 && d.Qualifier[last] == c.decl.Name {
-			if owner := e.ownerOf(d); owner != nil && owner.decl == c.decl {
-				found = append(found, member{d, c})
-			}
+	for _, d := range e.program.Qualified(c.decl.Name, word) {
+		if owner := e.ownerOf(d); owner != nil && owner.decl == c.decl {
+			found = append(found, member{d, c})
 		}
 	}
 	return found

@@ -40,8 +40,9 @@ type evaluator struct {
 	// consulted holds the entries of JSON objects that have been read since they were set.
 	consulted map[slot]bool
 
-	statics     map[staticKey]*static
-	staticOrder []*static
+	statics      map[staticKey]*static
+	staticOrder  []*static
+	staticPlaces map[value.Value]bool
 	// globalNames holds the node that stands for each global in a staticKey.
 	globalNames map[*decl]*node
 	// changeable holds the statics that an earlier pass found unevaluated writers of.
@@ -58,7 +59,8 @@ func newEvaluator(p *program.Program, request listing.Request, changeable map[sp
 		heap: &value.Heap{}, program: p, request: request, changeable: changeable,
 		classes: map[*decl]*class{}, functions: map[member]*function{}, overloads: map[overloadKey][]*function{},
 		lookups: map[lookupKey][]member{}, types: map[*node]*ctype{}, consulted: map[slot]bool{},
-		statics: map[staticKey]*static{}, ran: map[*decl]bool{}, globalNames: map[*decl]*node{},
+		statics: map[staticKey]*static{}, ran: map[*decl]bool{},
+		staticPlaces: map[value.Value]bool{}, globalNames: map[*decl]*node{},
 	}
 }
 

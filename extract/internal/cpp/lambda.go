@@ -31,7 +31,7 @@ func (f *frame) evalLambda(n *node) value.Value {
 		case capture.Kind == "lambda_default_capture" && capture.Text == "=":
 			seen := map[string]bool{}
 			n.Field("body").Any(func(use *node) bool {
-				if use.Kind == "identifier" && !seen[use.Text] && !f.isStaticPlace(f.local(use.Text)) {
+				if use.Kind == "identifier" && !seen[use.Text] && !f.staticPlaces[f.local(use.Text)] {
 					seen[use.Text] = true
 					byValue(use.Text, f.local(use.Text))
 				}

@@ -68,15 +68,17 @@ func (f *frame) fill(container value.Value, from *sequence) value.Value {
 			}
 		}
 	}
-	if from.rest != nil {
-		f.open(container, from.rest)
-	}
+	f.open(container, from.rest)
 	return container
 }
 
 func isUnreal(t *ctype) bool { return t.name != "" && t.name[0] < 'a' }
 
+// open records that a container may have more parts, if there is a cause.
 func (f *frame) open(container value.Value, cause *unknown) {
+	if cause == nil {
+		return
+	}
 	switch container := container.(type) {
 	case *value.Array:
 		container.Open(f.heap, cause)

@@ -121,9 +121,7 @@ func (c *call) insert(list *value.Array, index int, items *sequence) value.Value
 	added := c.newArray(typeOf(list), c.at)
 	c.fill(added, items)
 	list.Replace(c.heap, slices.Concat(list.Items()[:index], added.Items(), list.Items()[index:]))
-	if rest := added.Rest(); rest != nil {
-		list.Open(c.heap, rest)
-	}
+	c.open(list, added.Rest())
 	return void()
 }
 

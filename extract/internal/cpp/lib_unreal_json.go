@@ -14,6 +14,11 @@ func (v jsonValue) Span() span          { return v.content.Span() }
 func (v jsonValue) JSON() value.Value   { return v.content }
 func (v jsonValue) Held() []value.Value { return []value.Value{v.content} }
 
+func (v jsonValue) SameAs(other value.Value) bool {
+	o, ok := other.(jsonValue)
+	return ok && value.Same(v.content, o.content)
+}
+
 // jsonContent looks through an FJsonValue and the pointer in it.
 func jsonContent(v value.Value) value.Value {
 	if wrapped, ok := v.(jsonValue); ok {

@@ -51,9 +51,7 @@ func (f *frame) execLoop(n *node) {
 				}
 			}
 			if cause != nil {
-				f.forgetCounters(n, cause)
-				f.perhaps(cause, round)
-				f.forgetCounters(n, cause)
+				f.repeat(cause, round)
 			}
 			if cause != nil || !goesOn {
 				return
@@ -65,23 +63,6 @@ func (f *frame) execLoop(n *node) {
 
 func isEndless(clause *node) bool {
 	return clause == nil || clause.Last().Is("true") || clause.Last().Is("number_literal")
-}
-
-// forgetCounters makes unknown the variables that a loop of unknown length steps,
-// so that one round can stand for any.
-func (f *frame) forgetCounters(loop *node, cause *unknown) {
-	loop.Any(func(n *node) bool {
-		target := n.Field("argument")
-		if n.Kind == "assignment_expression" && n.Text != "=" {
-			target = n.Field("left")
-		} else if n.Kind != "update_expression" {
-			return false
-		}
-		if place, ok := f.local(nameOf(target).last).(*ref); ok && typeOf(place.get()).kind == kindAuto {
-			f.store(place, cause)
-		}
-		return false
-	})
 }
 
 func (f *frame) execRangeFor(n *node) {
@@ -98,9 +79,6 @@ func (f *frame) execRangeFor(n *node) {
 				items := f.elements(self, container, n.Field("right").At)
 				f.forEach(items, func(item value.Value) {
 					f.scoped(func() {
-						if u, ok := item.(*unknown); ok {
-							f.forgetCounters(n, u)
-						}
 						f.define(t, id, f.pass(item, t, n.At))
 						f.iterate(n.Field("body"))
 					})
@@ -120,6 +98,6 @@ func (f *frame) forEach(items *sequence, visit func(value.Value)) {
 		f.perhaps(item.If, func() { visit(item.Value) })
 	}
 	if items.rest != nil {
-		f.perhaps(items.rest, func() { visit(items.rest) })
+		f.repeat(items.rest, func() { visit(items.rest) })
 	}
 }

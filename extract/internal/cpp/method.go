@@ -54,20 +54,59 @@ func (f *frame) evalLink(receiver value.Value, field, n *node) value.Value {
 
 // method calls a method of the call's object.
 func (c *call) method() value.Value {
-	return c.each(c.load(c.self), func(v value.Value) value.Value {
-		one := c
-		if v != c.self.get() {
-			// The place holds one of several values, of which an array or object can be changed where it is.
-			narrowed := *c
-			narrowed.self, one = c.temporary(v, c.self.typ), &narrowed
-			defer func() {
-				if !value.Same(narrowed.self.get(), v) {
-					c.store(c.self, doubt(c.self.get(), c.at))
-				}
-			}()
+	choice, ok := c.load(c.self).(*value.Choice)
+	if !ok {
+		return c.methodOf(c.self.get())
+	}
+	if merged := c.unify(choice); merged != nil {
+		c.store(c.self, merged)
+		return c.methodOf(merged)
+	}
+	return c.distribute(choice, func(v value.Value) value.Value {
+		one := *c
+		one.self = c.temporary(v, c.self.typ).constant(c.self.readOnly)
+		result := one.methodOf(v)
+		if !value.Same(one.self.get(), v) {
+			c.store(c.self, one.self.get())
 		}
-		return one.methodOf(v)
+		return result
 	})
+}
+
+// unify turns one of several containers into a single one with conditional parts, so that
+// what is added next is not conditional too. It returns nil if they are not alike.
+func (c *call) unify(choice *value.Choice) value.Value {
+	var model value.Value
+	for _, option := range choice.Options {
+		_, isNull := option.(value.Null)
+		switch kind := typeOf(option).kind; {
+		case isNull && !c.self.readOnly && growsNull(c.name):
+		case kind == kindAuto || kind == kindClass || kind == kindTuple || model != nil && jsonKind(model) != jsonKind(option):
+			return nil
+		default:
+			model = option
+		}
+	}
+	if model == nil {
+		return nil
+	}
+	merged := c.emptyLike(model)
+	c.distribute(choice, func(option value.Value) value.Value {
+		switch from := c.copyOf(option).(type) {
+		case *unknown:
+			c.heap.Distrust(merged, from)
+		case *value.Array:
+			merged.(*value.Array).Append(c.heap, from.Items()...)
+			c.open(merged, from.Rest())
+		case *value.Object:
+			for _, entry := range from.Entries() {
+				merged.(*value.Object).Put(c.heap, entry)
+			}
+			c.open(merged, from.Rest())
+		}
+		return void()
+	})
+	return merged
 }
 
 func (c *call) methodOf(v value.Value) value.Value {

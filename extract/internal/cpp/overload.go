@@ -144,6 +144,9 @@ func (f *frame) fitValue(v value.Value, t *ctype) int {
 	case value.Number:
 		return grade(t.kind == kindFloat, isNumeric)
 	case value.String:
+		if t.kind == kindBool {
+			return fitsByConstructor
+		}
 		return grade(t.kind == kindString, t.kind == kindFString)
 	case fstring:
 		return grade(t.kind == kindFString, false)

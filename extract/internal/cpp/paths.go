@@ -40,6 +40,21 @@ func (e *evaluator) perhaps(condition *unknown, run func()) {
 	})
 }
 
+// repeat runs the body of a loop that goes round an unknown number of times.
+func (e *evaluator) repeat(cause *unknown, round func()) {
+	if e.ended {
+		return
+	}
+	e.splits++
+	e.heap.Repeat(cause, func() bool {
+		e.ended = false
+		round()
+		return !e.ended
+	})
+	e.splits--
+	e.ended, e.threw = false, false
+}
+
 // distribute applies an operation to each value that v may be, each on a path of its own.
 func (e *evaluator) distribute(v value.Value, operation func(value.Value) value.Value) value.Value {
 	choice, ok := v.(*value.Choice)

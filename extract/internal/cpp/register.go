@@ -3,7 +3,6 @@ package cpp
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"audit/extract/internal/value"
 	"audit/internal/jsontree"
@@ -16,15 +15,22 @@ type registration struct {
 	object *ref
 	json   *jsontree.Node
 
-	key                      string
 	conditional, alternative bool
 }
 
 func (r *registration) Span() span { return r.name.Span() }
 
+// key is the tool's name, or for an unknown one the place of its cause.
+func (r *registration) key() string {
+	if text, ok := textOf(r.name); ok {
+		return "=" + text.Text
+	}
+	return r.Span().Position().String()
+}
+
 // settle decides whether a tool is always registered, once its entry point has run.
 func (r *registration) settle(registered *value.Object, conditional bool) {
-	if entry, ok := registered.Lookup(r.key); ok && slices.Contains(value.Options(entry.Value), value.Value(r)) {
+	if entry, ok := registered.Lookup(r.key()); ok && slices.Contains(value.Options(entry.Value), value.Value(r)) {
 		r.conditional, r.alternative = entry.If != nil, entry.Value != value.Value(r)
 	}
 	r.conditional = r.conditional || conditional
@@ -199,12 +205,9 @@ func (c *call) record(r *registration) value.Value {
 	if u, ok := r.name.(*unknown); ok && slices.Contains(c.inputs, u.At) {
 		return void()
 	}
-	r.key, r.conditional = "?"+strconv.Itoa(len(c.registrations)), c.heap.Cause() != nil
-	if text, ok := textOf(r.name); ok {
-		r.key = "=" + text.Text
-	}
+	r.conditional = c.heap.Cause() != nil
 	c.heap.Budget.Allocate(1024)
 	c.registrations = append(c.registrations, r)
-	c.current.Set(c.heap, value.String{Text: r.key}, r)
+	c.current.Set(c.heap, value.String{Text: r.key()}, r)
 	return void()
 }

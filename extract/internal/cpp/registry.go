@@ -1,7 +1,7 @@
 package cpp
 
 import (
-	"slices"
+	"strings"
 
 	"audit/extract/internal/cpp/program"
 	"audit/extract/internal/value"
@@ -10,16 +10,14 @@ import (
 
 // A registry is the list of the tool names that are served.
 type registry struct {
-	frame *frame
-	names *sequence
+	names     *sequence
+	foldsCase bool
+	byKey     map[string]value.Item
 }
 
 // readRegistry evaluates the variable or function that the config names.
 func (e *evaluator) readRegistry() (*registry, error) {
-	word := e.request.Registry
-	if i := len(word) - len(lastScope(word)); i > 0 {
-		word = word[i:]
-	}
+	word := lastScope(e.request.Registry)
 	e.heap.Budget.Renew()
 	list, home := e.findRegistry(word)
 	e.ended = false
@@ -32,6 +30,7 @@ func (e *evaluator) readRegistry() (*registry, error) {
 		list = spent
 	}
 	names := f.itemsIn(list, home.At)
+	r := &registry{names: names, byKey: map[string]value.Item{}}
 	for i, item := range names.items {
 		name := f.load(item.Value)
 		if typeOf(name).kind == kindTuple {
@@ -41,18 +40,15 @@ func (e *evaluator) readRegistry() (*registry, error) {
 			names.rest = doubt(name, names.at)
 		}
 		names.items[i].Value = name
-	}
-	return &registry{frame: f, names: names}, nil
-}
-
-func lastScope(qualified string) string {
-	for i := len(qualified) - 1; i >= 0; i-- {
-		if qualified[i] == ':' {
-			return qualified[i+1:]
+		r.foldsCase = r.foldsCase || isFString(name)
+		if old, listed := r.byKey[r.keyOf(name)]; !listed || old.If != nil {
+			r.byKey[r.keyOf(name)] = item
 		}
 	}
-	return qualified
+	return r, nil
 }
+
+func lastScope(qualified string) string { return qualified[strings.LastIndexByte(qualified, ':')+1:] }
 
 func (e *evaluator) findRegistry(word string) (list value.Value, home *decl) {
 	for _, d := range e.program.Decls() {
@@ -101,12 +97,17 @@ func (r *registry) serves(name value.Value) (bool, *unknown) {
 	if r == nil {
 		return true, nil
 	}
-	i := slices.IndexFunc(r.names.items, func(item value.Item) bool {
-		same, _ := r.frame.equal(item.Value, name, r.names.at)
-		return same
-	})
-	if i < 0 {
+	item, listed := r.byKey[r.keyOf(name)]
+	if !listed {
 		return r.names.rest != nil, r.names.rest
 	}
-	return true, r.names.items[i].If
+	return true, item.If
+}
+
+func (r *registry) keyOf(name value.Value) string {
+	text, _ := textOf(name)
+	if r.foldsCase {
+		return strings.ToLower(text.Text)
+	}
+	return text.Text
 }

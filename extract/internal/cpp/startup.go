@@ -37,11 +37,12 @@ func usesAny(n *node, words map[string]bool) bool {
 	return n.Any(func(n *node) bool { return len(n.Kids) == 0 && words[n.Text] && n.Role != "scope" })
 }
 
-// findReaching returns the code that may lead to the `register` call, callers before callees.
+// findReaching returns the code that may lead to the `register` call, callees before callers.
 // The callers map holds, for each, the others that name it.
 func (e *evaluator) findReaching() (all []*decl, callers map[*decl][]*decl) {
 	e.reaching, e.reachingNames = map[*decl]bool{}, map[string]bool{e.request.Register: true}
 	callers = map[*decl][]*decl{}
+	byName := map[string][]*decl{}
 	for words := []string{e.request.Register}; len(words) > 0; words = words[1:] {
 		word := words[0]
 		for _, d := range e.program.Mentioning(word) {
@@ -53,8 +54,8 @@ func (e *evaluator) findReaching() (all []*decl, callers map[*decl][]*decl) {
 				continue
 			}
 			named := false
-			for _, callee := range all {
-				if callee.Name == word && callee != d && (callee.Distance(d) >= 0 || len(callee.Qualifier) > 0) {
+			for _, callee := range byName[word] {
+				if callee != d && (callee.Distance(d) >= 0 || len(callee.Qualifier) > 0) {
 					callers[callee], named = append(callers[callee], d), true
 				}
 			}
@@ -62,6 +63,9 @@ func (e *evaluator) findReaching() (all []*decl, callers map[*decl][]*decl) {
 				continue
 			}
 			e.reaching[d], all = true, append(all, d)
+			if d.Kind == program.Function {
+				byName[d.Name] = append(byName[d.Name], d)
+			}
 			if d.Kind == program.Function && d.Name != "main" && !e.reachingNames[d.Name] && !strings.HasPrefix(d.Name, "operator") {
 				e.reachingNames[d.Name], words = true, append(words, d.Name)
 			}
@@ -133,7 +137,7 @@ func (e *evaluator) enterAnywhere(d *decl) value.Value {
 	}
 	fn := e.functionOf(m)
 	c := &call{frame: f, name: d.Name, at: d.At}
-	f.ending = &ending{calls: true}
+	f.ending = &ending{inLastCall: true}
 	for _, p := range fn.params {
 		e.inputs = append(e.inputs, p.declaration.At)
 		c.args = append(c.args, f.placeOf(f.opaque(p.typ.plain(), value.Unknownf(p.declaration.At, "this argument of %s is not known", d.Name))))

@@ -1,49 +1,77 @@
 package cpp
 
 import (
-	"slices"
-
 	"audit/extract/internal/value"
 )
 
 // An ending marks where a registering function stops mattering. What follows the
 // last registration, such as the server's own loop, is not run.
 type ending struct {
-	evaluator *evaluator
-	body      *node
-	// isEntry is set for a function that has no caller.
-	isEntry bool
+	budget *value.Budget
 	// registered counts the registrations from before the function began.
 	registered int
-
-	after map[*node]bool
-	last  *node
-	// calls says that nothing matters after the call that is being made.
-	calls bool
+	// isLast is set when nothing is registered after the function has returned.
+	isLast bool
+	marks  map[*node]mark
+	// inLastCall says that nothing is registered after the running statement.
+	inLastCall bool
 }
 
+type mark uint8
+
+const (
+	ownBudget mark = 1 << iota
+	lastCall
+	leftOut
+)
+
+// endingOf returns the ending of a function that is about to be called.
 func (c *call) endingOf(fn *function) *ending {
-	end := &ending{evaluator: c.evaluator, body: fn.body, registered: len(c.registrations), after: map[*node]bool{}}
-	if c.current == nil || c.ending == nil || !c.ending.calls {
-		return end
-	}
-	end.isEntry = c.ending.body == nil
-	for block := fn.body; block != nil; {
-		i := len(block.Kids) - 1
-		for ; i >= 0 && !c.mayRegister(block.Kids[i]); i-- {
-			// A function's result may still decide what its caller does.
-			if block.Kids[i].Role == "" && block.Kids[i].Kind != "return_statement" {
-				end.after[block.Kids[i]] = true
-			}
+	end := &ending{budget: &c.heap.Budget, registered: len(c.registrations), marks: map[*node]mark{}}
+	if end.isLast = c.current != nil && c.ending != nil && c.ending.inLastCall; end.isLast {
+		for _, statement := range fn.body.Kids {
+			end.marks[statement] = ownBudget
 		}
-		if i < 0 {
-			break
-		}
-		if end.last, block = block.Kids[i], block.Kids[i]; !slices.Contains([]string{"compound_statement", "try_statement", "if_statement", "else_clause"}, block.Kind) {
-			break
-		}
+		c.markEnd(end, fn.body)
 	}
 	return end
+}
+
+// markEnd marks what follows the last registration within a statement.
+func (c *call) markEnd(end *ending, n *node) {
+	switch n.Kind {
+	case "compound_statement":
+		for i := len(n.Kids) - 1; i >= 0; i-- {
+			if c.mayRegister(n.Kids[i]) {
+				c.markEnd(end, n.Kids[i])
+				return
+			}
+			// A function's result may still decide what its caller does.
+			if n.Kids[i].Kind != "return_statement" || n.Kids[i].Child("call_expression") != nil {
+				end.marks[n.Kids[i]] |= leftOut
+			}
+		}
+	case "try_statement", "if_statement", "else_clause":
+		for _, part := range n.Kids {
+			if c.mayRegister(part) {
+				c.markEnd(end, part)
+			}
+		}
+	case "expression_statement", "return_statement":
+		if uses := c.countReaching(n); uses == 1 {
+			end.marks[n] |= lastCall
+		}
+	}
+}
+
+func (c *call) countReaching(n *node) (uses int) {
+	n.Any(func(n *node) bool {
+		if len(n.Kids) == 0 && c.reachingNames[n.Text] {
+			uses++
+		}
+		return false
+	})
+	return uses
 }
 
 // passesOver is told of each statement that is about to run, and reports whether to leave it out.
@@ -51,11 +79,12 @@ func (end *ending) passesOver(statement *node) bool {
 	if end == nil {
 		return false
 	}
-	end.calls = statement == end.last && (statement.Kind == "expression_statement" || statement.Kind == "return_statement")
-	if budget := &end.evaluator.heap.Budget; end.isEntry && budget.Spent() == nil && end.evaluator.splits == 0 && slices.Contains(end.body.Kids, statement) {
-		budget.Renew()
+	marks := end.marks[statement]
+	if marks&ownBudget != 0 && end.budget.Spent() == nil {
+		end.budget.Renew()
 	}
-	return end.after[statement] || end.isEntry && end.last != nil && statement == end.body.Last() && statement != end.last
+	end.inLastCall = marks&lastCall != 0
+	return marks&leftOut != 0
 }
 
 // isGuard reports whether a return is a start-up check that has failed, which makes nothing conditional.
@@ -68,5 +97,6 @@ func (f *frame) isGuard(result value.Value) bool {
 		return true
 	}
 	failed, isBool := result.(value.Bool)
-	return len(f.registrations) == f.ending.registered && (f.ending.isEntry || isBool && !failed.True)
+	servesNothing := f.ending.isLast && len(f.current.Entries()) == 0
+	return servesNothing || isBool && !failed.True && len(f.registrations) == f.ending.registered
 }

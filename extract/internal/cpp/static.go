@@ -40,11 +40,16 @@ func (f *frame) staticPlace(id *node, t *ctype, initial func() value.Value) valu
 		s.place = f.temporary(f.opaque(t.plain(), cause), t)
 		return s.place
 	}
-	v := initial()
+	initialize := func() { s.place = f.variable(initial(), t) }
+	if f.current == nil {
+		f.heap.Aside(initialize)
+	} else {
+		initialize() // it may register a tool, on this path only
+	}
 	if f.ended {
 		delete(f.statics, key)
 	}
-	s.place = f.variable(v, t)
+	f.staticPlaces[s.place] = true
 	return s.place
 }
 
@@ -53,15 +58,6 @@ func (f *frame) typeParams() []string {
 		return f.decl.TypeParams
 	}
 	return slices.Concat(f.class.decl.TypeParams, f.decl.TypeParams)
-}
-
-func (e *evaluator) isStaticPlace(place value.Value) bool {
-	for _, s := range e.statics {
-		if s.place == place {
-			return true
-		}
-	}
-	return false
 }
 
 // global returns the place of a variable that is declared outside any function.

@@ -30,7 +30,7 @@ func (e *evaluator) isToolClass(c *class) bool {
 	})
 }
 
-// toolClasses returns the tool classes of the surface's own files, without those that only serve as bases.
+// toolClasses returns the tool classes of the surface's own files, without the bases that have no name of their own.
 func (e *evaluator) toolClasses() []*class {
 	var classes []*class
 	bases := map[*decl]bool{}
@@ -46,7 +46,13 @@ func (e *evaluator) toolClasses() []*class {
 			}
 		}
 	}
-	return slices.DeleteFunc(classes, func(c *class) bool { return bases[c.decl] })
+	return slices.DeleteFunc(classes, func(c *class) bool {
+		if !bases[c.decl] {
+			return false
+		}
+		name, _ := textOf(e.unregistered(c).name)
+		return name.Text == ""
+	})
 }
 
 // askAlone calls a method of a tool as a unit of evaluation of its own.
@@ -69,12 +75,7 @@ func (e *evaluator) unregistered(c *class) *registration {
 	e.heap.Budget.Renew()
 	object := e.placeOf(e.frameOf(member{c.decl, c}).instance(c, nil, c.decl.At))
 	e.ended = false
-	r := &registration{object: object, name: e.askAlone(object, e.request.NameMethod), conditional: c.decl.Branch != nil}
-	r.key = fmt.Sprintf("?%p", c)
-	if text, ok := textOf(r.name); ok {
-		r.key = "=" + text.Text
-	}
-	return r
+	return &registration{object: object, name: e.askAlone(object, e.request.NameMethod), conditional: c.decl.Branch != nil}
 }
 
 func (e *evaluator) describeObject(r *registration) *jsontree.Node {
@@ -109,8 +110,17 @@ func (e *evaluator) unserved(classes []*class, served *registry) []rules.Finding
 		findings = append(findings, finding)
 	}
 	defined, complete := slices.Clone(e.registrations), e.gap == nil
+	registered := map[*class]bool{}
+	for _, r := range e.registrations {
+		if r.object != nil {
+			registered[typeOf(r.object.get()).class] = true
+		}
+		_, isText := textOf(r.name)
+		complete = complete && isText
+	}
+	allRegistrationsKnown := complete
 	for _, c := range classes {
-		if !slices.ContainsFunc(e.registrations, func(r *registration) bool { return r.object != nil && typeOf(r.object.get()).class == c }) {
+		if !registered[c] {
 			defined = append(defined, e.unregistered(c))
 		}
 	}
@@ -118,7 +128,7 @@ func (e *evaluator) unserved(classes []*class, served *registry) []rules.Finding
 	for i, r := range defined {
 		text, isText := textOf(r.name)
 		complete, names = complete && isText, append(names, text.Text)
-		if listed, _ := served.serves(r.name); isText && i >= len(e.registrations) && e.gap == nil {
+		if listed, _ := served.serves(r.name); isText && i >= len(e.registrations) && allRegistrationsKnown {
 			report("parity/tool-unregistered", r.name, "is not served, since its class is never passed to "+e.request.Register)
 		} else if isText && !listed {
 			report("parity/tool-unregistered", r.name, "is not served, since "+e.request.Registry+" does not list it")
@@ -127,12 +137,12 @@ func (e *evaluator) unserved(classes []*class, served *registry) []rules.Finding
 	if served == nil || !complete {
 		return findings
 	}
+	hasClass := map[string]bool{}
+	for _, r := range defined {
+		hasClass[served.keyOf(r.name)] = true
+	}
 	for _, item := range served.names.items {
-		text, isText := textOf(item.Value)
-		if isText && !slices.ContainsFunc(defined, func(r *registration) bool {
-			same, _ := served.frame.equal(item.Value, r.name, text.At)
-			return same
-		}) {
+		if text, isText := textOf(item.Value); isText && !hasClass[served.keyOf(text)] {
 			message := "is listed in " + e.request.Registry + ", but no class defines it"
 			if near, ok := spell.Nearest(text.Text, names); ok {
 				message += fmt.Sprintf("; did you mean %q?", near)

@@ -80,7 +80,7 @@ func (e *evaluator) list() (result listing.Result, err error) {
 	}
 	kept := slices.DeleteFunc(slices.Clone(e.registrations), func(r *registration) bool {
 		if _, isText := textOf(r.name); !isText {
-			return false
+			return e.gap != nil && e.gap.At == r.Span()
 		}
 		listed, cause := served.serves(r.name)
 		r.conditional = r.conditional || cause != nil
@@ -107,14 +107,14 @@ func (e *evaluator) assemble(registrations []*registration) *jsontree.Node {
 	for _, r := range registrations {
 		tool := e.describe(r)
 		tool.Conditional = r.conditional
-		i, seen := byKey[r.key]
+		i, seen := byKey[r.key()]
 		if seen && (r.alternative || r.Span() == sources[i].Span()) {
 			conditional := r.conditional && tools.Items[i].Conditional
 			tools.Items[i] = value.Merge(tools.Items[i], tool, value.Unknownf(r.Span(), "the tool is registered in more than one way"))
 			tools.Items[i].Conditional = conditional
 			continue
 		}
-		byKey[r.key] = len(sources)
+		byKey[r.key()] = len(sources)
 		tools.At, tools.Items, sources = tools.At.Or(tool.At), append(tools.Items, tool), append(sources, r)
 	}
 	return tools

@@ -59,6 +59,21 @@ func (v pointer) JSON() value.Value { return v.target.get() }
 
 func (v pointer) Held() []value.Value { return []value.Value{v.target.get()} }
 
+func (v integer) SameAs(other value.Value) bool {
+	o, ok := other.(integer)
+	return ok && v.n == o.n
+}
+
+func (v fstring) SameAs(other value.Value) bool {
+	o, ok := other.(fstring)
+	return ok && v.Text == o.Text
+}
+
+func (v pointer) SameAs(other value.Value) bool {
+	o, ok := other.(pointer)
+	return ok && v.target.samePlace(o.target)
+}
+
 // textOf returns the content of any kind of string.
 func textOf(v value.Value) (value.String, bool) {
 	switch v := v.(type) {
@@ -190,9 +205,7 @@ func (f *frame) mapArray(from *value.Array, t *ctype, change func(value.Value) v
 	}
 	array := f.newArray(t, from.At)
 	array.Replace(f.heap, items)
-	if rest := from.Rest(); rest != nil {
-		array.Open(f.heap, rest)
-	}
+	f.open(array, from.Rest())
 	return array
 }
 
@@ -208,8 +221,6 @@ func (f *frame) mapObject(from *value.Object, t *ctype, change func(value.Value)
 		entry.Value = change(entry.Value)
 		object.Put(f.heap, entry)
 	}
-	if rest := from.Rest(); rest != nil {
-		object.Open(f.heap, rest)
-	}
+	f.open(object, from.Rest())
 	return object
 }

@@ -67,6 +67,9 @@ func (o *outline) declaration(first token, in scope) {
 			o.invocation(first, in)
 			return
 		}
+		if o.standsAlone(first) {
+			return
+		}
 	}
 	head := o.head(first)
 	if len(head) == 0 {
@@ -91,6 +94,14 @@ func (o *outline) declaration(first token, in scope) {
 	default:
 		o.functionOrVariables(head, in, typeParams)
 	}
+}
+
+// standsAlone reports whether an unknown macro has a line to itself, as those that open a namespace do.
+func (o *outline) standsAlone(macro token) bool {
+	following := o.next()
+	o.push(following)
+	a, b := macro.at, following.at
+	return following.kind == cppsource.Word && a.File == b.File && a.End < b.Start && strings.Contains(a.File.Text[a.End:b.Start], "\n")
 }
 
 // head reads up to and with the first ";" or "{" outside brackets.

@@ -44,6 +44,10 @@ type Program struct {
 	byName           map[string][]*Decl
 	usings           map[string]bool
 	namespaceAliases map[string]string
+
+	// byWord covers the first wordsIndexed units.
+	byWord                 map[string][]*unit
+	searches, wordsIndexed int
 }
 
 // Load reads the files at paths and all that they include.
@@ -51,7 +55,7 @@ func Load(files *source.Set, paths []string, options Options) (*Program, error) 
 	p := &Program{
 		files: files, includes: cppsource.NewIncludes(files), keep: options.Keep, given: givenMacros(options.Defines),
 		units: map[string]*unit{}, spliced: map[*source.File]bool{}, macros: map[string][]*macro{},
-		byName: map[string][]*Decl{}, usings: map[string]bool{}, namespaceAliases: map[string]string{},
+		byName: map[string][]*Decl{}, usings: map[string]bool{}, namespaceAliases: map[string]string{}, byWord: map[string][]*unit{},
 	}
 	return p, p.add(paths, true)
 }
@@ -103,6 +107,10 @@ func (p *Program) index(decls []*Decl) {
 		if d.Owner == nil || d.Kind == Enumerator && d.Owner.Owner == nil {
 			p.byName[d.Name] = append(p.byName[d.Name], d)
 		}
+		if last := len(d.Qualifier) - 1; last >= 0 {
+			key := d.Qualifier[last] + "::" + d.Name
+			p.byName[key] = append(p.byName[key], d)
+		}
 		if d.Kind == Enum && !d.Scoped {
 			p.index(d.Members)
 		}
@@ -111,6 +119,9 @@ func (p *Program) index(decls []*Decl) {
 
 // Named returns the declarations of a name that lie outside any class.
 func (p *Program) Named(name string) []*Decl { return p.byName[name] }
+
+// Qualified returns the declarations that are written as scope::name.
+func (p *Program) Qualified(scope, name string) []*Decl { return p.byName[scope+"::"+name] }
 
 // UsesNamespace reports whether some file has a using-directive for a namespace.
 func (p *Program) UsesNamespace(namespace string) bool {
@@ -128,14 +139,14 @@ func (p *Program) Namespace(name string) string { return cmp.Or(p.namespaceAlias
 // Decls returns every declaration, members included, in the order of their files' paths.
 func (p *Program) Decls() []*Decl {
 	var all []*Decl
-	for _, u := range p.sortedUnits() {
+	for _, u := range sorted(p.order) {
 		all = append(all, u.decls...)
 	}
 	return all
 }
 
-func (p *Program) sortedUnits() []*unit {
-	return slices.SortedFunc(slices.Values(p.order), func(a, b *unit) int { return cmp.Compare(a.file.Path, b.file.Path) })
+func sorted(units []*unit) []*unit {
+	return slices.SortedFunc(slices.Values(units), func(a, b *unit) int { return cmp.Compare(a.file.Path, b.file.Path) })
 }
 
 // LoadDefinitions loads the source files that are named like the header of a

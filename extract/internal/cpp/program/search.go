@@ -2,7 +2,9 @@ package program
 
 import (
 	"slices"
+	"strings"
 
+	"audit/internal/cppsource"
 	"audit/internal/parallel"
 	"audit/internal/source"
 	"audit/internal/syntax"
@@ -11,7 +13,7 @@ import (
 // Mentioning returns the functions, variables and invocations whose code has a word, outside comments and strings.
 func (p *Program) Mentioning(word string) []*Decl {
 	spellings := p.spellings(word)
-	found, _ := parallel.Map(p.sortedUnits(), func(u *unit) ([]*Decl, error) {
+	found, _ := parallel.Map(p.unitsWith(spellings), func(u *unit) ([]*Decl, error) {
 		if u.splices == nil && !hasAnyWord(u.file.Text, spellings) {
 			return nil, nil
 		}
@@ -24,6 +26,34 @@ func (p *Program) Mentioning(word string) []*Decl {
 		return decls, nil
 	})
 	return slices.Concat(found...)
+}
+
+// unitsWith returns the units that may have one of some words, in the order of their paths.
+// A few searches are quickest without an index; many would take quadratic time.
+func (p *Program) unitsWith(words []string) []*unit {
+	const searchesBeforeIndex = 24
+	if p.searches++; p.searches < searchesBeforeIndex {
+		return sorted(p.order)
+	}
+	for ; p.wordsIndexed < len(p.order); p.wordsIndexed++ {
+		u := p.order[p.wordsIndexed]
+		note := func(word string) {
+			if units := p.byWord[word]; len(units) == 0 || units[len(units)-1] != u {
+				p.byWord[word] = append(units, u)
+			}
+		}
+		for word := range strings.FieldsFuncSeq(u.file.Text, func(r rune) bool { return r < 0x80 && !cppsource.IsWordByte(byte(r)) }) {
+			note(word)
+		}
+		if u.splices != nil {
+			note("") // it may have any word
+		}
+	}
+	units := slices.Clone(p.byWord[""])
+	for _, word := range words {
+		units = append(units, p.byWord[word]...)
+	}
+	return slices.Compact(sorted(units))
 }
 
 // spellings returns a word, and the macros that may expand to it.
@@ -77,6 +107,3 @@ func (p *Program) Enclosing(at source.Span) *Decl {
 	}
 	return nil
 }
-
-// IsMacro reports whether some file defines a macro.
-func (p *Program) IsMacro(name string) bool { return len(p.macros[name]) > 0 }
