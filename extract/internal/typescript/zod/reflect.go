@@ -2,7 +2,6 @@ package zod
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"audit/extract/internal/typescript/interp"
@@ -128,8 +127,50 @@ func (l *library) definition(s *Schema, at source.Span) value.Value {
 	case kindEnum, kindLiteral:
 		l.defineMembers(n, s)
 	}
-	if len(s.checks) == 0 && s.release < zod4 && slices.Contains([]kind{kindString, kindNumber}, s.kind) {
-		n.set("checks", l.heap.NewArray(at))
+	if s.release < zod4 {
+		l.defineChecks(n, s)
+	}
+	return n.Object
+}
+
+// defineChecks adds the limits of a zod 3 schema to its _def.
+func (l *library) defineChecks(n node, s *Schema) {
+	switch s.kind {
+	case kindString, kindNumber:
+		checks := l.heap.NewArray(n.At)
+		for _, c := range s.checks {
+			checks.Append(l.heap, value.Item{Value: l.defineCheck(c)})
+		}
+		n.set("checks", checks)
+	case kindArray:
+		keys := map[string]string{"min": "minLength", "max": "maxLength", "length": "exactLength"}
+		n.set("minLength", value.Null{}).set("maxLength", value.Null{}).set("exactLength", value.Null{})
+		for _, c := range s.checks {
+			n.set(keys[c.name], l.internals(c.at).set("value", c.argument).Object)
+		}
+	case kindObject:
+		n.text("unknownKeys", map[string]string{"": "strip", "strict": "strict", "loose": "passthrough"}[s.variant])
+	}
+}
+
+func (l *library) defineCheck(c check) value.Value {
+	n := l.internals(c.at)
+	switch c.name {
+	case "minimum", "exclusiveMinimum":
+		n.text("kind", "min").set("value", c.argument).flag("inclusive", c.name == "minimum")
+	case "maximum", "exclusiveMaximum":
+		n.text("kind", "max").set("value", c.argument).flag("inclusive", c.name == "maximum")
+	case "min", "max", "length", "multipleOf":
+		n.text("kind", c.name).set("value", c.argument)
+	case "int", "finite", "trim", "toLowerCase", "toUpperCase":
+		n.text("kind", c.name)
+	case "regex":
+		n.text("kind", c.name).set("regex", l.internals(c.at).set("source", c.argument).Object)
+	case "format":
+		if format, ok := c.argument.(value.String); ok {
+			name, _, _ := strings.Cut(format.Text, "+")
+			n.text("kind", name)
+		}
 	}
 	return n.Object
 }
