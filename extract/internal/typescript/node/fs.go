@@ -8,6 +8,8 @@ import (
 	"audit/extract/internal/typescript/builtin"
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/value"
+	"audit/internal/source"
+	"audit/internal/syntax"
 )
 
 func (h Host) fsPackage(_ *interp.Machine, from interp.Import) value.Value {
@@ -114,10 +116,33 @@ func readDir(c *call, name string) value.Value {
 		return nil
 	}
 	list := c.Array()
+	if expectsBuild(c.At.File) {
+		names = builtNames(names)
+	}
 	for _, name := range names {
 		list.Append(c.M.Heap, value.Item{Value: c.String(name)})
 	}
 	return list
+}
+
+// expectsBuild reports whether a TypeScript file looks for scripts by the ending .js alone, as it can when it runs compiled.
+func expectsBuild(file *source.File) bool {
+	mentions := func(ending string) bool {
+		text := strings.ReplaceAll(file.Text, ".d.ts", "")
+		return interp.ContainsAny(text, `'`+ending+`'`, `"`+ending+`"`, `\`+ending+`$`)
+	}
+	return file != nil && syntax.LanguageOf(file.Path) == syntax.TypeScript && mentions(".js") && !mentions(".ts")
+}
+
+// builtNames returns the names that files have once they are compiled.
+func builtNames(names []string) []string {
+	for i, name := range names {
+		if stem, ok := strings.CutSuffix(name, ".ts"); ok && !strings.HasSuffix(stem, ".d") {
+			names[i] = stem + ".js"
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // children lists the files and folders directly in a folder of the project.
