@@ -16,16 +16,17 @@ func objectClass() value.Value {
 		"entries": listEntries(func(c *call, entry value.Entry) value.Value {
 			return c.M.Heap.NewArray(entry.Key.At, entry.Key, entry.Value)
 		}),
-		"assign":            interp.Func(assign),
-		"fromEntries":       interp.Func(fromEntries),
-		"create":            interp.Pure(create),
-		"defineProperty":    interp.Func(defineProperty),
-		"hasOwn":            interp.Func(func(c *call) value.Value { return hasOwn(shifted(c)) }),
-		"freeze":            same,
-		"seal":              same,
-		"preventExtensions": same,
-		"isFrozen":          interp.Func(func(c *call) value.Value { return c.Unknownf("whether a value is frozen is not tracked") }),
-		"getPrototypeOf":    interp.Func(func(c *call) value.Value { return c.Unknownf("Object.getPrototypeOf is not modelled") }),
+		"assign":                   interp.Func(assign),
+		"fromEntries":              interp.Func(fromEntries),
+		"create":                   interp.Pure(create),
+		"defineProperty":           interp.Func(defineProperty),
+		"getOwnPropertyDescriptor": interp.Pure(describeProperty),
+		"hasOwn":                   interp.Func(func(c *call) value.Value { return hasOwn(shifted(c)) }),
+		"freeze":                   same,
+		"seal":                     same,
+		"preventExtensions":        same,
+		"isFrozen":                 interp.Func(func(c *call) value.Value { return c.Unknownf("whether a value is frozen is not tracked") }),
+		"getPrototypeOf":           interp.Func(func(c *call) value.Value { return c.Unknownf("Object.getPrototypeOf is not modelled") }),
 		"setPrototypeOf": interp.Func(func(c *call) value.Value {
 			// Subclasses of Error restate the prototype that they have.
 			if object, ok := c.Arg(0).(*value.Object); ok && object.Tag == c.Arg(1) {
@@ -125,6 +126,28 @@ func defineProperty(c *call) value.Value {
 	_, exists := object.Lookup(key.Text)
 	object.Put(c.M.Heap, value.Entry{Key: key, Value: v, Hidden: !exists && !interp.IsTruthy(c.Get(c.Arg(2), "enumerable"))})
 	return object
+}
+
+// describeProperty tells the value of a plain property. What else a descriptor says is not tracked.
+func describeProperty(c *call) value.Value {
+	unknown := c.M.PartOf(c.Arg(0), c.Unknownf("the descriptor of this property is not modelled"))
+	object, isObject := c.Arg(0).(*value.Object)
+	key, isText := c.Arg(1).(value.String)
+	if !isObject || !isText {
+		return unknown
+	}
+	entry, found := object.Lookup(key.Text)
+	_, computed := entry.Value.(value.Exporter)
+	switch {
+	case !found && object.Rest() == nil:
+		return c.Undefined()
+	case !found || computed || entry.If != nil:
+		return unknown
+	}
+	descriptor := c.Object()
+	c.Put(descriptor, "value", c.M.Get(object, key))
+	descriptor.Open(c.M.Heap, unknown)
+	return descriptor
 }
 
 func hasOwn(c *call) value.Value {

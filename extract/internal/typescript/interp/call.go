@@ -112,7 +112,11 @@ func (m *Machine) callWith(n, calleeNode syntax.Node, s *scope) (result Value, s
 // callOnEach calls a method on a choice, pairing each receiver with its own method.
 func (m *Machine) callOnEach(receivers *value.Choice, callee Value, c *Call, name syntax.Node) Value {
 	property := unwrap(name).Field("property")
-	return m.Each(m.present(receivers), func(this Value) Value {
+	present := m.present(receivers)
+	if visitsItems(property.Text()) {
+		present = m.asOneList(present)
+	}
+	return m.Each(present, func(this Value) Value {
 		one, method := *c, callee
 		if one.This = this; property.Exists() {
 			method = m.Get(this, keyOf(property))

@@ -149,7 +149,7 @@ func (m *Machine) execForEach(l *loop, s *scope) {
 		m.bind(left, v, inner)
 		m.round(l, inner)
 	}
-	m.Each(m.eval(n.Field("right"), s), func(subject Value) Value {
+	m.Each(m.asOneList(m.eval(n.Field("right"), s)), func(subject Value) Value {
 		if n.Field("operator").Kind() == "in" {
 			subject = m.Keys(subject, at)
 		}

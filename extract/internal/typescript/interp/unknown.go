@@ -56,7 +56,7 @@ func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) 
 			return result
 		}
 	}
-	if isLogging(node, name) {
+	if isLogging(node, name) || m.callAnyOf(callee, c, node) {
 		return callee
 	}
 	switch name {
@@ -69,6 +69,11 @@ func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) 
 		return callee
 	case "includes", "has", "indexOf", "join", "test", "json", "send", "write", "end", "stringify", "inspect":
 		return callee
+	case "bind":
+		// Binding changes nothing. What the call of the result may change is told then.
+		if len(c.Args) == 1 && !isPrimitive(c.Args[0]) && Doubt(c.Args[0]) == nil {
+			return Func(func(later *Call) Value { return m.Apply(callee, later.After(c.With(c.Args[0], nil, nil))) })
+		}
 	case "concat":
 		args, _ := c.All(0)
 		return m.PartOf(m.NewList(c.At, args, nil), callee)
