@@ -21,6 +21,9 @@ type (
 // listMethod is the protocol's name for the request. It also stands for ListToolsRequestSchema.
 const listMethod = "tools/list"
 
+// fallbackMember is the member of a server that answers the requests which have no handler.
+const fallbackMember = "fallbackRequestHandler"
+
 // A Library holds the servers of one machine.
 type Library struct {
 	Definer
@@ -103,6 +106,8 @@ func (l *Library) duckTyped(name string, c *call) value.Value {
 	_, onUnknown := c.M.Base(c.This).(*value.Unknown)
 	first, firstIsObject := c.Arg(0).(*value.Object)
 	switch name {
+	case "wrapMcpServerWithSentry": // it times the handlers, and returns the server
+		return c.Arg(0)
 	case "tool", "registerTool", "registerToolTask":
 		onUnknown = onUnknown && !firstIsObject && (len(c.Args) >= 2 || c.Rest != nil)
 	case "addTool":
@@ -133,7 +138,7 @@ func (l *Library) setUp(c *call) value.Value {
 // Registers reports whether source text seems to give a server tools.
 func Registers(text string) bool {
 	return interp.ContainsAny(text, ".registerTool", ".tool(", ".tool<", ".addTool", "registerAppTool(") ||
-		strings.Contains(text, "setRequestHandler") && interp.ContainsAny(text, "ListToolsRequestSchema", listMethod)
+		interp.ContainsAny(text, "setRequestHandler", fallbackMember) && interp.ContainsAny(text, "ListToolsRequestSchema", listMethod)
 }
 
 // MakesServer reports whether source text seems to make a server.

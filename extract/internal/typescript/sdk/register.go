@@ -3,6 +3,7 @@ package sdk
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/zod"
@@ -114,10 +115,11 @@ func isDescription(c *call, args []value.Value) bool {
 	return unknown && (len(args) > 1 && !isAnnotations(args[1]) || startsWithText(c))
 }
 
-// startsWithText reports whether a call's second argument is written starting with a quote.
+// startsWithText reports whether a call's second argument is written starting with a quote, or as a tagged template.
 func startsWithText(c *call) bool {
 	_, second, _ := strings.Cut(c.At.Text(), ",")
-	return strings.IndexAny(strings.TrimSpace(second), "`'\"") == 0 && !strings.Contains(c.Text(0), ",")
+	second = strings.TrimLeftFunc(strings.TrimSpace(second), unicode.IsLetter)
+	return strings.IndexAny(second, "`'\"") == 0 && !strings.Contains(c.Text(0), ",")
 }
 
 func isAnnotations(v value.Value) bool {

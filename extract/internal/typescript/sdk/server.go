@@ -70,8 +70,17 @@ func (s *server) Held() []value.Value { return []value.Value{s.witness} }
 
 // SetMember implements interp.Setter.
 func (s *server) SetMember(m *interp.Machine, key value.String, v value.Value) {
-	if s.assigned.Set(m.Heap, key, v); key.Text == "oninitialized" {
+	s.assigned.Set(m.Heap, key, v)
+	switch {
+	case key.Text == "oninitialized":
 		s.onInitialized = append(s.onInitialized, s.handler(m, v))
+	case key.Text == fallbackMember && len(s.handlers)+len(s.first.Items()) == 0 && strings.Contains(v.Span().Text(), listMethod):
+		s.handlers = append(s.handlers, s.handler(m, interp.Func(func(c *call) value.Value {
+			request := c.Object()
+			c.Put(request, "method", c.String(listMethod))
+			request.Open(c.M.Heap, interp.Doubt(c.Arg(0)))
+			return c.M.Call(v.Span(), v, s, request, c.Arg(1))
+		})))
 	}
 }
 

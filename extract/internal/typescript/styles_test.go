@@ -1,0 +1,70 @@
+package typescript
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// discovered returns the tools of a server, as names does.
+func discovered(t *testing.T, code string) string {
+	t.Helper()
+	result, err := Tools(request(sdkImports+code+zodManifest, "**/*.ts", ""))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, tool := range result.Tools.Items {
+		if gap := tool.Get("inputSchema").FirstGap(); gap != nil {
+			t.Errorf("the schema of %s is unknown: %s", tool.Get("name"), gap.Reason)
+		}
+	}
+	if len(result.Findings) > 0 {
+		t.Errorf("unexpected findings: %v", result.Findings)
+	}
+	return names(result.Tools)
+}
+
+func TestStylesOfServers(t *testing.T) {
+	const made, connect = "const s = new McpServer({});\ns.tool('a', f);\n", "\nawait s.connect(transport);\n"
+	const loader = `import fs from 'node:fs';
+const folder = import.meta.dirname + '/tools/';
+` + made + `for (const file of fs.readdirSync(folder).filter(name => name.endsWith('%s'))) s.tool((await import(folder + file)).name, f);` +
+		connect + "-- tools/mute.ts --\nexport const name = 'mute';"
+	for name, test := range map[string][2]string{
+		"a bound method that is not called":   {made + "const check = s.validateInput.bind(s);" + connect, "[a]"},
+		"a bound function that is called":     {made + "const extend = plugin.bind(s);\nextend(s);" + connect, "[a ...]"},
+		"Sentry's wrapper":                    {"const s = Sentry.wrapMcpServerWithSentry(new McpServer({}));\ns.tool('a', f);" + connect, "[a]"},
+		"a tagged template as description":    {made + "s.tool('b', dedent`Mutes a bus`, f);" + connect, "[a b]"},
+		"a folder of compiled tools":          {fmt.Sprintf(loader, ".js"), "[a mute]"},
+		"a folder of tools that run as typed": {fmt.Sprintf(loader, ".ts"), "[a mute]"},
+		"a table of registering functions": {made + `const groups = {eq: s => s.tool('b', f), gate: s => s.tool('c', f)};
+for (const name of process.env.GROUPS.split(',')) groups[name](s);` + connect, "[a b? c?]"},
+		"a table with a package's function": {made + `const groups = {eq: s => s.tool('b', f), gate: plugin};
+groups[process.env.GROUP](s);` + connect, "[a b? ...]"},
+		"a property descriptor": {made + `const holder = {shape: {gain: z.number()}};
+if (Object.getOwnPropertyDescriptor(holder, 'shape')) s.tool('b', holder.shape, f);` + connect, "[a b]"},
+		"a handler for all requests": {`const s = new Server({});
+s.fallbackRequestHandler = async ({method}) => {
+	if (method === 'initialize') return {};
+	if (method === 'tools/list') return {tools: [{name: 'a', inputSchema: {}}]};
+	return {error: 1};
+};` + connect, "[a]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			if got := discovered(t, test[0]); got != test[1] {
+				t.Errorf("got %s, want %s", got, test[1])
+			}
+		})
+	}
+}
+
+func TestFiltersBehindFlagsDoNotMultiply(t *testing.T) {
+	code := "let tools = Array.from({length: 60}, (_, i) => ({name: 't' + i, inputSchema: {}}));\n"
+	for i := range 12 {
+		code += fmt.Sprintf("if (process.env.HIDE_%d) tools = tools.filter(tool => tool.name !== 't%d');\n", i, i)
+	}
+	got := discovered(t, code+"const s = new Server({});\ns.setRequestHandler(ListToolsRequestSchema, () => ({tools}));\ns.connect(transport);")
+	if strings.Count(got, "t") != 60 || strings.Count(got, "?") != 12 || strings.Contains(got, "...") {
+		t.Errorf("got %s, want 60 tools of which the first 12 are conditional", got)
+	}
+}
