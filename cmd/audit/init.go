@@ -85,7 +85,7 @@ func (r initResult) writeText(w io.Writer) error {
 	for _, part := range []struct {
 		title     string
 		sentences []string
-	}{{"Found", r.Found}, {"Left out", r.Missing}} {
+	}{{"Found", r.Found}, {"Not found", r.Missing}} {
 		if len(part.sentences) > 0 {
 			text += "\n" + part.title + ":\n"
 		}

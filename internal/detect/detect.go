@@ -4,6 +4,7 @@ package detect
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -27,13 +28,20 @@ type Server struct {
 	Folder string
 	// Surface is what the settings gave, perhaps under another name.
 	Surface *extract.Surface
+	// Untraced is true for a named list that nothing shows to be the one that is served.
+	Untraced bool
 }
 
 // A Result is what a search found, and what it could not.
 type Result struct {
 	Servers []Server
-	// Misses say which places looked like a server, and why nothing came of them.
+	// Misses name the places that looked like a server, with why nothing came of them.
 	Misses []string
+}
+
+// Failure returns the error for a search that found nothing.
+func (r Result) Failure(problem string) error {
+	return errors.New(strings.Join(append([]string{problem}, r.Misses...), "\nnot found: "))
 }
 
 // A search is one look at a folder or a file.
@@ -50,6 +58,9 @@ type candidate struct {
 	// try returns the best settings for the place.
 	try func() (Server, error)
 }
+
+// errUnrelated ends a candidate that has no tools and never speaks of MCP, and so is not worth a mention.
+var errUnrelated = errors.New("it is no MCP server")
 
 // Surfaces finds the servers within a folder, or in one file. Scope is "." for the whole tree.
 func Surfaces(files *source.Set, scope string, exclude []string, read Reader) (Result, error) {
@@ -89,7 +100,7 @@ func (s search) try(name string, settings *config.Surface) (Server, error) {
 		if len(surface.Findings) > 0 {
 			reason = surface.Findings[0].String() + ": " + surface.Findings[0].Message
 		}
-		err = fmt.Errorf("%s", reason)
+		err = errors.New(reason)
 	}
 	return Server{Name: name, Settings: settings, Surface: surface}, err
 }
@@ -108,8 +119,8 @@ func (s search) evaluate(candidates []candidate) Result {
 	for _, o := range outcomes {
 		if o.err == nil {
 			result.Servers = append(result.Servers, o.Server)
-		} else {
-			result.Misses = append(result.Misses, fmt.Sprintf("%s looks like a server, but gave no tools: %v", cmp.Or(below(".", o.Folder), "the root"), o.err))
+		} else if !errors.Is(o.err, errUnrelated) {
+			result.Misses = append(result.Misses, fmt.Sprintf("the tools of %s, which looks like a server: %v", cmp.Or(below(".", o.Folder), "the root"), o.err))
 		}
 	}
 	result.Servers = withoutParts(result.Servers)
@@ -170,4 +181,9 @@ func slug(text string) string {
 // Unresolved counts the parts of a server that could not be evaluated.
 func (s Server) Unresolved() int {
 	return len(slices.DeleteFunc(slices.Clone(s.Surface.Findings), func(f rules.Finding) bool { return f.Rule != "extract/unresolved" }))
+}
+
+// IsGuessed reports whether the tools were recognised by their shape alone.
+func (s Server) IsGuessed() bool {
+	return slices.ContainsFunc(s.Surface.Findings, func(f rules.Finding) bool { return f.Rule == "extract/guessed" })
 }

@@ -28,7 +28,8 @@ func roleOf(file string) role {
 		switch {
 		case strings.HasPrefix(folder, "."), isOneOf("node_modules", "vendor", "third_party", "thirdparty", "third-party"):
 			return foreign
-		case isOneOf("test", "tests", "__tests__", "__mocks__", "fixtures", "__fixtures__", "testdata", "e2e"):
+		case isOneOf("test", "tests", "__tests__", "__mocks__", "fixtures", "__fixtures__", "testdata", "e2e"),
+			strings.HasSuffix(folder, "-tests"), strings.HasSuffix(folder, "_tests"):
 			farthest = test
 		case inSource:
 			// Here a name such as "docs" or "coverage" is more likely the topic of some tools.

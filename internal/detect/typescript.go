@@ -69,10 +69,14 @@ func (s search) bestTypeScript(base string, sources, telling []string) (Server, 
 	for _, settings := range s.namedLists(sources) {
 		list, listErr := s.try("server", settings)
 		if listErr == nil && isToolShaped(list.Surface) && (err != nil || improves(list, discovered)) {
+			list.Untraced = err != nil || discovered.IsGuessed()
 			lists = append(lists, list)
 		}
 	}
 	if len(lists) == 0 {
+		if err != nil && len(Holding(s.files, sources, "modelcontextprotocol", "fastmcp", "tools/list")) == 0 {
+			err = errUnrelated
+		}
 		return discovered, err
 	}
 	listing := Holding(s.files, telling, "ListToolsRequestSchema", "tools/list", "registerTool", "addTool")
@@ -82,10 +86,10 @@ func (s search) bestTypeScript(base string, sources, telling []string) (Server, 
 	}), nil
 }
 
-// isSure reports whether nothing is unresolved, and most tools are always served.
+// isSure reports whether nothing is unresolved or guessed, and most tools are always served.
 func isSure(server Server) bool {
 	always := slices.DeleteFunc(slices.Clone(server.Surface.Tools), func(tool *extract.Tool) bool { return tool.Conditional })
-	return server.Unresolved() == 0 && 2*len(always) > len(server.Surface.Tools)
+	return server.Unresolved() == 0 && !server.IsGuessed() && 2*len(always) > len(server.Surface.Tools)
 }
 
 func isToolShaped(surface *extract.Surface) bool {
@@ -146,10 +150,20 @@ func languageOf(file string) string {
 	return "javascript"
 }
 
-// topLevelValue matches a declaration at the start of a line: its name, then its type and the start of its value.
+// topLevelValue matches a declaration at the start of a line: its name, its type, and the first line of its value.
 var topLevelValue = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:export\s+)?(?:const|let|var)\s+([\w$]+)([^=]*=\s*.?)`)
+	return regexp.MustCompile(`^(?:export\s+)?(?:const|let|var)\s+([\w$]+)([^=]*)=\s*(.*)`)
 })
+
+// mayBeList judges a declaration by its looks, since evaluating it can mean running most of the project.
+func mayBeList(name, declaredType, value string) bool {
+	if strings.Contains(declaredType, "[]") || strings.Contains(declaredType, "Array") || strings.HasPrefix(value, "[") {
+		return true
+	}
+	isFunction := strings.HasPrefix(value, "(") || strings.HasPrefix(value, "async ") || strings.HasPrefix(value, "function")
+	definesOne := strings.Contains(value, "({")
+	return strings.HasSuffix(strings.ToLower(name), "s") && !isFunction && !definesOne
+}
 
 // namedLists returns settings for each top-level value whose name or type suggests a list of tools.
 func (s search) namedLists(sources []string) []*config.Surface {
@@ -164,8 +178,7 @@ func (s search) namedLists(sources []string) []*config.Surface {
 				continue
 			}
 			declaration := strings.ToLower(match[1] + match[2])
-			isList := strings.Contains(match[2], "[") || strings.Contains(match[2], "Array") || strings.HasSuffix(strings.ToLower(match[1]), "s")
-			if isList && (strings.Contains(declaration, "tool") || hasSchemas && strings.Contains(declaration, "def")) {
+			if mayBeList(match[1], match[2], match[3]) && (strings.Contains(declaration, "tool") || hasSchemas && strings.Contains(declaration, "def")) {
 				guesses = append(guesses, &config.Surface{Language: languageOf(name), Files: []string{Escape(name)}, Export: match[1]})
 			}
 		}

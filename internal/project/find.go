@@ -1,13 +1,11 @@
 package project
 
 import (
-	"errors"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"audit/extract"
 	"audit/internal/config"
@@ -59,7 +57,7 @@ func (p *Project) Find(scope string) (*Project, []string, error) {
 	if len(found.Servers) == 0 {
 		place := path.Join(filepath.ToSlash(p.Root), scope)
 		problem := "found no MCP server in " + place + "; pass the server's folder, or name its files under `surfaces` in " + config.FileName
-		return nil, nil, errors.New(strings.Join(append([]string{problem}, found.Misses...), "\n"))
+		return nil, nil, found.Failure(problem)
 	}
 	settings := *p.Config
 	settings.Surfaces = map[string]*config.Surface{}

@@ -27,7 +27,7 @@ func (d *drafter) params() {
 	// Of twins the first wins, which is the script server.
 	tested := slices.MaxFunc(d.servers, func(a, b detect.Server) int { return countKnown(a, called) - countKnown(b, called) })
 	if countKnown(tested, called) == 0 {
-		d.missing("no test suites that call these tools, so `audit params` is not set up")
+		d.missing("test suites that call these tools, so `audit params` is not set up")
 		return
 	}
 	d.line("\n# The test suites must cover every action and optional parameter.\nparams:")

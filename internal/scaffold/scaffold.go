@@ -2,10 +2,7 @@
 package scaffold
 
 import (
-	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"audit/internal/config"
 	"audit/internal/detect"
@@ -18,7 +15,7 @@ import (
 // A Draft is a config, with what went into it.
 type Draft struct {
 	Text string
-	// Found and Missing are sentences for the user.
+	// Found and Missing name for the user what went into it, and what could not.
 	Found, Missing []string
 }
 
@@ -44,9 +41,7 @@ func Propose(p *project.Project) (Draft, error) {
 	d.parity()
 	d.params()
 	if contracts := d.contracts(); contracts == 0 && len(d.servers) == 0 {
-		return Draft{}, errors.New(strings.Join(slices.Concat(
-			[]string{"found no MCP server and no TypeScript, JavaScript or C++ source in " + p.Root + "; pass the project's folder as --root"},
-			detected.Misses), "\n"))
+		return Draft{}, detected.Failure("found no MCP server and no TypeScript, JavaScript or C++ source in " + p.Root + "; pass the project's folder as --root")
 	}
 	if _, err := d.load(d.Text); err != nil {
 		return Draft{}, fmt.Errorf("the drafted config does not load, which is a bug in audit: %w", err)

@@ -32,7 +32,7 @@ func (d *drafter) chooseDiscriminator() {
 
 func (d *drafter) surfaces() {
 	if len(d.servers) == 0 {
-		d.missing("no MCP server in TypeScript, JavaScript or C++; if there is one, name its files under `surfaces`")
+		d.missing("an MCP server in TypeScript, JavaScript or C++; if there is one, name its files under `surfaces`")
 		d.line("\n# surfaces:\n#   server: {language: typescript, files: [\"src/**/*.ts\"]}")
 		return
 	}
@@ -56,8 +56,13 @@ func (d *drafter) surfaces() {
 			d.line("    tool: {name: %s, schema: %s}  # the methods of a tool class", scalar(s.Tool.Name), scalar(s.Tool.Schema))
 		}
 		d.found("surface %s: %s in %s", server.Name, d.countTools(server), strings.Join(s.Files, ", "))
+		if server.Untraced {
+			d.missing("a way from a server to %s; make sure that it is the list that is served", s.Export)
+		} else if server.IsGuessed() {
+			d.missing("a way from a server to the tools of %s, which were recognised by their shape; name their list under `export`", server.Name)
+		}
 		if n := server.Unresolved(); n > 0 {
-			d.missing("%s of %s could not be evaluated; `audit tools %s` shows where", spell.Count(n, "part"), server.Name, server.Name)
+			d.missing("the value of %s of %s; `audit tools %s` shows where", spell.Count(n, "part"), server.Name, server.Name)
 		}
 	}
 }
@@ -74,7 +79,7 @@ func (d *drafter) parity() {
 		shared := func(server detect.Server) int { return countKnown(server, native.Surface.Names()) }
 		reference := slices.MaxFunc(scripts, func(a, b detect.Server) int { return shared(a) - shared(b) })
 		if 2*shared(reference) < min(len(native.Surface.Tools), len(reference.Surface.Tools)) {
-			d.missing("no twin of %s, since no other surface has half of its tools; add a pair under `parity` if there is one", native.Name)
+			d.missing("a twin of %s, since no other surface has half of its tools; add a pair under `parity` if there is one", native.Name)
 			continue
 		}
 		if !paired {
