@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"slices"
@@ -63,18 +64,18 @@ func (g *globals) updateBaseline(cmd *cobra.Command, accept func(rules.Finding) 
 }
 
 func (b baselineResult) writeText(w io.Writer) error {
-	text := fmt.Sprintf("%s accepts %s: %d added, %d dropped.\n", b.File, spell.Count(b.Accepted, "finding"), b.Added, b.Dropped)
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, "%s accepts %s: %d added, %d dropped.\n", b.File, spell.Count(b.Accepted, "finding"), b.Added, b.Dropped)
 	unresolved := slices.DeleteFunc(slices.Clone(b.Refused), func(f rules.Finding) bool { return !gate.IsUnresolved(f) })
 	if others := len(b.Refused) - len(unresolved); others > 0 {
-		text += fmt.Sprintf("Not accepted: %s, which `audit check` shows.\n", spell.Count(others, "new finding"))
+		fmt.Fprintf(out, "Not accepted: %s, which `audit check` shows.\n", spell.Count(others, "new finding"))
 	}
 	if len(unresolved) > 0 {
-		text += fmt.Sprintf("Not accepted: %s that could not be evaluated, which `audit check` still reports.\n", spell.Count(len(unresolved), "part"))
+		fmt.Fprintf(out, "Not accepted: %s that could not be evaluated, which `audit check` still reports.\n", spell.Count(len(unresolved), "part"))
 		for _, finding := range unresolved[:min(len(unresolved), 5)] {
-			text += "  " + report.Plain(finding.String()+": "+finding.Message) + "\n"
+			fmt.Fprintf(out, "  %s\n", report.Plain(finding.String()+": "+finding.Message))
 		}
-		text += "Rewrite such parts, or leave them unchecked with `audit baseline --accept-unresolved`.\n"
+		fmt.Fprintln(out, "Rewrite such parts, or leave them unchecked with `audit baseline --accept-unresolved`.")
 	}
-	_, err := io.WriteString(w, text)
-	return err
+	return out.Flush()
 }

@@ -76,10 +76,10 @@ func (g *globals) runChecks(cmd *cobra.Command, args []string, check checker, fl
 	return nil
 }
 
-func (g *globals) openToCheck(staged bool) (p *project.Project, release func() error, err error) {
+func (g *globals) openToCheck(staged bool) (p *project.Project, release func(), err error) {
 	if !staged {
 		p, err = g.open()
-		return p, func() error { return nil }, err
+		return p, func() {}, err
 	}
 	location, err := project.Locate(g.root, g.config)
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -81,23 +82,24 @@ func proposeConfig(cmd *cobra.Command, location project.Location) (scaffold.Draf
 }
 
 func (r initResult) writeText(w io.Writer) error {
-	text := "Wrote " + report.Plain(r.File) + ".\n"
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, "Wrote %s.\n", report.Plain(r.File))
 	for _, part := range []struct {
 		title     string
 		sentences []string
 	}{{"Found", r.Found}, {"Not found", r.Missing}} {
 		if len(part.sentences) > 0 {
-			text += "\n" + part.title + ":\n"
+			fmt.Fprintf(out, "\n%s:\n", part.title)
 		}
 		for _, sentence := range part.sentences {
-			text += "  " + report.Plain(sentence) + "\n"
+			fmt.Fprintf(out, "  %s\n", report.Plain(sentence))
 		}
 	}
-	_, err := io.WriteString(w, text+`
+	fmt.Fprint(out, `
 Next:
   audit check          see the findings
   audit baseline       accept today's, so that only new ones fail
   audit hook install   check every commit
 `)
-	return err
+	return out.Flush()
 }

@@ -11,7 +11,7 @@ import (
 
 // OpenStaged returns the project as the next commit would have it, config and baseline included.
 // The caller calls release when it is done with the project.
-func OpenStaged(location Location) (p *Project, release func() error, err error) {
+func OpenStaged(location Location) (p *Project, release func(), err error) {
 	index, err := git.Index(location.Root)
 	if err != nil {
 		return nil, nil, fmt.Errorf("--staged: %w", err)
@@ -21,7 +21,7 @@ func OpenStaged(location Location) (p *Project, release func() error, err error)
 		index.Close()
 		return nil, nil, err
 	}
-	return p, index.Close, nil
+	return p, func() { index.Close() }, nil
 }
 
 func loadStaged(location Location, index *git.Tree) (*Project, error) {
