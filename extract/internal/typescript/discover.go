@@ -136,7 +136,7 @@ func (d *discovery) run(files []*source.File) error {
 			return mod.Err
 		}
 		if seed || slices.Contains(entries, mod.File.Path) {
-			d.doubt = cmp.Or(d.doubt, mod.Failure)
+			d.doubt = cmp.Or(d.doubt, mod.Failure, mod.CutShort)
 		}
 	}
 	for _, skip := range m.Skipped() {

@@ -48,7 +48,7 @@ func gatherExports(m *interp.Machine, modules []*interp.Module, name, members st
 			found.add(tools, descend(m, v, members))
 			return tools
 		})
-		if doubt := cmp.Or(mod.Failure, interp.Doubt(outcome)); doubt != nil {
+		if doubt := cmp.Or(mod.Failure, mod.CutShort, interp.Doubt(outcome)); doubt != nil {
 			tools.Open(m.Heap, doubt)
 		}
 	}

@@ -115,3 +115,5 @@ func (g *generator) options(name string) []string {
 	}
 	return grammar[name]
 }
+
+func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 0)) }

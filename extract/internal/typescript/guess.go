@@ -65,7 +65,7 @@ type guess struct {
 func toolShaped(set *source.Set, files []*source.File) []*jsontree.Node {
 	d := newDiscovery(set)
 	m := d.m
-	export := func(object *value.Object) *jsontree.Node { return value.Export(d.servers.Definition(m, object)) }
+	export := func(object *value.Object) *jsontree.Node { return m.Export(d.servers.Definition(m, object)) }
 	var guesses []guess
 	m.OnObject = func(object *value.Object) {
 		if looksLikeTool(m, object) {

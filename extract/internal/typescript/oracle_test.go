@@ -3,7 +3,6 @@ package typescript
 import (
 	"flag"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -18,7 +17,7 @@ var programCount = flag.Int("programs", 300, "how many generated programs to com
 func TestAgreesWithGoja(t *testing.T) {
 	unknown := 0
 	for seed := range *programCount {
-		if abstract := compare(t, seed, false, []string{""}); value.Export(abstract).FirstGap() != nil {
+		if abstract := compare(t, seed, false, []string{"0"}); value.Export(abstract).FirstGap() != nil {
 			unknown++
 		}
 	}
@@ -31,7 +30,7 @@ func TestAgreesWithGoja(t *testing.T) {
 func TestCoversEveryOutcome(t *testing.T) {
 	var inputs []string
 	for i := range 12 {
-		inputs = append(inputs, fmt.Sprintf("const F = %t, G = %t, N = %d;", i&1 == 0, i&2 == 0, []int{0, 1, 3}[i/4]))
+		inputs = append(inputs, fmt.Sprintf("%t, %t, %d", i&1 == 0, i&2 == 0, []int{0, 1, 3}[i/4]))
 	}
 	for seed := range *programCount {
 		compare(t, seed, true, inputs)
@@ -41,15 +40,19 @@ func TestCoversEveryOutcome(t *testing.T) {
 // compare checks that the evaluator's value for a generated program covers goja's for each input.
 func compare(t *testing.T, seed int, doubtful bool, inputs []string) value.Value {
 	t.Helper()
-	program := (&generator{random: rand.New(rand.NewPCG(uint64(seed), 0)), doubtful: doubtful}).program()
+	program := (&generator{random: seeded(seed), doubtful: doubtful}).program()
 	abstract := evaluate(project(program), "main.ts")
+	engine := goja.New()
+	if _, err := engine.RunString("function run(F, G, N) {" + program + "return result }"); err != nil {
+		t.Fatalf("seed %d: %v\n%s", seed, err, program)
+	}
 	for _, input := range inputs {
-		concrete, err := goja.New().RunString(input + program + "result")
+		concrete, err := engine.RunString("run(" + input + ")")
 		if err != nil {
 			t.Fatalf("seed %d: %v\n%s", seed, err, program)
 		}
 		if !covers(abstract, concrete) {
-			t.Errorf("seed %d: with %s\n%s\ngoja gives %v\nand the evaluator %s", seed, input, program, concrete.Export(), show(value.Export(abstract)))
+			t.Errorf("seed %d: with F, G, N = %s\n%s\ngoja gives %v\nand the evaluator %s", seed, input, program, concrete.Export(), show(value.Export(abstract)))
 			break
 		}
 	}

@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,7 +58,7 @@ func Suites(files *source.Set, path string, options SuiteOptions) ([]Suite, erro
 	if rejections := m.Rejections(); len(r.suites) == 0 && len(rejections) > 0 && strings.Contains(main.File.Text, r.name) {
 		return nil, cannotLoad(path, rejections[0])
 	}
-	if doubt := r.doubt(m); doubt != nil {
+	if doubt := cmp.Or(main.CutShort, r.doubt(m)); doubt != nil {
 		r.suites = append(r.suites, Suite{Name: value.Export(doubt), Cases: value.Export(doubt), At: doubt.At})
 	}
 	return r.suites, nil
@@ -111,7 +112,7 @@ func (r *runner) Member(_ *interp.Machine, key value.String) value.Value {
 
 func (r *runner) Invoke(c *interp.Call) value.Value {
 	argument := func(i int) *jsontree.Node {
-		if node := value.Export(c.Arg(i)); node != nil {
+		if node := c.M.Export(c.Arg(i)); node != nil {
 			node.At = node.At.Or(c.At)
 			return node
 		}

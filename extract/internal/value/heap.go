@@ -79,7 +79,7 @@ func (h *Heap) snapshot(target mutable) state {
 	s := target.save()
 	size := 1 + len(s.items) + len(s.entries)
 	// Snapshots are short-lived, so they count as work rather than as memory.
-	h.Budget.Work(1 + size/8)
+	h.Budget.Work(1 + size/3)
 	return s
 }
 

@@ -80,7 +80,6 @@ func arrayMethod(name string) value.Value {
 			return unmodelled(c)
 		}
 		items, rest := c.M.Items(array, c.At)
-		c.M.Heap.Budget.Work(len(items) / 4)
 		return method(list{call: c, array: array, items: slices.Clone(items), rest: rest, inexact: array.Inexact()})
 	})
 }

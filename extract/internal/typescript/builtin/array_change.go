@@ -147,5 +147,6 @@ func (l list) compare(a, b value.Value) (int, *value.Unknown) {
 	if doubt := cmp.Or(interp.Doubt(a), interp.Doubt(b)); doubt != nil {
 		return 0, doubt
 	}
+	l.M.Weigh(a.(value.String).Text)
 	return interp.CompareText(a.(value.String).Text, b.(value.String).Text), nil
 }

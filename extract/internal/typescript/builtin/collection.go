@@ -80,7 +80,9 @@ func (s *Collection) withKey(c *call, key value.Value, known func(code string, k
 		if doubt := interp.Doubt(key); doubt != nil {
 			return unknown(doubt)
 		}
-		return known(s.encode(key), key)
+		code := s.encode(key)
+		c.M.Weigh(code)
+		return known(code, key)
 	})
 }
 
@@ -162,6 +164,7 @@ func (s *Collection) pairs(m *interp.Machine) ([]value.Item, *value.Unknown) {
 
 // Items implements interp.Iterable.
 func (s *Collection) Items(m *interp.Machine) ([]value.Item, *value.Unknown) {
+	m.Heap.Budget.Work(len(s.store.Entries()) / 2)
 	if s.isSet {
 		return s.Values()
 	}

@@ -18,7 +18,7 @@ func (l *Library) stringify(c *call) value.Value {
 	}
 	return c.M.Each(c.Arg(0), func(v value.Value) value.Value {
 		plain := c.M.Plain(v)
-		text := spell(c, value.Export(plain))
+		text := spell(c, c.M.Export(plain))
 		if _, undefined := text.(value.Undefined); !undefined {
 			l.serialized[text] = plain
 		}

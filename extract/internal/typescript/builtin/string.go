@@ -60,7 +60,8 @@ func stringMethod(name string) value.Value {
 		if !ok {
 			return unmodelled(c)
 		}
-		c.M.Heap.Budget.Work(len(text.Text) >> 6)
+		c.M.Weigh(text.Text)
+		c.M.Weigh(c.Text(0))
 		return method(c, text.Text)
 	})
 }

@@ -39,8 +39,11 @@ func TypeOf(v Value) string {
 // ToKey converts a value to a property key. The result may be unknown or a choice.
 func (m *Machine) ToKey(v Value, at source.Span) Value {
 	return m.mapOptions(v, func(v Value) Value {
-		if symbol, ok := v.(Symbol); ok {
-			return value.String{Text: hidden + symbol.ID, At: at}
+		switch v := v.(type) {
+		case Symbol:
+			return value.String{Text: hidden + v.ID, At: at}
+		case value.String:
+			m.Weigh(v.Text)
 		}
 		return m.ToString(v, at)
 	})
@@ -118,12 +121,16 @@ func (m *Machine) ToNumber(v Value, at source.Span) Value {
 			number = 1
 		}
 	case value.String:
+		m.Weigh(v.Text)
 		number = parseNumber(strings.TrimFunc(v.Text, IsSpace))
 	default:
 		return m.ToNumber(m.toPrimitive(v, "valueOf", at), at)
 	}
 	return value.Number{Float: number, At: at}
 }
+
+// Weigh counts the steps that one pass over a string takes.
+func (m *Machine) Weigh(text string) { m.Heap.Budget.Work(len(text) >> 7) }
 
 // IsSpace reports whether JavaScript trims a character.
 func IsSpace(char rune) bool { return unicode.IsSpace(char) && char != 0x85 || char == 0xFEFF }

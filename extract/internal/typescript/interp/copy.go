@@ -70,6 +70,27 @@ func (c copier) copy(v Value) Value {
 	return v
 }
 
+// Export is value.Export within the budget: shared values can make a small heap a huge tree.
+func (m *Machine) Export(v Value) *jsontree.Node {
+	if spent := m.Heap.Budget.Step(v.Span()); spent != nil {
+		v = spent
+	}
+	node := value.Export(v)
+	m.Heap.Budget.Work(countNodes(node))
+	return node
+}
+
+func countNodes(node *jsontree.Node) int {
+	count := 1
+	for _, item := range node.Elements() {
+		count += countNodes(item)
+	}
+	for _, member := range node.Fields() {
+		count += countNodes(member.Value)
+	}
+	return count
+}
+
 // FromJSON returns the value of a JSON tree, with its places and doubts.
 func (m *Machine) FromJSON(node *jsontree.Node) Value {
 	var rest *value.Unknown

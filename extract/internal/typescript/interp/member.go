@@ -63,6 +63,7 @@ func (m *Machine) fetch(property, receiver Value) Value {
 // Index reads the member of any value that any key names.
 func (m *Machine) Index(v, key Value, at source.Span) Value {
 	if text, ok := key.(value.String); ok {
+		m.Weigh(text.Text)
 		return m.Get(v, text)
 	}
 	return m.Each(m.ToKey(key, at), func(key Value) Value {
@@ -90,6 +91,7 @@ func (m *Machine) Get(v Value, key value.String) Value {
 		}
 	case value.String:
 		if member := stringMember(v, key); member != nil {
+			m.Weigh(v.Text)
 			return member
 		}
 	case *Function:
@@ -150,6 +152,7 @@ func (m *Machine) inherited(object *value.Object, key value.String, receiver Val
 	var v Value
 	instance, _ := receiver.(*value.Object)
 	if prototype, ok := object.Tag.(*value.Object); ok {
+		m.Heap.Budget.Work(1)
 		v = m.getFrom(prototype, key, receiver)
 	} else if base, ok := m.bases[instance]; ok {
 		v = m.Get(base, key)

@@ -20,6 +20,8 @@ type Module struct {
 	Err error
 	// Failure says why the module did not run to its end: it could not be read, or it surely throws.
 	Failure *value.Unknown
+	// CutShort says where a top-level statement spent its budget. The later ones still ran.
+	CutShort *value.Unknown
 
 	*program
 	scope *scope
@@ -94,7 +96,7 @@ func (m *Machine) runModule(mod *Module) {
 		m.Heap.Budget.Renew()
 		thrown := m.attempt(func() { m.exec(statement, mod.scope) })
 		if spent := m.Heap.Budget.Spent(); spent != nil {
-			m.ended = false
+			m.ended, mod.CutShort = false, cmp.Or(mod.CutShort, spent)
 			m.skip(statement, mod.scope, spent)
 			m.Heap.Budget.Renew()
 		} else if m.ended && thrown != nil {

@@ -129,6 +129,7 @@ func (m *Machine) Entries(v Value) (entries []value.Entry, rest *value.Unknown) 
 		})
 		return all.Entries(), all.Rest()
 	case *value.Object:
+		m.Heap.Budget.Work(len(v.Entries()) / 8)
 		return m.ownEntries(v)
 	case *value.Array, value.String:
 		list := &Call{}
@@ -207,6 +208,7 @@ func (m *Machine) Items(v Value, at source.Span) (items []value.Item, rest *valu
 		if cause := v.Distrusted(); cause != nil {
 			return nil, cause
 		}
+		m.Heap.Budget.Work(len(v.Items()) / 8)
 		return v.Items(), v.Rest()
 	case *value.Unknown:
 		return nil, v

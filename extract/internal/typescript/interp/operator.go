@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"audit/extract/internal/value"
 	"audit/internal/source"
@@ -46,7 +47,7 @@ func (m *Machine) Binary(operator string, left, right Value, at source.Span) Val
 		case *value.Unknown:
 			return operand
 		case value.String:
-			m.Heap.Budget.Work(len(operand.Text) >> 10)
+			m.Weigh(operand.Text)
 		}
 	}
 	switch operator {
@@ -95,7 +96,15 @@ func (m *Machine) primitiveOperation(operator string, left, right Value, at sour
 
 // CompareText orders strings by their UTF-16 code units.
 func CompareText(a, b string) int {
-	return slices.Compare(utf16.Encode([]rune(a)), utf16.Encode([]rune(b)))
+	for a != "" && b != "" {
+		x, size := utf8.DecodeRuneInString(a)
+		y, otherSize := utf8.DecodeRuneInString(b)
+		if x != y {
+			return slices.Compare(utf16.AppendRune(nil, x), utf16.AppendRune(nil, y))
+		}
+		a, b = a[size:], b[otherSize:]
+	}
+	return len(a) - len(b)
 }
 
 func ordered(operator string, x, y float64) bool {
@@ -184,6 +193,7 @@ func (m *Machine) instanceOf(v, class Value, at source.Span) Value {
 	case *Function:
 		prototype := m.prototypeOf(class)
 		for object != nil && object.Tag != prototype {
+			m.Heap.Budget.Work(1)
 			object, _ = object.Tag.(*value.Object)
 		}
 		return value.Bool{True: object != nil, At: at}

@@ -47,6 +47,7 @@ func (m *Machine) setMember(target Value, key value.String, v Value) {
 
 func (m *Machine) setProperty(object *value.Object, key value.String, v Value) {
 	for holder := object; holder != nil; holder, _ = holder.Tag.(*value.Object) {
+		m.Heap.Budget.Work(1)
 		entry, _ := holder.Lookup(key.Text)
 		if a, ok := entry.Value.(*accessor); ok {
 			if a.set != nil {

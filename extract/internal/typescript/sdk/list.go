@@ -113,7 +113,7 @@ func (s *server) list(m *interp.Machine) *jsontree.Node {
 		lists = []*value.Array{s.first}
 	}
 	for _, registered := range lists {
-		list = either(list, s.registered(registered), s.at)
+		list = either(list, s.registered(m, registered), s.at)
 	}
 	if cause := s.witness.Distrusted(); cause != nil && !s.unsure {
 		list.Gap = &jsontree.Gap{At: cause.At, Reason: strings.Replace(cause.Reason, "it is handed", "the server is handed", 1)}
@@ -134,7 +134,7 @@ func (s *server) list(m *interp.Machine) *jsontree.Node {
 	return handled
 }
 
-func (s *server) registered(registrations *value.Array) *jsontree.Node {
+func (s *server) registered(m *interp.Machine, registrations *value.Array) *jsontree.Node {
 	list := &jsontree.Node{Kind: jsontree.Array, At: s.at}
 	type site struct {
 		key toolKey
@@ -143,7 +143,7 @@ func (s *server) registered(registrations *value.Array) *jsontree.Node {
 	seen := map[site]int{}
 	for _, item := range registrations.Items() {
 		r := item.Value.(*registration)
-		tool := value.Export(r.definition)
+		tool := m.Export(r.definition)
 		name := cmp.Or(tool.Get("name"), tool)
 		if _, removed := r.enabled.Get().(value.Null); removed || r.unsure && !name.Is(jsontree.String) {
 			continue
