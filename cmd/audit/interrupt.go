@@ -24,9 +24,13 @@ func catchInterrupts(parent context.Context) interrupts {
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signal.Notify(signals, syscall.SIGHUP)
 	}
+	// While this is caught, a reader that has gone, as in `audit run | head`, does not kill us before the teardown.
+	brokenPipes := make(chan os.Signal, 1)
+	signal.Notify(brokenPipes, syscall.SIGPIPE)
 	first, cancel := context.WithCancelCause(parent)
 	caught := interrupts{first: first, second: make(chan struct{}), stop: func() {
 		signal.Stop(signals)
+		signal.Stop(brokenPipes)
 		close(stopped)
 		cancel(nil)
 	}}

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 
 	"audit/internal/jsontree"
@@ -88,7 +89,10 @@ func (c *Client) ask(ctx context.Context, what string, timeout time.Duration, re
 	timeout = cmp.Or(timeout, c.target.timeout)
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+	var status int
+	c.link.heard.update(func() { c.link.heard.status = 0 })
 	answer, err := request(limited)
+	c.link.heard.update(func() { status = c.link.heard.status })
 	switch broken := c.link.heard.failure(); {
 	case err == nil:
 		return answer, nil
@@ -98,6 +102,8 @@ func (c *Client) ask(ctx context.Context, what string, timeout time.Duration, re
 		return reply{}, c.target.trouble(WrongProtocol, fmt.Sprintf("during %s, %v", what, broken), c.link)
 	case limited.Err() != nil && broken == nil:
 		return reply{}, fmt.Errorf("%s %w after %v", what, ErrTimeout, timeout)
+	case isPassingFault(status) && broken == nil:
+		return reply{}, fmt.Errorf("the answer to %s %w: it is HTTP %d %s", what, ErrUnusable, status, http.StatusText(status))
 	default:
 		return reply{}, c.target.trouble(Unreachable, fmt.Sprintf("during %s, %s", what, c.link.whyLost(cmp.Or(broken, err))), c.link)
 	}

@@ -182,6 +182,9 @@ func TestACP(t *testing.T) {
 			if response, err = client.Call(t.Context(), "nothing", nil, 0); err != nil || !response.Failed() {
 				t.Errorf("an unknown method gives %v, %v", response, err)
 			}
+			if response, err = client.Call(t.Context(), "void", nil, 0); err != nil || response.Failed() {
+				t.Errorf("a null result gives %v, %v", response, err)
+			}
 			if _, err := client.Tools(t.Context()); err == nil || !strings.Contains(err.Error(), "no tool listing") {
 				t.Errorf("listing gives %v", err)
 			}

@@ -95,6 +95,10 @@ func refusesAccess(status int) bool {
 	return status == http.StatusUnauthorized || status == http.StatusForbidden
 }
 
+func isPassingFault(status int) bool {
+	return status >= http.StatusInternalServerError || status == http.StatusTooManyRequests
+}
+
 func (t *Target) attempt(ctx context.Context, plan plan) (*Client, *failure) {
 	l, err := t.open(ctx, plan)
 	if err != nil {
@@ -140,7 +144,7 @@ func (t *Target) explain(f *failure) *Trouble {
 		return t.trouble(Unreachable, withoutAddress(f.err).Error(), nil)
 	case refusesAccess(f.status):
 		return t.trouble(Unreachable, status, f.link).advise("check the credentials in `headers`")
-	case f.status >= http.StatusInternalServerError || f.status == http.StatusTooManyRequests:
+	case isPassingFault(f.status):
 		return t.trouble(Unreachable, status, f.link)
 	case answered && refused.version:
 		return t.trouble(WrongProtocol, refused.reason, f.link).

@@ -75,7 +75,7 @@ func (t *tail) quote(heading string, secrets *Secrets) string {
 	}
 	quoted := []string{"\n" + heading}
 	for _, line := range lines[max(len(lines)-tailLines, 0):] {
-		quoted = append(quoted, clip(strings.ToValidUTF8(line, "?")))
+		quoted = append(quoted, Clip(strings.ToValidUTF8(line, "?"), excerptLength))
 	}
 	return strings.Join(quoted, "\n  | ")
 }

@@ -65,7 +65,7 @@ func greetMCP(ctx context.Context, l *link, plan plan) (session, error) {
 func judgeInitialize(answer reply, err error) error {
 	if failure := answer.refusal; failure != nil {
 		if failure.Code == mcp.CodeUnsupportedProtocolVersion {
-			return refusal{fmt.Sprintf("it wants an unsupported version: %q %s", failure.Message, clip(string(failure.Data))), true}
+			return refusal{fmt.Sprintf("it wants an unsupported version: %q %s", failure.Message, failure.Data), true}
 		}
 		return refusal{reason: fmt.Sprintf("it answers `initialize` with the error %q", failure.Message)}
 	}

@@ -105,7 +105,7 @@ func (s *Secrets) HideInFindings(findings []rules.Finding) {
 
 // Excerpt returns text as one short line without secrets, to be quoted in a message.
 func (s *Secrets) Excerpt(text string) string {
-	return clip(strings.Join(strings.Fields(s.Hide(text)), " "))
+	return Clip(strings.Join(strings.Fields(s.Hide(text)), " "), excerptLength)
 }
 
 func (s *Secrets) replacer(onlySure bool) *strings.Replacer {
@@ -127,9 +127,10 @@ func replaceStrings(node *jsontree.Node, replacer *strings.Replacer) *jsontree.N
 // excerptLength is how many bytes of a server's line a message quotes.
 const excerptLength = 300
 
-func clip(text string) string {
-	if len(text) <= excerptLength {
+// Clip cuts text to a number of bytes, and marks the cut.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
 		return text
 	}
-	return strings.ToValidUTF8(text[:excerptLength], "") + "..."
+	return strings.ToValidUTF8(text[:limit], "") + "..."
 }

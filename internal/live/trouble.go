@@ -27,7 +27,8 @@ type Trouble struct {
 
 // trouble describes a problem. With a link it quotes the server's last words.
 func (t *Target) trouble(kind Kind, cause string, l *link) *Trouble {
-	trouble := &Trouble{Kind: kind, target: t, cause: t.Secrets.Hide(cause)}
+	// A cause may quote the server, at any length.
+	trouble := &Trouble{Kind: kind, target: t, cause: Clip(t.Secrets.Hide(cause), 4*excerptLength)}
 	if l != nil {
 		trouble.output = l.heard.noise.quote("it sent this, which is not protocol:", t.Secrets) + l.heard.stderr.quote("its stderr ends with:", t.Secrets)
 	}
@@ -66,5 +67,5 @@ func (t *Trouble) Error() string {
 		headline = "does not speak the protocol (" + strings.ToUpper(cmp.Or(t.target.settings.Protocol, "mcp")) + ")"
 	}
 	return fmt.Sprintf("%s: server %q (%s) %s: %s\nto mend it: %s",
-		t.target.Position(), t.target.Name, clip(t.target.String()), headline, t.Cause(), strings.TrimSpace(t.Remedy()))
+		t.target.Position(), t.target.Name, Clip(t.target.String(), excerptLength), headline, t.Cause(), strings.TrimSpace(t.Remedy()))
 }

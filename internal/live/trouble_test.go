@@ -61,7 +61,7 @@ func TestTellsWhyAServerCannotBeUsed(t *testing.T) {
 		"gateway":        {answering(t, 502, ""), Unreachable, []string{"HTTP 502"}},
 		"web page":       {answering(t, 200, "<html>"), WrongProtocol, []string{"HTTP 200", "no JSON-RPC"}},
 		"wrong path":     {answering(t, 404, ""), WrongProtocol, []string{"HTTP 404", "/mcp"}},
-		"other protocol": {greeterKey + ", timeout: 300ms" + remedies, WrongProtocol, []string{"does not speak the protocol", "| 220 mail is ready", "Update it."}},
+		"other protocol": {greeterKey + ", timeout: 1s" + remedies, WrongProtocol, []string{"does not speak the protocol", "| 220 mail is ready", "Update it."}},
 		"old version":    {"command: [echo-server, -version, 2019-01-01]", WrongProtocol, []string{`unsupported version "2019-01-01"`, "2025-11-25"}},
 		"other name":     {"command: [echo-server], expect: {name: mixer}" + remedies, WrongServer, []string{"not the expected server", `the server "echo"`, `"status"`, "Open Demo."}},
 		"other project": {
@@ -109,6 +109,23 @@ func TestABrokenHTTPCallIsNotRepeated(t *testing.T) {
 	if calls.Load() != 1 {
 		t.Errorf("the call was sent %d times", calls.Load())
 	}
+}
+
+func TestAnHTTPErrorIsNoAnswerAndTheConnectionLivesOn(t *testing.T) {
+	var overloaded atomic.Bool
+	handler := echo.Server{}.Handler()
+	client := connect(t, "url: "+serveHTTP(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if overloaded.Swap(false) {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		handler.ServeHTTP(w, r)
+	}))+"/plain")
+	overloaded.Store(true)
+	if _, err := client.Call(t.Context(), "echo", nil, 0); !errors.Is(err, ErrUnusable) {
+		t.Errorf("got %v", err)
+	}
+	wantEcho(t, client)
 }
 
 func TestAFrameOverTheLimit(t *testing.T) {

@@ -81,6 +81,7 @@ func (c *call) narrow(r *report.Report, t target) error {
 	for i := range r.Checks {
 		check := &r.Checks[i]
 		check.Findings = slices.DeleteFunc(check.Findings, func(f rules.Finding) bool { return !t.concerns(f) })
+		check.Checked += "; only findings about the target count"
 		looked = append(looked, check.Files...)
 	}
 	if t.tool != "" {
@@ -94,7 +95,7 @@ func (c *call) narrow(r *report.Report, t target) error {
 	after := r.Summary()
 	elsewhere := report.Summary{Errors: before.Errors - after.Errors, Warnings: before.Warnings - after.Warnings}.String()
 	if elsewhere != "" {
-		r.Remarks = append(r.Remarks, fmt.Sprintf("Only what concerns %s counts here. The rest of the project has %s.", t.tool+t.path, elsewhere))
+		r.Remarks = append(r.Remarks, fmt.Sprintf("Apart from %s, the project has %s.", t.tool+t.path, elsewhere))
 	}
 	return nil
 }

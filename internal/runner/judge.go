@@ -25,7 +25,7 @@ type judge struct {
 }
 
 func (j judge) verdict(c *suite.Case, response *live.Response) string {
-	if complaint := j.expectation(c.Expected, response); complaint != "" {
+	if complaint := j.expectation(withIntent(c.Expected), response); complaint != "" {
 		return complaint
 	}
 	for _, assertion := range c.Assertions {
@@ -34,6 +34,18 @@ func (j judge) verdict(c *suite.Case, response *live.Response) string {
 		}
 	}
 	return ""
+}
+
+// withIntent gives an intent to a mask that starts with a failure's name: "not found"
+// is "error|not found", and "not found|success" is "success|not found".
+func withIntent(e suite.Expectation) suite.Expectation {
+	if e.Intent == "" && len(e.Tokens) > 0 {
+		if e.Intent = suite.Error; slices.Contains(e.Tokens, string(suite.Success)) && !e.NamesSuccessAndError() {
+			e.Intent = suite.Success
+		}
+		e.Tokens = slices.Concat([]string{string(e.Intent)}, e.Tokens)
+	}
+	return e
 }
 
 func (j judge) expectation(e suite.Expectation, response *live.Response) string {

@@ -54,6 +54,11 @@ func TestExpectations(t *testing.T) {
 		{"{successPattern: muted}", failure("not muted"), false},
 		{"error", failure("no"), true},
 		{"error", success, false},
+		{"BAD_TOKEN", success, false},
+		{"BAD_TOKEN", failure("bad token"), true},
+		{"BAD_TOKEN", failure("disk full"), false},
+		{"not found|success", success, true},
+		{"not found|success", failure("disk full"), false},
 		{"error|success", success, false},
 		{"error|invalid gain", failure("INVALID_GAIN: 99"), true},
 		{"error|invalid gain", failure("disk full"), false},
@@ -117,9 +122,8 @@ func TestAssertions(t *testing.T) {
 
 func TestACaseThatCannotBeJudgedIsNotSent(t *testing.T) {
 	for text, want := range map[string]string{
-		"{expected: success}":                                 "no `toolName`",
-		"{toolName: mixer}":                                   "must start with success",
-		"{toolName: mixer, expected: BAD_TOKEN}":              "must start with success",
+		"{expected: success}": "no `toolName`",
+		"{toolName: mixer}":   "needs `expected`",
 		"{toolName: mixer, expected: success, arguments: 1}":  "not an object",
 		"{toolName: mixer, expected: success, assertion: []}": `did you mean "assertions"`,
 	} {

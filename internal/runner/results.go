@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"audit/internal/atomicfile"
+	"audit/internal/live"
 	"audit/internal/report"
 	"audit/internal/spell"
 	"audit/internal/suite"
@@ -79,8 +80,7 @@ func (r *run) writeReport(name string, results []suite.Result) error {
 		result := &results[i]
 		result.Arguments, result.Expected = secrets.HideIn(result.Arguments), secrets.HideIn(result.Expected)
 		for _, text := range []*string{&result.Scenario, &result.Detail, &result.ResponseError, &result.ResponseMessage} {
-			*text = secrets.Hide(*text)
-			*text = strings.ToValidUTF8((*text)[:min(len(*text), longestMessage)], "")
+			*text = live.Clip(secrets.Hide(*text), longestMessage)
 		}
 	}
 	record := suite.RunReport{GeneratedAt: time.Now().UTC().Truncate(time.Millisecond), Suite: name, Results: results}

@@ -22,8 +22,8 @@ func (j judge) vet(c *suite.Case) string {
 		return "it has no `toolName`"
 	case c.Arguments != nil && !c.Arguments.Is(jsontree.Object) && !c.Arguments.Is(jsontree.Null):
 		return "its `arguments` are not an object"
-	case c.Expected.Intent == "":
-		return "its `expected` must start with success, error or timeout"
+	case withIntent(c.Expected).Intent == "":
+		return "it needs `expected`: success, error or timeout"
 	}
 	for _, member := range c.Node.Members {
 		if _, near := spell.Nearest(member.Key, []string{"assertions"}); near && member.Key != "assertions" {

@@ -130,6 +130,8 @@ func (s Server) answerACP(method string, params json.RawMessage) (json.RawMessag
 		return fmt.Appendf(nil, `{"protocolVersion": "1.0", "serverInfo": {"name": %q}}`, cmp.Or(s.Name, "echo")), nil
 	case method == "echo":
 		return params, nil
+	case method == "void":
+		return json.RawMessage("null"), nil
 	case method == "hang":
 		return nil, nil
 	case qualified:
