@@ -74,8 +74,9 @@ func (l *Library) official(sender zod.Sender) value.Value {
 		"ListToolsRequestSchema": value.String{Text: listMethod},
 		"completable":            interp.Func(func(c *call) value.Value { return c.Arg(0) }),
 		"fromJsonSchema":         interp.Func(func(c *call) value.Value { return &jsonSchema{c.M.Copy(c.Arg(0))} }),
+		"normalizeObjectSchema":  interp.Func(zod.ObjectSchema),
 		"toJsonSchemaCompat": interp.Func(func(c *call) value.Value {
-			return zod.ToolSchema(c.M, c.Arg(0), sender, isOutput(c), c.At)
+			return zod.Convert(c, sender, isOutput(c))
 		}),
 	})
 }

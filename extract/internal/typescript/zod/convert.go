@@ -53,13 +53,7 @@ func ToolSchema(m *interp.Machine, v value.Value, sender Sender, output bool, at
 	l := libraryOf(m)
 	return l.either(v, func(v value.Value) value.Value {
 		if shape, ok := v.(*value.Object); ok {
-			release := newest
-			if first := firstSchema(shape); first != nil {
-				release = first.release
-			} else if sender == EarlySDK {
-				release = zod3
-			}
-			v = l.object(release, shape, shape.At)
+			v = l.fromShape(shape, sender)
 		}
 		s, ok := v.(*Schema)
 		switch {
@@ -73,6 +67,37 @@ func ToolSchema(m *interp.Machine, v value.Value, sender Sender, output bool, at
 		// The SDK lists nothing of a schema that is no plain object.
 		return l.typed("object", at).set("properties", l.node(at).Object).Object
 	})
+}
+
+// fromShape makes an object schema in the release of the shape's own schemas.
+func (l *library) fromShape(shape *value.Object, sender Sender) *Schema {
+	release := newest
+	if first := firstSchema(shape); first != nil {
+		release = first.release
+	} else if sender == EarlySDK {
+		release = zod3
+	}
+	return l.object(release, shape, shape.At)
+}
+
+// ObjectSchema is the SDK's normalizeObjectSchema: the object schema that a value is or describes, else Undefined.
+func ObjectSchema(c *interp.Call) value.Value {
+	l := libraryOf(c.M)
+	return l.distribute(c, 0, func(v value.Value) value.Value {
+		if shape, ok := v.(*value.Object); ok && (len(shape.Entries()) > 0 || shape.Rest() != nil) {
+			return l.fromShape(shape, SDK)
+		}
+		if is(v, kindObject) || interp.Doubt(v) != nil {
+			return v
+		}
+		return c.Undefined()
+	})
+}
+
+// Convert is the SDK's toJsonSchemaCompat, which converts any schema, not only that of an object.
+func Convert(c *interp.Call, sender Sender, output bool) value.Value {
+	w := &writer{library: libraryOf(c.M)}
+	return w.each(c.Arg(0), c.At, func(s *Schema) value.Value { return w.send(s, sender, output) })
 }
 
 func (l *library) send(s *Schema, sender Sender, output bool) value.Value {
