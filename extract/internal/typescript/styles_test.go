@@ -41,6 +41,15 @@ const folder = import.meta.dirname + '/tools/';
 for (const name of process.env.GROUPS.split(',')) groups[name](s);` + connect, "[a b? c?]"},
 		"a table with a package's function": {made + `const groups = {eq: s => s.tool('b', f), gate: plugin};
 groups[process.env.GROUP](s);` + connect, "[a b? ...]"},
+		"handlers that call the command line back": {`export function addA(s) { s.tool('a', () => cli({})) }
+export function addB(s) { s.tool('b', () => cli({})) }
+export function serve(options) { const s = new McpServer({}); addA(s); if (options.b) addB(s); s.connect(transport) }
+export function cli(options) { if (options.mcp) serve(options) }
+export function start() { cli(parse()) }`, "[a b?]"},
+		"the SDK's own converter": {`import {normalizeObjectSchema, toJsonSchemaCompat} from '@modelcontextprotocol/sdk/server/zod-compat.js';
+const s = new Server({});
+const inputSchema = toJsonSchemaCompat(normalizeObjectSchema({gain: z.number()}).refine(f));
+s.setRequestHandler(ListToolsRequestSchema, () => ({tools: [{name: inputSchema.required[0], inputSchema}]}));` + connect, "[gain]"},
 		"a property descriptor": {made + `const holder = {shape: {gain: z.number()}};
 if (Object.getOwnPropertyDescriptor(holder, 'shape')) s.tool('b', holder.shape, f);` + connect, "[a b]"},
 		"a handler for all requests": {`const s = new Server({});

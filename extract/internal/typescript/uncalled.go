@@ -73,6 +73,10 @@ func (d *discovery) uncalled(isOfInterest func(text string) bool) []*interp.Func
 	for _, fn := range wanted {
 		visit(fn)
 	}
+	// A handler that calls back into the program closes a circle, in which only a function without callers is surely first.
+	slices.SortStableFunc(order, func(a, b *interp.Function) int {
+		return min(len(callers[a.Name()]), 1) - min(len(callers[b.Name()]), 1)
+	})
 	return order
 }
 
