@@ -81,6 +81,7 @@ func isAboutReading(finding rules.Finding) bool {
 }
 
 func (g *globals) surfacesToList(cmd *cobra.Command, args []string) (*project.Project, []*extract.Surface, error) {
+	defer showProgress(cmd)()
 	p, err := g.open()
 	if err != nil {
 		return nil, nil, err
