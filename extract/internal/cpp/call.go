@@ -15,6 +15,8 @@ type call struct {
 	args     []value.Value
 	typeArgs []*ctype
 	at       span
+	// syntax is the argument list, if the call was written as one.
+	syntax *node
 }
 
 // A functionName is the value of an expression that names a function.
@@ -77,6 +79,7 @@ func (f *frame) callNamed(id name, n *node) value.Value {
 		return f.logged(id.last, n)
 	}
 	c := &call{frame: f, name: id.last, args: f.arguments(n.Field("arguments")), typeArgs: f.typeArguments(id.arguments), at: n.At}
+	c.syntax = n.Field("arguments")
 	if f.ended {
 		return void()
 	}
@@ -134,7 +137,7 @@ func (c *call) byArguments() []member {
 // ownMethod calls a method that is named without an object.
 func (c *call) ownMethod(owner *class, dispatch bool) value.Value {
 	functions := c.resolve(owner, c.name)
-	if c.self = c.this; c.self == nil || !dispatch || !slices.ContainsFunc(functions, func(fn *function) bool { return fn.virtual }) {
+	if c.self = c.this; c.self == nil || !dispatch || !slices.ContainsFunc(functions, isVirtual) {
 		return c.overloaded(functions)
 	}
 	return c.method()
@@ -180,7 +183,7 @@ func (c *call) giveUp(cause *unknown) value.Value {
 
 // arg returns the value of an argument.
 func (c *call) arg(i int) value.Value {
-	if i < len(c.args) {
+	if i >= 0 && i < len(c.args) {
 		return c.load(c.args[i])
 	}
 	return void()

@@ -137,10 +137,19 @@ func (f *frame) field(self *ref, object *value.Object, m member, at span) value.
 		}
 		return f.opaque(t, cause)
 	}
-	if entry, ok := object.Lookup(m.decl.Name); ok && t.reference {
+	key := f.fieldKey(m)
+	if entry, ok := object.Lookup(key); ok && t.reference {
 		return entry.Value
 	}
-	return &ref{object: object, key: value.String{Text: m.decl.Name, At: at}, typ: t, readOnly: self.readOnly || t.constant}
+	return &ref{object: object, key: value.String{Text: key, At: at}, typ: t, readOnly: self.readOnly || t.constant}
+}
+
+// fieldKey tells a field from one of a base that it hides.
+func (e *evaluator) fieldKey(m member) string {
+	if slices.ContainsFunc(e.basesOf(m.class), func(base *class) bool { return len(e.membersOf(base, m.decl.Name)) > 0 }) {
+		return m.class.decl.Name + "::" + m.decl.Name
+	}
+	return m.decl.Name
 }
 
 // variableSyntax returns the type and the initializer of the variable that the frame is for.

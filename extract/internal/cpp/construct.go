@@ -109,6 +109,9 @@ func (f *frame) spread(v value.Value) []value.Value {
 // initializeFields gives each field the value that given returns for it, or else its default.
 func (f *frame) initializeFields(self *ref, c *class, at span, given func(field string, t *ctype) value.Value) {
 	object, ok := self.get().(*value.Object)
+	if ok {
+		object.Tag = c.typ // until its own constructor runs, an object is only its base
+	}
 	for _, d := range c.decl.Members {
 		if !ok || d.Kind != program.Variable || d.Static {
 			continue
@@ -123,7 +126,7 @@ func (f *frame) initializeFields(self *ref, c *class, at span, given func(field 
 		if !t.reference {
 			v = f.load(v)
 		}
-		object.Set(f.heap, value.String{Text: d.Name, At: d.At}, v)
+		object.Set(f.heap, value.String{Text: f.fieldKey(member{d, c}), At: d.At}, v)
 	}
 }
 

@@ -9,10 +9,15 @@ import (
 // owned returns a value that nothing else holds: a copy of an lvalue, or a temporary as it is.
 func (f *frame) owned(v value.Value) value.Value {
 	return f.each(v, func(v value.Value) value.Value {
-		if isRef(v) {
-			return f.copyOf(f.load(v))
+		r, ok := v.(*ref)
+		if !ok {
+			return v
 		}
-		return v
+		copied := f.copyOf(f.load(r))
+		if t := typeOf(copied); r.moves && !r.readOnly && (t.kind == kindList || t.kind == kindMap || t.kind == kindJSON) {
+			f.store(r, f.zero(t, copied.Span()))
+		}
+		return copied
 	})
 }
 
@@ -24,7 +29,7 @@ func (f *frame) pass(v value.Value, t *ctype, at span) value.Value {
 	}
 	return f.each(v, func(v value.Value) value.Value {
 		if r, ok := v.(*ref); ok && (!t.constant || hasType(r, t)) {
-			return r.constant(t.constant)
+			return r.as(t).constant(t.constant)
 		}
 		place := f.temporary(f.convert(v, t, at), t)
 		place.readOnly = t.constant
@@ -79,7 +84,18 @@ func (f *frame) convert(v value.Value, t *ctype, at span) value.Value {
 		if c := typeOf(held).class; c == nil || !f.derives(c, t.class.decl) {
 			return f.instance(t.class, []value.Value{v}, at)
 		}
+		if sliced, ok := f.owned(v).(*value.Object); ok {
+			sliced.Tag = t.class.typ
+			return sliced
+		}
+	case kindAuto:
+		if declaredType(v).name == "[]" && isRef(v) {
+			return f.asIterator(v)
+		}
 	case kindPointer:
+		if p, ok := held.(pointer); ok {
+			return pointer{target: p.target.as(t.arg(0))}
+		}
 		if n, ok := held.(integer); ok && n.n == 0 {
 			return value.Null{At: n.at}
 		}
@@ -136,123 +152,10 @@ func (f *frame) convertScalar(v value.Value, t *ctype, at span) value.Value {
 		if !exact {
 			n = int64(number)
 		}
-		return integer{n: n, isChar: t.kind == kindChar, at: v.Span()}
+		if least, most, ok := rangeOf(t); ok && (n < least || n > most) {
+			return value.Unknownf(at, "%d does not fit the type %s", n, t.name)
+		}
+		return integer{n: n, isChar: t.kind == kindChar, enum: t.enum, at: v.Span()}
 	}
 	return doubt(v, at)
-}
-
-// fromBraces makes a value of a type from a braced list.
-func (f *frame) fromBraces(list braces, t *ctype) value.Value {
-	at := list.Span()
-	defer f.heap.Budget.Leave()
-	if spent := f.heap.Budget.Enter(at); spent != nil {
-		return spent
-	}
-	switch t.kind {
-	case kindJSON:
-		return f.jsonFromBraces(list, t.plain())
-	case kindAuto:
-		return f.fill(f.newArray(listType, at), itemsOf(list.items))
-	case kindList, kindSet, kindMap:
-		if items := list.items.Items(); len(items) == 1 && t.element().kind != kindJSON {
-			only := items[0].Value
-			if typeOf(f.load(only)).kind == t.kind && t.element().kind != t.kind {
-				return f.convert(only, t, at)
-			}
-			// A std::array takes a second pair of braces, and {{"a"}} must not be taken for one string.
-			if inner, ok := only.(braces); ok && t.name == "array" {
-				list = inner
-			}
-		}
-		return f.fill(f.zero(t, at), itemsOf(list.items))
-	case kindClass:
-		for _, fn := range f.constructors(t.class) {
-			if len(fn.params) == 1 && fn.params[0].typ.name == "initializer_list" && len(list.items.Items()) > 0 {
-				return f.instance(t.class, []value.Value{list}, at)
-			}
-		}
-	case kindOptional:
-		if len(list.items.Items()) > 0 {
-			return f.toOptional(f.fromBraces(list, t.arg(0)), t, at)
-		}
-	}
-	return f.construct(t, f.spread(list), at)
-}
-
-// construct evaluates `T(args)`.
-func (f *frame) construct(t *ctype, args []value.Value, at span) value.Value {
-	switch {
-	case t.kind == kindClass:
-		return f.instance(t.class, args, at)
-	case t.kind == kindForeign:
-		return f.foreign(t, args, at)
-	case t.kind == kindJSONValue:
-		return f.newJSONValue(t, args, at)
-	case len(args) == 0:
-		return f.zero(t, at)
-	case t.kind == kindTuple && len(args) > 1:
-		return f.newTuple(t, args, at)
-	case t.kind == kindJSON && len(args) == 1 && isEmptyBraces(args[0]):
-		return f.newObject(t.plain(), at)
-	case len(args) == 1:
-		return f.convert(args[0], t, at)
-	case t.kind == kindList || t.kind == kindSet || t.kind == kindMap:
-		if items := f.between(args[0], args[1]); items != nil {
-			return f.fill(f.zero(t, at), items)
-		}
-	}
-	return doubt(f.load(args[0]), at)
-}
-
-func isEmptyBraces(v value.Value) bool {
-	list, ok := v.(braces)
-	return ok && len(list.items.Items()) == 0
-}
-
-func (f *frame) foreign(t *ctype, args []value.Value, at span) value.Value {
-	cause := value.Unknownf(at, "the type %s is not defined in the files that were read, nor is it a library that is understood", t.name)
-	f.handOver(cause, args)
-	return cause
-}
-
-// zero returns the value of a variable that has no initializer.
-func (f *frame) zero(t *ctype, at span) value.Value {
-	switch t.kind {
-	case kindBool:
-		return value.Bool{At: at}
-	case kindInteger, kindChar:
-		return integer{isChar: t.kind == kindChar, at: at}
-	case kindFloat:
-		return value.Number{At: at}
-	case kindString:
-		if t.name != "char*" {
-			return value.String{At: at}
-		}
-	case kindFString:
-		if t.name == "FName" {
-			return fstring{value.String{Text: "None", At: at}}
-		}
-		return fstring{value.String{At: at}}
-	case kindList, kindSet:
-		return f.newArray(t.plain(), at)
-	case kindMap, kindJSONObject:
-		return f.newObject(t.plain(), at)
-	case kindTuple:
-		tuple := f.newArray(t.plain(), at)
-		for _, arg := range t.args {
-			tuple.Append(f.heap, value.Item{Value: f.zero(arg, at)})
-		}
-		return tuple
-	case kindClass, kindForeign, kindJSONValue:
-		return f.construct(t, nil, at)
-	case kindJSON:
-		if t.name == "object_t" {
-			return f.newObject(jsonType, at)
-		} else if t.name == "array_t" {
-			return f.newArray(jsonType, at)
-		}
-	case kindAuto, kindVoid:
-		return value.Unknownf(at, "the type of this is not known")
-	}
-	return value.Null{At: at}
 }

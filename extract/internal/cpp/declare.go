@@ -43,7 +43,7 @@ func (f *frame) initial(t *ctype, initializer *node, at span) value.Value {
 		return f.construct(t, args, at)
 	}
 	v := f.eval(initializer)
-	if list, ok := v.(braces); ok && t.reference && !t.constant && len(list.items.Items()) == 1 {
+	if list, ok := v.(braces); ok && (t.reference && !t.constant || t.kind == kindAuto) && len(list.items.Items()) == 1 {
 		v = list.items.Items()[0].Value
 	}
 	if f.ended {

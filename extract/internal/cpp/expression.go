@@ -102,69 +102,6 @@ func (f *frame) evalFold(n *node) value.Value {
 	return void()
 }
 
-func (f *frame) evalName(id name) value.Value {
-	if len(id.scopes) == 0 && !id.global {
-		if place := f.local(id.last); place != nil {
-			return place
-		}
-	}
-	found := f.followUsing(f.lookup(id))
-	if len(found) == 0 {
-		if v := f.libraryConstant(id); v != nil {
-			return v
-		}
-		if t := f.findType(id); t != nil {
-			return t
-		}
-		return value.Unknownf(id.at, "%s is not defined in the files that were read", id)
-	}
-	switch m := found[0]; {
-	case m.decl.Kind == program.Class || m.decl.Kind == program.Alias:
-		if t := f.findType(id); t != nil {
-			return t
-		}
-	case m.class != nil && f.this != nil:
-		return f.member(f.this, id.last, m, id.at)
-	}
-	return f.valueOf(found, id.at)
-}
-
-// valueOf returns the value of a name that needs no object.
-func (f *frame) valueOf(found []member, at span) value.Value {
-	switch m := found[0]; {
-	case m.decl.Kind == program.Function:
-		return &functionName{members: found, at: at}
-	case m.decl.Kind == program.Enumerator:
-		return f.enumerator(m, at)
-	case m.decl.Kind == program.Variable && (m.class == nil || m.decl.Static):
-		return f.global(found, at)
-	}
-	return value.Unknownf(at, "%s has no known value here", found[0].decl.Name)
-}
-
-func (f *frame) enumerator(m member, at span) value.Value {
-	enum := m.decl.Syntax()
-	if enum.Fault != nil {
-		return unsupported(enum)
-	}
-	inner := f.frameOf(m)
-	var next value.Value = integer{at: at}
-	for _, item := range enum.Field("body").Children() {
-		if branch := inner.inactive(item); branch != nil {
-			next = undecided(branch.Group)
-		} else if explicit := item.Field("value"); explicit != nil {
-			next = inner.convert(inner.eval(explicit), integerType, at)
-		}
-		word := nameOf(item.Field("name")).last
-		if word == m.decl.Name {
-			break
-		}
-		inner.bind(word, next)
-		next = f.binary("+", next, integer{n: 1}, at)
-	}
-	return next
-}
-
 func (f *frame) evalBraces(n *node) value.Value {
 	items := f.heap.NewArray(n.At)
 	f.inOrder(n.Kids, func(item *node) {
@@ -195,6 +132,8 @@ func (f *frame) member(self *ref, word string, known member, at span) value.Valu
 		switch t := typeOf(v); {
 		case t.kind == kindClass && known.decl != nil:
 			return f.field(self, object, known, at)
+		case t.kind == kindClass && len(f.membersOf(self.typ.class, word)) > 0:
+			return f.field(self, object, f.membersOf(self.typ.class, word)[0], at)
 		case t.kind == kindClass && len(f.membersOf(t.class, word)) > 0:
 			return f.field(self, object, f.membersOf(t.class, word)[0], at)
 		case t.kind == kindTuple && (word == "first" || word == "Key"):
@@ -213,7 +152,7 @@ func (f *frame) cast(v value.Value, t *ctype, at span) value.Value {
 	case t.kind == kindVoid:
 		return void()
 	case t.reference:
-		return v
+		return f.pass(v, t, at)
 	}
 	return f.convert(v, t, at)
 }

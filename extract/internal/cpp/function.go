@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/value"
 )
 
 // maxOverloads bounds how many declarations of one name are considered.
@@ -186,94 +185,4 @@ func (f *frame) readSignature(fn *function, declarator *node) {
 		signature.WriteString(qualifier.Text)
 	}
 	fn.signature = signature.String()
-}
-
-// run calls a function that has been chosen.
-func (c *call) run(fn *function) value.Value {
-	switch {
-	case fn.fault != nil:
-		c.ran[fn.decl] = true
-		if c.reaching[fn.decl] {
-			c.noteGap(fn.fault)
-		}
-		return c.giveUp(fn.fault)
-	case fn.body == nil:
-		return c.withoutBody(fn)
-	}
-	c.ran[fn.decl] = true
-	inner := c.frameOf(fn.member)
-	if len(c.typeArgs) > 0 {
-		inner.bindTypes(c.typeArgs)
-		fn = combine(inner.readFunction(fn.member), fn)
-	}
-	if fn.class != nil && !fn.static {
-		inner.this = c.self
-	}
-	if c.reaching[fn.decl] {
-		inner.ending = c.endingOf(fn)
-	}
-	return inner.enter(fn, c)
-}
-
-// enter binds the parameters, and runs the body in this frame.
-func (f *frame) enter(fn *function, c *call) value.Value {
-	defer f.heap.Budget.Leave()
-	if spent := f.heap.Budget.Enter(c.at); spent != nil {
-		return spent
-	}
-	for i, p := range fn.params {
-		var arg value.Value
-		switch {
-		case p.isPack:
-			f.bind(p.name, &pack{values: c.args[min(i, len(c.args)):], at: c.at})
-			continue
-		case i < len(c.args):
-			arg = c.args[i]
-		case p.fallback != nil:
-			arg = f.frameOf(p.fallbackIn).eval(p.fallback)
-		default:
-			arg = value.Unknownf(c.at, "the argument %s is not known here", p.name)
-		}
-		f.bind(p.name, f.variable(f.pass(arg, p.typ, c.at), p.typ))
-	}
-	f.result, f.returns = fn.result, f.newExit()
-	if f.this != nil && fn.class != nil && fn.decl.Name == fn.class.decl.Name {
-		f.runInitializers(fn.initializers, c.at)
-	}
-	f.exec(fn.body)
-	result := f.arrive(f.returns, void())
-	if spent := f.heap.Budget.Spent(); spent != nil {
-		return spent
-	}
-	return result
-}
-
-// variable returns the place of a variable, given what pass returned for it.
-func (f *frame) variable(v value.Value, t *ctype) value.Value {
-	if t.reference {
-		return v
-	}
-	place := f.temporary(v, t)
-	place.readOnly = t.constant
-	return place
-}
-
-// withoutBody stands for a function of which only the prototype is known.
-func (c *call) withoutBody(fn *function) value.Value {
-	c.undefined = append(c.undefined, fn.decl)
-	cause := value.Unknownf(c.at, "the definition of %s is not in the files that were read; add its file to `files`", c.name)
-	args := slices.Clone(c.args)
-	for i, p := range fn.params[:min(len(fn.params), len(args))] {
-		if !p.typ.reference || p.typ.constant {
-			args[i] = readOnly(args[i])
-		}
-	}
-	if c.self != nil && !fn.static {
-		args = append(args, c.self.constant(fn.constant))
-	}
-	c.handOver(cause, args)
-	if fn.result.kind == kindBool || fn.result.kind == kindVoid {
-		return cause
-	}
-	return c.opaque(fn.result, cause)
 }

@@ -80,14 +80,17 @@ func (f *frame) pointee(it iterator, at span) value.Value {
 	return cmp.Or(it.inexact(), doubt(void(), at))
 }
 
-// iteratorMethod models key and value, which the iterators of nlohmann::json have.
+// iteratorMethod models indexing, and the key and value that the iterators of nlohmann::json have.
 func (c *call) iteratorMethod(it iterator) value.Value {
+	if c.name == "operator[]" {
+		return c.dereference(c.moveIterator(it, "+", c.arg(0), c.at), c.at)
+	}
 	item := c.pointee(it, c.at)
 	place, ok := item.(*ref)
 	switch {
-	case !ok || c.name == "value":
+	case !ok && isUnknown(item), c.name == "value":
 		return item
-	case c.name == "key" && place.object != nil:
+	case ok && c.name == "key" && place.object != nil:
 		return place.key
 	}
 	return nil

@@ -1,7 +1,6 @@
 package cpp
 
 import (
-	"cmp"
 	"slices"
 
 	"audit/extract/internal/value"
@@ -49,6 +48,22 @@ func (f *frame) elements(self *ref, container value.Value, at span) *sequence {
 	}
 	f.heap.Budget.Work(len(all.items) / 2)
 	return all
+}
+
+func (f *frame) newContainer(t *ctype, at span) value.Value {
+	if t.kind == kindList || t.kind == kindSet {
+		return f.newArray(t.plain(), at)
+	}
+	return f.newObject(t.plain(), at)
+}
+
+// pad gives an array of a fixed length the items that its initializer left out.
+func (f *frame) pad(container value.Value) value.Value {
+	array, ok := container.(*value.Array)
+	for ok && array.Inexact() == nil && len(array.Items()) < typeOf(array).length {
+		array.Append(f.heap, value.Item{Value: f.zero(typeOf(array).element(), array.At)})
+	}
+	return container
 }
 
 // fill adds copies of items to a list, set or map, and returns that.
@@ -132,7 +147,7 @@ func (f *frame) convertContainer(v value.Value, t *ctype, at span) value.Value {
 	case own.kind == t.kind && own.element().kind == t.element().kind && own.foldsKeys() == t.foldsKeys() && own.isSorted() == t.isSorted():
 		return f.owned(v)
 	}
-	return f.fill(f.zero(t, held.Span()), f.itemsIn(v, at))
+	return f.fill(f.newContainer(t, held.Span()), f.itemsIn(v, at))
 }
 
 func (f *frame) elementsOfTuple(v value.Value, at span) []value.Value {
@@ -165,98 +180,6 @@ func (f *frame) tupleItem(self *ref, v value.Value, index int, at span) value.Va
 		return &ref{array: tuple, index: index, typ: typeOf(tuple).element(), readOnly: self.readOnly}
 	}
 	return &ref{array: tuple, index: index, typ: typeOf(tuple).arg(index), readOnly: self.readOnly}
-}
-
-// count returns the size of a container: each that it may have, if some parts are conditional.
-func (c *call) count(container value.Value) value.Value {
-	const mostOptions = 16
-	var conditions []*unknown
-	var rest *unknown
-	switch v := container.(type) {
-	case *value.Array:
-		rest = v.Rest()
-		for _, item := range v.Items() {
-			conditions = append(conditions, item.If)
-		}
-	case *value.Object:
-		rest = v.Rest()
-		for _, entry := range v.Entries() {
-			conditions = append(conditions, entry.If)
-		}
-	}
-	c.heap.Budget.Work(len(conditions) / 16)
-	most, cause := len(conditions), cmp.Or(conditions...)
-	least := most - len(slices.DeleteFunc(conditions, func(u *unknown) bool { return u == nil }))
-	if rest != nil || most-least > mostOptions {
-		return atLeast{least: c.certain(container, least), cause: cmp.Or(rest, cause)}.orUnknown()
-	}
-	size := c.int(least)
-	for n := least + 1; n <= most; n++ {
-		size = c.heap.Either(size, c.int(n), cause)
-	}
-	return size
-}
-
-func (c *call) certain(container value.Value, least int) int {
-	if doubts, ok := container.(interface{ Distrusted() *unknown }); ok && doubts.Distrusted() != nil {
-		return 0
-	}
-	return least
-}
-
-// atLeast is the size of a container that may have more than its known parts. It is enough to tell that one is not empty.
-type atLeast struct {
-	least int
-	cause *unknown
-}
-
-func (v atLeast) Span() span        { return v.cause.At }
-func (v atLeast) JSON() value.Value { return v.cause }
-
-func isAtLeast(v value.Value) bool {
-	_, ok := v.(atLeast)
-	return ok
-}
-
-func (v atLeast) compare(operator string, other value.Value, at span) value.Value {
-	if n, ok := integerOf(other); ok && n < int64(v.least) && (isComparison(operator) || operator == "==" || operator == "!=") {
-		return value.Bool{True: operator[0] == '>' || operator == "!=", At: at}
-	}
-	return v.cause
-}
-
-func (v atLeast) orUnknown() value.Value {
-	if v.least == 0 {
-		return v.cause
-	}
-	return v
-}
-
-// sizeMethod answers the questions about size that all containers share.
-func (c *call) sizeMethod(container value.Value) value.Value {
-	switch c.name {
-	case "Num", "size":
-		return c.count(container)
-	case "IsEmpty", "empty":
-		return c.binary("==", c.count(container), c.int(0), c.at)
-	case "Reserve", "reserve", "Shrink", "shrink_to_fit", "Compact":
-		return void()
-	case "begin", "cbegin", "GetData", "data":
-		return iterator{over: container, readOnly: c.self.readOnly}
-	case "end", "cend":
-		return iterator{over: container, readOnly: c.self.readOnly, atEnd: true}
-	case "Empty", "Reset", "clear":
-		c.store(c.self, c.emptyLike(container))
-		return void()
-	}
-	return nil
-}
-
-func (c *call) emptyLike(container value.Value) value.Value {
-	if _, ok := container.(*value.Array); ok {
-		return c.newArray(typeOf(container), container.Span())
-	}
-	return c.newObject(typeOf(container), container.Span())
 }
 
 // subscript evaluates container[index].

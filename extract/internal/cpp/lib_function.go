@@ -2,7 +2,9 @@ package cpp
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"strings"
 
 	"audit/extract/internal/value"
 )
@@ -14,6 +16,9 @@ func (c *call) libraryFunction(id name) value.Value {
 	}
 	if t := c.findType(id.scope()); t != nil && t.kind == kindJSON {
 		return c.jsonFunction(t.plain())
+	}
+	if scope := id.scope(); scope.last == "numeric_limits" || scope.last == "TNumericLimits" {
+		return limitOf(c.described(scope.arguments.Last()), strings.ToLower(c.name), c.at)
 	}
 	switch id.scopes[0] {
 	case "std", "Algo":
@@ -38,6 +43,12 @@ func (c *call) utility() value.Value {
 		return c.pointTo(c.construct(t, c.args, c.at), t)
 	case "make_pair", "make_tuple", "MakeTuple":
 		return c.newTuple(tupleType, c.args, c.at)
+	case "swap", "Swap":
+		if len(c.args) == 2 {
+			first := c.owned(c.args[0])
+			c.assign(c.args[0], "=", c.args[1], c.at)
+			return c.assign(c.args[1], "=", first, c.at)
+		}
 	case "exit", "abort", "terminate", "_exit", "quick_exit":
 		c.ended = true
 		return void()
@@ -50,9 +61,17 @@ func (c *call) utility() value.Value {
 		return nil
 	}
 	switch c.name {
-	case "MoveTemp", "MoveTempIfPossible", "Forward", "move", "forward", "ref", "const_cast", "MakeShareable", "StaticCastSharedPtr",
-		"StaticCastSharedRef", "ConstCastSharedPtr", "static_pointer_cast":
+	case "MoveTemp", "MoveTempIfPossible", "move":
+		if place, ok := c.args[0].(*ref); ok {
+			moved := *place
+			moved.moves = true
+			return &moved
+		}
 		return c.args[0]
+	case "Forward", "forward", "ref", "const_cast", "MakeShareable", "ConstCastSharedPtr":
+		return c.args[0]
+	case "StaticCastSharedPtr", "StaticCastSharedRef", "static_pointer_cast":
+		return c.convert(c.args[0], &ctype{kind: kindPointer, args: c.typeArgs}, c.at)
 	case "cref", "as_const", "AsConst", "MakeArrayView", "MakeConstArrayView":
 		return readOnly(c.args[0])
 	case "static_cast":
@@ -77,6 +96,10 @@ func (f *frame) libraryConstant(id name) value.Value {
 	switch {
 	case id.last == "nullopt" || id.last == "NullOpt":
 		return value.Null{At: id.at}
+	case id.last == "INT_MAX" || id.last == "INT32_MAX" || id.last == "MAX_int32":
+		return integer{n: math.MaxInt32, at: id.at}
+	case id.last == "is_same_v":
+		return f.sameTypes(f.typeArguments(id.arguments), id.at)
 	case id.last == "npos":
 		return integer{n: -1, at: id.at}
 	case id.last == "endl":
@@ -85,6 +108,47 @@ func (f *frame) libraryConstant(id name) value.Value {
 		return value.Bool{True: id.last == "IgnoreCase", At: id.at}
 	case scope == "value_t" && slices.Contains([]string{"object", "array"}, id.last):
 		return f.zero(&ctype{kind: kindJSON, name: id.last + "_t"}, id.at)
+	}
+	return nil
+}
+
+// sameTypes evaluates std::is_same_v where the answer is plain: two spellings of one kind may be one type.
+func (f *frame) sameTypes(types []*ctype, at span) value.Value {
+	if len(types) != 2 || slices.ContainsFunc(types, func(t *ctype) bool { return t.kind == kindAuto || t.kind == kindForeign }) {
+		return nil
+	}
+	if same := types[0].signature() == types[1].signature(); same || types[0].kind != types[1].kind {
+		return value.Bool{True: same, At: at}
+	}
+	return nil
+}
+
+// rangeOf returns the bounds of an integer type that is narrower than 64 bits.
+func rangeOf(t *ctype) (least, most int64, ok bool) {
+	word, unsigned := strings.CutPrefix(strings.TrimSuffix(t.name, "_t"), "u")
+	bits := 0
+	switch word {
+	case "int8":
+		bits = 8
+	case "int16":
+		bits = 16
+	case "int32", "int":
+		bits = 32
+	default:
+		return 0, 0, false
+	}
+	if unsigned {
+		return 0, 1<<bits - 1, true
+	}
+	return -1 << (bits - 1), 1<<(bits-1) - 1, true
+}
+
+func limitOf(t *ctype, which string, at span) value.Value {
+	switch least, most, ok := rangeOf(t); {
+	case ok && which == "max":
+		return integer{n: most, at: at}
+	case ok && (which == "min" || which == "lowest"):
+		return integer{n: least, at: at}
 	}
 	return nil
 }

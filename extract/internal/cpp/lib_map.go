@@ -135,10 +135,13 @@ func (c *call) mapMethod(object *value.Object) value.Value {
 }
 
 func (c *call) mapWrites(object *value.Object) value.Value {
+	if len(c.args) == 0 {
+		return nil
+	}
 	t := typeOf(object)
 	switch c.name {
 	case "Add", "Emplace", "insert_or_assign", "emplace", "try_emplace":
-		if len(c.args) == 0 || len(c.args) == 1 && (!isUnreal(t) || typeOf(c.arg(0)).kind == kindTuple) {
+		if len(c.args) == 1 && (!isUnreal(t) || typeOf(c.arg(0)).kind == kindTuple) {
 			break
 		}
 		c.setEntry(object, c.args[0], c.construct(t.element(), c.args[1:], c.at), c.name != "emplace" && c.name != "try_emplace")

@@ -3,6 +3,7 @@ package cpp
 import (
 	"cmp"
 
+	"audit/extract/internal/cpp/program"
 	"audit/extract/internal/value"
 )
 
@@ -20,7 +21,12 @@ func (f *frame) toJSON(v value.Value, t *ctype, at span) value.Value {
 	}
 	part := func(part value.Value) value.Value { return f.convert(f.placeOf(part), t, at) }
 	switch held := held.(type) {
-	case value.Null, value.Bool, value.Number, value.String, integer:
+	case value.Null, value.Bool, value.Number, value.String:
+		return held
+	case integer:
+		if held.enum != nil {
+			return f.enumToJSON(held, t, at)
+		}
 		return held
 	case pointer:
 		if held.owns {
@@ -52,6 +58,33 @@ func (f *frame) serialize(object *ref, t *ctype, at span) value.Value {
 		}
 	}
 	return value.Unknownf(at, "no to_json function for %s was found", typeOf(object.get()).name)
+}
+
+// enumToJSON gives an enumerator's number, unless the project says how to convert it.
+func (f *frame) enumToJSON(n integer, t *ctype, at span) value.Value {
+	for _, d := range f.program.Named("NLOHMANN_JSON_SERIALIZE_ENUM") {
+		args := d.Syntax().Field("body").Last().Last().Field("arguments").Children()
+		if len(args) != 2 || nameOf(args[0]).last != n.enum.Name {
+			continue
+		}
+		for _, row := range f.spread(f.frameOf(member{decl: d}).eval(args[1])) {
+			if pair := f.spread(row); len(pair) == 2 && value.Same(pair[0], n) {
+				return f.convert(pair[1], t, at)
+			}
+		}
+		return value.Unknownf(d.At, "this table does not have the enumerator")
+	}
+	for _, d := range f.program.Named("to_json") {
+		if d.Kind != program.Function || !d.Defined {
+			continue
+		}
+		if fn := f.functionOf(member{decl: d}); len(fn.params) == 2 && fn.params[1].typ.enum == n.enum {
+			out := f.temporary(value.Null{At: at}, t)
+			(&call{frame: f, name: d.Name, args: []value.Value{out, n}, at: at}).run(fn)
+			return out.get()
+		}
+	}
+	return integer{n: n.n, at: n.at}
 }
 
 // jsonFromBraces follows the library: a list of pairs that each begin with a string is an object.

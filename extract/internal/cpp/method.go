@@ -41,7 +41,7 @@ func (f *frame) evalLink(receiver value.Value, field, n *node) value.Value {
 		receiver = f.arrow(receiver, field.At)
 	}
 	return f.distribute(receiver, func(receiver value.Value) value.Value {
-		c := &call{frame: f, name: id.last, self: f.placeOf(receiver), args: args, typeArgs: typeArgs, at: field.At}
+		c := &call{frame: f, name: id.last, self: f.placeOf(receiver), args: args, typeArgs: typeArgs, at: field.At, syntax: n.Field("arguments")}
 		if c.name == f.request.Register {
 			return c.register(f.membersOf(typeOf(c.self.get()).class, c.name))
 		}
@@ -125,6 +125,12 @@ func (c *call) methodOf(v value.Value) value.Value {
 func (c *call) classMethod(object *value.Object) value.Value {
 	own := typeOf(object).class
 	functions := c.resolve(own, c.name)
+	// A method that is not virtual is chosen by the declared type.
+	if declared := c.self.typ.class; declared != nil && declared != own {
+		if visible := c.resolve(declared, c.name); len(visible) > 0 && !slices.ContainsFunc(visible, isVirtual) {
+			functions = visible
+		}
+	}
 	if members := c.membersOf(own, c.name); len(members) > 0 && members[0].decl.Kind == program.Variable {
 		callee := *c
 		callee.self = nil
@@ -142,6 +148,8 @@ func (c *call) classMethod(object *value.Object) value.Value {
 	}
 	return c.overloaded(functions)
 }
+
+func isVirtual(fn *function) bool { return fn.virtual }
 
 func (c *call) isOverridden(own *class, word string) bool {
 	return slices.ContainsFunc(c.allClasses(), func(other *class) bool {

@@ -10,6 +10,9 @@ import (
 )
 
 func (f *frame) evalBinary(n *node) value.Value {
+	if whole := n.Field("left"); n.Text == "/" && whole.Is("sizeof_expression") && n.Field("right").Is("sizeof_expression") {
+		return f.arrayLength(whole.Last(), n.At)
+	}
 	left := f.eval(n.Field("left"))
 	right := func() value.Value { return f.convert(f.eval(n.Field("right")), boolType, n.At) }
 	constant := func(truth bool) func() value.Value {
@@ -22,6 +25,18 @@ func (f *frame) evalBinary(n *node) value.Value {
 		return f.branchOn(left, n.At, constant(true), right)
 	}
 	return f.operate(n.Text, left, f.eval(n.Field("right")), n.At)
+}
+
+// arrayLength evaluates sizeof(array) / sizeof(array[0]).
+func (f *frame) arrayLength(operand *node, at span) value.Value {
+	if operand.Is("type_descriptor") {
+		operand = operand.Field("type")
+	}
+	array := f.load(f.eval(operand))
+	if typeOf(array).name != "[]" {
+		return doubt(array, at)
+	}
+	return (&call{frame: f, at: at}).count(array)
 }
 
 // operate applies a binary operator, which the project may have overloaded.
@@ -205,68 +220,4 @@ func (f *frame) unary(operator string, operand value.Value, at span) value.Value
 		}
 		return pointer{target: f.placeOf(v)}
 	})
-}
-
-func (f *frame) evalUpdate(n *node) value.Value {
-	target := f.eval(n.Field("argument"))
-	operator, isPrefix := strings.CutPrefix(n.Text, "pre")
-	before := f.load(target)
-	result := f.assign(target, operator[:1]+"=", integer{n: 1}, n.At)
-	if isPrefix {
-		return result
-	}
-	return before
-}
-
-func (f *frame) evalAssignment(n *node) value.Value {
-	// As in C++17, the right side comes first.
-	right := f.eval(n.Field("right"))
-	return f.assign(f.eval(n.Field("left")), n.Text, right, n.At)
-}
-
-func (f *frame) assign(target value.Value, operator string, right value.Value, at span) value.Value {
-	return f.distribute(target, func(target value.Value) value.Value {
-		place, ok := target.(*ref)
-		if !ok {
-			cause := doubt(target, at)
-			f.handOver(cause, []value.Value{readOnly(right)})
-			return cause
-		}
-		if operator != "=" || typeOf(f.peek(right)) != typeOf(place.get()) {
-			if result := f.overloadedOperator(operator, at, place, right); result != nil {
-				return result
-			}
-		}
-		t := place.typ
-		if t.kind == kindAuto {
-			t = typeLike(place.get())
-		}
-		if operator == "+=" && (t.kind == kindJSON || t.kind == kindList) {
-			word := map[kind]string{kindJSON: "push_back", kindList: "Append"}[t.kind]
-			(&call{frame: f, name: word, self: place, args: []value.Value{right}, at: at}).method()
-			return place
-		}
-		if operator != "=" {
-			right = f.binary(strings.TrimSuffix(operator, "="), f.load(place), f.load(right), at)
-		}
-		f.store(place, f.convert(right, t, at))
-		return place
-	})
-}
-
-// typeLike returns the type that an auto variable must have, to hold a value.
-func typeLike(v value.Value) *ctype {
-	switch v := v.(type) {
-	case fstring:
-		return fstringType
-	case value.Number:
-		return floatType
-	case integer:
-		return integerType
-	case pointer:
-		if v.owns {
-			return &ctype{kind: kindOptional}
-		}
-	}
-	return typeOf(v)
 }

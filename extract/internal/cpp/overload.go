@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"slices"
+	"strings"
 
 	"audit/extract/internal/value"
 )
@@ -11,6 +12,7 @@ const (
 	fitsNot = iota
 	fitsByConstructor
 	fitsByConversion
+	fitsByPromotion
 	fitsExactly
 )
 
@@ -82,6 +84,9 @@ func (c *call) score(fn *function, only bool) int {
 			return 0
 		case i < len(c.args) && !only:
 			fit := c.fit(c.args[i], p.typ)
+			if c.isCString(i) {
+				fit = fitCString(fit, p.typ)
+			}
 			if fit == fitsNot {
 				return 0
 			}
@@ -89,6 +94,27 @@ func (c *call) score(fn *function, only bool) int {
 		}
 	}
 	return score
+}
+
+func (c *call) isCString(arg int) bool {
+	if written := c.syntax.Children(); len(written) == len(c.args) {
+		if n := written[arg]; n.Is("concatenated_string") || n.Is("string_literal") && strings.HasSuffix(n.Text, `"`) || n.Is("pointer_expression") {
+			_, isText := c.peek(c.args[arg]).(value.String)
+			return isText && !isRef(c.args[arg])
+		}
+	}
+	return declaredType(c.args[arg]).name == "char*"
+}
+
+// fitCString corrects a string's fit for a plain pointer, which would rather be a bool than a string class.
+func fitCString(fit int, t *ctype) int {
+	switch {
+	case t.name == "char*":
+		return fitsExactly
+	case t.kind == kindBool:
+		return fitsByPromotion
+	}
+	return min(fit, fitsByConversion)
 }
 
 func grade(exactly, byConversion bool) int {
@@ -140,14 +166,14 @@ func (f *frame) fitValue(v value.Value, t *ctype) int {
 	case value.Bool:
 		return grade(t.kind == kindBool, isNumeric)
 	case integer:
-		return grade(t.kind == kindInteger && !v.isChar || t.kind == kindChar && v.isChar, isNumeric)
+		if t.enum != nil && t.enum != v.enum {
+			return fitsNot
+		}
+		return grade(t.kind == kindInteger && !v.isChar && t.enum == v.enum || t.kind == kindChar && v.isChar, isNumeric)
 	case value.Number:
 		return grade(t.kind == kindFloat, isNumeric)
 	case value.String:
-		if t.kind == kindBool {
-			return fitsByConstructor
-		}
-		return grade(t.kind == kindString, t.kind == kindFString)
+		return grade(t.kind == kindString && t.name != "char*", t.kind == kindString || t.kind == kindFString)
 	case fstring:
 		return grade(t.kind == kindFString, false)
 	case value.Null:
@@ -186,7 +212,8 @@ func (f *frame) fitBraces(list braces, t *ctype) int {
 	switch {
 	case t.kind == kindList || t.kind == kindSet:
 		if len(items) > 0 {
-			return min(f.fit(items[0].Value, t.element()), fitsByConversion) * fitsExactly / fitsByConversion
+			fit := f.fit(items[0].Value, t.element())
+			return grade(fit >= fitsByConversion, fit != fitsNot)
 		}
 		return fitsExactly
 	case t.kind == kindMap:

@@ -16,6 +16,8 @@ type ref struct {
 
 	typ      *ctype
 	readOnly bool
+	// moves is set on the result of std::move.
+	moves bool
 }
 
 type slot struct {
@@ -55,6 +57,23 @@ func (r *ref) get() value.Value {
 
 func (r *ref) samePlace(other *ref) bool {
 	return r.cell == other.cell && r.object == other.object && r.key.Text == other.key.Text && r.array == other.array && r.index == other.index
+}
+
+func (r *ref) SameAs(other value.Value) bool {
+	o, ok := other.(*ref)
+	return ok && r.samePlace(o)
+}
+
+// as returns the place as it is seen through a reference or pointer to a type.
+func (r *ref) as(t *ctype) *ref {
+	if !r.moves && (t.class == nil || t.class == r.typ.class) {
+		return r
+	}
+	view := *r
+	if view.moves = false; t.class != nil {
+		view.typ = t.class.typ
+	}
+	return &view
 }
 
 func (r *ref) constant(readOnly bool) *ref {

@@ -37,7 +37,10 @@ type ctype struct {
 	name  string
 	args  []*ctype
 	class *class
-	at    span
+	enum  *decl
+	// length is that of an array whose type fixes it, or 0.
+	length int
+	at     span
 
 	reference, constant bool
 }

@@ -25,7 +25,7 @@ func (f *frame) declared(declaration, declarator *node) (*ctype, *node) {
 			if t.kind == kindChar {
 				t = pointerTo(t, t.constant)
 			} else {
-				t = &ctype{kind: kindList, args: []*ctype{t.plain()}, constant: t.constant}
+				t = &ctype{kind: kindList, name: "[]", args: []*ctype{t.plain()}, constant: t.constant, length: f.length(d.Field("size"))}
 			}
 		case "function_declarator":
 			t = &ctype{kind: kindFunction}
@@ -34,6 +34,15 @@ func (f *frame) declared(declaration, declarator *node) (*ctype, *node) {
 		}
 	}
 	return t, nil
+}
+
+// length evaluates the bound of an array, which may have been parsed as a type. It is 0 if that is not known.
+func (f *frame) length(bound *node) int {
+	if bound.Is("type_descriptor") {
+		bound = bound.Field("type")
+	}
+	n, _ := integerOf(f.load(f.eval(bound)))
+	return int(n)
 }
 
 func innerDeclarator(d *node) *node {
@@ -107,6 +116,8 @@ func (f *frame) typeNamed(n *node) *ctype {
 		return autoType
 	case n.Kind == "sized_type_specifier" && strings.HasSuffix(n.Text, "double"):
 		return floatType
+	case n.Kind == "sized_type_specifier" && (n.Text == "unsigned" || n.Text == "unsignedint"):
+		return &ctype{kind: kindInteger, name: "uint32_t"}
 	case n.Kind == "sized_type_specifier":
 		return integerType
 	case strings.HasSuffix(n.Kind, "_specifier"):
@@ -154,7 +165,11 @@ func (f *frame) libraryType(name name) *ctype {
 	if kind == kindForeign {
 		return nil
 	}
-	return &ctype{kind: kind, name: name.last, args: f.typeArguments(name.arguments), at: name.at}
+	t := &ctype{kind: kind, name: name.last, args: f.typeArguments(name.arguments), at: name.at}
+	if name.last == "array" && len(t.args) == 2 {
+		t.length = f.length(name.arguments.Last())
+	}
+	return t
 }
 
 func (f *frame) typeArguments(list *node) []*ctype {
@@ -168,7 +183,7 @@ func (f *frame) typeArguments(list *node) []*ctype {
 func (f *frame) typeDeclared(m member, name name) *ctype {
 	switch m.decl.Kind {
 	case program.Enum:
-		return &ctype{kind: kindInteger, name: m.decl.Name}
+		return &ctype{kind: kindInteger, name: m.decl.Name, enum: m.decl}
 	case program.Class:
 		if name.arguments == nil && f.class != nil && f.class.decl == m.decl {
 			return f.class.typ

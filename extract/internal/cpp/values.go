@@ -17,6 +17,7 @@ import (
 type integer struct {
 	n      int64
 	isChar bool
+	enum   *decl
 	at     span
 }
 

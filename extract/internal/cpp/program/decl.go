@@ -119,7 +119,8 @@ func (d *Decl) expanded() ([]token, error) {
 			continue
 		}
 		r := &reader{cursors: []cursor{*t.block}}
-		if tokens = append(tokens, r.all()...); r.err != nil {
+		const bytesPerToken = 8
+		if tokens = r.appendAll(slices.Grow(tokens, (t.block.end-t.block.pos)/bytesPerToken)); r.err != nil {
 			return nil, r.err
 		}
 	}

@@ -140,7 +140,7 @@ func (r *reader) expandAll(tokens []token) []token {
 		inner.spend(maxMadeTokens, tokens[0])
 	}
 	inner.push(tokens...)
-	expanded := inner.all()
+	expanded := inner.appendAll(nil)
 	r.made, r.err = inner.made, inner.err
 	return expanded
 }

@@ -120,8 +120,8 @@ func (r *reader) accept(text string) bool {
 	return t.text == text
 }
 
-func (r *reader) all() []token {
-	var tokens []token
+// appendAll appends the tokens that are left.
+func (r *reader) appendAll(tokens []token) []token {
 	for t := r.next(); t.kind != cppsource.End; t = r.next() {
 		tokens = append(tokens, t)
 	}
