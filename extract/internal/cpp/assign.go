@@ -53,17 +53,25 @@ func (f *frame) assign(target value.Value, operator string, right value.Value, a
 	})
 }
 
-// overwrite assigns to an object field by field, so that references to its fields stay good.
+// overwrite assigns to a list or an instance where it is, so that references
+// into it stay good, and a loop of unknown length sees that it changes.
 func (f *frame) overwrite(place *ref, v value.Value) {
-	old, _ := place.get().(*value.Object)
-	fresh, _ := v.(*value.Object)
-	if typeOf(v).class == nil || typeOf(place.get()).class == nil || old.Distrusted() != nil || fresh.Distrusted() != nil {
-		f.store(place, v)
-		return
+	switch old := place.get().(type) {
+	case *value.Array:
+		if fresh, ok := v.(*value.Array); ok && old.Rest() == nil && fresh.Rest() == nil && !f.ended {
+			old.At = fresh.At
+			old.Replace(f.heap, fresh.Items())
+			return
+		}
+	case *value.Object:
+		if fresh, ok := v.(*value.Object); ok && typeOf(old).class != nil && old.Rest() == nil && fresh.Rest() == nil {
+			for _, entry := range fresh.Entries() {
+				f.overwrite(&ref{object: old, key: entry.Key}, entry.Value)
+			}
+			return
+		}
 	}
-	for _, entry := range fresh.Entries() {
-		f.overwrite(&ref{object: old, key: entry.Key}, entry.Value)
-	}
+	f.store(place, v)
 }
 
 // typeLike returns the type that an auto variable must have, to hold a value.

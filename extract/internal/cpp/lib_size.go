@@ -86,7 +86,7 @@ func (c *call) sizeMethod(container value.Value) value.Value {
 	case "end", "cend":
 		return iterator{over: container, readOnly: c.self.readOnly, atEnd: true}
 	case "Empty", "Reset", "clear":
-		c.store(c.self, c.emptyLike(container))
+		c.overwrite(c.self, c.emptyLike(container))
 		return void()
 	}
 	return nil

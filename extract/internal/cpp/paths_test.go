@@ -53,7 +53,8 @@ func covers(found, actual *jsontree.Node) bool {
 	}
 	for _, member := range found.Members {
 		other := actual.Get(member.Key)
-		if other == nil && !member.Value.Conditional || other != nil && !covers(member.Value, other) {
+		// An unknown key, which is reported, may have overwritten a known one.
+		if other == nil && !member.Value.Conditional || other != nil && found.Gap == nil && !covers(member.Value, other) {
 			return false
 		}
 	}
