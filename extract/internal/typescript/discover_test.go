@@ -42,6 +42,7 @@ function more(s) { add(s, 'b') }`, "[a b?]"},
 		"a syntax error":             {made + "s.tool('a', f);\ns.tool('b', 1 +* 2);" + connect, "[a ...]"},
 		"a list handler":             {list + "async () => { try { await load(); return {tools: [tool('a'), tool('b')].filter(t => t.name != 'b' || B)} } catch { return {tools: []} } });" + connect, "[a b?]"},
 		"a flag that a request sets": {"let on = false;\n" + list + "() => ({tools: [tool('a'), ...(on ? [tool('b')] : [])]}));\ns.setRequestHandler(Call, () => { on = true });" + connect, "[a b?]"},
+		"a handler behind a guard":   {strings.Replace(list, "s.set", "if (require.main === module) { s.set", 1) + "() => ({tools: [tool('a')]})); if (HTTP) s.connect(h); else s.connect(t) }", "[a]"},
 		"a guard before a registry":  {"const all = [];\n" + list + "() => ({tools: all}));\nfunction main() { if (HELP) return; all.push(tool('a')); s.connect(t) }\nmain();", "[a]"},
 		"modules that register themselves": {`import {all} from './registry';
 import {a} from './a';

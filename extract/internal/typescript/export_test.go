@@ -19,6 +19,7 @@ func TestExport(t *testing.T) {
 		"import {more} from 'pkg'; export const tools = [tool('a'), ...more]":                                             "[a ...]",
 		"export const tools = [tool('a'), 'b']":                                                                           "[a ...]",
 		"export const tools = [tool('a')]; throw new Error('broken')":                                                     "[a ...]",
+		"export const tools = [tool('a')]; use({setUp() { tools.push(tool('b')) }})":                                      "[a ...]",
 		"let memo; export function tools() { return memo ??= [tool('a')] }":                                               "[a]",
 		"export const tools = [tool('a')]; export function add(t) { tools.push(t) }":                                      "[a]",
 		"export const tools = []; export function add(t) { tools.push(t) }\n-- start.ts --\nadd(1)":                       "[...]",

@@ -33,5 +33,6 @@ func newMachine(files *source.Set, host node.Host) (*interp.Machine, *builtin.Li
 		Globals:  library.Global,
 		Methods:  builtin.Method,
 		Packages: packages(host),
+		Readers:  []string{"ajv", "ajv-formats", "jsonschema", "@cfworker/json-schema", "assert", "debug", "pino", "winston", "chalk", "yaml", "js-yaml"},
 	}), library
 }

@@ -62,10 +62,10 @@ func scriptTexts(files *source.Set) (texts []string) {
 	return texts
 }
 
-// isUsed reports whether the name of a function occurs beyond its declaration.
+// isUsed reports whether a function may be called, going by the names in some texts.
 func isUsed(fn *interp.Function, texts []string) bool {
 	name, needed := fn.Name(), 2
-	if name == "" {
+	if !fn.NeedsNaming() {
 		return true
 	}
 	if fn.IsMethod() {

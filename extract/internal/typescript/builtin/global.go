@@ -62,6 +62,19 @@ func errorClass(name string) value.Value {
 	}
 }
 
+func reflectNamespace() value.Value {
+	return interp.NewNamespace("Reflect", members{
+		"get":     interp.Func(func(c *call) value.Value { return c.M.Index(c.Arg(0), c.Arg(1), c.At) }),
+		"has":     interp.Func(func(c *call) value.Value { return c.M.Binary("in", c.Arg(1), c.Arg(0), c.At) }),
+		"ownKeys": objectClass().Members["getOwnPropertyNames"],
+		"apply":   interp.Func(func(c *call) value.Value { return c.M.Apply(functionMethod("apply"), shifted(c)) }),
+		"set": interp.Func(func(c *call) value.Value {
+			c.M.Set(c.Arg(0), c.Arg(1), c.Arg(2))
+			return c.Bool(true)
+		}),
+	})
+}
+
 func functionMethod(name string) value.Value {
 	switch name {
 	case "call":

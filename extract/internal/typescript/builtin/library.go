@@ -81,6 +81,8 @@ func (l *Library) other(name string) value.Value {
 		return interp.NewNamespace(name, members{"stringify": interp.Func(l.stringify), "parse": interp.Func(l.parse)})
 	case "Math":
 		return l.math()
+	case "Reflect":
+		return reflectNamespace()
 	case "NaN":
 		return value.Number{Float: math.NaN()}
 	case "Infinity":

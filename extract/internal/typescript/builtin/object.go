@@ -7,7 +7,7 @@ import (
 	"audit/extract/internal/value"
 )
 
-func objectClass() value.Value {
+func objectClass() *interp.Namespace {
 	same := interp.Func(func(c *call) value.Value { return c.Arg(0) })
 	keys := interp.Func(func(c *call) value.Value { return c.M.Keys(c.Arg(0), c.At) })
 	return &interp.Namespace{Name: "Object", HasInstance: func(value.Value) bool { return true }, Members: members{

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"audit/extract/internal/value"
@@ -174,7 +175,11 @@ func (m *Machine) open(d *destination, use source.Span) Value {
 	case resolve.IsRelative(d.specifier.Text):
 		return value.Unknownf(use, "it comes from %q, and the project has no such file", d.specifier.Text)
 	}
-	return value.Unknownf(use, "it comes from the package %q, which is not modelled", d.specifier.Text)
+	unknown := value.Unknownf(use, "it comes from the package %q, which is not modelled", d.specifier.Text)
+	if slices.Contains(m.Readers, name) {
+		m.readers[unknown] = true
+	}
+	return unknown
 }
 
 func (m *Machine) openFile(name string, use source.Span) Value {

@@ -35,6 +35,8 @@ type Options struct {
 	Methods func(receiver Value, name string) Value
 	// Packages holds the models by package name. Node's modules go without "node:".
 	Packages map[string]Package
+	// Readers names packages of which one thing is known: they change nothing that they are given.
+	Readers []string
 
 	// Strict makes a use of undefined throw, as it does in JavaScript. Otherwise
 	// it gives an unknown, since code that was not evaluated may have set the value.
@@ -86,7 +88,9 @@ type Machine struct {
 	// bases holds the native or unknown part of instances whose class extends such a value.
 	bases map[*value.Object]Value
 	// parts holds the container that an unknown was picked from, which a write through it may change.
-	parts                    map[*value.Unknown]Value
+	parts map[*value.Unknown]Value
+	// readers holds the unknowns that come from such packages.
+	readers                  map[*value.Unknown]bool
 	narrowing                bool
 	skipped                  []Skip
 	rejections, blindImports []*value.Unknown
@@ -102,6 +106,7 @@ func New(options Options) *Machine {
 		destinations: map[syntax.Node]*destination{},
 		replacements: map[string]Value{},
 		errands:      map[syntax.Node]*errand{},
+		readers:      map[*value.Unknown]bool{},
 		prefetched:   map[string]bool{},
 		actors:       map[string][]string{},
 		entered:      map[syntax.Node]bool{},

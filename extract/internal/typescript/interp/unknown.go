@@ -59,6 +59,10 @@ func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) 
 	if isLogging(node, name) || m.callAnyOf(callee, c, node) {
 		return callee
 	}
+	if m.readers[callee] {
+		m.MayThrow(callee)
+		return callee
+	}
 	switch name {
 	case "then", "finally":
 		if callback, ok := c.Arg(0).(*Function); ok {

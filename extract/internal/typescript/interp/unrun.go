@@ -42,13 +42,43 @@ func (f *Function) Name() string {
 // IsMethod reports whether the function is called as a member of a class.
 func (f *Function) IsMethod() bool { return f.class != nil && !isConstructor(f.node) }
 
+// declaration returns the statement that gives the function a variable, if there is one.
+func (f *Function) declaration() syntax.Node {
+	if isConstructor(f.node) {
+		return f.class.declaration()
+	}
+	n := f.node
+	if parent := n.Parent(); parent.Kind() == "variable_declarator" {
+		n = parent.Parent()
+	}
+	if len(declaredNames(n)) == 0 {
+		return syntax.Node{}
+	}
+	return n
+}
+
 // IsLocal reports whether the function is held by a variable that its declaration does not export.
 func (f *Function) IsLocal() bool {
-	declaration := f.node
-	if parent := declaration.Parent(); parent.Kind() == "variable_declarator" {
-		declaration = parent.Parent()
+	declaration := f.declaration()
+	return declaration.Exists() && declaration.Parent().Kind() != "export_statement"
+}
+
+// NeedsNaming reports whether the function can run only if the project's code names it.
+// That is not so for a callback, a default export, or a method that a framework may call.
+func (f *Function) NeedsNaming() bool {
+	if !f.IsMethod() {
+		declaration := f.declaration()
+		return declaration.Exists() && !declaration.Parent().Child("default").Exists()
 	}
-	return len(declaredNames(declaration)) > 0 && declaration.Parent().Kind() != "export_statement"
+	class := f.class
+	for class.parent != nil {
+		parent, ours := class.parent.(*Function)
+		if !ours {
+			return false
+		}
+		class = parent
+	}
+	return f.class.instance == nil || f.class.instance.Distrusted() == nil
 }
 
 // FirstParameter returns the source of the function's first parameter.

@@ -45,6 +45,8 @@ type server struct {
 type handler struct {
 	fn    value.Value
 	setIf *value.Unknown
+	// isSet tells on each path whether it has set the handler.
+	isSet *value.Cell
 }
 
 func (l *Library) newServer(m *interp.Machine, at source.Span, sender zod.Sender) *server {
@@ -85,10 +87,13 @@ func (s *server) SetMember(m *interp.Machine, key value.String, v value.Value) {
 }
 
 func (s *server) handler(m *interp.Machine, fn value.Value) handler {
+	h := handler{fn: fn, setIf: s.library.Unsure}
 	if cause := m.Heap.Cause(); cause != s.madeIf {
-		return handler{fn, cmp.Or(cause, s.library.Unsure)}
+		h.setIf = cmp.Or(h.setIf, cause)
 	}
-	return handler{fn, s.library.Unsure}
+	m.Heap.Aside(func() { h.isSet = m.Heap.NewCell(value.Bool{}) })
+	h.isSet.Set(m.Heap, value.Bool{True: true})
+	return h
 }
 
 // Member implements interp.Getter.
@@ -177,6 +182,14 @@ func (s *server) connect(c *call) value.Value {
 	list := m.NewList(s.at, slices.Clone(items), rest)
 	s.current.Set(m.Heap, list)
 	s.connected = append(s.connected, list)
+	// A condition that the connecting shares is a start-up guard.
+	for _, handlers := range [][]handler{s.handlers, s.onInitialized} {
+		for i, h := range handlers {
+			if h.setIf != s.library.Unsure && interp.IsTruthy(h.isSet.Get()) {
+				handlers[i].setIf = nil
+			}
+		}
+	}
 	if m.Split() && len(s.handlers) > 0 {
 		m.Peek(func() { s.listedAtConnect = either(s.listedAtConnect, s.handled(m, m.Async), c.At) })
 	}
