@@ -238,3 +238,16 @@ func (n *Node) Clone() *Node {
 	}
 	return &clone
 }
+
+// EachString visits every string at or below the node, keys aside.
+func (n *Node) EachString(visit func(*Node)) {
+	if n.Is(String) {
+		visit(n)
+	}
+	for _, item := range n.Elements() {
+		item.EachString(visit)
+	}
+	for _, member := range n.Fields() {
+		member.Value.EachString(visit)
+	}
+}

@@ -120,7 +120,7 @@ func (s *Secrets) replacer(onlySure bool) *strings.Replacer {
 }
 
 func replaceStrings(node *jsontree.Node, replacer *strings.Replacer) *jsontree.Node {
-	eachString(node, func(text *jsontree.Node) { text.Text = replacer.Replace(text.Text) })
+	node.EachString(func(text *jsontree.Node) { text.Text = replacer.Replace(text.Text) })
 	return node
 }
 

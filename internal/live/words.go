@@ -64,18 +64,6 @@ func normalise(text string) string {
 
 func stringsIn(node *jsontree.Node) []string {
 	var all []string
-	eachString(node, func(text *jsontree.Node) { all = append(all, text.Text) })
+	node.EachString(func(text *jsontree.Node) { all = append(all, text.Text) })
 	return all
-}
-
-func eachString(node *jsontree.Node, visit func(*jsontree.Node)) {
-	if node.Is(jsontree.String) {
-		visit(node)
-	}
-	for _, item := range node.Elements() {
-		eachString(item, visit)
-	}
-	for _, member := range node.Fields() {
-		eachString(member.Value, visit)
-	}
 }
