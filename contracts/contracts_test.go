@@ -96,11 +96,14 @@ func TestNothingCheckedIsNoPass(t *testing.T) {
 }
 
 func TestPathsNarrowTheReport(t *testing.T) {
-	const files = "-- a/one.cpp --\nint Mute();\n-- b/two.cpp --\nint Mute(), Solo;\n-- c/three.cpp --\nint Pan();\n"
+	const files = "-- a/one.cpp --\nint Mute();\n-- b/two.cpp --\nint Mute(), Solo;\n-- c/three.cpp --\nint Pan() {}\n"
 	runExamples(t, contracts.Options{Paths: []string{"a"}}, []example{
 		{"per file", `files: ["**"], forbid: [int]`, files, wants("a/one.cpp:1")},
 		{"a twin elsewhere", `files: ["**"], unique: 'int (\w+)'`, files, wants("b/two.cpp:1")},
 		{"a requirement met elsewhere", `files: ["**"], require: [{literal: Solo, in: any}]`, files, nil},
+		{"a scope nowhere", `files: ["**"], within: {function: Gone}, forbid: [int]`, files, wants("error: is not in any file")},
+		{"a disagreement that it causes", `agree: {relation: subset, places: [{files: c, regex: 'int (\w+)'}, {files: [a, b], regex: 'int (\w+)'}]}`, files, wants("c/three.cpp:1")},
+		{"a disagreement of others", `agree: [{files: [b, c], regex: 'int (\w+)'}]`, files, nil},
 		{"a scope elsewhere", `files: ["**"], within: {function: Pan}, forbid: [int]`, files, nil},
 	})
 }

@@ -73,16 +73,18 @@ func (d *document) find(p *config.Pattern, view mask.View, part pattern.Range) [
 }
 
 func matchesOf(file *source.File, view string, found []pattern.Match) []match {
-	matches := make([]match, len(found))
-	for i, m := range found {
+	matches := make([]match, 0, len(found))
+	for _, m := range found {
 		text := strings.Clone(view[m.Start:m.End])
 		// A regex that begins with \s* takes in the blank lines before the code that it means.
 		start := m.Start
 		if trimmed := strings.TrimLeft(text, " \t\n"); trimmed != "" {
 			start = m.End - len(trimmed)
+		} else if text != file.Text[m.Start:m.End] {
+			continue // a hidden comment is not white space
 		}
 		captured := value{text[m.Value.Start-m.Start : m.Value.End-m.Start], file.Span(m.Value.Start, m.Value.End)}
-		matches[i] = match{file.Span(start, m.End), text, captured}
+		matches = append(matches, match{file.Span(start, m.End), text, captured})
 	}
 	return matches
 }
@@ -155,12 +157,15 @@ func (v *visit) findIn(doc *document, p *config.Pattern, scopes []scope) []match
 	return matches
 }
 
+// longestExcerpt is the number of bytes that an excerpt looks at.
+const longestExcerpt = 1000
+
 // excerpt gives source as one short line, for a message or a baseline key.
 func excerpt(text string) string {
-	const longest = 80
-	text = strings.Join(strings.Fields(text[:min(len(text), 100*longest)]), " ")
-	if runes := []rune(text); len(runes) > longest {
-		return string(runes[:longest]) + "..."
+	const width = 80
+	text = strings.Join(strings.Fields(text[:min(len(text), longestExcerpt)]), " ")
+	if runes := []rune(text); len(runes) > width {
+		return string(runes[:width]) + "..."
 	}
-	return text
+	return strings.ToValidUTF8(text, "")
 }

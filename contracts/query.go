@@ -85,8 +85,10 @@ func (v *visit) checkQueries(doc *document, scopes []scope) error {
 		if err != nil {
 			return err
 		}
-		for _, s := range scopes {
-			v.judgeQuery(q, s, matches, doubts)
+		if q.required {
+			v.requireMatch(q, scopes, matches, doubts)
+		} else {
+			v.forbidMatches(q, scopes, matches, doubts)
 		}
 	}
 	return nil
@@ -112,21 +114,32 @@ func (v *visit) search(doc *document, q query) ([]source.Span, []outline.Doubt, 
 	return p.matches[index], doubts, nil
 }
 
-func (v *visit) judgeQuery(q query, s scope, matches []source.Span, doubts []outline.Doubt) {
+const hiddenFromQuery = "what the query would match"
+
+func (v *visit) requireMatch(q query, scopes []scope, matches []source.Span, doubts []outline.Doubt) {
+	for _, s := range scopes {
+		if slices.ContainsFunc(matches, s.holds) {
+			continue
+		}
+		if i := slices.IndexFunc(doubts, func(doubt outline.Doubt) bool { return s.overlaps(doubt.Span) }); i >= 0 {
+			v.reportDoubt(doubts[i], hiddenFromQuery)
+		} else {
+			v.report(v.finding(s.at.Position(), s.subject(), excerpt(q.text), "nothing in %s matches the query %s", s, excerpt(q.text)))
+		}
+	}
+}
+
+func (v *visit) forbidMatches(q query, scopes []scope, matches []source.Span, doubts []outline.Doubt) {
+	for _, doubt := range doubts {
+		if slices.ContainsFunc(scopes, func(s scope) bool { return s.overlaps(doubt.Span) }) {
+			v.reportDoubt(doubt, hiddenFromQuery)
+		}
+	}
 	shown := excerpt(q.text)
-	if q.required && slices.ContainsFunc(matches, s.holds) {
-		return
-	}
-	if i := slices.IndexFunc(doubts, func(doubt outline.Doubt) bool { return s.overlaps(doubt.Span) }); i >= 0 {
-		v.reportDoubt(doubts[i], "what the query would match")
-	} else if q.required {
-		v.report(v.finding(s.at.Position(), s.subject(), shown, "nothing in %s matches the query %s", s, shown))
-	}
 	for _, at := range matches {
-		if !q.required && s.holds(at) {
-			firstLine, _, _ := strings.Cut(at.Text(), "\n")
-			finding := v.finding(at.Position(), shown, excerpt(firstLine), "%q matches a forbidden query", excerpt(firstLine))
-			v.report(finding)
+		if slices.ContainsFunc(scopes, func(s scope) bool { return s.holds(at) }) {
+			firstLine, _, _ := strings.Cut(at.Text()[:min(len(at.Text()), longestExcerpt)], "\n")
+			v.report(v.finding(at.Position(), shown, excerpt(firstLine), "%q matches a forbidden query", excerpt(firstLine)))
 		}
 	}
 }

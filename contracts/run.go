@@ -38,6 +38,8 @@ type contract struct {
 	paths []string
 	// includeRoots and boundaryRoots are the include folders, without globs.
 	includeRoots, boundaryRoots []string
+	// seesAll says that the contract visits all of its files, though the report may be on fewer.
+	seesAll bool
 	// visits are in the order of paths.
 	visits []*visit
 }
@@ -75,6 +77,7 @@ func (c *contract) prepare() (err error) {
 	if c.paths, err = c.selectFiles(); err != nil {
 		return err
 	}
+	c.seesAll = c.spansFiles() && !c.run.PerFile || !slices.ContainsFunc(c.paths, func(path string) bool { return !c.run.reportsOn(path) })
 	if c.Includes != nil {
 		if c.includeRoots, err = c.run.folders(c.Includes.Roots, c.Includes.ItemsAt("roots")); err != nil {
 			return err
@@ -95,7 +98,7 @@ func (r *run) check() (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result.Findings = slices.DeleteFunc(slices.Concat(findings...), func(f rules.Finding) bool { return !r.concerns(f) })
+	result.Findings = slices.Concat(findings...)
 	rules.Sort(result.Findings)
 	covered := map[string]bool{}
 	for _, c := range r.contracts {
@@ -120,7 +123,7 @@ func (r *run) visitFiles(result *Result) error {
 		}
 		visits := make([]visit, len(c.paths))
 		for i, path := range c.paths {
-			if !r.isExempt(path) && (c.seesAll() || r.reportsOn(path)) {
+			if !r.isExempt(path) && (c.seesAll || r.reportsOn(path)) {
 				visits[i] = visit{contract: c, path: path}
 				c.visits, byPath[path] = append(c.visits, &visits[i]), append(byPath[path], &visits[i])
 			}
@@ -155,15 +158,15 @@ func (r *run) visitFile(path string, visits []*visit) (isText bool, err error) {
 	return true, nil
 }
 
-// seesAll reports whether the contract visits all of its files.
-func (c *contract) seesAll() bool {
-	spansFiles := c.Unique != nil || c.Includes != nil && c.Includes.Cycles || slices.ContainsFunc(c.Require, holdsInAny)
-	return len(c.run.Paths) == 0 || spansFiles && !c.run.PerFile
+// spansFiles reports whether the verdict on one file depends on the visits to others.
+func (c *contract) spansFiles() bool {
+	return c.Unique != nil || c.Includes != nil && c.Includes.Cycles || slices.ContainsFunc(c.Require, holdsInAny) ||
+		c.Agree != nil || c.Layout != nil || c.Within != nil && c.Within.In != "each" && slices.ContainsFunc(c.paths, c.run.reportsOn)
 }
 
 // conclude gathers the findings of the visits, and adds those that span files.
 func (c *contract) conclude() ([]rules.Finding, error) {
-	if c.seesAll() {
+	if c.seesAll {
 		if err := c.checkNotVacuous(); err != nil {
 			return nil, err
 		}
@@ -173,21 +176,26 @@ func (c *contract) conclude() ([]rules.Finding, error) {
 		findings = append(findings, v.findings...)
 	}
 	if c.run.PerFile {
-		return findings, nil
+		return c.run.narrowed(findings), nil
 	}
-	for _, check := range []func() ([]rules.Finding, error){c.checkRequiredAnywhere, c.checkCycles, c.checkLayout, c.checkAgree, c.checkUnique} {
+	for _, check := range []func() ([]rules.Finding, error){c.checkRequiredAnywhere, c.checkCycles, c.checkLayout, c.checkUnique} {
 		more, err := check()
 		if err != nil {
 			return nil, err
 		}
 		findings = append(findings, more...)
 	}
-	return findings, nil
+	disagreements, err := c.checkAgree()
+	return append(c.run.narrowed(findings), disagreements...), err
 }
 
 // reportsOn reports whether a file is among those that were asked for.
 func (r *run) reportsOn(path string) bool {
 	return len(r.Paths) == 0 || slices.ContainsFunc(r.Paths, func(asked string) bool { return isWithin(path, asked) })
+}
+
+func (r *run) narrowed(findings []rules.Finding) []rules.Finding {
+	return slices.DeleteFunc(findings, func(f rules.Finding) bool { return !r.concerns(f) })
 }
 
 // concerns reports whether a finding touches the files that were asked for.

@@ -29,6 +29,7 @@ func TestForbid(t *testing.T) {
 		{"raw", `files: [a.cpp], view: raw, forbid: ["Sleep("]`, file, wants("a.cpp:1", "a.cpp:2", "a.cpp:3", "a.cpp:3")},
 		{"code, across lines", `files: [a.cpp], view: code, forbid: [{regex: 'Sleep\s*\('}]`, file, wants("a.cpp:3", "a.cpp:3", `a.cpp:4: "Sleep (" is forbidden`)},
 		{"on the line of the code", `files: [a.cpp], forbid: [{regex: '^\s*Log'}]`, file, wants("a.cpp:2")},
+		{"a comment is no white space", `files: [a.h], forbid: [{regex: ' +$'}]`, "-- a.h --\nint a; // b\nint c; \n", wants("a.h:2")},
 		{"ignore-case", `files: [a.cpp], forbid: [{literal: LOG, ignore-case: true}, log]`, file, wants("a.cpp:2")},
 		{"ignore-case for all", `files: [a.cpp], ignore-case: true, forbid: [log, {literal: LOG, ignore-case: false}]`, file, wants("a.cpp:2")},
 		{"prose is raw", `files: [a.md], view: code, forbid: [x]`, "-- a.md --\n// \"x\"\n", wants("a.md:1")},

@@ -12,6 +12,8 @@ const (
 	mostSpellings = 64
 	largestClass  = 10
 	longestRun    = 16
+	// highestCost is that of about two single characters. Commoner literals narrow nothing.
+	highestCost = 0.5
 )
 
 // A literal is text to search for. One that folds matches in any ASCII case.

@@ -21,9 +21,9 @@ type guards struct {
 }
 
 type lookbehind struct {
-	regex   *regexp.Regexp
-	reaches []reach // backward
-	context context
+	*Pattern
+	// touching finds the pattern before the text's last character.
+	touching *regexp.Regexp
 }
 
 func newGuards(p *Pattern) (*guards, error) {
@@ -41,9 +41,7 @@ func newGuards(p *Pattern) (*guards, error) {
 		g.followed = append(g.followed, compile(`\A`+oneRune+"(?:"+guard.expression+")"))
 	}
 	for _, guard := range p.NotPrecededBy {
-		reaches := reachesOf(itemsOf(guard.tree))
-		slices.Reverse(reaches)
-		g.preceded = append(g.preceded, lookbehind{compile("(?:" + guard.expression + ")" + oneRune + `\z`), reaches, guard.context})
+		g.preceded = append(g.preceded, lookbehind{guard, compile("(?:" + guard.expression + ")" + oneRune + `\z`)})
 	}
 	return g, failure
 }
@@ -73,7 +71,7 @@ func (g *guards) isFollowed(rest string) bool {
 
 func (g *guards) isPreceded(text string, start int) bool {
 	return slices.ContainsFunc(g.preceded, func(guard lookbehind) bool {
-		window := guard.context.widen(text, Range{reachBack(guard.reaches, text, start), len(text)})
-		return guard.regex.MatchString(text[window.Start:])
+		window := guard.context.widen(text, Range{reachBack(guard.backward, text, start), len(text)})
+		return guard.touching.MatchString(text[window.Start:])
 	})
 }

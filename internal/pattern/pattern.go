@@ -1,6 +1,7 @@
 // Package pattern finds many regexes in much text. Go's regexp is slow on long
 // text, so one pass first finds the literals that the regexes require, and each
-// regex then runs only on the few bytes around them.
+// regex then runs only on the few bytes around them. For a regex without rare
+// literals, an automaton finds those places.
 package pattern
 
 import (
@@ -9,6 +10,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strconv"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -31,7 +33,10 @@ type Pattern struct {
 	context    context
 	// anchors are literals of which every match holds one. There may be none.
 	anchors []anchor
-	guards  *guards
+	// backward bounds the parts of a match, from its end.
+	backward  []reach
+	automaton func() *automaton
+	guards    *guards
 }
 
 // Compile prepares a pattern. In a regex, ^ and $ match at each line.
@@ -53,9 +58,12 @@ func Compile(spec Spec) (*Pattern, error) {
 		return nil, explain(spec.Text, err)
 	}
 	p.context = contextOf(p.tree)
-	if !p.context.textEdges {
-		p.anchors = anchorsOf(p.tree)
+	if anchors := anchorsOf(p.tree); cost(anchors) <= highestCost {
+		p.anchors = anchors
 	}
+	p.backward = reachesOf(itemsOf(p.tree))
+	slices.Reverse(p.backward)
+	p.automaton = sync.OnceValue(func() *automaton { return newAutomaton(p.tree, p.context) })
 	if len(spec.NotFollowedBy)+len(spec.NotPrecededBy) > 0 {
 		p.guards, err = newGuards(p)
 	}

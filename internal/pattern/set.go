@@ -135,7 +135,11 @@ func (s *Set) Scan(text string) *Hits {
 	for pos := 0; pos < len(text); {
 		pos = skipUnmarked(&s.marked, text, pos)
 		for end := min(pos+blockSize, len(text)); pos < end; pos += 2 {
-			h.lookUp(text, pos)
+			if pos+gramSize > len(text) {
+				h.lookUp(gramAt(text[pos:]+"   ", 0), text, pos)
+			} else if gram := gramAt(text, pos); s.marked[hash(gram)] != 0 {
+				h.lookUp(gram, text, pos)
+			}
 		}
 	}
 	return h
@@ -155,13 +159,7 @@ func skipUnmarked(marked *[1 << tableBits]uint8, text string, pos int) int {
 	return pos
 }
 
-func (h *Hits) lookUp(text string, pos int) {
-	var gram uint32
-	if pos+gramSize <= len(text) {
-		gram = gramAt(text, pos)
-	} else {
-		gram = gramAt(text[pos:]+"   ", 0)
-	}
+func (h *Hits) lookUp(gram uint32, text string, pos int) {
 	for next := h.set.table[hash(gram)]; next > 0; {
 		e := &h.set.entries[next-1]
 		if start := pos - int(e.offset); e.gram == gram && h.set.literals[e.literal].isAt(text, start) {
@@ -191,56 +189,4 @@ func (l literal) offsetsIn(text string) (offsets []int32) {
 	}
 	slices.Sort(offsets)
 	return offsets
-}
-
-// narrows reports whether every match of a pattern lies at one of its hits.
-func (h *Hits) narrows(p *Pattern) bool {
-	return len(h.set.indexes[p]) > 0 && (!h.oddCase || !p.context.folds)
-}
-
-// MayHold reports whether the scanned text, or a view of it, can match a pattern.
-func (h *Hits) MayHold(p *Pattern) bool {
-	return !h.narrows(p) || slices.ContainsFunc(h.set.indexes[p], func(index int) bool { return len(h.offsets[index]) > 0 })
-}
-
-// Find returns the matches of a pattern in a part of a view: the scanned text,
-// perhaps with spaces in place of some characters. It finds just what All would.
-func (h *Hits) Find(p *Pattern, view string, part Range) []Match {
-	text := view[part.Start:part.End]
-	var matches []Match
-	for _, window := range h.windows(p, text, part.Start) {
-		matches = p.appendMatches(matches, text, window)
-	}
-	for i, m := range matches {
-		matches[i] = m.shifted(part.Start)
-	}
-	return matches
-}
-
-// windows returns the parts of a text in which matches can lie. The text begins at base in the scanned one.
-func (h *Hits) windows(p *Pattern, text string, base int) []Range {
-	whole := []Range{{0, len(text)}}
-	if !h.narrows(p) {
-		return whole
-	}
-	var windows []Range
-	budget := 8 * len(text)
-	for i, index := range h.set.indexes[p] {
-		a, offsets := &p.anchors[i], h.offsets[index]
-		first, _ := slices.BinarySearch(offsets, int32(base))
-		last, _ := slices.BinarySearch(offsets, int32(base+len(text)))
-		for _, offset := range offsets[first:last] {
-			start := int(offset) - base
-			if !a.isAt(text, start) {
-				continue
-			}
-			window := p.context.widen(text, Range{reachBack(a.before, text, start), reachOn(a.after, text, start+len(a.text))})
-			// Many long windows would take quadratic time to measure.
-			if budget -= window.End - window.Start; budget < 0 {
-				return whole
-			}
-			windows = append(windows, window)
-		}
-	}
-	return merge(windows)
 }

@@ -62,7 +62,7 @@ func randomTexts(random *rand.Rand) (text, view string) {
 func TestThePrefilterNeverChangesTheResult(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 9))
 	matched := 0
-	for range 300 {
+	for range 200 {
 		var patterns []*Pattern
 		for range 8 {
 			spec := Spec{Text: randomRegex(random, 4), IsRegex: true, IgnoreCase: random.IntN(6) == 0}

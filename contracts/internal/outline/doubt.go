@@ -85,6 +85,16 @@ func unindented(text string) int {
 	return len(text)
 }
 
+// withDoubts adds those doubts that the last one does not already cover.
+func withDoubts(all, more []Doubt) []Doubt {
+	for _, doubt := range more {
+		if last := len(all) - 1; last < 0 || doubt.Span.End > all[last].Span.End {
+			all = append(all, doubt)
+		}
+	}
+	return all
+}
+
 // Errors returns each syntax error of a tree, with the statement that it spoils.
 func Errors(tree *syntax.Tree) []Doubt {
 	var doubts []Doubt
@@ -92,6 +102,9 @@ func Errors(tree *syntax.Tree) []Doubt {
 	root.Walk(func(node syntax.Node) bool {
 		if node.Kind() != "ERROR" && !node.IsMissing() {
 			return node.HasError()
+		}
+		if last := len(doubts) - 1; last >= 0 && node.Span().End <= doubts[last].Span.End {
+			return false
 		}
 		statement := node
 		for statement != root && statement.Parent() != root && !isBlock(statement.Parent()) {

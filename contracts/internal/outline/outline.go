@@ -69,7 +69,7 @@ func Of(tree *syntax.Tree, language *syntax.Language) Outline {
 		}
 		outer := open[len(open)-1]
 		if node.Kind() == "ERROR" {
-			o.Doubts = append(o.Doubts, doubter.aroundError(node, outer.inFunction)...)
+			o.Doubts = withDoubts(o.Doubts, doubter.aroundError(node, outer.inFunction))
 		}
 		kind, name := classify(node)
 		if kind == "" || !name.Exists() && (kind != Function || outer.inFunction) {
@@ -81,7 +81,7 @@ func Of(tree *syntax.Tree, language *syntax.Language) Outline {
 		case kind == namespace:
 			inner.namespaces = len(inner.path)
 		case len(doubts) > 0:
-			o.Doubts = append(o.Doubts, doubts...)
+			o.Doubts = withDoubts(o.Doubts, doubts)
 		default:
 			shown := strings.Join(inner.path[min(outer.namespaces, len(inner.path)-1):], o.Separator)
 			o.Declarations = append(o.Declarations, Declaration{kind, inner.path, shown, name.Span().Or(node.Span()), node.Span()})
