@@ -148,11 +148,8 @@ func (v *visit) check(doc *document) error {
 // findIn returns the matches in some scopes. Scopes may nest, but a match is there once.
 func (v *visit) findIn(doc *document, p *config.Pattern, scopes []scope) []match {
 	var matches []match
-	end := 0
-	for _, s := range scopes {
-		if s.Start >= end {
-			matches, end = append(matches, doc.find(p, v.View, s.Range)...), s.End
-		}
+	for _, s := range areaOf(scopes) {
+		matches = append(matches, doc.find(p, v.View, s.Range)...)
 	}
 	return matches
 }

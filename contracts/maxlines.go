@@ -2,7 +2,6 @@ package contracts
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"audit/contracts/internal/outline"
@@ -16,7 +15,7 @@ func (v *visit) checkLines(doc *document, scopes []scope) (err error) {
 		return nil
 	}
 	if v.MaxLines.Per == "function" {
-		if scopes, err = v.functionsIn(doc, scopes); err != nil {
+		if scopes, err = v.functionsIn(doc, areaOf(scopes)); err != nil {
 			return err
 		}
 	}
@@ -31,17 +30,17 @@ func (v *visit) checkLines(doc *document, scopes []scope) (err error) {
 	return nil
 }
 
-func (v *visit) functionsIn(doc *document, scopes []scope) ([]scope, error) {
+func (v *visit) functionsIn(doc *document, within area) ([]scope, error) {
 	o, err := v.outlineOf(doc, v.MaxLines.At("per"))
 	var functions []scope
 	for _, d := range o.Declarations {
-		if d.Kind == outline.Function && slices.ContainsFunc(scopes, func(s scope) bool { return s.holds(d.Span) }) {
+		if d.Kind == outline.Function && within.holds(d.Span) {
 			functions = append(functions, declared(d))
 		}
 	}
 	for _, doubt := range o.Doubts {
 		isLong := v.countLines(doc, pattern.Range{Start: int(doubt.Span.Start), End: int(doubt.Span.End)}) > v.MaxLines.Limit
-		if isLong && slices.ContainsFunc(scopes, func(s scope) bool { return s.overlaps(doubt.Span) }) {
+		if isLong && within.overlaps(doubt.Span) {
 			v.reportDoubt(doubt, "where a function begins or ends")
 		}
 	}

@@ -3,6 +3,7 @@ package contracts
 import (
 	"errors"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -88,7 +89,7 @@ func (v *visit) checkQueries(doc *document, scopes []scope) error {
 		if q.required {
 			v.requireMatch(q, scopes, matches, doubts)
 		} else {
-			v.forbidMatches(q, scopes, matches, doubts)
+			v.forbidMatches(q, areaOf(scopes), matches, doubts)
 		}
 	}
 	return nil
@@ -118,7 +119,9 @@ const hiddenFromQuery = "what the query would match"
 
 func (v *visit) requireMatch(q query, scopes []scope, matches []source.Span, doubts []outline.Doubt) {
 	for _, s := range scopes {
-		if slices.ContainsFunc(matches, s.holds) {
+		first := sort.Search(len(matches), func(i int) bool { return int(matches[i].Start) >= s.Start })
+		last := sort.Search(len(matches), func(i int) bool { return int(matches[i].Start) > s.End })
+		if slices.ContainsFunc(matches[first:last], s.holds) {
 			continue
 		}
 		if i := slices.IndexFunc(doubts, func(doubt outline.Doubt) bool { return s.overlaps(doubt.Span) }); i >= 0 {
@@ -129,15 +132,15 @@ func (v *visit) requireMatch(q query, scopes []scope, matches []source.Span, dou
 	}
 }
 
-func (v *visit) forbidMatches(q query, scopes []scope, matches []source.Span, doubts []outline.Doubt) {
+func (v *visit) forbidMatches(q query, within area, matches []source.Span, doubts []outline.Doubt) {
 	for _, doubt := range doubts {
-		if slices.ContainsFunc(scopes, func(s scope) bool { return s.overlaps(doubt.Span) }) {
+		if within.overlaps(doubt.Span) {
 			v.reportDoubt(doubt, hiddenFromQuery)
 		}
 	}
 	shown := excerpt(q.text)
 	for _, at := range matches {
-		if slices.ContainsFunc(scopes, func(s scope) bool { return s.holds(at) }) {
+		if within.holds(at) {
 			firstLine, _, _ := strings.Cut(at.Text()[:min(len(at.Text()), longestExcerpt)], "\n")
 			v.report(v.finding(at.Position(), shown, excerpt(firstLine), "%q matches a forbidden query", excerpt(firstLine)))
 		}

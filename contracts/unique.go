@@ -14,9 +14,8 @@ func (v *visit) keepUnique(doc *document, scopes []scope) error {
 		v.keep().values = valuesOf(v.findIn(doc, &v.Unique.Pattern, scopes))
 	default:
 		values, err := jsonValues(doc.File, &v.Unique.Capture)
-		v.keep().values = slices.DeleteFunc(values, func(found value) bool {
-			return !slices.ContainsFunc(scopes, func(s scope) bool { return s.holds(found.at) })
-		})
+		within := areaOf(scopes)
+		v.keep().values = slices.DeleteFunc(values, func(found value) bool { return !within.holds(found.at) })
 		return err
 	}
 	return nil

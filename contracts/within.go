@@ -1,7 +1,6 @@
 package contracts
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,44 +10,9 @@ import (
 	"audit/internal/fault"
 	"audit/internal/mask"
 	"audit/internal/pattern"
-	"audit/internal/source"
 	"audit/internal/spell"
 	"audit/rules"
 )
-
-// A scope is a part of a file that a contract looks at.
-type scope struct {
-	pattern.Range
-	// at is where a finding about the whole scope lies.
-	at source.Span
-	// kind is "" for the whole file, which has no name.
-	kind, name string
-}
-
-func declared(d outline.Declaration) scope {
-	return scope{pattern.Range{Start: int(d.Span.Start), End: int(d.Span.End)}, d.At, string(d.Kind), d.Name}
-}
-
-// String names the scope in a message.
-func (s scope) String() string {
-	switch {
-	case s.kind == "":
-		return "the file"
-	case s.name == "":
-		return "this " + s.kind
-	}
-	return s.kind + " " + s.name
-}
-
-func (s scope) subject() string { return cmp.Or(s.name, s.at.File.Path) }
-
-func (s scope) holds(span source.Span) bool {
-	return int(span.Start) >= s.Start && int(span.End) <= s.End
-}
-
-func (s scope) overlaps(span source.Span) bool {
-	return int(span.Start) <= s.End && int(span.End) >= s.Start
-}
 
 // scopes returns the parts of the file that the contract looks at, in order.
 func (v *visit) scopes(doc *document) (scopes []scope, err error) {

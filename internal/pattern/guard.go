@@ -11,6 +11,9 @@ import (
 // middle of a text, so this is how ^ and \b get to see their neighbour.
 const oneRune = "(?s:.)"
 
+// sight is how many bytes a guard sees. Without a limit, `.*` would be quadratic on a generated line.
+const sight = 1000
+
 // guards stand in for the lookaround that Go's regexes lack.
 type guards struct {
 	first *regexp.Regexp
@@ -66,10 +69,12 @@ func (g *guards) appendMatches(matches []Match, text string, window Range) []Mat
 }
 
 func (g *guards) isFollowed(rest string) bool {
-	return slices.ContainsFunc(g.followed, func(guard *regexp.Regexp) bool { return guard.MatchString(rest) })
+	return slices.ContainsFunc(g.followed, func(guard *regexp.Regexp) bool { return guard.MatchString(rest[:min(len(rest), sight)]) })
 }
 
 func (g *guards) isPreceded(text string, start int) bool {
+	unseen := max(start-sight, 0)
+	text, start = text[unseen:], start-unseen
 	return slices.ContainsFunc(g.preceded, func(guard lookbehind) bool {
 		window := guard.context.widen(text, Range{reachBack(guard.backward, text, start), len(text)})
 		return guard.touching.MatchString(text[window.Start:])
