@@ -2,6 +2,7 @@ package contracts
 
 import (
 	"slices"
+	"sync"
 
 	"audit/contracts/internal/outline"
 	"audit/internal/cppsource"
@@ -22,6 +23,8 @@ type dialect struct {
 type parse struct {
 	tree    *syntax.Tree
 	matches map[int][]source.Span
+	// unread returns the code that the tree does not show as it is.
+	unread func() []outline.Doubt
 }
 
 func hasGrammar(path string) bool { return syntax.LanguageOf(path) != nil }
@@ -36,9 +39,19 @@ func (d *document) parse(how dialect) (p *parse, err error) {
 		return p, nil
 	}
 	p, text := &parse{}, d.Text
-	if how.language == syntax.CPP && !how.directives {
+	isRewritten := how.language == syntax.CPP && !how.directives
+	if isRewritten {
 		text = cppsource.Readable(d.File)
 	}
+	p.unread = sync.OnceValue(func() []outline.Doubt {
+		doubts := outline.Errors(p.tree)
+		if isRewritten {
+			for _, branch := range cppsource.Omitted(d.File) {
+				doubts = append(doubts, outline.Doubt{Error: branch, Span: branch})
+			}
+		}
+		return doubts
+	})
 	if queries := d.run.queries[how]; queries != nil && slices.ContainsFunc(d.visits, func(v *visit) bool { return v.Query != nil }) {
 		var compiled *syntax.Query
 		if compiled, err = queries.compile(); err == nil {

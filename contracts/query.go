@@ -111,7 +111,7 @@ func (v *visit) search(doc *document, q query) ([]source.Span, []outline.Doubt, 
 	if err != nil {
 		return nil, nil, err
 	}
-	doubts := slices.DeleteFunc(outline.Errors(p.tree), func(doubt outline.Doubt) bool { return !compiled.MayMatch(index, doubt.Span.Text()) })
+	doubts := slices.DeleteFunc(slices.Clone(p.unread()), func(doubt outline.Doubt) bool { return !compiled.MayMatch(index, doubt.Span.Text()) })
 	return p.matches[index], doubts, nil
 }
 

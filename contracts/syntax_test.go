@@ -98,13 +98,16 @@ func TestQuery(t *testing.T) {
 }
 
 func TestASyntaxErrorIsNoPass(t *testing.T) {
-	const unchecked = `cannot check contract "c" here: a syntax error hides`
+	const unchecked = `cannot check contract "c" here: audit cannot parse this code`
 	const inBody = "-- a.cpp --\nvoid Mute() {\n  int @ = goto 1;\n  X();\n}\nvoid Solo() { Y(); }\n"
 	runExamples(t, contracts.Options{}, []example{
 		{"braces still bound a body", `files: ["*"], within: {function: Mute}, forbid: [X(, Y(]`, inBody, wants("a.cpp:3")},
 		{"an unclosed body", `files: ["*"], within: {function: Mute}, forbid: [X(]`, "-- a.cpp --\nvoid Mute() { if (a) { Y(); }\n", wants("a.cpp:1: " + unchecked)},
 		{"a broken head", `files: ["*"], within: {function: mute}, forbid: [X(]`, "-- a.ts --\nfunction mute(a b c => { X(); }\n-- b.ts --\nfunction mute() {}\n", wants("a.ts:1: " + unchecked)},
 		{"a query might match there", `files: ["*"], query: {forbid: (goto_statement)}`, strings.Replace(inBody, "int @ = goto 1", "f(goto, @)", 1), wants("a.cpp:2: " + unchecked)},
+		{"a branch that the tree lacks", `files: ["*"], query: {forbid: (new_expression)}`,
+			"-- a.cpp --\nvoid f() {\n#if A\nif (a) {\n#else\nif (new B) {\n#endif\n}\n}\n", wants("a.cpp:4: " + unchecked)},
+		{"a body of blocks", `files: ["*"], within: {function: f}, require: [X]`, "-- a.cpp --\nvoid f() {{}}\n", wants(`a.cpp:1: "X" is missing`)},
 		{"a query cannot match there", `files: ["*"], query: {forbid: '((identifier) @a (#eq? @a "Y"))'}`, inBody, wants("a.cpp:5")},
 		{"outside the scope", `files: ["*"], within: {function: Solo}, query: {forbid: (number_literal)}`, inBody, nil},
 		{"patterns need no tree", `files: ["*"], forbid: [X(]`, "-- a.cpp --\n" + strings.Repeat("a<", 500_000) + "X(\n", wants("a.cpp:1")},

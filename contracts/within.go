@@ -84,7 +84,7 @@ func (v *visit) declaredScopes(doc *document) ([]scope, error) {
 }
 
 func (v *visit) reportDoubt(doubt outline.Doubt, what string) {
-	v.report(v.unresolved(doubt.Error.Position(), "a syntax error hides "+what+"; correct or simplify this code, or exclude the file"))
+	v.report(v.unresolved(doubt.Error.Position(), "audit cannot parse this code, which hides "+what+"; simplify it, or exclude the file"))
 }
 
 // mayDeclare spares the parse of a file that lacks a name.

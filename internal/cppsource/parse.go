@@ -41,6 +41,18 @@ func Code(file *source.File) []Token {
 	return tokens
 }
 
+// Omitted returns the branches of an #if that Parse leaves out because their brackets do not pair up.
+func Omitted(file *source.File) []source.Span {
+	var spans []source.Span
+	stretches := Select(file, noMacros{})
+	for i, kept := range stretches[:max(len(stretches)-1, 0)] {
+		if next := stretches[i+1]; kept.Branch != nil && kept.Branch.Group.Partial && next.Branch == kept.Branch.Group.Parent {
+			spans = append(spans, file.Span(kept.End, next.Start))
+		}
+	}
+	return spans
+}
+
 // Readable returns the text that Parse gives the grammar.
 func Readable(file *source.File) string {
 	r := &rewriter{text: []byte(file.Text)}

@@ -101,6 +101,11 @@ func classify(node syntax.Node) (Kind, syntax.Node) {
 		if hasBody() {
 			return Function, declaredName(node)
 		}
+	case "init_declarator":
+		// The grammar takes a body that holds only blocks for the function's initializer.
+		if node.Field("declarator").Kind() == "function_declarator" && node.Field("value").Kind() == "initializer_list" {
+			return Function, declaredName(node)
+		}
 	case "function_declaration", "generator_function_declaration", "method_definition", "method_declaration",
 		"constructor_declaration", "destructor_declaration", "local_function_statement":
 		if hasBody() {
