@@ -34,8 +34,9 @@ func newDiscovery(files *source.Set) *discovery {
 	m, _ := newMachine(files, node.Host{})
 	m.Lazy, m.ReplaceModule = true, bundleStub
 	// To add a tool from afar, a file must speak of it and import what holds the others.
-	m.MayMatter = func(file *source.File) bool {
-		return isSeed(file.Text) || interp.ContainsAny(file.Text, "ool", "egist", "inputSchema") && len(m.ImportsOf(file.Path)) > 0
+	m.MayMatter = func(file *source.File, acts bool) bool {
+		speaks := speaksOfTools(file.Text) || acts && interp.ContainsAny(file.Text, "tool", "Tool", "TOOL", "egist")
+		return acts && isSeed(file.Text) || speaks && len(m.ImportsOf(file.Path)) > 0
 	}
 	return &discovery{m: m, servers: sdk.Install(m)}
 }

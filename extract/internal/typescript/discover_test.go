@@ -35,15 +35,18 @@ if (HTTP) app.post('/mcp', async () => { await make().connect(t) }); else await 
 		"uncalled functions": {`const add = (s, n) => s.registerTool(n, {}, f);
 export function all(s, options) { add(s, 'a'); if (options.b) more(s) }
 function more(s) { add(s, 'b') }`, "[a b?]"},
-		"dead helpers":               {made + "s.tool('a', f);\nfunction old() { s.tool('b', f) }\nexport function spare(s) { s.tool('c', f) }\nexport function add(n) { s.tool(n, f) }" + connect, "[a c?]"},
-		"a tool that adds tools":     {made + "s.tool('a', () => { s.tool('b', f) });" + connect, "[a b?]"},
-		"a package gets the server":  {made + "s.tool('a', f);\naddPluginTools(s);" + connect, "[a ...]"},
-		"a name that is not known":   {made + "s.tool('a', f);\ns.tool(process.env.NAME, f);" + connect, "[a ?]"},
-		"a syntax error":             {made + "s.tool('a', f);\ns.tool('b', 1 +* 2);" + connect, "[a ...]"},
-		"a list handler":             {list + "async () => { try { await load(); return {tools: [tool('a'), tool('b')].filter(t => t.name != 'b' || B)} } catch { return {tools: []} } });" + connect, "[a b?]"},
-		"a flag that a request sets": {"let on = false;\n" + list + "() => ({tools: [tool('a'), ...(on ? [tool('b')] : [])]}));\ns.setRequestHandler(Call, () => { on = true });" + connect, "[a b?]"},
-		"a handler behind a guard":   {strings.Replace(list, "s.set", "if (require.main === module) { s.set", 1) + "() => ({tools: [tool('a')]})); if (HTTP) s.connect(h); else s.connect(t) }", "[a]"},
-		"a guard before a registry":  {"const all = [];\n" + list + "() => ({tools: all}));\nfunction main() { if (HELP) return; all.push(tool('a')); s.connect(t) }\nmain();", "[a]"},
+		"dead helpers":                {made + "s.tool('a', f);\nfunction old() { s.tool('b', f) }\nexport function spare(s) { s.tool('c', f) }\nexport function add(n) { s.tool(n, f) }" + connect, "[a c?]"},
+		"a tool that adds tools":      {made + "s.tool('a', () => { s.tool('b', f) });" + connect, "[a b?]"},
+		"a package gets the server":   {made + "s.tool('a', f);\naddPluginTools(s);" + connect, "[a ...]"},
+		"a name that is not known":    {made + "s.tool('a', f);\ns.tool(process.env.NAME, f);" + connect, "[a ?]"},
+		"a syntax error":              {made + "s.tool('a', f);\ns.tool('b', 1 +* 2);" + connect, "[a ...]"},
+		"a list handler":              {list + "async () => { try { await load(); return {tools: [tool('a'), tool('b')].filter(t => t.name != 'b' || B)} } catch { return {tools: []} } });" + connect, "[a b?]"},
+		"a flag that a request sets":  {"let on = false;\n" + list + "() => ({tools: [tool('a'), ...(on ? [tool('b')] : [])]}));\ns.setRequestHandler(Call, () => { on = true });" + connect, "[a b?]"},
+		"a handler behind a guard":    {strings.Replace(list, "s.set", "if (require.main === module) { s.set", 1) + "() => ({tools: [tool('a')]})); if (HTTP) s.connect(h); else s.connect(t) }", "[a]"},
+		"main above its data":         {"main();\nasync function main() { await load(); const s = new McpServer({}); s.tool(NAME, f); s.connect(t) }\nconst NAME = 'a';", "[a]"},
+		"a loop that keeps it alive":  {made + "s.tool('a', f);" + connect + "while (true) await sleep(5);", "[a]"},
+		"a file that nothing imports": {"export " + made + "s.tool('a', f);" + connect + "-- old.ts --\nimport {s} from './main';\ns.tool('old', f);", "[a old?]"},
+		"a guard before a registry":   {"const all = [];\n" + list + "() => ({tools: all}));\nfunction main() { if (HELP) return; all.push(tool('a')); s.connect(t) }\nmain();", "[a]"},
 		"modules that register themselves": {`import {all} from './registry';
 import {a} from './a';
 import './b';
@@ -52,8 +55,8 @@ import './b';
 export const all = [];
 export const register = tool => all.push(tool);
 -- a.ts --
-import {register} from './registry';
-export const a = register({name: 'a', inputSchema: {}});
+import {register as define} from './registry';
+export const a = define({name: 'a', inputSchema: {}});
 -- b.ts --
 import {register} from './registry';
 register({name: 'b', inputSchema: {}});`, "[a b]"},

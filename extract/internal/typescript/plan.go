@@ -3,6 +3,7 @@ package typescript
 import (
 	"slices"
 
+	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/sdk"
 	"audit/internal/source"
 )
@@ -33,6 +34,8 @@ func (d *discovery) plan(files []*source.File) (entries, others []string) {
 		}
 		switch name := file.Path; {
 		case !leading[name]:
+		case len(files) > 1 && onlyRegisters(file.Text):
+			others = append(others, name)
 		case len(importers[name]) == 0 && d.m.Acts(name), len(files) == 1:
 			entries = append(entries, name)
 		case d.m.Acts(name) && d.isAtTop(name, importers):
@@ -44,13 +47,18 @@ func (d *discovery) plan(files []*source.File) (entries, others []string) {
 	return entries, others
 }
 
+// onlyRegisters reports whether a file adds tools to a server that it neither makes nor starts.
+func onlyRegisters(text string) bool {
+	return sdk.Registers(text) && !sdk.MakesServer(text) && !interp.ContainsAny(text, "connect(", "start", "listen(", "main(", "run(")
+}
+
 // isAtTop reports whether a file makes a server and no entry point lies above it, as when its tools import it back.
 func (d *discovery) isAtTop(name string, importers map[string][]string) bool {
 	if !sdk.MakesServer(d.text(name)) {
 		return false
 	}
 	for above := range ancestors([]string{name}, importers) {
-		if len(importers[above]) == 0 && d.m.Acts(above) {
+		if len(importers[above]) == 0 && d.m.Acts(above) && !onlyRegisters(d.text(above)) {
 			return false
 		}
 	}

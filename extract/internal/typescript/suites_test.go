@@ -26,19 +26,20 @@ func capture(text string, options SuiteOptions) string {
 func TestSuites(t *testing.T) {
 	const imported = "import {runToolTests} from './runner.mjs';\n"
 	for text, want := range map[string]string{
-		"#!/usr/bin/env node\n" + imported + "runToolTests('mix', [{arguments: {name: `t${Date.now()}`}}])": "mix [{arguments:{name:?}}]",
-		imported + "for (const n of ['a', 'b']) await runToolTests(n, [n]); process.exit(0)":                "a [a]; b [b]",
-		imported + "if (process.env.ALL) runToolTests('a', [])":                                             "a []?",
-		imported + "runToolTests('a', [Array.isArray(globalThis.__capturedToolSuites)])":                    "a [true]",
-		"import {runToolTests as run} from './runner.mjs'; run('a', [1])":                                   "a [1]",
-		"import * as runner from './runner.mjs'; runner.runToolTests('a', [1])":                             "a [1]",
-		"const {runToolTests} = require('./runner.mjs'); runToolTests('a', [1])":                            "a [1]",
-		"const {runToolTests} = await import('a-package'); runToolTests('a', [1])":                          "a [1]",
-		imported + "export const helper = 1":                                                                "",
-		imported + "each(SUITES, runToolTests)":                                                             "? ?",
-		imported + "function main() { for (;;); runToolTests('a', []) }\nmain()":                            "? ?",
-		imported + "const cases = undefined;\nrunToolTests('a', cases.all)":                                 "a.mjs:3:25: the suite a.mjs cannot be loaded",
-		imported + "async function main() { throw new Error('no'); runToolTests('a', []) }\nmain()":         "a.mjs:2:25: the suite a.mjs cannot be loaded",
+		"#!/usr/bin/env node\n" + imported + "runToolTests('mix', [{arguments: {name: `t${Date.now()}`}}])":          "mix [{arguments:{name:?}}]",
+		imported + "for (const n of ['a', 'b']) await runToolTests(n, [n]); process.exit(0)":                         "a [a]; b [b]",
+		imported + "if (process.env.ALL) runToolTests('a', [])":                                                      "a []?",
+		imported + "runToolTests('a', [Array.isArray(globalThis.__capturedToolSuites)])":                             "a [true]",
+		"import {runToolTests as run} from './runner.mjs'; run('a', [1])":                                            "a [1]",
+		"import * as runner from './runner.mjs'; runner.runToolTests('a', [1])":                                      "a [1]",
+		"const {runToolTests} = require('./runner.mjs'); runToolTests('a', [1])":                                     "a [1]",
+		"const {runToolTests} = await import('a-package'); runToolTests('a', [1])":                                   "a [1]",
+		imported + "async function main() { probe(); runToolTests('a', []); process.exit(0) }\nawait main().then(f)": "a []",
+		imported + "export const helper = 1":                                                                         "",
+		imported + "each(SUITES, runToolTests)":                                                                      "? ?",
+		imported + "function main() { for (;;); runToolTests('a', []) }\nmain()":                                     "? ?",
+		imported + "const cases = undefined;\nrunToolTests('a', cases.all)":                                          "a.mjs:3:25: the suite a.mjs cannot be loaded",
+		imported + "async function main() { throw new Error('no'); runToolTests('a', []) }\nmain()":                  "a.mjs:2:25: the suite a.mjs cannot be loaded",
 	} {
 		if got := capture(text, SuiteOptions{}); got != want && !(strings.HasPrefix(want, "a.mjs") && strings.HasPrefix(got, want)) {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)

@@ -90,7 +90,7 @@ func settle(c *call, onResult, onFailure value.Value) value.Value {
 		case failed == 0:
 			return c.M.Call(c.At, onResult, nil, promise.Result)
 		case interp.IsNullish(onFailure):
-			return c.M.Throw(promise.At, promise.Failure)
+			return c.M.Await(promise.Rejected(), c.At)
 		}
 		return c.M.Call(c.At, onFailure, nil, promise.Failure)
 	}

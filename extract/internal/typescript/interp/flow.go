@@ -21,6 +21,8 @@ type flow struct {
 	waiting int
 	// forks only grows: it shows whether some code met an unknown condition.
 	forks int
+	// So do exited, for the paths that exit or never end, and unknownCalls.
+	exited, unknownCalls int
 }
 
 // A target is a place that paths jump to.
@@ -95,7 +97,12 @@ func (m *Machine) Stopped() bool { return m.ended || m.Heap.Budget.Spent() != ni
 func (m *Machine) Split() bool { return m.forkDepth > 0 || m.waiting > 0 }
 
 // Exit ends the current path for good.
-func (m *Machine) Exit() Value { return m.proceed(nil) }
+func (m *Machine) Exit() Value {
+	if !m.ended {
+		m.exited++
+	}
+	return m.proceed(nil)
+}
 
 // Fork runs each branch from the present state, and merges the outcomes.
 func (m *Machine) Fork(cause *value.Unknown, branches int, run func(branch int) Value) Value {

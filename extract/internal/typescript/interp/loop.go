@@ -102,14 +102,16 @@ func (m *Machine) execLoop(l *loop, s *scope) {
 		}
 		if doubt != nil {
 			m.Repeat(doubt, func() { m.countedRound(l, s); test() })
-			m.ended = m.ended || endless
+			if endless {
+				m.Exit()
+			}
 			return
 		}
 		if !again {
 			return
 		}
-		exits, forks := m.exits(l), m.forks
-		if m.countedRound(l, s); m.exits(l) > exits || endless && m.forks > forks {
+		exits, doubts := m.exits(l), m.forks+m.unknownCalls
+		if m.countedRound(l, s); m.exits(l) > exits || endless && m.forks+m.unknownCalls > doubts {
 			doubtful++
 		}
 	}

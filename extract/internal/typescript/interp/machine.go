@@ -50,8 +50,9 @@ type Options struct {
 	ReplaceImport func(name string) Value
 	// ReplaceModule gives a value that stands in for a file, which is then not loaded.
 	ReplaceModule func(file *source.File) Value
-	// MayMatter tells whether loading a file that acts could bear on the result. Without it any could.
-	MayMatter func(file *source.File) bool
+	// MayMatter tells whether loading a file could bear on the result although none of its
+	// exports is read. Without it, those that seem to act could.
+	MayMatter func(file *source.File, acts bool) bool
 	// Incidental tells whether a file is unlikely to bear on the result. Costly calls
 	// of its functions that repeat may then be passed over, and give an unknown.
 	Incidental func(file *source.File) bool
@@ -127,7 +128,7 @@ func (m *Machine) Run(at source.Span, run func() Value) Value {
 	switch spent := m.Heap.Budget.Spent(); {
 	case spent != nil:
 		return spent
-	case ended && thrown != nil:
+	case thrown != nil && thrown.isSure:
 		return m.failure(thrown)
 	case ended:
 		return value.Unknownf(at, "the program exits here")

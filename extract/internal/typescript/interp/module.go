@@ -89,9 +89,11 @@ func (m *Machine) runModule(mod *Module) {
 	if mod.root.Kind() == "ERROR" {
 		statements = []syntax.Node{mod.root}
 	}
-	for _, statement := range statements {
-		if m.ended {
-			return
+	for i, written := 0, len(statements); i < len(statements) && !m.ended; i++ {
+		statement := statements[i]
+		if i < written-1 && startsTooEarly(statement, mod.scope) {
+			statements = append(statements, statement)
+			continue
 		}
 		m.Heap.Budget.Renew()
 		thrown := m.attempt(func() { m.exec(statement, mod.scope) })
@@ -99,7 +101,7 @@ func (m *Machine) runModule(mod *Module) {
 			m.ended, mod.CutShort = false, cmp.Or(mod.CutShort, spent)
 			m.skip(statement, mod.scope, spent)
 			m.Heap.Budget.Renew()
-		} else if m.ended && thrown != nil {
+		} else if thrown != nil && thrown.isSure {
 			mod.Failure = m.failure(thrown)
 		}
 	}

@@ -99,7 +99,7 @@ func (m *Machine) acting(name string) []string {
 		return found
 	}
 	m.actors[name] = nil
-	if o := m.outline(name); o.acts && m.mayMatter(name) {
+	if o := m.outline(name); m.mayMatter(name, o.acts) {
 		found = []string{name}
 	} else {
 		for _, specifier := range o.static {
@@ -118,9 +118,12 @@ func (m *Machine) acting(name string) []string {
 	return found
 }
 
-func (m *Machine) mayMatter(name string) bool {
+func (m *Machine) mayMatter(name string, acts bool) bool {
 	file, err := m.Files.Read(name)
-	return err != nil || m.MayMatter == nil || m.MayMatter(file)
+	if err != nil || m.MayMatter == nil || m.replacement(name) != nil {
+		return acts
+	}
+	return m.MayMatter(file, acts)
 }
 
 // Acts reports whether running a file may do more than declare things, without parsing it.

@@ -2,9 +2,11 @@ package interp
 
 import (
 	"cmp"
+	"slices"
 
 	"audit/extract/internal/value"
 	"audit/internal/source"
+	"audit/internal/syntax"
 )
 
 // A Promise has always settled: async code runs to its end when it is called.
@@ -12,6 +14,8 @@ type Promise struct {
 	At source.Span
 	// Result and Failure are what it is fulfilled and rejected with. One of them may be nil.
 	Result, Failure Value
+	// exits is set when the paths that did not throw have exited.
+	exits bool
 }
 
 // Span implements Value.
@@ -19,6 +23,9 @@ func (p *Promise) Span() source.Span { return p.At }
 
 // Held implements value.Holder.
 func (p *Promise) Held() []Value { return []Value{p.Result} }
+
+// Rejected returns the promise as it is on the paths where it failed.
+func (p *Promise) Rejected() *Promise { return &Promise{At: p.At, Failure: p.Failure, exits: p.exits} }
 
 // Async runs code as the body of an async function.
 func (m *Machine) Async(at source.Span, run func() Value) Value {
@@ -35,6 +42,9 @@ func (m *Machine) Async(at source.Span, run func() Value) Value {
 		promise.Failure = thrown.value
 		if m.ended {
 			m.ended, promise.At = false, thrown.at
+			promise.exits = !thrown.isSure
+		}
+		if thrown.isSure {
 			m.rejections = append(m.rejections, m.failure(thrown))
 		}
 	}
@@ -48,6 +58,9 @@ func (m *Machine) Await(v Value, at source.Span) Value {
 		switch {
 		case !ok:
 			return v
+		case promise.exits:
+			m.When(m.nothing, func() { m.Throw(promise.At, promise.Failure) })
+			return m.Exit()
 		case promise.Result == nil:
 			return m.Throw(promise.At, promise.Failure)
 		case promise.Failure != nil:
@@ -56,6 +69,40 @@ func (m *Machine) Await(v Value, at source.Span) Value {
 		}
 		return promise.Result
 	})
+}
+
+// startsTooEarly reports whether a statement such as "main().catch(...)" starts an async function that
+// uses a variable declared further down. It can do so only after an await, when the module has ended.
+func startsTooEarly(statement syntax.Node, s *scope) bool {
+	if statement.Kind() != "expression_statement" || statement.FirstNamed().Kind() == "await_expression" {
+		return false
+	}
+	callee := statement.FirstNamed()
+	for slices.Contains([]string{"call_expression", "member_expression", "unary_expression"}, callee.Kind()) {
+		callee = callee.FirstNamed()
+	}
+	cell := s.own(callee.Text())
+	if cell == nil {
+		return false
+	}
+	start, ok := cell.Get().(*Function)
+	if !ok || !start.node.Child("async").Exists() {
+		return false
+	}
+	for pending, i := []*Function{start}, 0; i < len(pending); i++ {
+		for name := range pending[i].Mentions() {
+			if cell = s.own(name); cell == nil {
+				continue
+			}
+			if cell.Get() == nil {
+				return true
+			}
+			if fn, ok := cell.Get().(*Function); ok && !slices.Contains(pending, fn) {
+				pending = append(pending, fn)
+			}
+		}
+	}
+	return false
 }
 
 // Rejections says where async functions threw on every path, whether or not that was handled.

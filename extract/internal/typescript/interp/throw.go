@@ -25,13 +25,15 @@ type catcher struct {
 type exception struct {
 	value Value
 	at    source.Span
+	// isSure is set when every path threw.
+	isSure bool
 }
 
 // Throw ends the current path with an exception.
 func (m *Machine) Throw(at source.Span, thrown Value) Value {
 	to := m.catcher
 	if m.ended || to == nil {
-		return m.Exit()
+		return m.proceed(nil)
 	}
 	if m.finalize(to.finalizers); m.ended {
 		return m.nothing
@@ -40,16 +42,17 @@ func (m *Machine) Throw(at source.Span, thrown Value) Value {
 	case to.resumes:
 		m.wait(&to.target, thrown)
 	case to.thrown == nil:
-		to.thrown = &exception{thrown, at}
+		to.thrown = &exception{value: thrown, at: at}
 	default:
 		to.thrown.value = m.Heap.Either(to.thrown.value, thrown, cmp.Or(m.Heap.Cause(), m.nothing))
 		to.thrown.at = at
 	}
-	return m.Exit()
+	return m.proceed(nil)
 }
 
 // MayThrow records that unknown code may throw here.
 func (m *Machine) MayThrow(cause *value.Unknown) {
+	m.unknownCalls++
 	if to := m.catcher; to != nil && to.guesses < maxGuesses && (to.resumes || to.thrown == nil) {
 		to.guesses++
 		m.When(cause, func() { m.Throw(cause.At, cause) })
@@ -96,8 +99,12 @@ func (m *Machine) attempt(run func()) *exception {
 	outer := m.catcher
 	inner := &catcher{target: target{finalizers: len(m.finalizers)}}
 	m.catcher = inner
+	exited := m.exited
 	run()
 	m.catcher = outer
+	if inner.thrown != nil {
+		inner.thrown.isSure = m.ended && m.exited == exited
+	}
 	return inner.thrown
 }
 
