@@ -95,10 +95,10 @@ func (c *cover) lintArguments(input *schema.Schema, call *call) {
 // withoutPlaceholders returns a value in which what a run will fill in is unknown.
 func withoutPlaceholders(value *jsontree.Node) *jsontree.Node {
 	found := false
-	eachString(value, func(text *jsontree.Node) { found = found || isPlaceholder(text) })
+	value.EachString(func(text *jsontree.Node) { found = found || isPlaceholder(text) })
 	if found {
 		value = value.Clone()
-		eachString(value, func(text *jsontree.Node) {
+		value.EachString(func(text *jsontree.Node) {
 			if isPlaceholder(text) {
 				*text = *jsontree.NewUnknown(text.At, "it is captured from a response")
 			}
@@ -107,25 +107,13 @@ func withoutPlaceholders(value *jsontree.Node) *jsontree.Node {
 	return value
 }
 
-func eachString(node *jsontree.Node, visit func(*jsontree.Node)) {
-	if node.Is(jsontree.String) {
-		visit(node)
-	}
-	for _, item := range node.Elements() {
-		eachString(item, visit)
-	}
-	for _, member := range node.Fields() {
-		eachString(member.Value, visit)
-	}
-}
-
 func (c *cover) lintCaptures(s *suite.Suite, calls []*call) {
 	var defined []string
 	lastUse := map[string]int{}
 	// Once a case could not be read, any key may have been captured.
 	doubt := s.Gap != nil
 	for i, testCase := range s.Cases {
-		eachString(testCase.Arguments, func(text *jsontree.Node) {
+		testCase.Arguments.EachString(func(text *jsontree.Node) {
 			for use := range suite.Placeholders(text.Text) {
 				lastUse[use.Key] = i
 				if !doubt && !slices.Contains(defined, use.Key) {

@@ -152,6 +152,9 @@ func (w *walk) actions(subject string, enums [2]*schema.Enum) {
 			name := schema.Label(member)
 			d := oneSided(aspectAction, subject+"="+name, name, holder, member.At, enums[1-holder].At)
 			d.conditional, d.twin = member.Conditional, twinOf(name, othersOwn)
+			if i := slices.Index(othersOwn, d.twin); i >= 0 {
+				d.sides[1-holder].at = own[1-holder][i].At
+			}
 			w.add(d)
 		}
 	}

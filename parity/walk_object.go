@@ -37,6 +37,9 @@ func (w *walk) properties(subject string, pair [2]*schema.Schema, top bool) {
 			case counterpart == nil && !others.Open:
 				d := oneSided(aspectProperty, path, property.Name, holder, property.At, others.At)
 				d.conditional, d.twin = property.Conditional, twinOf(property.Name, othersOwn)
+				if d.twin != "" {
+					d.sides[1-holder].at = others.Get(d.twin).At
+				}
 				d.sides[holder].required = property.Requirement == schema.Required || property.Requirement == schema.SometimesRequired
 				w.add(d)
 			}

@@ -29,6 +29,7 @@ func TestMistakesNameTheirPlaceAndRemedy(t *testing.T) {
 		twoSurfaces + "params: {suites: [x]}":                    "rc:4:1: `params` needs `surface`",
 		twoSurfaces + "params: {suites: [x], strict: sometimes}": "rc:4:31: `strict` must be true or false",
 		"ignore: [{rule: parity/tool-missing}]":                  "rc:1:10: an entry of `ignore` needs `reason`",
+		"params: {suites: x, reports: runs/*.json}":              "rc:1:30: `reports` is one folder",
 		"ignore: [{reason: x}]":                                  "rc:1:10: this entry would ignore everything",
 		"severity: {parity/tool-mising: off}":                    `rc:1:12: no rule is named "parity/tool-mising"; did you mean "parity/tool-missing"?`,
 	} {

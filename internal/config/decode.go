@@ -32,7 +32,7 @@ type validator interface{ validate() error }
 // An abbreviated section may be written as the value of one of its keys.
 type abbreviated interface{ shortKey() string }
 
-// An Origin, embedded in a section, remembers where the section was written.
+// An Origin remembers where the section that embeds it was written.
 type Origin struct {
 	node *jsontree.Node
 }

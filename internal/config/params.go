@@ -1,6 +1,8 @@
 package config
 
 import (
+	"strings"
+
 	"audit/internal/fault"
 	"audit/internal/spell"
 )
@@ -28,6 +30,9 @@ type Params struct {
 func (p *Params) validate() error {
 	if p.Reports == "" {
 		p.Reports = DefaultReports
+	}
+	if strings.ContainsAny(p.Reports, "*?") {
+		return fault.At(p.At("reports"), "`reports` is one folder, not a glob; write a path such as %q", DefaultReports)
 	}
 	return nil
 }
