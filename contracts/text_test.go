@@ -35,6 +35,7 @@ func TestForbid(t *testing.T) {
 		{"prose is raw", `files: [a.md], view: code, forbid: [x]`, "-- a.md --\n// \"x\"\n", wants("a.md:1")},
 		{"guards", `files: [a.ts], forbid: [{literal: Save, not-preceded-by: Safe, not-followed-by: ["(true", .]}]`, calls, wants("a.ts:4")},
 		{"guards beside a regex", `files: [a.ts], forbid: [{regex: '\bSave', not-followed-by: ['\s*\(f', .]}]`, calls, wants("a.ts:2")},
+		{"a literal guard beside a regex", `files: [a.ts], forbid: [{regex: '\bSave', not-followed-by: {literal: "(true"}}]`, calls, wants("a.ts:3", "a.ts:4")},
 		{"when", `files: ["*"], when: Audio, forbid: [new]`, "-- a.h --\nAudio new\n-- b.h --\nnew // Audio\n", wants("a.h:1")},
 	})
 }

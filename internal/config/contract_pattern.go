@@ -5,7 +5,6 @@ import (
 	"unicode"
 
 	"audit/internal/fault"
-	"audit/internal/jsontree"
 	"audit/internal/mask"
 	"audit/internal/pattern"
 )
@@ -37,7 +36,7 @@ func (t *Text) validate() error {
 // isBare reports whether the text was written without a key.
 func (t *Text) isBare() bool {
 	member, ok := t.node.Member("literal")
-	return ok && member.At == member.Value.At && member.Value.Kind != jsontree.Object
+	return ok && member.At == member.Value.At
 }
 
 func (t *Text) compile(spec pattern.Spec) (err error) {

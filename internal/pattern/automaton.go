@@ -48,7 +48,8 @@ func newAutomaton(re *syntax.Regexp, c context) *automaton {
 	b := &builder{program: program, context: c, numbers: map[string]uint16{}}
 	b.number(state{previous: b.likeness(-1)})
 	a, alike := &automaton{}, b.representatives()
-	for n := 0; n < len(b.states); n++ {
+	for len(a.next) < len(b.states) {
+		n := len(a.next)
 		if len(b.states) > mostStates || b.work > mostWork {
 			return nil
 		}
@@ -97,7 +98,8 @@ func accepts(inst *syntax.Inst, r rune) bool {
 		if r <= unicode.MaxASCII {
 			return inst.MatchRune(r)
 		}
-		return slices.Max(append(inst.Rune[:len(inst.Rune):len(inst.Rune)], 0)) > unicode.MaxASCII || inst.MatchRune('\u017F') || inst.MatchRune('\u212A')
+		return slices.ContainsFunc(inst.Rune, func(bound rune) bool { return bound > unicode.MaxASCII }) ||
+			inst.MatchRune('\u017F') || inst.MatchRune('\u212A')
 	}
 	return false
 }
