@@ -2,6 +2,7 @@ package cppsource
 
 import (
 	"slices"
+	"strings"
 
 	"audit/internal/source"
 )
@@ -121,12 +122,12 @@ func IsGuard(from []Directive) bool {
 	if len(from) < 2 || from[1].Name != "define" {
 		return false
 	}
-	condition := ""
+	var words strings.Builder
 	for _, token := range from[0].Tokens() {
 		if token.Text != "(" && token.Text != ")" {
-			condition += token.Text
+			words.WriteString(token.Text)
 		}
 	}
-	name := from[1].Subject()
+	condition, name := words.String(), from[1].Subject()
 	return from[0].Name == "ifndef" && condition == name || from[0].Name == "if" && condition == "!defined"+name
 }

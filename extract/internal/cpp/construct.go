@@ -61,14 +61,15 @@ func (f *frame) initialize(self *ref, c *class, args []value.Value, at span) {
 	}
 	// The arguments go to an inherited constructor, or to the bases and fields of an aggregate in turn.
 	for _, base := range f.basesOf(c) {
-		if len(args) > 0 && len(f.constructors(base)) > 0 {
+		switch {
+		case len(args) == 0 || isDesignated(args[0]):
+			f.initialize(self, base, nil, at)
+		case len(f.constructors(base)) > 0:
 			f.initialize(self, base, args, at)
 			args = nil
-		} else if len(args) > 0 && !isDesignated(args[0]) {
+		default:
 			f.initialize(self, base, f.spread(args[0]), at)
 			args = args[1:]
-		} else {
-			f.initialize(self, base, nil, at)
 		}
 	}
 	f.initializeFields(self, c, at, func(field string, t *ctype) value.Value {

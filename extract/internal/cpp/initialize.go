@@ -78,6 +78,9 @@ func (f *frame) foreign(t *ctype, args []value.Value, at span) value.Value {
 
 // zero returns the value of a variable that has no initializer.
 func (f *frame) zero(t *ctype, at span) value.Value {
+	if spent := f.heap.Budget.Step(at); spent != nil {
+		return spent
+	}
 	switch t.kind {
 	case kindBool:
 		return value.Bool{At: at}
@@ -105,9 +108,10 @@ func (f *frame) zero(t *ctype, at span) value.Value {
 	case kindClass, kindForeign, kindJSONValue:
 		return f.construct(t, nil, at)
 	case kindJSON:
-		if t.name == "object_t" {
+		switch t.name {
+		case "object_t":
 			return f.newObject(jsonType, at)
-		} else if t.name == "array_t" {
+		case "array_t":
 			return f.newArray(jsonType, at)
 		}
 	case kindAuto, kindVoid:

@@ -22,6 +22,8 @@ func TestRunawayCodeIsNeverAValue(t *testing.T) {
 		"nested templates":     {"int result() { return " + strings.Repeat("a<", 100_000) + "; }", "nest too deeply"},
 		"nested namespaces":    {strings.Repeat("namespace a {", 5000), "nest deeper"},
 		"macros that double":   {laughs + "json result() { return {L40}; }", "macros expand"},
+		"quotes that double":   {"#define S(x) #x\n#define Q(x) S(x)\nauto result() { return " + strings.Repeat("Q(", 60) + `"a"` + strings.Repeat(")", 60) + "; }", "macros expand"},
+		"nested conditions":    {strings.Repeat("#if WIDE\n", 5000), "nest deeper"},
 		"a class in itself":    {"struct A { A inner; int n = 1; }; int result() { return A().n; }", "nested"},
 		"a constant in itself": {"extern const int b; const int a = b; const int b = a; int result() { return a; }", "in terms of itself"},
 		"an alias of itself":   {"using A = B; using B = A; auto result() { return A(); }", "nested"},

@@ -107,8 +107,9 @@ func (e *evaluator) runEntry(d *decl, condition *unknown) {
 	}
 	e.enterAnywhere(d)
 	e.ended = false
-	for i := 0; i < len(e.callbacks); i++ {
-		if callback := e.callbacks[i]; !callback.ran {
+	// Running one may add more.
+	for ; len(e.callbacks) > 0; e.callbacks = e.callbacks[1:] {
+		if callback := e.callbacks[0]; !callback.ran {
 			e.perhaps(value.Unknownf(callback.Span(), "no call of this lambda was reached"), func() {
 				(&call{frame: &callback.home, at: callback.Span()}).runClosure(callback)
 			})

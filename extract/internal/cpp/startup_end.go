@@ -1,6 +1,8 @@
 package cpp
 
 import (
+	"slices"
+
 	"audit/extract/internal/value"
 )
 
@@ -41,14 +43,14 @@ func (c *call) endingOf(fn *function) *ending {
 func (c *call) markEnd(end *ending, n *node) {
 	switch n.Kind {
 	case "compound_statement":
-		for i := len(n.Kids) - 1; i >= 0; i-- {
-			if c.mayRegister(n.Kids[i]) {
-				c.markEnd(end, n.Kids[i])
+		for _, statement := range slices.Backward(n.Kids) {
+			if c.mayRegister(statement) {
+				c.markEnd(end, statement)
 				return
 			}
 			// A function's result may still decide what its caller does.
-			if n.Kids[i].Kind != "return_statement" || n.Kids[i].Child("call_expression") != nil {
-				end.marks[n.Kids[i]] |= leftOut
+			if statement.Kind != "return_statement" || statement.Child("call_expression") != nil {
+				end.marks[statement] |= leftOut
 			}
 		}
 	case "try_statement", "if_statement", "else_clause":

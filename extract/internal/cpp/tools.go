@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"path"
 	"slices"
 
 	"audit/extract/internal/cpp/program"
@@ -9,6 +10,7 @@ import (
 	"audit/internal/fault"
 	"audit/internal/jsontree"
 	"audit/internal/parallel"
+	"audit/internal/syntax"
 )
 
 // maxPasses bounds how often evaluation starts again with more files, or with fewer statics trusted.
@@ -21,7 +23,14 @@ const maxPasses = 24
 // unevaluated code can write, it is done again. Nothing is parsed twice.
 func Tools(request listing.Request) (listing.Result, error) {
 	request.Register = lastScope(request.Register)
-	p, err := program.Load(request.Files, request.Paths, program.Options{Defines: request.Defines, Keep: request.Register})
+	// A folder's README may well hold a sample tool.
+	paths := slices.DeleteFunc(slices.Clone(request.Paths), func(name string) bool {
+		return syntax.LanguageOf(name) != syntax.CPP && !slices.Contains([]string{".mm", ".cu", ".cppm", ".ixx", ".tpp", ".def"}, path.Ext(name))
+	})
+	if len(paths) == 0 {
+		return listing.Result{}, fault.At(request.Place("files"), "none of these files is C++; name the .cpp and .h files that declare the tools")
+	}
+	p, err := program.Load(request.Files, paths, program.Options{Defines: request.Defines, Keep: request.Register})
 	if err != nil {
 		return listing.Result{}, err
 	}

@@ -108,6 +108,16 @@ func (t *ctype) isSorted() bool {
 // signature spells a type so that a prototype and its definition agree.
 func (t *ctype) signature() string {
 	var text strings.Builder
+	t.spell(&text)
+	return text.String()
+}
+
+func (t *ctype) spell(text *strings.Builder) {
+	// Aliases can double a type's size with each line.
+	const longest = 1024
+	if text.Len() > longest {
+		return
+	}
 	text.WriteByte('a' + byte(t.kind))
 	if t.kind != kindAuto {
 		text.WriteString(t.name)
@@ -119,9 +129,10 @@ func (t *ctype) signature() string {
 		text.WriteByte('&')
 	}
 	for _, arg := range t.args {
-		text.WriteString("<" + arg.signature() + ">")
+		text.WriteByte('<')
+		arg.spell(text)
+		text.WriteByte('>')
 	}
-	return text.String()
 }
 
 // libraryKind returns the kind of a type that is modelled, by its unqualified name.

@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -212,9 +213,7 @@ func (f *frame) bindTypes(args []*ctype) {
 
 func withTypes(outer map[string]*ctype, params []string, args []*ctype) map[string]*ctype {
 	bound := make(map[string]*ctype, len(outer)+len(params))
-	for name, t := range outer {
-		bound[name] = t
-	}
+	maps.Copy(bound, outer)
 	for i, name := range params {
 		bound[name] = (&ctype{args: args}).arg(i)
 	}

@@ -86,7 +86,7 @@ func (d *Decl) Covers(at source.Span) bool {
 		return false
 	}
 	first, last := d.code.tokens[0].at, d.code.tokens[len(d.code.tokens)-1].at
-	return at.File == first.File && at.File == last.File && first.Start <= at.Start && at.End <= last.End
+	return at.File == first.File && first.File == last.File && first.Start <= at.Start && at.End <= last.End
 }
 
 // Syntax returns the declaration's tree, parsing it on first use. It is safe for concurrent use.
@@ -120,7 +120,7 @@ func (d *Decl) expanded() ([]token, error) {
 		}
 		r := &reader{cursors: []cursor{*t.block}}
 		const bytesPerToken = 8
-		if tokens = r.appendAll(slices.Grow(tokens, (t.block.end-t.block.pos)/bytesPerToken)); r.err != nil {
+		if tokens = r.appendAll(slices.Grow(tokens, min((t.block.end-t.block.pos)/bytesPerToken, maxTokens))); r.err != nil {
 			return nil, r.err
 		}
 	}

@@ -51,6 +51,12 @@ func (r *reader) expand(use token) bool {
 		args = r.arguments(candidates[0])
 	}
 	hidden := &macroList{name: use.text, next: use.hidden}
+	if use.hidden != nil {
+		hidden.length = use.hidden.length + 1
+	}
+	if hidden.length > maxExpansionDepth {
+		r.spend(maxMadeTokens, use)
+	}
 	for i, branch := range alternatives(candidates, use) {
 		use.branch = branch
 		body := r.substitute(candidates[i], candidates[i].body, use, args)

@@ -133,6 +133,7 @@ func (r *reader) substitute(m *macro, body []token, use token, args [][]token) [
 			i++
 			piece, _ = argument(body[i])
 			piece = []token{stringify(piece, t)}
+			r.spend(len(piece[0].text)/16, use)
 		case t.text == "__VA_OPT__" && i+1 < len(body):
 			end := closer(body, i+1)
 			if rest, _ := argument(token{text: "__VA_ARGS__"}); len(rest) > 0 && end > i+1 {

@@ -77,8 +77,7 @@ func (o *outline) declaration(first token, in scope) {
 	}
 	last := head[len(head)-1]
 	keyword := slices.IndexFunc(head, func(t token) bool {
-		return t.text == "class" || t.text == "struct" || t.text == "union" || t.text == "enum" || t.text == "namespace" ||
-			t.text == "using" || t.text == "(" || t.text == "=" || t.text == "<"
+		return slices.Contains([]string{"class", "struct", "union", "enum", "namespace", "using", "(", "=", "<"}, t.text)
 	})
 	switch word := textAt(head, keyword); {
 	case word == "namespace":
@@ -112,7 +111,7 @@ func (o *outline) head(first token) []token {
 			o.push(t)
 			break
 		}
-		tokens = append(tokens, t)
+		tokens = o.collect(tokens, t)
 		switch t.text {
 		case ";", "{":
 			return tokens
@@ -136,7 +135,7 @@ func (o *outline) templateParameters() []string {
 		if depth == 0 || t.kind == cppsource.End || t.text == ";" {
 			break
 		}
-		if tokens = append(tokens, t); t.text == "(" {
+		if tokens = o.collect(tokens, t); t.text == "(" {
 			tokens = append(tokens, o.rest(o.next)...)
 		}
 	}

@@ -174,7 +174,7 @@ func (o *outline) variables(tokens []token, first int, in scope) []*Decl {
 	}
 	decls := []*Decl{o.add(kind, tokens[first], in, text)}
 	for _, part := range splitList(tokens[first:])[1:] {
-		if name, at, _ := declarator(append(part[:len(part):len(part)], tokens[0].spelled(";"))); at >= 0 && textAt(tokens, first+1) != ")" {
+		if name, at, _ := declarator(append(slices.Clip(part), tokens[0].spelled(";"))); at >= 0 && textAt(tokens, first+1) != ")" {
 			decls = append(decls, o.add(kind, name, in, text))
 		}
 	}

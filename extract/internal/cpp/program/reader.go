@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"audit/internal/cppsource"
+	"audit/internal/fault"
 )
 
 // A cursor is a place in a unit, from which text is read up to end.
@@ -106,7 +107,7 @@ func (r *reader) rest(next func() token) []token {
 			break
 		}
 		depth += nesting(t.text)
-		tokens = append(tokens, t)
+		tokens = r.collect(tokens, t)
 	}
 	return tokens
 }
@@ -123,7 +124,18 @@ func (r *reader) accept(text string) bool {
 // appendAll appends the tokens that are left.
 func (r *reader) appendAll(tokens []token) []token {
 	for t := r.next(); t.kind != cppsource.End; t = r.next() {
-		tokens = append(tokens, t)
+		tokens = r.collect(tokens, t)
 	}
 	return tokens
+}
+
+// maxTokens bounds one declaration. A generated table of several megabytes is within it.
+const maxTokens = 1_500_000
+
+// collect is append, within the limit.
+func (r *reader) collect(tokens []token, t token) []token {
+	if len(tokens) >= maxTokens && r.err == nil {
+		r.err = fault.At(t.at.Position(), "this declaration is over the limit of %d tokens; split it or exclude the file", maxTokens)
+	}
+	return append(tokens, t)
 }

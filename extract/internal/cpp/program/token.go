@@ -20,8 +20,9 @@ type token struct {
 }
 
 type macroList struct {
-	name string
-	next *macroList
+	name   string
+	next   *macroList
+	length int
 }
 
 func (l *macroList) has(name string) bool {

@@ -17,6 +17,12 @@ const (
 	maxSplices     = 10_000
 )
 
+// Limits on undecided conditions: how deep they nest, and how many meanings they give one macro.
+const (
+	maxBranchDepth  = 100
+	maxAlternatives = 16
+)
+
 // A unit is a file with its directives obeyed. A header is one unit, whoever
 // includes it; a list that is meant to be pasted in is one for each use.
 type unit struct {
@@ -178,9 +184,10 @@ func (u *unit) definitions(name string, offset int, in *cppsource.Branch) []*mac
 
 func inForce(history []*macro, offset int, in *cppsource.Branch) []*macro {
 	var possible []*macro
-	for _, m := range slices.Backward(history) {
-		if int(m.at.Start) >= offset {
-			continue
+	before, _ := slices.BinarySearchFunc(history, offset, func(m *macro, offset int) int { return int(m.at.Start) - offset })
+	for i, m := range slices.Backward(history[:before]) {
+		if before-i > maxAlternatives {
+			return nil
 		}
 		if m.branch != nil && slices.ContainsFunc(possible, func(later *macro) bool { return later.branch == m.branch }) {
 			continue
@@ -194,6 +201,14 @@ func inForce(history []*macro, offset int, in *cppsource.Branch) []*macro {
 
 // Decide implements cppsource.Preprocessor.
 func (u *unit) Decide(d cppsource.Directive, in *cppsource.Branch) cppsource.Truth {
+	depth := 0
+	for b := in; b != nil; b = b.Group.Parent {
+		depth++
+	}
+	if depth > maxBranchDepth {
+		u.err = fault.At(d.At.Position(), "undecided conditions nest deeper than the limit of %d levels here; give their macros under `defines`", maxBranchDepth)
+		return cppsource.False
+	}
 	offset := int(d.At.Start)
 	defined := func(name string) string {
 		switch found := u.definitions(name, offset, in); {
