@@ -11,7 +11,8 @@ import (
 // middle of a text, so this is how ^ and \b get to see their neighbour.
 const oneRune = "(?s:.)"
 
-// sight is how many bytes a guard sees. Without a limit, `.*` would be quadratic on a generated line.
+// sight is how many bytes a guard sees, and the longest match that it excuses.
+// Without a limit, `.*` would be quadratic on a generated line.
 const sight = 1000
 
 // guards stand in for the lookaround that Go's regexes lack.
@@ -58,7 +59,7 @@ func (g *guards) appendMatches(matches []Match, text string, window Range) []Mat
 		_, lastSize := utf8.DecodeLastRuneInString(text[:match.End])
 		// A match that does not count must not hide one that begins inside it.
 		from = match.Start
-		if !g.isFollowed(text[match.End-lastSize:]) && !g.isPreceded(text[:match.Start+firstSize], match.Start) {
+		if match.End-match.Start > sight || !g.isFollowed(text[match.End-lastSize:]) && !g.isPreceded(text[:match.Start+firstSize], match.Start) {
 			matches, from = append(matches, match), match.End-lastSize
 		}
 		if groups = g.next.FindStringSubmatchIndex(text[from:window.End]); groups != nil {

@@ -23,6 +23,7 @@ func TestMatches(t *testing.T) {
 		{"not preceded", Spec{Text: `new \w`, IsRegex: true, NotPrecededBy: regex(`Shared\(\s*`)}, "Shared(\n new A) new B", []string{"new B"}},
 		{"a guard sees the word it touches", Spec{Text: "mute", NotPrecededBy: regex(`\B`)}, "unmute mute", []string{"mute"}},
 		{"a guard sees the line's start", Spec{Text: `x\d`, IsRegex: true, NotPrecededBy: regex(`^a`)}, "ax1\nbax2", []string{"x2"}},
+		{"a huge match is not excused", Spec{Text: `(x).*`, IsRegex: true, NotFollowedBy: regex(`$`)}, strings.Repeat("x", 100_000), []string{"x"}},
 		{"an excused match hides no other", Spec{Text: `Save.*`, IsRegex: true, NotPrecededBy: regex("Safe")}, "SafeSave(); Save();", []string{"Save();"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
