@@ -21,6 +21,7 @@ type dialect struct {
 
 // A parse is a file's tree, with the matches of all queries.
 type parse struct {
+	// tree is nil when only queries asked for it, and it has no errors.
 	tree    *syntax.Tree
 	matches map[int][]source.Span
 	// unread returns the code that the tree does not show as it is.
@@ -44,7 +45,10 @@ func (d *document) parse(how dialect) (p *parse, err error) {
 		text = cppsource.Readable(d.File)
 	}
 	p.unread = sync.OnceValue(func() []outline.Doubt {
-		doubts := outline.Errors(p.tree)
+		var doubts []outline.Doubt
+		if p.tree != nil {
+			doubts = outline.Errors(p.tree)
+		}
 		if isRewritten {
 			for _, branch := range cppsource.Omitted(d.File) {
 				doubts = append(doubts, outline.Doubt{Error: branch, Span: branch})
@@ -55,7 +59,7 @@ func (d *document) parse(how dialect) (p *parse, err error) {
 	if queries := d.run.queries[how]; queries != nil && slices.ContainsFunc(d.visits, func(v *visit) bool { return v.Query != nil }) {
 		var compiled *syntax.Query
 		if compiled, err = queries.compile(); err == nil {
-			p.tree, p.matches, err = compiled.Search(d.File, text)
+			p.tree, p.matches, err = compiled.Search(d.File, text, slices.ContainsFunc(d.visits, (*visit).needsOutline))
 		}
 	} else {
 		p.tree, err = how.language.Parse(d.File, text)
@@ -64,6 +68,10 @@ func (d *document) parse(how dialect) (p *parse, err error) {
 		d.parses[how] = p
 	}
 	return p, err
+}
+
+func (v *visit) needsOutline() bool {
+	return v.Within != nil && len(v.Within.Between) == 0 || v.MaxLines != nil && v.MaxLines.Per == "function"
 }
 
 // outlineOf returns a file's declarations, which the config asks for at a place.

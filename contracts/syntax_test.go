@@ -87,6 +87,8 @@ func TestQuery(t *testing.T) {
 		{"no capture", query("forbid", `(debugger_statement) (lexical_declaration) ; both`), ts, wants("a.ts:2", "a.ts:3")},
 		{"an optional capture", query("forbid", `(function_declaration return_type: (_)? @r (#eq? @r "absent"))  @match`), ts, wants("a.ts:1", "a.ts:2")},
 		{"required in each scope", query("require", "(debugger_statement)") + ", within: {function: [a, b]}", ts, wants("a.ts:1: nothing in function a matches")},
+		{"beside a contract that needs the tree", query("forbid", "(debugger_statement)") + "}\n- {id: d, files: [a.ts], max-lines: {limit: 0, per: function}", ts,
+			wants("a.ts:1: function a", "a.ts:2: function b", `a.ts:2: "debugger;"`)},
 		{"directives", query("forbid", "(preproc_def)"), "-- a.h --\n#define X 1\n", wants("a.h:1")},
 		{"comments", query("forbid", "(comment)"), "-- a.h --\nint a; // b\n", wants("a.h:1")},
 		{"a misspelt node", query("forbid", "(call_expresion)"), ts, wants(`error: .auditrc.yaml:2:41: cannot use the query: typescript has no node "call_expresion"; did you mean "call_expression"?`)},

@@ -55,8 +55,11 @@ FlatTree flat_parse(const void *language, const char *text, uint32_t length, uin
   ts_parser_set_cancellation_flag(parser, &arena.over_limit);
   TSTree *tree = ts_parser_parse_string(parser, NULL, text, length);
   FlatTree flat = {.status = arena.over_limit ? FLAT_TOO_LARGE : FLAT_TOO_SLOW};
-  if (tree) flat = flatten(ts_tree_root_node(tree));
-  if (tree && search) search_run(search, ts_tree_root_node(tree), &arena.over_limit);
+  if (tree) {
+    TSNode root = ts_tree_root_node(tree);
+    flat = !search || search->wants_tree || ts_node_has_error(root) ? flatten(root) : (FlatTree){.status = FLAT_OK};
+    if (search) search_run(search, root, &arena.over_limit);
+  }
   ts_parser_delete(parser);
   arena_end(&arena);
   return flat;

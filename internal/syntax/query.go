@@ -153,9 +153,10 @@ func (q *Query) MayMatch(source int, text string) bool {
 }
 
 // Search parses a file as Language.Parse does. It also returns the matches of
-// each source, in order: the node captured as @match, or else the outermost one.
-func (q *Query) Search(file *source.File, text string) (*Tree, map[int][]source.Span, error) {
-	search := C.Search{query: q.compiled}
+// each source, in order: the node captured as @match, or else the first one.
+// Unless the tree is wanted or has errors, it is nil, which saves its copy.
+func (q *Query) Search(file *source.File, text string, wantsTree bool) (*Tree, map[int][]source.Span, error) {
+	search := C.Search{query: q.compiled, wants_tree: C.bool(wantsTree)}
 	tree, err := q.language.parse(file, text, &search)
 	defer C.free(unsafe.Pointer(search.captures))
 	runtime.KeepAlive(q)
@@ -164,6 +165,9 @@ func (q *Query) Search(file *source.File, text string) (*Tree, map[int][]source.
 	}
 	if err != nil {
 		return nil, nil, err
+	}
+	if len(tree.nodes) == 0 {
+		tree = nil
 	}
 	matches := map[int][]source.Span{}
 	for captures := unsafe.Slice((*capture)(unsafe.Pointer(search.captures)), search.count); len(captures) > 0; {

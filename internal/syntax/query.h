@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct Search {
   const TSQuery *query;
+  bool wants_tree; // else only a tree with errors is copied
   Capture *captures; // the caller frees them
   uint32_t count;
   bool overflowed; // some matches were lost
