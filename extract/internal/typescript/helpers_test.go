@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"fmt"
+	"io/fs"
 	"strings"
 	"testing/fstest"
 
@@ -17,8 +18,9 @@ import (
 func project(text string) *source.Set {
 	tree, name := fstest.MapFS{}, "main.ts"
 	for line := range strings.Lines(text) {
-		if header, ok := strings.CutPrefix(strings.TrimSpace(line), "-- "); ok {
-			name = strings.TrimSuffix(header, " --")
+		header, ok := strings.CutPrefix(strings.TrimSuffix(strings.TrimSpace(line), " --"), "-- ")
+		if ok && fs.ValidPath(header) && header != "." {
+			name = header
 			continue
 		}
 		if tree[name] == nil {

@@ -40,6 +40,7 @@ func TestGrammarFaults(t *testing.T) {
 	checkResults(t, [][2]string{
 		{"export type * from './types'; export type * as t from './types'; const result = 'export type * from'", "export type * from"},
 		{"class Box<in out T> { size = 1 }; const result = new Box<number>().size", "1"},
+		{"const f = <T>() => 1, result = f<typeof import('x')>()", "1"},
 		{"const result: import('x').Y[] = [1]", "[1]"},
 		{"const a = false, b = {c: 1}, result = [a && b!.c, !b!.c, 'no! way']", "[false false no! way]"},
 		{"const f = async <T>(x: T) => x, result = [await f<number>(1), !f<number>(0)]", "[1 false]"},
@@ -66,6 +67,7 @@ func TestUnknowns(t *testing.T) {
 		{"const result = {a: [1], b: [2]}; result[KEY].length", "{a:[1] b:[2]}"},
 		{"function has() { try { probe(); return true } catch { return false } }; const result = has()", "?"},
 		{"function walk(n) { for (const c of n.children) walk(c); return 1 }; const result = walk(TREE)", "1"},
+		{"function clean(x, depth) { if (depth > 9) return; for (const k of x) { clean(x[k], depth + 1); clean(k, depth + 2); clean(k, depth + 1) } return 1 }; const result = clean(X, 0)", "1"},
 		{"let result = 0; while (true) { if (done()) break; result++ }", "?"},
 		{"const result = [Date.now(), Math.random(), /(?<=a)b/.test('ab')]", "[? ? ?]"},
 	})

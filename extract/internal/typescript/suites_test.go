@@ -38,10 +38,10 @@ func TestSuites(t *testing.T) {
 		imported + "export const helper = 1":                                                                         "",
 		imported + "each(SUITES, runToolTests)":                                                                      "? ?",
 		imported + "function main() { for (;;); runToolTests('a', []) }\nmain()":                                     "? ?",
-		imported + "const cases = undefined;\nrunToolTests('a', cases.all)":                                          "a.mjs:3:25: the suite a.mjs cannot be loaded",
-		imported + "async function main() { throw new Error('no'); runToolTests('a', []) }\nmain()":                  "a.mjs:2:25: the suite a.mjs cannot be loaded",
+		imported + "const cases = undefined;\nrunToolTests('a', cases.all)":                                          "a.mjs:3:25: the suite a.mjs",
+		imported + "async function main() { throw new Error('no'); runToolTests('a', []) }\nmain()":                  "a.mjs:2:25: the suite a.mjs",
 	} {
-		if got := capture(text, SuiteOptions{}); got != want && !(strings.HasPrefix(want, "a.mjs") && strings.HasPrefix(got, want)) {
+		if got, _, _ := strings.Cut(capture(text, SuiteOptions{}), " cannot be loaded"); got != want {
 			t.Errorf("%s\n got %s\nwant %s", text, got, want)
 		}
 	}

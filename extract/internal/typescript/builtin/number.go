@@ -132,12 +132,12 @@ func inRadix(x float64, radix int) string {
 		return "-" + inRadix(-x, radix)
 	}
 	whole, fraction := math.Modf(x)
-	text := strconv.FormatInt(int64(whole), radix) + "."
+	text := append(strconv.AppendInt(nil, int64(whole), radix), '.')
 	for precision := max((math.Nextafter(x, math.Inf(1))-x)/2, math.SmallestNonzeroFloat64); fraction >= precision; precision *= float64(radix) {
 		whole, fraction = math.Modf(fraction * float64(radix))
-		text += strconv.FormatInt(int64(whole), radix)
+		text = strconv.AppendInt(text, int64(whole), radix)
 	}
-	return strings.TrimSuffix(text, ".")
+	return strings.TrimSuffix(string(text), ".")
 }
 
 func (l *Library) math() value.Value {

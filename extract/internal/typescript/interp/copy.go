@@ -35,7 +35,7 @@ func (c copier) copy(v Value) Value {
 	}
 	switch v := v.(type) {
 	case *value.Choice:
-		return m.mapOptions(v, func(option Value) Value { return c.copy(option) })
+		return m.mapOptions(v, c.copy)
 	case *value.Array:
 		items, rest := m.Items(v, v.At)
 		array := m.NewList(v.At, nil, rest)

@@ -98,7 +98,10 @@ func (m *Machine) recursBlindly(f *Function, c *Call) bool {
 		}
 		depth, forks = depth+1, a.forks
 		same := a.fn == f && alike(a.call.This, c.This) && slices.EqualFunc(a.call.Args, c.Args, alike)
-		if same || depth > maxDoubtfulRecursion {
+		// A walk over an unknown differs only in its counters, and learns nothing on the way down.
+		walks := slices.EqualFunc(a.call.Args, c.Args, func(a, b Value) bool { return alike(a, b) || isPrimitive(a) && isPrimitive(b) }) &&
+			slices.ContainsFunc(c.Args, func(arg Value) bool { return Doubt(arg) != nil })
+		if same || walks && depth > 1 || depth > maxDoubtfulRecursion {
 			return true
 		}
 	}

@@ -52,7 +52,7 @@ func endsOperand(b byte) bool {
 }
 
 var grammarFaults = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`export type \* (?:as )?|[<,]\s*(?:in out|in|out) \w|import\((?:'[^'\n]*'|"[^"\n]*")\)\.[A-Z]`)
+	return regexp.MustCompile(`export type \* (?:as )?|[<,]\s*(?:in out|in|out) \w|typeof import\([^()\n]*\)|import\((?:'[^'\n]*'|"[^"\n]*")\)\.[A-Z]`)
 })
 
 // repair overwrites the type syntax that the grammar fails on. Strings are read from the file, so they stay true.
@@ -64,6 +64,8 @@ func repair(text string) string {
 			return "import type * as "
 		case match == "export type * ":
 			return "import type _ "
+		case strings.HasPrefix(match, "typeof "):
+			return strings.Repeat("_", len(match))
 		case strings.HasPrefix(match, "import("):
 			return strings.Repeat("_", last) + match[last:]
 		}

@@ -35,8 +35,10 @@ func (s *server) addTools(c *call) value.Value {
 }
 
 func (s *server) removeTools(c *call) value.Value {
-	names := c.Get(c.Array(), "concat")
-	removed := c.M.Call(c.At, names, c.Array(), c.Arg(0))
+	removed := c.Arg(0)
+	if _, one := removed.(value.String); one {
+		removed = c.Array(removed)
+	}
 	items, _ := c.M.Items(s.current.Get(), c.At)
 	for _, item := range slices.Clone(items) {
 		r := item.Value.(*registration)

@@ -24,11 +24,11 @@ type registration struct {
 func (s *server) register(c *call, definition *value.Object) *registration {
 	r := &registration{server: s, definition: definition, enabled: c.M.Heap.NewCell(c.Bool(true)), unsure: s.library.Unsure != nil}
 	c.M.Progress()
-	for _, list := range value.Options(s.current.Get()) {
-		if list, ok := list.(*value.Array); ok {
+	for _, option := range value.Options(s.current.Get()) {
+		if list, ok := option.(*value.Array); ok {
 			list.Append(c.M.Heap, value.Item{Value: r})
 		} else {
-			c.M.Escape(s, interp.Doubt(list))
+			c.M.Escape(s, interp.Doubt(option))
 		}
 	}
 	return r
