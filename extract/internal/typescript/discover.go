@@ -3,7 +3,6 @@ package typescript
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"audit/extract/internal/listing"
 	"audit/extract/internal/typescript/interp"
@@ -15,7 +14,6 @@ import (
 	"audit/internal/parallel"
 	"audit/internal/source"
 	"audit/internal/spell"
-	"audit/internal/syntax"
 )
 
 // A discovery finds tools by running a program's start-up against models of the SDKs.
@@ -42,16 +40,6 @@ func newDiscovery(files *source.Set) *discovery {
 }
 
 func isSeed(text string) bool { return sdk.Registers(text) || sdk.MakesServer(text) }
-
-// bundleStub treats a large script that has nothing to do with tools as the installed package that it was built from.
-func bundleStub(file *source.File) value.Value {
-	const largest, functions = 512 << 10, 100
-	if len(file.Text) < largest || syntax.LanguageOf(file.Path) != syntax.JavaScript ||
-		strings.Count(file.Text[:largest], "function") < functions || interp.ContainsAny(file.Text, "ListTools", "McpServer", "FastMCP") && isSeed(file.Text) {
-		return nil
-	}
-	return value.Unknownf(file.Span(0, 0), "it comes from this bundle, which is not evaluated")
-}
 
 func discover(req listing.Request) (listing.Result, error) {
 	paths := slices.DeleteFunc(slices.Clone(req.Paths), func(name string) bool { return !isProductCode(name) })
@@ -80,33 +68,12 @@ func discover(req listing.Request) (listing.Result, error) {
 	return result, nil
 }
 
-var incidentalFiles = source.Derive(func(file *source.File) (bool, error) {
-	return !isSeed(file.Text) && !speaksOfTools(file.Text) && !strings.Contains(file.Text, "zod"), nil
-})
-
-func isIncidental(file *source.File) bool {
-	incidental, _ := incidentalFiles.Of(file)
-	return incidental
-}
-
-// sufferedFromHaste reports whether a call that was passed over has left anything but a description unknown.
-func sufferedFromHaste(node *jsontree.Node) bool {
-	return node.Gap != nil && strings.Contains(node.Gap.Reason, interp.PassedOver) ||
-		slices.ContainsFunc(node.Items, sufferedFromHaste) ||
-		slices.ContainsFunc(node.Members, func(member jsontree.Member) bool {
-			harmless := member.Value.Is(jsontree.Unknown) && (member.Key == "description" || member.Key == "_meta")
-			return !harmless && sufferedFromHaste(member.Value)
-		})
-}
-
 func (d *discovery) tools(files []*source.File) (*jsontree.Node, error) {
 	if err := d.run(files); err != nil {
 		return nil, err
 	}
 	list := settled(d.m, func() *jsontree.Node { return d.servers.Tools(d.m) })
-	if list.Gap == nil && d.doubt != nil {
-		list.Gap = &jsontree.Gap{At: d.doubt.At, Reason: d.doubt.Reason}
-	}
+	list.Gap = cmp.Or(list.Gap, d.doubt.Gap())
 	return list, nil
 }
 

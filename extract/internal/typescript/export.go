@@ -28,6 +28,12 @@ func exportedTools(m *interp.Machine, req listing.Request) (listing.Result, erro
 	case len(list.Items) == 0 && list.Gap == nil:
 		return listing.Result{}, fault.At(req.Place("export"), "%q holds no tools; name a list, record or Map of tools, one tool, or a function that returns them", req.Export)
 	}
+	// A module that throws may have been about to change a definition.
+	for _, mod := range m.Modules() {
+		if list.Gap == nil && mod.Failure != nil && mod.Err == nil {
+			list.Gap = mod.Failure.Gap()
+		}
+	}
 	return listing.Result{Tools: list}, nil
 }
 

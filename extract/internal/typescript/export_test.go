@@ -20,6 +20,7 @@ func TestExport(t *testing.T) {
 		"export const tools = [tool('a'), 'b']":                                                                           "[a ...]",
 		"export const tools = [tool('a')]; throw new Error('broken')":                                                     "[a ...]",
 		"export const tools = [tool('a')]; use({setUp() { tools.push(tool('b')) }})":                                      "[a ...]",
+		"export {tools} from './b'\n-- b.ts --\nexport const tools = [{name: 'a'}]; throw 1":                              "[a ...]",
 		"let memo; export function tools() { return memo ??= [tool('a')] }":                                               "[a]",
 		"export const tools = [tool('a')]; export function add(t) { tools.push(t) }":                                      "[a]",
 		"export const tools = []; export function add(t) { tools.push(t) }\n-- start.ts --\nadd(1)":                       "[...]",

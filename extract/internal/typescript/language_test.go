@@ -68,6 +68,7 @@ func TestUnknowns(t *testing.T) {
 		{"function has() { try { probe(); return true } catch { return false } }; const result = has()", "?"},
 		{"function walk(n) { for (const c of n.children) walk(c); return 1 }; const result = walk(TREE)", "1"},
 		{"function clean(x, depth) { if (depth > 9) return; for (const k of x) { clean(x[k], depth + 1); clean(k, depth + 2); clean(k, depth + 1) } return 1 }; const result = clean(X, 0)", "1"},
+		{"const all = []; for (const x of LIST) all.push(1); let n = 0; for (const x of all) n += x; const result = n < 2", "?"},
 		{"let result = 0; while (true) { if (done()) break; result++ }", "?"},
 		{"const result = [Date.now(), Math.random(), /(?<=a)b/.test('ab')]", "[? ? ?]"},
 	})

@@ -30,9 +30,18 @@ type Budget struct {
 }
 
 // Renew begins the next unit.
-func (b *Budget) Renew() {
-	b.totalSteps += max(b.steps-ordinarySteps, 0)
-	b.totalBytes += max(b.bytes-ordinaryBytes, 0)
+func (b *Budget) Renew() { b.renew(ordinarySteps, ordinaryBytes) }
+
+// RenewAfter is Renew after a unit of some bytes of source. Little is ordinary
+// for a short one, or a file of many such units would cost without bound.
+func (b *Budget) RenewAfter(size int) {
+	const stepsPerByte, bytesPerByte = 16, 256
+	b.renew(min(size*stepsPerByte, ordinarySteps), min(size*bytesPerByte, ordinaryBytes))
+}
+
+func (b *Budget) renew(freeSteps, freeBytes int) {
+	b.totalSteps += max(b.steps-freeSteps, 0)
+	b.totalBytes += max(b.bytes-freeBytes, 0)
 	b.steps, b.bytes, b.spent = 0, 0, nil
 }
 

@@ -38,13 +38,6 @@ type exporter struct {
 	above []Value
 }
 
-func gapOf(u *Unknown) *jsontree.Gap {
-	if u == nil {
-		return nil
-	}
-	return &jsontree.Gap{At: u.At, Reason: u.Reason}
-}
-
 func (e *exporter) export(v Value) *jsontree.Node {
 	e.left--
 	switch v := v.(type) {
@@ -110,7 +103,7 @@ func standIn(v, tag Value, distrusted *Unknown) Value {
 }
 
 func (e *exporter) array(array *Array) *jsontree.Node {
-	node := &jsontree.Node{Kind: jsontree.Array, At: array.At, Gap: gapOf(array.rest)}
+	node := &jsontree.Node{Kind: jsontree.Array, At: array.At, Gap: array.rest.Gap()}
 	node.Items = make([]*jsontree.Node, 0, len(array.items))
 	for _, item := range array.items {
 		child := e.export(item.Value)
@@ -123,7 +116,7 @@ func (e *exporter) array(array *Array) *jsontree.Node {
 }
 
 func (e *exporter) object(object *Object) *jsontree.Node {
-	node := &jsontree.Node{Kind: jsontree.Object, At: object.At, Gap: gapOf(object.rest)}
+	node := &jsontree.Node{Kind: jsontree.Object, At: object.At, Gap: object.rest.Gap()}
 	node.Members = make([]jsontree.Member, 0, len(object.entries))
 	for _, entry := range object.entries {
 		if entry.Hidden {

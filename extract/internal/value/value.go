@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 
+	"audit/internal/jsontree"
 	"audit/internal/source"
 )
 
@@ -53,6 +54,14 @@ type Unknown struct {
 // Unknownf returns a new unknown.
 func Unknownf(at source.Span, format string, args ...any) *Unknown {
 	return &Unknown{At: at, Reason: fmt.Sprintf(format, args...)}
+}
+
+// Gap returns the unknown as a gap in JSON, or nil for nil.
+func (v *Unknown) Gap() *jsontree.Gap {
+	if v == nil {
+		return nil
+	}
+	return &jsontree.Gap{At: v.At, Reason: v.Reason}
 }
 
 // Span implements Value.

@@ -52,7 +52,7 @@ func (l list) visitRest() {
 
 // when runs code on a condition, and returns its result, or nil when that path ended.
 func (l list) when(condition *value.Unknown, run func() value.Value) (result value.Value) {
-	l.M.When(condition, func() {
+	l.M.Visit(condition, func() {
 		if v := run(); !l.M.Stopped() {
 			result = v
 		}
@@ -171,7 +171,7 @@ func (l list) reduce(fromEnd bool) value.Value {
 		total.Set(l.M.Heap, l.M.Call(l.At, l.Arg(0), nil, total.Get(), v, l.index(i), l.array))
 	}
 	for _, i := range order {
-		l.M.When(l.items[i].If, func() { add(i, l.items[i].Value) })
+		l.M.Visit(l.items[i].If, func() { add(i, l.items[i].Value) })
 	}
 	if l.rest != nil {
 		l.M.Repeat(l.rest, func() { add(0, l.rest) })

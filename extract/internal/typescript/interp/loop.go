@@ -173,7 +173,7 @@ func (m *Machine) forEach(subject Value, n syntax.Node, visit func(Value)) {
 	items, rest := m.Items(subject, n.Span())
 	for _, item := range append([]value.Item(nil), items[min(done, len(items)):]...) {
 		if !m.Stopped() {
-			m.When(item.If, func() { visit(item.Value) })
+			m.Visit(item.If, func() { visit(item.Value) })
 		}
 	}
 	if rest != nil {

@@ -91,7 +91,9 @@ type Machine struct {
 	// parts holds the container that an unknown was picked from, which a write through it may change.
 	parts map[*value.Unknown]Value
 	// readers holds the unknowns that come from such packages.
-	readers                  map[*value.Unknown]bool
+	readers map[*value.Unknown]bool
+	// repeated holds the conditions of loops over unknowns.
+	repeated                 map[*value.Unknown]bool
 	narrowing                bool
 	skipped                  []Skip
 	rejections, blindImports []*value.Unknown
@@ -108,6 +110,7 @@ func New(options Options) *Machine {
 		replacements: map[string]Value{},
 		errands:      map[syntax.Node]*errand{},
 		readers:      map[*value.Unknown]bool{},
+		repeated:     map[*value.Unknown]bool{},
 		prefetched:   map[string]bool{},
 		actors:       map[string][]string{},
 		entered:      map[syntax.Node]bool{},
@@ -120,7 +123,7 @@ func New(options Options) *Machine {
 // Run evaluates something outside any module, with a budget of its own. It
 // returns the result, or else an unknown that says why no path came to the end.
 func (m *Machine) Run(at source.Span, run func() Value) Value {
-	m.Heap.Budget.Renew()
+	m.Heap.Budget.RenewAfter(int(at.End - at.Start))
 	var result Value
 	thrown := m.attempt(func() { result = run() })
 	ended := m.ended

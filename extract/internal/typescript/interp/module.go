@@ -84,6 +84,9 @@ func (m *Machine) parse(mod *Module) error {
 
 func (m *Machine) runModule(mod *Module) {
 	m.hoist(m.declarations.of(mod.root, true), mod.scope)
+	if m.Heap.Budget.Spent() != nil {
+		m.Heap.Budget.Renew()
+	}
 	m.linkImports(mod)
 	statements := slices.Collect(mod.root.Named())
 	if mod.root.Kind() == "ERROR" {
@@ -95,15 +98,14 @@ func (m *Machine) runModule(mod *Module) {
 			statements = append(statements, statement)
 			continue
 		}
-		m.Heap.Budget.Renew()
 		thrown := m.attempt(func() { m.exec(statement, mod.scope) })
 		if spent := m.Heap.Budget.Spent(); spent != nil {
 			m.ended, mod.CutShort = false, cmp.Or(mod.CutShort, spent)
 			m.skip(statement, mod.scope, spent)
-			m.Heap.Budget.Renew()
 		} else if thrown != nil && thrown.isSure {
 			mod.Failure = m.failure(thrown)
 		}
+		m.Heap.Budget.RenewAfter(len(statement.Text()))
 	}
 }
 

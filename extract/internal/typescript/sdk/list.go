@@ -173,7 +173,7 @@ func (s *server) handled(m *interp.Machine, run func(source.Span, func() value.V
 		})
 		if doubt := interp.Doubt(outcome); doubt != nil || list == nil {
 			doubt = cmp.Or(doubt, value.Unknownf(at, "this handler gives no list"))
-			list = &jsontree.Node{Kind: jsontree.Array, At: at, Gap: &jsontree.Gap{At: doubt.At, Reason: doubt.Reason}}
+			list = &jsontree.Node{Kind: jsontree.Array, At: at, Gap: doubt.Gap()}
 		}
 		if h.setIf != nil && h.setIf == s.library.Unsure {
 			list.Gap = nil
