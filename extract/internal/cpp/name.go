@@ -26,7 +26,7 @@ func (f *frame) evalName(id name) value.Value {
 		if t := f.findType(id); t != nil {
 			return t
 		}
-	case m.class != nil && f.this != nil:
+	case m.class != nil && f.this != nil && m.decl.Kind == program.Variable:
 		return f.member(f.this, id.last, m, id.at)
 	}
 	return f.valueOf(found, id.at)
@@ -34,6 +34,9 @@ func (f *frame) evalName(id name) value.Value {
 
 // valueOf returns the value of a name that needs no object.
 func (f *frame) valueOf(found []member, at span) value.Value {
+	if len(found) == 0 {
+		return value.Unknownf(at, "this name has no known value")
+	}
 	switch m := found[0]; {
 	case m.decl.Kind == program.Function:
 		return &functionName{members: found, at: at}
