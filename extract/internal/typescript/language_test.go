@@ -60,6 +60,7 @@ func TestUnknowns(t *testing.T) {
 		{"const result = [], a = FLAG ? 'a' : undefined; if (a) result.push(a)", "[a?]"},
 		{"const result = []; let n = 0; for (const x of LIST) { result.push('a'); n++ }; result.push(n)", "[a? ?]"},
 		{"const result = ['a']; change({result})", "?"},
+		{"const result = ['a']; eval(CODE)", "?"},
 		{"const result = ['a']; console.log(result); logger.info(result); JSON.stringify(result)", "[a]"},
 		{"import Ajv from 'ajv'; const result = {type: 'string'}; new Ajv().compile(result)", "{type:string}"},
 		{"const result = []; each(LIST, x => result.push('a'))", "[a?]"},

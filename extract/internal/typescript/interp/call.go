@@ -92,6 +92,9 @@ func (m *Machine) callWith(n, calleeNode syntax.Node, s *scope) (result Value, s
 	case "import":
 		return m.dynamicImport(m.arguments(n, calleeNode, s), s.frame.module), nil
 	default:
+		if inner.Text() == "eval" && s.lookup("eval") == nil {
+			return m.skipEval(n, s), nil
+		}
 		callee, skipped = m.evalLink(calleeNode, s)
 	}
 	if callee, skipped = m.optional(calleeNode, callee, skipped); callee == nil {

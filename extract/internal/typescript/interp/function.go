@@ -173,7 +173,8 @@ func (m *Machine) bindParameters(function syntax.Node, c *Call, s *scope) {
 		m.declarePattern(pattern, s)
 		if pattern.Kind() == "rest_pattern" {
 			items, rest := c.All(i)
-			m.bind(pattern.FirstNamed(), m.NewList(pattern.Span(), items, rest), s)
+			// The list is written at the call, and that is where one more item belongs.
+			m.bind(pattern.FirstNamed(), m.NewList(c.At.Or(pattern.Span()), items, rest), s)
 		} else {
 			m.bind(pattern, m.orDefault(c.Arg(i), parameter.Field("value"), s), s)
 		}

@@ -76,6 +76,15 @@ func (m *Machine) skip(n syntax.Node, s *scope, cause *value.Unknown) Value {
 	return cause
 }
 
+// skipEval accounts for a direct eval, whose code can reach any name in its file.
+func (m *Machine) skipEval(call syntax.Node, s *scope) Value {
+	file := call
+	for file.Parent().Exists() {
+		file = file.Parent()
+	}
+	return m.skip(file, s, value.Unknownf(call.Span(), "eval may change it, and is not evaluated"))
+}
+
 // A reach finds what some code can get at through its names.
 type reach struct {
 	m       *Machine
