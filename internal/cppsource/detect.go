@@ -142,7 +142,11 @@ func callServers(sketches []*sketch) []Guess {
 	for _, s := range sketches {
 		switch {
 		case s.hasMain && s.register != "":
-			guesses = append(guesses, Guess{Name: stem(s.path), Files: []string{s.path}, Register: s.register})
+			name := stem(s.path)
+			if name == "main" && path.Dir(s.path) != "." {
+				name = path.Base(path.Dir(s.path))
+			}
+			guesses = append(guesses, Guess{Name: name, Files: []string{s.path}, Register: s.register})
 		case s.hasMain:
 			mains = append(mains, s.path)
 		case s.register != "":

@@ -35,7 +35,7 @@ func sketchOf(file *source.File) *sketch {
 	s := &sketch{path: file.Path}
 	lower := strings.ToLower(file.Text)
 	s.speaksMCP = strings.Contains(lower, "mcp") || strings.Contains(lower, "inputschema") || strings.Contains(lower, `"tools/list"`)
-	hints := []string{"inputschema", "input_schema", "registertool", "register_tool", "addtool", "add_tool", "toolreg", "tool_reg", "mcptool", "mcp_tool", "int main"}
+	hints := []string{"inputschema", "input_schema", "registertool", "register_tool", "addtool", "add_tool", "toolreg", "tool_reg", "mcptool", "mcp_tool", "int main", "auto main"}
 	if !slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) }) &&
 		(!strings.Contains(lower, "tool") || !strings.Contains(lower, "schema()") && !strings.Contains(lower, "::register(")) {
 		return s
@@ -47,7 +47,7 @@ func sketchOf(file *source.File) *sketch {
 		case tokens[i].Kind != Word:
 		case tokens[i-1].Text == "class" || tokens[i-1].Text == "struct":
 			s.readClass(tokens[i:])
-		case matches(tokens[i-1:], "int", "main", "("):
+		case matches(tokens[i-1:], "int", "main", "(") || matches(tokens[i-1:], "auto", "main", "("):
 			s.hasMain = true
 		case matches(tokens[i+1:], "=", "{") || matches(tokens[i+1:], "{"):
 			s.readList(tokens[i:], file.Text)
@@ -121,6 +121,7 @@ func (s *sketch) readClass(tokens []Token) {
 		class.name = tokens[1].Text
 	}
 	namesTool := slices.ContainsFunc(tokens[:open], func(t Token) bool { return strings.Contains(plain(t.Text), "tool") })
+	holdsName := false
 	for i := open + 1; i < len(tokens) && tokens[i].Text != "}"; i++ {
 		if tokens[i].Text == "{" {
 			i += Closer(tokens[i:])
@@ -133,11 +134,14 @@ func (s *sketch) readClass(tokens []Token) {
 		case end < i || tokens[end].Text == "=":
 		case word == "name" || word == "toolname":
 			class.nameMethod, class.toolName = tokens[i].Text, firstString(tokens[end:])
+			holdsName = tokens[end].Text == "{" && matches(tokens[end+1:], "return") && end+2 < len(tokens) && plain(tokens[end+2].Text) == "name" &&
+				!slices.ContainsFunc(tokens[:open], func(t Token) bool { return t.Text == ":" })
 		case strings.HasSuffix(word, "inputschema"), namesTool && class.schemaMethod == "" && strings.HasSuffix(word, "schema") && !strings.Contains(word, "output"):
 			class.schemaMethod = tokens[i].Text
 		}
 	}
-	if class.nameMethod != "" && class.schemaMethod != "" {
+	// A class without a base that returns a field as its name is the library's holder for any tool.
+	if class.nameMethod != "" && class.schemaMethod != "" && (class.toolName != "" || !holdsName) {
 		s.classes = append(s.classes, class)
 	}
 }

@@ -30,6 +30,8 @@ type evaluator struct {
 	ended, threw bool
 	// splits counts the running forks and the exits at which paths wait.
 	splits int
+	// running is keyed by the bodies of functions.
+	running map[*node]activation
 
 	everyClass []*class
 	classes    map[*decl]*class
@@ -60,7 +62,7 @@ func newEvaluator(p *program.Program, request listing.Request, changeable map[sp
 		classes: map[*decl]*class{}, functions: map[member]*function{}, overloads: map[overloadKey][]*function{},
 		lookups: map[lookupKey][]member{}, types: map[*node]*ctype{}, consulted: map[slot]bool{},
 		statics: map[staticKey]*static{}, ran: map[*decl]bool{},
-		staticPlaces: map[value.Value]bool{}, globalNames: map[*decl]*node{},
+		staticPlaces: map[value.Value]bool{}, running: map[*node]activation{}, globalNames: map[*decl]*node{},
 	}
 }
 

@@ -33,12 +33,32 @@ func (c *call) run(fn *function) value.Value {
 	return inner.enter(fn, c)
 }
 
+// maxUnsureRecursion bounds how often a function calls itself on an unknown condition.
+const maxUnsureRecursion = 12
+
+// An activation is the innermost running call of a function.
+type activation struct {
+	// unsure counts the calls of it that lie behind a further unknown condition.
+	splits, unsure int
+	isSet          bool
+}
+
 // enter binds the parameters, and runs the body in this frame.
 func (f *frame) enter(fn *function, c *call) value.Value {
 	defer f.heap.Budget.Leave()
 	if spent := f.heap.Budget.Enter(c.at); spent != nil {
 		return spent
 	}
+	outer := f.running[fn.body]
+	own := activation{splits: f.splits, unsure: outer.unsure, isSet: true}
+	if outer.isSet && f.splits > outer.splits {
+		own.unsure++
+	}
+	if own.unsure > maxUnsureRecursion || own.unsure > 1 && slices.ContainsFunc(c.args, func(arg value.Value) bool { return isUnknown(f.peek(arg)) }) {
+		return c.giveUp(f.skip(fn.body, value.Unknownf(c.at, "it is not known when this recursion ends")))
+	}
+	f.running[fn.body] = own
+	defer func() { f.running[fn.body] = outer }()
 	for i, p := range fn.params {
 		var arg value.Value
 		switch {

@@ -26,8 +26,14 @@ func (c *call) libraryFunction(id name) value.Value {
 			return result
 		}
 		return c.algorithm()
-	case "FString", "FText", "FCString", "FMath", "fmt":
+	case "FCString", "fmt":
 		return cmp.Or(c.utility(), c.stringFunction())
+	case "FString", "FText", "FMath":
+		// Their other static functions compute a value too, often for a description, and leave their arguments alone.
+		if result := cmp.Or(c.utility(), c.stringFunction()); result != nil || c.name == "Modf" || c.name == "SinCos" {
+			return result
+		}
+		return value.Unknownf(c.at, "%s is not a library function that is understood", id)
 	case "TJsonReaderFactory", "FJsonSerializer":
 		return c.jsonReaderFunction()
 	case "spdlog":

@@ -7,7 +7,7 @@ import (
 
 // fork runs several branches from the present state, and merges those that do not end.
 func (e *evaluator) fork(cause *unknown, branches int, run func(branch int) value.Value) value.Value {
-	if e.ended {
+	if e.ended || !e.affordsSplit(cause) {
 		return cause
 	}
 	e.splits++
@@ -26,6 +26,13 @@ func (e *evaluator) fork(cause *unknown, branches int, run func(branch int) valu
 	return result
 }
 
+// affordsSplit charges the budget for a split, which costs more the deeper it lies.
+func (e *evaluator) affordsSplit(cause *unknown) bool {
+	const stepsPerSplit = 16
+	e.heap.Budget.Work(stepsPerSplit * (1 + e.splits))
+	return e.heap.Budget.Step(cause.At) == nil
+}
+
 // perhaps runs code on one of two paths, or plainly if there is no condition.
 func (e *evaluator) perhaps(condition *unknown, run func()) {
 	if condition == nil {
@@ -42,7 +49,7 @@ func (e *evaluator) perhaps(condition *unknown, run func()) {
 
 // repeat runs the body of a loop that goes round an unknown number of times.
 func (e *evaluator) repeat(cause *unknown, round func()) {
-	if e.ended {
+	if e.ended || !e.affordsSplit(cause) {
 		return
 	}
 	e.splits++

@@ -15,7 +15,7 @@ type registration struct {
 	object *ref
 	json   *jsontree.Node
 
-	conditional, alternative bool
+	conditional, alternative, settled bool
 }
 
 func (r *registration) Span() span { return r.name.Span() }
@@ -30,6 +30,9 @@ func (r *registration) key() string {
 
 // settle decides whether a tool is always registered, once its entry point has run.
 func (r *registration) settle(registered *value.Object, conditional bool) {
+	if r.settled {
+		return
+	}
 	if entry, ok := registered.Lookup(r.key()); ok && slices.Contains(value.Options(entry.Value), value.Value(r)) {
 		r.conditional, r.alternative = entry.If != nil, entry.Value != value.Value(r)
 	}
@@ -152,7 +155,7 @@ func (f *frame) ask(object *ref, method string) value.Value {
 	return (&call{frame: f, name: method, self: object, at: typeOf(object.get()).at}).method()
 }
 
-// readFields reads a plain struct whose fields are named as the protocol names them.
+// readFields reads an object whose fields or getters are named as the protocol names them.
 func (c *call) readFields(tool value.Value, own *class) value.Value {
 	if json := c.serialize(c.placeOf(tool), jsonType, c.at); !isUnknown(json) {
 		return json
@@ -167,10 +170,15 @@ func (c *call) readFields(tool value.Value, own *class) value.Value {
 			continue
 		}
 		v := c.load(c.member(c.placeOf(tool), spellings[i], member{}, c.at))
+		if isCallable(v) {
+			v = c.load(c.ask(c.placeOf(tool), spellings[i]))
+		}
 		if spellings[0] == "inputSchema" {
 			v = c.asJSON(v)
 		}
-		json.Set(c.heap, value.String{Text: spellings[0], At: v.Span()}, v)
+		if _, isNull := v.(value.Null); !isNull {
+			json.Set(c.heap, value.String{Text: spellings[0], At: v.Span()}, v)
+		}
 	}
 	return json
 }

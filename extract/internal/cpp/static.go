@@ -41,10 +41,15 @@ func (f *frame) staticPlace(id *node, t *ctype, initial func() value.Value) valu
 		return s.place
 	}
 	initialize := func() { s.place = f.variable(initial(), t) }
-	if f.current == nil {
+	// A registry that fills itself has its tools whenever it is asked. Any other static registers on this path only.
+	if f.current == nil || len(f.membersOf(t.class, f.request.Register)) > 0 {
+		first := len(f.registrations)
 		f.heap.Aside(initialize)
+		for _, r := range f.registrations[first:] {
+			r.settled = true
+		}
 	} else {
-		initialize() // it may register a tool, on this path only
+		initialize()
 	}
 	if f.ended {
 		delete(f.statics, key)

@@ -45,6 +45,7 @@ func (e *evaluator) toolClasses() []*class {
 				bases[base.decl] = true
 			}
 		}
+		e.noteGap(e.heap.Budget.Spent())
 	}
 	return slices.DeleteFunc(classes, func(c *class) bool {
 		if !bases[c.decl] {

@@ -35,9 +35,13 @@ func Tools(request listing.Request) (listing.Result, error) {
 		return listing.Result{}, err
 	}
 	changeable := map[span]*unknown{}
+	var budget value.Budget // all passes share its total
 	for pass := 1; ; pass++ {
 		e := newEvaluator(p, request, changeable)
+		e.heap.Budget = budget
 		result, err := e.list()
+		e.heap.Budget.Renew()
+		budget = e.heap.Budget
 		if err != nil {
 			return result, err
 		}
@@ -69,7 +73,7 @@ func (e *evaluator) loadDefinitions() (loaded bool, err error) {
 func (e *evaluator) list() (result listing.Result, err error) {
 	classes := e.toolClasses()
 	if e.request.Register == "" {
-		if len(classes) == 0 {
+		if len(classes) == 0 && e.gap == nil {
 			return result, fault.At(e.request.Place("files"),
 				"no class in these files has the methods %s and %s; name other methods under `tool`, or the call that tools are passed to under `register`",
 				e.request.NameMethod, e.request.SchemaMethod)
