@@ -10,6 +10,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"audit/internal/report"
 )
 
@@ -24,6 +26,7 @@ const (
 var errFindings = errors.New("there are findings")
 
 func main() {
+	cobra.OnInitialize(tuneHeap)
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 }
 

@@ -106,6 +106,13 @@ func (s *Schema) Properties() *Properties {
 
 // RequiredNames returns the names that every object branch surely requires, declared or not.
 func (s *Schema) RequiredNames() []*jsontree.Node {
+	if s.required == nil {
+		s.required = append([]*jsontree.Node{}, s.findRequiredNames()...)
+	}
+	return s.required
+}
+
+func (s *Schema) findRequiredNames() []*jsontree.Node {
 	objects := s.Only(Object).branches
 	if len(objects) == 0 {
 		return nil

@@ -32,6 +32,7 @@ type Schema struct {
 	enum       *Enum
 	hasEnum    bool
 	split      []*Schema
+	required   []*jsontree.Node
 }
 
 // A branch is a list of schema objects that must all hold.

@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "chunk.h"
 #include "treesitter.h"
 
-enum { CHUNK = 64 * 1024, STEP = 16, SMALL_CLASSES = 32, HEADER = 8 };
+enum { LARGE = CHUNK_SIZE / 8, STEP = 16, SMALL_CLASSES = 32, HEADER = 8 };
 
 // Outside a parse this is null, and tree-sitter's other users get malloc.
 static _Thread_local Arena *current;
@@ -28,13 +29,13 @@ static size_t class_of(size_t size) {
   return class;
 }
 
-static char *new_chunk(Arena *arena, size_t size) {
-  void **chunk = must(malloc(size + HEADER));
-  *chunk = arena->chunks;
-  arena->chunks = chunk;
+// adopt links new memory into one of the arena's lists, and returns its usable part.
+static char *adopt(Arena *arena, void **list, void **memory, size_t size) {
+  *memory = *list;
+  *list = memory;
   arena->used += size;
   if (arena->used > arena->limit) arena->over_limit = 1;
-  return (char *)chunk + HEADER;
+  return (char *)memory + HEADER;
 }
 
 static void *arena_malloc(size_t size) {
@@ -48,12 +49,12 @@ static void *arena_malloc(size_t size) {
   }
   size = class_size(class);
   char *block;
-  if (size > CHUNK / 4) {
-    block = new_chunk(arena, size);
+  if (size > LARGE) {
+    block = adopt(arena, &arena->large_blocks, must(malloc(size + HEADER)), size);
   } else {
     if ((size_t)(arena->end - arena->next) < size) {
-      arena->next = new_chunk(arena, CHUNK);
-      arena->end = arena->next + CHUNK;
+      arena->next = adopt(arena, &arena->chunks, must(chunk_take()), CHUNK_SIZE);
+      arena->end = arena->next + CHUNK_SIZE - HEADER;
     }
     block = arena->next;
     arena->next += size;
@@ -94,11 +95,16 @@ void arena_begin(Arena *arena, size_t limit) {
   current = arena;
 }
 
+static void release(void **list, void (*give_back)(void *)) {
+  while (list) {
+    void **next = *list;
+    give_back(list);
+    list = next;
+  }
+}
+
 void arena_end(Arena *arena) {
   current = NULL;
-  while (arena->chunks) {
-    void **chunk = arena->chunks;
-    arena->chunks = *chunk;
-    free(chunk);
-  }
+  release(arena->chunks, chunk_give);
+  release(arena->large_blocks, free);
 }

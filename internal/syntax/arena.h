@@ -6,7 +6,7 @@ enum { ARENA_CLASSES = 96 };
 // That is faster than malloc, frees a tree in one step, and bounds its memory.
 typedef struct {
   char *next, *end;
-  void *chunks;
+  void *chunks, *large_blocks; // lists, linked through each one's first bytes
   void *free_lists[ARENA_CLASSES];
   size_t used, limit;
   size_t over_limit; // serves as the parser's cancellation flag
