@@ -44,12 +44,24 @@ func (r Result) Failure(problem string) error {
 	return errors.New(strings.Join(append([]string{problem}, r.Misses...), "\nnot found: "))
 }
 
+// A Purpose says what the servers are sought for.
+type Purpose uint8
+
+// The purposes.
+const (
+	// ToList wants what a server would answer, with all that is conditional marked.
+	ToList Purpose = iota
+	// ToGate wants the declarations that a config should hold to account.
+	ToGate
+)
+
 // A search is one look at a folder or a file.
 type search struct {
 	files *source.Set
 	// scope is the folder or file to look in, and "." for the whole tree.
-	scope string
-	read  Reader
+	scope   string
+	read    Reader
+	purpose Purpose
 }
 
 // A candidate is a place that looks like a server.
@@ -63,12 +75,12 @@ type candidate struct {
 var errUnrelated = errors.New("it is no MCP server")
 
 // Surfaces finds the servers within a folder, or in one file. Scope is "." for the whole tree.
-func Surfaces(files *source.Set, scope string, exclude []string, read Reader) (Result, error) {
+func Surfaces(files *source.Set, scope string, exclude []string, purpose Purpose, read Reader) (Result, error) {
 	paths, err := files.Glob(Escape(scope), exclude)
 	if err != nil {
 		return Result{}, err
 	}
-	s := search{files, scope, read}
+	s := search{files, scope, read, purpose}
 	if files.Has(scope) && path.Ext(scope) == ".json" {
 		return s.evaluate([]candidate{{scope, func() (Server, error) {
 			return s.try("pinned", &config.Surface{Language: "json", Files: []string{Escape(scope)}})

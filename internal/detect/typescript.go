@@ -59,10 +59,11 @@ func (s search) packageOf(file string) string {
 }
 
 // bestTypeScript prefers discovery, which follows the server wherever its tools go. A named list
-// is better where it has the same tools, and discovery is left in doubt about them.
+// is better where it has the same tools, and discovery could not evaluate them. For a gate it is
+// also better where discovery finds most of them conditional, which would make their drift mere notes.
 func (s search) bestTypeScript(base string, sources, telling []string) (Server, error) {
 	discovered, err := s.try("server", s.discovery(base, sources, telling))
-	if err == nil && isSure(discovered) {
+	if err == nil && isResolved(discovered) && (s.purpose == ToList || isMostlyUnconditional(discovered)) {
 		return discovered, nil
 	}
 	var lists []Server
@@ -86,10 +87,11 @@ func (s search) bestTypeScript(base string, sources, telling []string) (Server, 
 	}), nil
 }
 
-// isSure reports whether nothing is unresolved or guessed, and most tools are always served.
-func isSure(server Server) bool {
+func isResolved(server Server) bool { return server.Unresolved() == 0 && !server.IsGuessed() }
+
+func isMostlyUnconditional(server Server) bool {
 	always := slices.DeleteFunc(slices.Clone(server.Surface.Tools), func(tool *extract.Tool) bool { return tool.Conditional })
-	return server.Unresolved() == 0 && !server.IsGuessed() && 2*len(always) > len(server.Surface.Tools)
+	return 2*len(always) > len(server.Surface.Tools)
 }
 
 func isToolShaped(surface *extract.Surface) bool {
@@ -98,7 +100,12 @@ func isToolShaped(surface *extract.Surface) bool {
 
 func improves(list, discovered Server) bool {
 	lacks := func(name string) bool { return list.Surface.Tool(name) == nil }
-	return !slices.ContainsFunc(discovered.Surface.Names(), lacks) && (isSure(list) || list.Unresolved() < discovered.Unresolved())
+	// Where discovery saw the whole list, further tools are not served.
+	hasStrays := len(list.Surface.Tools) > len(discovered.Surface.Tools) && !discovered.Surface.Partial && !discovered.IsGuessed()
+	if hasStrays || slices.ContainsFunc(discovered.Surface.Names(), lacks) {
+		return false
+	}
+	return isResolved(list) && isMostlyUnconditional(list) || list.Unresolved() < discovered.Unresolved()
 }
 
 // discovery returns the settings that look through a package's own source.

@@ -38,8 +38,8 @@ func RootOf(target string) string {
 }
 
 // Detect looks for servers within a folder or in a file, whatever the config's surfaces say.
-func (p *Project) Detect(scope string) (detect.Result, error) {
-	return detect.Surfaces(p.Files, scope, p.Config.Exclude, func(name string, settings *config.Surface) (*extract.Surface, error) {
+func (p *Project) Detect(scope string, purpose detect.Purpose) (detect.Result, error) {
+	return detect.Surfaces(p.Files, scope, p.Config.Exclude, purpose, func(name string, settings *config.Surface) (*extract.Surface, error) {
 		return extract.Read(p.Files, p.spec(name, settings))
 	})
 }
@@ -50,7 +50,7 @@ func (p *Project) Find(scope string) (*Project, []string, error) {
 	if names := p.configuredWithin(scope); len(names) > 0 {
 		return p, names, nil
 	}
-	found, err := p.Detect(scope)
+	found, err := p.Detect(scope, detect.ToList)
 	if err != nil {
 		return nil, nil, err
 	}

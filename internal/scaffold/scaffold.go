@@ -29,7 +29,7 @@ type drafter struct {
 
 // Propose looks at a project's files and returns a config for them.
 func Propose(p *project.Project) (Draft, error) {
-	detected, err := p.Detect(".")
+	detected, err := p.Detect(".", detect.ToGate)
 	if err != nil {
 		return Draft{}, err
 	}
