@@ -49,6 +49,9 @@ func target(t *testing.T, keys string) *Target {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if strings.Contains(keys, "-delay") || strings.Contains(keys, "-discover, ignore") {
+		result.patience = 200 * time.Millisecond
+	}
 	return result
 }
 
@@ -122,7 +125,7 @@ func TestListsAndCallsOverEveryTransport(t *testing.T) {
 	for name, keys := range map[string]string{
 		"stdio":                  "command: [echo-server]",
 		"newer era":              "command: [echo-server, -newer]",
-		"newer era, slow":        "command: [echo-server, -newer, -delay, 3200ms]",
+		"newer era, slow":        "command: [echo-server, -newer, -delay, 400ms]",
 		"log lines":              "command: [echo-server, -noisy]",
 		"pages":                  "command: [echo-server, -paging, pages]",
 		"content-length":         "command: [echo-server, -framing, content-length, -noisy], framing: content-length",

@@ -51,7 +51,7 @@ func (t *Target) negotiate(ctx context.Context) (*Client, error) {
 	case t.settings.IsACP():
 		current.framing = framingACP
 	case current.version == "":
-		current.patience = min(discoverPatience, t.timeout)
+		current.patience = min(cmp.Or(t.patience, discoverPatience), t.timeout)
 	}
 	var first *failure
 	for tried := map[plan]bool{}; ; {

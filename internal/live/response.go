@@ -82,7 +82,7 @@ func refusalResponse(failure jsonrpc.Error) *Response {
 // At returns the value at a dotted path from the root, or nil.
 func (r *Response) At(path string) *jsontree.Node { return Descend(r.Root, path) }
 
-// Descend returns the value at a dotted path, in which numbers index arrays, or nil.
+// Descend returns the value at a dotted path, or nil. Numbers index an array, and `length` counts it.
 func Descend(node *jsontree.Node, path string) *jsontree.Node {
 	if path == "" {
 		return node
@@ -90,6 +90,8 @@ func Descend(node *jsontree.Node, path string) *jsontree.Node {
 	for step := range strings.SplitSeq(path, ".") {
 		if index, err := strconv.Atoi(step); err == nil && index >= 0 && index < len(node.Elements()) {
 			node = node.Items[index]
+		} else if step == "length" && node.Is(jsontree.Array) {
+			node = jsontree.NewNumber(float64(len(node.Items)), node.At)
 		} else {
 			node = node.Get(step)
 		}
@@ -113,27 +115,29 @@ func (r *Response) Body() *jsontree.Node {
 	return cmp.Or(r.Root.Get("content"), r.Root)
 }
 
-// Failed reports whether the response, or anything nested in it, says that the call failed.
+// Failed reports whether the response, or anything under its `data` or `result`, says that the call failed.
 func (r *Response) Failed() bool { return r.Root.Get("isError").IsTrue() || len(r.failures()) > 0 }
 
 // failures returns the objects that say so, outermost first.
 func (r *Response) failures() []*jsontree.Node {
 	var found []*jsontree.Node
-	var visit func(node *jsontree.Node)
-	visit = func(node *jsontree.Node) {
+	var visit func(node *jsontree.Node, isPayload bool)
+	visit = func(node *jsontree.Node, isPayload bool) {
 		if success := node.Get("success"); success.Is(jsontree.Bool) && !success.IsTrue() || node.Get("isError").IsTrue() {
 			found = append(found, node)
 		}
 		for _, item := range node.Elements() {
-			visit(item)
+			visit(item, isPayload)
 		}
-		for _, key := range []string{"data", "result"} {
-			if below := node.Get(key); below != nil {
-				visit(below)
+		for _, member := range node.Members {
+			if isPayload || member.Key == "data" || member.Key == "result" {
+				visit(member.Value, true)
 			}
 		}
 	}
-	visit(r.Root.Get("structuredContent"))
+	if structured := r.Root.Get("structuredContent"); structured != nil {
+		visit(structured, false)
+	}
 	return found
 }
 

@@ -26,6 +26,8 @@ type Target struct {
 
 	settings *config.Surface
 	timeout  time.Duration
+	// patience, unless 0, replaces discoverPatience.
+	patience time.Duration
 
 	command, env []string
 	dir          string

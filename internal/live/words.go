@@ -4,27 +4,14 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"audit/internal/jsontree"
 )
 
 // Says reports whether a phrase occurs in the response's message, without case and with _ for a space.
 func (r *Response) Says(phrase string) bool {
-	message, phrase := normalise(r.said()), normalise(phrase)
-	first, _ := utf8.DecodeRuneInString(phrase)
-	for offset := 0; phrase != ""; offset++ {
-		i := strings.Index(message[offset:], phrase)
-		if i < 0 {
-			break
-		}
-		// It must start a word: BAD_TOKEN does not say "ok". Scripts without case have no spaces either.
-		offset += i
-		if before, _ := utf8.DecodeLastRuneInString(message[:offset]); !unicode.IsLower(before) || !unicode.IsLower(first) {
-			return true
-		}
-	}
-	return false
+	phrase = normalise(phrase)
+	return phrase != "" && strings.Contains(normalise(r.said()), phrase)
 }
 
 // said returns the message, or every string of a failure that has none.

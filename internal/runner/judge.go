@@ -12,8 +12,7 @@ import (
 
 // defaultOutages are the phrases by which a server says that it has lost what it fronts.
 var defaultOutages = []string{
-	"connection lost", "lost connection", "connection closed", "connection refused", "connection reset",
-	"econnrefused", "econnreset", "socket hang up",
+	"connection lost", "lost connection", "connection closed", "connection reset", "econnreset", "socket hang up",
 	"bridge not connected", "bridge is not connected", "bridge disconnected",
 }
 
@@ -68,8 +67,8 @@ func (j judge) expectation(e suite.Expectation, response *live.Response) string 
 	}
 	accepted := e.Alternatives()
 	if e.Intent == suite.Success {
-		// Nearly every failure says one of these, so they are as broad as "error".
-		accepted = slices.DeleteFunc(accepted, func(word string) bool { return slices.Contains([]string{"fail", "failed", "failure"}, word) })
+		// These are no narrow alternatives: nearly every failure says "failed", and BAD_TOKEN holds "ok".
+		accepted = slices.DeleteFunc(accepted, func(word string) bool { return slices.Contains([]string{"fail", "failed", "failure", "ok"}, word) })
 	}
 	if e.ErrorPattern != "" {
 		accepted = append(accepted, e.ErrorPattern)

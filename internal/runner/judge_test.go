@@ -39,6 +39,10 @@ func TestExpectations(t *testing.T) {
 		{"success", `{structuredContent: {success: true, data: [{success: true}, {success: false}]}}`, false},
 		{"success", `{content: [{type: text, text: '{"success": false}'}]}`, false},
 		{"success", `{structuredContent: {success: true, lastBuild: {success: false}}}`, true},
+		{"success", `{structuredContent: {success: true, result: {steps: [{mute: {success: false}}]}}}`, false},
+		{"success|exists", failure("TrackAlreadyExists"), true},
+		{"error|NotFound", failure("BusNotFound"), true},
+		{"error|connection refused", failure("Connection refused by the desk"), true},
 		{"success|already exists", `{structuredContent: {success: false, error: TRACK_ALREADY_EXISTS}}`, true},
 		{"success or NOT_FOUND", failure("Bus not found"), true},
 		{"success|not found", `{structuredContent: {success: false, reason: not found}}`, true},
@@ -68,7 +72,7 @@ func TestExpectations(t *testing.T) {
 		{"error|timeout", `{structuredContent: {success: false, error: {code: BRIDGE_TIMEOUT}}}`, false},
 		{"error", failure("timeout must be positive"), true},
 		{"error", failure("Unknown key; use timeoutMs"), true},
-		{"error", failure("connect ECONNREFUSED"), false},
+		{"error", failure("read ECONNRESET"), false},
 		{"timeout", failure("Request timed out"), true},
 		{"timeout|error", failure("no"), false},
 		{"timeout|success", `{structuredContent: {message: finished before the timeout}}`, false},
@@ -98,6 +102,7 @@ func TestAssertions(t *testing.T) {
 		"gain, approximately: 0.3, tolerance: 0":             false,
 		"gain, approximately: 0.3, tolerance: -1":            false,
 		"name, approximately: 0":                             false,
+		"sends.length, equals: 2":                            true,
 		"sends, length: 2":                                   true,
 		"gone, length: 0":                                    false,
 		"name, minLength: 5":                                 true,
@@ -122,6 +127,8 @@ func TestAssertions(t *testing.T) {
 
 func TestACaseThatCannotBeJudgedIsNotSent(t *testing.T) {
 	for text, want := range map[string]string{
+		"{toolName: mixer, expected: {condition: success, successPattern: 404}}":  "must be a string",
+		"{toolName: mixer, expected: {condition: success, sucessPattern: muted}}": `did you mean "successPattern"`,
 		"{expected: success}": "no `toolName`",
 		"{toolName: mixer}":   "needs `expected`",
 		"{toolName: mixer, expected: success, arguments: 1}":  "not an object",
@@ -149,5 +156,14 @@ func TestACaptureThatIsAbsentHidesAnOlderOne(t *testing.T) {
 	kept.keep(c, live.ResponseOf(yaml(t, "structuredContent: {clips: []}")))
 	if filled, err := kept.fill(use); err == nil {
 		t.Errorf("got %v", filled)
+	}
+}
+
+func TestACaseFromAHelperLiesAtItsScenario(t *testing.T) {
+	node := yaml(t, "helper: {toolName: mixer}\nname: mutes")
+	built := node.Get("helper")
+	built.Set("scenario", node.Get("name"))
+	if got := placeOf(suite.NewCase(built)).Position(); got.Line != 2 {
+		t.Errorf("got %s", got)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"audit/internal/atomicfile"
 	"audit/internal/live"
 	"audit/internal/report"
+	"audit/internal/source"
 	"audit/internal/spell"
 	"audit/internal/suite"
 	"audit/rules"
@@ -42,7 +43,7 @@ func (r *run) check(s *suite.Suite, results []suite.Result) report.Check {
 	}
 	for i, result := range results {
 		c := s.Cases[i]
-		name, at := s.Name+": "+cmp.Or(c.Scenario, c.Tool), c.Node.At.Or(s.At).Position()
+		name, at := s.Name+": "+cmp.Or(c.Scenario, c.Tool), placeOf(c).Or(s.At).Position()
 		if result.Status == suite.Skipped {
 			add("run/incomplete", s.Name, at, fmt.Sprintf("%d of the %s of %q did not run, since %s", len(results)-i, spell.Count(len(results), "case"), s.Name, result.Detail))
 			break
@@ -68,6 +69,17 @@ func (r *run) check(s *suite.Suite, results []suite.Result) report.Check {
 	r.Target.Secrets.HideInFindings(check.Findings)
 	check.Checked = fmt.Sprintf("%d of %s passed against %s", len(check.Passed), spell.Count(len(results), "case"), r.Target.Name)
 	return check
+}
+
+// placeOf returns where a case was written. Cases that one helper builds differ in where their scenario is.
+func placeOf(c *suite.Case) source.Span {
+	whole := c.Node.At
+	if scenario := c.Node.Get("scenario"); scenario != nil && scenario.At.File != nil {
+		if at := scenario.At; at.File != whole.File || at.Start < whole.Start || at.Start > whole.End {
+			return at
+		}
+	}
+	return whole
 }
 
 // writeReport records a suite's results. A suite that never started leaves its earlier report as the newest.

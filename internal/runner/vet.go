@@ -2,6 +2,7 @@ package runner
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"audit/internal/jsontree"
@@ -30,9 +31,27 @@ func (j judge) vet(c *suite.Case) string {
 			return fmt.Sprintf("it has the key %q, which would check nothing; did you mean \"assertions\"?", member.Key)
 		}
 	}
+	if complaint := vetExpectation(c.Node.Get("expected")); complaint != "" {
+		return complaint
+	}
 	for _, assertion := range c.Assertions {
 		if complaint := vetAssertion(assertion); complaint != "" {
 			return complaint
+		}
+	}
+	return ""
+}
+
+// vetExpectation refuses a part of an object that the judge would pass over.
+func vetExpectation(expected *jsontree.Node) string {
+	keys := []string{"condition", "successPattern", "errorPattern"}
+	for _, member := range expected.Members {
+		meant, near := spell.Nearest(member.Key, keys)
+		switch isKey := slices.Contains(keys, member.Key); {
+		case isKey && !member.Value.Is(jsontree.String) && !member.Value.Is(jsontree.Null):
+			return fmt.Sprintf("its `%s` must be a string; put it in quotes", member.Key)
+		case !isKey && near:
+			return fmt.Sprintf("its `expected` has the key %q, which would check nothing; did you mean %q?", member.Key, meant)
 		}
 	}
 	return ""
