@@ -81,7 +81,7 @@ func analyzeCoverage(c *call, in coverageInput) (answer coverageAnswer, err erro
 	answer.Passed = exact >= answer.Threshold && answer.Unresolved == 0
 	kinds := []string{"tool", "action", "parameter"}
 	slices.SortStableFunc(answer.Gaps, func(a, b gap) int { return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind) })
-	answer.Gaps, answer.Page = paginate(answer.Gaps, in.paging, usualPage/2)
+	answer.Gaps, answer.Page = paginate(answer.Gaps, in.paging, usualPage)
 	return answer, nil
 }
 

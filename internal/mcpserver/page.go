@@ -6,9 +6,10 @@ import "cmp"
 const (
 	// glance is for findings that nobody asked for in detail.
 	glance = 2 << 10
-	// usualPage is for other lists, and largestPage for those with a `limit`.
-	usualPage   = 8 << 10
-	largestPage = 32 << 10
+	// usualPage is for other lists, detailedPage for `format: detailed`, and largestPage for a list with a `limit`.
+	usualPage    = 3500
+	detailedPage = 8 << 10
+	largestPage  = 32 << 10
 )
 
 // paging is the arguments of a tool whose list may be long.

@@ -46,7 +46,7 @@ func newVerdict(r *report.Report, format string, asked paging) verdict {
 	case format == formatAuto && asked.Offset == 0:
 		v.Findings, v.Page = paginate(all, asked, glance)
 	default:
-		v.Findings, v.Page = paginate(all, asked, usualPage)
+		v.Findings, v.Page = paginate(all, asked, detailedPage)
 	}
 	return v
 }
