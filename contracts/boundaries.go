@@ -3,6 +3,7 @@ package contracts
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"audit/contracts/internal/imports"
 	"audit/internal/fault"
@@ -44,7 +45,7 @@ func (v *visit) checkBoundary(i imports.Import) {
 	b := v.Boundaries
 	targets := v.run.resolver.Candidates(i, v.boundaryRoots)
 	if len(targets) == 0 {
-		if coversAny(b.DenyExternal, i.Path) {
+		if v.deniesExternal(i.Path) {
 			v.report(v.finding(i.At.Position(), i.Path, i.Path, "this file must not use %q", i.Path))
 		}
 		return
@@ -58,6 +59,16 @@ func (v *visit) checkBoundary(i imports.Import) {
 		finding.Message += "; it may use " + spell.List(b.Allow, 6)
 	}
 	v.report(finding)
+}
+
+// deniesExternal takes a dot for a slash where imports are names, so that `os` covers os.path.
+func (v *visit) deniesExternal(written string) bool {
+	return slices.ContainsFunc(v.Boundaries.DenyExternal, func(glob string) bool {
+		if imports.IsDotted(v.path) {
+			return covers(strings.ReplaceAll(glob, ".", "/"), strings.ReplaceAll(written, ".", "/"))
+		}
+		return covers(glob, written)
+	})
 }
 
 func (v *visit) denies(target string) bool {

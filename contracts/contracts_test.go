@@ -76,6 +76,7 @@ func TestNothingCheckedIsNoPass(t *testing.T) {
 		{"allow-empty", `files: ["*.h"], allow-empty: true, require: [x]`, one, nil},
 		{"min-files", `files: ["*"], min-files: 2, forbid: [x]`, one, wants("error: has 1 file, but `min-files` is 2")},
 		{"when", `files: [a.cpp], when: y, require: [z]`, one, wants(`error: no file of contract "c" holds "y"`)},
+		{"only", `files: [a.cpp], includes: {only: ["Mixer*"]}`, "-- a.cpp --\n#include \"Desk.h\"\n", wants("error: `only` matches no include")},
 		{"no kind", `files: [a.cpp]`, one, wants("error: checks nothing")},
 		{"no files", `forbid: [x]`, one, wants("error: needs `files`")},
 		{"no patterns", `files: [a.cpp], forbid: []`, one, wants("error: lists no pattern")},
@@ -92,6 +93,12 @@ func TestNothingCheckedIsNoPass(t *testing.T) {
 		{"names need no text", `files: ["*.png"], names: {case: PascalCase}`, image, wants("logo.png:1")},
 		{"audit's own files", `files: ["**"], forbid: [x]`, one + "-- .auditrc.yaml --\nx\n-- .audit-baseline.json --\nx\n", wants("a.cpp:1")},
 		{"windows globs", `files: ['.\src\*.cpp'], forbid: [x]`, "-- src/a.cpp --\nx\n", wants("src/a.cpp:1")},
+	})
+}
+
+func TestAskingForAContractThatIsOff(t *testing.T) {
+	runExamples(t, contracts.Options{Only: []string{"c"}}, []example{
+		{"off", `files: [a.cpp], severity: "off", forbid: [x]`, "-- a.cpp --\nx\n", wants(`error: contract "c" is off`)},
 	})
 }
 

@@ -101,6 +101,8 @@ type visit struct {
 
 	// applies says that the file meets `when`.
 	applies, hasScope, hasImports bool
+	// hasChosenInclude says that one of its includes meets `only`.
+	hasChosenInclude bool
 	// kept is for the kinds that span files. Most visits have none.
 	kept *kept
 }

@@ -106,7 +106,7 @@ import (
 -- shared/units.ts --
 -- ui/knob.ts --
 -- ui/Public/Widgets/Knob.h --
--- tools/e.py --
+-- tools/e.rs --
 `
 	crossings := wants(`dsp/a.ts:2: "@ui/knob" leads to ui/knob.ts`, "dsp/c.cpp:1", "dsp/d.go:4")
 	runExamples(t, contracts.Options{}, []example{
@@ -115,6 +115,48 @@ import (
 		{"allow nothing", `files: ["dsp/*.ts"], boundaries: {allow: []}`, files, wants("dsp/a.ts:2", "dsp/a.ts:3")},
 		{"outside", `files: [dsp], boundaries: {deny-external: ["node:*", thread, net]}`, files, wants("dsp/a.ts:4", "dsp/c.cpp:2", "dsp/d.go:3")},
 		{"a renamed folder", `files: [dsp], boundaries: {deny: [shard]}`, files, wants(`error: did you mean "shared"?`)},
-		{"unknown imports", `files: [dsp, tools], boundaries: {deny: [ui]}`, files, wants("error: cannot read the imports of tools/e.py")},
+		{"unknown imports", `files: [dsp, tools], boundaries: {deny: [ui]}`, files, wants("error: cannot read the imports of tools/e.rs")},
+	})
+}
+
+func TestBoundariesOfDottedNames(t *testing.T) {
+	const files = `
+-- src/mixer/__init__.py --
+-- src/mixer/dsp/__init__.py --
+-- src/mixer/dsp/gain.py --
+import json, os.path as p
+from . import pan
+from ..ui import (
+    knob,  # import nothing
+)
+if p: import mixer.ui.json
+"""import mixer.ui"""
+from mixer.ui.knob import *
+-- src/mixer/ui/__init__.py --
+-- src/mixer/ui/json.py --
+-- src/mixer/ui/knob.py --
+-- src/mixer/dsp/Gain.cs --
+using System.IO;
+using Mixer.Ui;
+using static Mixer.Ui.Knob;
+using Mixer.Ui.Library;
+namespace Mixer.Dsp { class Gain { void F() { using var file = Open(); } } }
+-- src/mixer/ui/Controls.cs --
+namespace Mixer.Ui; public record class Knob {}
+-- src/mixer/dsp/Gain.java --
+package mixer.dsp;
+import mixer.ui.*;
+import static mixer.ui.Knob.turn;
+import java.util.List;
+-- src/mixer/ui/Knob.java --
+package mixer.ui; class Knob {}
+`
+	const dsp = "src/mixer/dsp/"
+	crossings := wants(dsp+"Gain.cs:2", dsp+"Gain.cs:3", dsp+"Gain.java:2", dsp+"Gain.java:3",
+		dsp+`gain.py:4: "..ui.knob" leads to src/mixer/ui/knob.py`, dsp+"gain.py:6", dsp+"gain.py:8")
+	runExamples(t, contracts.Options{}, []example{
+		{"deny", `files: [src/mixer/dsp], boundaries: {deny: [src/mixer/ui]}`, files, crossings},
+		{"allow nothing", `files: [src/mixer/dsp], boundaries: {allow: []}`, files, crossings},
+		{"outside", `files: [src/mixer/dsp], boundaries: {deny-external: [os, System.IO, "java.*"]}`, files, wants(dsp+"Gain.cs:1", dsp+"Gain.java:4", dsp+"gain.py:1")},
 	})
 }

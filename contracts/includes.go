@@ -11,14 +11,14 @@ import (
 
 // checkImports does the kinds that look at a file's includes and imports.
 func (v *visit) checkImports(doc *document) error {
-	language := mask.LanguageOf(doc.Path)
-	if v.Includes == nil && v.Boundaries == nil {
+	checksIncludes := v.Includes != nil && imports.HasPaths(doc.Path)
+	if !checksIncludes && v.Boundaries == nil {
 		return nil
 	}
 	if !imports.CanRead(doc.Path) {
 		// Data and prose import nothing, but this code might cross a boundary unseen.
-		if v.Boundaries != nil && language != mask.Other && language != mask.YAML && language != mask.Shell {
-			return fault.At(v.At("boundaries"), "cannot read the imports of %s; audit knows C, C++, Go, TypeScript and JavaScript, so exclude the file", doc.Path)
+		if language := mask.LanguageOf(doc.Path); language != mask.Other && language != mask.YAML && language != mask.Shell {
+			return fault.At(v.At("boundaries"), "cannot read the imports of %s; audit knows C, C++, C#, Go, Java, Python, TypeScript and JavaScript, so exclude the file", doc.Path)
 		}
 		return nil
 	}
@@ -26,16 +26,16 @@ func (v *visit) checkImports(doc *document) error {
 	if err != nil {
 		return err
 	}
-	v.hasImports = v.Boundaries != nil || language != mask.Go
+	v.hasImports = true
 	for _, i := range all {
 		if v.Boundaries != nil {
 			v.checkBoundary(i)
 		}
-		if v.Includes != nil && language != mask.Go {
+		if checksIncludes {
 			v.checkInclude(i)
 		}
 	}
-	if v.Includes != nil {
+	if checksIncludes {
 		return v.checkSymbols(doc)
 	}
 	return nil
@@ -44,8 +44,9 @@ func (v *visit) checkImports(doc *document) error {
 func (v *visit) checkInclude(i imports.Import) {
 	settings, resolver := v.Includes, v.run.resolver
 	written := source.Clean(i.Path)
-	mustResolve := settings.Resolve && i.IsLocal &&
-		(len(settings.Only) == 0 || source.MatchAny(settings.Only, written)) && !source.MatchAny(settings.Except, written)
+	isChosen := i.IsLocal && (len(settings.Only) == 0 || source.MatchAny(settings.Only, written))
+	v.hasChosenInclude = v.hasChosenInclude || isChosen
+	mustResolve := settings.Resolve && isChosen && !source.MatchAny(settings.Except, written)
 	if !mustResolve && !settings.Cycles {
 		return
 	}

@@ -9,14 +9,40 @@ import (
 	"audit/internal/fault"
 	"audit/internal/source"
 	"audit/internal/syntax"
+	"audit/internal/tssource"
 	"audit/rules"
 )
 
 // A dialect is a way to parse a file.
 type dialect struct {
 	language *syntax.Language
-	// directives keeps the preprocessor lines of C++, which are otherwise blanked for a cleaner tree.
-	directives bool
+	// verbatim keeps what is otherwise blanked for a truer tree: the
+	// preprocessor lines of C++, and the non-null assertions of TypeScript.
+	verbatim bool
+}
+
+func (how dialect) isTypeScript() bool {
+	return how.language == syntax.TypeScript || how.language == syntax.TSX
+}
+
+// text returns what the grammar is given of a file.
+func (how dialect) text(file *source.File) string {
+	switch {
+	case how.verbatim:
+	case how.language == syntax.CPP:
+		return cppsource.Readable(file)
+	case how.isTypeScript():
+		return tssource.WithoutAssertions(file.Text)
+	}
+	return file.Text
+}
+
+// omitted returns the branches of an #if that the tree lacks.
+func (how dialect) omitted(file *source.File) []source.Span {
+	if how.language != syntax.CPP || how.verbatim {
+		return nil
+	}
+	return cppsource.Omitted(file)
 }
 
 // A parse is a file's tree, with the matches of all queries.
@@ -34,40 +60,47 @@ func (c *contract) noGrammar(path string, askedAt rules.Position) error {
 	return fault.At(askedAt, "contract %q needs the syntax of %s, but audit parses only C, C++, C#, Go, JavaScript, TypeScript and Python; exclude the file", c.ID, path)
 }
 
-// parse parses the file once. Queries need the live tree, so they run now if any contract has one.
-func (d *document) parse(how dialect) (p *parse, err error) {
-	if p = d.parses[how]; p != nil {
+// parse parses the file once, or twice if its first tree has errors that can be repaired.
+func (d *document) parse(how dialect) (*parse, error) {
+	if p := d.parses[how]; p != nil {
 		return p, nil
 	}
-	p, text := &parse{}, d.Text
-	isRewritten := how.language == syntax.CPP && !how.directives
-	if isRewritten {
-		text = cppsource.Readable(d.File)
+	text := how.text(d.File)
+	p, err := d.parseText(how, text)
+	if err == nil && how.isTypeScript() && p.tree != nil && p.tree.Root().HasError() {
+		if repaired := tssource.Repaired(text); repaired != text {
+			p, err = d.parseText(how, repaired)
+		}
 	}
-	p.unread = sync.OnceValue(func() []outline.Doubt {
-		var doubts []outline.Doubt
+	if err != nil {
+		return nil, err
+	}
+	p.unread = sync.OnceValue(func() (doubts []outline.Doubt) {
 		if p.tree != nil {
 			doubts = outline.Errors(p.tree)
 		}
-		if isRewritten {
-			for _, branch := range cppsource.Omitted(d.File) {
-				doubts = append(doubts, outline.Doubt{Error: branch, Span: branch})
-			}
+		for _, branch := range how.omitted(d.File) {
+			doubts = append(doubts, outline.Doubt{Error: branch, Span: branch})
 		}
 		return doubts
 	})
-	if queries := d.run.queries[how]; queries != nil && slices.ContainsFunc(d.visits, func(v *visit) bool { return v.Query != nil }) {
-		var compiled *syntax.Query
-		if compiled, err = queries.compile(); err == nil {
-			p.tree, p.matches, err = compiled.Search(d.File, text, slices.ContainsFunc(d.visits, (*visit).needsOutline))
-		}
-	} else {
-		p.tree, err = how.language.Parse(d.File, text)
+	d.parses[how] = p
+	return p, nil
+}
+
+// parseText also runs the queries, if any contract has one, since they need the live tree.
+func (d *document) parseText(how dialect, text string) (*parse, error) {
+	queries := d.run.queries[how]
+	if queries == nil || !slices.ContainsFunc(d.visits, func(v *visit) bool { return v.Query != nil }) {
+		tree, err := how.language.Parse(d.File, text)
+		return &parse{tree: tree}, err
 	}
-	if err == nil {
-		d.parses[how] = p
+	compiled, err := queries.compile()
+	if err != nil {
+		return nil, err
 	}
-	return p, err
+	tree, matches, err := compiled.Search(d.File, text, slices.ContainsFunc(d.visits, (*visit).needsOutline))
+	return &parse{tree: tree, matches: matches}, err
 }
 
 func (v *visit) needsOutline() bool {
@@ -81,11 +114,13 @@ func (c *contract) outlineOf(doc *document, askedAt rules.Position) (outline.Out
 		return outline.Outline{}, c.noGrammar(doc.Path, askedAt)
 	}
 	if doc.outline == nil {
-		p, err := doc.parse(dialect{language: language})
+		how := dialect{language: language}
+		p, err := doc.parse(how)
 		if err != nil {
 			return outline.Outline{}, err
 		}
 		doc.outline = new(outline.Of(p.tree, language))
+		doc.outline.DoubtOmitted(how.omitted(doc.File))
 	}
 	return *doc.outline, nil
 }

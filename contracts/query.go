@@ -36,7 +36,9 @@ func (c *contract) queries() []query {
 }
 
 func (q query) dialect(language *syntax.Language) dialect {
-	return dialect{language, language == syntax.CPP && strings.Contains(q.text, "preproc_")}
+	how := dialect{language: language}
+	how.verbatim = language == syntax.CPP && strings.Contains(q.text, "preproc_") || how.isTypeScript() && strings.Contains(q.text, "non_null_expression")
+	return how
 }
 
 // A querySet is all the queries on one dialect, which are compiled and run together.

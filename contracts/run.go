@@ -9,6 +9,7 @@ import (
 
 	"audit/contracts/internal/imports"
 	"audit/internal/config"
+	"audit/internal/fault"
 	"audit/internal/parallel"
 	"audit/internal/pattern"
 	"audit/internal/source"
@@ -55,7 +56,11 @@ func newRun(files *source.Set, settings *Config, options Options) (*run, error) 
 	}
 	var patterns []*pattern.Pattern
 	for _, c := range settings.Contracts {
-		if len(only) > 0 && !slices.Contains(only, c.ID) || settings.IsOff(c.Rule()) {
+		isAsked, isOff := slices.Contains(only, c.ID), settings.IsOff(c.Rule())
+		if isAsked && isOff && !options.PerFile {
+			return nil, fault.At(c.At("id"), "contract %q is off, so nothing would be checked; give it another `severity`", c.ID)
+		}
+		if len(only) > 0 && !isAsked || isOff {
 			continue
 		}
 		r.contracts = append(r.contracts, &contract{Contract: c, run: r})

@@ -101,6 +101,7 @@ func TestQuery(t *testing.T) {
 
 func TestASyntaxErrorIsNoPass(t *testing.T) {
 	const unchecked = `cannot check contract "c" here: audit cannot parse this code`
+	const twoHeads = "-- a.cpp --\n#if A\nvoid f() {\n#else\nvoid g() {\n#endif\nX();\n}\n"
 	const inBody = "-- a.cpp --\nvoid Mute() {\n  int @ = goto 1;\n  X();\n}\nvoid Solo() { Y(); }\n"
 	runExamples(t, contracts.Options{}, []example{
 		{"braces still bound a body", `files: ["*"], within: {function: Mute}, forbid: [X(, Y(]`, inBody, wants("a.cpp:3")},
@@ -109,9 +110,29 @@ func TestASyntaxErrorIsNoPass(t *testing.T) {
 		{"a query might match there", `files: ["*"], query: {forbid: (goto_statement)}`, strings.Replace(inBody, "int @ = goto 1", "f(goto, @)", 1), wants("a.cpp:2: " + unchecked)},
 		{"a branch that the tree lacks", `files: ["*"], query: {forbid: (new_expression)}`,
 			"-- a.cpp --\nvoid f() {\n#if A\nif (a) {\n#else\nif (new B) {\n#endif\n}\n}\n", wants("a.cpp:4: " + unchecked)},
+		{"a head that the tree lacks", `files: ["*"], within: {function: g}, forbid: [X(]`, twoHeads + "-- b.cpp --\nvoid g() {}\n", wants("a.cpp:3: " + unchecked)},
+		{"another head of the scope", `files: ["*"], within: {function: [f, g]}, forbid: [X(]`, twoHeads, wants("a.cpp:6")},
+		{"a call that the tree lacks", `files: ["*"], within: {function: g}, forbid: [X(]`,
+			"-- a.cpp --\nvoid f() {\n#if A\nif (a) {\n#else\nif (g()) {\n#endif\n}\n}\nvoid g() {}\n", nil},
 		{"a body of blocks", `files: ["*"], within: {function: f}, require: [X]`, "-- a.cpp --\nvoid f() {{}}\n", wants(`a.cpp:1: "X" is missing`)},
 		{"a query cannot match there", `files: ["*"], query: {forbid: '((identifier) @a (#eq? @a "Y"))'}`, inBody, wants("a.cpp:5")},
 		{"outside the scope", `files: ["*"], within: {function: Solo}, query: {forbid: (number_literal)}`, inBody, nil},
 		{"patterns need no tree", `files: ["*"], forbid: [X(]`, "-- a.cpp --\n" + strings.Repeat("a<", 500_000) + "X(\n", wants("a.cpp:1")},
+	})
+}
+
+func TestTypeScriptThatTheGrammarGetsWrong(t *testing.T) {
+	const ts = `-- a.ts --
+export type * from './units';
+class Bus<in out T> { mute(all: import('./units').Gain[]) { X(); } }
+const isLow = gain < (-3);
+const isOn = bus && track!.solo;
+`
+	forbid := func(query string) string { return `files: ["*"], query: {forbid: '` + query + `'}` }
+	runExamples(t, contracts.Options{}, []example{
+		{"a scope", `files: ["*"], within: {function: Bus.mute}, forbid: [X(]`, ts, wants("a.ts:2")},
+		{"an export", forbid("(export_statement)"), ts, wants(`a.ts:1: "export type * from`)},
+		{"operands", forbid("(binary_expression right: (_) @match)"), ts, wants(`a.ts:3: "(-3)"`, `a.ts:4: "track!.solo"`)},
+		{"an assertion", forbid("(non_null_expression)"), ts, wants("a.ts:4")},
 	})
 }

@@ -73,9 +73,11 @@ func (v *visit) declaredScopes(doc *document) ([]scope, error) {
 	}
 	for _, doubt := range o.Doubts {
 		code := doc.view(mask.Code)[doubt.Span.Start:doubt.Span.End]
-		if slices.ContainsFunc(wordsOf(code), func(word string) bool {
+		mayBeNamed := slices.ContainsFunc(wordsOf(code), func(word string) bool {
 			return isNamed(names, outline.Split(word), o.Separator) || endsAName(names, word)
-		}) {
+		})
+		// Text within a scope is searched as part of it, whatever it declares.
+		if mayBeNamed && !slices.ContainsFunc(scopes, func(s scope) bool { return s.holds(doubt.Span) && doubt.IsOmitted }) {
 			v.reportDoubt(doubt, "where a "+string(kind)+" begins or ends")
 			v.hasScope = true
 		}

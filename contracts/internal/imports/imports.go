@@ -20,7 +20,7 @@ type Import struct {
 	// Path is as it was written, and At is its place.
 	Path string
 	At   source.Span
-	// IsLocal says that it is in quotes, in C, or relative, in TypeScript.
+	// IsLocal says that it is in quotes, in C, or relative, in TypeScript and Python.
 	IsLocal bool
 	// IsLazy says that nothing is loaded with the file itself: it imports types, or is a call of import().
 	IsLazy bool
@@ -28,11 +28,13 @@ type Import struct {
 
 // CanRead reports whether the imports of a file's language are known.
 func CanRead(name string) bool {
-	switch mask.LanguageOf(name) {
-	case mask.C, mask.JavaScript, mask.JSX, mask.Go:
-		return true
-	}
-	return false
+	return HasPaths(name) || IsDotted(name) || mask.LanguageOf(name) == mask.Go
+}
+
+// HasPaths reports whether a file's includes or imports spell out the paths of files.
+func HasPaths(name string) bool {
+	language := mask.LanguageOf(name)
+	return language == mask.C || language == mask.JavaScript || language == mask.JSX
 }
 
 var imports = source.Derive(func(file *source.File) ([]Import, error) {
@@ -43,6 +45,12 @@ var imports = source.Derive(func(file *source.File) ([]Import, error) {
 		return modules(file), nil
 	case mask.Go:
 		return packages(file)
+	case mask.Python:
+		return pythonImports(file), nil
+	case mask.Java:
+		return usings(file, dottedSyntax().java), nil
+	case mask.CSharp:
+		return usings(file, dottedSyntax().csharp), nil
 	}
 	return nil, nil
 })

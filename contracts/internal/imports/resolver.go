@@ -19,13 +19,18 @@ type Resolver struct {
 	// byStem lists the files by their name up to its first dot, in lower case.
 	byStem func() map[string][]string
 	// modules gives the folder of each Go module.
-	modules func() map[string]string
+	modules      func() map[string]string
+	python       func() pythonTree
+	java, csharp func() declarations
 }
 
 // NewResolver returns the resolver of a project.
 func NewResolver(files *source.Set) *Resolver {
 	r := &Resolver{files: files, typescript: resolve.NewTypeScript(files)}
 	r.byStem, r.modules = sync.OnceValue(r.indexStems), sync.OnceValue(r.findModules)
+	r.python = sync.OnceValue(r.indexPython)
+	r.java = sync.OnceValue(func() declarations { return r.indexDeclarations(mask.Java) })
+	r.csharp = sync.OnceValue(func() declarations { return r.indexDeclarations(mask.CSharp) })
 	return r
 }
 
@@ -88,10 +93,18 @@ func (r *Resolver) Resolve(i Import, roots []string) (string, bool) {
 // Candidates returns the files that an import may stand for. Include folders
 // that the config does not name can lead to any file whose path ends alike.
 func (r *Resolver) Candidates(i Import, roots []string) []string {
+	from := i.At.File.Path
+	switch mask.LanguageOf(from) {
+	case mask.Python:
+		return r.pythonModule(i, roots)
+	case mask.Java:
+		return r.java().of(i.Path)
+	case mask.CSharp:
+		return r.csharp().of(i.Path)
+	}
 	if file, ok := r.Resolve(i, roots); ok {
 		return []string{file}
 	}
-	from := i.At.File.Path
 	if mask.LanguageOf(from) != mask.C {
 		if i.IsLocal {
 			return []string{path.Join(path.Dir(from), i.Path)}

@@ -1,8 +1,10 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
+	"audit/internal/cppsource"
 	"audit/internal/source"
 	"audit/internal/syntax"
 )
@@ -45,7 +47,7 @@ func (d doubter) aroundBody(declaration syntax.Node) []Doubt {
 	} else if body.First().Kind() == "{" {
 		span.End = int32(len(d.file.Text))
 	}
-	return []Doubt{{declaration.FirstError().Span(), span}}
+	return []Doubt{{Error: declaration.FirstError().Span(), Span: span}}
 }
 
 // aroundError doubts the lines of an error that may be the head of a declaration, and the block after them.
@@ -60,7 +62,7 @@ func (d doubter) aroundError(node syntax.Node, inFunction bool) []Doubt {
 		// Only indentation ends a block, and the parser has lost track of it.
 		span.Start -= int32(len(head) - strings.LastIndexByte(head, '\n') - 1)
 		span.End += int32(unindented(text[span.End:]))
-		return []Doubt{{node.Span(), span}}
+		return []Doubt{{Error: node.Span(), Span: span}}
 	}
 	span.Start -= int32(len(head) - strings.LastIndexAny(head, ";{}") - 1)
 	brace := strings.IndexByte(node.Text(), '{')
@@ -72,7 +74,7 @@ func (d doubter) aroundError(node syntax.Node, inFunction bool) []Doubt {
 		return nil
 	}
 	span.End = max(span.End, d.closers[int32(brace)], int32(brace))
-	return []Doubt{{node.Span(), span}}
+	return []Doubt{{Error: node.Span(), Span: span}}
 }
 
 // unindented returns the offset of the next line that begins with a word, or the text's length.
@@ -83,6 +85,34 @@ func unindented(text string) int {
 		}
 	}
 	return len(text)
+}
+
+// DoubtOmitted doubts the branches of an #if that the tree lacks, where they
+// may declare something: outside a function, or as another head for one.
+func (o *Outline) DoubtOmitted(branches []source.Span) {
+	for _, branch := range branches {
+		holder := slices.IndexFunc(o.Declarations, func(d Declaration) bool {
+			return d.Kind == Function && d.Span.Start <= branch.Start && branch.End <= d.Span.End
+		})
+		if holder < 0 || o.Declarations[holder].isHeadedBy(branch) {
+			o.Doubts = append(o.Doubts, Doubt{Error: branch, Span: branch, IsOmitted: true})
+		}
+	}
+}
+
+// isHeadedBy reports whether the declaration begins in the #if that a later branch belongs to.
+func (d Declaration) isHeadedBy(branch source.Span) bool {
+	depth := 0
+	for _, directive := range cppsource.Directives(branch.File) {
+		switch {
+		case directive.At.Start < d.Span.Start || directive.At.Start >= branch.Start:
+		case strings.HasPrefix(directive.Name, "if"):
+			depth++
+		case directive.Name == "endif":
+			depth = max(depth-1, 0)
+		}
+	}
+	return depth == 0
 }
 
 // withDoubts adds those doubts that the last one does not already cover.
@@ -110,11 +140,11 @@ func Errors(tree *syntax.Tree) []Doubt {
 		for statement != root && statement.Parent() != root && !isBlock(statement.Parent()) {
 			statement = statement.Parent()
 		}
-		doubts = append(doubts, Doubt{node.Span(), wholeLines(statement.Span())})
+		doubts = append(doubts, Doubt{Error: node.Span(), Span: wholeLines(statement.Span())})
 		return false
 	})
 	if len(doubts) == 0 && root.HasError() {
-		return []Doubt{{root.FirstError().Span(), root.Span()}}
+		return []Doubt{{Error: root.FirstError().Span(), Span: root.Span()}}
 	}
 	return doubts
 }

@@ -34,6 +34,8 @@ type Declaration struct {
 // A Doubt is a part of a file in which a syntax error may hide or misplace declarations.
 type Doubt struct {
 	Error, Span source.Span
+	// IsOmitted says that it is a branch of an #if, and that the tree around it is sound.
+	IsOmitted bool
 }
 
 // An Outline is what a file declares, in order.
