@@ -24,6 +24,8 @@ type discovery struct {
 	seeds []string
 	// definers are the imported files that seem to define tools, and so will be needed.
 	definers []string
+	// registries holds the answers of isRegistry, by path.
+	registries map[string]bool
 	// doubt says why there may be tools that were not seen.
 	doubt *value.Unknown
 }
@@ -36,7 +38,9 @@ func newDiscovery(files *source.Set) *discovery {
 		speaks := speaksOfTools(file.Text) || acts && interp.ContainsAny(file.Text, "tool", "Tool", "TOOL", "egist")
 		return acts && isSeed(file.Text) || speaks && len(m.ImportsOf(file.Path)) > 0
 	}
-	return &discovery{m: m, servers: sdk.Install(m)}
+	d := &discovery{m: m, servers: sdk.Install(m), registries: map[string]bool{}}
+	m.IsRegistry = d.isRegistry
+	return d
 }
 
 func isSeed(text string) bool { return sdk.Registers(text) || sdk.MakesServer(text) }

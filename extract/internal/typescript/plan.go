@@ -65,6 +65,20 @@ func (d *discovery) isAtTop(name string, importers map[string][]string) bool {
 	return true
 }
 
+// isRegistry reports whether a file that keeps a container may gather tools in it.
+func (d *discovery) isRegistry(file *source.File) bool {
+	registry, known := d.registries[file.Path]
+	if !known {
+		importsIt := func(seed string) bool {
+			return sdk.Registers(d.text(seed)) && slices.Contains(d.m.ImportsOf(seed), file.Path)
+		}
+		registry = interp.ContainsAny(file.Text, ".push(", ".set(", ".add(", "] = ") &&
+			(interp.ContainsAny(file.Text, "tool", "Tool", "TOOL") || slices.ContainsFunc(d.seeds, importsIt))
+		d.registries[file.Path] = registry
+	}
+	return registry
+}
+
 func (d *discovery) text(name string) string {
 	file, err := d.m.Files.Read(name)
 	if err != nil {

@@ -101,5 +101,5 @@ func isScript(name string) bool {
 // isProductCode reports whether a file is a script, and neither a test nor a declaration file.
 func isProductCode(name string) bool {
 	return isScript(name) && !interp.ContainsAny(path.Base(name), ".test.", ".spec.", ".d.") &&
-		!interp.ContainsAny("/"+name, "/__tests__/", "/__mocks__/", "/test/", "/tests/")
+		!interp.ContainsAny("/"+name, "/__tests__/", "/__mocks__/", "/test/", "/tests/", "/testHelpers/", "/test-helpers/", "/test-utils/", "/__fixtures__/")
 }

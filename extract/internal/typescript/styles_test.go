@@ -31,6 +31,27 @@ const folder = import.meta.dirname + '/tools/';
 ` + made + `for (const file of fs.readdirSync(folder).filter(name => name.endsWith('%s'))) s.tool((await import(folder + file)).name, f);` +
 		connect + "-- tools/mute.ts --\nexport const name = 'mute';"
 	for name, test := range map[string][2]string{
+		"a proxy around the server":    {made + "new Proxy(s, {get: (inner, key) => (...args) => inner[key](...args)}).tool('b', f);" + connect, "[a b]"},
+		"a handler made of the server": {made + "export default {fetch: createMcpHandler(s)};", "[a]"},
+		"a folder read with file types": {"import fs from 'fs';\n" + made + `for (const entry of fs.readdirSync(import.meta.dirname, {withFileTypes: true}))
+  if (entry.isDirectory()) s.tool(entry.name, f);` + connect + "-- mute/help.md --\nMutes.", "[a mute]"},
+		"definitions that enlist themselves": {"import {all} from './all.js';\nimport {Mute} from './mute.js';\nimport './index.js';\nconst later = () => Mute;\n" +
+			made + "for (const id of all) s.tool(id, f);" + connect + `-- all.ts --
+export const all = [];
+export function enlist(id) { all.push(id); return made => made }
+-- mute.ts --
+import {enlist} from './all.js';
+@enlist('mute')
+export class Mute {}
+-- index.ts --
+export * from './solo.js';
+-- solo.ts --
+import {enlist} from './all.js';
+export const solo = enlist('solo');`, "[a mute solo]"},
+		"a traced handler, and tools with toJSON": {`import {AsyncLocalStorage} from 'node:async_hooks';
+class Tool { id = 'a'; toJSON() { return {name: this.id, inputSchema: {toJSON: () => ({type: 'object'})}} } }
+const s = new Server({}), context = new AsyncLocalStorage();
+s.setRequestHandler(ListToolsRequestSchema, () => tracer.startActiveSpan('list', () => context.run({}, () => ({tools: [new Tool()]}))));` + connect, "[a]"},
 		"a bound method that is not called":   {made + "const check = s.validateInput.bind(s);" + connect, "[a]"},
 		"a bound function that is called":     {made + "const extend = plugin.bind(s);\nextend(s);" + connect, "[a ...]"},
 		"Sentry's wrapper":                    {"const s = Sentry.wrapMcpServerWithSentry(new McpServer({}));\ns.tool('a', f);" + connect, "[a]"},
@@ -75,5 +96,25 @@ func TestFiltersBehindFlagsDoNotMultiply(t *testing.T) {
 	got := discovered(t, code+"const s = new Server({});\ns.setRequestHandler(ListToolsRequestSchema, () => ({tools}));\ns.connect(transport);")
 	if strings.Count(got, "t") != 60 || strings.Count(got, "?") != 12 || strings.Contains(got, "...") {
 		t.Errorf("got %s, want 60 tools of which the first 12 are conditional", got)
+	}
+}
+
+func TestReleasesOfFastMCP(t *testing.T) {
+	const code = `import {FastMCP} from 'fastmcp';
+import {z} from 'zod';
+const s = new FastMCP({});
+s.addTool({name: 'fade', parameters: z.object({replaced: z.string()})});
+s.addTool({name: 'fade', parameters: z.object({bus: z.string(), seconds: z.number().default(1)})});
+s.start();
+-- package.json --
+{"dependencies": {"fastmcp": %q, "zod": %q}}`
+	for _, test := range [][3]string{{"4.0.0", "4.2.0", "[bus]"}, {"3.33.0", "4.2.0", "[bus seconds]"}, {"4.0.0", "4.1.0", "[bus seconds]"}} {
+		result, err := Tools(request(fmt.Sprintf(code, test[0], test[1]), "*.ts", ""))
+		if err != nil || len(result.Tools.Items) != 1 {
+			t.Fatalf("got %s, %v; want one tool", show(result.Tools), err)
+		}
+		if got := show(result.Tools.Items[0].Get("inputSchema", "required")); got != test[2] {
+			t.Errorf("fastmcp %s with zod %s requires %s, want %s", test[0], test[1], got, test[2])
+		}
 	}
 }

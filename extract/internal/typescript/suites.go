@@ -112,7 +112,7 @@ func (r *runner) Member(_ *interp.Machine, key value.String) value.Value {
 
 func (r *runner) Invoke(c *interp.Call) value.Value {
 	argument := func(i int) *jsontree.Node {
-		if node := c.M.Export(c.Arg(i)); node != nil {
+		if node := c.M.Export(c.M.Sent(c.Arg(i))); node != nil {
 			node.At = node.At.Or(c.At)
 			return node
 		}

@@ -7,6 +7,8 @@ type doubts struct {
 	rest       *Unknown
 	distrusted *Unknown
 	varies     *Unknown
+	// frozen is set when the value is closed to changes on every path.
+	frozen bool
 }
 
 // Rest says why there may be more parts than the known ones, or is nil.
@@ -22,6 +24,7 @@ func (d *doubts) absorb(other doubts) {
 	d.rest = cmp.Or(d.rest, other.rest)
 	d.distrusted = cmp.Or(d.distrusted, other.distrusted)
 	d.varies = cmp.Or(d.varies, other.varies)
+	d.frozen = d.frozen && other.frozen
 }
 
 // A Holder is a value of an evaluator's own kind through which mutable values can be reached.

@@ -16,7 +16,7 @@ func (h *Heap) Repeat(cause *Unknown, body func() bool) {
 	r := &repetition{h: h, cause: cause}
 	for round := 1; ; round++ {
 		mark := len(h.trail)
-		r.base, r.changes = h.epoch, nil
+		r.base, r.changes, r.renewals = h.epoch, nil, nil
 		h.Fork(cause, 2, func(branch int) Value {
 			if branch == 1 {
 				return Undefined{}
@@ -26,6 +26,7 @@ func (h *Heap) Repeat(cause *Unknown, body func() bool) {
 			}
 			if round < maxRounds && h.Budget.Spent() == nil {
 				r.compare(h.capture(mark, nil).writes)
+				r.probe(body)
 			}
 			if len(r.changes) > 0 {
 				return nil // this was a trial
@@ -52,6 +53,9 @@ type repetition struct {
 	base    int
 	changes []func()
 	grown   []*growth
+	// renewals holds the places that the running round gave a new container, and probed says that they were tried.
+	renewals []renewal
+	probed   bool
 }
 
 // A growth is the run of items that trial rounds added to an array.
@@ -67,8 +71,11 @@ func (r *repetition) compare(writes []write) {
 		}
 		switch target := w.target.(type) {
 		case *Cell:
+			widen := func() { target.Set(r.h, r.widened(w.before.value, w.after.value)) }
 			if r.drifts(w.before.value, w.after.value) {
-				r.changes = append(r.changes, func() { target.Set(r.h, r.widened(w.before.value, w.after.value)) })
+				r.changes = append(r.changes, widen)
+			} else if r.renews(w.before.value, w.after.value) {
+				r.renewals = append(r.renewals, renewal{target.Get, widen})
 			}
 		case *Object:
 			r.compareEntries(target, w.before, w.after)
@@ -94,6 +101,11 @@ func (r *repetition) compareEntries(object *Object, before, after state) {
 		changed = changed || old.If == nil && (!found || now.If != nil)
 		if r.drifts(old.Value, now.Value) {
 			drifted = append(drifted, Entry{Key: old.Key, Value: r.cause, If: r.cause})
+		} else if r.renews(old.Value, now.Value) {
+			r.renewals = append(r.renewals, renewal{
+				read:  func() Value { entry, _ := object.Lookup(old.Key.Text); return entry.Value },
+				widen: func() { object.Put(r.h, Entry{Key: old.Key, Value: r.cause, If: r.cause}) },
+			})
 		}
 	}
 	if changed || len(drifted) > 0 || kept < len(after.entries) {

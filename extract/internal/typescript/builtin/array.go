@@ -89,6 +89,9 @@ func push(c *call) value.Value {
 	if !ok {
 		return unmodelled(c)
 	}
+	if c.M.Refuses(array, c.At) {
+		return c.Undefined()
+	}
 	items, rest := c.All(0)
 	if array.Append(c.M.Heap, items...); rest != nil {
 		array.Open(c.M.Heap, rest)

@@ -63,6 +63,13 @@ func (l list) when(condition *value.Unknown, run func() value.Value) (result val
 func (l list) mapped() []value.Item {
 	results := make([]value.Item, 0, len(l.items))
 	for i, item := range l.items {
+		// The callback may have changed the array.
+		if now := l.array.Items(); l.array.Inexact() == nil && l.inexact == nil {
+			if i >= len(now) {
+				break
+			}
+			item = now[i]
+		}
 		if v := l.when(item.If, func() value.Value { return l.callback(i, item.Value) }); v != nil {
 			results = append(results, value.Item{Value: v, If: item.If})
 		}

@@ -27,6 +27,14 @@ func changingMethod(name string) func(list) value.Value {
 		return func(l list) value.Value { return l.copied().sort() }
 	case "toReversed":
 		return func(l list) value.Value { return l.copied().reverse() }
+	case "toSpliced":
+		return func(l list) value.Value {
+			l = l.copied()
+			l.splice()
+			return l.array
+		}
+	case "with":
+		return list.with
 	}
 	return nil
 }
@@ -38,6 +46,9 @@ func (l list) copied() list {
 
 // store makes items the receiver's content.
 func (l list) store(items []value.Item) value.Value {
+	if l.M.Refuses(l.array, l.At) {
+		return l.array
+	}
 	if l.array.Distrusted() == nil {
 		l.array.Replace(l.M.Heap, items)
 	}
@@ -109,6 +120,21 @@ func (l list) fill() value.Value {
 		l.items[i].Value = l.Arg(0)
 	}
 	return l.store(l.items)
+}
+
+func (l list) with() value.Value {
+	index, doubt := integer(l.call, 0, 0)
+	if doubt = cmp.Or(doubt, l.inexact); doubt != nil {
+		return l.unknownPart(doubt)
+	}
+	if index < 0 {
+		index += len(l.items)
+	}
+	if index < 0 || index >= len(l.items) {
+		return l.M.TypeError(l.At, "the index is outside the array")
+	}
+	l.items[index].Value = l.Arg(1)
+	return l.result(l.items)
 }
 
 func (l list) reverse() value.Value {

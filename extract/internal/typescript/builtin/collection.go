@@ -3,6 +3,7 @@ package builtin
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -171,6 +172,47 @@ func (s *Collection) Items(m *interp.Machine) ([]value.Item, *value.Unknown) {
 	return s.pairs(m)
 }
 
+// Clone implements interp.Cloner.
+func (s *Collection) Clone(m *interp.Machine, copyPart func(value.Value) value.Value) value.Value {
+	if cause := s.store.Distrusted(); cause != nil {
+		return cause
+	}
+	clone := &Collection{library: s.library, isSet: s.isSet, store: m.Heap.NewObject(s.store.At), keys: maps.Clone(s.keys)}
+	m.Assign(clone.store, nil, s.store.Rest())
+	for _, entry := range slices.Clone(s.store.Entries()) {
+		entry.Value = copyPart(entry.Value)
+		clone.store.Put(m.Heap, entry)
+	}
+	return clone
+}
+
+// Walk implements interp.Walker.
+func (s *Collection) Walk(m *interp.Machine, visit func(value.Value)) (rest *value.Unknown) {
+	return s.walk(m, func(key, v value.Value) {
+		if !s.isSet {
+			v = m.Heap.NewArray(key.Span(), key, v)
+		}
+		visit(v)
+	})
+}
+
+// walk visits each member, those that the visits add too, unless it was deleted before its turn.
+func (s *Collection) walk(m *interp.Machine, visit func(key, v value.Value)) (rest *value.Unknown) {
+	seen := map[string]bool{}
+	for before := -1; len(seen) > before && s.store.Distrusted() == nil; {
+		before = len(seen)
+		m.Heap.Budget.Work(len(s.store.Entries()) / 2)
+		for _, listed := range slices.Clone(s.store.Entries()) {
+			code := listed.Key.Text
+			if entry, there := s.store.Lookup(code); there && !seen[code] && !m.Stopped() {
+				seen[code] = true
+				m.Visit(entry.If, func() { visit(s.keys[code], entry.Value) })
+			}
+		}
+	}
+	return s.store.Rest()
+}
+
 // Member implements interp.Getter.
 func (s *Collection) Member(m *interp.Machine, key value.String) value.Value {
 	lister := func(list func() ([]value.Item, *value.Unknown)) value.Value {
@@ -204,8 +246,7 @@ func (s *Collection) Member(m *interp.Machine, key value.String) value.Value {
 		return lister(func() ([]value.Item, *value.Unknown) { return s.pairs(m) })
 	case "forEach":
 		return interp.Func(func(c *call) value.Value {
-			items, rest := s.pairs(m)
-			eachPair(c, m.NewList(c.At, items, nil), func(key, v value.Value) { m.Call(c.At, c.Arg(0), c.Arg(1), v, key, s) })
+			rest := s.walk(m, func(key, v value.Value) { m.Call(c.At, c.Arg(0), c.Arg(1), v, key, s) })
 			if rest != nil {
 				m.Repeat(rest, func() { m.Call(c.At, c.Arg(0), c.Arg(1), rest, rest, s) })
 			}

@@ -68,6 +68,10 @@ func reflectNamespace() value.Value {
 		"has":     interp.Func(func(c *call) value.Value { return c.M.Binary("in", c.Arg(1), c.Arg(0), c.At) }),
 		"ownKeys": objectClass().Members["getOwnPropertyNames"],
 		"apply":   interp.Func(func(c *call) value.Value { return c.M.Apply(functionMethod("apply"), shifted(c)) }),
+		"deleteProperty": interp.Func(func(c *call) value.Value {
+			c.M.Delete(c.Arg(0), c.Arg(1), c.At)
+			return c.Bool(true)
+		}),
 		"set": interp.Func(func(c *call) value.Value {
 			c.M.Set(c.Arg(0), c.Arg(1), c.Arg(2))
 			return c.Bool(true)

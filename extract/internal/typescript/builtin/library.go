@@ -67,6 +67,8 @@ func (l *Library) class(name string) value.Value {
 		return regExpClass()
 	case "Date":
 		return l.dateClass()
+	case "Proxy":
+		return &interp.Namespace{Name: name, New: interp.Func(newProxy)}
 	case "Symbol":
 		return l.symbolClass()
 	case "Error", "TypeError", "RangeError", "SyntaxError", "ReferenceError":
@@ -91,6 +93,8 @@ func (l *Library) other(name string) value.Value {
 		return numberClass().Members[name]
 	case "isNaN":
 		return numeric(func(c *call, x []float64) value.Value { return c.Bool(math.IsNaN(append(x, math.NaN())[0])) })
+	case "isFinite":
+		return numeric(func(c *call, x []float64) value.Value { return c.Bool(len(x) > 0 && math.Abs(x[0]) <= math.MaxFloat64) })
 	case "encodeURIComponent":
 		return interp.Pure(encodeURIComponent)
 	case "structuredClone":
@@ -120,18 +124,25 @@ func Method(receiver value.Value, name string) value.Value {
 	var unmodelled string
 	switch receiver := receiver.(type) {
 	case *value.Array:
-		method, unmodelled = arrayMethod(name), "copyWithin toSpliced with next toLocaleString constructor"
+		method, unmodelled = arrayMethod(name), "copyWithin next toLocaleString constructor"
 	case value.String:
-		method, unmodelled = stringMethod(name), "normalize matchAll codePointAt isWellFormed toWellFormed constructor"
+		method, unmodelled = stringMethod(name), "codePointAt isWellFormed toWellFormed constructor"
 	case value.Number:
 		method, unmodelled = numberMethod(name), "toPrecision toExponential toLocaleString constructor"
 	case *interp.RegExp:
 		method, unmodelled = regExpMember(receiver, name), "lastIndex toString constructor"
 	case *interp.Promise:
 		method, unmodelled = promiseMethod(name), "constructor"
+	case value.Bool:
+		if name == "toString" {
+			return interp.Func(func(c *call) value.Value { return c.M.ToString(receiver, c.At) })
+		}
 	case interp.Callable:
 		method, unmodelled = functionMethod(name), "toString constructor"
 	default:
+		if name == "constructor" && isPlain(receiver) {
+			return objectClass()
+		}
 		unmodelled = "constructor isPrototypeOf propertyIsEnumerable toLocaleString stack __proto__"
 	}
 	if method != nil {

@@ -2,12 +2,14 @@ package builtin
 
 import (
 	"slices"
+	"sync"
 
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/value"
 )
 
-func objectClass() *interp.Namespace {
+// objectClass is made once, since code compares it with the constructor of a value.
+var objectClass = sync.OnceValue(func() *interp.Namespace {
 	same := interp.Func(func(c *call) value.Value { return c.Arg(0) })
 	keys := interp.Func(func(c *call) value.Value { return c.M.Keys(c.Arg(0), c.At) })
 	return &interp.Namespace{Name: "Object", HasInstance: func(value.Value) bool { return true }, Members: members{
@@ -22,11 +24,6 @@ func objectClass() *interp.Namespace {
 		"defineProperty":           interp.Func(defineProperty),
 		"getOwnPropertyDescriptor": interp.Pure(describeProperty),
 		"hasOwn":                   interp.Func(func(c *call) value.Value { return hasOwn(shifted(c)) }),
-		"freeze":                   same,
-		"seal":                     same,
-		"preventExtensions":        same,
-		"isFrozen":                 interp.Func(func(c *call) value.Value { return c.Unknownf("whether a value is frozen is not tracked") }),
-		"getPrototypeOf":           interp.Func(func(c *call) value.Value { return c.Unknownf("Object.getPrototypeOf is not modelled") }),
 		"setPrototypeOf": interp.Func(func(c *call) value.Value {
 			// Subclasses of Error restate the prototype that they have.
 			if object, ok := c.Arg(0).(*value.Object); ok && object.Tag == c.Arg(1) {
@@ -34,14 +31,61 @@ func objectClass() *interp.Namespace {
 			}
 			return unmodelled(c)
 		}),
-		"getOwnPropertyNames": interp.Pure(func(c *call) value.Value {
-			if _, ok := c.Arg(0).(*value.Object); !ok {
-				return c.Unknownf("the property names of this value are not modelled")
-			}
-			return c.M.Keys(c.Arg(0), c.At)
-		}),
-		"prototype": &interp.Namespace{Name: "Object.prototype", Other: func(key value.String) value.Value { return objectMethod(key.Text) }},
+		"freeze":              interp.Pure(freeze),
+		"seal":                same,
+		"preventExtensions":   same,
+		"is":                  interp.Pure(func(c *call) value.Value { return c.Bool(isSame(c.Arg(0), c.Arg(1))) }),
+		"isFrozen":            interp.Pure(func(c *call) value.Value { return c.Bool(value.IsFrozen(c.Arg(0)) || !isContainer(c.Arg(0))) }),
+		"groupBy":             interp.Func(groupBy),
+		"defineProperties":    interp.Func(defineProperties),
+		"getOwnPropertyNames": interp.Pure(propertyNames),
+		"getPrototypeOf":      interp.Pure(prototypeOf),
+		"prototype":           objectPrototype(),
 	}}
+})
+
+func isSame(a, b value.Value) bool {
+	x, isSymbol := a.(interp.Symbol)
+	y, _ := b.(interp.Symbol)
+	return isSymbol && x.ID == y.ID || value.Same(a, b) || isNaN(a) && isNaN(b)
+}
+
+func isContainer(v value.Value) bool {
+	switch v.(type) {
+	case *value.Array, *value.Object:
+		return true
+	}
+	return false
+}
+
+func freeze(c *call) value.Value {
+	if !c.M.Stopped() {
+		c.M.Heap.Freeze(c.Arg(0))
+	}
+	return c.Arg(0)
+}
+
+func groupBy(c *call) value.Value {
+	groups := c.Object()
+	items, rest := c.M.Items(c.Arg(0), c.At)
+	add := interp.Func(func(visit *call) value.Value {
+		key := c.M.Call(c.At, c.Arg(1), nil, visit.Arg(0), visit.Arg(1))
+		return c.M.Each(c.M.ToKey(key, c.At), func(key value.Value) value.Value {
+			name, known := key.(value.String)
+			if !known {
+				return c.M.Apply(key, c.With(nil, []value.Item{{Value: groups}, {Value: visit.Arg(0)}}, nil))
+			}
+			return c.M.Each(c.M.Get(groups, name), func(group value.Value) value.Value {
+				if interp.TypeOf(group) != "object" {
+					group = c.Array()
+					groups.Set(c.M.Heap, name, group)
+				}
+				return c.M.Call(c.At, interp.Func(push), group, visit.Arg(0))
+			})
+		})
+	})
+	c.M.Call(c.At, arrayMethod("forEach"), c.M.NewList(c.At, slices.Clone(items), rest), add)
+	return groups
 }
 
 func listEntries(pick func(c *call, entry value.Entry) value.Value) value.Value {
@@ -65,7 +109,7 @@ func assign(c *call) value.Value {
 		entries, rest := m.Entries(from.Value)
 		entries = slices.Clone(entries)
 		m.When(from.If, func() {
-			if object, ok := c.Arg(0).(*value.Object); ok {
+			if object, ok := c.Arg(0).(*value.Object); ok && !value.IsFrozen(object) {
 				m.Assign(object, entries, rest)
 				return
 			}
@@ -102,54 +146,6 @@ func fromEntries(c *call) value.Value {
 	return object
 }
 
-func create(c *call) value.Value {
-	if c.Has(1) {
-		return unmodelled(c)
-	}
-	object := c.Object()
-	if prototype, ok := c.Arg(0).(*value.Object); ok {
-		object.Tag = prototype
-	}
-	return object
-}
-
-func defineProperty(c *call) value.Value {
-	object, isObject := c.Arg(0).(*value.Object)
-	key, isText := c.M.ToKey(c.Arg(1), c.At).(value.String)
-	if !isObject || !isText {
-		return unmodelled(c)
-	}
-	v := c.Get(c.Arg(2), "value")
-	if get, ok := c.Get(c.Arg(2), "get").(*interp.Function); ok {
-		v = c.M.Getter(object, get)
-	}
-	_, exists := object.Lookup(key.Text)
-	object.Put(c.M.Heap, value.Entry{Key: key, Value: v, Hidden: !exists && !interp.IsTruthy(c.Get(c.Arg(2), "enumerable"))})
-	return object
-}
-
-// describeProperty tells the value of a plain property. What else a descriptor says is not tracked.
-func describeProperty(c *call) value.Value {
-	unknown := c.M.PartOf(c.Arg(0), c.Unknownf("the descriptor of this property is not modelled"))
-	object, isObject := c.Arg(0).(*value.Object)
-	key, isText := c.Arg(1).(value.String)
-	if !isObject || !isText {
-		return unknown
-	}
-	entry, found := object.Lookup(key.Text)
-	_, computed := entry.Value.(value.Exporter)
-	switch {
-	case !found && object.Rest() == nil:
-		return c.Undefined()
-	case !found || computed || entry.If != nil:
-		return unknown
-	}
-	descriptor := c.Object()
-	c.Put(descriptor, "value", c.M.Get(object, key))
-	descriptor.Open(c.M.Heap, unknown)
-	return descriptor
-}
-
 func hasOwn(c *call) value.Value {
 	return c.M.Each(c.This, func(this value.Value) value.Value {
 		return c.M.Each(c.M.ToKey(c.Arg(0), c.At), func(key value.Value) value.Value {
@@ -159,25 +155,4 @@ func hasOwn(c *call) value.Value {
 			return key
 		})
 	})
-}
-
-// objectMethod returns a method that every value has.
-func objectMethod(name string) value.Value {
-	switch name {
-	case "hasOwnProperty":
-		return interp.Func(hasOwn)
-	case "valueOf":
-		return interp.Func(func(c *call) value.Value { return c.This })
-	case "toString":
-		return interp.Func(func(c *call) value.Value {
-			if truth, ok := c.This.(value.Bool); ok {
-				return c.M.ToString(truth, c.At)
-			}
-			if object, ok := c.This.(*value.Object); ok && object.Tag == nil {
-				return c.String("[object Object]")
-			}
-			return c.Unknownf("converting this value to text is not modelled")
-		})
-	}
-	return nil
 }

@@ -22,7 +22,7 @@ func promiseClass() value.Value {
 			"resolve":    Async(func(c *call) value.Value { return c.Arg(0) }),
 			"reject":     Async(func(c *call) value.Value { return c.M.Throw(c.At, c.Arg(0)) }),
 			"all":        Async(awaitAll),
-			"allSettled": interp.Func(unknownOutcome),
+			"allSettled": Async(settleAll),
 			"race":       interp.Func(unknownOutcome),
 			"any":        interp.Func(unknownOutcome),
 		},
@@ -59,6 +59,29 @@ func awaitAll(c *call) value.Value {
 	items = slices.Clone(items)
 	for i, item := range items {
 		c.M.When(item.If, func() { items[i].Value = c.M.Await(item.Value, c.At) })
+	}
+	return c.M.NewList(c.At, items, rest)
+}
+
+func settleAll(c *call) value.Value {
+	outcome := func(status, key string) value.Value {
+		return interp.Func(func(settled *call) value.Value {
+			result := c.Object()
+			c.Put(result, "status", c.String(status))
+			c.Put(result, key, settled.Arg(0))
+			return result
+		})
+	}
+	items, rest := c.M.Items(c.Arg(0), c.At)
+	items = slices.Clone(items)
+	for i, item := range items {
+		promise := c.M.Async(c.At, func() value.Value {
+			if unknown, ok := item.Value.(*value.Unknown); ok {
+				c.M.MayThrow(unknown)
+			}
+			return item.Value
+		})
+		items[i].Value = c.M.Await(c.M.Call(c.At, promiseMethod("then"), promise, outcome("fulfilled", "value"), outcome("rejected", "reason")), c.At)
 	}
 	return c.M.NewList(c.At, items, rest)
 }

@@ -128,17 +128,36 @@ func match(c *call, text string) value.Value {
 	case len(found) == 0:
 		return value.Null{At: c.At}
 	case !global:
-		result, extras := c.Array(groups(c, text, found[0])...), c.Object()
-		c.Put(extras, "index", indexAt(c, text, found[0][0]))
-		c.Put(extras, "groups", c.Unknownf("named groups are not modelled"))
-		result.Tag = extras
-		return result
+		return matchResult(c, text, found[0])
 	}
 	result := c.Array()
 	for _, offsets := range found {
 		result.Append(c.M.Heap, value.Item{Value: c.String(text[offsets[0]:offsets[1]])})
 	}
 	return result
+}
+
+func matchResult(c *call, text string, offsets []int) value.Value {
+	result, extras := c.Array(groups(c, text, offsets)...), c.Object()
+	c.Put(extras, "index", indexAt(c, text, offsets[0]))
+	c.Put(extras, "groups", c.Unknownf("named groups are not modelled"))
+	result.Tag = extras
+	return result
+}
+
+func matchAll(c *call, text string) value.Value {
+	if _, ok := c.Arg(0).(*interp.RegExp); !ok {
+		return unmodelled(c)
+	}
+	found, _, doubt := matches(c, text, true)
+	if doubt != nil {
+		return doubt
+	}
+	results := c.Array()
+	for _, offsets := range found {
+		results.Append(c.M.Heap, value.Item{Value: matchResult(c, text, offsets)})
+	}
+	return results
 }
 
 func split(c *call, text string) value.Value {

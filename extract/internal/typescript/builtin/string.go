@@ -89,6 +89,13 @@ func textConversion(name string) textMethod {
 			}
 			return text
 		}
+	case "normalize":
+		return func(c *call, text string) value.Value {
+			if interp.Length(text) != len(text) {
+				return c.Unknownf("normalizing text beyond ASCII is not modelled")
+			}
+			return c.This
+		}
 	case "repeat":
 		return repeat
 	case "padStart", "padEnd":
@@ -198,6 +205,8 @@ func textSearch(name string) textMethod {
 		return func(c *call, text string) value.Value { return replace(c, text, name == "replaceAll") }
 	case "match":
 		return match
+	case "matchAll":
+		return matchAll
 	case "includes":
 		search = func(c *call, text, part string) value.Value { return c.Bool(strings.Contains(text, part)) }
 	case "startsWith":
@@ -218,7 +227,7 @@ func textSearch(name string) textMethod {
 		if doubt != nil {
 			return doubt
 		}
-		if c.Has(1) {
+		if c.Has(1) && (name != "localeCompare" || c.Has(2) || !strings.HasPrefix(c.Text(1), "en")) {
 			return c.Unknownf("a second argument of %s is not modelled", name)
 		}
 		return search(c, text, part)

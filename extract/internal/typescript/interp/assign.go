@@ -85,22 +85,7 @@ func (m *Machine) evalUpdate(n syntax.Node, s *scope) Value {
 
 func (m *Machine) evalDelete(n syntax.Node, s *scope) Value {
 	if r := m.reference(n, s); r.object != nil {
-		m.Each(r.object, func(object Value) Value {
-			return m.Each(m.ToKey(r.key, n.Span()), func(key Value) Value {
-				text, known := key.(value.String)
-				plain, isObject := object.(*value.Object)
-				switch {
-				case m.ended:
-				case known && isObject:
-					plain.Delete(m.Heap, text.Text)
-				case isObject:
-					plain.Thin(m.Heap, Doubt(key))
-				default:
-					m.Escape(object, value.Unknownf(n.Span(), "a part of it is deleted here, and which one is not known"))
-				}
-				return key
-			})
-		})
+		m.Delete(r.object, r.key, n.Span())
 	}
 	return value.Bool{True: true, At: n.Span()}
 }

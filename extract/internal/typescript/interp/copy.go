@@ -14,6 +14,22 @@ func (m *Machine) Plain(v Value) Value {
 	return copier{m: m, copies: map[Value]Value{}, asJSON: true}.copy(v)
 }
 
+const toJSONKey = "toJSON"
+
+// Sent returns a value as it goes over the wire. That takes a copy only in a program that has a toJSON.
+func (m *Machine) Sent(v Value) Value {
+	if !m.hasToJSON {
+		return v
+	}
+	return m.Plain(v)
+}
+
+// A Cloner is a native container that a deep copy does not share.
+type Cloner interface {
+	Value
+	Clone(m *Machine, copyPart func(Value) Value) Value
+}
+
 type copier struct {
 	m      *Machine
 	copies map[Value]Value
@@ -49,7 +65,7 @@ func (c copier) copy(v Value) Value {
 			return cause
 		}
 		if c.asJSON {
-			if toJSON, ok := m.Get(v, value.String{Text: "toJSON", At: v.At}).(*Function); ok {
+			if toJSON, ok := m.Get(v, value.String{Text: toJSONKey, At: v.At}).(*Function); ok {
 				return c.copy(m.Call(v.At, toJSON, v))
 			}
 		}
@@ -62,6 +78,8 @@ func (c copier) copy(v Value) Value {
 			object.Put(m.Heap, entry)
 		}
 		return object
+	case Cloner:
+		return v.Clone(m, c.copy)
 	case *Function, *nativeFunc, Symbol:
 		if c.asJSON {
 			return value.Undefined{At: v.Span()}

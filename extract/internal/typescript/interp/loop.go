@@ -2,6 +2,7 @@ package interp
 
 import (
 	"audit/extract/internal/value"
+	"audit/internal/source"
 	"audit/internal/syntax"
 )
 
@@ -155,12 +156,18 @@ func (m *Machine) execForEach(l *loop, s *scope) {
 		if n.Field("operator").Kind() == "in" {
 			subject = m.Keys(subject, at)
 		}
-		m.forEach(subject, n.Field("right"), visit)
+		if rest := m.forEach(subject, at, visit); rest != nil {
+			m.Repeat(rest, func() { visit(rest) })
+		}
 		return subject
 	})
 }
 
-func (m *Machine) forEach(subject Value, n syntax.Node, visit func(Value)) {
+// forEach visits the known items of a value, and returns why there may be more.
+func (m *Machine) forEach(subject Value, at source.Span, visit func(Value)) *value.Unknown {
+	if walker, ok := subject.(Walker); ok {
+		return walker.Walk(m, visit)
+	}
 	done := 0
 	// An array may change under the loop, as a work list does.
 	array, live := subject.(*value.Array)
@@ -168,15 +175,13 @@ func (m *Machine) forEach(subject Value, n syntax.Node, visit func(Value)) {
 		visit(array.Items()[done].Value)
 	}
 	if m.Stopped() {
-		return
+		return nil
 	}
-	items, rest := m.Items(subject, n.Span())
+	items, rest := m.Items(subject, at)
 	for _, item := range append([]value.Item(nil), items[min(done, len(items)):]...) {
 		if !m.Stopped() {
 			m.Visit(item.If, func() { visit(item.Value) })
 		}
 	}
-	if rest != nil {
-		m.Repeat(rest, func() { visit(rest) })
-	}
+	return rest
 }

@@ -53,6 +53,8 @@ type Options struct {
 	// MayMatter tells whether loading a file could bear on the result although none of its
 	// exports is read. Without it, those that seem to act could.
 	MayMatter func(file *source.File, acts bool) bool
+	// IsRegistry tells whether the containers of a file may bear on the result. Files that seem to fill them are then loaded.
+	IsRegistry func(file *source.File) bool
 	// Incidental tells whether a file is unlikely to bear on the result. Costly calls
 	// of its functions that repeat may then be passed over, and give an unknown.
 	Incidental func(file *source.File) bool
@@ -93,7 +95,9 @@ type Machine struct {
 	// readers holds the unknowns that come from such packages.
 	readers map[*value.Unknown]bool
 	// repeated holds the conditions of loops over unknowns.
-	repeated                 map[*value.Unknown]bool
+	repeated map[*value.Unknown]bool
+	// hasToJSON is set once any object has been given a toJSON.
+	hasToJSON                bool
 	narrowing                bool
 	skipped                  []Skip
 	rejections, blindImports []*value.Unknown

@@ -94,7 +94,7 @@ func (m *Machine) runModule(mod *Module) {
 	}
 	for i, written := 0, len(statements); i < len(statements) && !m.ended; i++ {
 		statement := statements[i]
-		if i < written-1 && startsTooEarly(statement, mod.scope) {
+		if i < written-1 && startsTooEarly(statement, statements[i+1:written], mod.scope) {
 			statements = append(statements, statement)
 			continue
 		}

@@ -39,6 +39,12 @@ type Iterable interface {
 	Items(m *Machine) (items []value.Item, rest *value.Unknown)
 }
 
+// A Walker is an Iterable that a loop may change as it goes.
+type Walker interface {
+	// Walk visits the known items, and returns why there may be more.
+	Walk(m *Machine, visit func(Value)) (rest *value.Unknown)
+}
+
 // An Enumerable is a native value that can be spread into an object.
 type Enumerable interface {
 	Value

@@ -79,6 +79,7 @@ func (m *Machine) define(object *value.Object, key, v Value, name syntax.Node) {
 		return
 	}
 	entry := newEntry(text, v)
+	m.hasToJSON = m.hasToJSON || text.Text == toJSONKey
 	// Overriding a spread is meant; the same key written twice in one literal is not.
 	if old, repeated := object.Lookup(text.Text); repeated && writtenIn(name.Parent(), old.Key.At) {
 		entry.Replaces = append(slices.Clip(old.Replaces), old.Key)
@@ -86,8 +87,11 @@ func (m *Machine) define(object *value.Object, key, v Value, name syntax.Node) {
 	object.Put(m.Heap, entry)
 }
 
+// IsSymbolic reports whether a key stands for a symbol or a private name.
+func IsSymbolic(key value.String) bool { return strings.HasPrefix(key.Text, hidden) }
+
 func newEntry(key value.String, v Value) value.Entry {
-	return value.Entry{Key: key, Value: v, Hidden: strings.HasPrefix(key.Text, hidden)}
+	return value.Entry{Key: key, Value: v, Hidden: IsSymbolic(key)}
 }
 
 // writtenIn reports whether a key stands directly in the literal that a node is or is part of.

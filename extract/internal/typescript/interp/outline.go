@@ -14,6 +14,8 @@ type outline struct {
 	static, dynamic []string
 	// acts is set when running the file may do more than declare things.
 	acts bool
+	// calls is set when a declaration calls a function or has a decorator, and collects when one makes an empty container.
+	calls, collects bool
 }
 
 var outlines = source.Derive(func(file *source.File) (*outline, error) {
@@ -26,12 +28,14 @@ var outlines = source.Derive(func(file *source.File) (*outline, error) {
 		}
 		if line[0] != ' ' && line[0] != '\t' {
 			o.acts = o.acts || !inTemplate && lineActs(trimmed)
+			o.calls = o.calls || lineCalls(trimmed)
 			if line[0] != '}' {
 				isType = strings.HasPrefix(line, "import type ") || strings.HasPrefix(line, "export type ")
 			}
 		} else if isFirst {
 			o.acts = true // the file is indented, so nothing can be told
 		}
+		o.collects = o.collects || lineCollects(line)
 		isFirst = false
 		if (strings.Count(line, "`")-strings.Count(line, "\\`"))%2 == 1 {
 			inTemplate = !inTemplate
@@ -84,6 +88,40 @@ func lineActs(line string) bool {
 	return !strings.HasPrefix(line, "export {")
 }
 
+// lineCalls reports whether a top-level line is a decorator, or declares the result of a call.
+func lineCalls(line string) bool {
+	_, initial, declares := strings.Cut(line, " = ")
+	if !declares {
+		initial, declares = strings.CutPrefix(line, "export default ")
+	}
+	return line[0] == '@' || declares && strings.IndexByte(initial, '(') > 0 && !strings.Contains(initial[:strings.IndexByte(initial, '(')], "function") && !strings.HasPrefix(initial, "async")
+}
+
+// lineCollects reports whether a line makes an empty container that lasts: at the top level, or as a field of a class.
+func lineCollects(line string) bool {
+	isLocal := line[0] == ' ' || line[0] == '\t'
+	if !strings.Contains(line, " = ") && !strings.Contains(line, "=[]") || isLocal && ContainsAny(line, "const ", "let ", "var ") {
+		return false
+	}
+	return ContainsAny(line, "= []", "=[]", "= {}", "= new Map", "= new Set")
+}
+
+// enlists reports whether a file may put what it declares into a registry that it imports.
+func (m *Machine) enlists(name string) bool {
+	o := m.outline(name)
+	if m.IsRegistry == nil || !o.calls && !o.acts {
+		return false
+	}
+	return slices.ContainsFunc(o.static, func(specifier string) bool {
+		target := m.fileOf(name, specifier)
+		if target == "" || !m.outline(target).collects {
+			return false
+		}
+		file, err := m.Files.Read(target)
+		return err == nil && m.IsRegistry(file)
+	})
+}
+
 func (m *Machine) outline(name string) *outline {
 	if file, err := m.Files.Read(name); err == nil && !strings.HasSuffix(name, ".json") && m.replacement(name) == nil {
 		o, _ := outlines.Of(file)
@@ -99,7 +137,7 @@ func (m *Machine) acting(name string) []string {
 		return found
 	}
 	m.actors[name] = nil
-	if o := m.outline(name); m.mayMatter(name, o.acts) {
+	if o := m.outline(name); m.mayMatter(name, o.acts) || m.enlists(name) {
 		found = []string{name}
 	} else {
 		for _, specifier := range o.static {

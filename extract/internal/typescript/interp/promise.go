@@ -2,11 +2,9 @@ package interp
 
 import (
 	"cmp"
-	"slices"
 
 	"audit/extract/internal/value"
 	"audit/internal/source"
-	"audit/internal/syntax"
 )
 
 // A Promise has always settled: async code runs to its end when it is called.
@@ -69,40 +67,6 @@ func (m *Machine) Await(v Value, at source.Span) Value {
 		}
 		return promise.Result
 	})
-}
-
-// startsTooEarly reports whether a statement such as "main().catch(...)" starts an async function that
-// uses a variable declared further down. It can do so only after an await, when the module has ended.
-func startsTooEarly(statement syntax.Node, s *scope) bool {
-	if statement.Kind() != "expression_statement" || statement.FirstNamed().Kind() == "await_expression" {
-		return false
-	}
-	callee := statement.FirstNamed()
-	for slices.Contains([]string{"call_expression", "member_expression", "unary_expression"}, callee.Kind()) {
-		callee = callee.FirstNamed()
-	}
-	cell := s.own(callee.Text())
-	if cell == nil {
-		return false
-	}
-	start, ok := cell.Get().(*Function)
-	if !ok || !start.node.Child("async").Exists() {
-		return false
-	}
-	for pending, i := []*Function{start}, 0; i < len(pending); i++ {
-		for name := range pending[i].Mentions() {
-			if cell = s.own(name); cell == nil {
-				continue
-			}
-			if cell.Get() == nil {
-				return true
-			}
-			if fn, ok := cell.Get().(*Function); ok && !slices.Contains(pending, fn) {
-				pending = append(pending, fn)
-			}
-		}
-	}
-	return false
 }
 
 // Rejections says where async functions threw on every path, whether or not that was handled.

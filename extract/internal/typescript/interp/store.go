@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"audit/extract/internal/value"
+	"audit/internal/source"
 )
 
 // Set assigns to the member of any value that any key names.
@@ -25,7 +26,22 @@ func (m *Machine) Set(target, key, v Value) {
 	})
 }
 
+// Refuses reports whether a value is frozen, and then throws as a change to it does.
+func (m *Machine) Refuses(target Value, at source.Span) bool {
+	if !value.IsFrozen(target) {
+		return false
+	}
+	// Outside a module the change is dropped in silence.
+	if mod := m.ModuleAt(at); mod != nil && (mod.isModule || len(mod.requests) > 0) {
+		m.TypeError(at, "a frozen value is changed")
+	}
+	return true
+}
+
 func (m *Machine) setMember(target Value, key value.String, v Value) {
+	if m.Refuses(target, key.At) {
+		return
+	}
 	switch target := target.(type) {
 	case *value.Object:
 		m.setProperty(target, key, v)
@@ -62,6 +78,7 @@ func (m *Machine) setProperty(object *value.Object, key value.String, v Value) {
 	if cause := object.Distrusted(); cause != nil {
 		m.Escape(v, cause)
 	}
+	m.hasToJSON = m.hasToJSON || key.Text == toJSONKey
 	object.Put(m.Heap, newEntry(key, v))
 }
 
@@ -84,4 +101,24 @@ func (m *Machine) setElement(array *value.Array, key value.String, v Value) {
 	default:
 		m.Escape(array, value.Unknownf(key.At, "this assignment to an array is not modelled"))
 	}
+}
+
+// Delete removes the member of any value that any key names.
+func (m *Machine) Delete(target, key Value, at source.Span) {
+	m.Each(target, func(object Value) Value {
+		return m.Each(m.ToKey(key, at), func(key Value) Value {
+			text, known := key.(value.String)
+			plain, isObject := object.(*value.Object)
+			switch {
+			case m.ended, m.Refuses(object, at):
+			case known && isObject:
+				plain.Delete(m.Heap, text.Text)
+			case isObject:
+				plain.Thin(m.Heap, Doubt(key))
+			default:
+				m.Escape(object, value.Unknownf(at, "a part of it is deleted here, and which one is not known"))
+			}
+			return key
+		})
+	})
 }

@@ -71,6 +71,10 @@ func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) 
 		return callee
 	case "catch":
 		return callee
+	case "startActiveSpan", "startSpan": // tracing runs the work once, and hands on its result
+		if work, ok := c.Arg(max(len(c.Args)-1, 0)).(*Function); ok {
+			return m.Call(c.At, work, nil, callee)
+		}
 	case "includes", "has", "indexOf", "join", "test", "json", "send", "write", "end", "stringify", "inspect":
 		return callee
 	case "bind":

@@ -32,6 +32,8 @@ func (h Host) fs(operation func(name string) (string, bool), wrap func(func(*cal
 			return wrap(h.reading(readFile))
 		case returns && name == "readdir":
 			return wrap(h.reading(readDir))
+		case returns && (name == "stat" || name == "lstat"):
+			return wrap(h.reading(stat))
 		case returns && name == "exists":
 			return wrap(h.exists)
 		}
@@ -112,17 +114,45 @@ func readFile(c *call, name string) value.Value {
 
 func readDir(c *call, name string) value.Value {
 	names := children(c, name)
-	if _, hasOptions := c.Arg(1).(*value.Object); hasOptions || len(names) == 0 {
+	var withTypes bool
+	if options, ok := c.Arg(1).(*value.Object); ok {
+		var doubt *value.Unknown
+		if withTypes, doubt = interp.Truth(c.Get(options, "withFileTypes")); doubt != nil || !interp.IsNullish(c.Get(options, "recursive")) {
+			return nil
+		}
+	}
+	if len(names) == 0 {
 		return nil
 	}
 	list := c.Array()
 	if expectsBuild(c.At.File) {
 		names = builtNames(names)
 	}
-	for _, name := range names {
-		list.Append(c.M.Heap, value.Item{Value: c.String(name)})
+	for _, child := range names {
+		item := c.String(child)
+		if withTypes {
+			entry := fileStatus(c, path.Join(name, child))
+			entry.Members["name"], item = item, entry
+		}
+		list.Append(c.M.Heap, value.Item{Value: item})
 	}
 	return list
+}
+
+func stat(c *call, name string) value.Value {
+	if !c.M.Files.Has(name) && len(children(c, name)) == 0 {
+		return nil
+	}
+	return fileStatus(c, name)
+}
+
+// fileStatus tells a file of the project from a folder.
+func fileStatus(c *call, name string) *interp.Namespace {
+	isFolder := len(children(c, name)) > 0
+	return interp.NewNamespace("the status of a file", members{
+		"isDirectory": interp.Func(func(c *call) value.Value { return c.Bool(isFolder) }),
+		"isFile":      interp.Func(func(c *call) value.Value { return c.Bool(!isFolder) }),
+	})
 }
 
 // expectsBuild reports whether a TypeScript file looks for scripts by the ending .js alone, as it can when it runs compiled.

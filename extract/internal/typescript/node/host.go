@@ -34,14 +34,16 @@ func (h Host) Packages() map[string]interp.Package {
 		return func(*interp.Machine, interp.Import) value.Value { return create() }
 	}
 	return map[string]interp.Package{
-		"fs":      h.fsPackage,
-		"path":    plain(h.path),
-		"url":     plain(urlModule),
-		"os":      plain(h.os),
-		"crypto":  plain(h.crypto),
-		"process": plain(h.process),
-		"module":  plain(moduleModule),
-		"events":  plain(eventsModule),
+		"fs":          h.fsPackage,
+		"path":        plain(h.path),
+		"url":         plain(urlModule),
+		"os":          plain(h.os),
+		"crypto":      plain(h.crypto),
+		"process":     plain(h.process),
+		"module":      plain(moduleModule),
+		"events":      plain(eventsModule),
+		"util":        plain(utilModule),
+		"async_hooks": plain(asyncHooksModule),
 	}
 }
 
@@ -123,32 +125,4 @@ func (h Host) os() *interp.Namespace {
 		"hostname": h.factFunc(orEmpty(os.Hostname)),
 		"platform": h.factFunc(platform),
 	})
-}
-
-func moduleModule() *interp.Namespace {
-	return interp.NewNamespace("module", members{"createRequire": interp.Func(func(c *call) value.Value {
-		if mod := c.M.ModuleAt(c.At); mod != nil {
-			return mod.Require()
-		}
-		return c.Unknownf("this use of createRequire is not modelled")
-	})})
-}
-
-// eventsModule gives EventEmitter just enough of a model that its subclasses have no unknown members.
-func eventsModule() *interp.Namespace {
-	emitter := &interp.Namespace{Name: "EventEmitter"}
-	emitter.Members = members{"EventEmitter": emitter}
-	emitter.New = interp.Func(func(c *call) value.Value {
-		instance := c.Object()
-		for _, name := range []string{"on", "once", "addListener", "off", "removeListener", "removeAllListeners", "setMaxListeners", "emit"} {
-			c.Put(instance, name, interp.Func(func(c *call) value.Value {
-				if name == "on" || name == "once" || name == "addListener" {
-					c.M.Later(c.Arg(1), c.Unknownf("whether this event occurs is not known"))
-				}
-				return c.This
-			}))
-		}
-		return instance
-	})
-	return emitter
 }

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"audit/extract/internal/typescript/interp"
@@ -33,7 +34,8 @@ func (h Host) path() *interp.Namespace {
 		"sep":        value.String{Text: "/"},
 		"join":       onTexts(func(c *call, parts []string) value.Value { return c.String(path.Clean(path.Join(parts...))) }),
 		"normalize":  onTexts(func(c *call, parts []string) value.Value { return c.String(path.Clean(parts[0])) }),
-		"resolve":    onTexts(h.resolve),
+		"resolve":    interp.Func(func(c *call) value.Value { return c.M.Apply(onTexts(h.resolve), fromLastAbsolute(c)) }),
+		"parse":      onTexts(parsePath),
 		"isAbsolute": onTexts(func(c *call, parts []string) value.Value { return c.Bool(isAbsolute(parts[0])) }),
 		"dirname":    onTexts(func(c *call, parts []string) value.Value { return c.String(path.Dir(path.Clean(parts[0]))) }),
 		"extname": onTexts(func(c *call, parts []string) value.Value {
@@ -55,6 +57,33 @@ func (h Host) path() *interp.Namespace {
 	})
 	module.Members["posix"] = module
 	return module
+}
+
+// fromLastAbsolute drops the arguments that an absolute path makes void, since they may be unknown.
+func fromLastAbsolute(c *call) *call {
+	for i := range slices.Backward(c.Args) {
+		if isAbsolute(c.Text(i)) {
+			items, rest := c.All(i)
+			return c.With(c.This, items, rest)
+		}
+	}
+	return c
+}
+
+func parsePath(c *call, parts []string) value.Value {
+	dir, base := path.Split(strings.TrimRight(parts[0], "/"))
+	if dir != "/" {
+		dir = strings.TrimSuffix(dir, "/")
+	}
+	ext, root := path.Ext(strings.TrimLeft(base, ".")), ""
+	if path.IsAbs(parts[0]) {
+		root = "/"
+	}
+	parsed := c.Object()
+	for _, part := range [][2]string{{"root", root}, {"dir", dir}, {"base", base}, {"ext", ext}, {"name", strings.TrimSuffix(base, ext)}} {
+		c.Put(parsed, part[0], c.String(part[1]))
+	}
+	return parsed
 }
 
 func (h Host) resolve(c *call, parts []string) value.Value {

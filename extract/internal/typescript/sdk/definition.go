@@ -41,6 +41,11 @@ func SchemaKeys() []string { return []string{"inputSchema", "input_schema", "par
 
 // Definition copies the members that the protocol knows from a tool object. It converts zod schemas as the SDK would.
 func (d *Definer) Definition(m *interp.Machine, tool *value.Object) *value.Object {
+	if toJSON, ok := m.Get(tool, value.String{Text: "toJSON", At: tool.At}).(*interp.Function); ok {
+		if sent, ok := m.Call(tool.At, toJSON, tool).(*value.Object); ok {
+			tool = sent
+		}
+	}
 	definition := protocolMembers(m, tool)
 	for _, key := range SchemaKeys()[1:] {
 		_, has := definition.Lookup("inputSchema")
@@ -50,11 +55,17 @@ func (d *Definer) Definition(m *interp.Machine, tool *value.Object) *value.Objec
 		}
 	}
 	for _, key := range []string{"inputSchema", "outputSchema"} {
-		if entry, ok := definition.Lookup(key); ok && IsZod(entry.Value) {
-			definition.Delete(m.Heap, key)
-			entry.Value = zod.ToolSchema(m, entry.Value, d.sender(m, tool.At.File), key == "outputSchema", entry.Key.At)
-			definition.Put(m.Heap, entry)
+		entry, ok := definition.Lookup(key)
+		if !ok {
+			continue
 		}
+		if IsZod(entry.Value) {
+			entry.Value = zod.ToolSchema(m, entry.Value, d.sender(m, tool.At.File), key == "outputSchema", entry.Key.At)
+		} else {
+			entry.Value = m.Sent(entry.Value)
+		}
+		definition.Delete(m.Heap, key)
+		definition.Put(m.Heap, entry)
 	}
 	return definition
 }

@@ -109,6 +109,11 @@ func (l *Library) duckTyped(name string, c *call) value.Value {
 	switch name {
 	case "wrapMcpServerWithSentry": // it times the handlers, and returns the server
 		return c.Arg(0)
+	case "createMcpHandler": // it serves a server as it is
+		if _, isServer := c.M.Base(c.Arg(0)).(*server); isServer {
+			return c.Unknownf("it is a handler of requests")
+		}
+		return l.setUp(c)
 	case "tool", "registerTool", "registerToolTask":
 		onUnknown = onUnknown && !firstIsObject && (len(c.Args) >= 2 || c.Rest != nil)
 	case "addTool":

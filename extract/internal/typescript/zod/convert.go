@@ -45,6 +45,8 @@ const (
 	SDK2
 	// FastMCP is fastmcp, before it closes the objects of an input schema.
 	FastMCP
+	// EarlyFastMCP is one before 3.34, which lists what a zod 4 schema gives rather than what it takes.
+	EarlyFastMCP
 )
 
 // ToolSchema returns the JSON Schema that a sender lists for a raw shape or a zod
@@ -105,7 +107,11 @@ func (l *library) send(s *Schema, sender Sender, output bool) value.Value {
 	case s.release >= zod4 && sender == EarlySDK:
 		return value.Unknownf(s.at, "this is zod 4, which the SDK converts only from its release 1.23 on")
 	case s.release >= zod4:
-		json := l.convert4(s, options4{draft7: sender != SDK2, input: !output && sender != FastMCP}, s.at)
+		input := !output
+		if sender >= FastMCP {
+			input = sender == FastMCP && s.release >= firstWithStandardJSON
+		}
+		json := l.convert4(s, options4{draft7: sender != SDK2, input: input}, s.at)
 		return l.edit(json, func(n node) {
 			if sender == SDK2 && n.get("type") == nil && !output {
 				n.text("type", "object")
@@ -115,7 +121,7 @@ func (l *library) send(s *Schema, sender Sender, output bool) value.Value {
 		return value.Unknownf(s.at, "this is zod 3, which version 2 of the SDK cannot convert")
 	}
 	options := defaults3()
-	options.strictUnions = sender != FastMCP
+	options.strictUnions = sender < FastMCP
 	if sender == SDK {
 		if options.pipeStrategy = "input"; output {
 			options.pipeStrategy = "output"

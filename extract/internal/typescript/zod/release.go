@@ -17,6 +17,8 @@ type Release int
 const (
 	zod3 Release = 325
 	zod4 Release = 400
+	// firstWithStandardJSON is the release from which a schema converts itself for any library.
+	firstWithStandardJSON Release = 402
 	// newest is the last release of zod that the model was checked against.
 	newest Release = 406
 )
