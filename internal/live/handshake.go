@@ -165,5 +165,8 @@ func (t *Target) explain(f *failure) *Trouble {
 	if f.lost == "" && f.link.web == nil && !t.settings.IsACP() {
 		return trouble.advise("check that it is an MCP server; raise `timeout` if it starts slowly, or set `framing: content-length` if it waits for that header")
 	}
+	if isSocket := f.link.web == nil && f.link.process == nil; isSocket && kind == Unreachable && !f.spoke {
+		return trouble.advise("something listens there, so check that it is the server, and its `protocol` and `framing`")
+	}
 	return trouble
 }
