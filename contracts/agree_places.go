@@ -67,7 +67,8 @@ func (c *contract) capture(file *source.File, place *config.Place, set *pattern.
 		return nil, nil
 	}
 	view := cmp.Or(place.View, c.View).Of(file)
-	return valuesOf(matchesOf(file, view, hits.Find(place.Compiled, view, pattern.Range{End: len(view)}))), nil
+	matches, err := search(hits, &place.Pattern, file, view, pattern.Range{End: len(view)})
+	return valuesOf(matches), err
 }
 
 func (c *contract) readSurface(s *side) error {

@@ -1,16 +1,16 @@
 package contracts
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 	"sync"
 
 	"audit/contracts/internal/outline"
 	"audit/internal/config"
+	"audit/internal/fault"
 	"audit/internal/mask"
 	"audit/internal/pattern"
 	"audit/internal/source"
-	"audit/rules"
 )
 
 // A document is a file while its contracts check it. It computes what they
@@ -25,6 +25,8 @@ type document struct {
 	buffers []*[]byte
 	parses  map[dialect]*parse
 	outline *outline.Outline
+	// unsearched says why a search of the file is incomplete.
+	unsearched error
 }
 
 // viewBuffers spare each file the cost of fresh memory for its views.
@@ -68,11 +70,16 @@ func (d *document) find(p *config.Pattern, view mask.View, part pattern.Range) [
 	if !d.hits.MayHold(p.Compiled) {
 		return nil
 	}
-	text := d.view(view)
-	return matchesOf(d.File, text, d.hits.Find(p.Compiled, text, part))
+	matches, err := search(d.hits, p, d.File, d.view(view), part)
+	d.unsearched = cmp.Or(d.unsearched, err)
+	return matches
 }
 
-func matchesOf(file *source.File, view string, found []pattern.Match) []match {
+func search(hits *pattern.Hits, p *config.Pattern, file *source.File, view string, part pattern.Range) ([]match, error) {
+	found := hits.Find(p.Compiled, view, part)
+	if len(found) > pattern.MostMatches {
+		return nil, fault.At(p.At(""), "%s has over %d matches in %s; make it more specific, or exclude the file", p.Compiled, pattern.MostMatches, file.Path)
+	}
 	matches := make([]match, 0, len(found))
 	for _, m := range found {
 		text := strings.Clone(view[m.Start:m.End])
@@ -86,75 +93,10 @@ func matchesOf(file *source.File, view string, found []pattern.Match) []match {
 		captured := value{text[m.Value.Start-m.Start : m.Value.End-m.Start], file.Span(m.Value.Start, m.Value.End)}
 		matches = append(matches, match{file.Span(start, m.End), text, captured})
 	}
-	return matches
+	return matches, nil
 }
 
 func (d *document) whole() pattern.Range { return pattern.Range{End: len(d.Text)} }
-
-// A visit is the check of one file by one contract, and what that found.
-type visit struct {
-	*contract
-	path string
-	// file is nil for a binary file.
-	file     *source.File
-	findings []rules.Finding
-
-	// applies says that the file meets `when`.
-	applies, hasScope, hasImports bool
-	// hasChosenInclude says that one of its includes meets `only`.
-	hasChosenInclude bool
-	// kept is for the kinds that span files. Most visits have none.
-	kept *kept
-}
-
-// kept is what a visit leaves for the kinds that span files.
-type kept struct {
-	required map[*config.Requirement][]match
-	values   []value
-	edges    []edge
-}
-
-func (v *visit) keep() *kept {
-	if v.kept == nil {
-		v.kept = &kept{required: map[*config.Requirement][]match{}}
-	}
-	return v.kept
-}
-
-func (v *visit) report(findings ...rules.Finding) { v.findings = append(v.findings, findings...) }
-
-func (v *visit) check(doc *document) error {
-	v.file = doc.File
-	v.applies = len(v.When) == 0 || slices.ContainsFunc(v.When, func(p config.Pattern) bool { return len(doc.find(&p, v.View, doc.whole())) > 0 })
-	if !v.applies {
-		return nil
-	}
-	if err := v.checkImports(doc); err != nil {
-		return err
-	}
-	scopes, err := v.scopes(doc)
-	if err != nil {
-		return err
-	}
-	v.checkForbidden(doc, scopes)
-	v.checkRequired(doc, scopes)
-	v.checkOrder(doc, scopes)
-	for _, check := range []func(*visit, *document, []scope) error{(*visit).checkLines, (*visit).checkQueries, (*visit).keepUnique} {
-		if err := check(v, doc, scopes); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// findIn returns the matches in some scopes. Scopes may nest, but a match is there once.
-func (v *visit) findIn(doc *document, p *config.Pattern, scopes []scope) []match {
-	var matches []match
-	for _, s := range areaOf(scopes) {
-		matches = append(matches, doc.find(p, v.View, s.Range)...)
-	}
-	return matches
-}
 
 // longestExcerpt is the number of bytes that an excerpt looks at.
 const longestExcerpt = 1000

@@ -76,9 +76,18 @@ func (c *contract) crowdedFolders(own []string) (findings []rules.Finding) {
 		if counts[folder] > c.Layout.MaxFiles {
 			finding := c.finding(startOf(folder), folder, "max-files", "the folder has %s, over the limit of %d; group them in folders below",
 				spell.Count(counts[folder], "file"), c.Layout.MaxFiles)
-			finding.Size = counts[folder]
+			finding.Size, finding.Related = counts[folder], firstFileOf(folder, own)
 			findings = append(findings, finding)
 		}
 	}
 	return findings
+}
+
+// firstFileOf points into a folder, since editors and CI systems can show only files.
+func firstFileOf(folder string, sorted []string) []rules.Related {
+	first, _ := slices.BinarySearch(sorted, folder+"/")
+	if first == len(sorted) || !isWithin(sorted[first], folder) || folder == "." {
+		return nil
+	}
+	return related(startOf(sorted[first]), "the first file in %s", folder)
 }

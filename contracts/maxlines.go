@@ -1,12 +1,12 @@
 package contracts
 
 import (
-	"cmp"
 	"strings"
 
 	"audit/contracts/internal/outline"
 	"audit/internal/mask"
 	"audit/internal/pattern"
+	"audit/internal/spell"
 )
 
 func (v *visit) checkLines(doc *document, scopes []scope) (err error) {
@@ -19,15 +19,24 @@ func (v *visit) checkLines(doc *document, scopes []scope) (err error) {
 			return err
 		}
 	}
-	noun := map[string]string{"code": "lines of code", "all": "lines", "pure": "pure lines"}[cmp.Or(v.MaxLines.Count, "code")]
 	for _, s := range scopes {
 		if lines := v.countLines(doc, s.Range); lines > v.MaxLines.Limit {
-			finding := v.finding(s.at.Position(), s.subject(), "", "%s has %d %s, over the limit of %d; split it", s, lines, noun, v.MaxLines.Limit)
+			finding := v.finding(s.at.Position(), s.subject(), "", "%s has %s, over the limit of %d; split it", s, describeLines(lines, v.MaxLines.Count), v.MaxLines.Limit)
 			finding.Size = lines
 			v.report(finding)
 		}
 	}
 	return nil
+}
+
+func describeLines(lines int, count string) string {
+	switch count {
+	case "all":
+		return spell.Count(lines, "line")
+	case "pure":
+		return spell.Count(lines, "pure line")
+	}
+	return spell.Count(lines, "line") + " of code"
 }
 
 func (v *visit) functionsIn(doc *document, within area) ([]scope, error) {

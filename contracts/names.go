@@ -25,7 +25,10 @@ func (c *contract) checkNames() []rules.Finding {
 		for _, folder := range foldersOf(paths) {
 			// The folders that the globs spell out are the user's own choice.
 			if !slices.ContainsFunc(c.Files, func(glob string) bool { return isWithin(source.Clean(glob), folder) }) {
-				findings = append(findings, c.judgeName(folder, "folder", c.Names.Of != "")...)
+				for _, finding := range c.judgeName(folder, "folder", c.Names.Of != "") {
+					finding.Related = firstFileOf(folder, paths)
+					findings = append(findings, finding)
+				}
 			}
 		}
 	}

@@ -160,7 +160,7 @@ func (r *run) visitFile(path string, visits []*visit) (isText bool, err error) {
 			return false, err
 		}
 	}
-	return true, nil
+	return true, doc.unsearched
 }
 
 // spansFiles reports whether the verdict on one file depends on the visits to others.

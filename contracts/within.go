@@ -10,8 +10,6 @@ import (
 	"audit/internal/fault"
 	"audit/internal/mask"
 	"audit/internal/pattern"
-	"audit/internal/spell"
-	"audit/rules"
 )
 
 // scopes returns the parts of the file that the contract looks at, in order.
@@ -25,7 +23,7 @@ func (v *visit) scopes(doc *document) (scopes []scope, err error) {
 		scopes, err = v.declaredScopes(doc)
 	}
 	if v.hasScope = v.hasScope || len(scopes) > 0; err == nil && !v.hasScope && v.Within.In == "each" && !v.AllowEmpty {
-		err = v.scopeNotFound([]*visit{v})
+		err = v.checkScopesFound([]*visit{v})
 	}
 	return scopes, err
 }
@@ -66,23 +64,51 @@ func (v *visit) declaredScopes(doc *document) ([]scope, error) {
 	}
 	var scopes []scope
 	for _, d := range o.Declarations {
-		owner := d.Path[:len(d.Path)-1]
-		if d.Kind == kind && isNamed(names, d.Path, o.Separator) && (kind == outline.Class || len(w.Class) == 0 || isNamed(w.Class, owner, o.Separator)) {
-			scopes = append(scopes, declared(d))
+		named := namesOf(names, d.Path, o.Separator)
+		if d.Kind != kind || len(named) == 0 {
+			continue
 		}
-	}
-	for _, doubt := range o.Doubts {
-		code := doc.view(mask.Code)[doubt.Span.Start:doubt.Span.End]
-		mayBeNamed := slices.ContainsFunc(wordsOf(code), func(word string) bool {
-			return isNamed(names, outline.Split(word), o.Separator) || endsAName(names, word)
-		})
-		// Text within a scope is searched as part of it, whatever it declares.
-		if mayBeNamed && !slices.ContainsFunc(scopes, func(s scope) bool { return s.holds(doubt.Span) && doubt.IsOmitted }) {
-			v.reportDoubt(doubt, "where a "+string(kind)+" begins or ends")
-			v.hasScope = true
+		var owners []*pattern.Pattern
+		if kind == outline.Function && len(w.Class) > 0 {
+			if owners = namesOf(w.Class, d.Path[:len(d.Path)-1], o.Separator); len(owners) == 0 {
+				continue
+			}
 		}
+		scopes = append(scopes, declared(d))
+		v.keep().declared = append(append(v.keep().declared, named...), owners...)
 	}
+	v.checkDoubts(doc, o, names, scopes)
 	return scopes, nil
+}
+
+// checkDoubts reports the code that could not be parsed and holds one of the names.
+func (v *visit) checkDoubts(doc *document, o outline.Outline, names []config.Pattern, scopes []scope) {
+	found := areaOf(scopes)
+	for _, doubt := range o.Doubts {
+		words := wordsOf(doc.view(mask.Code)[doubt.Span.Start:doubt.Span.End])
+		var named []*pattern.Pattern
+		for _, name := range names {
+			if slices.ContainsFunc(words, func(word string) bool {
+				return hasName(name, outline.Split(word), o.Separator) || lastPart(name) == word
+			}) {
+				named = append(named, name.Compiled)
+			}
+		}
+		if len(named) == 0 {
+			continue
+		}
+		v.hasScope, v.keep().declared = true, append(v.keep().declared, named...)
+		if len(v.Within.Function) > 0 {
+			// The function may belong to any of the classes.
+			for _, class := range v.Within.Class {
+				v.keep().declared = append(v.keep().declared, class.Compiled)
+			}
+		}
+		// A branch within a scope is searched as part of it, whatever it declares.
+		if !doubt.IsOmitted || !found.holds(doubt.Span) {
+			v.reportDoubt(doubt, "where a function or class begins or ends")
+		}
+	}
 }
 
 func (v *visit) reportDoubt(doubt outline.Doubt, what string) {
@@ -91,8 +117,7 @@ func (v *visit) reportDoubt(doubt outline.Doubt, what string) {
 
 // mayDeclare spares the parse of a file that lacks a name.
 func mayDeclare(text string, name config.Pattern) bool {
-	parts := outline.Split(name.Literal)
-	return name.Regex != "" || name.Compiled.IgnoreCase || strings.Contains(text, parts[len(parts)-1])
+	return name.Regex != "" || name.Compiled.IgnoreCase || strings.Contains(text, lastPart(name))
 }
 
 // wordsOf returns the identifiers of some code, each with its qualifiers.
@@ -100,74 +125,34 @@ func wordsOf(code string) []string {
 	return strings.FieldsFunc(code, func(r rune) bool { return r < 0x80 && !mask.IsWordByte(byte(r)) && r != ':' && r != '$' })
 }
 
-func endsAName(names []config.Pattern, word string) bool {
-	return slices.ContainsFunc(names, func(name config.Pattern) bool {
+func lastPart(name config.Pattern) string {
+	parts := outline.Split(name.Literal)
+	return parts[len(parts)-1]
+}
+
+// namesOf returns those of the names that a declaration has.
+func namesOf(names []config.Pattern, path []string, separator string) (had []*pattern.Pattern) {
+	for _, name := range names {
+		if hasName(name, path, separator) {
+			had = append(had, name.Compiled)
+		}
+	}
+	return had
+}
+
+// hasName counts qualifiers as far as a name spells them out, so /Save/ does not take all of FSaver.
+func hasName(name config.Pattern, path []string, separator string) bool {
+	if name.Regex == "" {
 		parts := outline.Split(name.Literal)
-		return parts[len(parts)-1] == word
-	})
-}
-
-// isNamed reports whether a declaration has one of the names. Qualifiers count
-// as far as a name spells them out, so /Save/ does not take all of FSaver.
-func isNamed(names []config.Pattern, path []string, separator string) bool {
-	return slices.ContainsFunc(names, func(name config.Pattern) bool {
-		if name.Regex == "" {
-			parts := outline.Split(name.Literal)
-			return len(parts) <= len(path) && slices.EqualFunc(parts, path[len(path)-len(parts):], func(a, b string) bool {
-				return a == b || name.Compiled.IgnoreCase && strings.EqualFold(a, b)
-			})
-		}
-		isQualified := strings.Contains(name.Regex, "::") || strings.Contains(name.Regex, `\.`)
-		for first := len(path) - 1; first >= 0 && (isQualified || first == len(path)-1); first-- {
-			if len(name.Compiled.All(strings.Join(path[first:], separator))) > 0 {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// scopeNotFound returns the error for visits none of which found the scope.
-func (c *contract) scopeNotFound(visits []*visit) error {
-	w := c.Within
-	where, remedy := fmt.Sprintf("any file of contract %q", c.ID), "correct `within`"
-	if len(visits) == 1 {
-		where = visits[0].path
+		return len(parts) <= len(path) && slices.EqualFunc(parts, path[len(path)-len(parts):], func(a, b string) bool {
+			return a == b || name.Compiled.IgnoreCase && strings.EqualFold(a, b)
+		})
 	}
-	if w.In == "each" && len(c.paths) > 1 {
-		remedy += ", exclude the file, or set `in: any`"
-	}
-	var at rules.Position
-	var what string
-	switch {
-	case len(w.Between) > 0:
-		at, what = w.Between[0].At(""), "the start marker "+w.Between[0].Compiled.String()
-	case len(w.Function) > 0:
-		at, what = w.At("function"), "function "+w.Function[0].Compiled.String()
-	default:
-		at, what = w.At("class"), "class "+w.Class[0].Compiled.String()
-	}
-	if near, ok := c.nearestName(visits); ok {
-		remedy = fmt.Sprintf("did you mean %q?", near)
-	}
-	return fault.At(at, "%s is not in %s, so nothing was checked there; %s", what, where, remedy)
-}
-
-func (c *contract) nearestName(visits []*visit) (string, bool) {
-	wanted := slices.Concat(c.Within.Function, c.Within.Class)
-	const mostParses = 10
-	if len(wanted) == 0 || wanted[0].Regex != "" || len(visits) > mostParses {
-		return "", false
-	}
-	var names []string
-	for _, v := range visits {
-		if v.file == nil {
-			continue
-		}
-		o, _ := v.outlineOf(c.run.open(v.file, nil), rules.Position{})
-		for _, d := range o.Declarations {
-			names = append(names, d.Name, d.Path[len(d.Path)-1])
+	isQualified := strings.Contains(name.Regex, "::") || strings.Contains(name.Regex, `\.`)
+	for first := len(path) - 1; first >= 0 && (isQualified || first == len(path)-1); first-- {
+		if len(name.Compiled.All(strings.Join(path[first:], separator))) > 0 {
+			return true
 		}
 	}
-	return spell.Nearest(wanted[0].Literal, names)
+	return false
 }

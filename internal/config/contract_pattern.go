@@ -146,6 +146,11 @@ func (c *Contract) compilePatterns() error {
 			return fault.At(p.At(""), "`view: code` hides what is in quotes, so this can never match; use `view: no-comments`")
 		}
 	}
+	for _, p := range c.Forbid {
+		if !c.Has("view") && opensComment(p.Text) {
+			return fault.At(p.At(""), "this forbids a comment, but the default view hides comments; add `view: raw`, or `view: no-comments` if a string is meant")
+		}
+	}
 	if c.Within != nil {
 		searched = append(searched, pointers(c.Within.Between)...)
 		named = pointers(c.Within.Function, c.Within.Class)
@@ -170,6 +175,11 @@ func (c *Contract) compilePatterns() error {
 		}
 	}
 	return nil
+}
+
+func opensComment(t Text) bool {
+	regex := strings.ReplaceAll(strings.TrimPrefix(strings.TrimPrefix(t.Regex, "^"), `\s*`), `\/`, "/")
+	return strings.HasPrefix(t.Literal, "//") || strings.HasPrefix(t.Literal, "/*") || strings.HasPrefix(regex, "//") || strings.HasPrefix(regex, `/\*`)
 }
 
 // holdsString reports whether a literal has a quote with a word right after it.

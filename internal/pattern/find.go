@@ -12,13 +12,17 @@ func (h *Hits) MayHold(p *Pattern) bool {
 	return !h.narrows(p) || slices.ContainsFunc(h.set.indexes[p], func(index int) bool { return len(h.offsets[index]) > 0 })
 }
 
+// MostMatches is the number of matches in one text that can be checked.
+const MostMatches = 200_000
+
 // Find returns the matches of a pattern in a part of a view: the scanned text,
-// perhaps with spaces in place of some characters. It finds just what All would.
+// perhaps with spaces in place of some characters. It finds just what All would,
+// but stops at the first match over MostMatches.
 func (h *Hits) Find(p *Pattern, view string, part Range) []Match {
 	text := view[part.Start:part.End]
 	var matches []Match
 	for _, window := range h.windows(p, text, part.Start) {
-		matches = p.appendMatches(matches, text, window)
+		matches = p.appendMatches(matches, text, window, MostMatches+1)
 	}
 	for i, m := range matches {
 		matches[i] = m.shifted(part.Start)

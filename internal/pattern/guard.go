@@ -50,10 +50,10 @@ func newGuards(p *Pattern) (*guards, error) {
 	return g, failure
 }
 
-func (g *guards) appendMatches(matches []Match, text string, window Range) []Match {
+func (g *guards) appendMatches(matches []Match, text string, window Range, most int) []Match {
 	from := window.Start
 	groups := g.first.FindStringSubmatchIndex(text[from:window.End])
-	for groups != nil {
+	for groups != nil && len(matches) < most {
 		match := newMatch(groups, from)
 		_, firstSize := utf8.DecodeRuneInString(text[match.Start:])
 		_, lastSize := utf8.DecodeLastRuneInString(text[:match.End])

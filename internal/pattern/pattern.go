@@ -6,6 +6,7 @@ package pattern
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -112,15 +113,15 @@ func newMatch(groups []int, base int) Match {
 
 // All returns the matches in a text, without the help of a Set.
 func (p *Pattern) All(text string) []Match {
-	return p.appendMatches(nil, text, Range{0, len(text)})
+	return p.appendMatches(nil, text, Range{0, len(text)}, math.MaxInt)
 }
 
-// appendMatches adds the matches that lie in a window of the text.
-func (p *Pattern) appendMatches(matches []Match, text string, window Range) []Match {
+// appendMatches adds the matches that lie in a window of the text, until there are `most`.
+func (p *Pattern) appendMatches(matches []Match, text string, window Range, most int) []Match {
 	if p.guards != nil {
-		return p.guards.appendMatches(matches, text, window)
+		return p.guards.appendMatches(matches, text, window, most)
 	}
-	for _, groups := range p.regex.FindAllStringSubmatchIndex(text[window.Start:window.End], -1) {
+	for _, groups := range p.regex.FindAllStringSubmatchIndex(text[window.Start:window.End], most-len(matches)) {
 		matches = append(matches, newMatch(groups, window.Start))
 	}
 	return matches

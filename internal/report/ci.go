@@ -22,6 +22,14 @@ func (o Options) located(at rules.Position) rules.Position {
 	return at
 }
 
+// placeOf returns where a CI system shows a finding. It cannot show a folder, so a file in it stands for one.
+func (o Options) placeOf(f rules.Finding) rules.Position {
+	if len(f.Related) > 0 && strings.HasPrefix(f.Related[0].File, f.File+"/") {
+		return o.located(f.Related[0].Position)
+	}
+	return o.located(f.Position)
+}
+
 // gravestFirst orders findings for readers that show only the first few.
 func gravestFirst(findings []rules.Finding) []rules.Finding {
 	slices.SortStableFunc(findings, func(a, b rules.Finding) int { return gravity(b) - gravity(a) })

@@ -111,6 +111,13 @@ func TestFindingWithoutAPlaceGetsOne(t *testing.T) {
 	}
 }
 
+func TestAFoldersFindingLiesOnAFileInIt(t *testing.T) {
+	finding := findingAt("src/dsp", 1, rules.Error, "the folder is crowded")
+	finding.Related = []rules.Related{{Position: rules.Position{File: "src/dsp/gain.ts", Line: 1, Column: 1}, Message: "the first file in src/dsp"}}
+	wantAll(t, render(t, "github", reportOf("contracts", finding)), "file=src/dsp/gain.ts,")
+	wantAll(t, render(t, "gitlab", reportOf("contracts", finding)), `"path": "src/dsp/gain.ts"`)
+}
+
 func TestDiffReadsAsReleaseNotes(t *testing.T) {
 	change := func(rule string, severity rules.Severity, subject, message string) rules.Finding {
 		return rules.Finding{Rule: rule, Severity: severity, Subject: subject, Tool: subject, Message: message}

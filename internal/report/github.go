@@ -22,7 +22,7 @@ func writeGitHub(w io.Writer, r *Report, options Options) error {
 		if f.Severity == rules.Note {
 			level = "notice"
 		}
-		at := options.located(f.Position)
+		at := options.placeOf(f)
 		fmt.Fprintf(t, "::%s file=%s,line=%d,col=%d,endColumn=%d,title=%s::%s\n", level, property.Replace(Plain(at.File)),
 			at.Line, at.Column, at.Column+max(at.Width, 1)-1, property.Replace(Plain(f.Rule)), message.Replace(fullMessage(f)))
 	}

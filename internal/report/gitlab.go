@@ -25,7 +25,7 @@ func writeGitLab(w io.Writer, r *Report, options Options) error {
 	findings := r.Findings()
 	issues := make([]gitLabIssue, len(findings))
 	for i, id := range fingerprints(findings) {
-		f, at := findings[i], options.located(findings[i].Position)
+		f, at := findings[i], options.placeOf(findings[i])
 		issues[i] = gitLabIssue{Description: Plain(f.Message), CheckName: f.Rule, Fingerprint: id, Severity: severities[f.Severity]}
 		issues[i].Location.Path, issues[i].Location.Lines.Begin = at.File, at.Line
 	}

@@ -55,7 +55,7 @@ func writeJUnit(w io.Writer, r *Report, options Options) error {
 			suite.Cases = append(suite.Cases, junitCase{Name: Plain(passed.Name), ClassName: suite.Name, File: Plain(at.File), Line: at.Line, Time: passed.Seconds})
 		}
 		for _, f := range check.Findings {
-			at := options.located(f.Position)
+			at := options.placeOf(f)
 			c := junitCase{Name: Plain(f.Subject), ClassName: Plain(f.Rule), File: Plain(at.File), Line: at.Line}
 			text := fmt.Sprintf("%s: %s: %s", Plain(at.String()), f.Severity, fullMessage(f))
 			if f.Severity.AtLeast(r.FailOn) {

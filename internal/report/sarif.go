@@ -114,7 +114,7 @@ func writeSARIF(w io.Writer, r *Report, options Options) error {
 			RuleIndex:           ruleIndex[f.Rule],
 			Level:               f.Severity,
 			Message:             sarifMessage(fullMessage(f)),
-			Locations:           []sarifLocation{sarifLocationOf(options.located(f.Position))},
+			Locations:           []sarifLocation{sarifLocationOf(options.placeOf(f))},
 			RelatedLocations:    sarifRelated(f, options),
 			PartialFingerprints: map[string]string{"audit/v1": id},
 		})

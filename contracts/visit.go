@@ -1,0 +1,77 @@
+package contracts
+
+import (
+	"slices"
+
+	"audit/internal/config"
+	"audit/internal/pattern"
+	"audit/internal/source"
+	"audit/rules"
+)
+
+// A visit is the check of one file by one contract, and what that found.
+type visit struct {
+	*contract
+	path string
+	// file is nil for a binary file.
+	file     *source.File
+	findings []rules.Finding
+
+	// applies says that the file meets `when`.
+	applies, hasScope, hasImports bool
+	// hasChosenInclude says that one of its includes meets `only`.
+	hasChosenInclude bool
+	// kept is for the kinds that span files. Most visits have none.
+	kept *kept
+}
+
+// kept is what a visit leaves for the kinds that span files.
+type kept struct {
+	required map[*config.Requirement][]match
+	values   []value
+	edges    []edge
+	// declared holds the names in `within` that the file has.
+	declared []*pattern.Pattern
+}
+
+func (v *visit) keep() *kept {
+	if v.kept == nil {
+		v.kept = &kept{required: map[*config.Requirement][]match{}}
+	}
+	return v.kept
+}
+
+func (v *visit) report(findings ...rules.Finding) { v.findings = append(v.findings, findings...) }
+
+func (v *visit) check(doc *document) error {
+	v.file = doc.File
+	v.applies = len(v.When) == 0 || slices.ContainsFunc(v.When, func(p config.Pattern) bool { return len(doc.find(&p, v.View, doc.whole())) > 0 })
+	if !v.applies {
+		return nil
+	}
+	if err := v.checkImports(doc); err != nil {
+		return err
+	}
+	scopes, err := v.scopes(doc)
+	if err != nil {
+		return err
+	}
+	v.checkForbidden(doc, scopes)
+	v.checkRequired(doc, scopes)
+	v.checkOrder(doc, scopes)
+	for _, check := range []func(*visit, *document, []scope) error{(*visit).checkLines, (*visit).checkQueries, (*visit).keepUnique} {
+		if err := check(v, doc, scopes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// findIn returns the matches in some scopes. Scopes may nest, but a match is there once.
+func (v *visit) findIn(doc *document, p *config.Pattern, scopes []scope) []match {
+	var matches []match
+	for _, s := range areaOf(scopes) {
+		matches = append(matches, doc.find(p, v.View, s.Range)...)
+	}
+	return matches
+}
