@@ -57,7 +57,7 @@ func (in *inspection) visit(node *jsontree.Node, subject string) {
 		case schema.NamesSchemas(keyword.Key), schema.HoldsSchemas(keyword.Key) && value.Is(jsontree.Array):
 			in.gap(subject, value.Gap)
 			in.replacedKeys(value, subject+".")
-		case keyword.Key == "$ref" && value.Is(jsontree.String):
+		case keyword.Key == "$ref" && value.Gap == nil:
 			in.gap(subject, schema.RefGap(in.rootOf(subject), node))
 		case !schema.HoldsSchemas(keyword.Key):
 			in.gap(subject, value.FirstGap())

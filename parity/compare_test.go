@@ -105,10 +105,11 @@ func TestCompareProperties(t *testing.T) {
 		"moved between variants": {
 			fmt.Sprintf(variants, ", 'hz': {}", ""), fmt.Sprintf(variants, "", ", 'hz': {}"), "parity/property-missing t.p.hz",
 		},
-		"recursion":        {fmt.Sprintf(recursive, "number"), fmt.Sprintf(recursive, "string"), "parity/type-mismatch t.p.gain; parity/type-mismatch t.p.next.gain"},
-		"broken reference": {"{'$ref': '#/$defs/gone'}", "{'type': 'string'}", "extract/unresolved t.p"},
-		"circular alias":   {"{'$ref': '#/properties/p'}", "{'type': 'string'}", "extract/unresolved t.p"},
-		"repeated member":  {"{'enum': ['a', 'a']}", "{'enum': ['a']}", "extract/duplicate t.p=a (warning)"},
+		"recursion":                 {fmt.Sprintf(recursive, "number"), fmt.Sprintf(recursive, "string"), "parity/type-mismatch t.p.gain; parity/type-mismatch t.p.next.gain"},
+		"broken reference":          {"{'$ref': '#/$defs/gone'}", "{'type': 'string'}", "extract/unresolved t.p"},
+		"reference that is no text": {"{'$ref': 5}", "{'type': 'string'}", "extract/unresolved t.p"},
+		"circular alias":            {"{'$ref': '#/properties/p'}", "{'type': 'string'}", "extract/unresolved t.p"},
+		"repeated member":           {"{'enum': ['a', 'a']}", "{'enum': ['a']}", "extract/duplicate t.p=a (warning)"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			reference, against := surfaceOf(t, "server", withProperty(test.reference)), surfaceOf(t, "native", withProperty(test.against))

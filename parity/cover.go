@@ -71,6 +71,7 @@ type cover struct {
 	surface  *extract.Surface
 	inputs   map[string]*schema.Schema
 	findings []rules.Finding
+	hints    spell.Budget
 
 	// written holds the suites' calls. The evidence is those, or the reports' calls.
 	written, evidence []*call
@@ -117,7 +118,7 @@ func (c *cover) unresolvedCall(call *call) {
 
 // unknownTools reports each name that cases use and no tool has, at its first use.
 func (c *cover) unknownTools() {
-	reported := map[string]bool{}
+	reported, tools := map[string]bool{}, c.surface.Names()
 	calls := c.written
 	if c.live != nil {
 		calls = slices.Concat(calls, c.evidence)
@@ -134,14 +135,14 @@ func (c *cover) unknownTools() {
 		reported[name] = true
 		finding := rules.New("params/tool-unknown", name, call.tool.At.Position(), fmt.Sprintf("%s has no tool %q", c.surface.Name, name))
 		finding.Tool = name
-		finding.Related = []rules.Related{{Position: c.surface.At, Message: listedHere(c.surface.Name+" lists its tools", name, c.surface.Names())}}
+		finding.Related = []rules.Related{{Position: c.surface.At, Message: c.listedHere(c.surface.Name+" lists its tools", name, tools)}}
 		c.report(finding)
 	}
 }
 
 // listedHere words the pointer to a list that lacks a name.
-func listedHere(list, name string, names []string) string {
-	if twin, ok := spell.Nearest(name, names); ok {
+func (c *cover) listedHere(list, name string, names []string) string {
+	if twin := c.hints.Nearest(name, names); twin != "" {
 		return fmt.Sprintf("%s here; it has %q", list, twin)
 	}
 	return list + " here"
@@ -149,11 +150,11 @@ func listedHere(list, name string, names []string) string {
 
 func (c *cover) count(scope Options, suites []*suite.Suite) *Coverage {
 	written, evidence := byTool(c.written), byTool(c.evidence)
+	doubtful := slices.DeleteFunc(evidence[""], func(call *call) bool { return call.toolGap == nil })
 	coverage := &Coverage{Tools: []ToolCoverage{}}
 	for _, tool := range slices.SortedFunc(slices.Values(c.surface.Tools), func(a, b *extract.Tool) int { return cmp.Compare(a.Name, b.Name) }) {
 		if scope.includes(tool.Name) {
-			t := toolCover{cover: c, tool: tool, input: c.inputs[tool.Name], written: written[tool.Name], calls: evidence[tool.Name]}
-			t.doubtful = slices.DeleteFunc(slices.Clone(evidence[""]), func(call *call) bool { return call.toolGap == nil })
+			t := toolCover{cover: c, tool: tool, input: c.inputs[tool.Name], written: written[tool.Name], calls: evidence[tool.Name], doubtful: doubtful}
 			coverage.Tools = append(coverage.Tools, t.count())
 			coverage.Totals.add(coverage.Tools[len(coverage.Tools)-1])
 		}

@@ -33,6 +33,11 @@ func (c *cover) readReports(suites []*suite.Suite) error {
 		return err
 	}
 	c.live, c.evidence = &liveTally{failed: map[string]int{}, handled: map[string]int{}}, nil
+	written := map[callKey][]*call{}
+	for _, call := range c.written {
+		written[call.key()] = append(written[call.key()], call)
+	}
+	ran := map[*call]bool{}
 	for _, name := range names {
 		if reports[name] == nil {
 			c.live.missing = append(c.live.missing, name)
@@ -40,18 +45,21 @@ func (c *cover) readReports(suites []*suite.Suite) error {
 				fmt.Sprintf("suite %q has no run report in %s; run it, or pass --static", name, c.ReportsFolder)))
 			continue
 		}
-		var ran []*call
 		for _, result := range reports[name].Results {
-			ran = append(ran, newCall(first[name], result.Node, c.CoverOptions))
-			c.judge(result, ran[len(ran)-1])
+			run := newCall(first[name], result.Node, c.CoverOptions)
+			cases := run.casesAmong(written)
+			for _, testCase := range cases {
+				ran[testCase] = true
+			}
+			c.judge(result, run, cases)
 		}
 		c.staleReport(name, reports[name], ran)
 	}
 	return nil
 }
 
-// judge decides what one result proves.
-func (c *cover) judge(result suite.Result, call *call) {
+// judge decides what one result proves. The cases are those that it may be a run of.
+func (c *cover) judge(result suite.Result, call *call, cases []*call) {
 	is := func(flag *bool, want bool) bool { return flag != nil && *flag == want }
 	refused := is(result.ResponseSuccess, false) || is(result.ResponseIsError, true)
 	rule, complaint := "params/case-failed", ""
@@ -78,29 +86,36 @@ func (c *cover) judge(result suite.Result, call *call) {
 	c.live.failed[call.tool.Str()]++
 	// The finding lies at the case if it is still there: a report's name changes with every run.
 	at, related := call.at, []rules.Related(nil)
-	if i := slices.IndexFunc(c.written, call.isRunOf); i >= 0 {
-		at, related = c.written[i].at, []rules.Related{{Position: call.at.Position(), Message: "its result is here"}}
+	if len(cases) > 0 {
+		at, related = cases[0].at, []rules.Related{{Position: call.at.Position(), Message: "its result is here"}}
 	}
 	finding := call.finding(rule, call.subject(c.Discriminator), at, call.title()+" "+complaint)
 	finding.Related = related
 	c.report(finding)
 }
 
-// isRunOf reports whether a result's call is a run of a written case. Values and
-// unknown scenarios hold times and random names, so they cannot be compared.
-func (c *call) isRunOf(written *call) bool {
-	return c.suite.Name == written.suite.Name && (c.scenario == written.scenario || written.scenario == "") &&
-		c.tool.Str() == written.tool.Str() && c.actionName() == written.actionName() &&
-		!slices.ContainsFunc(written.parameters, func(p jsontree.Member) bool {
-			return !p.Value.Conditional && c.parameter(p.Key) == nil && !p.Value.Is(jsontree.Unknown)
+// A callKey is what a case and its result have in common. Values hold times and random names, so they are no part of it.
+type callKey struct{ suite, scenario, tool, action string }
+
+func (c *call) key() callKey { return callKey{c.suite.Name, c.scenario, c.tool.Str(), c.actionName()} }
+
+// casesAmong returns the written cases that a result's call may be a run of.
+func (c *call) casesAmong(written map[callKey][]*call) []*call {
+	// A scenario that is not known, such as one with the time in it, is empty.
+	untitled := c.key()
+	untitled.scenario = ""
+	return slices.DeleteFunc(slices.Concat(written[c.key()], written[untitled]), func(testCase *call) bool {
+		return slices.ContainsFunc(testCase.parameters, func(p jsontree.Member) bool {
+			// An unknown value may have been undefined, and so not sent.
+			return c.parameter(p.Key) == nil && !p.Value.Conditional && !p.Value.Is(jsontree.Unknown)
 		})
+	})
 }
 
-func (c *cover) staleReport(name string, report *suite.RunReport, ran []*call) {
+func (c *cover) staleReport(name string, report *suite.RunReport, ran map[*call]bool) {
 	var unrun []*call
 	for _, written := range c.written {
-		if written.suite.Name == name && !written.conditional && cmp.Or(written.toolGap, written.actionGap, written.parametersGap) == nil &&
-			!slices.ContainsFunc(ran, func(run *call) bool { return run.isRunOf(written) }) {
+		if written.suite.Name == name && !written.conditional && cmp.Or(written.toolGap, written.actionGap, written.parametersGap) == nil && !ran[written] {
 			unrun = append(unrun, written)
 		}
 	}

@@ -93,14 +93,14 @@ func (t *toolCover) undeclared(rule, subject string, at, list source.Span, messa
 	t.report(finding)
 }
 
-// mayCover reports whether a call that could not be read in full passes a test.
-func (t *toolCover) mayCover(unknown func(*call) bool, has func(*call) bool) bool {
-	return slices.ContainsFunc(t.calls, unknown) || slices.ContainsFunc(t.doubtful, unknown) || slices.ContainsFunc(t.doubtful, has)
+// anyCall reports whether a call that is, or may be, of this tool passes a test.
+func (t *toolCover) anyCall(test func(*call) bool) bool {
+	return slices.ContainsFunc(t.calls, test) || slices.ContainsFunc(t.doubtful, test)
 }
 
 func (t *toolCover) actions(declared *schema.Enum) {
 	prefix := t.tool.Name + "." + t.Discriminator + "="
-	byAction := map[string][]*call{}
+	byAction, labels := map[string][]*call{}, declared.Labels()
 	for _, c := range t.calls {
 		if c.action == nil {
 			continue
@@ -109,11 +109,12 @@ func (t *toolCover) actions(declared *schema.Enum) {
 		if len(byAction[name]) == 0 && !declared.Open && !declared.Has(c.action) {
 			t.result.ExtraActions = append(t.result.ExtraActions, name)
 			t.undeclared("params/action-undeclared", prefix+name, c.action.At, declared.At,
-				fmt.Sprintf("tool %q has no action %q", t.tool.Name, name), listedHere("the tool lists its actions", name, declared.Labels()))
+				fmt.Sprintf("tool %q has no action %q", t.tool.Name, name), t.listedHere("the tool lists its actions", name, labels))
 		}
 		byAction[name] = append(byAction[name], c)
 	}
 	t.result.DeclaredActions, t.result.TestedActions = len(declared.Members), len(byAction)
+	unread := t.anyCall(func(c *call) bool { return c.actionGap != nil })
 	for _, member := range declared.Members {
 		name := schema.Label(member)
 		var combinations []string
@@ -121,7 +122,7 @@ func (t *toolCover) actions(declared *schema.Enum) {
 			combinations = append(combinations, c.combination())
 		}
 		t.result.Actions = append(t.result.Actions, ActionCoverage{name, len(byAction[name]), sortedSet(combinations)})
-		if len(byAction[name]) == 0 && !t.mayCover(func(c *call) bool { return c.actionGap != nil }, func(c *call) bool { return c.actionName() == name }) {
+		if len(byAction[name]) == 0 && !unread && !slices.ContainsFunc(t.doubtful, func(c *call) bool { return c.actionName() == name }) {
 			t.result.MissingActions = append(t.result.MissingActions, name)
 			t.gap("params/action-untested", prefix+name, member.At, fmt.Sprintf("%s calls action %q of tool %q", t.noCase(), name, t.tool.Name))
 		}
@@ -137,6 +138,7 @@ func (t *toolCover) optionalParameters() {
 			proven[parameter.Key] = proven[parameter.Key] || c.provesParameters
 		}
 	}
+	unread := t.anyCall(func(c *call) bool { return c.parametersGap != nil })
 	for _, property := range t.input.Properties().List {
 		name := property.Name
 		if name == t.Discriminator || name == t.Envelope || property.Requirement == schema.Required || property.Requirement == schema.RequirementUnknown {
@@ -147,7 +149,7 @@ func (t *toolCover) optionalParameters() {
 			t.result.CoveredOptionalParameters++
 			continue
 		}
-		if t.mayCover(func(c *call) bool { return c.parametersGap != nil }, func(c *call) bool { return c.parameter(name) != nil }) {
+		if unread || slices.ContainsFunc(t.doubtful, func(c *call) bool { return c.parameter(name) != nil }) {
 			continue
 		}
 		t.result.MissingOptionalParameters = append(t.result.MissingOptionalParameters, name)
@@ -165,6 +167,7 @@ func (t *toolCover) undeclaredParameters() {
 	if properties.Open {
 		return
 	}
+	reported, names := map[string]bool{}, properties.Names()
 	for _, c := range t.calls {
 		parameters := c.parameters
 		if c.action != nil {
@@ -172,12 +175,13 @@ func (t *toolCover) undeclaredParameters() {
 		}
 		for _, parameter := range parameters {
 			name := parameter.Key
-			if properties.Get(name) != nil || slices.Contains(t.result.ExtraParameters, name) {
+			if properties.Get(name) != nil || reported[name] {
 				continue
 			}
+			reported[name] = true
 			t.result.ExtraParameters = append(t.result.ExtraParameters, name)
 			t.undeclared("params/parameter-undeclared", t.tool.Name+"."+name, parameter.At, properties.At,
-				fmt.Sprintf("tool %q has no parameter %q", t.tool.Name, name), listedHere("the tool lists its properties", name, properties.Names()))
+				fmt.Sprintf("tool %q has no parameter %q", t.tool.Name, name), t.listedHere("the tool lists its properties", name, names))
 		}
 	}
 }

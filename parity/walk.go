@@ -26,6 +26,7 @@ type walk struct {
 	forCallers bool
 
 	differences []difference
+	hints       spell.Budget
 
 	tool   string
 	output bool
@@ -48,14 +49,6 @@ func oneSided(what aspect, subject, name string, holder int, at, belongs source.
 	return d
 }
 
-// twinOf returns the name among the other side's own that is nearest to this one.
-func twinOf(name string, othersOwn []string) string {
-	// With many strays on both sides the search is quadratic, and no hint is worth a wait.
-	const mostCandidates = 1000
-	twin, _ := spell.Nearest(name, othersOwn[:min(len(othersOwn), mostCandidates)])
-	return twin
-}
-
 func (w *walk) surfaces(sides [2]*extract.Surface) {
 	var byName [2]map[string]*extract.Tool
 	for i, surface := range sides {
@@ -75,7 +68,7 @@ func (w *walk) surfaces(sides [2]*extract.Surface) {
 				w.tools([2]*extract.Tool{tool, counterpart})
 			case counterpart == nil && !other.Partial:
 				d := oneSided(aspectTool, tool.Name, tool.Name, holder, tool.Definition.Get("name").At, source.Span{})
-				d.conditional, d.twin = tool.Conditional, twinOf(tool.Name, othersOwn)
+				d.conditional, d.twin = tool.Conditional, w.hints.Nearest(tool.Name, othersOwn)
 				w.add(d)
 			}
 		}
@@ -151,9 +144,9 @@ func (w *walk) actions(subject string, enums [2]*schema.Enum) {
 		for _, member := range members {
 			name := schema.Label(member)
 			d := oneSided(aspectAction, subject+"="+name, name, holder, member.At, enums[1-holder].At)
-			d.conditional, d.twin = member.Conditional, twinOf(name, othersOwn)
-			if i := slices.Index(othersOwn, d.twin); i >= 0 {
-				d.sides[1-holder].at = own[1-holder][i].At
+			d.conditional, d.twin = member.Conditional, w.hints.Nearest(name, othersOwn)
+			if d.twin != "" {
+				d.sides[1-holder].at = own[1-holder][slices.Index(othersOwn, d.twin)].At
 			}
 			w.add(d)
 		}

@@ -36,7 +36,7 @@ func (w *walk) properties(subject string, pair [2]*schema.Schema, top bool) {
 				w.property(path, [2]*schema.Property{property, counterpart}, top && property.Name == w.Discriminator)
 			case counterpart == nil && !others.Open:
 				d := oneSided(aspectProperty, path, property.Name, holder, property.At, others.At)
-				d.conditional, d.twin = property.Conditional, twinOf(property.Name, othersOwn)
+				d.conditional, d.twin = property.Conditional, w.hints.Nearest(property.Name, othersOwn)
 				if d.twin != "" {
 					d.sides[1-holder].at = others.Get(d.twin).At
 				}
@@ -81,9 +81,12 @@ func (w *walk) property(subject string, pair [2]*schema.Property, selector bool)
 func (w *walk) undeclaredRequirements(subject string, pair [2]*schema.Schema, declared [2]*schema.Properties) {
 	names := [2][]*jsontree.Node{pair[left].RequiredNames(), pair[right].RequiredNames()}
 	for holder := range names {
+		othersRequire := map[string]bool{}
+		for _, name := range names[1-holder] {
+			othersRequire[name.Text] = true
+		}
 		for _, name := range names[holder] {
-			if declared[holder].Get(name.Text) == nil &&
-				!slices.ContainsFunc(names[1-holder], func(other *jsontree.Node) bool { return other.Text == name.Text }) {
+			if declared[holder].Get(name.Text) == nil && !othersRequire[name.Text] {
 				w.add(oneSided(aspectRequired, subject+"."+name.Text, name.Text, holder, name.At, pair[1-holder].At))
 			}
 		}

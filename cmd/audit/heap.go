@@ -12,8 +12,6 @@ const (
 	// firstCollection is the memory in use at which garbage collection starts.
 	// Most runs end before that, and collecting would be a tenth of their work.
 	firstCollection = 48 << 20
-	// softLimit makes collection eager before a small CI machine runs out.
-	softLimit = 1 << 30
 )
 
 // tuneHeap suits the collector to a process that mostly lives for a tenth of
@@ -24,10 +22,10 @@ func tuneHeap() {
 	}
 	percent := debug.SetGCPercent(-1)
 	preferHugePages(usualHeap)
-	debug.SetMemoryLimit(firstCollection)
+	limit := debug.SetMemoryLimit(firstCollection)
 	// The first collection frees this pointer, and so brings back the usual pace.
 	runtime.AddCleanup(new(*byte), func(percent int) {
 		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(softLimit)
+		debug.SetMemoryLimit(limit)
 	}, percent)
 }

@@ -55,6 +55,9 @@ type Node struct {
 	Gap *Gap
 	// Replaced lists the keys that a later one displaced, probably by mistake.
 	Replaced []Member
+
+	// index tells where a large object's keys were when it was parsed. It is only a hint.
+	index map[string]int
 }
 
 // A Member is a key of an object, with its value.
@@ -135,6 +138,11 @@ func (n *Node) Fields() []Member {
 
 // Member returns the member with a key.
 func (n *Node) Member(key string) (Member, bool) {
+	if n != nil && n.index != nil {
+		if i := n.index[key]; i < len(n.Members) && n.Members[i].Key == key {
+			return n.Members[i], true
+		}
+	}
 	for _, member := range n.Fields() {
 		if member.Key == key {
 			return member, true
@@ -220,7 +228,10 @@ func (n *Node) dropRepeatedKeys() {
 		seen[member.Key] = len(kept)
 		kept = append(kept, member)
 	}
-	n.Members = kept
+	const indexFrom = 64
+	if n.Members = kept; len(kept) >= indexFrom {
+		n.index = seen
+	}
 }
 
 // Clone returns a deep copy.

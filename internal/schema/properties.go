@@ -7,19 +7,6 @@ import (
 	"audit/internal/source"
 )
 
-// A Requirement says whether a property must be sent.
-type Requirement uint8
-
-// The requirements.
-const (
-	Optional Requirement = iota
-	Required
-	// SometimesRequired depends on an unknown condition.
-	SometimesRequired
-	// RequirementUnknown means that the list of required names could not be read.
-	RequirementUnknown
-)
-
 // A Property is a named part of an object schema.
 type Property struct {
 	Name        string
@@ -98,106 +85,11 @@ func (s *Schema) Properties() *Properties {
 		}
 	}
 	all.At = all.At.Or(s.At)
+	needs := requirementsOf(objects)
 	for _, property := range all.List {
-		property.Requirement, property.RequiredAt = requirement(objects, property.Name)
+		property.Requirement, property.RequiredAt = needs.of(property.Name)
 	}
 	return all
-}
-
-// RequiredNames returns the names that every object branch surely requires, declared or not.
-func (s *Schema) RequiredNames() []*jsontree.Node {
-	if s.required == nil {
-		s.required = append([]*jsontree.Node{}, s.findRequiredNames()...)
-	}
-	return s.required
-}
-
-func (s *Schema) findRequiredNames() []*jsontree.Node {
-	objects := s.Only(Object).branches
-	if len(objects) == 0 {
-		return nil
-	}
-	var names []*jsontree.Node
-	for _, node := range objects[0] {
-		for _, name := range node.Get("required").Elements() {
-			if need, _ := requirement(objects, name.Str()); need == Required &&
-				!slices.ContainsFunc(names, func(earlier *jsontree.Node) bool { return earlier.Text == name.Text }) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
-
-func requirement(objects []branch, name string) (need Requirement, at source.Span) {
-	for _, b := range objects {
-		inBranch, place := b.requirement(name)
-		if inBranch == Optional {
-			return Optional, source.Span{}
-		}
-		need, at = max(need, inBranch), at.Or(place)
-	}
-	return need, at
-}
-
-func (b branch) requirement(name string) (need Requirement, at source.Span) {
-	for _, node := range b {
-		list := node.Get("required")
-		for _, item := range list.Elements() {
-			if item.Is(jsontree.String) && item.Text == name {
-				if !item.Conditional && !list.Conditional {
-					return Required, item.At
-				}
-				need, at = SometimesRequired, item.At
-			}
-		}
-		if list.FirstGap() != nil {
-			need = RequirementUnknown
-		}
-	}
-	return need, at
-}
-
-// Items returns the schema of an array's element at an index. An index past
-// TupleLength gives that of all further elements.
-func (s *Schema) Items(index int) *Schema {
-	var alternatives []branch
-	for _, b := range s.Only(Array).branches {
-		var nodes branch
-		for _, node := range b {
-			tuple, rest := itemsOf(node)
-			switch {
-			case tuple != nil && tuple.Gap != nil:
-				nodes = append(nodes, tuple)
-			case index < len(tuple.Elements()):
-				nodes = append(nodes, tuple.Items[index])
-			case rest != nil:
-				nodes = append(nodes, rest)
-			}
-		}
-		alternatives = append(alternatives, nodes)
-	}
-	return s.child(alternatives)
-}
-
-// TupleLength returns how many leading elements have schemas of their own.
-func (s *Schema) TupleLength() int {
-	length := 0
-	for _, b := range s.branches {
-		for _, node := range b {
-			tuple, _ := itemsOf(node)
-			length = max(length, len(tuple.Elements()))
-		}
-	}
-	return length
-}
-
-// itemsOf reads a tuple in the spelling of draft 7 or of 2020-12.
-func itemsOf(node *jsontree.Node) (tuple, rest *jsontree.Node) {
-	if items := node.Get("items"); items.Is(jsontree.Array) {
-		return items, node.Get("additionalItems")
-	}
-	return node.Get("prefixItems"), node.Get("items")
 }
 
 // Values returns the schema of an object's undeclared properties, or nil when no branch gives one.

@@ -55,7 +55,7 @@ func (s *Schema) reject(value *jsontree.Node, budget *int) *Rejection {
 	}
 	var first *Rejection
 	for _, alternative := range s.Branches() {
-		if alternative.branches[0].types()&own == 0 {
+		if accepted, _ := alternative.Types(); accepted&own == 0 {
 			continue
 		}
 		rejection := alternative.rejectInBranch(value, own, budget)

@@ -2,9 +2,7 @@ package schema
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	"audit/internal/jsontree"
@@ -28,11 +26,12 @@ type Schema struct {
 	branches []branch
 
 	// A thousand cases ask for the same parts, so those are kept. A Schema is for one goroutine.
-	properties *Properties
-	enum       *Enum
-	hasEnum    bool
-	split      []*Schema
-	required   []*jsontree.Node
+	properties                    *Properties
+	enum                          *Enum
+	types                         Types
+	hasEnum, hasTypes, typesKnown bool
+	split                         []*Schema
+	required                      []*jsontree.Node
 }
 
 // A branch is a list of schema objects that must all hold.
@@ -142,38 +141,6 @@ func (e *expansion) one(node *jsontree.Node) []branch {
 func acceptsNothing(node *jsontree.Node) bool {
 	not := node.Get("not")
 	return not.Is(jsontree.Object) && len(not.Members) == 0 && not.Gap == nil
-}
-
-// Resolve follows a reference within one schema. It returns nil for any other.
-func Resolve(root *jsontree.Node, ref string) *jsontree.Node {
-	pointer, local := strings.CutPrefix(ref, "#")
-	pointer, err := url.PathUnescape(pointer)
-	if !local || err != nil || pointer != "" && pointer[0] != '/' {
-		return nil
-	}
-	node := root
-	for _, token := range strings.Split(pointer, "/")[1:] {
-		if index, err := strconv.Atoi(token); err == nil && index >= 0 && index < len(node.Elements()) {
-			node = node.Items[index]
-		} else {
-			node = node.Get(strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~"))
-		}
-	}
-	return node
-}
-
-// RefGap says why the $ref of a node in root leads to no schema, or returns nil.
-func RefGap(root, node *jsontree.Node) *jsontree.Gap {
-	ref := node.Get("$ref")
-	for hops := 0; node.Get("$ref").Is(jsontree.String); hops++ {
-		if hops > jsontree.MaxDepth {
-			return &jsontree.Gap{At: ref.At, Reason: fmt.Sprintf("$ref %q leads in a circle", ref.Text)}
-		}
-		if node = Resolve(root, node.Get("$ref").Text); node == nil {
-			return &jsontree.Gap{At: ref.At, Reason: fmt.Sprintf("$ref %q names nothing in this schema, and only local references are followed", ref.Text)}
-		}
-	}
-	return nil
 }
 
 // Only returns the part of the schema that accepts one of some types.

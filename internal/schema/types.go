@@ -72,14 +72,16 @@ func (t Types) String() string {
 
 // Types returns the types that the schema accepts, and whether that is certain.
 func (s *Schema) Types() (types Types, known bool) {
-	known = !s.Unknown
-	for _, b := range s.branches {
-		types |= b.types()
-		for _, node := range b {
-			known = known && node.Get("type").FirstGap() == nil
+	if !s.hasTypes {
+		s.hasTypes, s.typesKnown = true, !s.Unknown
+		for _, b := range s.branches {
+			s.types |= b.types()
+			for _, node := range b {
+				s.typesKnown = s.typesKnown && node.Get("type").FirstGap() == nil
+			}
 		}
 	}
-	return types, known
+	return s.types, s.typesKnown
 }
 
 // HasConditionalTypes reports whether some of the types are there on some paths only.

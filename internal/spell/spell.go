@@ -31,6 +31,20 @@ func Nearest(name string, candidates []string) (string, bool) {
 	return best, best != ""
 }
 
+// A Budget bounds the search for near misses. With thousands of strays on both
+// sides that is quadratic, and no hint is worth a wait. The zero Budget is full.
+type Budget struct{ spent int }
+
+// Nearest is the function of that name, and gives "" once the budget is spent.
+func (b *Budget) Nearest(name string, candidates []string) string {
+	const mostComparisons = 500_000
+	if b.spent += len(candidates); b.spent > mostComparisons {
+		return ""
+	}
+	near, _ := Nearest(name, candidates)
+	return near
+}
+
 // Hint ends a message about a name that is not among the valid ones: with the
 // nearest of them, or else with a list.
 func Hint(name string, valid []string) string {
