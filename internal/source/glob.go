@@ -46,11 +46,11 @@ func CheckGlob(glob string) error {
 
 // Glob returns the files that match a glob and none of the exclusions, sorted.
 func (s *Set) Glob(glob string, exclude []string) ([]string, error) {
-	paths, err := s.paths()
+	prefix := literalFolder(glob)
+	paths, err := s.within(prefix, exclude)
 	if err != nil {
 		return nil, err
 	}
-	prefix := literalFolder(glob)
 	first, _ := slices.BinarySearch(paths, prefix)
 	var matches []string
 	for _, file := range paths[first:] {
@@ -89,7 +89,7 @@ func (s *Set) whyNoMatch(glob string) string {
 	if matches, _ := s.Glob(glob, nil); len(matches) > 0 {
 		return "`exclude` removes all that it names"
 	}
-	paths, _ := s.paths()
+	paths, _ := s.Paths()
 	clean := Clean(glob)
 	if near, ok := spell.Nearest(clean, paths); ok {
 		return fmt.Sprintf("did you mean %q?", near)

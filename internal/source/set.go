@@ -17,18 +17,14 @@ import (
 // MaxFileSize is the size of the largest file that is read.
 const MaxFileSize = 32 << 20
 
-// A Lister is a file system that knows the project's files better or faster
-// than a walk would, as git does.
-type Lister interface {
-	ListFiles() ([]string, error)
-}
-
 // A Set is a file tree whose files are read and decoded at most once. It is
 // itself an fs.FS, so it passes through public functions and keeps its cache.
 // It is safe for concurrent use.
 type Set struct {
 	fs.FS
-	paths func() ([]string, error)
+	// listed gives what a Lister knows. Without one, the walker finds the files.
+	listed, paths func() ([]string, error)
+	walker        *walker
 
 	mu    sync.Mutex
 	files map[string]func() (*File, error)
@@ -39,25 +35,10 @@ func Wrap(fsys fs.FS) *Set {
 	if set, ok := fsys.(*Set); ok {
 		return set
 	}
-	return &Set{
-		FS:    fsys,
-		files: map[string]func() (*File, error){},
-		paths: sync.OnceValues(func() ([]string, error) {
-			paths, err := list(fsys)
-			slices.Sort(paths)
-			return slices.Compact(paths), err
-		}),
-	}
-}
-
-// Paths returns the project's files, sorted. The caller must not change the slice.
-func (s *Set) Paths() ([]string, error) { return s.paths() }
-
-// Has reports whether path is a file of the project, with exactly this case.
-func (s *Set) Has(path string) bool {
-	paths, _ := s.paths()
-	_, found := slices.BinarySearch(paths, path)
-	return found
+	set := &Set{FS: fsys, walker: newWalker(fsys), files: map[string]func() (*File, error){}}
+	set.listed = sync.OnceValues(func() ([]string, error) { return listed(fsys) })
+	set.paths = sync.OnceValues(func() ([]string, error) { return set.within("", nil) })
+	return set
 }
 
 // Read returns a file. It need not be among Paths: a reports folder is read even when git ignores it.
@@ -82,11 +63,17 @@ func (s *Set) Loaded() []string {
 // Load reads and decodes one file outside any set. Positions call it by the name shown.
 func Load(fsys fs.FS, path, shown string) (*File, error) {
 	data, err := readLimited(fsys, path)
+	remedy := ""
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
+		switch err = pathErr.Err; {
+		case errors.Is(err, fs.ErrPermission):
+			remedy = "; make it readable, or exclude it"
+		case !errors.Is(err, fs.ErrNotExist):
+			remedy = "; a symlink must lead to a file inside the root, so mend it or exclude it"
+		}
 	}
 	if err != nil {
-		return nil, fault.At(rules.Position{File: shown}, "cannot read the file: %w", err)
+		return nil, fault.At(rules.Position{File: shown}, "cannot read the file: %w%s", err, remedy)
 	}
 	return NewFile(shown, data)
 }
@@ -116,36 +103,4 @@ func readLimited(fsys fs.FS, path string) ([]byte, error) {
 		return nil, errTooLarge
 	}
 	return buffer.Bytes(), nil
-}
-
-func list(fsys fs.FS) ([]string, error) {
-	if lister, ok := fsys.(Lister); ok {
-		return lister.ListFiles()
-	}
-	return walk(fsys, ".")
-}
-
-// walk lists the files below dir, for a tree that git does not know.
-func walk(fsys fs.FS, dir string) ([]string, error) {
-	var paths []string
-	err := fs.WalkDir(fsys, dir, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return fmt.Errorf("cannot list the project's files: %w", err)
-		case entry.Name() == ".git" || entry.Name() == "node_modules":
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case entry.IsDir(), entry.Type() == fs.ModeSymlink && isDir(fsys, path):
-		default:
-			paths = append(paths, path)
-		}
-		return nil
-	})
-	return paths, err
-}
-
-func isDir(fsys fs.FS, path string) bool {
-	info, err := fs.Stat(fsys, path)
-	return err == nil && info.IsDir()
 }

@@ -3,6 +3,7 @@ package source
 import (
 	"encoding/binary"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -105,5 +106,30 @@ func TestWorkTreeStaysInsideItsRoot(t *testing.T) {
 		if _, err := set.Read(path); (err == nil) != readable {
 			t.Errorf("reading %s gave %v", path, err)
 		}
+	}
+}
+
+// walkLog notes the folders that are listed.
+type walkLog struct {
+	fstest.MapFS
+	listed []string
+}
+
+func (w *walkLog) ReadDir(name string) ([]fs.DirEntry, error) {
+	w.listed = append(w.listed, name)
+	return w.MapFS.ReadDir(name)
+}
+
+func TestExcludedFolderIsWalkedOnlyForAnImport(t *testing.T) {
+	tree := &walkLog{MapFS: fstest.MapFS{"src/a.h": {}, "src/Vendor/json.h": {}, "Build/huge.o": {}}}
+	set := Wrap(tree)
+	if paths, err := set.Glob("**", []string{"**/Vendor/**", "./Build/", "src/*.md"}); err != nil || !slices.Equal(paths, []string{"src/a.h"}) {
+		t.Errorf("listed %v, %v", paths, err)
+	}
+	if !set.Has("src/Vendor/json.h") || set.Has("src/Vendor/Json.h") {
+		t.Error("an excluded file must be found by its exact name, and only by that")
+	}
+	if want := []string{".", "src", "src/Vendor"}; !slices.Equal(tree.listed, want) {
+		t.Errorf("walked %v, want %v", tree.listed, want)
 	}
 }

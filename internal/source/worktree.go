@@ -46,7 +46,7 @@ func (w *WorkTree) Stat(name string) (fs.FileInfo, error) {
 // ones and the untracked ones that are not ignored.
 func (w *WorkTree) ListFiles() ([]string, error) {
 	if _, inRepository := FindUpward(w.root.Name(), ".git"); !inRepository {
-		return walk(w, ".")
+		return nil, errUnlisted
 	}
 	// The monitor is a program that the repository's own config names.
 	command := exec.Command("git", "-c", "core.fsmonitor=false", "ls-files", "-z", "-t", "--stage",
@@ -56,7 +56,7 @@ func (w *WorkTree) ListFiles() ([]string, error) {
 	listing, err := command.Output()
 	if err != nil || len(listing) == 0 {
 		// With no git, or in a folder that it ignores, a walk can only find more.
-		return walk(w, ".")
+		return nil, errUnlisted
 	}
 	return w.listedFiles(string(listing))
 }
@@ -80,7 +80,7 @@ func (w *WorkTree) listedFiles(listing string) ([]string, error) {
 			}
 		case mode == submodule || strings.HasSuffix(name, "/"):
 			if name = strings.TrimSuffix(name, "/"); isDir(w, name) {
-				nested, err := walk(w, name)
+				nested, err := newWalker(w).files(name, nil)
 				if err != nil {
 					return nil, err
 				}
