@@ -47,6 +47,12 @@ evidence is the newest run report of each suite instead.`,
 			OptionalStrict: given(&optionalStrict, "optional-strict", "coverage-strict"),
 			Deep:           given(&deep, "deep"),
 		}
+		if strict {
+			p.Config.Enforce("params/parameter-undeclared")
+		}
+		if optionalStrict {
+			p.Config.Enforce("params/optional-untested")
+		}
 		if live {
 			options.Mode = "live"
 		} else if static || flags.Changed("live") {

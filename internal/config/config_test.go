@@ -47,7 +47,7 @@ func TestValuesAreReadAsWritten(t *testing.T) {
 	if files, version := c.Surfaces["a"].Files, c.Surfaces["b"].Defines["V"]; len(files) != 1 || version != "1.10" {
 		t.Errorf("got the files %v and the version %s", files, version)
 	}
-	for id, want := range map[string]rules.Severity{"parity/tool-extra": rules.Off, "parity/action-extra": rules.Note, "extract/duplicate": ""} {
+	for id, want := range map[string]rules.Severity{"parity/tool-extra": rules.Off, "parity/action-extra": rules.Note, "extract/duplicate": "", "parity/description-mismatch": ""} {
 		if got, _ := c.SeverityOf(id); got != want {
 			t.Errorf("%s has the severity %q, want %q", id, got, want)
 		}

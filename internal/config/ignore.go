@@ -42,6 +42,9 @@ func (c *Config) SeverityOf(id string) (rules.Severity, bool) {
 	if severity, ok := c.Severity[id]; ok {
 		return severity, true
 	}
+	if record, _ := rules.Lookup(id); record.Severity == rules.Off {
+		return "", false // it is turned on by name only
+	}
 	best := ""
 	for pattern := range c.Severity {
 		if matchStars(pattern, id) && (len(pattern) > len(best) || len(pattern) == len(best) && pattern < best) {
@@ -49,6 +52,14 @@ func (c *Config) SeverityOf(id string) (rules.Severity, bool) {
 		}
 	}
 	return c.Severity[best], best != ""
+}
+
+// Enforce makes a rule an error, whatever the file says, as a flag may ask.
+func (c *Config) Enforce(id string) {
+	if c.Severity == nil {
+		c.Severity = map[string]rules.Severity{}
+	}
+	c.Severity[id] = rules.Error
 }
 
 // RuleIDs returns the id of every rule that a run with this config can report.

@@ -19,7 +19,7 @@ func ApplyConfig(r *report.Report, c *config.Config, settled func(rule string) b
 	var ignored []rules.Finding
 	keep := func(findings []rules.Finding) (kept []rules.Finding) {
 		for _, finding := range findings {
-			if severity, ok := c.SeverityOf(finding.Rule); ok {
+			if severity, ok := c.SeverityOf(finding.Rule); ok && (severity == rules.Off || !isConditional(finding)) {
 				finding.Severity = severity
 			}
 			matched := false
@@ -45,6 +45,13 @@ func ApplyConfig(r *report.Report, c *config.Config, settled func(rule string) b
 		r.Checks[0].Findings = append(r.Checks[0].Findings, keep(unusedEntries(c, used, settled))...)
 	}
 	r.Ignored += len(report.Distinct(ignored))
+}
+
+// isConditional tells a finding that is only a note because it depends on a
+// condition. It stays one, whatever severity its rule is given.
+func isConditional(finding rules.Finding) bool {
+	record, _ := rules.Lookup(finding.Rule)
+	return finding.Severity == rules.Note && record.ID != rules.AnyContract && record.Severity.AtLeast(rules.Warning)
 }
 
 func unusedEntries(c *config.Config, used []bool, settled func(rule string) bool) []rules.Finding {
