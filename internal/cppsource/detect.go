@@ -178,18 +178,21 @@ func commonFolder(files []string) string {
 	return folder
 }
 
-// globOver returns a glob for the C++ files in the folder that holds some files, so that it covers new tools too.
+// globOver returns a glob for the C++ files in the folder that holds some files. So that it
+// covers new tools too, it has every extension that the project uses, and always one for headers.
 func globOver(files, paths []string) string {
-	folder := commonFolder(files)
 	var extensions []string
 	for _, name := range paths {
-		if strings.HasPrefix(name, folder) && syntax.LanguageOf(name) == syntax.CPP {
+		if syntax.LanguageOf(name) == syntax.CPP {
 			extensions = append(extensions, path.Ext(name)[1:])
 		}
 	}
+	if !slices.ContainsFunc(extensions, func(extension string) bool { return strings.HasPrefix(extension, "h") }) {
+		extensions = append(extensions, "h")
+	}
 	slices.Sort(extensions)
 	if extensions = slices.Compact(extensions); len(extensions) == 1 {
-		return folder + "**/*." + extensions[0]
+		return commonFolder(files) + "**/*." + extensions[0]
 	}
-	return folder + "**/*.{" + strings.Join(extensions, ",") + "}"
+	return commonFolder(files) + "**/*.{" + strings.Join(extensions, ",") + "}"
 }

@@ -39,6 +39,10 @@ func TestDetect(t *testing.T) {
 			{Name: "desk", Files: []string{"apps/desk.cpp"}, Register: "register_tool"},
 			{Name: "rack", Files: []string{"apps/rack.cpp"}, Register: "register_tool"},
 		}},
+		"a tool may move into a header": {map[string]string{"Mcp/Mute.cpp": class("FMute", "mute")},
+			[]Guess{{Name: "Mcp", Files: []string{"Mcp/**/*.{cpp,h}"}, Register: "REGISTER_MIXER_TOOL"}}},
+		"a method called tool": {map[string]string{"desk.cpp": `int main() { mcp::Server s; s.tool("mute", schema(), onMute); }`},
+			[]Guess{{Name: "desk", Files: []string{"desk.cpp"}, Register: "tool"}}},
 		"a toolbar is no server": {map[string]string{"ui.cpp": "int main() { toolbar->AddTool(1); }"}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package cppsource
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -35,7 +36,7 @@ func sketchOf(file *source.File) *sketch {
 	s := &sketch{path: file.Path}
 	lower := strings.ToLower(file.Text)
 	s.speaksMCP = strings.Contains(lower, "mcp") || strings.Contains(lower, "inputschema") || strings.Contains(lower, `"tools/list"`)
-	hints := []string{"inputschema", "input_schema", "registertool", "register_tool", "addtool", "add_tool", "toolreg", "tool_reg", "mcptool", "mcp_tool", "int main", "auto main"}
+	hints := []string{"inputschema", "input_schema", "registertool", "register_tool", "addtool", "add_tool", "toolreg", "tool_reg", "mcptool", "mcp_tool", "int main", "auto main", `tool("`}
 	if !slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) }) &&
 		(!strings.Contains(lower, "tool") || !strings.Contains(lower, "schema()") && !strings.Contains(lower, "::register(")) {
 		return s
@@ -51,6 +52,10 @@ func sketchOf(file *source.File) *sketch {
 			s.hasMain = true
 		case matches(tokens[i+1:], "=", "{") || matches(tokens[i+1:], "{"):
 			s.readList(tokens[i:], file.Text)
+		case (matches(tokens[i-1:], ".", "tool", "(") || matches(tokens[i-1:], "->", "tool", "(")) && i+3 < len(tokens):
+			if tokens[i+2].Kind == String && tokens[i+3].Text == "," {
+				s.register = cmp.Or(s.register, word)
+			}
 		case matches(tokens[i+1:], "(") && isDeclaration(tokens[:i]):
 			declared[word] = true
 			s.definesRegister = s.definesRegister || strings.HasPrefix(plain(word), "register")

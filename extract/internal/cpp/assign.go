@@ -3,6 +3,7 @@ package cpp
 import (
 	"strings"
 
+	"audit/extract/internal/cpp/program"
 	"audit/extract/internal/value"
 )
 
@@ -20,7 +21,15 @@ func (f *frame) evalUpdate(n *node) value.Value {
 func (f *frame) evalAssignment(n *node) value.Value {
 	// As in C++17, the right side comes first.
 	right := f.eval(n.Field("right"))
-	return f.assign(f.eval(n.Field("left")), n.Text, right, n.At)
+	if n.Field("left").Text == program.ScopeExit {
+		f.atScopeEnd(n, right, func() { (&call{frame: f, at: n.At}).apply(right) })
+		return void()
+	}
+	target := f.eval(n.Field("left"))
+	if isInteger(target) {
+		return f.skip(n, value.Unknownf(n.At, "writing to a character of a string is not evaluated"))
+	}
+	return f.assign(target, n.Text, right, n.At)
 }
 
 func (f *frame) assign(target value.Value, operator string, right value.Value, at span) value.Value {
@@ -48,7 +57,11 @@ func (f *frame) assign(target value.Value, operator string, right value.Value, a
 		if operator != "=" {
 			right = f.binary(strings.TrimSuffix(operator, "="), f.load(place), f.load(right), at)
 		}
-		f.overwrite(place, f.convert(right, t, at))
+		if t.isMutableView() {
+			f.store(place, f.convert(right, t, at))
+		} else {
+			f.overwrite(place, f.convert(right, t, at))
+		}
 		return place
 	})
 }
@@ -82,6 +95,9 @@ func typeLike(v value.Value) *ctype {
 	case value.Number:
 		return floatType
 	case integer:
+		if v.unsigned {
+			return &ctype{kind: kindInteger, name: "size_t"}
+		}
 		return integerType
 	case pointer:
 		if v.owns {

@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"slices"
+	"strings"
 
 	"audit/extract/internal/cpp/program"
 	"audit/extract/internal/value"
@@ -94,7 +95,9 @@ func (f *frame) callNamed(id name, n *node) value.Value {
 		if owner := found[0].class; owner != nil {
 			return c.ownMethod(owner, len(id.scopes) == 0)
 		}
-		return c.overloaded(f.merge(found))
+		if functions := f.merge(found); !c.meansLibrary(functions) {
+			return c.overloaded(functions)
+		}
 	}
 	if len(found) > 0 && found[0].decl.Kind == program.Variable {
 		return c.apply(f.evalName(id))
@@ -102,19 +105,21 @@ func (f *frame) callNamed(id name, n *node) value.Value {
 	if t := f.findType(id); t != nil {
 		return f.construct(t, c.args, n.At)
 	}
-	if index := id.arguments.Last(); id.last == "get" && index.Is("number_literal") && len(c.args) == 1 {
-		position, _ := integerOf(f.eval(index))
-		return f.component(f.placeOf(c.args[0]), int(position), n.At)
-	}
 	if result := c.libraryFunction(id); result != nil {
 		return result
 	}
-	return c.giveUp(value.Unknownf(n.At, "%s is not defined in the files that were read, nor is it a library function that is understood", id))
+	return c.giveUp(value.Unknownf(n.At, "%s is not defined in the files that were read, nor is it a library function that is understood; if it is the project's, add its file to `files`", id))
+}
+
+// meansLibrary reports whether a call is to a library's function that the project overloads for types of its own.
+func (c *call) meansLibrary(own []*function) bool {
+	return slices.Contains([]string{"LexToString", "to_string", "swap", "Swap"}, c.name) &&
+		!slices.ContainsFunc(own, func(fn *function) bool { return c.score(fn, false) > 0 })
 }
 
 // logged evaluates a call that logs or asserts. Only a condition that is checked in every build is run.
 func (f *frame) logged(word string, n *node) value.Value {
-	if args := n.Field("arguments").Children(); len(args) > 0 && slices.Contains([]string{"check", "checkf", "verify", "verifyf", "ensure", "ensureMsgf", "ensureAlways"}, word) {
+	if args := n.Field("arguments").Children(); len(args) > 0 && (word == "check" || word == "checkf" || strings.HasPrefix(word, "verify") || strings.HasPrefix(word, "ensure")) {
 		return f.eval(args[0])
 	}
 	return void()
@@ -155,6 +160,12 @@ func (c *call) apply(target value.Value) value.Value {
 				return named.register(v.members)
 			}
 			return named.overloaded(c.merge(v.members))
+		case ordering:
+			if len(c.args) == 2 {
+				return c.operate(v.operator, c.args[0], c.args[1], c.at)
+			}
+		case fieldName:
+			return c.project(v)
 		case pointer:
 			return c.apply(v.target)
 		case value.Null:

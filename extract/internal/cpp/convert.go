@@ -146,6 +146,9 @@ func (f *frame) convertScalar(v value.Value, t *ctype, at span) value.Value {
 	case t.kind == kindString && isDumped(v), t.name == "char*" && isNull:
 		return v
 	case t.kind == kindFloat && isNumber:
+		if t.name == "float" {
+			number = float64(float32(number))
+		}
 		return value.Number{Float: number, At: v.Span()}
 	case (t.kind == kindInteger || t.kind == kindChar) && isNumber && math.Abs(number) < 1<<63:
 		n, exact := integerOf(v)
@@ -155,7 +158,7 @@ func (f *frame) convertScalar(v value.Value, t *ctype, at span) value.Value {
 		if least, most, ok := rangeOf(t); ok && (n < least || n > most) {
 			return value.Unknownf(at, "%d does not fit the type %s", n, t.name)
 		}
-		return integer{n: n, isChar: t.kind == kindChar, enum: t.enum, at: v.Span()}
+		return integer{n: n, isChar: t.kind == kindChar, unsigned: isUnsigned(t), enum: t.enum, at: v.Span()}
 	}
 	return doubt(v, at)
 }

@@ -82,16 +82,13 @@ type frame struct {
 	variables, outside *variable
 	// branch is the undecided #if that the running code is known to lie in.
 	branch *cppsource.Branch
+	// cleanups are run as the running blocks end, the innermost of which began in scopeBranch.
+	cleanups    []func()
+	scopeBranch *cppsource.Branch
 
 	result                     *ctype
 	returns, breaks, continues *exit
 	ending                     *ending
-}
-
-type variable struct {
-	name  string
-	place value.Value
-	next  *variable
 }
 
 func (e *evaluator) frameIn(c context) *frame {
@@ -107,30 +104,6 @@ func (e *evaluator) frameOf(m member) *frame {
 	return e.frameIn(c)
 }
 
-func (f *frame) bind(name string, place value.Value) {
-	f.variables = &variable{name: name, place: place, next: f.variables}
-}
-
-func (f *frame) local(name string) value.Value {
-	steps := 0
-	for v := f.variables; v != nil; v = v.next {
-		if steps++; v.name == name {
-			f.heap.Budget.Work(steps / 32)
-			return v.place
-		}
-	}
-	f.heap.Budget.Work(steps / 32)
-	return nil
-}
-
-// scoped runs code whose variables end with it.
-func (f *frame) scoped(run func()) {
-	variables, outside := f.variables, f.outside
-	f.outside = variables
-	run()
-	f.variables, f.outside = variables, outside
-}
-
 // void is the result of code that has none.
 func void() value.Value { return value.Undefined{} }
 
@@ -138,5 +111,5 @@ func unsupported(n *node) *unknown {
 	if n.Fault != nil {
 		return &unknown{At: n.Fault.At, Reason: n.Fault.Reason}
 	}
-	return value.Unknownf(n.At, "this kind of C++ is not evaluated")
+	return value.Unknownf(n.At, "this kind of C++ is not evaluated; write it more plainly")
 }

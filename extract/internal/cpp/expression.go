@@ -71,6 +71,9 @@ func (f *frame) evalKind(n *node) value.Value {
 	case "binary_expression":
 		return f.evalBinary(n)
 	case "unary_expression", "pointer_expression":
+		if field := f.fieldNamedBy(n); field != nil {
+			return field
+		}
 		return f.unary(n.Text, f.eval(n.Field("argument")), n.At)
 	case "update_expression":
 		return f.evalUpdate(n)
@@ -100,16 +103,6 @@ func (f *frame) evalFold(n *node) value.Value {
 		return f.skip(n, unsupported(n))
 	}
 	return void()
-}
-
-func (f *frame) evalBraces(n *node) value.Value {
-	items := f.heap.NewArray(n.At)
-	f.inOrder(n.Kids, func(item *node) {
-		for _, v := range f.arguments(&node{Kids: []*node{item}}) {
-			items.Append(f.heap, value.Item{Value: v})
-		}
-	}, func(item *node, cause *unknown) { items.Open(f.heap, f.skip(item, cause)) })
-	return braces{items}
 }
 
 func (f *frame) evalField(n *node) value.Value {
@@ -142,6 +135,8 @@ func (f *frame) member(self *ref, word string, known member, at span) value.Valu
 			return f.tupleItem(self, v, 1, at)
 		case t.kind == kindJSONObject && word == "Values":
 			return self
+		case word == "Type":
+			return f.jsonTypeOf(v, at)
 		}
 		return doubt(v, at)
 	})
@@ -168,8 +163,10 @@ func (f *frame) truth(v value.Value, at span) (bool, *unknown) {
 		return v.Float != 0, nil
 	case value.Null:
 		return false, nil
-	case pointer, value.String, jsonValue, *closure, *functionName, iterator, atLeast:
+	case pointer, value.String, jsonValue, *closure, *functionName, atLeast:
 		return true, nil
+	case iterator:
+		return v.isValid()
 	case *value.Choice:
 		first, cause := f.truth(v.Options[0], at)
 		for _, option := range v.Options[1:] {

@@ -73,6 +73,9 @@ func (f *frame) enter(fn *function, c *call) value.Value {
 			arg = value.Unknownf(c.at, "the argument %s is not known here", p.name)
 		}
 		f.bind(p.name, f.variable(f.pass(arg, p.typ, c.at), p.typ))
+		if p.typ.name == "[]" {
+			f.deduceLength(p)
+		}
 	}
 	f.result, f.returns = fn.result, f.newExit()
 	if f.this != nil && fn.class != nil && fn.decl.Name == fn.class.decl.Name {
@@ -84,6 +87,17 @@ func (f *frame) enter(fn *function, c *call) value.Value {
 		return spent
 	}
 	return result
+}
+
+// deduceLength gives N its value in a parameter such as `T (&items)[N]`.
+func (f *frame) deduceLength(p param) {
+	p.declaration.Any(func(n *node) bool {
+		isLength := n.Role == "size" && slices.Contains(f.decl.TypeParams, n.Text)
+		if isLength {
+			f.bind(n.Text, f.ask(f.placeOf(f.local(p.name)), "Num"))
+		}
+		return isLength
+	})
 }
 
 // variable returns the place of a variable, given what pass returned for it.

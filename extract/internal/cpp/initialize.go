@@ -2,6 +2,42 @@ package cpp
 
 import "audit/extract/internal/value"
 
+// A listedPlace is a variable in a braced list, and what it held when its turn came.
+type listedPlace struct {
+	list  *value.Array
+	index int
+	held  value.Value
+}
+
+// evalBraces keeps variables as places, as the list may bind references. One that a later item changes is kept as it was.
+func (f *frame) evalBraces(n *node) value.Value {
+	var places []listedPlace
+	list := f.listItems(n, &places)
+	for _, p := range places {
+		if items := p.list.Items(); p.list.Inexact() == nil && p.index < len(items) && !value.Same(f.peek(items[p.index].Value), p.held) {
+			p.list.SetItem(f.heap, p.index, p.held)
+		}
+	}
+	return list
+}
+
+func (f *frame) listItems(n *node, places *[]listedPlace) value.Value {
+	items := f.heap.NewArray(n.At)
+	f.inOrder(n.Kids, func(item *node) {
+		if item.Kind == "initializer_list" && f.heap.Budget.Step(item.At) == nil {
+			items.Append(f.heap, value.Item{Value: f.listItems(item, places)})
+			return
+		}
+		for _, v := range f.arguments(&node{Kids: []*node{item}}) {
+			if held := f.peek(v); isRef(v) && isOrdered(held) {
+				*places = append(*places, listedPlace{items, len(items.Items()), held})
+			}
+			items.Append(f.heap, value.Item{Value: v})
+		}
+	}, func(item *node, cause *unknown) { items.Open(f.heap, f.skip(item, cause)) })
+	return braces{items}
+}
+
 // fromBraces makes a value of a type from a braced list.
 func (f *frame) fromBraces(list braces, t *ctype) value.Value {
 	at := list.Span()
@@ -55,14 +91,24 @@ func (f *frame) construct(t *ctype, args []value.Value, at span) value.Value {
 		return f.newTuple(t, args, at)
 	case t.kind == kindJSON && len(args) == 1 && isEmptyBraces(args[0]):
 		return f.newObject(t.plain(), at)
+	case t.kind == kindList && !isUnreal(t) && isInteger(f.load(args[0])):
+		return (&call{frame: f, name: "resize", self: f.temporary(f.zero(t, at), t), args: args, at: at}).constructed()
 	case len(args) == 1:
 		return f.convert(args[0], t, at)
 	case t.kind == kindList || t.kind == kindSet || t.kind == kindMap:
 		if items := f.between(args[0], args[1]); items != nil {
 			return f.fill(f.newContainer(t, at), items)
 		}
+	case len(args) == 2 && (t.kind == kindString || t.kind == kindFString):
+		return f.convert(f.countedText(f.load(args[0]), f.load(args[1]), at), t, at)
 	}
 	return doubt(f.load(args[0]), at)
+}
+
+// constructed calls a method that does a constructor's work, and returns its object.
+func (c *call) constructed() value.Value {
+	c.method()
+	return c.self.get()
 }
 
 func isEmptyBraces(v value.Value) bool {
@@ -71,6 +117,9 @@ func isEmptyBraces(v value.Value) bool {
 }
 
 func (f *frame) foreign(t *ctype, args []value.Value, at span) value.Value {
+	if order := orderingNamed(t.name, at); order != nil {
+		return order
+	}
 	cause := value.Unknownf(at, "the type %s is not defined in the files that were read, nor is it a library that is understood", t.name)
 	f.handOver(cause, args)
 	return cause
@@ -85,7 +134,7 @@ func (f *frame) zero(t *ctype, at span) value.Value {
 	case kindBool:
 		return value.Bool{At: at}
 	case kindInteger, kindChar:
-		return integer{isChar: t.kind == kindChar, at: at}
+		return integer{isChar: t.kind == kindChar, unsigned: isUnsigned(t), enum: t.enum, at: at}
 	case kindFloat:
 		return value.Number{At: at}
 	case kindString:

@@ -31,7 +31,7 @@ func (f *frame) elements(self *ref, container value.Value, at span) *sequence {
 			}
 		}
 		if t.kind == kindSet && t.isSorted() {
-			f.sortItems(all.items, nil, at)
+			f.sortItems(all.items, order{}, at)
 		}
 	case *value.Object:
 		if all.rest = v.Rest(); t.kind == kindClass {
@@ -41,6 +41,15 @@ func (f *frame) elements(self *ref, container value.Value, at span) *sequence {
 			all.items = f.entriesOf(self, v)
 		}
 	case value.Null:
+	case value.String, fstring:
+		if text, _ := textOf(v); isASCII(text.Text) && self.readOnly && self.typ != nil && self.typ.kind != kindJSON {
+			for _, letter := range text.Text {
+				all.items = append(all.items, value.Item{Value: integer{n: int64(letter), isChar: true, at: text.At}})
+			}
+			break
+		}
+		all.rest = doubt(container, at)
+		f.escape(all.rest, self)
 	default:
 		if all.rest = doubt(container, at); !isUnknown(container) {
 			f.escape(all.rest, self)
@@ -87,7 +96,10 @@ func (f *frame) fill(container value.Value, from *sequence) value.Value {
 	return container
 }
 
-func isUnreal(t *ctype) bool { return t.name != "" && t.name[0] < 'a' }
+func isUnreal(t *ctype) bool { return isUnrealName(t.name) }
+
+// isUnrealName tells the engine's types and methods from the standard library's, which are in lower case.
+func isUnrealName(word string) bool { return word != "" && word[0] < 'a' }
 
 // open records that a container may have more parts, if there is a cause.
 func (f *frame) open(container value.Value, cause *unknown) {
@@ -144,6 +156,8 @@ func (f *frame) convertContainer(v value.Value, t *ctype, at span) value.Value {
 		return f.newTuple(t, f.elementsOfTuple(v, at), at)
 	case own.kind == kindAuto || own.kind == kindClass || t.kind == kindTuple:
 		return doubt(held, at)
+	case own.kind == kindList && t.isMutableView():
+		return held
 	case own.kind == t.kind && own.element().kind == t.element().kind && own.foldsKeys() == t.foldsKeys() && own.isSorted() == t.isSorted():
 		return f.owned(v)
 	}

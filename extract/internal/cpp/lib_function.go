@@ -1,8 +1,6 @@
 package cpp
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -12,7 +10,7 @@ import (
 // libraryFunction calls a free or static function of a modelled library. It returns nil for any other.
 func (c *call) libraryFunction(id name) value.Value {
 	if len(id.scopes) == 0 {
-		return cmp.Or(c.utility(), c.stringFunction())
+		return c.commonFunction()
 	}
 	if t := c.findType(id.scope()); t != nil && t.kind == kindJSON {
 		return c.jsonFunction(t.plain())
@@ -21,25 +19,39 @@ func (c *call) libraryFunction(id name) value.Value {
 		return limitOf(c.described(scope.arguments.Last()), strings.ToLower(c.name), c.at)
 	}
 	switch id.scopes[0] {
-	case "std", "Algo":
-		if result := cmp.Or(c.utility(), c.stringFunction()); result != nil {
+	case "std":
+		if result := c.commonFunction(); result != nil {
 			return result
 		}
 		return c.algorithm()
-	case "FCString", "fmt":
-		return cmp.Or(c.utility(), c.stringFunction())
-	case "FString", "FText", "FMath":
+	case "Algo":
+		return c.unrealAlgorithm()
+	case "FCString", "FCStringAnsi", "fmt":
+		return c.commonFunction()
+	case "FJsonObject":
+		return c.duplicate()
+	case "FString", "FText", "FMath", "FChar":
 		// Their other static functions compute a value too, often for a description, and leave their arguments alone.
-		if result := cmp.Or(c.utility(), c.stringFunction()); result != nil || c.name == "Modf" || c.name == "SinCos" {
+		if result := c.commonFunction(); result != nil || c.name == "Modf" || c.name == "SinCos" {
 			return result
 		}
 		return value.Unknownf(c.at, "%s is not a library function that is understood", id)
-	case "TJsonReaderFactory", "FJsonSerializer":
+	case "TJsonReaderFactory", "TJsonStringReader", "FJsonStringReader", "FJsonSerializer":
 		return c.jsonReaderFunction()
 	case "spdlog":
 		return void()
 	}
 	return nil
+}
+
+// commonFunction models the functions whose names mean the same in every library.
+func (c *call) commonFunction() value.Value {
+	for _, model := range []func() value.Value{c.utility, c.stringFunction, c.numberFunction} {
+		if result := model(); result != nil {
+			return result
+		}
+	}
+	return orderingNamed(c.name, c.at)
 }
 
 func (c *call) utility() value.Value {
@@ -51,17 +63,26 @@ func (c *call) utility() value.Value {
 		return c.newTuple(tupleType, c.args, c.at)
 	case "swap", "Swap":
 		if len(c.args) == 2 {
-			first := c.owned(c.args[0])
-			c.assign(c.args[0], "=", c.args[1], c.at)
-			return c.assign(c.args[1], "=", first, c.at)
+			return c.swap(c.args[0], c.args[1])
+		}
+	case "MakeArrayView", "MakeConstArrayView":
+		if len(c.args) == 2 {
+			return c.construct(&ctype{kind: kindList, name: "TArrayView"}, c.args, c.at)
+		}
+	case "call_once":
+		if len(c.args) == 2 {
+			return c.branchOn(c.args[0], c.at, void, func() value.Value {
+				c.assign(c.args[0], "=", c.bool(true), c.at)
+				return c.invoke(c.args[1])
+			})
+		}
+	case "invoke", "Invoke":
+		if len(c.args) > 0 {
+			return c.invoke(c.args[0], c.args[1:]...)
 		}
 	case "exit", "abort", "terminate", "_exit", "quick_exit":
 		c.ended = true
 		return void()
-	case "Max", "max", "Min", "min":
-		if order, ok := compare(c.arg(0), c.arg(1)); ok && len(c.args) == 2 {
-			return c.arg(map[bool]int{true: 1}[order < 0 == (c.name[1] == 'a')])
-		}
 	}
 	if len(c.args) != 1 {
 		return nil
@@ -74,13 +95,28 @@ func (c *call) utility() value.Value {
 			return &moved
 		}
 		return c.args[0]
-	case "Forward", "forward", "ref", "const_cast", "MakeShareable", "ConstCastSharedPtr":
+	case "Forward", "forward", "ref", "MakeShareable", "MakeArrayView", "ConstCastSharedPtr", "ConstCastSharedRef":
+		return c.args[0]
+	case "const_cast":
+		if place, ok := c.args[0].(*ref); ok {
+			writable := *place
+			writable.readOnly = false
+			return &writable
+		}
 		return c.args[0]
 	case "StaticCastSharedPtr", "StaticCastSharedRef", "static_pointer_cast":
 		return c.convert(c.args[0], &ctype{kind: kindPointer, args: c.typeArgs}, c.at)
-	case "cref", "as_const", "AsConst", "MakeArrayView", "MakeConstArrayView":
+	case "cref", "as_const", "AsConst", "MakeConstArrayView":
 		return readOnly(c.args[0])
-	case "static_cast":
+	case "get":
+		if index, ok := integerOf(t.given); ok {
+			return c.component(c.placeOf(c.args[0]), int(index), c.at)
+		}
+	case "CopyTemp":
+		return c.owned(c.args[0])
+	case "GetNum":
+		return c.ask(c.placeOf(c.args[0]), "Num")
+	case "static_cast", "StaticCast":
 		return c.cast(c.args[0], t, c.at)
 	case "make_optional":
 		return c.toOptional(c.args[0], &ctype{kind: kindOptional, args: c.typeArgs}, c.at)
@@ -94,6 +130,12 @@ func (c *call) utility() value.Value {
 	return nil
 }
 
+func (c *call) swap(a, b value.Value) value.Value {
+	first := c.owned(a)
+	c.assign(a, "=", b, c.at)
+	return c.assign(b, "=", first, c.at)
+}
+
 func (f *frame) libraryConstant(id name) value.Value {
 	scope := ""
 	if len(id.scopes) > 0 {
@@ -102,59 +144,49 @@ func (f *frame) libraryConstant(id name) value.Value {
 	switch {
 	case id.last == "nullopt" || id.last == "NullOpt":
 		return value.Null{At: id.at}
-	case id.last == "INT_MAX" || id.last == "INT32_MAX" || id.last == "MAX_int32":
-		return integer{n: math.MaxInt32, at: id.at}
-	case id.last == "is_same_v":
-		return f.sameTypes(f.typeArguments(id.arguments), id.at)
+	case strings.HasPrefix(id.last, "is_") && strings.HasSuffix(id.last, "_v"):
+		return trait(strings.TrimSuffix(id.last, "_v"), f.typeArguments(id.arguments), id.at)
+	case strings.HasPrefix(scope, "is_") && id.last == "value":
+		return trait(scope, f.typeArguments(id.scopeArguments), id.at)
 	case id.last == "npos":
-		return integer{n: -1, at: id.at}
+		return integer{n: -1, unsigned: true, at: id.at}
 	case id.last == "endl":
 		return value.String{Text: "\n", At: id.at}
 	case scope == "ESearchCase":
 		return value.Bool{True: id.last == "IgnoreCase", At: id.at}
+	case scope == "EAllowShrinking":
+		return value.Bool{True: id.last == "Yes", At: id.at}
+	case scope == "EJson" && slices.Contains(jsonTypes(), id.last):
+		return integer{n: int64(slices.Index(jsonTypes(), id.last)), at: id.at}
 	case scope == "value_t" && slices.Contains([]string{"object", "array"}, id.last):
 		return f.zero(&ctype{kind: kindJSON, name: id.last + "_t"}, id.at)
 	}
-	return nil
+	return namedLimit(id.last, id.at)
 }
 
-// sameTypes evaluates std::is_same_v where the answer is plain: two spellings of one kind may be one type.
-func (f *frame) sameTypes(types []*ctype, at span) value.Value {
-	if len(types) != 2 || slices.ContainsFunc(types, func(t *ctype) bool { return t.kind == kindAuto || t.kind == kindForeign }) {
+// trait evaluates std::is_same and its like, where the answer is plain. It returns nil elsewhere.
+func trait(word string, types []*ctype, at span) value.Value {
+	if len(types) == 0 || slices.ContainsFunc(types, func(t *ctype) bool { return t.kind == kindAuto || t.kind == kindForeign }) {
 		return nil
 	}
-	if same := types[0].signature() == types[1].signature(); same || types[0].kind != types[1].kind {
-		return value.Bool{True: same, At: at}
-	}
-	return nil
-}
-
-// rangeOf returns the bounds of an integer type that is narrower than 64 bits.
-func rangeOf(t *ctype) (least, most int64, ok bool) {
-	word, unsigned := strings.CutPrefix(strings.TrimSuffix(t.name, "_t"), "u")
-	bits := 0
+	t := types[0]
+	integral := !t.reference && t.enum == nil && (t.kind == kindBool || t.kind == kindInteger || t.kind == kindChar)
+	floating := !t.reference && t.kind == kindFloat
 	switch word {
-	case "int8":
-		bits = 8
-	case "int16":
-		bits = 16
-	case "int32", "int":
-		bits = 32
-	default:
-		return 0, 0, false
-	}
-	if unsigned {
-		return 0, 1<<bits - 1, true
-	}
-	return -1 << (bits - 1), 1<<(bits-1) - 1, true
-}
-
-func limitOf(t *ctype, which string, at span) value.Value {
-	switch least, most, ok := rangeOf(t); {
-	case ok && which == "max":
-		return integer{n: most, at: at}
-	case ok && (which == "min" || which == "lowest"):
-		return integer{n: least, at: at}
+	case "is_integral":
+		return value.Bool{True: integral, At: at}
+	case "is_floating_point":
+		return value.Bool{True: floating, At: at}
+	case "is_arithmetic":
+		return value.Bool{True: integral || floating, At: at}
+	case "is_enum":
+		return value.Bool{True: !t.reference && t.enum != nil, At: at}
+	case "is_same":
+		// Two spellings of one integer type may be the same.
+		other := types[len(types)-1]
+		if same := t.signature() == other.signature(); same || t.kind != other.kind || t.kind == kindFloat || t.kind == kindFString {
+			return value.Bool{True: same, At: at}
+		}
 	}
 	return nil
 }

@@ -20,6 +20,10 @@ func (c *call) jsonReaderFunction() value.Value {
 		}
 		return doubt(c.arg(0), c.at)
 	}
+	if c.name == "Serialize" && len(c.args) > 1 {
+		// The text is not known, but what is written out stays as it is.
+		return value.Unknownf(c.at, "the text that Serialize writes is not evaluated")
+	}
 	reader, ok := c.arg(0).(jsonReader)
 	if !ok || c.name != "Deserialize" || len(c.args) < 2 {
 		return nil

@@ -13,13 +13,16 @@ func (c *call) listMethod(list *value.Array) value.Value {
 		return c.methodOfUnknown(cause)
 	}
 	if typeOf(list).kind == kindTuple {
+		if index, ok := integerOf((&ctype{args: c.typeArgs}).arg(0).given); ok && c.name == "Get" {
+			return c.tupleItem(c.self, list, int(index), c.at)
+		}
 		// The pairs of json's items() have methods in place of fields.
 		if i := slices.Index([]string{"key", "value"}, c.name); i >= 0 {
 			return c.tupleItem(c.self, list, i, c.at)
 		}
 		return nil
 	}
-	for _, model := range []func(*value.Array) value.Value{c.listAdds, c.listReads, c.listRemoves} {
+	for _, model := range []func(*value.Array) value.Value{c.setMethod, c.listAdds, c.listReads, c.listRemoves, c.listResizes} {
 		if result := model(list); result != nil {
 			return result
 		}
@@ -34,7 +37,7 @@ func (c *call) listAdds(list *value.Array) value.Value {
 		return c.add(list, c.args)
 	case "Append", "append_range":
 		if len(c.args) == 2 {
-			if items := c.between(c.args[0], c.arithmetic("+", c.asIterator(c.args[0]), c.arg(1), c.at)); items != nil {
+			if items := c.between(c.args[0], c.args[1]); items != nil {
 				return c.appendAll(list, items)
 			}
 		} else if len(c.args) == 1 {
@@ -49,8 +52,6 @@ func (c *call) listAdds(list *value.Array) value.Value {
 	case "insert", "emplace":
 		position, ok := c.arg(0).(iterator)
 		switch {
-		case t.kind == kindSet && c.name == "emplace":
-			return c.add(list, c.args)
 		case t.kind == kindSet:
 			c.appendAll(list, c.inserted(t, c.args))
 			return value.Unknownf(c.at, "the result of insert is not evaluated")
@@ -128,8 +129,13 @@ func (c *call) insert(list *value.Array, index int, items *sequence) value.Value
 func (c *call) listRemoves(list *value.Array) value.Value {
 	position, byPosition := c.arg(0).(iterator)
 	switch c.name {
-	case "Remove", "RemoveAll", "RemoveSwap", "RemoveAllSwap", "remove", "remove_if":
-		return c.removeAll(list, c.matcher(0, c.name != "Remove" && c.name != "RemoveSwap" && c.name != "remove"))
+	case "Remove", "RemoveAll", "remove", "remove_if":
+		return c.removeAll(list, c.matcher(0, c.name == "RemoveAll" || c.name == "remove_if"))
+	case "RemoveSwap", "RemoveAllSwap":
+		// Which item fills a gap differs between versions of the engine.
+		removed := c.removeAll(list, c.matcher(0, c.name == "RemoveAllSwap"))
+		list.Shuffle(c.heap, value.Unknownf(c.at, "the order of the items after %s is not known", c.name))
+		return removed
 	case "RemoveSingle":
 		index, cause := c.search(c.elements(c.self, list, c.at), c.matcher(0, false))
 		if cause == nil {
@@ -150,7 +156,10 @@ func (c *call) listRemoves(list *value.Array) value.Value {
 	case "RemoveAt":
 		count, hasCount := integerOf(c.arg(1))
 		if index, ok := integerOf(c.arg(0)); ok && list.Inexact() == nil && (hasCount || len(c.args) == 1) {
-			return c.removeRange(list, int(index), int(index+max(count, 1)))
+			if !isInteger(c.arg(1)) {
+				count = 1
+			}
+			return c.removeRange(list, int(index), int(index+count))
 		}
 	case "Pop", "pop_back":
 		if last := len(list.Items()) - 1; last >= 0 && list.Inexact() == nil {
@@ -159,7 +168,7 @@ func (c *call) listRemoves(list *value.Array) value.Value {
 			return item
 		}
 	case "Sort", "StableSort", "sort":
-		return c.sortList(list, c.args)
+		return c.sortList(list, orderIn(c.args))
 	}
 	return nil
 }
@@ -179,4 +188,46 @@ func (c *call) removeRange(list *value.Array, start, end int) value.Value {
 		return iterator{over: list, index: start}
 	}
 	return c.int(end - start)
+}
+
+// listResizes models the methods that set the length, or all of the items.
+func (c *call) listResizes(list *value.Array) value.Value {
+	n, hasCount := integerOf(c.arg(0))
+	switch c.name {
+	case "SetNum":
+		return c.resize(list, c.arg(0), nil)
+	case "resize":
+		return c.resize(list, c.arg(0), c.args[min(1, len(c.args)):])
+	case "AddDefaulted":
+		if before := c.count(list); c.resize(list, c.binary("+", before, append(slices.Clip(c.args), c.int(1))[0], c.at), nil) != nil {
+			return before
+		}
+	case "Init":
+		if len(c.args) == 2 && c.resize(list, c.int(0), nil) != nil {
+			return c.resize(list, c.arg(1), c.args[:1])
+		}
+	case "assign":
+		c.overwrite(c.self, c.construct(typeOf(list), c.args, c.at))
+		return void()
+	case "Swap":
+		if other, ok := integerOf(c.arg(1)); ok && hasCount && list.Inexact() == nil {
+			return c.swap(c.tupleItem(c.self, list, int(n), c.at), c.tupleItem(c.self, list, int(other), c.at))
+		}
+	}
+	return nil
+}
+
+// resize cuts a list to a length, or fills it with items that are made from some arguments.
+func (c *call) resize(list *value.Array, length value.Value, filler []value.Value) value.Value {
+	n, ok := integerOf(length)
+	if !ok || n < 0 || list.Inexact() != nil {
+		return nil
+	}
+	for int64(len(list.Items())) < n {
+		if spent := c.heap.Budget.Step(c.at); spent != nil {
+			return c.giveUp(spent)
+		}
+		list.Append(c.heap, value.Item{Value: c.copyOf(c.construct(typeOf(list).element(), filler, c.at))})
+	}
+	return c.removeRange(list, int(n), len(list.Items()))
 }

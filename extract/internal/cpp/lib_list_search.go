@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"cmp"
+	"strings"
 
 	"audit/extract/internal/value"
 )
@@ -57,7 +58,7 @@ func (c *call) listReads(list *value.Array) value.Value {
 			cause = nil
 		}
 		return c.maybe(index >= 0, cause)
-	case "Find", "IndexOfByKey", "IndexOfByPredicate", "FindByPredicate", "find":
+	case "Find", "IndexOfByKey", "IndexOfByPredicate", "FindByPredicate", "FindByKey", "find":
 		return c.findInList(list)
 	case "IsValidIndex":
 		if index, ok := integerOf(c.arg(0)); ok {
@@ -81,8 +82,11 @@ func (c *call) anyItem(cause *unknown) value.Value {
 func (c *call) findInList(list *value.Array) value.Value {
 	items := c.elements(c.self, list, c.at)
 	index, cause := c.search(items, c.matcher(0, c.name == "IndexOfByPredicate" || c.name == "FindByPredicate"))
-	givesPointer := c.name == "FindByPredicate" || typeOf(list).kind == kindSet
+	givesPointer := strings.HasPrefix(c.name, "FindBy") || typeOf(list).kind == kindSet
 	switch {
+	case len(c.args) == 2 && c.name == "Find" && cause == nil && list.Inexact() == nil:
+		c.assign(c.args[1], "=", c.int(index), c.at)
+		return c.bool(index >= 0)
 	case len(c.args) != 1:
 		return nil
 	case cause != nil && givesPointer && typeOf(list).kind != kindSet:

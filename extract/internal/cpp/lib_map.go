@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"audit/extract/internal/value"
 )
@@ -130,6 +131,9 @@ func (c *call) entryOrNew(object *value.Object) value.Value {
 func (c *call) mapMethod(object *value.Object) value.Value {
 	if cause := object.Distrusted(); cause != nil {
 		return c.methodOfUnknown(cause)
+	}
+	if strings.HasSuffix(c.name, "Sort") {
+		return c.sortMap(object)
 	}
 	return cmp.Or(c.mapWrites(object), c.mapReads(object), c.sizeMethod(object))
 }

@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"cmp"
+	"slices"
 
 	"audit/extract/internal/cpp/program"
 	"audit/extract/internal/value"
@@ -57,13 +58,40 @@ func (f *frame) serialize(object *ref, t *ctype, at span) value.Value {
 			return out.get()
 		}
 	}
+	if fields := f.serializedFields(typeOf(object.get()).class); len(fields) > 0 {
+		json := f.newObject(t, at)
+		for _, field := range fields {
+			json.Set(f.heap, value.String{Text: field.Text, At: field.At}, f.convert(f.member(object, field.Text, member{}, field.At), t, at))
+		}
+		return json
+	}
 	return value.Unknownf(at, "no to_json function for %s was found", typeOf(object.get()).name)
+}
+
+// serializedFields returns the fields that one of the NLOHMANN_DEFINE_TYPE macros lists for a class.
+func (f *frame) serializedFields(c *class) []*node {
+	for _, suffix := range []string{"", "_WITH_DEFAULT", "_ONLY_SERIALIZE"} {
+		uses := slices.Clone(f.program.Named("NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE" + suffix))
+		for _, m := range namedIn(c.decl.Members, "NLOHMANN_DEFINE_TYPE_INTRUSIVE"+suffix, c) {
+			uses = append(uses, m.decl)
+		}
+		for _, d := range uses {
+			if args := macroArguments(d); len(args) > 0 && f.frameOf(member{d, f.ownerOf(d)}).typeNamed(args[0]).class == c {
+				return args[1:]
+			}
+		}
+	}
+	return nil
+}
+
+func macroArguments(invocation *decl) []*node {
+	return invocation.Syntax().Field("body").Last().Last().Field("arguments").Children()
 }
 
 // enumToJSON gives an enumerator's number, unless the project says how to convert it.
 func (f *frame) enumToJSON(n integer, t *ctype, at span) value.Value {
 	for _, d := range f.program.Named("NLOHMANN_JSON_SERIALIZE_ENUM") {
-		args := d.Syntax().Field("body").Last().Last().Field("arguments").Children()
+		args := macroArguments(d)
 		if len(args) != 2 || nameOf(args[0]).last != n.enum.Name {
 			continue
 		}

@@ -30,9 +30,9 @@ func (c *call) count(container value.Value) value.Value {
 	if rest != nil || most-least > mostOptions {
 		return atLeast{least: c.certain(container, least), cause: cmp.Or(rest, cause)}.orUnknown()
 	}
-	size := c.int(least)
+	size := c.size(least)
 	for n := least + 1; n <= most; n++ {
-		size = c.heap.Either(size, c.int(n), cause)
+		size = c.heap.Either(size, c.size(n), cause)
 	}
 	return size
 }
@@ -85,6 +85,8 @@ func (c *call) sizeMethod(container value.Value) value.Value {
 		return iterator{over: container, readOnly: c.self.readOnly}
 	case "end", "cend":
 		return iterator{over: container, readOnly: c.self.readOnly, atEnd: true}
+	case "CreateIterator", "CreateConstIterator":
+		return iterator{over: container, readOnly: c.self.readOnly || c.name != "CreateIterator", stops: true}
 	case "Empty", "Reset", "clear":
 		c.overwrite(c.self, c.emptyLike(container))
 		return void()

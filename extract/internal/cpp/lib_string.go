@@ -3,6 +3,7 @@ package cpp
 import (
 	"cmp"
 	"strings"
+	"unicode"
 
 	"audit/extract/internal/value"
 )
@@ -45,6 +46,8 @@ func (c *call) stringMethod(v value.Value) value.Value {
 	for i := range c.args {
 		if arg := c.arg(i); isUnknown(arg) && onlyReads(c.name) {
 			return arg
+		} else if _, isChoice := arg.(*value.Choice); i > 0 && (isChoice || isUnknown(arg)) && c.name != "Appendf" {
+			return nil // it may be a flag
 		}
 	}
 	if changed := c.stringEdit(v, self); changed != nil {
@@ -66,14 +69,14 @@ func (c *call) stringQuery(v value.Value, text string) value.Value {
 		if isFString(v) {
 			return c.int(len([]rune(text)))
 		}
-		return c.int(len(text))
-	case "ToString", "c_str", "data", "str":
+		return c.size(len(text))
+	case "ToString", "ToView", "GetData", "c_str", "data", "str":
 		if len(c.args) == 0 {
 			return v
 		}
 	case "operator[]", "at":
-		if i, ok := integerOf(c.arg(0)); ok && c.self.readOnly && i >= 0 && int(i) < len(text) && text[i] < 0x80 {
-			return integer{n: int64(text[i]), isChar: true, at: c.at}
+		if i, ok := integerOf(c.arg(0)); ok && (c.self.readOnly || c.self.typ.name == "char*") && i >= 0 && i <= int64(len(text)) && isASCII(text) {
+			return integer{n: int64((text + "\x00")[i]), isChar: true, at: c.at}
 		}
 	case "Reserve", "reserve":
 		return void()
@@ -81,8 +84,8 @@ func (c *call) stringQuery(v value.Value, text string) value.Value {
 	return nil
 }
 
-// ignoresCase reads an ESearchCase argument.
-func (c *call) ignoresCase(arg int, byDefault bool) bool {
+// flag reads an optional bool, or an ESearchCase, which is true if case is ignored.
+func (c *call) flag(arg int, byDefault bool) bool {
 	if flag, ok := c.arg(arg).(value.Bool); ok {
 		return flag.True
 	}
@@ -95,12 +98,14 @@ func (c *call) stringSearch(v value.Value, text string) value.Value {
 		return nil
 	}
 	part := other.Text
-	if c.ignoresCase(1, isFString(v) && c.name != "Equals" && c.name != "Compare") {
+	if c.flag(1, isFString(v) && c.name != "Equals" && c.name != "Compare") {
 		text, part = strings.ToLower(text), strings.ToLower(part)
 	}
 	switch c.name {
 	case "Equals":
 		return c.bool(text == part)
+	case "LexicalLess":
+		return c.bool(text < part)
 	case "Compare", "compare":
 		return c.int(strings.Compare(text, part))
 	case "StartsWith", "starts_with":
@@ -110,87 +115,49 @@ func (c *call) stringSearch(v value.Value, text string) value.Value {
 	case "Contains", "contains":
 		return c.bool(strings.Contains(text, part))
 	case "Find", "find":
-		return c.int(strings.Index(text, part))
+		return c.position(v, text, strings.Index(text, part))
 	case "rfind":
-		return c.int(strings.LastIndex(text, part))
+		return c.position(v, text, strings.LastIndex(text, part))
 	}
 	return nil
 }
 
-// stringEdit models the methods that return a changed copy.
-func (c *call) stringEdit(v value.Value, self value.String) value.Value {
-	text := self.Text
-	n, hasCount := integerOf(c.arg(0))
-	count := int(min(max(n, 0), int64(len(text))))
-	hasCount = hasCount && (!isFString(v) || len([]rune(text)) == len(text))
+// position returns an offset in bytes as the string's own type counts it.
+func (c *call) position(v value.Value, text string, offset int) value.Value {
+	if isFString(v) && offset > 0 {
+		offset = len([]rune(text[:offset]))
+	}
+	return c.size(offset)
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(letter rune) bool { return letter > unicode.MaxASCII })
+}
+
+// joinPath evaluates FString's operator/.
+func (f *frame) joinPath(a, b value.Value, at span) value.Value {
+	left, _ := textOf(a)
+	right, _ := textOf(b)
+	if left.Text != "" && !strings.HasSuffix(left.Text, "/") && !strings.HasSuffix(left.Text, `\`) && !strings.HasPrefix(right.Text, "/") {
+		a = f.concatenate(a, value.String{Text: "/", At: at}, at)
+	}
+	return f.binary("+", a, b, at)
+}
+
+// countedText evaluates the constructors that take a count: with a character, or before or after a string.
+func (f *frame) countedText(a, b value.Value, at span) value.Value {
+	if !isInteger(a) {
+		a, b = b, a
+	}
+	n, ok := integerOf(a)
+	piece, isText := pieceOf(b)
 	switch {
-	case c.name == "ToLower":
-		text = strings.ToLower(text)
-	case c.name == "ToUpper":
-		text = strings.ToUpper(text)
-	case c.name == "TrimStartAndEnd":
-		text = strings.TrimSpace(text)
-	case c.name == "Left" && hasCount:
-		text = text[:count]
-	case c.name == "LeftChop" && hasCount:
-		text = text[:len(text)-count]
-	case c.name == "Right" && hasCount:
-		text = text[len(text)-count:]
-	case (c.name == "RightChop" || c.name == "Mid" || c.name == "substr") && hasCount:
-		text = text[count:]
-		if length, ok := integerOf(c.arg(1)); ok && length >= 0 {
-			text = text[:min(length, int64(len(text)))]
-		} else if !ok && len(c.args) > 1 {
-			return nil
-		}
-	case c.name == "Replace":
-		return c.replace(self)
-	default:
-		return nil
+	case !ok || n < 0:
+		return doubt(a, at)
+	case isText && isInteger(b) && n <= value.MaxBytes:
+		return f.newText(int(n), piece.At, func() string { return strings.Repeat(piece.Text, int(n)) })
+	case isText && n <= int64(len(piece.Text)) && isASCII(piece.Text[:n]):
+		return value.String{Text: piece.Text[:n], At: piece.At}
 	}
-	return c.newText(len(text), self.At, func() string { return text })
-}
-
-func (c *call) replace(self value.String) value.Value {
-	from, ok := textOf(c.arg(0))
-	to, alsoOK := textOf(c.arg(1))
-	matches := strings.Count(self.Text, from.Text)
-	if !ok || !alsoOK || from.Text == "" || c.ignoresCase(2, true) && matches != strings.Count(strings.ToLower(self.Text), strings.ToLower(from.Text)) {
-		return nil
-	}
-	return c.newText(len(self.Text)+matches*len(to.Text), self.At, func() string { return strings.ReplaceAll(self.Text, from.Text, to.Text) })
-}
-
-// stringUpdate models the methods that change a string where it is.
-func (c *call) stringUpdate(v value.Value, self value.String) value.Value {
-	switch c.name {
-	case "Append", "append", "AppendChar", "push_back":
-		if len(c.args) == 1 {
-			c.store(c.self, c.binary("+", v, c.arg(0), c.at))
-			return c.self
-		}
-	case "Empty", "Reset", "clear":
-		c.store(c.self, like(v, value.String{At: c.at}))
-		return void()
-	case "ToLowerInline", "ToUpperInline", "TrimStartAndEndInline", "ReplaceInline":
-		edit := *c
-		edit.name = strings.TrimSuffix(c.name, "Inline")
-		if changed := edit.stringEdit(v, self); changed != nil {
-			c.store(c.self, like(v, changed))
-			return void()
-		}
-	case "ParseIntoArray":
-		out, isList := c.arg(0).(*value.Array)
-		if separator, ok := textOf(c.arg(1)); ok && isList && separator.Text != "" && len(c.args) <= 3 {
-			parts := &sequence{at: self.At}
-			for part := range strings.SplitSeq(self.Text, separator.Text) {
-				if (part != "" || !c.ignoresCase(2, true)) && c.heap.Budget.Step(c.at) == nil {
-					parts.items = append(parts.items, value.Item{Value: value.String{Text: part, At: self.At}})
-				}
-			}
-			c.store(c.placeOf(c.args[0]), c.fill(c.emptyLike(out), parts))
-			return c.int(len(parts.items))
-		}
-	}
-	return nil
+	return doubt(b, at)
 }

@@ -1,12 +1,14 @@
 package cpp
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"audit/extract/internal/value"
 )
 
-// A jsonValue is an FJsonValue, or a pointer to one: it never changes, so the two need not be told apart.
+// A jsonValue is an FJsonValue, or a pointer to one: it is never replaced, so the two need not be told apart.
 // Its content is a scalar, an array of such values, or a pointer to an FJsonObject.
 type jsonValue struct{ content value.Value }
 
@@ -78,8 +80,10 @@ func (f *frame) unwrap(v value.Value, t *ctype, at span) value.Value {
 	switch content := wrapped.content; {
 	case t == nil:
 		return v
-	case f.fitValue(content, t) == fitsExactly, t == listType && typeOf(content).kind == kindList:
-		return f.copyOf(content)
+	case t == listType && typeOf(content).kind == kindList:
+		return f.placeOf(content).constant(true)
+	case f.fitValue(content, t) == fitsExactly:
+		return content
 	case t.kind == kindPointer || t == listType || typeOf(jsonContent(v)).kind != kindAuto:
 		return nil
 	}
@@ -120,6 +124,77 @@ func (c *call) tryGet(v value.Value, t *ctype, out value.Value) value.Value {
 	return c.bool(true)
 }
 
+func (c *call) tryGetStrings(v, out value.Value) value.Value {
+	content := c.unwrap(v, listType, c.at)
+	if content == nil {
+		return c.bool(false)
+	}
+	list, ok := c.load(content).(*value.Array)
+	if !ok {
+		return c.giveUp(doubt(content, c.at))
+	}
+	texts := c.mapArray(list, listType, func(item value.Value) value.Value {
+		return cmp.Or(c.unwrap(item, fstringType, c.at), value.Value(doubt(item, c.at)))
+	})
+	c.assign(out, "+=", texts, c.at)
+	return c.bool(true)
+}
+
+// jsonTypes lists the enumerators of EJson.
+func jsonTypes() []string {
+	return []string{"None", "Null", "String", "Number", "Boolean", "Array", "Object"}
+}
+
+// jsonTypeOf returns the field Type of an FJsonValue.
+func (f *frame) jsonTypeOf(v value.Value, at span) value.Value {
+	wrapped, ok := v.(jsonValue)
+	if !ok {
+		return doubt(v, at)
+	}
+	kind := jsonKind(wrapped.content)
+	switch wrapped.content.(type) {
+	case fstring:
+		kind = "string"
+	case pointer:
+		kind = "object"
+	}
+	return integer{n: int64(slices.IndexFunc(jsonTypes(), func(word string) bool { return strings.EqualFold(word, kind) })), at: at}
+}
+
+// duplicate models FJsonObject::Duplicate, which copies in depth.
+func (c *call) duplicate() value.Value {
+	if c.name != "Duplicate" || len(c.args) != 2 {
+		return nil
+	}
+	from, ok := jsonContent(c.deepCopy(c.arg(0))).(*value.Object)
+	into, alsoOK := jsonContent(c.arg(1)).(*value.Object)
+	if !ok || !alsoOK {
+		return nil
+	}
+	c.fill(into, c.itemsIn(from, c.at))
+	return void()
+}
+
+func (f *frame) deepCopy(v value.Value) value.Value {
+	defer f.heap.Budget.Leave()
+	if spent := f.heap.Budget.Enter(v.Span()); spent != nil {
+		return spent
+	}
+	switch v := v.(type) {
+	case *value.Choice:
+		return f.each(v, f.deepCopy)
+	case jsonValue:
+		return f.wrap(f.deepCopy(v.content), autoType, v.Span())
+	case pointer:
+		return f.pointTo(f.deepCopy(v.target.get()), v.target.typ)
+	case *value.Array:
+		return f.mapArray(v, typeOf(v), f.deepCopy)
+	case *value.Object:
+		return f.mapObject(v, typeOf(v), f.deepCopy)
+	}
+	return v
+}
+
 // jsonObjectMethod models the accessors of FJsonObject. The rest it shares with maps.
 func (c *call) jsonObjectMethod(object *value.Object) value.Value {
 	verb, ok := strings.CutSuffix(c.name, "Field")
@@ -134,15 +209,26 @@ func (c *call) jsonObjectMethod(object *value.Object) value.Value {
 		c.setEntry(object, c.args[0], v, true)
 		return void()
 	}
-	if word, ok := strings.CutPrefix(verb, "TryGet"); ok && contentType(word) != nil && len(c.args) == 2 {
+	if verb == "HasTyped" {
+		wanted := cmp.Or((&ctype{args: c.typeArgs}).arg(0).given, c.arg(1))
+		return c.withEntry(object, func(r *ref) value.Value {
+			return c.binary("==", c.jsonTypeOf(c.load(r), c.at), wanted, c.at)
+		}, func() value.Value { return c.bool(false) })
+	}
+	if word, ok := strings.CutPrefix(verb, "TryGet"); ok && (contentType(word) != nil || word == "StringArray") && len(c.args) == 2 {
 		if _, _, cause := c.has(object, c.args[0], c.at); cause != nil {
 			return c.giveUp(cause)
 		}
 		return c.withEntry(object, func(r *ref) value.Value {
-			return c.distribute(c.load(r), func(v value.Value) value.Value { return c.tryGet(v, contentType(word), c.args[1]) })
+			return c.distribute(c.load(r), func(v value.Value) value.Value {
+				if word == "StringArray" {
+					return c.tryGetStrings(v, c.args[1])
+				}
+				return c.tryGet(v, contentType(word), c.args[1])
+			})
 		}, func() value.Value { return c.bool(false) })
 	}
-	if word, ok := strings.CutPrefix(strings.TrimPrefix(verb, "Try"), "Get"); ok {
+	if word, ok := strings.CutPrefix(strings.TrimPrefix(verb, "Try"), "Get"); ok && (word == "" || contentType(word) != nil) {
 		return c.getField(object, contentType(word))
 	}
 	return nil

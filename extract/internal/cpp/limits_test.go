@@ -109,7 +109,7 @@ func BenchmarkTools(b *testing.B) {
 
 // FuzzTools checks that no text crashes the evaluator, and that it answers the same twice.
 func FuzzTools(f *testing.F) {
-	for _, name := range []string{"language", "standard", "subtle", "unreal", "unknown", "projects"} {
+	for _, name := range []string{"language", "standard", "subtle", "unreal", "engine", "unknown", "projects"} {
 		for _, file := range archive(f, name) {
 			f.Add(string(file.Data))
 		}

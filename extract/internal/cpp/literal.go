@@ -25,13 +25,21 @@ func (f *frame) evalLiteral(n *node) value.Value {
 		if whole, ok := cppsource.Integer(n.Text); ok {
 			return integer{n: whole, at: n.At}
 		}
-		if number, err := strconv.ParseFloat(strings.TrimRight(strings.ReplaceAll(n.Text, "'", ""), "fFlL"), 64); err == nil {
+		bits := 64
+		if isFloatLiteral(n.Text) {
+			bits = 32
+		}
+		if number, err := strconv.ParseFloat(strings.TrimRight(strings.ReplaceAll(n.Text, "'", ""), "fFlL"), bits); err == nil {
 			return value.Number{Float: number, At: n.At}
 		}
 	default:
 		return value.Null{At: n.At}
 	}
 	return unsupported(n)
+}
+
+func isFloatLiteral(number string) bool {
+	return strings.HasSuffix(number, "f") || strings.HasSuffix(number, "F")
 }
 
 func (f *frame) evalStrings(parts []*node, at span) value.Value {

@@ -96,12 +96,17 @@ func (f *frame) search(n name) []member {
 // searchType looks in a scope that is a class or an enum.
 func (f *frame) searchType(n name) (found []member, isType bool) {
 	scope := n.scope()
-	if t := f.findType(scope); t != nil && t.class != nil {
+	t := f.findType(scope)
+	if t != nil && t.class != nil {
 		return f.membersOf(t.class, n.last), true
 	}
 	for _, m := range f.lookup(scope) {
 		if m.decl.Kind == program.Enum {
 			return namedIn(m.decl.Members, n.last, m.class), true
+		}
+		// An alias of a library's type hides a namespace of the same name.
+		if m.decl.Kind == program.Alias && t != nil && t.enum == nil {
+			return nil, true
 		}
 	}
 	return nil, false

@@ -74,6 +74,9 @@ func (f *frame) execRangeFor(n *node) {
 	}
 	f.distribute(over, func(over value.Value) value.Value {
 		self := f.placeOf(over)
+		if _, isText := textOf(self.get()); isText {
+			self = self.constant(t.constant || !t.reference)
+		}
 		return f.distribute(f.load(self), func(container value.Value) value.Value {
 			f.loop(func(*exit) {
 				items := f.elements(self, container, n.Field("right").At)

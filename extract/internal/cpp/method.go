@@ -119,7 +119,7 @@ func (c *call) methodOf(v value.Value) value.Value {
 	if result := c.libraryMethod(v); result != nil {
 		return result
 	}
-	return c.giveUp(value.Unknownf(c.at, "the method %s is not understood for this value", c.name))
+	return c.giveUp(value.Unknownf(c.at, "the method %s is not understood for this value; build the value without it", c.name))
 }
 
 func (c *call) classMethod(object *value.Object) value.Value {

@@ -10,6 +10,9 @@ func (f *frame) evalName(id name) value.Value {
 		if place := f.local(id.last); place != nil {
 			return place
 		}
+		if t := f.typeArgs[id.last]; t != nil && t.given != nil {
+			return t.given
+		}
 	}
 	found := f.followUsing(f.lookup(id))
 	if len(found) == 0 {
@@ -19,7 +22,7 @@ func (f *frame) evalName(id name) value.Value {
 		if t := f.findType(id); t != nil {
 			return t
 		}
-		return value.Unknownf(id.at, "%s is not defined in the files that were read", id)
+		return value.Unknownf(id.at, "%s is not defined in the files that were read; add its file to `files`, or give a macro under `defines`", id)
 	}
 	switch m := found[0]; {
 	case m.decl.Kind == program.Class || m.decl.Kind == program.Alias:

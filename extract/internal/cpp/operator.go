@@ -118,8 +118,17 @@ func (f *frame) arithmetic(operator string, a, b value.Value, at span) value.Val
 	}
 	x, aIsInteger := integerOf(a)
 	y, bIsInteger := integerOf(b)
+	if wrapsAround(a, b) && (operator == "/" || operator == "%" || operator == ">>") {
+		return value.Unknownf(at, "an unsigned number has wrapped around here")
+	}
 	if n, ok := cppsource.Arithmetic(operator, x, y); ok && aIsInteger && bIsInteger {
-		return integer{n: n, at: at}
+		left, _ := a.(integer)
+		right, _ := b.(integer)
+		result := integer{n: n, unsigned: left.unsigned || right.unsigned, at: at}
+		if left.enum == right.enum && strings.Contains("|&^", operator) {
+			result.enum = left.enum // flags stay flags, for the choice of an overload
+		}
+		return result
 	}
 	p, aIsNumber := numberOf(a)
 	q, bIsNumber := numberOf(b)
@@ -129,6 +138,9 @@ func (f *frame) arithmetic(operator string, a, b value.Value, at span) value.Val
 	if operator == "+" {
 		return f.concatenate(a, b, at)
 	}
+	if operator == "/" && (isFString(a) || isFString(b)) {
+		return f.joinPath(a, b, at)
+	}
 	return doubt(a, at)
 }
 
@@ -136,6 +148,9 @@ func (f *frame) arithmetic(operator string, a, b value.Value, at span) value.Val
 func compare(a, b value.Value) (order int, ok bool) {
 	if x, y, ok := comparableTexts(a, b); ok {
 		return strings.Compare(x, y), true
+	}
+	if wrapsAround(a, b) {
+		return cmp.Compare(uint64(a.(integer).n), uint64(b.(integer).n)), true
 	}
 	p, aIsNumber := numberOf(a)
 	q, bIsNumber := numberOf(b)
@@ -190,8 +205,25 @@ func (f *frame) equal(a, b value.Value, at span) (bool, *unknown) {
 		if y, ok := b.(iterator); ok {
 			return x.equals(y)
 		}
+	case *value.Array:
+		if y, ok := b.(*value.Array); ok && typeOf(x).kind != kindSet && typeOf(x).name != "[]" {
+			return f.equalItems(x, y, at)
+		}
 	}
 	return false, doubt(a, at)
+}
+
+func (f *frame) equalItems(a, b *value.Array, at span) (bool, *unknown) {
+	defer f.heap.Budget.Leave()
+	if cause := cmp.Or(f.heap.Budget.Enter(at), a.Inexact(), b.Inexact()); cause != nil || len(a.Items()) != len(b.Items()) {
+		return false, cause
+	}
+	for i, item := range a.Items() {
+		if same, cause := f.equal(f.load(item.Value), f.load(b.Items()[i].Value), at); !same {
+			return false, cause
+		}
+	}
+	return true, nil
 }
 
 func (f *frame) unary(operator string, operand value.Value, at span) value.Value {

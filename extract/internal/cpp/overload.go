@@ -7,27 +7,73 @@ import (
 	"audit/extract/internal/value"
 )
 
-// How well an argument fits a parameter.
-const (
-	fitsNot = iota
-	fitsByConstructor
-	fitsByConversion
-	fitsByPromotion
-	fitsExactly
-)
-
 // overloaded calls the overload that fits the arguments best.
 func (c *call) overloaded(functions []*function) value.Value {
 	best := c.bestOf(functions)
 	if len(best) == 0 {
-		return c.giveUp(value.Unknownf(c.at, "no overload of %s fits these arguments", c.name))
+		return c.giveUp(value.Unknownf(c.at, "no overload of %s fits these %d arguments; check that this call compiles", c.name, len(c.args)))
 	}
 	if len(best) > 1 {
 		if i := slices.IndexFunc(c.args, func(arg value.Value) bool { return isUnknown(c.load(arg)) && !isTyped(arg) }); i >= 0 {
 			return c.fork(doubt(c.load(c.args[i]), c.at), len(best), func(i int) value.Value { return c.runDefinition(best[i]) })
 		}
 	}
-	return c.runDefinition(best[0])
+	return c.runDefinition(slices.MaxFunc(best, func(a, b *function) int { return c.namesakes(a) - c.namesakes(b) }))
+}
+
+// namesakes counts the parameters that have their argument's very type. It decides
+// between types that values do not tell apart, such as float and double, or FName and FString.
+func (c *call) namesakes(fn *function) (count int) {
+	for i, p := range fn.params[:min(len(fn.params), len(c.args))] {
+		if commonName(p.typ.name) == commonName(c.typeNameOf(i)) {
+			count++
+		}
+	}
+	return count
+}
+
+func commonName(word string) string {
+	if word == "int" {
+		return "int32"
+	}
+	return strings.TrimSuffix(word, "_t")
+}
+
+func (c *call) typeNameOf(arg int) string {
+	written := c.written(arg)
+	switch {
+	case declaredType(c.args[arg]).name != "":
+		return declaredType(c.args[arg]).name
+	case written.Is("cast_expression"):
+		return c.described(written.Field("type")).name
+	case written.Is("call_expression"):
+		callee := nameOf(written.Field("function"))
+		if callee.last == "static_cast" {
+			return c.described(callee.arguments.Last()).name
+		} else if libraryKind(callee.last) != kindForeign {
+			return callee.last
+		}
+	}
+	switch c.peek(c.args[arg]).(type) {
+	case braces:
+		return "initializer_list"
+	case integer:
+		return "int"
+	case value.Number:
+		if written.Any(func(n *node) bool { return n.Kind == "number_literal" && isFloatLiteral(n.Text) }) {
+			return "float"
+		}
+		return "double"
+	}
+	return "FString"
+}
+
+// written returns the syntax of an argument, or nil.
+func (c *call) written(arg int) *node {
+	if written := c.syntax.Children(); len(written) == len(c.args) {
+		return written[arg]
+	}
+	return nil
 }
 
 func isTyped(v value.Value) bool {
@@ -97,13 +143,21 @@ func (c *call) score(fn *function, only bool) int {
 }
 
 func (c *call) isCString(arg int) bool {
-	if written := c.syntax.Children(); len(written) == len(c.args) {
-		if n := written[arg]; n.Is("concatenated_string") || n.Is("string_literal") && strings.HasSuffix(n.Text, `"`) || n.Is("pointer_expression") {
-			_, isText := c.peek(c.args[arg]).(value.String)
-			return isText && !isRef(c.args[arg])
-		}
+	if isCStringSyntax(c.written(arg)) {
+		_, isText := c.peek(c.args[arg]).(value.String)
+		return (isText || c.written(arg).Is("call_expression") && isUnknown(c.args[arg])) && !isRef(c.args[arg])
 	}
 	return declaredType(c.args[arg]).name == "char*"
+}
+
+func isCStringSyntax(n *node) bool {
+	if n.Is("conditional_expression") {
+		return isCStringSyntax(n.Field("consequence")) && isCStringSyntax(n.Field("alternative"))
+	}
+	if method := n.Field("function").Field("field"); method != nil {
+		return method.Text == "c_str" || method.Text == "data"
+	}
+	return n.Is("concatenated_string") || n.Is("string_literal") && strings.HasSuffix(n.Text, `"`) || n.Is("pointer_expression")
 }
 
 // fitCString corrects a string's fit for a plain pointer, which would rather be a bool than a string class.
@@ -115,113 +169,4 @@ func fitCString(fit int, t *ctype) int {
 		return fitsByPromotion
 	}
 	return min(fit, fitsByConversion)
-}
-
-func grade(exactly, byConversion bool) int {
-	switch {
-	case exactly:
-		return fitsExactly
-	case byConversion:
-		return fitsByConversion
-	}
-	return fitsNot
-}
-
-func (f *frame) fit(arg value.Value, t *ctype) int {
-	defer f.heap.Budget.Leave()
-	v := value.Options(f.load(arg))[0]
-	if f.heap.Budget.Enter(v.Span()) != nil || t.kind == kindAuto {
-		return fitsByConversion
-	}
-	if r, ok := arg.(*ref); ok && r.typ.kind == t.kind && (isUnknown(v) || t.kind == kindJSON) {
-		return fitsExactly
-	}
-	fit := f.fitValue(v, t)
-	switch {
-	case fit != fitsNot:
-	case t.kind == kindOptional:
-		return min(f.fit(v, t.arg(0)), fitsByConstructor)
-	case t.kind == kindForeign, t.kind == kindJSON && !isCallable(v), isUnknown(v):
-		return fitsByConstructor
-	case t.kind == kindClass && slices.ContainsFunc(f.constructors(t.class), func(fn *function) bool {
-		return len(fn.params) > 0 && fn.params[0].typ.kind != kindClass && (len(fn.params) == 1 || fn.params[1].fallback != nil) &&
-			f.fitValue(v, fn.params[0].typ) != fitsNot
-	}):
-		return fitsByConstructor
-	}
-	return fit
-}
-
-func isCallable(v value.Value) bool {
-	switch v.(type) {
-	case *closure, *functionName:
-		return true
-	}
-	return false
-}
-
-func (f *frame) fitValue(v value.Value, t *ctype) int {
-	isNumeric := t.kind == kindInteger || t.kind == kindFloat || t.kind == kindChar || t.kind == kindBool
-	switch v := v.(type) {
-	case value.Bool:
-		return grade(t.kind == kindBool, isNumeric)
-	case integer:
-		if t.enum != nil && t.enum != v.enum {
-			return fitsNot
-		}
-		return grade(t.kind == kindInteger && !v.isChar && t.enum == v.enum || t.kind == kindChar && v.isChar, isNumeric)
-	case value.Number:
-		return grade(t.kind == kindFloat, isNumeric)
-	case value.String:
-		return grade(t.kind == kindString && t.name != "char*", t.kind == kindString || t.kind == kindFString)
-	case fstring:
-		return grade(t.kind == kindFString, false)
-	case value.Null:
-		return grade(false, t.kind == kindPointer || t.kind == kindFunction || t.kind == kindOptional || t.name == "char*")
-	case *closure, *functionName:
-		return grade(t.kind == kindFunction, false)
-	case braces:
-		return f.fitBraces(v, t)
-	case pointer, jsonValue:
-		return f.fitPointer(v, t)
-	case *value.Array, *value.Object:
-		own := typeOf(v)
-		if own.kind == kindClass {
-			return grade(t.class != nil && own.class.decl == t.class.decl, t.class != nil && f.derives(own.class, t.class.decl))
-		}
-		return grade(own.kind == t.kind && own.element().kind == t.element().kind, own.kind == t.kind)
-	}
-	return fitsNot
-}
-
-func (f *frame) fitPointer(v value.Value, t *ctype) int {
-	p, ok := v.(pointer)
-	switch {
-	case !ok:
-		return grade(t.kind == kindPointer && t.arg(0).kind == kindJSONValue, false)
-	case p.owns:
-		return grade(t.kind == kindOptional, false)
-	case t.kind != kindPointer:
-		return fitsNot
-	}
-	return f.fit(p.target, t.arg(0))
-}
-
-func (f *frame) fitBraces(list braces, t *ctype) int {
-	items := list.items.Items()
-	switch {
-	case t.kind == kindList || t.kind == kindSet:
-		if len(items) > 0 {
-			fit := f.fit(items[0].Value, t.element())
-			return grade(fit >= fitsByConversion, fit != fitsNot)
-		}
-		return fitsExactly
-	case t.kind == kindMap:
-		return grade(len(items) == 0 || f.fit(items[0].Value, tupleType) != fitsNot, false)
-	case t.kind == kindTuple || t.kind == kindClass || t.kind == kindJSON || len(items) == 0:
-		return fitsByConversion
-	case len(items) == 1:
-		return min(f.fit(items[0].Value, t), fitsByConstructor)
-	}
-	return fitsNot
 }

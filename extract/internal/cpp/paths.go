@@ -90,11 +90,15 @@ type exit struct {
 	join    value.Join
 	splits  int
 	waiting bool
+	// cleanups counts those of the frame that lie outside.
+	cleanups int
 	// only is the result of a jump that no other path competes with, which needs no merge.
 	only value.Value
 }
 
-func (e *evaluator) newExit() *exit { return &exit{join: e.heap.NewJoin(), splits: e.splits} }
+func (f *frame) newExit() *exit {
+	return &exit{join: f.heap.NewJoin(), splits: f.splits, cleanups: len(f.cleanups)}
+}
 
 func (e *evaluator) jump(to *exit, result value.Value) {
 	switch {

@@ -19,7 +19,7 @@ func archive(t testing.TB, name string) []txtar.File {
 
 // Each snippet defines result(), and ends with the value that it must have.
 func TestSnippets(t *testing.T) {
-	for _, name := range []string{"language", "standard", "subtle", "unreal", "unknown"} {
+	for _, name := range []string{"language", "standard", "subtle", "unreal", "engine", "unknown"} {
 		for _, snippet := range archive(t, name) {
 			t.Run(name+"/"+snippet.Name, func(t *testing.T) {
 				code, want, _ := strings.Cut(string(snippet.Data), "// want ")

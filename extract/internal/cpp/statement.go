@@ -49,9 +49,9 @@ func (f *frame) execKind(n *node) {
 	case "return_statement":
 		f.execReturn(n)
 	case "break_statement":
-		f.jump(f.breaks, void())
+		f.leave(f.breaks, void())
 	case "continue_statement":
-		f.jump(f.continues, void())
+		f.leave(f.continues, void())
 	case "throw_statement":
 		f.ended, f.threw = true, true
 	case "try_statement":
@@ -79,7 +79,7 @@ func (f *frame) execReturn(n *node) {
 	if f.isGuard(result) {
 		f.ended = true
 	}
-	f.jump(f.returns, result)
+	f.leave(f.returns, result)
 }
 
 // condition evaluates what stands in the parentheses of an if, a while or a switch.

@@ -74,9 +74,28 @@ func (e *evaluator) askAlone(object *ref, method string) value.Value {
 // unregistered makes a tool of a class that nothing has been seen to construct.
 func (e *evaluator) unregistered(c *class) *registration {
 	e.heap.Budget.Renew()
-	object := e.placeOf(e.frameOf(member{c.decl, c}).instance(c, nil, c.decl.At))
+	f := e.frameOf(member{c.decl, c})
+	object := e.placeOf(f.instance(c, f.unknownArguments(c), c.decl.At))
 	e.ended = false
 	return &registration{object: object, name: e.askAlone(object, e.request.NameMethod), conditional: c.decl.Branch != nil}
+}
+
+// unknownArguments returns the fewest arguments that a class can be constructed with.
+func (f *frame) unknownArguments(c *class) []value.Value {
+	var fewest []value.Value
+	for i, fn := range f.constructors(c) {
+		var args []value.Value
+		for _, p := range fn.params {
+			if p.fallback == nil {
+				cause := value.Unknownf(p.declaration.At, "this argument of %s is not known; name the call that the tool is passed to under `register`", c.decl.Name)
+				args = append(args, f.temporary(cause, p.typ.plain()))
+			}
+		}
+		if i == 0 || len(args) < len(fewest) {
+			fewest = args
+		}
+	}
+	return fewest
 }
 
 func (e *evaluator) describeObject(r *registration) *jsontree.Node {
@@ -129,9 +148,12 @@ func (e *evaluator) unserved(classes []*class, served *registry) []rules.Finding
 	for i, r := range defined {
 		text, isText := textOf(r.name)
 		complete, names = complete && isText, append(names, text.Text)
-		if listed, _ := served.serves(r.name); isText && i >= len(e.registrations) && allRegistrationsKnown {
+		if text.Text == "" {
+			continue
+		}
+		if listed, _ := served.serves(r.name); i >= len(e.registrations) && allRegistrationsKnown {
 			report("parity/tool-unregistered", r.name, "is not served, since its class is never passed to "+e.request.Register)
-		} else if isText && !listed {
+		} else if !listed {
 			report("parity/tool-unregistered", r.name, "is not served, since "+e.request.Registry+" does not list it")
 		}
 	}

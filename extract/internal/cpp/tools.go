@@ -79,7 +79,11 @@ func (e *evaluator) list() (result listing.Result, err error) {
 				e.request.NameMethod, e.request.SchemaMethod)
 		}
 		for _, c := range classes {
-			e.registrations = append(e.registrations, e.unregistered(c))
+			r := e.unregistered(c)
+			if name, isText := textOf(r.name); isText && name.Text == "" {
+				r.name = value.Unknownf(c.decl.At, "%s has no name of its own; name the call that tools are passed to under `register`", c.decl.Name)
+			}
+			e.registrations = append(e.registrations, r)
 		}
 	} else if !e.runStartUp() || len(e.registrations) == 0 && e.gap == nil && len(e.undefined) == 0 {
 		return result, fault.At(e.request.Place("register"),

@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"strconv"
 	"strings"
 
 	"audit/extract/internal/value"
@@ -40,7 +41,9 @@ type ctype struct {
 	enum  *decl
 	// length is that of an array whose type fixes it, or 0.
 	length int
-	at     span
+	// given is set for a template argument that is a value.
+	given value.Value
+	at    span
 
 	reference, constant bool
 }
@@ -101,6 +104,11 @@ func (t *ctype) foldsKeys() bool {
 	return t.kind == kindJSONObject || t.kind == kindMap && t.arg(0).kind == kindFString
 }
 
+// isMutableView reports whether a write to one of the type's items reaches the list that it was made from.
+func (t *ctype) isMutableView() bool {
+	return (t.name == "TArrayView" || t.name == "span") && !t.arg(0).constant
+}
+
 func (t *ctype) isSorted() bool {
 	return t.name == "map" || t.name == "set" || t.name == "json" || t.name == "TSortedMap"
 }
@@ -122,6 +130,9 @@ func (t *ctype) spell(text *strings.Builder) {
 	if t.kind != kindAuto {
 		text.WriteString(t.name)
 	}
+	if n, ok := integerOf(t.given); ok {
+		text.WriteString(strconv.FormatInt(n, 10))
+	}
 	if t.reference && t.constant {
 		text.WriteString(" const")
 	}
@@ -140,7 +151,7 @@ func libraryKind(name string) kind {
 	switch name {
 	case "void":
 		return kindVoid
-	case "bool":
+	case "bool", "once_flag":
 		return kindBool
 	case "int", "size_t", "ssize_t", "ptrdiff_t", "SIZE_T", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64",
 		"int8_t", "int16_t", "int32_t", "int64_t", "uint8_t", "uint16_t", "uint32_t", "uint64_t":
@@ -151,7 +162,8 @@ func libraryKind(name string) kind {
 		return kindFloat
 	case "string", "wstring", "string_view", "wstring_view", "ostringstream", "stringstream":
 		return kindString
-	case "FString", "FName", "FText", "FStringView":
+	case "FString", "FName", "FText", "FStringView", "FSharedString", "FUtf8String", "FUtf8StringView", "FAnsiString", "FAnsiStringView",
+		"TStringBuilder", "FStringBuilderBase":
 		return kindFString
 	case "TArray", "TArrayView", "TConstArrayView", "vector", "list", "deque", "array", "span", "initializer_list":
 		return kindList

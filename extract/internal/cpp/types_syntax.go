@@ -117,15 +117,30 @@ func (f *frame) typeNamed(n *node) *ctype {
 		return autoType
 	case n.Kind == "sized_type_specifier" && strings.HasSuffix(n.Text, "double"):
 		return floatType
-	case n.Kind == "sized_type_specifier" && (n.Text == "unsigned" || n.Text == "unsignedint"):
-		return &ctype{kind: kindInteger, name: "uint32_t"}
 	case n.Kind == "sized_type_specifier":
-		return integerType
+		return sizedInteger(n.Text)
 	case strings.HasSuffix(n.Kind, "_specifier"):
 		return f.typeNamed(n.Field("name"))
 	}
 	name := nameOf(n)
 	return cmp.Or(f.findType(name), &ctype{kind: kindForeign, name: name.last, at: n.At})
+}
+
+// sizedInteger returns the type that a spelling such as "unsignedshort" stands for.
+func sizedInteger(spelling string) *ctype {
+	word := "int32_t"
+	switch {
+	case strings.Contains(spelling, "char"):
+		word = "int8_t"
+	case strings.Contains(spelling, "short"):
+		word = "int16_t"
+	case strings.Contains(spelling, "long"):
+		word = "int64_t"
+	}
+	if strings.Contains(spelling, "unsigned") {
+		word = "u" + word
+	}
+	return &ctype{kind: kindInteger, name: word}
 }
 
 // findType returns the type that a name stands for, or nil.
@@ -157,7 +172,7 @@ func (f *frame) findType(name name) *ctype {
 
 func (f *frame) libraryType(name name) *ctype {
 	kind := libraryKind(name.last)
-	if scope := strings.Join(name.scopes, "::"); scope != "" && scope != "std" && scope != "std::pmr" && scope != "nlohmann" {
+	if scope := strings.Join(name.scopes, "::"); scope != "" && scope != "std" && scope != "std::pmr" && scope != "nlohmann" && scope != "UE" {
 		if name.last != "object_t" && name.last != "array_t" {
 			return nil
 		}
@@ -176,9 +191,24 @@ func (f *frame) libraryType(name name) *ctype {
 func (f *frame) typeArguments(list *node) []*ctype {
 	var args []*ctype
 	for _, arg := range list.Children() {
-		args = append(args, f.described(arg))
+		args = append(args, f.typeArgument(arg))
 	}
 	return args
+}
+
+// typeArgument evaluates a template argument. The grammar takes the name of a constant for a type.
+func (f *frame) typeArgument(arg *node) *ctype {
+	t := f.described(arg)
+	if arg.Is("type_descriptor") {
+		if arg = arg.Field("type"); t.kind != kindForeign || !arg.Is("type_identifier") && !arg.Is("qualified_identifier") {
+			return t
+		}
+	}
+	v := f.load(f.eval(arg))
+	if _, ok := integerOf(v); ok {
+		return &ctype{given: v}
+	}
+	return t
 }
 
 func (f *frame) typeDeclared(m member, name name) *ctype {

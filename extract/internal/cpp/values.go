@@ -17,8 +17,10 @@ import (
 type integer struct {
 	n      int64
 	isChar bool
-	enum   *decl
-	at     span
+	// unsigned is set for a size, for which -1 is the largest value.
+	unsigned bool
+	enum     *decl
+	at       span
 }
 
 // An fstring is an FString, FName or FText, which compare without case.
@@ -54,7 +56,13 @@ func (v braces) Span() span     { return v.items.At }
 func (v designated) Span() span { return v.value.Span() }
 func (v *pack) Span() span      { return v.at }
 
-func (v integer) JSON() value.Value { return value.Number{Float: float64(v.n), At: v.at} }
+func (v integer) JSON() value.Value {
+	if v.unsigned && v.n < 0 {
+		return value.Unknownf(v.at, "this unsigned number has wrapped around")
+	}
+	return value.Number{Float: float64(v.n), At: v.at}
+}
+
 func (v fstring) JSON() value.Value { return v.String }
 func (v pointer) JSON() value.Value { return v.target.get() }
 
@@ -107,6 +115,11 @@ func integerOf(v value.Value) (int64, bool) {
 	return 0, false
 }
 
+func isInteger(v value.Value) bool {
+	_, ok := v.(integer)
+	return ok
+}
+
 // doubt returns why a value is not the known one that was expected.
 func doubt(v value.Value, at span) *unknown {
 	switch v := v.(type) {
@@ -122,7 +135,7 @@ func doubt(v value.Value, at span) *unknown {
 		}
 		return v.Cause
 	}
-	return value.Unknownf(at, "this operation on a value of this type is not evaluated")
+	return value.Unknownf(at, "this operation on a value of this type is not evaluated; write it more plainly")
 }
 
 func isUnknown(v value.Value) bool {

@@ -26,7 +26,7 @@ func (e *evaluator) findWriters() (found bool, err error) {
 		}
 		if writer.File != nil {
 			at := writer.Position()
-			e.changeable[s.at] = value.Unknownf(s.at, "%s is not const, and code that is not evaluated can change it, at %s:%d", s.name, at.File, at.Line)
+			e.changeable[s.at] = value.Unknownf(s.at, "%s is not const, and code that is not evaluated can change it, at %s:%d; make it const, or pin the list as a `json` surface", s.name, at.File, at.Line)
 			found = true
 		}
 	}

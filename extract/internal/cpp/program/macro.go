@@ -44,11 +44,15 @@ const libraryMacros = `
 #define TCHAR_TO_ANSI(text) (text)
 #define ANSI_TO_TCHAR(text) (text)
 #define UE_ARRAY_COUNT(array) std::size(array)
+#define WIDETEXT(text) text
+#define ANSITEXTVIEW(text) text
+#define UTF8TEXTVIEW(text) text
+#define LINE_TERMINATOR "\n"
 #define INDEX_NONE (-1)
 #define NAME_None FName()
 #define LIKELY(truth) (truth)
 #define UNLIKELY(truth) (truth)
-#define ON_SCOPE_EXIT ON_SCOPE_EXIT = [&]()
+#define ON_SCOPE_EXIT ` + ScopeExit + ` = [&]()
 #define PURE_VIRTUAL(...) = 0;
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1

@@ -11,6 +11,8 @@ import (
 const (
 	// ListType stands before a braced default argument, where the grammar allows none.
 	ListType = "__list"
+	// ScopeExit is assigned the body of Unreal's ON_SCOPE_EXIT, as a lambda.
+	ScopeExit = "__scope_exit"
 	// argumentMark is put first in `Type name(...)`, so that it is not read as a prototype.
 	argumentMark = "__arguments"
 )
