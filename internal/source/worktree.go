@@ -14,7 +14,8 @@ import (
 // A WorkTree is a folder on disk. Nothing outside it can be read through it,
 // whatever a symlink says.
 type WorkTree struct {
-	root *os.Root
+	root   *os.Root
+	folder *os.File
 }
 
 // OpenWorkTree opens a folder.
@@ -23,16 +24,23 @@ func OpenWorkTree(dir string) (*WorkTree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &WorkTree{root: root}, nil
+	folder, err := root.Open(".")
+	if err != nil {
+		return nil, errors.Join(err, root.Close())
+	}
+	return &WorkTree{root: root, folder: folder}, nil
 }
 
 // Close releases the folder.
-func (w *WorkTree) Close() error { return w.root.Close() }
+func (w *WorkTree) Close() error { return errors.Join(w.folder.Close(), w.root.Close()) }
 
 // Open implements fs.FS. It does not wait for a writer when name is a named pipe.
 func (w *WorkTree) Open(name string) (fs.File, error) {
 	if !fs.ValidPath(name) {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: errors.New("it lies outside the root")}
+	}
+	if file := openBeneath(w.folder, name); file != nil {
+		return file, nil
 	}
 	return w.root.OpenFile(filepath.FromSlash(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
