@@ -76,3 +76,13 @@ func MergeBase(root, rev string) (string, error) {
 	}
 	return base, err
 }
+
+// Renames gives the path in the index of each file below root that git takes for renamed since a commit.
+func Renames(root, commit string) (map[string]string, error) {
+	listing, err := at(root).output("diff-index", "--cached", "--find-renames", "--diff-filter=R", "--name-status", "--relative", "-z", commit)
+	renames := map[string]string{}
+	for fields := records(listing); len(fields) >= 3; fields = fields[3:] {
+		renames[fields[1]] = fields[2]
+	}
+	return renames, err
+}

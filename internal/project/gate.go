@@ -54,7 +54,9 @@ func (p *Project) Judge(check Checker, g Gate) (*report.Report, error) {
 	baseline.Apply(r, p.run(r))
 	if base != "" && len(r.Findings()) > 0 {
 		if earlier, err := p.judgeRevision(base, check, baseline); err == nil {
-			gate.Since(r, earlier, g.Since, p.run(r))
+			// Without the renames, more findings count as new, and none is lost.
+			renames, _ := git.Renames(p.Root, base)
+			gate.Since(r, earlier, g.Since, renames, p.run(r))
 		} else {
 			r.Remarks = append(r.Remarks, fmt.Sprintf("All findings count as new, since the merge base with %s cannot be checked: %v", g.Since, err))
 		}
