@@ -66,6 +66,10 @@ func (d *drafter) starters() []starter {
 	scripts, otherScripts := detect.OwnSource(files, detect.ScriptExtensions)
 	native, otherNative := detect.OwnSource(files, detect.CppExtensions)
 	code, others := slices.Concat(scripts, native), slices.Concat(otherScripts, otherNative)
+	if len(code) == 0 {
+		// No tools can be read from these languages, but contracts hold for them.
+		code, others = detect.OwnSource(files, []string{".cs", ".go", ".java", ".py", ".rs"})
+	}
 	stdio := slices.DeleteFunc(scripts, func(glob string) bool {
 		paths, _ := files.Glob(glob, otherScripts)
 		return len(detect.Holding(files, paths, "StdioServerTransport")) == 0

@@ -41,7 +41,7 @@ func Propose(p *project.Project) (Draft, error) {
 	d.parity()
 	d.params()
 	if contracts := d.contracts(); contracts == 0 && len(d.servers) == 0 {
-		return Draft{}, detected.Failure("found no MCP server and no TypeScript, JavaScript or C++ source in " + p.Root + "; pass the project's folder as --root")
+		return Draft{}, detected.Failure("found no MCP server and no source files in " + p.Root + "; pass the project's folder as --root")
 	}
 	if _, err := d.load(d.Text); err != nil {
 		return Draft{}, fmt.Errorf("the drafted config does not load, which is a bug in audit: %w", err)
