@@ -14,8 +14,8 @@ import (
 	"audit/internal/jsontree"
 )
 
-// DefaultTimeout is how long an answer may take when nothing else is set.
-const DefaultTimeout = 30 * time.Second
+// defaultTimeout is how long an answer may take when nothing else is set.
+const defaultTimeout = 30 * time.Second
 
 // ErrTimeout is the cause of the error for a request that got no answer in time.
 // The connection can still be used.

@@ -10,8 +10,8 @@ import (
 	"strconv"
 )
 
-// MaxFrameSize is the size of the largest message, or line, that a server may send.
-const MaxFrameSize = 16 << 20
+// maxFrameSize is the size of the largest message, or line, that a server may send.
+const maxFrameSize = 16 << 20
 
 // maxHeaders is how many lines may follow Content-Length before the blank one.
 const maxHeaders = 32
@@ -20,7 +20,7 @@ const maxHeaders = 32
 var errFraming = errors.New("it sent a bad frame")
 
 func frameTooLarge() error {
-	return fmt.Errorf("%w: one is larger than the limit of %d MiB", errFraming, MaxFrameSize>>20)
+	return fmt.Errorf("%w: one is larger than the limit of %d MiB", errFraming, maxFrameSize>>20)
 }
 
 // A framing is a way to delimit messages. Those that the config can name have its spelling.
@@ -71,7 +71,7 @@ func (r *frameReader) line() ([]byte, error) {
 		part, err := r.in.ReadSlice('\n')
 		line = append(line, part...)
 		switch {
-		case len(line) > MaxFrameSize+len("\r\n"):
+		case len(line) > maxFrameSize+len("\r\n"):
 			return nil, frameTooLarge()
 		case errors.Is(err, bufio.ErrBufferFull):
 		case err != nil && len(line) == 0:
@@ -121,7 +121,7 @@ func (r *frameReader) announced(size uint64) ([]byte, framing, error) {
 			}
 		}
 	}
-	if size > MaxFrameSize {
+	if size > maxFrameSize {
 		return nil, "", frameTooLarge()
 	}
 	var body bytes.Buffer

@@ -43,11 +43,11 @@ func (w *web) close() { w.end() }
 func (w *web) transport(sse bool) mcp.Transport {
 	client := &http.Client{Transport: w}
 	if sse {
-		return &legacySSE{w, mcp.SSEClientTransport{Endpoint: w.target.address, HTTPClient: client, MaxEventSize: 2 * MaxFrameSize}}
+		return &legacySSE{w, mcp.SSEClientTransport{Endpoint: w.target.address, HTTPClient: client, MaxEventSize: 2 * maxFrameSize}}
 	}
 	// The retry resumes a broken stream of events; it does not send the call again.
 	return &mcp.StreamableClientTransport{
-		Endpoint: w.target.address, HTTPClient: client, MaxEventSize: 2 * MaxFrameSize, MaxRetries: 1, DisableStandaloneSSE: true,
+		Endpoint: w.target.address, HTTPClient: client, MaxEventSize: 2 * maxFrameSize, MaxRetries: 1, DisableStandaloneSSE: true,
 	}
 }
 
@@ -112,7 +112,7 @@ func hostAndPort(address *url.URL) string {
 	return strings.ToLower(strings.TrimSuffix(address.Host, usual))
 }
 
-// A limitedBody fails when a body, or one line of a stream of events, passes MaxFrameSize.
+// A limitedBody fails when a body, or one line of a stream of events, passes maxFrameSize.
 type limitedBody struct {
 	body    io.ReadCloser
 	heard   *heard
@@ -127,7 +127,7 @@ func (b *limitedBody) Read(p []byte) (int, error) {
 	if last := bytes.LastIndexByte(p[:n], '\n'); b.perLine && last >= 0 {
 		b.size = n - last
 	}
-	if b.size > MaxFrameSize {
+	if b.size > maxFrameSize {
 		b.heard.fail(frameTooLarge())
 		return 0, frameTooLarge()
 	}

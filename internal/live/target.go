@@ -45,7 +45,7 @@ func NewTarget(name string, settings *config.Surface, root string, timeout time.
 	if version, known := settings.ProtocolVersion, mcp.SupportedProtocolVersions(); version != "" && !slices.Contains(known, version) {
 		return nil, fault.At(settings.At("protocol-version"), "audit does not speak MCP %s; use one of %s", version, spell.List(known, len(known)))
 	}
-	t := &Target{Name: name, Secrets: environmentSecrets(), settings: settings, timeout: cmp.Or(timeout, DefaultTimeout)}
+	t := &Target{Name: name, Secrets: environmentSecrets(), settings: settings, timeout: cmp.Or(timeout, defaultTimeout)}
 	e := &expander{settings: settings, secrets: t.Secrets}
 	for _, word := range settings.Command {
 		t.command = append(t.command, e.expand("command", word))

@@ -26,6 +26,11 @@ func (s *server) open() (*call, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p.Config.Path == "" {
+		p.Close()
+		return nil, problem(codeCannotCheck, "Call set_project_root with the folder that has it, or run `audit init` in this one.",
+			"%s has no %s", root, config.FileName)
+	}
 	return &call{p, s.settings(p.Config.MCP)}, nil
 }
 

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"audit/internal/config"
 	"audit/internal/source"
 )
 
@@ -42,14 +41,12 @@ func (s *server) setRoot(_ context.Context, in rootInput) (rootAnswer, error) {
 	answer := rootAnswer{Root: root}
 	c, err := s.open()
 	if err != nil {
-		answer.Warning = err.Error()
+		trouble := problemOf(err)
+		answer.Warning = trouble.Message + "\n" + trouble.Next
 		return answer, nil
 	}
 	defer c.Close()
 	answer.Checks, answer.Surfaces = c.ConfiguredChecks(), c.Config.StaticSurfaceNames()
-	if c.Config.Path == "" {
-		answer.Warning = "this folder has no " + config.FileName + "; choose the folder that has it, or run `audit init` here"
-	}
 	return answer, nil
 }
 
