@@ -133,7 +133,7 @@ func TestSettingsRankFlagsThenProjectThenUser(t *testing.T) {
 }
 
 func TestAPanicOrATimeoutIsAnError(t *testing.T) {
-	s := &server{Options: Options{Preferences: &config.Preferences{}}, lifetime: t.Context(), workers: make(chan struct{}, 1), root: t.TempDir()}
+	s := &server{Options: Options{Preferences: &config.Preferences{}}, lifetime: t.Context(), workers: make(chan struct{}, 1), root: newAgent(t, Options{}).root}
 	_, err := onProject(s, func(*call, int) (int, error) { panic("oops") })(t.Context(), 0)
 	if problemOf(err).Code != codeInternal {
 		t.Errorf("a panic gives %v", err)

@@ -54,6 +54,21 @@ func matches(item, where *jsontree.Node) bool {
 	return tested
 }
 
+// fillCase returns a copy of a case with the placeholders in its arguments and assertions replaced.
+func (all captures) fillCase(c *suite.Case) (*suite.Case, error) {
+	node := *c.Node
+	node.Members = slices.Clone(node.Members)
+	for i, member := range node.Members {
+		if member.Key == "arguments" || member.Key == "assertions" {
+			var err error
+			if node.Members[i].Value, err = all.fill(member.Value); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return suite.NewCase(&node), nil
+}
+
 // fill returns a copy of a value with its placeholders replaced.
 func (all captures) fill(node *jsontree.Node) (*jsontree.Node, error) {
 	if node == nil {

@@ -127,8 +127,9 @@ func TestAssertions(t *testing.T) {
 
 func TestACaseThatCannotBeJudgedIsNotSent(t *testing.T) {
 	for text, want := range map[string]string{
-		"{toolName: mixer, expected: {condition: success, successPattern: 404}}":  "must be a string",
-		"{toolName: mixer, expected: {condition: success, sucessPattern: muted}}": `did you mean "successPattern"`,
+		"{toolName: mixer, expected: {condition: success, successPattern: 404}}":   "must be a string",
+		"{toolName: mixer, expected: {condition: success, sucessPattern: muted}}":  `did you mean "successPattern"`,
+		"{toolName: mixer, expected: success, captureResult: {key: id, from: id}}": "needs `key` and `fromField`",
 		"{expected: success}": "no `toolName`",
 		"{toolName: mixer}":   "needs `expected`",
 		"{toolName: mixer, expected: success, arguments: 1}":  "not an object",
@@ -165,5 +166,13 @@ func TestACaseFromAHelperLiesAtItsScenario(t *testing.T) {
 	built.Set("scenario", node.Get("name"))
 	if got := placeOf(suite.NewCase(built)).Position(); got.Line != 2 {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAnAssertionCanUseACapture(t *testing.T) {
+	kept := captures{"id": {value: yaml(t, "intro")}}
+	c, err := kept.fillCase(suite.NewCase(yaml(t, `{expected: success, assertions: [{path: structuredContent.clips, notIncludes: "${captured:id}"}]}`)))
+	if err != nil || plainJudge.verdict(c, live.ResponseOf(yaml(t, "structuredContent: {clips: [intro]}"))) == "" {
+		t.Errorf("the case passes; the error is %v", err)
 	}
 }

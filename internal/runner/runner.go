@@ -167,7 +167,7 @@ func (r *run) attempt(ctx context.Context, c *suite.Case, kept captures, result 
 	if complaint := r.vet(c); complaint != "" {
 		return "not sent: " + complaint
 	}
-	arguments, err := kept.fill(c.Arguments)
+	c, err := kept.fillCase(c)
 	if err != nil {
 		return "not sent: " + err.Error()
 	}
@@ -176,8 +176,8 @@ func (r *run) attempt(ctx context.Context, c *suite.Case, kept captures, result 
 		timeout = c.Timeout
 	}
 	started := time.Now()
-	response, err := r.client.Call(ctx, c.Tool, arguments, timeout)
-	result.Arguments, result.DurationMs = arguments, float64(time.Since(started).Microseconds())/1000
+	response, err := r.client.Call(ctx, c.Tool, c.Arguments, timeout)
+	result.Arguments, result.DurationMs = c.Arguments, float64(time.Since(started).Microseconds())/1000
 	switch {
 	case errors.Is(err, live.ErrTimeout) && c.Expected.Intent == suite.Timeout:
 		response = live.Refusal(err.Error())

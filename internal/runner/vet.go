@@ -39,6 +39,11 @@ func (j judge) vet(c *suite.Case) string {
 			return complaint
 		}
 	}
+	for _, capture := range c.Captures {
+		if capture.Key == "" || !capture.Node.Get("fromField").Is(jsontree.String) {
+			return "a `captureResult` needs `key` and `fromField`"
+		}
+	}
 	return ""
 }
 
