@@ -87,6 +87,7 @@ func TestNothingCheckedIsNoPass(t *testing.T) {
 		{"a comment in the default view", `files: [a.cpp], forbid: ["// TODO"]`, one, wants("error: add `view: raw`")},
 		{"a regex for a comment", `files: [a.cpp], forbid: [{regex: '^\s*/\*'}]`, one, wants("error: add `view: raw`")},
 		{"too many matches", `files: [a.cpp], forbid: [x]`, one + strings.Repeat("x", 200_000), wants("error: has over 200000 matches in a.cpp")},
+		{"too many findings", `files: ["*"], forbid: [x]`, one + "-- b.cpp --\n" + strings.Repeat("x\n", 200_000), wants("error: have over 200000 findings")},
 		{"lookahead", `files: [a.cpp], forbid: [{regex: 'x(?!y)'}]`, one, wants("error: {regex: 'x', not-followed-by: {regex: 'y'}}")},
 		{"one id twice", "files: [a.cpp], forbid: [x]}\n- {id: c, files: [a.cpp], forbid: [y]", one, wants("error: line 2 already has the id")},
 		{"an image under a broad glob", `files: ["**"], forbid: [x]`, one + image, wants("a.cpp:1")},

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"audit/contracts/internal/imports"
 	"audit/internal/config"
@@ -29,6 +30,15 @@ type run struct {
 	patterns   *pattern.Set
 	queries    map[dialect]*querySet
 	resolver   *imports.Resolver
+	// reported counts the findings of the visits so far.
+	reported atomic.Int64
+}
+
+// mostFindings keeps a flood of findings from using up the memory.
+const mostFindings = 200_000
+
+func floodError() error {
+	return fmt.Errorf("the contracts have over %d findings; find the one that matches too much with `audit contracts --only ID`, and narrow it", mostFindings)
 }
 
 // A contract is one of the config's, with its files.
@@ -147,6 +157,9 @@ func (r *run) visitFiles(result *Result) error {
 }
 
 func (r *run) visitFile(path string, visits []*visit) (isText bool, err error) {
+	if r.reported.Load() > mostFindings {
+		return false, floodError()
+	}
 	file, err := r.files.Read(path)
 	if errors.Is(err, source.ErrBinary) && !slices.ContainsFunc(visits, func(v *visit) bool { return expectsText(v.Files, path) }) {
 		return false, nil
@@ -158,6 +171,9 @@ func (r *run) visitFile(path string, visits []*visit) (isText bool, err error) {
 	for _, v := range visits {
 		if err := v.check(doc); err != nil {
 			return false, err
+		}
+		if r.reported.Add(int64(len(v.findings))) > mostFindings {
+			return false, floodError()
 		}
 	}
 	return true, doc.unsearched
