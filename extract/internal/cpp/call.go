@@ -65,7 +65,7 @@ func (f *frame) evalCall(n *node) value.Value {
 	callee := n.Field("function")
 	switch callee.Kind {
 	case "field_expression":
-		return f.evalChain(n)
+		return f.evalChain(n, f.eval)
 	case "identifier", "qualified_identifier", "template_function", "primitive_type", "template_type", "type_identifier":
 		if id := nameOf(callee); len(id.scopes) > 0 || f.local(id.last) == nil {
 			return f.callNamed(id, n)

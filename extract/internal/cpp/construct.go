@@ -22,28 +22,10 @@ func (f *frame) instance(c *class, args []value.Value, at span) value.Value {
 	}
 	self := f.temporary(f.newObject(c.typ, at), c.typ)
 	f.initialize(self, c, args, at)
-	if slices.ContainsFunc(f.resolve(c, "~"), func(fn *function) bool { return len(fn.body.Children()) > 0 }) {
-		f.escape(value.Unknownf(at, "the destructor of %s is not evaluated, and may change this", c.decl.Name), retained(self.get(), args)...)
+	if isClaimed := at.File == f.claimed.File && at.End == f.claimed.End; !isClaimed && f.hasDestructor(c) {
+		f.escape(value.Unknownf(at, "the destructor of %s is not evaluated, and may change this; keep the object in a local variable", c.decl.Name), retained(self.get(), args)...)
 	}
 	return self.get()
-}
-
-// retained returns the arguments that an object still refers to, through which its destructor could commit a change.
-func retained(object value.Value, args []value.Value) []value.Value {
-	return slices.DeleteFunc(slices.Clone(args), func(arg value.Value) bool {
-		return !slices.ContainsFunc(partsOf(object), func(part value.Value) bool {
-			held := referent(part)
-			return held != nil && (referent(arg) != nil && held.samePlace(referent(arg)) || isRef(arg) && part == arg.(*ref).get())
-		})
-	})
-}
-
-func referent(v value.Value) *ref {
-	if p, ok := v.(pointer); ok {
-		return p.target
-	}
-	r, _ := v.(*ref)
-	return r
 }
 
 func (f *frame) constructors(c *class) []*function { return f.resolve(c, c.decl.Name) }

@@ -19,6 +19,8 @@ func (f *frame) declare(n *node) {
 			place := f.temporary(value.Null{}, t)
 			f.bind(id.Text, place)
 			f.store(place, f.eval(declarator.Field("value")))
+		case !t.reference && f.ending == nil && f.hasDestructor(t.class) && !f.isReturned(id):
+			f.defineDestroyed(t, id, declarator.Field("value"))
 		default:
 			f.define(t, id, f.initial(t, declarator.Field("value"), id.At))
 		}

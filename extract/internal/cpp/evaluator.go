@@ -50,8 +50,12 @@ type evaluator struct {
 	// changeable holds the statics that an earlier pass found unevaluated writers of.
 	changeable map[span]*unknown
 	ran        map[*decl]bool
+	// unitSize is roughly how many bytes of source the running unit is the first to run.
+	unitSize int
 	// undefined lists the prototypes and extern variables that were used without a definition.
 	undefined []*decl
+	// needed lists those of them that a tool's own methods use.
+	needed []*decl
 
 	startUp
 }
@@ -63,6 +67,21 @@ func newEvaluator(p *program.Program, request listing.Request, changeable map[sp
 		lookups: map[lookupKey][]member{}, types: map[*node]*ctype{}, consulted: map[slot]bool{},
 		statics: map[staticKey]*static{}, ran: map[*decl]bool{},
 		staticPlaces: map[value.Value]bool{}, running: map[*node]activation{}, globalNames: map[*decl]*node{},
+	}
+}
+
+// renew begins the next unit of evaluation.
+func (e *evaluator) renew() {
+	e.heap.Budget.RenewAfter(e.unitSize)
+	e.unitSize = 0
+}
+
+// markRun records that a declaration's code is being run.
+func (e *evaluator) markRun(d *decl) {
+	const bytesPerToken = 8
+	if !e.ran[d] {
+		e.ran[d] = true
+		e.unitSize += d.Size() * bytesPerToken
 	}
 }
 
@@ -85,6 +104,8 @@ type frame struct {
 	// cleanups are run as the running blocks end, the innermost of which began in scopeBranch.
 	cleanups    []func()
 	scopeBranch *cppsource.Branch
+	// claimed is the code that makes an object whose destructor will be run.
+	claimed span
 
 	result                     *ctype
 	returns, breaks, continues *exit

@@ -17,8 +17,11 @@ func (c *call) run(fn *function) value.Value {
 		return c.giveUp(fn.fault)
 	case fn.body == nil:
 		return c.withoutBody(fn)
+	case c.isBesideThePoint(fn):
+		c.handOver(c.self.get().(*value.Object).Distrusted(), c.args)
+		return void()
 	}
-	c.ran[fn.decl] = true
+	c.markRun(fn.decl)
 	inner := c.frameOf(fn.member)
 	if len(c.typeArgs) > 0 {
 		inner.bindTypes(c.typeArgs)
@@ -112,8 +115,7 @@ func (f *frame) variable(v value.Value, t *ctype) value.Value {
 
 // withoutBody stands for a function of which only the prototype is known.
 func (c *call) withoutBody(fn *function) value.Value {
-	c.undefined = append(c.undefined, fn.decl)
-	cause := value.Unknownf(c.at, "the definition of %s is not in the files that were read; add its file to `files`", c.name)
+	cause := c.noteUndefined(fn.decl, c.at)
 	args := slices.Clone(c.args)
 	for i, p := range fn.params[:min(len(fn.params), len(args))] {
 		if !p.typ.reference || p.typ.constant {

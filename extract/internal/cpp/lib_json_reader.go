@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"encoding/json"
 	"strings"
 
 	"audit/extract/internal/value"
@@ -48,6 +49,9 @@ func (f *frame) parseJSON(text value.String, t *ctype) value.Value {
 	tree, err := jsontree.Parse(&source.File{Text: text.Text})
 	if err != nil {
 		return value.Unknownf(text.At, "this text is not valid JSON: %v", err)
+	}
+	if !json.Valid([]byte(text.Text)) {
+		return value.Unknownf(text.At, "this JSON has a comment or a trailing comma, which its reader may refuse; remove it")
 	}
 	return f.fromTree(tree, t, newPlacer(text))
 }

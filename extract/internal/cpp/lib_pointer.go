@@ -70,6 +70,11 @@ func (c *call) pointerMethod(v value.Value) value.Value {
 	switch c.name {
 	case "IsValid", "IsSet", "has_value":
 		return c.bool(isSet)
+	case "GetPtrOrNull":
+		if isSet {
+			return pointer{target: p.target}
+		}
+		return v
 	case "GetValue", "value":
 		if len(c.args) == 0 {
 			return c.dereference(v, c.at)

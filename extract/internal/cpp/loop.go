@@ -50,6 +50,9 @@ func (f *frame) execLoop(n *node) {
 					cause = value.Unknownf(n.At, "it is not known when this loop ends")
 				}
 			}
+			if f.current != nil && isEndless(clause) && goesOn && !hasWayOut(n) {
+				cause = value.Unknownf(n.At, "this loop runs as long as the server does")
+			}
 			if cause != nil {
 				f.repeat(cause, round)
 			}
@@ -63,6 +66,10 @@ func (f *frame) execLoop(n *node) {
 
 func isEndless(clause *node) bool {
 	return clause == nil || clause.Last().Is("true") || clause.Last().Is("number_literal")
+}
+
+func hasWayOut(loop *node) bool {
+	return loop.Any(func(n *node) bool { return n.Kind == "break_statement" || n.Kind == "return_statement" })
 }
 
 func (f *frame) execRangeFor(n *node) {
@@ -81,6 +88,10 @@ func (f *frame) execRangeFor(n *node) {
 			f.loop(func(*exit) {
 				items := f.elements(self, container, n.Field("right").At)
 				f.forEach(items, func(item value.Value) {
+					// The pairs of a map hold its places, which a copy must not share.
+					if kind := typeOf(container).kind; !t.reference && (kind == kindMap || kind == kindJSONObject) && !isUnknown(item) {
+						item = f.convert(item, tupleType, n.At)
+					}
 					f.scoped(func() {
 						f.define(t, id, f.pass(item, t, n.At))
 						f.iterate(n.Field("body"))

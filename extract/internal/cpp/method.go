@@ -9,8 +9,8 @@ import (
 )
 
 // evalChain evaluates a.b().c() from the left without recursion, as a builder's chain
-// may be long, and some of its links may lie in an undecided #if.
-func (f *frame) evalChain(n *node) value.Value {
+// may be long, and some of its links may lie in an undecided #if. Begin evaluates the a.
+func (f *frame) evalChain(n *node, begin func(*node) value.Value) value.Value {
 	var fields []*node
 	calls := map[*node]*node{}
 	for ; n.Is("call_expression") && n.Field("function").Is("field_expression"); n = n.Field("function").Field("argument") {
@@ -18,7 +18,7 @@ func (f *frame) evalChain(n *node) value.Value {
 		fields, calls[field] = append(fields, field), n
 	}
 	slices.Reverse(fields)
-	current := f.heap.NewCell(f.eval(n))
+	current := f.heap.NewCell(begin(n))
 	f.inOrder(fields, func(field *node) {
 		current.Set(f.heap, f.evalLink(current.Get(), field, calls[field]))
 	}, func(field *node, cause *unknown) {
@@ -119,7 +119,11 @@ func (c *call) methodOf(v value.Value) value.Value {
 	if result := c.libraryMethod(v); result != nil {
 		return result
 	}
-	return c.giveUp(value.Unknownf(c.at, "the method %s is not understood for this value; build the value without it", c.name))
+	cause := value.Unknownf(c.at, "the method %s is not understood for this value; build the value without it", c.name)
+	if len(c.args) == 0 && (strings.HasPrefix(c.name, "is_") || strings.HasPrefix(c.name, "Is")) {
+		return cause
+	}
+	return c.giveUp(cause)
 }
 
 func (c *call) classMethod(object *value.Object) value.Value {

@@ -3,6 +3,7 @@ package cpp
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"audit/extract/internal/value"
 	"audit/internal/jsontree"
@@ -61,7 +62,7 @@ func (c *call) register(definitions []member) value.Value {
 	}
 	first := slices.IndexFunc(c.args, func(arg value.Value) bool { return c.isTool(c.load(arg)) })
 	if _, byName := textOf(value.Options(c.arg(0))[0]); byName || isUnknown(c.arg(0)) && len(c.args) > 2 {
-		c.registerParts()
+		c.registerParts(c.parameterNames(definitions))
 	} else {
 		c.distribute(c.load(c.subject(max(first, 0))), c.registerValue)
 	}
@@ -184,7 +185,8 @@ func (c *call) readFields(tool value.Value, own *class) value.Value {
 }
 
 // registerParts reads `register(name, description, schema, ...)`, in which the description may be left out or come last.
-func (c *call) registerParts() {
+// The names of the parameters, where they are known, tell a title from a description, and one schema from the other.
+func (c *call) registerParts(parameters []string) {
 	json := c.newObject(jsonType, c.at)
 	set := func(key string, v value.Value) {
 		if _, exists := json.Lookup(key); !exists {
@@ -196,6 +198,11 @@ func (c *call) registerParts() {
 	for i := 1; i < len(c.args); i++ {
 		schema := c.asJSON(c.arg(i))
 		switch kind := typeOf(value.Options(schema)[0]).kind; {
+		case strings.Contains(parameters[i], "output"):
+			if kind == kindJSON || kind == kindJSONObject || isUnknown(c.arg(i)) {
+				set("outputSchema", schema)
+			}
+		case slices.ContainsFunc([]string{"title", "category", "annotation"}, func(word string) bool { return strings.Contains(parameters[i], word) }):
 		case kind == kindJSON || kind == kindJSONObject:
 			set("inputSchema", schema)
 		case isUnknown(c.arg(i)):
@@ -206,6 +213,17 @@ func (c *call) registerParts() {
 	}
 	set("inputSchema", missing)
 	c.registerValue(json)
+}
+
+// parameterNames returns a name in lower case for each argument, which is empty if it is not known.
+func (c *call) parameterNames(definitions []member) []string {
+	names := make([]string, len(c.args))
+	if best := c.bestOf(c.merge(definitions)); len(best) > 0 {
+		for i, p := range best[0].params[:min(len(best[0].params), len(names))] {
+			names[i] = strings.ToLower(p.name)
+		}
+	}
+	return names
 }
 
 func (c *call) record(r *registration) value.Value {

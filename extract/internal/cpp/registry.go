@@ -18,7 +18,7 @@ type registry struct {
 // readRegistry evaluates the variable or function that the config names.
 func (e *evaluator) readRegistry() (*registry, error) {
 	word := lastScope(e.request.Registry)
-	e.heap.Budget.Renew()
+	e.renew()
 	list, home := e.findRegistry(word)
 	e.ended = false
 	if home == nil {

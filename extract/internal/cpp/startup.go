@@ -99,7 +99,7 @@ func (e *evaluator) runStartUp() bool {
 }
 
 func (e *evaluator) runEntry(d *decl, condition *unknown) {
-	e.heap.Budget.Renew()
+	e.renew()
 	e.current, e.callbacks, e.ended = e.heap.NewObject(d.At), nil, false
 	first := len(e.registrations)
 	if d.Branch != nil {
@@ -128,7 +128,8 @@ func (e *evaluator) runEntry(d *decl, condition *unknown) {
 func (e *evaluator) enterAnywhere(d *decl) value.Value {
 	m := member{d, e.ownerOf(d)}
 	f := e.frameOf(m)
-	e.ran[d], e.inputs = true, nil
+	e.markRun(d)
+	e.inputs = nil
 	switch {
 	case d.Kind == program.Variable && (m.class == nil || d.Static || d.Owner == nil):
 		return e.defineGlobal(m)

@@ -9,7 +9,6 @@ import (
 // An ending marks where a registering function stops mattering. What follows the
 // last registration, such as the server's own loop, is not run.
 type ending struct {
-	budget *value.Budget
 	// registered counts the registrations from before the function began.
 	registered int
 	// isLast is set when nothing is registered after the function has returned.
@@ -29,7 +28,7 @@ const (
 
 // endingOf returns the ending of a function that is about to be called.
 func (c *call) endingOf(fn *function) *ending {
-	end := &ending{budget: &c.heap.Budget, registered: len(c.registrations), marks: map[*node]mark{}}
+	end := &ending{registered: len(c.registrations), marks: map[*node]mark{}}
 	if end.isLast = c.current != nil && c.ending != nil && c.ending.inLastCall; end.isLast {
 		for _, statement := range fn.body.Kids {
 			end.marks[statement] = ownBudget
@@ -77,13 +76,15 @@ func (c *call) countReaching(n *node) (uses int) {
 }
 
 // passesOver is told of each statement that is about to run, and reports whether to leave it out.
-func (end *ending) passesOver(statement *node) bool {
+func (f *frame) passesOver(statement *node) bool {
+	end := f.ending
 	if end == nil {
 		return false
 	}
 	marks := end.marks[statement]
-	if marks&ownBudget != 0 && end.budget.Spent() == nil {
-		end.budget.Renew()
+	if marks&ownBudget != 0 && f.heap.Budget.Spent() == nil {
+		f.renew()
+		f.unitSize = len(statement.At.Text())
 	}
 	end.inLastCall = marks&lastCall != 0
 	return marks&leftOut != 0
@@ -101,4 +102,17 @@ func (f *frame) isGuard(result value.Value) bool {
 	failed, isBool := result.(value.Bool)
 	servesNothing := f.ending.isLast && len(f.current.Entries()) == 0
 	return servesNothing || isBool && !failed.True && len(f.registrations) == f.ending.registered
+}
+
+// isBesideThePoint reports whether start-up code can do without a method: it registers nothing, has no
+// result, and nothing is known of its object. What it does to statics is found by findWriters.
+func (c *call) isBesideThePoint(fn *function) bool {
+	if c.current == nil || c.self == nil || fn.static || fn.result.kind != kindVoid || c.reaching[fn.decl] {
+		return false
+	}
+	object, ok := c.self.get().(*value.Object)
+	return ok && object.Distrusted() != nil && !slices.ContainsFunc(c.args, func(arg value.Value) bool {
+		v := c.peek(arg)
+		return !isUnknown(v) && !isOrdered(v) || isRef(arg) && !isUnknown(v) && !arg.(*ref).readOnly
+	})
 }

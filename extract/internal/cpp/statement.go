@@ -15,7 +15,7 @@ func (f *frame) exec(n *node) {
 }
 
 func (f *frame) execActive(n *node) {
-	if f.ending.passesOver(n) {
+	if f.passesOver(n) {
 		return
 	}
 	if f.heap.Budget.Enter(n.At) == nil {
@@ -33,7 +33,7 @@ func (f *frame) execKind(n *node) {
 	case "compound_statement":
 		f.scoped(func() { f.execAll(n.Kids) })
 	case "expression_statement":
-		f.eval(n.Last())
+		f.execExpression(n.Last())
 	case "declaration":
 		f.declare(n)
 	case "init_statement", "else_clause", "attributed_statement":

@@ -79,8 +79,7 @@ func (f *frame) global(found []member, at span) value.Value {
 		definitions = own
 	}
 	if len(definitions) == 0 {
-		f.undefined = append(f.undefined, found[0].decl)
-		return value.Unknownf(at, "the definition of %s is not in the files that were read; add its file to `files`", found[0].decl.Name)
+		return f.noteUndefined(found[0].decl, at)
 	}
 	var place value.Value
 	for _, m := range definitions {
@@ -103,6 +102,6 @@ func (e *evaluator) defineGlobal(m member) value.Value {
 		id = &node{Text: m.decl.Name, At: m.decl.At}
 		e.globalNames[m.decl] = id
 	}
-	e.ran[m.decl] = true
+	e.markRun(m.decl)
 	return f.staticPlace(id, t, func() value.Value { return f.initial(t, initializer, m.decl.At) })
 }

@@ -38,7 +38,7 @@ func (e *evaluator) toolClasses() []*class {
 		if !c.decl.Listed() || len(c.decl.TypeParams) > 0 {
 			continue
 		}
-		e.heap.Budget.Renew()
+		e.renew()
 		if e.isToolClass(c) && !e.membersOf(c, e.request.NameMethod)[0].decl.Pure && !e.membersOf(c, e.request.SchemaMethod)[0].decl.Pure {
 			classes = append(classes, c)
 			for _, base := range e.basesOf(c) {
@@ -58,7 +58,7 @@ func (e *evaluator) toolClasses() []*class {
 
 // askAlone calls a method of a tool as a unit of evaluation of its own.
 func (e *evaluator) askAlone(object *ref, method string) value.Value {
-	e.heap.Budget.Renew()
+	e.renew()
 	c := typeOf(object.get()).class
 	if c == nil {
 		return object.get()
@@ -73,7 +73,7 @@ func (e *evaluator) askAlone(object *ref, method string) value.Value {
 
 // unregistered makes a tool of a class that nothing has been seen to construct.
 func (e *evaluator) unregistered(c *class) *registration {
-	e.heap.Budget.Renew()
+	e.renew()
 	f := e.frameOf(member{c.decl, c})
 	object := e.placeOf(f.instance(c, f.unknownArguments(c), c.decl.At))
 	e.ended = false

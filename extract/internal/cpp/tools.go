@@ -40,7 +40,7 @@ func Tools(request listing.Request) (listing.Result, error) {
 		e := newEvaluator(p, request, changeable)
 		e.heap.Budget = budget
 		result, err := e.list()
-		e.heap.Budget.Renew()
+		e.renew()
 		budget = e.heap.Budget
 		if err != nil {
 			return result, err
@@ -59,9 +59,24 @@ func Tools(request listing.Request) (listing.Result, error) {
 	}
 }
 
-func (e *evaluator) loadDefinitions() (loaded bool, err error) {
-	for _, d := range e.undefined {
-		more, err := e.program.LoadDefinitions(d)
+func (e *evaluator) noteUndefined(d *decl, at span) *unknown {
+	if e.undefined = append(e.undefined, d); e.current == nil {
+		e.needed = append(e.needed, d)
+	}
+	return value.Unknownf(at, "the definition of %s is not in the files that were read; add its file to `files`", d.Name)
+}
+
+// loadDefinitions tries the files that are named like a header, and only then searches the others.
+func (e *evaluator) loadDefinitions() (bool, error) {
+	if loaded, err := loadEach(e.undefined, e.program.LoadDefinitions); loaded || err != nil {
+		return loaded, err
+	}
+	return loadEach(e.needed, e.program.SearchDefinitions)
+}
+
+func loadEach(decls []*decl, load func(*decl) (bool, error)) (loaded bool, err error) {
+	for _, d := range decls {
+		more, err := load(d)
 		if err != nil {
 			return false, err
 		}

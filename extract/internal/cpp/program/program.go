@@ -40,10 +40,15 @@ type Program struct {
 	macros  map[string][]*macro
 	given   map[string]*macro
 	splices int
+	// macrosUsing holds for each word the macros whose bodies have it. It is built when needed.
+	macrosUsing map[string][]string
 
 	byName           map[string][]*Decl
 	usings           map[string]bool
 	namespaceAliases map[string]string
+
+	// sought holds the declarations whose definitions were searched for.
+	sought map[*Decl]bool
 
 	// byWord covers the first wordsIndexed units.
 	byWord                 map[string][]*unit
@@ -56,6 +61,7 @@ func Load(files *source.Set, paths []string, options Options) (*Program, error) 
 		files: files, includes: cppsource.NewIncludes(files), keep: options.Keep, given: givenMacros(options.Defines),
 		units: map[string]*unit{}, spliced: map[*source.File]bool{}, macros: map[string][]*macro{},
 		byName: map[string][]*Decl{}, usings: map[string]bool{}, namespaceAliases: map[string]string{}, byWord: map[string][]*unit{},
+		sought: map[*Decl]bool{},
 	}
 	return p, p.add(paths, true)
 }
@@ -70,7 +76,9 @@ func (p *Program) add(paths []string, listed bool) error {
 		u.listed = u.listed || listed
 	}
 	fresh := p.order[p.outlined:]
-	p.outlined = len(p.order)
+	if p.outlined = len(p.order); len(fresh) > 0 {
+		p.macrosUsing = nil
+	}
 	outlines, err := parallel.Map(fresh, outlineOf)
 	if err != nil {
 		return err

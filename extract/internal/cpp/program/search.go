@@ -58,13 +58,24 @@ func (p *Program) unitsWith(words []string) []*unit {
 
 // spellings returns a word, and the macros that may expand to it.
 func (p *Program) spellings(word string) []string {
-	words := []string{word}
-	for i := 0; i < len(words); i++ {
-		uses := func(t token) bool { return t.text == words[i] || i == 0 && t.text == "##" }
+	if p.macrosUsing == nil {
+		p.macrosUsing = map[string][]string{}
 		for name, definitions := range p.macros {
-			if slices.ContainsFunc(definitions, func(m *macro) bool { return slices.ContainsFunc(m.body, uses) }) && !slices.Contains(words, name) {
-				words = append(words, name)
+			for _, m := range definitions {
+				for _, t := range m.body {
+					if users := p.macrosUsing[t.text]; (t.kind == cppsource.Word || t.text == "##") && (len(users) == 0 || users[len(users)-1] != name) {
+						p.macrosUsing[t.text] = append(users, name)
+					}
+				}
 			}
+		}
+	}
+	var words []string
+	seen := map[string]bool{}
+	// A macro that pastes tokens may make any word.
+	for pending := append([]string{word}, p.macrosUsing["##"]...); len(pending) > 0; pending = pending[1:] {
+		if next := pending[0]; !seen[next] {
+			seen[next], words, pending = true, append(words, next), append(pending, p.macrosUsing[next]...)
 		}
 	}
 	return words
@@ -94,6 +105,24 @@ func (p *Program) LoadUsers(words ...string) error {
 		return name, nil
 	})
 	return p.add(slices.DeleteFunc(users, func(name string) bool { return name == "" }), false)
+}
+
+// SearchDefinitions loads the files that name both a declaration and its scope, since
+// they may define it. It reports whether any was new.
+func (p *Program) SearchDefinitions(d *Decl) (bool, error) {
+	const mostSearches = 64
+	if p.sought[d] || len(p.sought) == mostSearches {
+		return false, nil
+	}
+	p.sought[d] = true
+	words, before := []string{d.Name}, len(p.order)
+	if d.Owner != nil {
+		words = append(words, d.Owner.Name)
+	} else if d.Namespace != "" {
+		words = append(words, d.Namespace[strings.LastIndexByte(d.Namespace, ':')+1:])
+	}
+	err := p.LoadUsers(words...)
+	return len(p.order) > before, err
 }
 
 // Enclosing returns the function or variable whose text holds a place, or nil.
