@@ -125,7 +125,7 @@ func (f *frame) arithmetic(operator string, a, b value.Value, at span) value.Val
 		left, _ := a.(integer)
 		right, _ := b.(integer)
 		result := integer{n: n, unsigned: left.unsigned || right.unsigned, at: at}
-		if left.enum == right.enum && strings.Contains("|&^", operator) {
+		if left.enum == right.enum && (operator == "|" || operator == "&" || operator == "^") {
 			result.enum = left.enum // flags stay flags, for the choice of an overload
 		}
 		return result
