@@ -3,6 +3,7 @@ package resolve
 import (
 	"cmp"
 	"path"
+	"strings"
 
 	"audit/internal/jsontree"
 )
@@ -61,4 +62,26 @@ func (r *TypeScript) readConfig(name string, into *aliases, seen map[string]bool
 	if paths := config.Get("compilerOptions", "paths"); paths != nil {
 		into.paths, into.pathsDir = paths, dir
 	}
+	// A config that only lists others leaves the settings to them.
+	for _, reference := range config.Get("references").Elements() {
+		file, ok := r.firstOf(path.Join(dir, reference.Get("path").Str()), []string{""})
+		if ok && into.paths == nil && path.Dir(file) == dir {
+			r.readConfig(file, into, seen)
+		}
+	}
+}
+
+// sourceOf returns the file that the compiler would build a missing one from.
+func (r *TypeScript) sourceOf(target string) (string, bool) {
+	name, ok := r.nearest(path.Dir(target), "tsconfig.json")
+	if !ok {
+		return "", false
+	}
+	options, dir := r.json(name).Get("compilerOptions"), path.Dir(name)
+	out := options.Get("outDir").Str()
+	inside, isBuilt := strings.CutPrefix(target, path.Join(dir, out)+"/")
+	if out == "" || !isBuilt {
+		return "", false
+	}
+	return r.fileOrFolder(path.Join(dir, cmp.Or(options.Get("rootDir").Str(), "src"), inside))
 }

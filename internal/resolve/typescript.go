@@ -44,7 +44,10 @@ func (r *TypeScript) Resolve(from, specifier string) (string, bool) {
 		if base := path.Base(specifier); base == "." || base == ".." || strings.HasSuffix(specifier, "/") {
 			return r.folder(target)
 		}
-		return r.fileOrFolder(target)
+		if file, ok := r.fileOrFolder(target); ok {
+			return file, true
+		}
+		return r.sourceOf(target)
 	case strings.HasPrefix(specifier, "node:"):
 		return "", false
 	}

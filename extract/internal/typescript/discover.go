@@ -33,10 +33,9 @@ type discovery struct {
 func newDiscovery(files *source.Set) *discovery {
 	m, _ := newMachine(files, node.Host{})
 	m.Lazy, m.ReplaceModule = true, bundleStub
-	// To add a tool from afar, a file must speak of it and import what holds the others.
+	// To add or change a tool from afar, a file must import what holds the others.
 	m.MayMatter = func(file *source.File, acts bool) bool {
-		speaks := speaksOfTools(file.Text) || acts && interp.ContainsAny(file.Text, "tool", "Tool", "TOOL", "egist")
-		return acts && isSeed(file.Text) || speaks && len(m.ImportsOf(file.Path)) > 0
+		return acts && isSeed(file.Text) || (acts || speaksOfTools(file.Text)) && len(m.ImportsOf(file.Path)) > 0
 	}
 	d := &discovery{m: m, servers: sdk.Install(m), registries: map[string]bool{}}
 	m.IsRegistry = d.isRegistry

@@ -52,6 +52,25 @@ export const solo = enlist('solo');`, "[a mute solo]"},
 class Tool { id = 'a'; toJSON() { return {name: this.id, inputSchema: {toJSON: () => ({type: 'object'})}} } }
 const s = new Server({}), context = new AsyncLocalStorage();
 s.setRequestHandler(ListToolsRequestSchema, () => tracer.startActiveSpan('list', () => context.run({}, () => ({tools: [new Tool()]}))));` + connect, "[a]"},
+		"a module that changes what it imports": {"import {names} from './names.js';\nimport {version} from './more.js';\nconst later = () => version;\n" +
+			made + "for (const name of names) s.tool(name, f);" + connect + `-- names.ts --
+export const names = Array.of('b');
+-- more.ts --
+import {names} from './names.js';
+names.push('c');
+export const version = 1;`, "[a b c]"},
+		"decorated fields":   {made + "const serve = (_, key) => s.tool(key, f);\nclass Desk { @serve mute = f; @serve solo() {} }" + connect, "[a mute solo]"},
+		"names of functions": {made + "const mute = () => {};\ns.tool(mute.name, mute);" + connect, "[a mute]"},
+		"an index that passes on a type": {"import * as all from './index.js';\n" + made + "for (const name of Object.values(all)) s.tool(name, f);" + connect +
+			"-- index.ts --\nexport {mute, Bus} from './mute.js';\n-- mute.ts --\nexport const mute = 'mute';\nexport interface Bus {}", "[a mute]"},
+		"an import of built code, and an alias in a referenced config": {"import {mute} from './out/mute.js';\n" + made + "s.tool(mute, f);" + connect + `-- tsconfig.json --
+{"compilerOptions": {"outDir": "out", "rootDir": "code"}, "references": [{"path": "./tsconfig.app.json"}]}
+-- tsconfig.app.json --
+{"compilerOptions": {"paths": {"~/*": ["./code/*"]}}}
+-- code/mute.ts --
+export {mute} from '~/names.js';
+-- code/names.ts --
+export const mute = 'mute';`, "[a mute]"},
 		"a bound method that is not called":   {made + "const check = s.validateInput.bind(s);" + connect, "[a]"},
 		"a bound function that is called":     {made + "const extend = plugin.bind(s);\nextend(s);" + connect, "[a ...]"},
 		"Sentry's wrapper":                    {"const s = Sentry.wrapMcpServerWithSentry(new McpServer({}));\ns.tool('a', f);" + connect, "[a]"},

@@ -83,12 +83,15 @@ func extended(class syntax.Node) syntax.Node {
 	return first
 }
 
-func (m *Machine) initField(object *value.Object, field syntax.Node, s *scope) {
-	name := field.Field("name")
-	if !name.Exists() {
-		name = field.Field("property")
+func memberName(member syntax.Node) syntax.Node {
+	if name := member.Field("name"); name.Exists() {
+		return name
 	}
-	key := m.propertyKey(name, s)
+	return member.Field("property")
+}
+
+func (m *Machine) initField(object *value.Object, field syntax.Node, s *scope) {
+	key := m.propertyKey(memberName(field), s)
 	if initial := field.Field("value"); initial.Exists() {
 		m.define(object, key, m.eval(initial, s), field)
 	} else if text, ok := key.(value.String); ok {
@@ -199,42 +202,4 @@ func (m *Machine) Base(v Value) Value {
 		return base
 	}
 	return v
-}
-
-// decorate applies the decorators that the project defines, as experimentalDecorators does.
-func (m *Machine) decorate(class *Function, s *scope) Value {
-	apply := func(decorator syntax.Node, args ...Value) Value {
-		if fn, ours := m.eval(decorator.FirstNamed(), s).(*Function); ours {
-			return m.Call(decorator.Span(), fn, nil, args...)
-		}
-		return value.Undefined{}
-	}
-	for decorator := range class.node.Field("body").Named() {
-		if decorator.Kind() != "decorator" {
-			continue
-		}
-		method := decorator
-		for method.Kind() == "decorator" {
-			method = method.NextNamed()
-		}
-		var holder Value = class.home
-		if isStatic(method) {
-			holder = class
-		}
-		key, descriptor := m.propertyKey(method.Field("name"), s), m.Heap.NewObject(decorator.Span())
-		descriptor.Set(m.Heap, value.String{Text: "value"}, m.Index(holder, key, decorator.Span()))
-		apply(decorator, holder, key, descriptor)
-	}
-	var result Value = class
-	for _, holder := range []syntax.Node{class.node, class.node.Parent()} {
-		for decorator := range holder.Named() {
-			if decorator.Kind() != "decorator" {
-				break
-			}
-			if replacement, ok := apply(decorator, result).(*Function); ok {
-				result = replacement
-			}
-		}
-	}
-	return result
 }

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"strings"
 
 	"audit/extract/internal/value"
 	"audit/internal/source"
@@ -220,6 +221,11 @@ func (m *Machine) functionMember(f *Function, key value.String, receiver Value) 
 	case "name":
 		if name := f.node.Field("name"); name.Exists() && f.bound == nil {
 			return keyOf(name)
+		}
+		if parent := f.node.Parent(); f.bound == nil && (parent.Kind() == "variable_declarator" || parent.Kind() == "pair") {
+			if name := parent.First(); strings.HasSuffix(name.Kind(), "identifier") {
+				return keyOf(name)
+			}
 		}
 		fallthrough
 	case "length":

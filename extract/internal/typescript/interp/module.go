@@ -211,6 +211,17 @@ func (mod *Module) Entries(m *Machine) ([]value.Entry, *value.Unknown) {
 	return entries, all.Rest()
 }
 
+// passesOnType reports whether an export names a type of another module, as in "export {Gain} from './types'".
+func (m *Machine) passesOnType(mod *Module, key value.String) bool {
+	e := mod.exports[key.Text]
+	if e.from == nil {
+		return false
+	}
+	other, ours := m.open(m.resolve(mod, e.from.specifier), key.At).(*Module)
+	return ours && ContainsAny(other.File.Text, "interface "+e.name, "type "+e.name) && other.Doubt() == nil &&
+		m.export(other, value.String{Text: e.name, At: key.At}, nil) == nil
+}
+
 func (m *Machine) collectExports(mod *Module, into *value.Object, seen map[*Module]bool) {
 	isFirst := len(seen) == 0
 	seen[mod] = true
@@ -222,7 +233,7 @@ func (m *Machine) collectExports(mod *Module, into *value.Object, seen map[*Modu
 		if _, shadowed := into.Lookup(name); shadowed || !isFirst && name == "default" {
 			continue
 		}
-		if v := m.export(mod, key, nil); v != nil {
+		if v := m.export(mod, key, nil); v != nil && !m.passesOnType(mod, key) {
 			into.Set(m.Heap, key, v)
 		}
 	}

@@ -53,6 +53,7 @@ func (h Host) Define(library *builtin.Library) {
 	library.Define("crypto", h.crypto())
 	library.Define("URL", urlClass())
 	library.Define("Buffer", bufferClass())
+	library.Define("window", value.Undefined{}) // code tests for it to tell a browser from Node
 }
 
 // fact returns something about the computer, which is known only on a real one.

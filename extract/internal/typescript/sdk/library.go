@@ -72,6 +72,7 @@ func (l *Library) official(sender zod.Sender) value.Value {
 		"McpServer":              l.serverClass("McpServer", sender),
 		"Server":                 l.serverClass("Server", sender),
 		"ListToolsRequestSchema": value.String{Text: listMethod},
+		"ToolSchema":             interp.NewNamespace("ToolSchema", members{"parse": interp.Func(func(c *call) value.Value { return c.M.Copy(c.Arg(0)) })}),
 		"completable":            interp.Func(func(c *call) value.Value { return c.Arg(0) }),
 		"fromJsonSchema":         interp.Func(func(c *call) value.Value { return &jsonSchema{c.M.Copy(c.Arg(0))} }),
 		"normalizeObjectSchema":  interp.Func(zod.ObjectSchema),
