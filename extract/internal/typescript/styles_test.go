@@ -71,6 +71,8 @@ export const version = 1;`, "[a b c]"},
 export {mute} from '~/names.js';
 -- code/names.ts --
 export const mute = 'mute';`, "[a mute]"},
+		"a server that the first request makes": {`let s, requests = 0;
+app.post('/mcp', async () => { requests++; if (!s) { s = new McpServer({}); s.tool('a', f); await s.connect(transport) } });`, "[a]"},
 		"a bound method that is not called":   {made + "const check = s.validateInput.bind(s);" + connect, "[a]"},
 		"a bound function that is called":     {made + "const extend = plugin.bind(s);\nextend(s);" + connect, "[a ...]"},
 		"Sentry's wrapper":                    {"const s = Sentry.wrapMcpServerWithSentry(new McpServer({}));\ns.tool('a', f);" + connect, "[a]"},

@@ -147,32 +147,3 @@ func (m *Machine) When(condition *value.Unknown, run func()) {
 		return value.Undefined{}
 	})
 }
-
-// Visit is When for the condition of an item. One that an unknown loop added may be there many times.
-func (m *Machine) Visit(condition *value.Unknown, run func()) {
-	if m.repeated[condition] {
-		m.Repeat(condition, run)
-	} else {
-		m.When(condition, run)
-	}
-}
-
-// Repeat runs code an unknown number of times, perhaps never.
-func (m *Machine) Repeat(cause *value.Unknown, run func()) {
-	if m.Stopped() {
-		return
-	}
-	if !m.repeated[cause] {
-		cause = new(*cause)
-		m.repeated[cause] = true
-	}
-	m.forks++
-	m.forkDepth++
-	m.Heap.Repeat(cause, func() bool {
-		m.ended = false
-		run()
-		return !m.ended
-	})
-	m.forkDepth--
-	m.ended = false
-}

@@ -96,6 +96,7 @@ type Machine struct {
 	readers map[*value.Unknown]bool
 	// repeated holds the conditions of loops over unknowns.
 	repeated map[*value.Unknown]bool
+	inRound  *Round
 	// hasToJSON is set once any object has been given a toJSON.
 	hasToJSON                bool
 	narrowing                bool

@@ -55,11 +55,12 @@ func (m *Machine) Load(name string) *Module {
 		m.skipped = append(m.skipped, Skip{Cause: mod.Failure, Code: []source.Span{mod.File.Span(0, len(mod.File.Text))}})
 		return mod
 	}
-	outer, running := m.flow, m.running
+	outer, running, round := m.flow, m.running, m.inRound
+	m.inRound = nil // a module runs once
 	m.returnTo, m.loops, m.catcher, m.finalizers, m.running = nil, nil, nil, nil, nil
 	m.runModule(mod)
 	outer.forks = m.forks
-	m.flow, m.running = outer, running
+	m.flow, m.running, m.inRound = outer, running, round
 	return mod
 }
 

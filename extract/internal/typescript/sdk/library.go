@@ -30,13 +30,15 @@ type Library struct {
 	servers []*server
 	// standIn takes the registrations on values that are not known, but are used as servers.
 	standIn *server
+	// nothingSure marks the places whose servers listed only conditional tools when they connected, and need not be asked again.
+	nothingSure map[source.Span]bool
 	// Unsure, while it is set, makes new servers and registrations conditional.
 	Unsure *value.Unknown
 }
 
 // Install adds the models to a machine.
 func Install(m *interp.Machine) *Library {
-	l := &Library{}
+	l := &Library{nothingSure: map[source.Span]bool{}}
 	l.standIn = l.newServer(m, source.Span{}, zod.SDK)
 	m.Packages[sdkPackage] = func(m *interp.Machine, from interp.Import) value.Value {
 		if sender := l.sender(m, from.From); sender == zod.EarlySDK {

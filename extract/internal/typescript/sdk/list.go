@@ -40,6 +40,9 @@ func (l *Library) Tools(m *interp.Machine) *jsontree.Node {
 	var alternatives *jsontree.Node
 	var lists []*jsontree.Node
 	for _, s := range slices.Concat(l.servers[1:], l.servers[:1]) { // the stand-in goes last
+		if s.madeIn.WasTrial() {
+			continue
+		}
 		switch list := s.list(m); {
 		case len(list.Items) == 0 && list.Gap == nil:
 		case s.madeIf != nil && !s.unsure:

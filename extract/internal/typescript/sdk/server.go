@@ -20,6 +20,8 @@ type server struct {
 	sender  zod.Sender
 	// madeIf is the unknown condition on which the server was made, or nil.
 	madeIf *value.Unknown
+	// madeIn is the round of a repeated callback that made the server, or nil.
+	madeIn *interp.Round
 	// unsure marks a server that only code which may be dead has made.
 	unsure bool
 
@@ -51,7 +53,7 @@ type handler struct {
 
 func (l *Library) newServer(m *interp.Machine, at source.Span, sender zod.Sender) *server {
 	s := &server{
-		library: l, at: at, sender: sender, madeIf: m.Heap.Cause(), unsure: l.Unsure != nil,
+		library: l, at: at, sender: sender, madeIf: m.Heap.Cause(), madeIn: m.Round(), unsure: l.Unsure != nil,
 		first: m.Heap.NewArray(at), assigned: m.Heap.NewObject(at),
 	}
 	s.current = m.Heap.NewCell(s.first)
@@ -190,8 +192,10 @@ func (s *server) connect(c *call) value.Value {
 			}
 		}
 	}
-	if m.Split() && len(s.handlers) > 0 {
+	if m.Split() && len(s.handlers) > 0 && !s.library.nothingSure[s.at] {
 		m.Peek(func() { s.listedAtConnect = either(s.listedAtConnect, s.handled(m, m.Async), c.At) })
+		tools := s.listedAtConnect.Elements()
+		s.library.nothingSure[s.at] = len(tools) > 0 && !slices.ContainsFunc(tools, func(tool *jsontree.Node) bool { return !tool.Conditional })
 	}
 	return c.Undefined()
 }
