@@ -29,7 +29,11 @@ func withGuesses(list *jsontree.Node, set *source.Set, files []*source.File) lis
 	if len(known) > 0 && gap == nil {
 		return listing.Result{Tools: list}
 	}
-	guesses := slices.DeleteFunc(toolShaped(set, files), func(tool *jsontree.Node) bool { return known[tool.Get("name").Text] })
+	shaped := toolShaped(set, files, isIncidental)
+	if slices.ContainsFunc(shaped, sufferedFromHaste) {
+		shaped = toolShaped(set, files, nil)
+	}
+	guesses := slices.DeleteFunc(shaped, func(tool *jsontree.Node) bool { return known[tool.Get("name").Text] })
 	if len(guesses) == 0 {
 		return listing.Result{Tools: list}
 	}
@@ -62,9 +66,10 @@ type guess struct {
 }
 
 // toolShaped evaluates the files afresh, and returns the objects that have a name and a schema.
-func toolShaped(set *source.Set, files []*source.File) []*jsontree.Node {
+func toolShaped(set *source.Set, files []*source.File, incidental func(*source.File) bool) []*jsontree.Node {
 	d := newDiscovery(set)
 	m := d.m
+	m.Incidental = incidental
 	export := func(object *value.Object) *jsontree.Node { return m.Export(d.servers.Definition(m, object)) }
 	var guesses []guess
 	m.OnObject = func(object *value.Object) {

@@ -44,7 +44,7 @@ func TestGrammarFaults(t *testing.T) {
 		{"const result: import('x').Y[] = [1]", "[1]"},
 		{"const a = false, b = {c: 1}, result = [a && b!.c, !b!.c, 'no! way']", "[false false no! way]"},
 		{"const f = async <T>(x: T) => x, result = [await f<number>(1), !f<number>(0)]", "[1 false]"},
-		{"const result = 1 < (-3);", "?"},
+		{"const a = -2, result = [a < (-1), a < (-3)];", "[true false]"},
 		{"function unused() { return 1 +* 2 }\nconst result = [1, {a: 1 +* 2}, 3]", "[1 ? 3]"},
 		{"const result = [1];\nresult.push(2 +* 2);", "?"},
 	})
@@ -71,7 +71,7 @@ func TestUnknowns(t *testing.T) {
 		{"function clean(x, depth) { if (depth > 9) return; for (const k of x) { clean(x[k], depth + 1); clean(k, depth + 2); clean(k, depth + 1) } return 1 }; const result = clean(X, 0)", "1"},
 		{"const all = []; for (const x of LIST) all.push(1); let n = 0; for (const x of all) n += x; const result = n < 2", "?"},
 		{"let result = 0; while (true) { if (done()) break; result++ }", "?"},
-		{"const result = [Date.now(), Math.random(), /(?<=a)b/.test('ab')]", "[? ? ?]"},
+		{"const result = [Date.now(), Math.random(), /(?<=aa)b/.test('ab')]", "[? ? ?]"},
 	})
 }
 

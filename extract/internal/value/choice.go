@@ -10,7 +10,7 @@ import (
 const maxOptions = 32
 
 // A Choice is one of several values, depending on an unknown condition.
-// Operations on it apply to each option: see Heap.Distribute.
+// Operations on it apply to each option, on a path of its own: see Heap.Fork.
 type Choice struct {
 	// Options has two or more values, none of them a Choice.
 	Options []Value
@@ -59,14 +59,4 @@ func (h *Heap) Either(a, b Value, cause *Unknown) Value {
 		return cause
 	}
 	return &Choice{Options: options, Cause: cause}
-}
-
-// Distribute applies an operation to each value that v may be, each on a path
-// of its own, and merges the results. An operation returns nil when its path ends.
-func (h *Heap) Distribute(v Value, operation func(Value) Value) Value {
-	choice, ok := v.(*Choice)
-	if !ok {
-		return operation(v)
-	}
-	return h.Fork(choice.Cause, len(choice.Options), func(i int) Value { return operation(choice.Options[i]) })
 }

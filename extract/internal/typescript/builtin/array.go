@@ -180,7 +180,8 @@ func (l list) slice() value.Value {
 	return l.result(l.items[start:max(start, end)])
 }
 
-func (l list) at() value.Value {
+// atIndex runs a method on the index that its first argument names, which is -1 outside the array.
+func (l list) atIndex(run func(index int) value.Value) value.Value {
 	index, doubt := integer(l.call, 0, 0)
 	if doubt = cmp.Or(doubt, l.inexact); doubt != nil {
 		return l.unknownPart(doubt)
@@ -189,9 +190,18 @@ func (l list) at() value.Value {
 		index += len(l.items)
 	}
 	if index < 0 || index >= len(l.items) {
-		return l.Undefined()
+		index = -1
 	}
-	return l.items[index].Value
+	return run(index)
+}
+
+func (l list) at() value.Value {
+	return l.atIndex(func(index int) value.Value {
+		if index < 0 {
+			return l.Undefined()
+		}
+		return l.items[index].Value
+	})
 }
 
 func (l list) concat() value.Value {
@@ -280,37 +290,4 @@ func build(c *call, size int, text func() string) value.Value {
 		return c.M.Heap.Budget.Step(c.At)
 	}
 	return value.String{Text: text(), At: c.At}
-}
-
-func (l list) includes() value.Value {
-	if l.Has(1) {
-		return l.Unknownf("searching from an index is not modelled")
-	}
-	return l.M.Each(l.Arg(0), func(wanted value.Value) value.Value {
-		doubt := l.rest
-		for _, item := range l.items {
-			equal, unsure := interp.Truth(l.M.Binary("===", item.Value, wanted, l.At))
-			if equal = equal || unsure == nil && value.Same(item.Value, wanted) || isNaN(item.Value) && isNaN(wanted); equal && item.If == nil {
-				return l.Bool(true)
-			} else if equal || unsure != nil {
-				doubt = cmp.Or(doubt, unsure, item.If)
-			}
-		}
-		if doubt != nil {
-			return doubt
-		}
-		return l.Bool(false)
-	})
-}
-
-func isNaN(v value.Value) bool {
-	number, ok := v.(value.Number)
-	return ok && math.IsNaN(number.Float)
-}
-
-func (l list) indexOf(fromEnd bool) value.Value {
-	if l.Has(1) {
-		return l.Unknownf("searching from an index is not modelled")
-	}
-	return l.search(fromEnd, true, func(i int) value.Value { return l.M.Binary("===", l.items[i].Value, l.Arg(0), l.At) })
 }

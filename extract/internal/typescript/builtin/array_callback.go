@@ -9,9 +9,6 @@ import (
 	"audit/extract/internal/value"
 )
 
-// maxCandidates bounds the items that a search keeps apart. Past it the result is plainly unknown.
-const maxCandidates = 12
-
 // callbackMethod returns an array method that calls a function for each item.
 func callbackMethod(name string) func(list) value.Value {
 	switch name {
@@ -100,60 +97,6 @@ func (l list) filter() value.Value {
 	}
 	l.visitRest()
 	return l.result(results)
-}
-
-// candidates returns the indexes at which a search may stop, whether it surely
-// stops at one, and the first doubt on the way.
-func (l list) candidates(fromEnd, stopOn bool, test func(i int) value.Value) (indexes []int, sure bool, doubt *value.Unknown) {
-	for n := range l.items {
-		i := n
-		if fromEnd {
-			i = len(l.items) - 1 - n
-		}
-		outcome := l.when(cmp.Or(doubt, l.items[i].If), func() value.Value { return test(i) })
-		if outcome == nil {
-			continue
-		}
-		if truth, unsure := interp.Truth(outcome); truth == stopOn || unsure != nil {
-			indexes = append(indexes, i)
-			if unsure = cmp.Or(unsure, l.items[i].If); unsure == nil {
-				return indexes, true, doubt
-			}
-			doubt = cmp.Or(doubt, unsure)
-		}
-	}
-	return indexes, false, doubt
-}
-
-func (l list) search(fromEnd, wantsIndex bool, test func(i int) value.Value) value.Value {
-	indexes, sure, doubt := l.candidates(fromEnd, true, test)
-	if l.rest != nil || len(indexes) > maxCandidates {
-		return l.unknownPart(cmp.Or(l.rest, doubt))
-	}
-	var result value.Value
-	for _, i := range indexes {
-		found := l.items[i].Value
-		if wantsIndex {
-			found = l.index(i)
-		}
-		result = l.M.Heap.Either(result, found, doubt)
-	}
-	switch {
-	case sure:
-		return result
-	case wantsIndex:
-		return l.M.Heap.Either(result, l.Number(-1), doubt)
-	}
-	return l.M.Heap.Either(result, l.Undefined(), doubt)
-}
-
-func (l list) quantify(stopOn bool) value.Value {
-	_, sure, doubt := l.candidates(false, stopOn, func(i int) value.Value { return l.callback(i, l.items[i].Value) })
-	l.visitRest()
-	if doubt = cmp.Or(doubt, l.rest); !sure && doubt != nil {
-		return doubt
-	}
-	return l.Bool(sure == stopOn)
 }
 
 func (l list) reduce(fromEnd bool) value.Value {

@@ -123,18 +123,13 @@ func (l list) fill() value.Value {
 }
 
 func (l list) with() value.Value {
-	index, doubt := integer(l.call, 0, 0)
-	if doubt = cmp.Or(doubt, l.inexact); doubt != nil {
-		return l.unknownPart(doubt)
-	}
-	if index < 0 {
-		index += len(l.items)
-	}
-	if index < 0 || index >= len(l.items) {
-		return l.M.TypeError(l.At, "the index is outside the array")
-	}
-	l.items[index].Value = l.Arg(1)
-	return l.result(l.items)
+	return l.atIndex(func(index int) value.Value {
+		if index < 0 {
+			return l.M.TypeError(l.At, "the index is outside the array")
+		}
+		l.items[index].Value = l.Arg(1)
+		return l.result(l.items)
+	})
 }
 
 func (l list) reverse() value.Value {

@@ -106,13 +106,13 @@ func assign(c *call) value.Value {
 		sources = append(sources, value.Item{Value: open})
 	}
 	for _, from := range sources {
-		entries, rest := m.Entries(from.Value)
-		entries = slices.Clone(entries)
 		m.When(from.If, func() {
 			if object, ok := c.Arg(0).(*value.Object); ok && !value.IsFrozen(object) {
-				m.Assign(object, entries, rest)
+				m.Spread(object, from.Value)
 				return
 			}
+			entries, rest := m.Entries(from.Value)
+			entries = slices.Clone(entries)
 			if rest != nil {
 				m.Set(c.Arg(0), rest, rest)
 			}

@@ -57,11 +57,13 @@ func regExpMember(pattern *interp.RegExp, name string) value.Value {
 // Each match holds the offsets of the whole and of each group.
 func matches(c *call, text string, all bool) (found [][]int, global bool, doubt *value.Unknown) {
 	var expression string
+	var looks []lookaround
 	if pattern, ok := c.Arg(0).(*interp.RegExp); ok {
 		if strings.Contains(pattern.Flags, "y") {
 			return nil, false, c.Unknownf("sticky regular expressions are not modelled")
 		}
 		all = all || strings.Contains(pattern.Flags, "g")
+		looks, pattern = cutLookarounds(pattern)
 		expression = translate(pattern)
 	} else if expression, doubt = textArgument(c, 0); doubt == nil {
 		expression = regexp.QuoteMeta(expression)
@@ -80,7 +82,14 @@ func matches(c *call, text string, all bool) (found [][]int, global bool, doubt 
 	if all {
 		limit = maxMatches
 	}
-	found = compiled.FindAllStringSubmatchIndex(text, limit)
+	if len(looks) > 0 {
+		found = findWhere(c, compiled, looks, text, limit)
+	} else {
+		found = compiled.FindAllStringSubmatchIndex(text, limit)
+	}
+	if spent := c.M.Heap.Budget.Spent(); spent != nil {
+		return nil, false, spent
+	}
 	if c.M.Heap.Budget.Work(len(found)); len(found) == maxMatches {
 		return nil, false, c.Unknownf("this pattern matches over %d times", maxMatches)
 	}

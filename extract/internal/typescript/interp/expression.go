@@ -86,7 +86,8 @@ func (m *Machine) operation(n syntax.Node, kind string, s *scope) Value {
 		}
 		return m.Binary(operator, m.eval(n.Field("left"), s), m.eval(n.Field("right"), s), n.Span())
 	case "unary_expression":
-		if operator := n.First().Kind(); operator != "delete" {
+		// The file has the true operator, where the parsed text was repaired.
+		if operator := n.First().Span().Text(); operator != "delete" {
 			return m.unary(operator, m.eval(n.Field("argument"), s), n.Span())
 		}
 		return m.evalDelete(n.Field("argument"), s)

@@ -8,15 +8,14 @@ import (
 	"audit/internal/syntax"
 )
 
-// startsTooEarly reports whether a statement such as "main().catch(...)" had better run when its
-// module has ended, as all that follows the first await of an async function does. That is so when
-// the function uses a variable declared further down, or one that the later statements use, unless
-// the part before that await does so too.
-func startsTooEarly(statement syntax.Node, later []syntax.Node, s *scope) bool {
-	start := startedBy(statement, s)
-	if !start.Exists() {
-		return false
-	}
+// maxStarts bounds the async functions of one module that startsTooEarly judges, as each takes a pass over the module.
+const maxStarts = 16
+
+// startsTooEarly reports whether the async function of a statement such as "main().catch(...)" had
+// better run when its module has ended, as all that follows its first await does. That is so when
+// it uses a variable declared further down, or one that the later statements use, unless the part
+// before that await does so too.
+func startsTooEarly(start syntax.Node, later []syntax.Node, s *scope) bool {
 	all := variablesOf(s, start)
 	for cell := range all {
 		if cell.Get() == nil {

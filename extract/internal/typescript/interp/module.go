@@ -93,11 +93,14 @@ func (m *Machine) runModule(mod *Module) {
 	if mod.root.Kind() == "ERROR" {
 		statements = []syntax.Node{mod.root}
 	}
+	starts := 0
 	for i, written := 0, len(statements); i < len(statements) && !m.ended; i++ {
 		statement := statements[i]
-		if i < written-1 && startsTooEarly(statement, statements[i+1:written], mod.scope) {
-			statements = append(statements, statement)
-			continue
+		if start := startedBy(statement, mod.scope); start.Exists() && i < written-1 {
+			if starts++; starts <= maxStarts && startsTooEarly(start, statements[i+1:written], mod.scope) {
+				statements = append(statements, statement)
+				continue
+			}
 		}
 		thrown := m.attempt(func() { m.exec(statement, mod.scope) })
 		if spent := m.Heap.Budget.Spent(); spent != nil {

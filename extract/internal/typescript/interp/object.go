@@ -57,8 +57,7 @@ func (m *Machine) evalObject(n syntax.Node, s *scope) Value {
 		case "shorthand_property_identifier":
 			m.define(object, keyOf(part), m.read(part, s), part)
 		case "spread_element":
-			entries, rest := m.Entries(m.eval(part.FirstNamed(), s))
-			m.Assign(object, entries, rest)
+			m.Spread(object, m.eval(part.FirstNamed(), s))
 		case "method_definition":
 			m.defineMethod(object, part, s, nil)
 		default:
@@ -107,7 +106,25 @@ func writtenIn(literal syntax.Node, key source.Span) bool {
 	return false
 }
 
-// Assign copies entries into an object, as a spread does.
+// Spread copies the own members of any value into an object, those under symbols too.
+func (m *Machine) Spread(into *value.Object, from Value) {
+	entries, rest := m.Entries(from)
+	m.Assign(into, entries, rest)
+	for _, option := range value.Options(from) {
+		object, ok := option.(*value.Object)
+		if !ok || object.Distrusted() != nil {
+			continue
+		}
+		for _, entry := range object.Entries() {
+			if entry.Hidden && IsSymbolic(entry.Key) && !strings.HasPrefix(entry.Key.Text, hidden+"#") {
+				entry.If = cmp.Or(entry.If, Doubt(from))
+				into.Put(m.Heap, entry)
+			}
+		}
+	}
+}
+
+// Assign copies entries into an object.
 func (m *Machine) Assign(object *value.Object, entries []value.Entry, rest *value.Unknown) {
 	if rest != nil {
 		object.Overlay(m.Heap, rest)

@@ -33,7 +33,10 @@ func (s *server) addTool(c *call, tool value.Value) value.Value {
 		c.Put(definition, "inputSchema", closed(c, zod.ToolSchema(c.M, c.Get(tool, "parameters"), sender, false, c.At), 0))
 		c.Put(definition, "outputSchema", zod.ToolSchema(c.M, c.Get(tool, "outputSchema"), sender, true, c.At))
 		if name, known := c.Get(tool, "name").(value.String); known {
-			s.remove(c, c.Array(name)) // a second tool of one name replaces the first
+			if s.added[name.Text] {
+				s.remove(c, c.Array(name)) // a second tool of one name replaces the first
+			}
+			s.added[name.Text] = true
 		}
 		r := s.register(c, definition)
 		if !interp.IsNullish(c.Get(tool, "canAccess")) {

@@ -61,13 +61,13 @@ func (l *Library) Tools(m *interp.Machine) *jsontree.Node {
 		lists = append(lists, alternatives)
 	}
 	for _, list := range lists {
-		Unite(all, list)
+		unite(all, list)
 	}
 	return all
 }
 
-// Unite adds the tools of another list. One that both have is there when either has it.
-func Unite(all, list *jsontree.Node) {
+// unite adds the tools of another list. One that both have is there when either has it.
+func unite(all, list *jsontree.Node) {
 	all.At, all.Gap = all.At.Or(list.At), cmp.Or(all.Gap, list.Gap)
 	earlier := map[toolKey]int{}
 	for i, tool := range all.Items {
@@ -132,7 +132,7 @@ func (s *server) list(m *interp.Machine) *jsontree.Node {
 	}
 	// A handler replaces the list of registered tools, but one that is not fully known may read it.
 	if handled.Gap != nil || s == s.library.standIn || s.handlers[0].setIf != nil {
-		Unite(handled, list)
+		unite(handled, list)
 	}
 	return handled
 }
@@ -186,7 +186,7 @@ func (s *server) handled(m *interp.Machine, run func(source.Span, func() value.V
 			tool.Conditional = tool.Conditional || h.setIf != nil && (len(s.handlers) == 1 || h.setIf == s.library.Unsure)
 		}
 		if s == s.library.standIn && all != nil {
-			Unite(all, list)
+			unite(all, list)
 		} else {
 			all = either(all, list, at)
 		}

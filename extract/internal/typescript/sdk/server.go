@@ -37,6 +37,8 @@ type server struct {
 	listedAtConnect *jsontree.Node
 	onInitialized   []handler
 
+	// added holds the names that addTool was given, on any path.
+	added map[string]bool
 	// assigned holds the members that the project has set.
 	assigned *value.Object
 	// witness loses its trust when unknown code gets the server.
@@ -54,7 +56,7 @@ type handler struct {
 func (l *Library) newServer(m *interp.Machine, at source.Span, sender zod.Sender) *server {
 	s := &server{
 		library: l, at: at, sender: sender, madeIf: m.Heap.Cause(), madeIn: m.Round(), unsure: l.Unsure != nil,
-		first: m.Heap.NewArray(at), assigned: m.Heap.NewObject(at),
+		first: m.Heap.NewArray(at), assigned: m.Heap.NewObject(at), added: map[string]bool{},
 	}
 	s.current = m.Heap.NewCell(s.first)
 	m.Heap.Aside(func() { s.witness = m.Heap.NewObject(at) })
