@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"strings"
 
 	"audit/rules"
 )
@@ -97,7 +98,11 @@ func (t textWriter) verdicts(r *Report) {
 			fmt.Fprintf(t, "and %d more\n", len(r.Fixed)-i)
 			break
 		}
-		fmt.Fprintln(t, t.styled(green, "fixed:"), Plain(fixed.Subject), t.styled(faint, "["+Plain(fixed.Rule)+"]"))
+		what := fixed.Subject
+		if strings.HasPrefix(fixed.Rule, "contract/") && what != fixed.File {
+			what += " in " + fixed.File
+		}
+		fmt.Fprintln(t, t.styled(green, "fixed:"), Plain(what), t.styled(faint, "["+Plain(fixed.Rule)+"]"))
 	}
 	for _, sentence := range r.footnotes() {
 		fmt.Fprintln(t, Plain(sentence))
