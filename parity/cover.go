@@ -88,6 +88,9 @@ func (c *cover) readSuite(s *suite.Suite) {
 		c.lintCase(testCase, calls[i])
 	}
 	c.lintCaptures(s, calls)
+	if c.Reports == nil {
+		c.conditionalCases(s, calls)
+	}
 	if s.Gap != nil {
 		// The unread cases stand in as one call of which nothing is known.
 		rest := newCall(s, &jsontree.Node{At: s.Gap.At, Gap: s.Gap}, c.CoverOptions)
@@ -96,6 +99,18 @@ func (c *cover) readSuite(s *suite.Suite) {
 		calls = append(calls, rest)
 	}
 	c.written = append(c.written, calls...)
+}
+
+// conditionalCases says so when a suite's coverage rests on cases that may not run.
+func (c *cover) conditionalCases(s *suite.Suite, calls []*call) {
+	conditional := slices.DeleteFunc(slices.Clone(calls), func(call *call) bool {
+		return !call.conditional && !slices.ContainsFunc(call.parameters, func(p jsontree.Member) bool { return p.Value.Conditional })
+	})
+	if len(conditional) > 0 {
+		c.report(rules.New("params/conditional-case", s.Name, conditional[0].at.Or(s.At).Position(),
+			fmt.Sprintf("suite %q has %s that may not run, or not with every argument, and still counts them; --live counts only what ran",
+				s.Name, spell.Count(len(conditional), "case"))))
+	}
 }
 
 func (c *cover) unresolvedCall(call *call) {

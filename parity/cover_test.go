@@ -61,6 +61,7 @@ func TestCover(t *testing.T) {
 		"unknown action":               {[]string{sending("action: outside, track: 'a', band: {}")}, CoverOptions{}, "extract/unresolved mixer"},
 		"unknown keys":                 {[]string{sending("...outside, " + required)}, CoverOptions{}, "extract/unresolved mixer.action=mute"},
 		"unknown tool name":            {[]string{strings.Replace(fullCase, "'mixer'", "outside", 1)}, CoverOptions{}, "extract/unresolved mix"},
+		"a case behind a switch":       {[]string{"...(process.env.SLOW ? [" + fullCase + "] : [])"}, CoverOptions{}, "params/conditional-case mix"},
 		"unknown cases":                {[]string{"...outside"}, CoverOptions{}, "extract/unresolved mix"},
 	} {
 		t.Run(name, func(t *testing.T) {

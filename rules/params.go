@@ -59,6 +59,14 @@ var paramsRecords = []Record{
 		Example:  "curve: { enum: ['linear', 'log'] }\narguments: { curve: 'linear' }",
 	},
 	{
+		ID:       "params/conditional-case",
+		Severity: Note,
+		Summary:  "A suite has cases or arguments that depend on a condition.",
+		Help: "Static mode counts them as coverage, although a run may leave them out. Raise this rule's severity to " +
+			"forbid such cases, or use `--live`, which counts only what ran.",
+		Example: "if (process.env.SLOW) cases.push({ toolName: 'mixer', ... });",
+	},
+	{
 		ID:       "params/report-missing",
 		Severity: Error,
 		Summary:  "A suite has no run report.",

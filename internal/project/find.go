@@ -56,6 +56,9 @@ func (p *Project) Find(scope string) (*Project, []string, error) {
 	}
 	if len(found.Servers) == 0 {
 		place := path.Join(filepath.ToSlash(p.Root), scope)
+		if len(found.Misses) > 0 {
+			place += " whose tools can be read"
+		}
 		problem := "found no MCP server in " + place + "; pass the server's folder, or name its files under `surfaces` in " + config.FileName
 		return nil, nil, found.Failure(problem)
 	}
