@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"slices"
 	"strings"
 
 	"audit/extract/internal/cpp/program"
@@ -40,7 +41,7 @@ func (f *frame) assign(target value.Value, operator string, right value.Value, a
 			f.handOver(cause, []value.Value{readOnly(right)})
 			return cause
 		}
-		if operator != "=" || typeOf(f.peek(right)) != typeOf(place.get()) {
+		if operator != "=" || typeOf(f.peek(right)) != typeOf(place.get()) || f.assignsItsOwnWay(typeOf(place.get()).class) {
 			if result := f.overloadedOperator(operator, at, place, right); result != nil {
 				return result
 			}
@@ -63,6 +64,12 @@ func (f *frame) assign(target value.Value, operator string, right value.Value, a
 			f.overwrite(place, f.convert(right, t, at))
 		}
 		return place
+	})
+}
+
+func (f *frame) assignsItsOwnWay(c *class) bool {
+	return c != nil && slices.ContainsFunc(f.resolve(c, "operator="), func(fn *function) bool {
+		return fn.body != nil && len(fn.params) == 1 && fn.params[0].typ.name == c.decl.Name && fn.params[0].typ.constant
 	})
 }
 

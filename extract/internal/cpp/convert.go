@@ -76,6 +76,10 @@ func (f *frame) convert(v value.Value, t *ctype, at span) value.Value {
 		return f.convertScalar(held, t, at)
 	case kindList, kindSet, kindMap, kindTuple:
 		return f.convertContainer(v, t, at)
+	case kindJSONObject:
+		if typeOf(held).kind == kindMap { // assigned to Values
+			return f.fill(f.newContainer(t, held.Span()), f.itemsIn(v, at))
+		}
 	case kindJSON:
 		return f.toJSON(v, t.plain(), at)
 	case kindOptional:

@@ -26,6 +26,8 @@ func (c *call) run(fn *function) value.Value {
 	if len(c.typeArgs) > 0 {
 		inner.bindTypes(c.typeArgs)
 		fn = combine(inner.readFunction(fn.member), fn)
+	} else if len(fn.decl.TypeParams) > 0 {
+		inner.bindTypes(c.deduced(fn))
 	}
 	if fn.class != nil && !fn.static && c.self != nil {
 		inner.this = c.self.as(fn.class.typ)
@@ -90,17 +92,6 @@ func (f *frame) enter(fn *function, c *call) value.Value {
 		return spent
 	}
 	return result
-}
-
-// deduceLength gives N its value in a parameter such as `T (&items)[N]`.
-func (f *frame) deduceLength(p param) {
-	p.declaration.Any(func(n *node) bool {
-		isLength := n.Role == "size" && slices.Contains(f.decl.TypeParams, n.Text)
-		if isLength {
-			f.bind(n.Text, f.ask(f.placeOf(f.local(p.name)), "Num"))
-		}
-		return isLength
-	})
 }
 
 // variable returns the place of a variable, given what pass returned for it.

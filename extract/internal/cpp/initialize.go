@@ -57,7 +57,7 @@ func (f *frame) fromBraces(list braces, t *ctype) value.Value {
 				return f.convert(only, t, at)
 			}
 			// A std::array takes a second pair of braces, and {{"a"}} must not be taken for one string.
-			if inner, ok := only.(braces); ok && t.name == "array" {
+			if inner, ok := only.(braces); ok && (t.name == "array" || t.element().kind == kindFString && len(inner.items.Items()) > 2) {
 				list = inner
 			}
 		}

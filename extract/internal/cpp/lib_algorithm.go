@@ -112,6 +112,11 @@ func (c *call) unrealAlgorithm() value.Value {
 	switch c.name {
 	case "Sort", "StableSort", "Reverse", "AnyOf", "AllOf", "NoneOf", "Count", "CountIf", "ForEach":
 		standard.name = snakeCase(c.name)
+	case "Unique":
+		if standard.name = "unique"; standard.algorithm() == nil {
+			return nil
+		}
+		return c.count(c.arg(0))
 	case "SortBy", "StableSortBy":
 		by := orderIn(c.args[1:])
 		standard.name, standard.args = "sort", []value.Value{c.args[0], by.projection, by.less}

@@ -40,7 +40,11 @@ func (c *call) search(items *sequence, matches func(value.Value) (bool, *unknown
 func (c *call) listReads(list *value.Array) value.Value {
 	switch c.name {
 	case "operator[]", "at":
-		if index, ok := integerOf(c.arg(0)); ok && list.Inexact() == nil {
+		index, ok := integerOf(c.arg(0))
+		if ok && index >= int64(len(list.Items())) && typeOf(list).kind == kindJSON && c.name != "at" && !c.self.readOnly {
+			c.resize(list, c.int(int(index)+1), nil)
+		}
+		if ok && list.Inexact() == nil {
 			return c.tupleItem(c.self, list, int(index), c.at)
 		}
 		return c.anyItem(cmp.Or(list.Inexact(), doubt(c.arg(0), c.at)))

@@ -191,7 +191,9 @@ func (c *call) mapReads(object *value.Object) value.Value {
 	case "Find":
 		return c.withEntry(object, func(r *ref) value.Value { return pointer{target: r} }, func() value.Value { return value.Null{At: c.at} })
 	case "FindRef":
-		return c.withEntry(object, func(r *ref) value.Value { return c.owned(r) }, func() value.Value { return c.zero(t.element(), c.at) })
+		return c.withEntry(object, func(r *ref) value.Value { return c.owned(r) }, func() value.Value {
+			return c.construct(t.element(), c.args[min(1, len(c.args)):], c.at)
+		})
 	case "FindChecked", "at":
 		return c.withEntry(object, place, c.fail)
 	case "find":

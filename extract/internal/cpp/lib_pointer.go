@@ -17,7 +17,10 @@ func (f *frame) pointTo(v value.Value, t *ctype) value.Value {
 func (f *frame) toOptional(v value.Value, t *ctype, at span) value.Value {
 	switch held := f.load(v).(type) {
 	case value.Null:
-		return held
+		// JSON's null is a value like any other.
+		if t.arg(0).kind != kindJSON || declaredType(v).kind != kindJSON && (isRef(v) || held.At.Text() != "nullptr") {
+			return held
+		}
 	case pointer:
 		if held.owns {
 			return f.owned(v)

@@ -45,6 +45,13 @@ func TestRunawayCodeIsNeverAValue(t *testing.T) {
 	}
 }
 
+func TestManyShortStatementsShareTheLimit(t *testing.T) {
+	code := "void warm() { std::string s(60000, 'x'); }\nint main() {" + strings.Repeat("warm();", 10_000) + `add("mute", json::object()); }`
+	if got := summary(read(map[string]string{"mixer.cpp": code}, listing.Request{Register: "add"})); !strings.Contains(got, "passed the limit") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestLongChainIsOrdinary(t *testing.T) {
 	result, err := read(generated(1, 1000), listing.Request{Register: "REGISTER_TOOL"})
 	if err != nil {

@@ -65,7 +65,10 @@ func (f *frame) execLoop(n *node) {
 }
 
 func isEndless(clause *node) bool {
-	return clause == nil || clause.Last().Is("true") || clause.Last().Is("number_literal")
+	for clause.Is("condition_clause") || clause.Is("parenthesized_expression") {
+		clause = clause.Last()
+	}
+	return clause == nil || clause.Is("true") || clause.Is("number_literal")
 }
 
 func hasWayOut(loop *node) bool {

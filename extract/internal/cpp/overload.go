@@ -11,7 +11,7 @@ import (
 func (c *call) overloaded(functions []*function) value.Value {
 	best := c.bestOf(functions)
 	if len(best) == 0 {
-		return c.giveUp(value.Unknownf(c.at, "no overload of %s fits these %d arguments; check that this call compiles", c.name, len(c.args)))
+		return c.giveUp(value.Unknownf(c.at, "no overload of %s fits these arguments; check that this call compiles", c.name))
 	}
 	if len(best) > 1 {
 		if i := slices.IndexFunc(c.args, func(arg value.Value) bool { return isUnknown(c.load(arg)) && !isTyped(arg) }); i >= 0 {
