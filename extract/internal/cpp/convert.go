@@ -97,15 +97,7 @@ func (f *frame) convert(v value.Value, t *ctype, at span) value.Value {
 			return f.asIterator(v)
 		}
 	case kindPointer:
-		if p, ok := held.(pointer); ok {
-			return pointer{target: p.target.as(t.arg(0))}
-		}
-		if n, ok := held.(integer); ok && n.n == 0 {
-			return value.Null{At: n.at}
-		}
-		if isRef(v) && typeOf(held).kind == kindList {
-			return iterator{over: held, readOnly: t.arg(0).constant}
-		}
+		return f.toPointer(v, t)
 	case kindForeign:
 		if _, ok := held.(*closure); !ok {
 			return f.foreign(t, []value.Value{readOnly(v)}, at)

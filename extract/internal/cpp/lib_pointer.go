@@ -14,6 +14,22 @@ func (f *frame) pointTo(v value.Value, t *ctype) value.Value {
 	return pointer{target: f.temporary(v, t.plain())}
 }
 
+func (f *frame) toPointer(v value.Value, t *ctype) value.Value {
+	switch held := f.load(v).(type) {
+	case pointer:
+		return pointer{target: held.target.as(t.arg(0))}
+	case integer:
+		if held.n == 0 {
+			return value.Null{At: held.at}
+		}
+	case *value.Array:
+		if isRef(v) && typeOf(held).kind == kindList {
+			return iterator{over: held, readOnly: t.arg(0).constant}
+		}
+	}
+	return f.owned(v)
+}
+
 func (f *frame) toOptional(v value.Value, t *ctype, at span) value.Value {
 	switch held := f.load(v).(type) {
 	case value.Null:
