@@ -147,7 +147,7 @@ func (m *Machine) evalArray(n syntax.Node, s *scope) Value {
 		case part.IsNamed():
 			items = append(items, value.Item{Value: m.eval(part, s)})
 		case kind == "," && (previous == "," || previous == "["):
-			items = append(items, value.Item{Value: value.Undefined{At: part.Span()}})
+			items = append(items, value.Item{Value: value.Unknownf(part.Span(), "this comma leaves a hole in the list; remove it")})
 		}
 		previous = part.Kind()
 	}

@@ -154,7 +154,7 @@ func (m *Machine) execForEach(l *loop, s *scope) {
 	}
 	m.Each(m.asOneList(m.eval(n.Field("right"), s)), func(subject Value) Value {
 		if n.Field("operator").Kind() == "in" {
-			subject = m.Keys(subject, at)
+			subject = m.Keys(m.withInherited(subject), at)
 		}
 		if rest := m.forEach(subject, at, visit); rest != nil {
 			m.Repeat(rest, func() { visit(rest) })

@@ -211,6 +211,20 @@ func arrayIndex(key string) (int, bool) {
 	return int(index), err == nil
 }
 
+// withInherited returns a value whose own keys are those that for...in visits.
+func (m *Machine) withInherited(v Value) Value {
+	object, ok := v.(*value.Object)
+	if !ok || object.Tag == nil {
+		return v
+	}
+	all := m.Heap.NewObject(object.At)
+	for holder := object; holder != nil; holder, _ = holder.Tag.(*value.Object) {
+		entries, rest := m.Entries(holder)
+		m.Assign(all, entries, rest)
+	}
+	return all
+}
+
 // Keys returns the own keys of a value as an array.
 func (m *Machine) Keys(v Value, at source.Span) *value.Array {
 	entries, rest := m.Entries(v)

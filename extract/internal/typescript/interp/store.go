@@ -61,6 +61,20 @@ func (m *Machine) setMember(target Value, key value.String, v Value) {
 	}
 }
 
+// HasSetter reports whether a write to an object may run code.
+func (m *Machine) HasSetter(object *value.Object) bool {
+	for holder := object; holder != nil; holder, _ = holder.Tag.(*value.Object) {
+		m.Heap.Budget.Work(1 + len(holder.Entries())/8)
+		if slices.ContainsFunc(holder.Entries(), func(entry value.Entry) bool {
+			a, ok := entry.Value.(*accessor)
+			return ok && a.set != nil
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
 func (m *Machine) setProperty(object *value.Object, key value.String, v Value) {
 	for holder := object; holder != nil; holder, _ = holder.Tag.(*value.Object) {
 		m.Heap.Budget.Work(1)
