@@ -28,6 +28,7 @@ type call struct {
 	// The gaps say why the tool, the action or the set of parameters is not known.
 	toolGap, actionGap, parametersGap *jsontree.Gap
 
+	expectsSuccess bool
 	// provesParameters is false for a call that was answered with a failure.
 	provesParameters bool
 	// isStandIn marks a call that stands for cases which could not be read.

@@ -9,6 +9,7 @@ import (
 
 	"audit/extract"
 	"audit/internal/jsontree"
+	"audit/internal/parallel"
 	"audit/internal/schema"
 	"audit/internal/spell"
 	"audit/internal/suite"
@@ -84,6 +85,7 @@ func (c *cover) readSuite(s *suite.Suite) {
 	calls := make([]*call, len(s.Cases))
 	for i, testCase := range s.Cases {
 		calls[i] = newCall(s, testCase.Node, c.CoverOptions)
+		calls[i].expectsSuccess = testCase.Expected.Intent == suite.Success
 		c.unresolvedCall(calls[i])
 		c.lintCase(testCase, calls[i])
 	}
@@ -166,13 +168,20 @@ func (c *cover) listedHere(list, name string, names []string) string {
 func (c *cover) count(scope Options, suites []*suite.Suite) *Coverage {
 	written, evidence := byTool(c.written), byTool(c.evidence)
 	doubtful := slices.DeleteFunc(evidence[""], func(call *call) bool { return call.toolGap == nil })
-	coverage := &Coverage{Tools: []ToolCoverage{}}
-	for _, tool := range slices.SortedFunc(slices.Values(c.surface.Tools), func(a, b *extract.Tool) int { return cmp.Compare(a.Name, b.Name) }) {
-		if scope.includes(tool.Name) {
-			t := toolCover{cover: c, tool: tool, input: c.inputs[tool.Name], written: written[tool.Name], calls: evidence[tool.Name], doubtful: doubtful}
-			coverage.Tools = append(coverage.Tools, t.count())
-			coverage.Totals.add(coverage.Tools[len(coverage.Tools)-1])
-		}
+	tools := slices.DeleteFunc(slices.Clone(c.surface.Tools), func(tool *extract.Tool) bool { return !scope.includes(tool.Name) })
+	slices.SortFunc(tools, func(a, b *extract.Tool) int { return cmp.Compare(a.Name, b.Name) })
+	byEach, _ := parallel.Map(tools, func(tool *extract.Tool) (*toolCover, error) {
+		// Each tool gathers findings of its own, so that they can be counted side by side.
+		t := &toolCover{cover: *c, tool: tool, input: c.inputs[tool.Name], written: written[tool.Name], calls: evidence[tool.Name], doubtful: doubtful}
+		t.findings = nil
+		t.count()
+		return t, nil
+	})
+	coverage := &Coverage{Tools: make([]ToolCoverage, len(tools))}
+	for i, t := range byEach {
+		coverage.Tools[i] = t.result
+		coverage.Totals.add(t.result)
+		c.report(t.findings...)
 	}
 	counted := slices.DeleteFunc(slices.Clone(c.written), func(call *call) bool { return call.isStandIn || !scope.includes(call.tool.Str()) })
 	coverage.Totals.TestSuites, coverage.Totals.StaticTestCases = len(suites), len(counted)

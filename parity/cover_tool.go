@@ -15,7 +15,7 @@ import (
 
 // A toolCover counts the coverage of one tool.
 type toolCover struct {
-	*cover
+	cover
 	tool  *extract.Tool
 	input *schema.Schema
 	// written are the suites' calls of the tool, and calls those that are evidence.
@@ -26,7 +26,7 @@ type toolCover struct {
 	result ToolCoverage
 }
 
-func (t *toolCover) count() ToolCoverage {
+func (t *toolCover) count() {
 	t.suites = suitesOf(t.written)
 	t.result = ToolCoverage{
 		Tool:           t.tool.Name,
@@ -41,6 +41,11 @@ func (t *toolCover) count() ToolCoverage {
 	} else if len(t.calls)+len(t.doubtful) == 0 {
 		t.gap("params/tool-untested", t.tool.Name, t.tool.Definition.Get("name").At, fmt.Sprintf("%s calls tool %q", t.noCase(), t.tool.Name))
 	}
+	for _, c := range t.written {
+		if c.expectsSuccess {
+			t.lintArguments(t.input, c)
+		}
+	}
 	t.optionalParameters()
 	t.undeclaredParameters()
 	if t.Deep {
@@ -53,7 +58,6 @@ func (t *toolCover) count() ToolCoverage {
 	for _, names := range []*[]string{&r.MissingActions, &r.ExtraActions, &r.MissingOptionalParameters, &r.FailureOnlyOptionalParameters, &r.ExtraParameters} {
 		*names = sortedSet(*names)
 	}
-	return t.result
 }
 
 // sortedSet never returns nil, which JSON would spell as null.

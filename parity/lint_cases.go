@@ -28,9 +28,6 @@ func (c *cover) lintCase(testCase *suite.Case, call *call) {
 	for _, assertion := range testCase.Assertions {
 		c.lintAssertion(assertion, call)
 	}
-	if input := c.inputs[testCase.Tool]; input != nil && testCase.Expected.Intent == suite.Success {
-		c.lintArguments(input, call)
-	}
 }
 
 func (c *cover) lintExpectation(testCase *suite.Case, call *call) {

@@ -2,30 +2,25 @@ package main
 
 import (
 	"os"
-	"runtime"
 	"runtime/debug"
 )
 
-const (
-	// usualHeap is what a run on a large project allocates.
-	usualHeap = 32 << 20
-	// firstCollection is the memory in use at which garbage collection starts.
-	// Most runs end before that, and collecting would be a tenth of their work.
-	firstCollection = 48 << 20
-)
+// usualHeap is about what a run on a large project allocates.
+const usualHeap = 38 << 20
 
-// tuneHeap suits the collector to a process that mostly lives for a tenth of
-// a second. A user's own GOGC or GOMEMLIMIT is left alone.
+// ballast is never touched, so it takes no memory. Yet the collector counts it
+// as live, and so waits until as much again is in use. Most runs end before that.
+var ballast []byte
+
+// tuneHeap suits memory to a process that mostly lives for a tenth of a second.
+// A user's own GOGC or GOMEMLIMIT is left alone.
 func tuneHeap() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
+	// The collection that these two would start is only a delay.
 	percent := debug.SetGCPercent(-1)
-	preferHugePages(usualHeap)
-	limit := debug.SetMemoryLimit(firstCollection)
-	// The first collection frees this pointer, and so brings back the usual pace.
-	runtime.AddCleanup(new(*byte), func(percent int) {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(limit)
-	}, percent)
+	ballast = make([]byte, usualHeap)
+	preferHugePages(len(ballast))
+	debug.SetGCPercent(percent)
 }

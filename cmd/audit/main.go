@@ -26,7 +26,8 @@ const (
 var errFindings = errors.New("there are findings")
 
 func main() {
-	cobra.OnInitialize(tuneHeap)
+	// Beside the command, which first waits for git to list the files.
+	cobra.OnInitialize(func() { go tuneHeap() })
 	os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr))
 }
 

@@ -10,8 +10,9 @@ static uint8_t flags_of(TSNode node) {
          (ts_node_is_missing(node) ? FLAT_MISSING : 0);
 }
 
-// flatten copies a tree without its comments. It does not recurse, so any depth is safe.
-static FlatTree flatten(TSNode root) {
+// flatten copies a tree without its comments, and without the parts of nodes with
+// the opaque symbol. It does not recurse, so any depth is safe.
+static FlatTree flatten(TSNode root, uint16_t opaque) {
   FlatTree flat = {.nodes = malloc(ts_node_descendant_count(root) * sizeof(FlatNode))};
   if (!flat.nodes) return (FlatTree){.status = FLAT_TOO_LARGE};
   TSTreeCursor cursor = ts_tree_cursor_new(root);
@@ -31,7 +32,8 @@ static FlatTree flatten(TSNode root) {
           .field = (uint8_t)ts_tree_cursor_current_field_id(&cursor),
           .flags = flags | (ts_node_symbol(node) == UINT16_MAX ? FLAT_HAS_ERROR : 0),
       };
-      if (ts_tree_cursor_goto_first_child(&cursor)) {
+      bool is_opaque = flat.nodes[index].symbol == opaque && !(flags & FLAT_HAS_ERROR);
+      if (!is_opaque && ts_node_child_count(node) > 0 && ts_tree_cursor_goto_first_child(&cursor)) {
         parent = index;
         continue;
       }
@@ -44,7 +46,7 @@ static FlatTree flatten(TSNode root) {
   }
 }
 
-FlatTree flat_parse(const void *language, const char *text, uint32_t length, uint64_t max_micros, size_t max_bytes,
+FlatTree flat_parse(const void *language, uint16_t opaque, const char *text, uint32_t length, uint64_t max_micros, size_t max_bytes,
                     Search *search) {
   Arena arena;
   arena_begin(&arena, max_bytes);
@@ -57,7 +59,7 @@ FlatTree flat_parse(const void *language, const char *text, uint32_t length, uin
   FlatTree flat = {.status = arena.over_limit ? FLAT_TOO_LARGE : FLAT_TOO_SLOW};
   if (tree) {
     TSNode root = ts_tree_root_node(tree);
-    flat = !search || search->wants_tree || ts_node_has_error(root) ? flatten(root) : (FlatTree){.status = FLAT_OK};
+    flat = !search || search->wants_tree || ts_node_has_error(root) ? flatten(root, opaque) : (FlatTree){.status = FLAT_OK};
     if (search) search_run(search, root, &arena.over_limit);
   }
   ts_parser_delete(parser);

@@ -22,5 +22,5 @@ typedef struct {
 struct Search;
 
 // flat_parse parses text. If there is a search, it runs while the tree is still alive.
-FlatTree flat_parse(const void *language, const char *text, uint32_t length, uint64_t max_micros, size_t max_bytes,
+FlatTree flat_parse(const void *language, uint16_t opaque, const char *text, uint32_t length, uint64_t max_micros, size_t max_bytes,
                     struct Search *search);

@@ -46,6 +46,9 @@ type Language struct {
 // names holds a grammar's node kinds and field names by their ids.
 type names struct {
 	kinds, fields []string
+	// opaque is the symbol of a script's plain string. Its quotes and text would be
+	// a quarter of all nodes, and nothing reads them. Elsewhere it is 0, which no node has.
+	opaque uint16
 }
 
 func newLanguage(name string, grammar *sitter.Language) *Language {
@@ -66,6 +69,10 @@ func (l *Language) loadNames() *names {
 	}
 	for id := range n.kinds {
 		n.kinds[id] = l.grammar.SymbolName(sitter.Symbol(id))
+		isScript := l.Name == "javascript" || l.Name == "typescript" || l.Name == "tsx"
+		if isScript && n.opaque == 0 && n.kinds[id] == "string" && l.grammar.SymbolType(sitter.Symbol(id)) == sitter.SymbolTypeRegular {
+			n.opaque = uint16(id)
+		}
 	}
 	for id := 1; id < len(n.fields); id++ {
 		n.fields[id] = C.GoString(C.ts_language_field_name_for_id(l.pointer(), C.uint16_t(id)))
@@ -86,7 +93,7 @@ func (l *Language) parse(file *source.File, text string, search *C.struct_Search
 	}
 	maxTime := parseBaseTime + time.Duration(len(text))*parseTimePerByte
 	maxMemory := min(parseBaseMemory+int64(len(text))*parseMemoryPerByte, parseMaxMemory)
-	flat := C.flat_parse(l.pointer(), (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
+	flat := C.flat_parse(l.pointer(), C.uint16_t(l.names().opaque), (*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.uint32_t(len(text)),
 		C.uint64_t(maxTime.Microseconds()), C.size_t(maxMemory), search)
 	defer C.free(unsafe.Pointer(flat.nodes))
 

@@ -22,7 +22,7 @@ const (
 	flagMissing
 )
 
-// A Tree is the syntax of one file, without its comments.
+// A Tree is the syntax of one file, without its comments. A script's plain strings have no children.
 type Tree struct {
 	File *source.File
 
@@ -174,6 +174,14 @@ func (n Node) Named() iter.Seq[Node] {
 			}
 		}
 	}
+}
+
+// NamedCount returns the number of the node's named children.
+func (n Node) NamedCount() (count int) {
+	for range n.Named() {
+		count++
+	}
+	return count
 }
 
 // Walk visits the node and all below it in source order, without recursion.

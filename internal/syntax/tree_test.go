@@ -32,15 +32,15 @@ func describeFlat(node Node, depth int) []string {
 	return lines
 }
 
-func describeLive(cursor *sitter.TreeCursor, depth int) []string {
+func describeLive(cursor *sitter.TreeCursor, depth int, opaque uint16) []string {
 	node := cursor.CurrentNode()
 	if node.Type() == "comment" {
 		return nil
 	}
 	lines := []string{fmt.Sprintln(depth, node.Type(), cursor.CurrentFieldName(), node.StartByte(), node.EndByte(), node.IsNamed(), node.IsMissing())}
-	if cursor.GoToFirstChild() {
+	if uint16(node.Symbol()) != opaque && cursor.GoToFirstChild() {
 		for more := true; more; more = cursor.GoToNextSibling() {
-			lines = append(lines, describeLive(cursor, depth+1)...)
+			lines = append(lines, describeLive(cursor, depth+1, opaque)...)
 		}
 		cursor.GoToParent()
 	}
@@ -52,7 +52,7 @@ func TestFlatTreeEqualsTreeSitters(t *testing.T) {
 		language *Language
 		text     string
 	}{
-		{TypeScript, "// é\nexport const a: T[] = [1, /* b */ `x${y}`, { ...z }];\nfunction f(x = 1) { return x?.y }"},
+		{TypeScript, "// é\nexport const a: T[] = [1, /* b */ `x${y}`, { ...z }, 's' as string];\nfunction f(x = 1) { return x?.y }"},
 		{TypeScript, "const broken = { a: 1 b: ] ;\nlet x = (1"},
 		{TSX, "const v = <A b={1}>text</A>;"},
 		{JavaScript, ""},
@@ -70,7 +70,7 @@ func TestFlatTreeEqualsTreeSitters(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, want := describeFlat(tree.Root(), 0), describeLive(sitter.NewTreeCursor(root), 0)
+		got, want := describeFlat(tree.Root(), 0), describeLive(sitter.NewTreeCursor(root), 0, test.language.names().opaque)
 		if !slices.Equal(got, want) {
 			t.Errorf("%q:\ngot  %v\nwant %v", test.text, got, want)
 		}

@@ -21,6 +21,7 @@ TSTree *ts_parser_parse_string(TSParser *, const TSTree *, const char *, uint32_
 TSNode ts_tree_root_node(const TSTree *);
 
 uint32_t ts_node_descendant_count(TSNode);
+uint32_t ts_node_child_count(TSNode);
 uint32_t ts_node_start_byte(TSNode);
 uint32_t ts_node_end_byte(TSNode);
 uint16_t ts_node_symbol(TSNode);

@@ -45,6 +45,9 @@ func (h *Heap) NewObject(at source.Span) *Object {
 	return &Object{At: at, lifetime: h.birth()}
 }
 
+// Reserve makes room for some more entries.
+func (o *Object) Reserve(entries int) { o.entries = slices.Grow(o.entries, entries) }
+
 // Span implements Value.
 func (o *Object) Span() source.Span { return o.At }
 

@@ -49,6 +49,7 @@ func (m *Machine) evalObject(n syntax.Node, s *scope) Value {
 		return m.skip(n, s, broken)
 	}
 	object := m.Heap.NewObject(n.Span())
+	object.Reserve(n.NamedCount())
 	for part := range n.Named() {
 		switch part.Kind() {
 		case "pair":
