@@ -46,6 +46,7 @@ type Language struct {
 // names holds a grammar's node kinds and field names by their ids.
 type names struct {
 	kinds, fields []string
+	symbols       map[string]uint16
 	// opaque is the symbol of a script's plain string. Its quotes and text would be
 	// a quarter of all nodes, and nothing reads them. Elsewhere it is 0, which no node has.
 	opaque uint16
@@ -64,15 +65,17 @@ func (l *Language) pointer() unsafe.Pointer {
 
 func (l *Language) loadNames() *names {
 	n := &names{
-		kinds:  make([]string, l.grammar.SymbolCount()),
-		fields: make([]string, C.ts_language_field_count(l.pointer())+1),
+		symbols: map[string]uint16{},
+		kinds:   make([]string, l.grammar.SymbolCount()),
+		fields:  make([]string, C.ts_language_field_count(l.pointer())+1),
 	}
 	for id := range n.kinds {
 		n.kinds[id] = l.grammar.SymbolName(sitter.Symbol(id))
-		isScript := l.Name == "javascript" || l.Name == "typescript" || l.Name == "tsx"
-		if isScript && n.opaque == 0 && n.kinds[id] == "string" && l.grammar.SymbolType(sitter.Symbol(id)) == sitter.SymbolTypeRegular {
-			n.opaque = uint16(id)
-		}
+		n.symbols[n.kinds[id]] = uint16(id)
+	}
+	if slices.Contains([]string{"javascript", "typescript", "tsx"}, l.Name) {
+		const kind = "string"
+		n.opaque = uint16(C.ts_language_symbol_for_name(l.pointer(), (*C.char)(unsafe.Pointer(unsafe.StringData(kind))), C.uint32_t(len(kind)), true))
 	}
 	for id := 1; id < len(n.fields); id++ {
 		n.fields[id] = C.GoString(C.ts_language_field_name_for_id(l.pointer(), C.uint16_t(id)))

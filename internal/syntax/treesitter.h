@@ -38,4 +38,5 @@ bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
 bool ts_tree_cursor_goto_parent(TSTreeCursor *);
 
 uint32_t ts_language_field_count(const void *);
+uint16_t ts_language_symbol_for_name(const void *, const char *, uint32_t, bool);
 const char *ts_language_field_name_for_id(const void *, uint16_t);

@@ -12,10 +12,10 @@ import (
 func parse(file *source.File) (*syntax.Tree, error) {
 	language := syntax.LanguageOf(file.Path)
 	if language != syntax.TypeScript && language != syntax.TSX {
-		return syntax.JavaScript.Parse(file, file.Text)
+		return syntax.JavaScript.ParseScript(file, file.Text)
 	}
 	text := tssource.WithoutAssertions(file.Text)
-	tree, err := language.Parse(file, text)
+	tree, err := language.ParseScript(file, text)
 	if err == nil && tree.Root().HasError() {
 		if repaired := tssource.Repaired(withoutTypeStars(text)); repaired != text {
 			return language.Parse(file, repaired)

@@ -1,23 +1,12 @@
 // Package cppsource reads C++ text without a compiler: its tokens, its
-// directives and the code that they select, and a syntax tree of a whole file.
+// directives and the code that they select, and a text that the grammar can parse.
 package cppsource
 
 import (
 	"strings"
 
 	"audit/internal/source"
-	"audit/internal/syntax"
 )
-
-var trees = source.Derive(func(file *source.File) (*syntax.Tree, error) {
-	return syntax.CPP.Parse(file, Readable(file))
-})
-
-// Parse returns the tree of a file, which is parsed once in a run. What the
-// grammar cannot read is first overwritten at equal length, so positions hold:
-// directives, code under `#if 0`, and Unreal's reflection macros. Both branches
-// of any other #if are kept, unless their brackets do not pair up.
-func Parse(file *source.File) (*syntax.Tree, error) { return trees.Of(file) }
 
 // noMacros decides only the conditions that hold no name.
 type noMacros struct{}
@@ -41,7 +30,7 @@ func Code(file *source.File) []Token {
 	return tokens
 }
 
-// Omitted returns the branches of an #if that Parse leaves out because their brackets do not pair up.
+// Omitted returns the branches of an #if that Readable leaves out because their brackets do not pair up.
 func Omitted(file *source.File) []source.Span {
 	var spans []source.Span
 	stretches := Select(file, noMacros{})
@@ -53,7 +42,10 @@ func Omitted(file *source.File) []source.Span {
 	return spans
 }
 
-// Readable returns the text that Parse gives the grammar.
+// Readable returns a file's text with what the grammar cannot read overwritten
+// at equal length, so positions hold: directives, code under `#if 0`, and Unreal's
+// reflection macros. Both branches of any other #if are kept, unless their
+// brackets do not pair up.
 func Readable(file *source.File) string {
 	r := &rewriter{text: []byte(file.Text)}
 	end := 0

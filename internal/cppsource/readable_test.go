@@ -26,7 +26,8 @@ func TestParseReadsWhatTheGrammarCannot(t *testing.T) {
 		"hash in strings": {"auto s = R\"x(\n#if 0\n)x\"; int n = 1'000;\n/*\n#if 0\n*/ void Yes() {}", "Yes"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			tree, err := Parse(&source.File{Path: "mixer.cpp", Text: test.text})
+			file := &source.File{Path: "mixer.cpp", Text: test.text}
+			tree, err := syntax.CPP.Parse(file, Readable(file))
 			if err != nil {
 				t.Fatal(err)
 			}
