@@ -6,7 +6,7 @@ import (
 )
 
 // usualHeap is about what a run on a large project allocates.
-const usualHeap = 34 << 20
+const usualHeap = 28 << 20
 
 // ballast is never touched, so it takes no memory. Yet the collector counts it
 // as live, and so waits until as much again is in use. Most runs end before that.

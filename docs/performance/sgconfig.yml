@@ -1,0 +1,3 @@
+ruleDirs: [ast-grep]
+languageGlobs:
+  cpp: ["*.h"]
