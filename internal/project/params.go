@@ -12,6 +12,7 @@ import (
 	"audit/internal/report"
 	"audit/internal/source"
 	"audit/internal/spell"
+	"audit/internal/suite"
 	"audit/parity"
 )
 
@@ -38,7 +39,7 @@ func (p *Project) Suites(globs []string, forRun bool) (*extract.Suites, error) {
 		spec.Root = p.Root
 	}
 	if settings := p.Config.Params; settings != nil {
-		spec.Runner, spec.Exclude = settings.Runner, slices.Concat(spec.Exclude, settings.Exclude)
+		spec.Runner, spec.Exclude = settings.Runner, slices.Concat(spec.Exclude, settings.Exclude, []string{suite.ReportsGlob(settings.Reports)})
 		if len(globs) == 0 {
 			spec.Files, spec.Place = settings.Suites, settings.ItemsAt("suites")
 		}

@@ -56,7 +56,14 @@ func reportPrefix(suite string) string {
 			return '_'
 		}
 		return r
-	}, suite) + "-test-results-"
+	}, suite) + reportInfix
+}
+
+const reportInfix = "-test-results-"
+
+// ReportsGlob matches the run reports in a folder, which often lies among the suites.
+func ReportsGlob(folder string) string {
+	return path.Join(source.Clean(folder), "*"+reportInfix+"*.json")
 }
 
 // FileName returns the report's name within the reports folder.

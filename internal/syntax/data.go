@@ -139,15 +139,15 @@ func (s *dataScanner) entry(parent uint32, keyed bool, depth int) bool {
 
 func (s *dataScanner) value(parent uint32, depth int) (ok bool) {
 	node := uint32(len(s.nodes))
-	switch next := s.peek(); {
-	case next == '{' || next == '[':
+	switch s.peek() {
+	case '{', '[':
 		ok = s.collection(parent, depth+1)
-	case next == '\'' || next == '"':
+	case '\'', '"':
 		ok = s.quoted(parent)
 		s.hasString = true
-	case next == '`':
+	case '`':
 		ok = s.template(parent)
-	case next == '-':
+	case '-':
 		s.open("unary_expression", parent, flagNamed)
 		if ok = s.token("-", node) && s.number(node); ok {
 			s.label(node+1, "operator")
