@@ -46,6 +46,11 @@ func (o Options) own(surfaces ...*extract.Surface) []rules.Finding {
 	return findings
 }
 
+// ofReading is own without the parity/* findings, for the checks that look at one side.
+func (o Options) ofReading(surface *extract.Surface) []rules.Finding {
+	return slices.DeleteFunc(o.own(surface), func(f rules.Finding) bool { return !strings.HasPrefix(f.Rule, "extract/") })
+}
+
 func (o Options) includes(tool string) bool {
 	return len(o.Tools) == 0 || slices.Contains(o.Tools, tool)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"audit/extract"
 	"audit/internal/jsontree"
@@ -45,11 +44,7 @@ func Cover(surface *extract.Surface, suites *extract.Suites, options CoverOption
 	for _, tool := range surface.Tools {
 		c.inputs[tool.Name] = schema.Input(tool.Definition)
 	}
-	for _, finding := range surface.Findings {
-		if strings.HasPrefix(finding.Rule, "extract/") {
-			c.findings = append(c.findings, finding)
-		}
-	}
+	c.report(scope.ofReading(surface)...)
 	for _, s := range suites.List {
 		c.readSuite(s)
 	}

@@ -34,11 +34,7 @@ func Diff(old, current *extract.Surface, options Options) []rules.Finding {
 			findings = append(findings, finding)
 		}
 	}
-	for _, finding := range options.own(current) {
-		if strings.HasPrefix(finding.Rule, "extract/") {
-			findings = append(findings, finding)
-		}
-	}
+	findings = append(findings, options.ofReading(current)...)
 	for _, d := range w.differences {
 		if d.aspect == aspectUnread {
 			findings = append(findings, sides.unread(d))

@@ -9,6 +9,7 @@ import (
 	"audit/internal/jsontree"
 	"audit/internal/schema"
 	"audit/internal/source"
+	"audit/internal/spell"
 	"audit/rules"
 )
 
@@ -22,7 +23,7 @@ const (
 // refused by a known client, together with the findings of reading the surface.
 // Of the options it heeds Tools.
 func Lint(surface *extract.Surface, options Options) []rules.Finding {
-	findings := slices.DeleteFunc(options.own(surface), func(f rules.Finding) bool { return !strings.HasPrefix(f.Rule, "extract/") })
+	findings := options.ofReading(surface)
 	for _, tool := range surface.Tools {
 		if options.includes(tool.Name) {
 			l := &linter{tool: tool}
@@ -119,7 +120,7 @@ func (l *linter) portability(node *jsontree.Node, subject string, declared *sche
 	for _, name := range node.Get("required").Elements() {
 		if name.Is(jsontree.String) && !declared.Open && declared.Get(name.Text) == nil && node.Get("properties", name.Text) == nil {
 			l.report("schema/required-undeclared", subject+"."+name.Text, name.At,
-				"is required but not declared, which Gemini refuses%s", didYouMean(name.Text, declared.Names()))
+				"is required but not declared, which Gemini refuses%s", spell.DidYouMean(name.Text, declared.Names()))
 		}
 	}
 }

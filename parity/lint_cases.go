@@ -114,7 +114,7 @@ func (c *cover) lintCaptures(s *suite.Suite, calls []*call) {
 			for use := range suite.Placeholders(text.Text) {
 				lastUse[use.Key] = i
 				if !doubt && !slices.Contains(defined, use.Key) {
-					c.warn(calls[i], "suite/capture-undefined", text.At, "uses %q, which no earlier case of its suite captures%s", use.Key, didYouMean(use.Key, defined))
+					c.warn(calls[i], "suite/capture-undefined", text.At, "uses %q, which no earlier case of its suite captures%s", use.Key, spell.DidYouMean(use.Key, defined))
 				}
 			}
 		})
@@ -147,11 +147,4 @@ func mayUse(cases []*suite.Case, key string) bool {
 		}
 		return false
 	})
-}
-
-func didYouMean(name string, names []string) string {
-	if near, ok := spell.Nearest(name, names); ok {
-		return fmt.Sprintf("; did you mean %q?", near)
-	}
-	return ""
 }

@@ -5,11 +5,12 @@ import (
 	"runtime/debug"
 )
 
-// usualHeap is about what a run on a large project allocates.
+// usualHeap covers a single check of a large project. More would save `audit check`
+// a collection, but take it near 100 MB.
 const usualHeap = 28 << 20
 
 // ballast is never touched, so it takes no memory. Yet the collector counts it
-// as live, and so waits until as much again is in use. Most runs end before that.
+// as live, and so waits until as much again is in use.
 var ballast []byte
 
 // tuneHeap suits memory to a process that mostly lives for a tenth of a second.

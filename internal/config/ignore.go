@@ -1,6 +1,8 @@
 package config
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -73,16 +75,18 @@ func (c *Config) RuleIDs() []string {
 	return append(ids, c.contractRuleIDs()...)
 }
 
+// NoSuchRule words the complaint about an id that is not among RuleIDs.
+func (c *Config) NoSuchRule(id string) string {
+	return fmt.Sprintf("no rule is named %q%s", id, cmp.Or(spell.DidYouMean(id, c.RuleIDs()), "; `audit rules` lists them"))
+}
+
 func (c *Config) validateRuleIDs() error {
 	ids := c.RuleIDs()
 	check := func(pattern string, at rules.Position) error {
 		if slices.ContainsFunc(ids, func(id string) bool { return matchStars(pattern, id) }) {
 			return nil
 		}
-		if near, ok := spell.Nearest(pattern, ids); ok {
-			return fault.At(at, "no rule is named %q; did you mean %q?", pattern, near)
-		}
-		return fault.At(at, "no rule is named %q; `audit rules` lists them", pattern)
+		return fault.At(at, "%s", c.NoSuchRule(pattern))
 	}
 	for _, member := range c.node.Get("severity").Fields() {
 		if err := check(member.Key, member.At.Position()); err != nil {

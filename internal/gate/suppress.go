@@ -11,7 +11,6 @@ import (
 	"audit/internal/parallel"
 	"audit/internal/report"
 	"audit/internal/source"
-	"audit/internal/spell"
 	"audit/rules"
 )
 
@@ -85,14 +84,10 @@ func (s suppression) judge(c *config.Config, settled func(rule string) bool) (fi
 	if s.used {
 		return finding, false
 	}
-	message := fmt.Sprintf("this comment excuses no finding of %s on its line or the next; remove or move it", s.rule)
-	if ids := c.RuleIDs(); !slices.Contains(ids, s.rule) {
-		message = fmt.Sprintf("no rule is named %q; `audit rules` lists them", s.rule)
-		if near, ok := spell.Nearest(s.rule, ids); ok {
-			message = fmt.Sprintf("no rule is named %q; did you mean %q?", s.rule, near)
-		}
-		return rules.New("comment/unused-ignore", s.rule, s.at, message), true
+	if !slices.Contains(c.RuleIDs(), s.rule) {
+		return rules.New("comment/unused-ignore", s.rule, s.at, c.NoSuchRule(s.rule)), true
 	}
+	message := fmt.Sprintf("this comment excuses no finding of %s on its line or the next; remove or move it", s.rule)
 	return rules.New("comment/unused-ignore", s.rule, s.at, message), settled(s.rule) && !c.IsOff(s.rule)
 }
 

@@ -57,6 +57,14 @@ func Hint(name string, valid []string) string {
 	return "expected one of " + List(valid, 24)
 }
 
+// DidYouMean returns a clause to append to a message, or "" when no name is near.
+func DidYouMean(name string, candidates []string) string {
+	if near, ok := Nearest(name, candidates); ok {
+		return fmt.Sprintf("; did you mean %q?", near)
+	}
+	return ""
+}
+
 // List quotes the first limit names, and counts the rest.
 func List(names []string, limit int) string {
 	quoted := make([]string, min(len(names), limit))

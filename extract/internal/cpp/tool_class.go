@@ -166,10 +166,7 @@ func (e *evaluator) unserved(classes []*class, served *registry) []rules.Finding
 	}
 	for _, item := range served.names.items {
 		if text, isText := textOf(item.Value); isText && !hasClass[served.keyOf(text)] {
-			message := "is listed in " + e.request.Registry + ", but no class defines it"
-			if near, ok := spell.Nearest(text.Text, names); ok {
-				message += fmt.Sprintf("; did you mean %q?", near)
-			}
+			message := "is listed in " + e.request.Registry + ", but no class defines it" + spell.DidYouMean(text.Text, names)
 			report("parity/tool-undefined", item.Value, message)
 		}
 	}
