@@ -8,8 +8,6 @@
 package analyzers
 
 import (
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,9 +15,6 @@ import (
 
 	"audit/contracts"
 	"audit/internal/config"
-	"audit/internal/project"
-	"audit/internal/report"
-	"audit/internal/source"
 	"audit/rules"
 )
 
@@ -56,6 +51,7 @@ func (s *settings) run(pass *analysis.Pass) error {
 	if err != nil {
 		return err
 	}
+	defer p.tree.Close()
 	places := newPlaces(pass, p, names)
 	options := contracts.Options{PerFile: true, Paths: places.paths()}
 	if len(options.Paths) == 0 {
@@ -64,19 +60,16 @@ func (s *settings) run(pass *analysis.Pass) error {
 	if s.only != "" {
 		options.Only = strings.Split(s.only, ",")
 	}
-	gate := project.Gate{FailOn: rules.Error}
-	if s.warnings {
-		gate.FailOn = rules.Warning
-	}
-	outcome, err := p.Judge(func(p *project.Project) ([]report.Check, error) {
-		check, err := p.Contracts(options)
-		return []report.Check{check}, err
-	}, gate)
+	findings, err := p.check(options)
 	if err != nil {
 		return err
 	}
-	for _, finding := range outcome.Findings() {
-		if finding.Severity.AtLeast(gate.FailOn) {
+	failOn := rules.Error
+	if s.warnings {
+		failOn = rules.Warning
+	}
+	for _, finding := range findings {
+		if finding.Severity.AtLeast(failOn) {
 			pass.Report(places.diagnostic(finding))
 		}
 	}
@@ -90,13 +83,4 @@ func fileNames(pass *analysis.Pass) []string {
 		names = append(names, pass.Fset.Position(file.Package).Filename, pass.Fset.File(file.Package).Name())
 	}
 	return slices.Concat(names, pass.OtherFiles, pass.IgnoredFiles)
-}
-
-func openProject(names []string) (*project.Project, error) {
-	for _, name := range names {
-		if root, ok := source.FindUpward(filepath.Dir(name), config.FileName); ok {
-			return project.Open(project.Location{Root: root})
-		}
-	}
-	return nil, fmt.Errorf("there is no %s in %s or above it, so nothing was checked; run `audit init`", config.FileName, filepath.Dir(names[0]))
 }

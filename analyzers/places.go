@@ -10,34 +10,34 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"audit/internal/mask"
-	"audit/internal/project"
-	"audit/internal/report"
+	"audit/internal/lang/mask"
+	"audit/internal/source"
+	"audit/internal/spell"
 	"audit/rules"
 )
 
 // places turns the positions of findings into those of a driver.
 type places struct {
 	pass    *analysis.Pass
-	project *project.Project
+	project *project
 	// names gives the driver's name for each of the package's paths.
 	names map[string]string
 	files map[string]*token.File // by name
 }
 
-func newPlaces(pass *analysis.Pass, p *project.Project, names []string) *places {
+func newPlaces(pass *analysis.Pass, p *project, names []string) *places {
 	pl := &places{pass, p, map[string]string{}, map[string]*token.File{}}
 	for _, name := range names {
-		if path, inside := p.Relative(name); inside && p.Files.Has(path) {
+		if path, inside := source.Relative(p.root, name); inside && p.files.Has(path) {
 			pl.names[path] = name
 		}
 	}
 	// Not every driver lists a package's headers.
 	if paths := pl.paths(); len(paths) > 0 {
-		all, _ := p.Files.Paths()
+		all, _ := p.files.Paths()
 		for _, other := range all {
 			if _, listed := pl.names[other]; !listed && mask.LanguageOf(other) == mask.C && path.Dir(other) == path.Dir(paths[0]) {
-				pl.names[other] = filepath.Join(p.Root, filepath.FromSlash(other))
+				pl.names[other] = filepath.Join(p.root, filepath.FromSlash(other))
 			}
 		}
 	}
@@ -61,10 +61,10 @@ func (pl *places) diagnostic(finding rules.Finding) analysis.Diagnostic {
 		pos, _ = pl.pos(rules.Position{File: pl.paths()[0], Line: 1})
 		message = finding.File + ": " + message
 	}
-	d := analysis.Diagnostic{Pos: pos, Category: finding.Rule, Message: report.Plain(message + " [" + finding.Rule + "]")}
+	d := analysis.Diagnostic{Pos: pos, Category: finding.Rule, Message: spell.Plain(message + " [" + finding.Rule + "]")}
 	for _, related := range finding.Related {
 		if pos, ok := pl.pos(related.Position); ok {
-			d.Related = append(d.Related, analysis.RelatedInformation{Pos: pos, Message: report.Plain(related.Message)})
+			d.Related = append(d.Related, analysis.RelatedInformation{Pos: pos, Message: spell.Plain(related.Message)})
 		}
 	}
 	return d
@@ -76,7 +76,7 @@ func (pl *places) pos(at rules.Position) (token.Pos, bool) {
 	if !ok {
 		return token.NoPos, false
 	}
-	text, err := pl.project.Files.Read(at.File)
+	text, err := pl.project.files.Read(at.File)
 	if err != nil {
 		return token.NoPos, false
 	}

@@ -7,7 +7,7 @@ import (
 
 	"audit/contracts/internal/imports"
 	"audit/internal/fault"
-	"audit/internal/mask"
+	"audit/internal/lang/mask"
 	"audit/internal/source"
 	"audit/internal/spell"
 )

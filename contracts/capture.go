@@ -7,7 +7,7 @@ import (
 	"audit/internal/config"
 	"audit/internal/fault"
 	"audit/internal/jsontree"
-	"audit/internal/mask"
+	"audit/internal/lang/mask"
 	"audit/internal/source"
 )
 

@@ -8,7 +8,7 @@ import (
 	"audit/contracts/internal/outline"
 	"audit/internal/config"
 	"audit/internal/fault"
-	"audit/internal/mask"
+	"audit/internal/lang/mask"
 	"audit/internal/pattern"
 	"audit/internal/source"
 )

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"audit/contracts/internal/outline"
-	"audit/internal/mask"
+	"audit/internal/lang/mask"
 	"audit/internal/pattern"
 	"audit/internal/spell"
 )

@@ -5,11 +5,11 @@ import (
 	"sync"
 
 	"audit/contracts/internal/outline"
-	"audit/internal/cppsource"
 	"audit/internal/fault"
+	"audit/internal/lang/cppsource"
+	"audit/internal/lang/tssource"
 	"audit/internal/source"
 	"audit/internal/syntax"
-	"audit/internal/tssource"
 	"audit/rules"
 )
 

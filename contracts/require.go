@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"audit/internal/config"
-	"audit/internal/mask"
+	"audit/internal/lang/mask"
 	"audit/internal/spell"
 	"audit/rules"
 )

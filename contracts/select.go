@@ -11,7 +11,7 @@ import (
 	"audit/internal/config"
 	"audit/internal/fault"
 	"audit/internal/gate"
-	"audit/internal/mask"
+	"audit/internal/lang/mask"
 	"audit/internal/source"
 	"audit/internal/spell"
 	"audit/rules"

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"audit/contracts/internal/imports"
-	"audit/internal/mask"
+	"audit/internal/lang/mask"
 )
 
 // checkSymbols finds what compiles only because a unity build puts another file's includes before it.

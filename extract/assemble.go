@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"audit/extract/internal/eval/value"
 	"audit/extract/internal/listing"
-	"audit/extract/internal/value"
 	"audit/internal/jsontree"
 	"audit/rules"
 )

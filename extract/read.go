@@ -6,7 +6,7 @@ import (
 
 	"audit/extract/internal/cpp"
 	"audit/extract/internal/listing"
-	"audit/extract/internal/typescript"
+	typescript "audit/extract/internal/typescript/discover"
 	"audit/internal/fault"
 	"audit/internal/source"
 	"audit/rules"

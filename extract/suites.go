@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/extract/internal/typescript"
+	typescript "audit/extract/internal/typescript/discover"
 	"audit/internal/fault"
 	"audit/internal/jsontree"
 	"audit/internal/parallel"

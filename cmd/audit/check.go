@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"audit/internal/project"
-	"audit/internal/report"
+	"audit/cmd/internal/project"
+	"audit/internal/checkrun"
 )
 
 func newCheckCommand(g *globals) *cobra.Command {
@@ -20,6 +20,6 @@ A bare "audit" does the same. No server is started.`,
 	}, checkAll)
 }
 
-func checkAll(_ *cobra.Command, p *project.Project, _ []string) ([]report.Check, error) {
+func checkAll(_ *cobra.Command, p *project.Project, _ []string) ([]checkrun.Check, error) {
 	return p.Check()
 }

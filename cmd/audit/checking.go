@@ -5,13 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"audit/internal/project"
-	"audit/internal/report"
+	"audit/cmd/internal/project"
+	"audit/cmd/internal/report"
+	"audit/internal/checkrun"
 	"audit/rules"
 )
 
 // A checker runs a command's checks on a project. With --since it runs a second time, on the merge base.
-type checker func(cmd *cobra.Command, p *project.Project, args []string) ([]report.Check, error)
+type checker func(cmd *cobra.Command, p *project.Project, args []string) ([]checkrun.Check, error)
 
 // gateFlags holds the flags of a command that has findings.
 type gateFlags struct {
@@ -61,7 +62,7 @@ func (g *globals) runChecks(cmd *cobra.Command, args []string, check checker, fl
 	defer release()
 	stop := showProgress(cmd)
 	defer stop()
-	outcome, err := p.Judge(func(p *project.Project) ([]report.Check, error) { return check(cmd, p, args) }, flags.Gate)
+	outcome, err := p.Judge(func(p *project.Project) ([]checkrun.Check, error) { return check(cmd, p, args) }, flags.Gate)
 	stop()
 	if err != nil {
 		return err
@@ -89,6 +90,6 @@ func (g *globals) openToCheck(staged bool) (p *project.Project, release func(), 
 }
 
 // only returns one check as a checker's result.
-func only(check report.Check, err error) ([]report.Check, error) {
-	return []report.Check{check}, err
+func only(check checkrun.Check, err error) ([]checkrun.Check, error) {
+	return []checkrun.Check{check}, err
 }

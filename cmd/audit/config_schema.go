@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"audit/cmd/internal/report"
 	"audit/internal/config"
-	"audit/internal/report"
 )
 
 //go:generate go run . config-schema --output ../../docs/auditrc.schema.json

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"audit/cmd/internal/project"
 	"audit/contracts"
-	"audit/internal/project"
-	"audit/internal/report"
+	"audit/internal/checkrun"
 	"audit/internal/source"
 )
 
@@ -35,7 +35,7 @@ that spans files still sees them all.`,
 		}
 		return p.Config.ContractIDs(), cobra.ShellCompDirectiveNoFileComp
 	})
-	return g.checking(cmd, func(_ *cobra.Command, p *project.Project, args []string) ([]report.Check, error) {
+	return g.checking(cmd, func(_ *cobra.Command, p *project.Project, args []string) ([]checkrun.Check, error) {
 		options := contracts.Options{Only: ids}
 		for _, arg := range args {
 			path, err := pathInProject(p, arg)

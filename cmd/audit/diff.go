@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"audit/internal/project"
-	"audit/internal/report"
+	"audit/cmd/internal/project"
+	"audit/internal/checkrun"
 )
 
 func newDiffCommand(g *globals) *cobra.Command {
@@ -24,7 +24,7 @@ A revision is read straight from git, with no checkout.`,
 	}
 	g.toolFlag(cmd, &options.Tools)
 	cmd.Flags().StringVar(&options.Against, "against", "", "the earlier `state`: a git revision, a JSON file or a surface")
-	return g.checkingWorkTree(cmd, func(_ *cobra.Command, p *project.Project, args []string) ([]report.Check, error) {
+	return g.checkingWorkTree(cmd, func(_ *cobra.Command, p *project.Project, args []string) ([]checkrun.Check, error) {
 		p, names, err := g.openFor(p, args)
 		if err != nil {
 			return nil, err

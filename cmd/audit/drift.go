@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"audit/internal/project"
-	"audit/internal/report"
+	"audit/cmd/internal/project"
+	"audit/internal/checkrun"
 )
 
 func newDriftCommand(g *globals) *cobra.Command {
@@ -32,7 +32,7 @@ or does not speak the protocol.`,
 	timeoutFlag(cmd, &timeout, "how long to wait for each answer (default: the surface's, else 30s)")
 	_ = cmd.RegisterFlagCompletionFunc("reference", g.completeSurfaces)
 	_ = cmd.RegisterFlagCompletionFunc("against", g.completeSurfaces)
-	return g.checkingWorkTree(cmd, func(cmd *cobra.Command, p *project.Project, _ []string) ([]report.Check, error) {
+	return g.checkingWorkTree(cmd, func(cmd *cobra.Command, p *project.Project, _ []string) ([]checkrun.Check, error) {
 		signals := catchInterrupts(cmd.Context())
 		defer signals.stop()
 		options.Timeouts = g.timeouts(timeout)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"audit/internal/report"
 	"audit/internal/spell"
 	"audit/rules"
 )
@@ -32,7 +31,7 @@ func newExplainCommand(g *globals) *cobra.Command {
 				return err
 			}
 			return answer(g, cmd, record, func(w io.Writer) error {
-				_, err := fmt.Fprintf(w, "%s (%s by default)\n\n%s\n\n%s\n\nExample:\n  %s\n", report.Plain(record.ID), record.Severity,
+				_, err := fmt.Fprintf(w, "%s (%s by default)\n\n%s\n\n%s\n\nExample:\n  %s\n", spell.Plain(record.ID), record.Severity,
 					wrapped(record.Summary), wrapped(record.Help), strings.ReplaceAll(record.Example, "\n", "\n  "))
 				return err
 			})

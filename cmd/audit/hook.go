@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"audit/internal/hook"
-	"audit/internal/project"
-	"audit/internal/report"
+	"audit/cmd/internal/project"
+	"audit/cmd/internal/setup/hook"
+	"audit/internal/spell"
 )
 
 // A hookResult is what `audit hook` prints as JSON.
@@ -74,7 +74,7 @@ func (g *globals) installHook(cmd *cobra.Command, _ []string) error {
 		sentence = "%s already runs `%s`.\n"
 	}
 	return answer(g, cmd, hookResult{h.Path, true, changed}, func(w io.Writer) error {
-		_, err := fmt.Fprintf(w, sentence, report.Plain(h.Path), report.Plain(h.Command()))
+		_, err := fmt.Fprintf(w, sentence, spell.Plain(h.Path), spell.Plain(h.Command()))
 		return err
 	})
 }
@@ -98,7 +98,7 @@ func (g *globals) uninstallHook(cmd *cobra.Command, _ []string) error {
 		sentence = "%s has no block of audit for this project; nothing was changed.\n"
 	}
 	return answer(g, cmd, hookResult{h.Path, false, changed}, func(w io.Writer) error {
-		_, err := fmt.Fprintf(w, sentence, report.Plain(h.Path))
+		_, err := fmt.Fprintf(w, sentence, spell.Plain(h.Path))
 		return err
 	})
 }

@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"audit/internal/atomicfile"
+	"audit/cmd/internal/atomicfile"
+	"audit/cmd/internal/project"
+	"audit/cmd/internal/setup/scaffold"
 	"audit/internal/config"
-	"audit/internal/project"
-	"audit/internal/report"
-	"audit/internal/scaffold"
 	"audit/internal/source"
+	"audit/internal/spell"
 )
 
 // An initResult is what `audit init` prints as JSON.
@@ -83,7 +83,7 @@ func proposeConfig(cmd *cobra.Command, location project.Location) (scaffold.Draf
 
 func (r initResult) writeText(w io.Writer) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "Wrote %s.\n", report.Plain(r.File))
+	fmt.Fprintf(out, "Wrote %s.\n", spell.Plain(r.File))
 	for _, part := range []struct {
 		title     string
 		sentences []string
@@ -92,7 +92,7 @@ func (r initResult) writeText(w io.Writer) error {
 			fmt.Fprintf(out, "\n%s:\n", part.title)
 		}
 		for _, sentence := range part.sentences {
-			fmt.Fprintf(out, "  %s\n", report.Plain(sentence))
+			fmt.Fprintf(out, "  %s\n", spell.Plain(sentence))
 		}
 	}
 	fmt.Fprint(out, `

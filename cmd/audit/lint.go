@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"audit/internal/project"
-	"audit/internal/report"
+	"audit/cmd/internal/project"
+	"audit/internal/checkrun"
 )
 
 func newLintCommand(g *globals) *cobra.Command {
@@ -21,7 +21,7 @@ the shapes that well-known clients refuse, which are warnings.`,
 		PreRun:            g.followPath,
 	}
 	g.toolFlag(cmd, &tools)
-	return g.checking(cmd, func(_ *cobra.Command, p *project.Project, args []string) ([]report.Check, error) {
+	return g.checking(cmd, func(_ *cobra.Command, p *project.Project, args []string) ([]checkrun.Check, error) {
 		p, names, err := g.openFor(p, args)
 		if err != nil {
 			return nil, err

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"audit/internal/live/echo"
+	"audit/cmd/internal/live/echo"
 )
 
 func init() {

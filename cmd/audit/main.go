@@ -10,9 +10,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/spf13/cobra"
+	"audit/internal/spell"
 
-	"audit/internal/report"
+	"github.com/spf13/cobra"
 )
 
 // The exit codes.
@@ -56,7 +56,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 func printError(stderr io.Writer, err error) {
 	prefix := "audit: "
 	for line := range strings.SplitSeq(strings.TrimSpace(err.Error()), "\n") {
-		fmt.Fprintln(stderr, prefix+report.Plain(strings.TrimLeft(line, "\t")))
+		fmt.Fprintln(stderr, prefix+spell.Plain(strings.TrimLeft(line, "\t")))
 		prefix = "  "
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"audit/internal/mcpserver"
+	"audit/cmd/internal/mcpserver"
 )
 
 func newMCPCommand(g *globals) *cobra.Command {

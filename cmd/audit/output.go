@@ -12,8 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"audit/internal/atomicfile"
-	"audit/internal/report"
+	"audit/cmd/internal/atomicfile"
+	"audit/cmd/internal/report"
+	"audit/internal/checkrun"
 )
 
 func (g *globals) addOutputFlags(root *cobra.Command) {
@@ -94,7 +95,7 @@ func (g *globals) destinations(extra []string) ([]destination, error) {
 }
 
 // publish writes every report, even when one of them cannot be written.
-func (g *globals) publish(cmd *cobra.Command, outcome *report.Report, options report.Options, destinations []destination) error {
+func (g *globals) publish(cmd *cobra.Command, outcome *checkrun.Report, options report.Options, destinations []destination) error {
 	var errs []error
 	for _, d := range destinations {
 		errs = append(errs, emitTo(cmd, d.file, func(w io.Writer) error {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"audit/internal/project"
-	"audit/internal/report"
+	"audit/cmd/internal/project"
+	"audit/internal/checkrun"
 )
 
 func newParamsCommand(g *globals) *cobra.Command {
@@ -40,7 +40,7 @@ evidence is the newest run report of each suite instead.`,
 		}
 		return nil
 	}
-	return g.checking(cmd, func(_ *cobra.Command, p *project.Project, _ []string) ([]report.Check, error) {
+	return g.checking(cmd, func(_ *cobra.Command, p *project.Project, _ []string) ([]checkrun.Check, error) {
 		options := project.ParamsOptions{
 			Tools:          tools,
 			Strict:         given(&strict, "strict"),

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"audit/internal/project"
-	"audit/internal/report"
+	"audit/cmd/internal/project"
+	"audit/internal/checkrun"
 )
 
 func newParityCommand(g *globals) *cobra.Command {
@@ -28,7 +28,7 @@ reference has it and the other side lacks it; "extra" is the reverse.`,
 	cmd.MarkFlagsRequiredTogether("reference", "against")
 	_ = cmd.RegisterFlagCompletionFunc("reference", g.completeSurfaces)
 	_ = cmd.RegisterFlagCompletionFunc("against", g.completeSurfaces)
-	return g.checking(cmd, func(_ *cobra.Command, p *project.Project, _ []string) ([]report.Check, error) {
+	return g.checking(cmd, func(_ *cobra.Command, p *project.Project, _ []string) ([]checkrun.Check, error) {
 		return only(p.Parity(options))
 	})
 }

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"audit/cmd/internal/project"
+	"audit/cmd/internal/report"
 	"audit/internal/config"
 	"audit/internal/fault"
-	"audit/internal/project"
-	"audit/internal/report"
 )
 
 // applyPreferences lets the user's file stand in for the flags that were not given.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"audit/cmd/internal/project"
 	"audit/internal/config"
-	"audit/internal/project"
 )
 
 // version is set by the release build.

@@ -7,7 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"audit/internal/report"
+	"audit/cmd/internal/report"
+	"audit/internal/checkrun"
 	"audit/rules"
 )
 
@@ -32,11 +33,11 @@ func newRulesCommand(g *globals) *cobra.Command {
 }
 
 func writeRulesTable(w io.Writer) error {
-	table := report.Table{Header: []string{"rule", "default", "summary"}}
+	table := checkrun.Table{Header: []string{"rule", "default", "summary"}}
 	for _, record := range rules.All() {
 		table.Rows = append(table.Rows, []string{record.ID, string(record.Severity), record.Summary})
 	}
-	return table.Write(w)
+	return report.WriteTable(w, table)
 }
 
 func writeRulesPage(w io.Writer) error {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"audit/internal/project"
-	"audit/internal/report"
+	"audit/cmd/internal/project"
+	"audit/internal/checkrun"
 )
 
 func newRunCommand(g *globals) *cobra.Command {
@@ -31,7 +31,7 @@ things, so they must be named, or --all must be given. No call is ever repeated.
 	_ = cmd.RegisterFlagCompletionFunc("against", g.completeSurfaces)
 
 	interrupted := false
-	g.checkingWorkTree(cmd, func(cmd *cobra.Command, p *project.Project, args []string) ([]report.Check, error) {
+	g.checkingWorkTree(cmd, func(cmd *cobra.Command, p *project.Project, args []string) ([]checkrun.Check, error) {
 		signals := catchInterrupts(cmd.Context())
 		defer signals.stop()
 		options.Suites, options.Timeouts = suitesFromRoot(p, args), g.timeouts(timeout)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"audit/internal/project"
+	"audit/cmd/internal/project"
 )
 
 // followPath runs before a command that takes [SURFACE | PATH]. A path into another project moves the root there.

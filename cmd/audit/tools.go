@@ -8,9 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"audit/cmd/internal/project"
+	"audit/cmd/internal/report"
 	"audit/extract"
-	"audit/internal/project"
-	"audit/internal/report"
+	"audit/internal/checkrun"
 	"audit/internal/spell"
 	"audit/rules"
 )
@@ -45,7 +46,7 @@ func (g *globals) listTools(cmd *cobra.Command, args []string) error {
 	if asJSON && len(surfaces) > 1 {
 		return fmt.Errorf("JSON holds one surface; name one of %s", spell.List(p.Config.StaticSurfaceNames(), 24))
 	}
-	checks := make([]report.Check, len(surfaces))
+	checks := make([]checkrun.Check, len(surfaces))
 	for i, surface := range surfaces {
 		checks[i] = p.Listing(surface)
 	}

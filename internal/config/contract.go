@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"audit/internal/fault"
-	"audit/internal/mask"
+	"audit/internal/lang/mask"
 	"audit/internal/spell"
 	"audit/rules"
 )
@@ -149,3 +149,6 @@ func (c *Config) IsOff(rule string) bool {
 	}
 	return i >= 0 && c.Contracts[i].Severity == rules.Off
 }
+
+// ContractExample is shown to a config that has no contracts.
+const ContractExample = `- {id: small-files, files: [src], max-lines: 400}`

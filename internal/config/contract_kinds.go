@@ -2,7 +2,7 @@ package config
 
 import (
 	"audit/internal/fault"
-	"audit/internal/mask"
+	"audit/internal/lang/mask"
 )
 
 // Within names the parts of a file that a contract looks at.

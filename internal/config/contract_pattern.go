@@ -5,7 +5,7 @@ import (
 	"unicode"
 
 	"audit/internal/fault"
-	"audit/internal/mask"
+	"audit/internal/lang/mask"
 	"audit/internal/pattern"
 )
 

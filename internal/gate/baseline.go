@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/internal/report"
+	"audit/internal/checkrun"
 	"audit/rules"
 )
 
@@ -106,12 +106,12 @@ type Run struct {
 }
 
 // Apply hides the accepted findings of a report, and lists the entries that are fixed.
-func (b *Baseline) Apply(r *report.Report, run Run) {
+func (b *Baseline) Apply(r *checkrun.Report, run Run) {
 	m := b.match(r.Findings(), run.Exists)
 	r.Baselined += m.hide(r, "the baseline")
 	fixed, _ := m.unused(r.Findings(), run.Settled)
 	for _, e := range fixed {
-		r.Fixed = append(r.Fixed, report.Fixed{Rule: e.rule, Subject: e.subject, File: e.file, Count: e.count})
+		r.Fixed = append(r.Fixed, checkrun.Fixed{Rule: e.rule, Subject: e.subject, File: e.file, Count: e.count})
 	}
 }
 

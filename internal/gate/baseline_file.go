@@ -3,7 +3,9 @@ package gate
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"slices"
 	"strings"
@@ -48,6 +50,18 @@ func (b *Baseline) Encode() ([]byte, error) {
 	}
 	out.WriteString("\n  ]\n}\n")
 	return out.Bytes(), nil
+}
+
+// ReadBaseline returns the baseline among a project's files, which is empty if there is none.
+func ReadBaseline(files *source.Set) (*Baseline, error) {
+	file, err := files.Read(BaselineFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Accept(nil), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return ParseBaseline(file)
 }
 
 // ParseBaseline reads a baseline's file.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/internal/report"
+	"audit/internal/checkrun"
 	"audit/rules"
 )
 
@@ -91,7 +91,7 @@ func (m *matching) unused(shown []rules.Finding, settled func(rule string) bool)
 
 // hide takes the accepted findings out of a report and counts them. To those that
 // it almost accepts it adds why they show; holder names the baseline there.
-func (m *matching) hide(r *report.Report, holder string) (count int) {
+func (m *matching) hide(r *checkrun.Report, holder string) (count int) {
 	type identity struct {
 		kind
 		line, column int

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"audit/internal/report"
+	"audit/internal/checkrun"
 	"audit/internal/source"
 	"audit/rules"
 )
@@ -59,7 +59,7 @@ func TestWhatABaselineHides(t *testing.T) {
 		"a stricter flag":     {findings{missingTool(rules.Warning)}, findings{missingTool(rules.Error)}, "0 shown, 0 fixed"},
 		"two checks share it": {nil, findings{forbidden("a.cpp", 3)}, "1 shown, 0 fixed"},
 	} {
-		r := &report.Report{Checks: []report.Check{{Findings: c.now}, {Findings: c.now}}}
+		r := &checkrun.Report{Checks: []checkrun.Check{{Findings: c.now}, {Findings: c.now}}}
 		reread(t, Accept(c.then)).Apply(r, fullRun("a.cpp", "sub/a.cpp"))
 		got := fmt.Sprintf("%d shown, %d fixed", len(r.Findings()), len(r.Fixed))
 		for _, finding := range r.Findings() {
@@ -76,7 +76,7 @@ func TestWhatABaselineHides(t *testing.T) {
 func TestEntriesOfChecksThatDidNotRunAreNotFixed(t *testing.T) {
 	run := fullRun()
 	run.Settled = func(string) bool { return false }
-	r := &report.Report{}
+	r := &checkrun.Report{}
 	Accept([]rules.Finding{tooLong("a.cpp", 300)}).Apply(r, run)
 	if len(r.Fixed) > 0 {
 		t.Errorf("got %v", r.Fixed)

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"audit/internal/checkrun"
 	"audit/internal/config"
-	"audit/internal/report"
 	"audit/rules"
 )
 
 // ApplyConfig gives findings their configured severity, and drops those that
 // are off or ignored. Settled tells whether every check that can report a rule
 // has run in full; only then is an entry that matched nothing known to be unused.
-func ApplyConfig(r *report.Report, c *config.Config, settled func(rule string) bool) {
+func ApplyConfig(r *checkrun.Report, c *config.Config, settled func(rule string) bool) {
 	used := make([]bool, len(c.Ignore))
 	var ignored []rules.Finding
 	keep := func(findings []rules.Finding) (kept []rules.Finding) {
@@ -39,12 +39,12 @@ func ApplyConfig(r *report.Report, c *config.Config, settled func(rule string) b
 		return kept
 	}
 	for i := range r.Checks {
-		r.Checks[i].Findings = keep(report.Distinct(r.Checks[i].Findings))
+		r.Checks[i].Findings = keep(checkrun.Distinct(r.Checks[i].Findings))
 	}
 	if len(r.Checks) > 0 {
 		r.Checks[0].Findings = append(r.Checks[0].Findings, keep(unusedEntries(c, used, settled))...)
 	}
-	r.Ignored += len(report.Distinct(ignored))
+	r.Ignored += len(checkrun.Distinct(ignored))
 }
 
 // isConditional tells a finding that is only a note because it depends on a

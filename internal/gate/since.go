@@ -1,10 +1,10 @@
 package gate
 
-import "audit/internal/report"
+import "audit/internal/checkrun"
 
 // Since hides the findings that an earlier report has too. Rev names the
 // earlier state in messages, and renames gives today's paths of its files.
-func Since(r, earlier *report.Report, rev string, renames map[string]string, run Run) {
+func Since(r, earlier *checkrun.Report, rev string, renames map[string]string, run Run) {
 	old := earlier.Findings()
 	for i, finding := range old {
 		if today, ok := renames[finding.File]; ok {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"audit/internal/checkrun"
 	"audit/internal/config"
-	"audit/internal/mask"
+	"audit/internal/lang/mask"
 	"audit/internal/parallel"
-	"audit/internal/report"
 	"audit/internal/source"
 	"audit/rules"
 )
@@ -27,7 +27,7 @@ type suppression struct {
 // ApplyComments drops the findings that a comment on their line, or the line
 // before, excuses. It reports the comments that are malformed, and those that
 // excuse nothing although their rule is settled.
-func ApplyComments(r *report.Report, files *source.Set, c *config.Config, settled func(rule string) bool) {
+func ApplyComments(r *checkrun.Report, files *source.Set, c *config.Config, settled func(rule string) bool) {
 	if len(r.Checks) == 0 {
 		return
 	}
@@ -56,7 +56,7 @@ func ApplyComments(r *report.Report, files *source.Set, c *config.Config, settle
 			return excused
 		})
 	}
-	r.Ignored += len(report.Distinct(ignored))
+	r.Ignored += len(checkrun.Distinct(ignored))
 	for _, s := range slices.Concat(byFile...) {
 		if finding, faulty := s.judge(c, settled); faulty {
 			check := &r.Checks[owners[s.at.File]]

@@ -137,3 +137,13 @@ func FindUpward(dir, name string) (string, bool) {
 	}
 	return "", false
 }
+
+// Relative returns a path on disk as the files below an absolute root spell it, if it lies within that root.
+func Relative(root, path string) (string, bool) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", false
+	}
+	relative, err := filepath.Rel(root, absolute)
+	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
+}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"audit/internal/mask"
+	"audit/internal/lang/mask"
 	"audit/internal/source"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"audit/internal/mask"
+	"audit/internal/lang/mask"
 	"audit/internal/source"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/internal/mask"
+	"audit/internal/lang/mask"
 )
 
 // declarations gives the files of Java or C# that declare each full name.

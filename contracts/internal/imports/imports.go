@@ -8,10 +8,10 @@ import (
 	"go/token"
 	"strings"
 
-	"audit/internal/cppsource"
 	"audit/internal/fault"
-	"audit/internal/mask"
-	"audit/internal/resolve"
+	"audit/internal/lang/cppsource"
+	"audit/internal/lang/mask"
+	"audit/internal/lang/tssource"
 	"audit/internal/source"
 )
 
@@ -96,7 +96,7 @@ func modules(file *source.File) []Import {
 		if isCall && isWhole && (word == "import" || word == "require") || !isCall && code[end] != '`' && (word == "import" || word == "from") {
 			path := file.Text[start:end]
 			isLazy := isCall && word == "import" || word == "from" && importsTypes(before)
-			found = append(found, Import{path, file.Span(start, end), resolve.IsRelative(path), isLazy})
+			found = append(found, Import{path, file.Span(start, end), tssource.IsRelative(path), isLazy})
 		}
 	}
 	return found

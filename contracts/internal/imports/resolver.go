@@ -6,8 +6,9 @@ import (
 	"strings"
 	"sync"
 
-	"audit/internal/mask"
-	"audit/internal/resolve"
+	"audit/internal/lang/cppsource"
+	"audit/internal/lang/mask"
+	"audit/internal/lang/tssource"
 	"audit/internal/source"
 	"audit/internal/spell"
 )
@@ -15,7 +16,7 @@ import (
 // A Resolver finds imports in a project. It is safe for concurrent use.
 type Resolver struct {
 	files      *source.Set
-	typescript *resolve.TypeScript
+	typescript *tssource.Resolver
 	// byStem lists the files by their name up to its first dot, in lower case.
 	byStem func() map[string][]string
 	// modules gives the folder of each Go module.
@@ -26,7 +27,7 @@ type Resolver struct {
 
 // NewResolver returns the resolver of a project.
 func NewResolver(files *source.Set) *Resolver {
-	r := &Resolver{files: files, typescript: resolve.NewTypeScript(files)}
+	r := &Resolver{files: files, typescript: tssource.NewResolver(files)}
 	r.byStem, r.modules = sync.OnceValue(r.indexStems), sync.OnceValue(r.findModules)
 	r.python = sync.OnceValue(r.indexPython)
 	r.java = sync.OnceValue(func() declarations { return r.indexDeclarations(mask.Java) })
@@ -70,7 +71,7 @@ func (r *Resolver) Resolve(i Import, roots []string) (string, bool) {
 	from := i.At.File.Path
 	switch mask.LanguageOf(from) {
 	case mask.C:
-		return resolve.Include(r.files, from, i.Path, roots)
+		return cppsource.ResolveInclude(r.files, from, i.Path, roots)
 	case mask.Go:
 		for module := i.Path; module != "." && module != "/"; module = path.Dir(module) {
 			if folder, ok := r.modules()[module]; ok {
@@ -111,7 +112,7 @@ func (r *Resolver) Candidates(i Import, roots []string) []string {
 		}
 		return nil
 	}
-	if file, ok := resolve.IncludeSpelling(r.files, from, i.Path, roots); ok && i.IsLocal {
+	if file, ok := cppsource.IncludeSpelling(r.files, from, i.Path, roots); ok && i.IsLocal {
 		return []string{file}
 	}
 	if !i.IsLocal && !strings.Contains(i.Path, "/") {
@@ -129,7 +130,7 @@ func EndsWith(file, tail string) bool {
 func (r *Resolver) Meant(i Import, roots []string) (string, bool) {
 	from := i.At.File.Path
 	isC := mask.LanguageOf(from) == mask.C
-	if file, ok := resolve.IncludeSpelling(r.files, from, i.Path, roots); ok {
+	if file, ok := cppsource.IncludeSpelling(r.files, from, i.Path, roots); ok {
 		return file, true
 	}
 	fits := func(file string) bool {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 func (f *frame) evalUpdate(n *node) value.Value {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // A call is a function or method about to be applied, in its caller's frame.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // A class is one of the project's classes, or an instance of one of its templates.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // instance makes an object of one of the project's classes.

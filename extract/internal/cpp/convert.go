@@ -3,7 +3,7 @@ package cpp
 import (
 	"math"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // owned returns a value that nothing else holds: a copy of an lvalue, or a temporary as it is.

@@ -1,7 +1,7 @@
 package cpp
 
 import (
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 func (f *frame) declare(n *node) {

@@ -3,7 +3,7 @@ package cpp
 import (
 	"slices"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // Destructors are run for local variables, and for the temporary that a statement begins with.

@@ -3,7 +3,7 @@ package cpp
 import (
 	"slices"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // escape records that code which is not evaluated has been handed some values,

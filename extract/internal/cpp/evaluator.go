@@ -7,9 +7,9 @@ package cpp
 
 import (
 	"audit/extract/internal/cpp/program"
+	"audit/extract/internal/eval/value"
 	"audit/extract/internal/listing"
-	"audit/extract/internal/value"
-	"audit/internal/cppsource"
+	"audit/internal/lang/cppsource"
 	"audit/internal/source"
 )
 

@@ -2,7 +2,7 @@ package cpp
 
 import (
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // eval returns the value of an expression, which is a *ref for an lvalue. It is never nil.

@@ -1,6 +1,6 @@
 package cpp
 
-import "audit/extract/internal/value"
+import "audit/extract/internal/eval/value"
 
 // A listedPlace is a variable in a braced list, and what it held when its turn came.
 type listedPlace struct {

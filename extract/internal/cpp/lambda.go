@@ -1,7 +1,7 @@
 package cpp
 
 import (
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // A closure is a lambda with what it has captured.

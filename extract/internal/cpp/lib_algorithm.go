@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // algorithm models <algorithm>, over a pair of iterators or a whole range.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // printed returns a string or an integer as text.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // libraryFunction calls a free or static function of a modelled library. It returns nil for any other.

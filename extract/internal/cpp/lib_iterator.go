@@ -3,7 +3,7 @@ package cpp
 import (
 	"cmp"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // An iterator is a position among the known items of an array or object, or its end.

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 	"audit/internal/jsontree"
 	"audit/internal/source"
 )

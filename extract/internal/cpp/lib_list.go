@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // listMethod models TArray, TSet, and the standard sequences and sets.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // matcher returns the test that a search applies: equality with an argument, or a predicate.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // keyOf spells a key of a map, or says why it cannot.

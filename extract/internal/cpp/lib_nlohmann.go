@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // A nlohmann::json is a plain scalar, or an array or object whose type is kindJSON.

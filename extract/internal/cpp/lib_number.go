@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // numberFunction models the arithmetic of FMath and of the standard library, and Unreal's tests of flags.

@@ -1,7 +1,7 @@
 package cpp
 
 import (
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // setMethod models what TSet and the standard sets do not share with lists.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // count returns the size of a container: each that it may have, if some parts are conditional.

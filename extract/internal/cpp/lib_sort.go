@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // An ordering is a library's function object that compares, such as std::greater.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // like returns text as the same kind of string as another.

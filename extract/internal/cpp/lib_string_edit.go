@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // stringEdit models the methods that return a changed copy.

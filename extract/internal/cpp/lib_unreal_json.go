@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // A jsonValue is an FJsonValue, or a pointer to one: it is never replaced, so the two need not be told apart.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"audit/extract/internal/value"
-	"audit/internal/cppsource"
+	"audit/extract/internal/eval/value"
+	"audit/internal/lang/cppsource"
 )
 
 func (f *frame) evalLiteral(n *node) value.Value {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // evalChain evaluates a.b().c() from the left without recursion, as a builder's chain

@@ -2,7 +2,7 @@ package cpp
 
 import (
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 func (f *frame) evalName(id name) value.Value {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"audit/extract/internal/value"
-	"audit/internal/cppsource"
+	"audit/extract/internal/eval/value"
+	"audit/internal/lang/cppsource"
 )
 
 func (f *frame) evalBinary(n *node) value.Value {

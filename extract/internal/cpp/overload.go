@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // overloaded calls the overload that fits the arguments best.

@@ -1,8 +1,8 @@
 package cpp
 
 import (
-	"audit/extract/internal/value"
-	"audit/internal/cppsource"
+	"audit/extract/internal/eval/value"
+	"audit/internal/lang/cppsource"
 )
 
 // fork runs several branches from the present state, and merges those that do not end.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 	"audit/internal/jsontree"
 )
 

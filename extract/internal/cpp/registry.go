@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 	"audit/internal/fault"
 )
 

@@ -3,7 +3,7 @@ package cpp
 import (
 	"slices"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // An ending marks where a registering function stops mattering. What follows the

@@ -3,7 +3,7 @@ package cpp
 import (
 	"slices"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 func (f *frame) execAll(statements []*node) { f.inOrder(statements, f.execActive, f.skipStatement) }

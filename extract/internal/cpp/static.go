@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // A static is a global, a static member or a function's static variable. It is initialized when first used.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 	"audit/internal/jsontree"
 	"audit/internal/spell"
 	"audit/rules"

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"audit/extract/internal/cpp/program"
+	"audit/extract/internal/eval/value"
 	"audit/extract/internal/listing"
-	"audit/extract/internal/value"
 	"audit/internal/fault"
 	"audit/internal/jsontree"
 	"audit/internal/parallel"

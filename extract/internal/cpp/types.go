@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 type kind uint8

@@ -3,7 +3,7 @@ package cpp
 import (
 	"slices"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // Beside the kinds below, a value.String is a C string or a std::string, a

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // findWriters looks for unevaluated code that can change a static which this pass

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"audit/internal/cppsource"
+	"audit/internal/lang/cppsource"
 	"audit/internal/source"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"audit/internal/cppsource"
 	"audit/internal/fault"
+	"audit/internal/lang/cppsource"
 )
 
 // Limits on the expansion of macros, in one file's outline or one function.

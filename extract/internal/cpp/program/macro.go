@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"audit/internal/cppsource"
+	"audit/internal/lang/cppsource"
 	"audit/internal/source"
 )
 

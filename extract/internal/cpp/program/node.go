@@ -1,7 +1,7 @@
 package program
 
 import (
-	"audit/internal/cppsource"
+	"audit/internal/lang/cppsource"
 	"audit/internal/source"
 )
 

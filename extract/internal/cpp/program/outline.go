@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"audit/internal/cppsource"
 	"audit/internal/fault"
+	"audit/internal/lang/cppsource"
 )
 
 // maxNesting bounds the depth of namespaces, classes and brackets.

@@ -3,7 +3,7 @@ package program
 import (
 	"slices"
 
-	"audit/internal/cppsource"
+	"audit/internal/lang/cppsource"
 )
 
 // functionOrVariables reads the rest of a declaration that begins with head.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"audit/internal/cppsource"
+	"audit/internal/lang/cppsource"
 )
 
 // userType reads a class or enum whose head ends in its opening brace.

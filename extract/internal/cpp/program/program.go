@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/internal/cppsource"
+	"audit/internal/lang/cppsource"
 	"audit/internal/parallel"
 	"audit/internal/source"
 )

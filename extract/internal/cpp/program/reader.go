@@ -3,8 +3,8 @@ package program
 import (
 	"slices"
 
-	"audit/internal/cppsource"
 	"audit/internal/fault"
+	"audit/internal/lang/cppsource"
 )
 
 // A cursor is a place in a unit, from which text is read up to end.

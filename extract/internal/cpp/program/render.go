@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/internal/cppsource"
+	"audit/internal/lang/cppsource"
 )
 
 // Names that rendering makes up, to steer the grammar.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/internal/cppsource"
+	"audit/internal/lang/cppsource"
 	"audit/internal/parallel"
 	"audit/internal/source"
 	"audit/internal/syntax"

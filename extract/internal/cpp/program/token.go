@@ -3,7 +3,7 @@ package program
 import (
 	"strings"
 
-	"audit/internal/cppsource"
+	"audit/internal/lang/cppsource"
 	"audit/internal/source"
 )
 

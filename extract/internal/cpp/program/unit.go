@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"audit/internal/cppsource"
 	"audit/internal/fault"
+	"audit/internal/lang/cppsource"
 	"audit/internal/source"
 )
 

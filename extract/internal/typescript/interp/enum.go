@@ -3,7 +3,7 @@ package interp
 import (
 	"strings"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 	"audit/internal/syntax"
 )
 

@@ -1,7 +1,7 @@
 package interp
 
 import (
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 )
 
 // flow is the state of the path that is being evaluated.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 	"audit/internal/source"
 	"audit/internal/syntax"
 )

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
+	"audit/internal/lang/tssource"
 	"audit/internal/parallel"
-	"audit/internal/resolve"
 	"audit/internal/source"
 	"audit/internal/syntax"
 )
@@ -172,7 +172,7 @@ func (m *Machine) open(d *destination, use source.Span) Value {
 	switch {
 	case d.value != nil:
 		return d.value
-	case resolve.IsRelative(d.specifier.Text):
+	case tssource.IsRelative(d.specifier.Text):
 		return value.Unknownf(use, "it comes from %q, and the project has no such file", d.specifier.Text)
 	}
 	unknown := value.Unknownf(use, "it comes from the package %q, which is not modelled", d.specifier.Text)

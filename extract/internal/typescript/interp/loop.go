@@ -1,7 +1,7 @@
 package interp
 
 import (
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 	"audit/internal/source"
 	"audit/internal/syntax"
 )

@@ -1,8 +1,8 @@
 package interp
 
 import (
-	"audit/extract/internal/value"
-	"audit/internal/resolve"
+	"audit/extract/internal/eval/value"
+	"audit/internal/lang/tssource"
 	"audit/internal/source"
 	"audit/internal/syntax"
 )
@@ -26,7 +26,7 @@ type Package func(m *Machine, from Import) Value
 // Options says what a machine knows beyond the language.
 type Options struct {
 	Files    *source.Set
-	Resolver *resolve.TypeScript
+	Resolver *tssource.Resolver
 	// Root is the absolute, slash-separated path that the code sees as the project's root.
 	Root string
 	// Globals gives the value of a global name, or nil.

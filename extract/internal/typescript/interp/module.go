@@ -6,7 +6,7 @@ import (
 	"path"
 	"slices"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 	"audit/internal/fault"
 	"audit/internal/jsontree"
 	"audit/internal/source"

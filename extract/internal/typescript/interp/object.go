@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 	"audit/internal/source"
 	"audit/internal/syntax"
 )

@@ -6,7 +6,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"audit/extract/internal/value"
+	"audit/extract/internal/eval/value"
 	"audit/internal/source"
 )
 

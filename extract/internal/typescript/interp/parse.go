@@ -3,9 +3,9 @@ package interp
 import (
 	"strings"
 
+	"audit/internal/lang/tssource"
 	"audit/internal/source"
 	"audit/internal/syntax"
-	"audit/internal/tssource"
 )
 
 // parse parses a script, around the faults of the TypeScript grammar.

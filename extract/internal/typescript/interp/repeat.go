@@ -1,6 +1,6 @@
 package interp
 
-import "audit/extract/internal/value"
+import "audit/extract/internal/eval/value"
 
 // A Round is one evaluation of code that runs an unknown number of times.
 type Round struct {

@@ -1,0 +1,51 @@
+package project
+
+import (
+	"slices"
+
+	"audit/internal/checkrun"
+	"audit/internal/fault"
+	"audit/internal/parallel"
+	"audit/internal/spell"
+)
+
+// Check runs every configured static check, side by side over the same files and surfaces.
+func (p *Project) Check() ([]checkrun.Check, error) { return p.CheckOnly(nil) }
+
+// CheckOnly runs the static checks with some names, each of which must be configured. No names stand for all.
+func (p *Project) CheckOnly(names []string) ([]checkrun.Check, error) {
+	for _, name := range names {
+		if have := p.ConfiguredChecks(); len(have) > 0 && !slices.Contains(have, name) {
+			return nil, fault.At(p.Config.At(name), "the config does not set up the check %q; it has %s", name, spell.List(have, len(have)))
+		}
+	}
+	configured := slices.DeleteFunc(staticChecks(), func(check staticCheck) bool {
+		return !check.configured(p) || len(names) > 0 && !slices.Contains(names, check.name)
+	})
+	if len(configured) == 0 || p.Config.Path == "" {
+		return nil, p.Config.Lacks("surfaces", "server: {language: typescript, files: [src]}")
+	}
+	return parallel.Map(configured, func(check staticCheck) (checkrun.Check, error) {
+		outcome, err := check.run(p)
+		// A check's own tables belong to its own command; here they would bury the verdicts.
+		outcome.Tables = nil
+		return outcome, err
+	})
+}
+
+// CheckNames returns the names of the static checks.
+func CheckNames() []string { return checkNames(func(staticCheck) bool { return true }) }
+
+// ConfiguredChecks returns the names of the static checks that the config sets up.
+func (p *Project) ConfiguredChecks() []string {
+	return checkNames(func(check staticCheck) bool { return check.configured(p) })
+}
+
+func checkNames(wanted func(staticCheck) bool) (names []string) {
+	for _, check := range staticChecks() {
+		if wanted(check) {
+			names = append(names, check.name)
+		}
+	}
+	return names
+}

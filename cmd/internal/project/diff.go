@@ -1,0 +1,143 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"audit/cmd/internal/git"
+	"audit/extract"
+	"audit/internal/checkrun"
+	"audit/internal/fault"
+	"audit/internal/parallel"
+	"audit/internal/source"
+	"audit/internal/spell"
+	"audit/parity"
+	"audit/rules"
+)
+
+// DiffOptions are the choices of one diff. The zero value follows the config.
+type DiffOptions struct {
+	Surfaces, Tools []string
+	// Against is the earlier state: a surface, a JSON file or a git revision, tried in that order.
+	Against string
+}
+
+// Diff tells what changed for the callers of some surfaces.
+func (p *Project) Diff(options DiffOptions) (checkrun.Check, error) {
+	check := checkrun.Check{Name: "diff", Narrowed: options.Against != "" || len(options.Tools) > 0}
+	against, names, written := options.Against, options.Surfaces, rules.Position{}
+	if settings := p.Config.Diff; settings != nil {
+		if against == "" {
+			against, written = settings.Against, settings.At("against")
+		}
+		if len(names) == 0 {
+			names = settings.Surface
+		}
+	}
+	if against == "" {
+		return check, errors.New("say what to compare with: pass --against with a git revision, a JSON file or a surface, or set `diff.against` in the config")
+	}
+	if len(names) == 0 {
+		names = slices.DeleteFunc(p.Config.StaticSurfaceNames(), func(name string) bool { return name == against })
+	}
+	if len(names) == 0 || slices.Contains(names, against) {
+		return check, fault.At(written, "there is no surface to compare with %q; name another one, or add one to the config", against)
+	}
+	check.Narrowed = check.Narrowed || len(options.Surfaces) > 0
+	current, err := p.Surfaces(names...)
+	if err != nil {
+		return check, err
+	}
+	earlier, err := p.earlierSurfaces(against, written, names)
+	if err != nil {
+		return check, err
+	}
+	if err := CheckToolNames(options.Tools, slices.Concat(current, earlier)...); err != nil {
+		return check, err
+	}
+	var checked []string
+	for i, surface := range current {
+		findings := parity.Diff(earlier[i], surface, p.Comparison(options.Tools))
+		for j := range findings {
+			// Twin servers often change alike, and each change must say whose it is.
+			if len(current) > 1 && strings.HasPrefix(findings[j].Rule, "diff/") {
+				findings[j].Message = "in " + surface.Name + ", " + findings[j].Message
+			}
+		}
+		check.Findings = append(check.Findings, findings...)
+		checked = append(checked, fmt.Sprintf("%s of %s", countTools(options.Tools, surface), surface.Name))
+	}
+	check.Checked = strings.Join(checked, ", ") + " against " + against
+	return check, nil
+}
+
+// earlierSurfaces returns the earlier state of each named surface. Written is where the config names it, if it does.
+func (p *Project) earlierSurfaces(against string, written rules.Position, names []string) ([]*extract.Surface, error) {
+	single, err := p.surfaceOrSnapshot(against, written.File != "")
+	switch {
+	case err != nil:
+		return nil, err
+	case single != nil && len(names) > 1:
+		return nil, fault.At(written, "%q is one tool list; name the one surface to compare with it: %s", against, spell.List(names, 24))
+	case single != nil:
+		return []*extract.Surface{single}, nil
+	}
+	tree, err := git.Revision(p.Root, against)
+	if errors.Is(err, git.ErrNoRevision) {
+		return nil, fault.At(written, "%q is no surface and no file, and as a revision: %w", against, err)
+	} else if err != nil {
+		return nil, err
+	}
+	defer tree.Close()
+	earlier := New(p.Location, p.Config, tree)
+	return parallel.Map(names, func(name string) (*extract.Surface, error) {
+		surface, err := earlier.movedSurface(name)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read surface %q as it was at %s: %w", name, against, err)
+		}
+		renamed := *surface
+		renamed.Name = against
+		return &renamed, nil
+	})
+}
+
+// surfaceOrSnapshot returns nil when the name is neither. The config's paths are
+// relative to the root, and the command line's to the current folder.
+func (p *Project) surfaceOrSnapshot(name string, fromConfig bool) (*extract.Surface, error) {
+	if p.Config.Surfaces[name] != nil {
+		return p.Surface(name)
+	}
+	inTree := source.Clean(name)
+	if info, err := os.Stat(name); !fromConfig && err == nil && !info.IsDir() {
+		var within bool
+		if inTree, within = p.Relative(name); !within || !p.Files.Has(inTree) {
+			file, err := source.Load(os.DirFS(filepath.Dir(name)), filepath.Base(name), name)
+			if err != nil {
+				return nil, err
+			}
+			return extract.Decode(filepath.ToSlash(name), []byte(file.Text))
+		}
+	}
+	if !p.Files.Has(inTree) {
+		return nil, nil
+	}
+	return extract.Read(p.Files, extract.Spec{Name: inTree, Language: "json", Files: []string{inTree}})
+}
+
+// movedSurface reads a surface from an old revision, whose files may lie where only its own config knows.
+func (p *Project) movedSurface(name string) (*extract.Surface, error) {
+	surface, err := p.Surface(name)
+	if err == nil {
+		return surface, nil
+	}
+	if own, loadErr := Load(p.Location, p.Files); loadErr == nil {
+		if surface, ownErr := own.Surface(name); ownErr == nil {
+			return surface, nil
+		}
+	}
+	return nil, err
+}

@@ -1,0 +1,26 @@
+package detect
+
+import (
+	"audit/internal/config"
+	"audit/internal/lang/cppsource"
+)
+
+// CppExtensions are those of C++ sources and headers.
+var CppExtensions = []string{".cpp", ".cc", ".cxx", ".h", ".hh", ".hpp", ".hxx"}
+
+// cpp returns a candidate for each family of tool classes, and each program that registers tools.
+func (s search) cpp(paths []string) []candidate {
+	var candidates []candidate
+	for _, guess := range cppsource.Detect(s.files, paths) {
+		candidates = append(candidates, candidate{guess.Name, func() (Server, error) {
+			return s.try("native", &config.Surface{
+				Language: "cpp",
+				Files:    guess.Files,
+				Register: guess.Register,
+				Registry: guess.Registry,
+				Tool:     config.ToolMethods{Name: guess.NameMethod, Schema: guess.SchemaMethod},
+			})
+		}})
+	}
+	return candidates
+}

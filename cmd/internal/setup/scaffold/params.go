@@ -1,0 +1,142 @@
+package scaffold
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"audit/cmd/internal/setup/detect"
+	"audit/extract"
+	"audit/internal/parallel"
+	"audit/internal/schema"
+	"audit/internal/source"
+	"audit/internal/spell"
+	"audit/internal/suite"
+)
+
+func (d *drafter) params() {
+	if len(d.servers) == 0 {
+		return
+	}
+	paths, cases := d.findSuites()
+	var called []string
+	for _, c := range cases {
+		called = append(called, c.Tool)
+	}
+	// Of twins the first wins, which is the script server.
+	tested := slices.MaxFunc(d.servers, func(a, b detect.Server) int { return countKnown(a, called) - countKnown(b, called) })
+	if countKnown(tested, called) == 0 {
+		d.missing("test suites that call these tools, so `audit params` is not set up")
+		return
+	}
+	d.line("\n# The test suites must cover every action and optional parameter.\nparams:")
+	d.line("  surface: %s\n  suites:%s", scalar(tested.Name), list("  ", d.globsOf(paths)))
+	d.line("  reports: %s  # the run reports, for `audit params --live`", scalar(d.reportsFolder(paths)))
+	if envelope := d.envelope(tested.Surface, cases); envelope != "" {
+		d.line("  envelope: %s  # an argument whose keys count as top-level ones", envelope)
+	}
+	d.found("params: %s in %s", spell.Count(len(cases), "case"), spell.Count(len(paths), "suite"))
+}
+
+// findSuites loads each file that looks like a suite, and returns those that are, with their cases.
+func (d *drafter) findSuites() (paths []string, cases []*suite.Case) {
+	files := d.project.Files
+	all, _ := files.Paths()
+	data := detect.Holding(files, detect.WithExtension(all, ".yaml", ".yml", ".json"), "toolName")
+	candidates := slices.Concat(
+		detect.Holding(files, detect.WithExtension(all, detect.ScriptExtensions...), "runToolTests"),
+		detect.Holding(files, data, "cases"))
+	slices.Sort(candidates)
+	loaded, _ := parallel.Map(candidates, func(name string) (own []*suite.Case, _ error) {
+		if suites, err := extract.ReadSuites(files, extract.SuiteSpec{Files: []string{detect.Escape(name)}}); err == nil {
+			for _, s := range suites.List {
+				own = append(own, s.Cases...)
+			}
+		}
+		return own, nil
+	})
+	for i, own := range loaded {
+		if slices.ContainsFunc(own, func(c *suite.Case) bool { return c.Tool != "" }) {
+			paths, cases = append(paths, candidates[i]), append(cases, own...)
+		}
+	}
+	return paths, cases
+}
+
+// globsOf returns few globs that name exactly these files, and will name their future neighbours.
+func (d *drafter) globsOf(paths []string) []string {
+	var globs []string
+	for _, name := range paths {
+		if source.MatchAny(globs, name) {
+			continue
+		}
+		best, most := detect.Escape(name), 1
+		endings := []string{path.Ext(name)}
+		if inner := path.Ext(strings.TrimSuffix(name, endings[0])); inner != "" {
+			endings = append(endings, inner+endings[0])
+		}
+		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+			for _, ending := range endings {
+				glob := detect.Escape(folder) + "/**/*" + detect.Escape(ending)
+				matches, _ := d.project.Files.Glob(glob, nil)
+				if len(matches) > most && !slices.ContainsFunc(matches, func(match string) bool { return !slices.Contains(paths, match) }) {
+					best, most = glob, len(matches)
+				}
+			}
+		}
+		globs = append(slices.DeleteFunc(globs, func(glob string) bool { return source.Match(best, glob) }), best)
+	}
+	return globs
+}
+
+// reportsFolder returns where run reports lie, or would. Git mostly ignores them, so they are looked for on disk.
+func (d *drafter) reportsFolder(suites []string) string {
+	top := path.Dir(suites[0])
+	for top != "." && slices.ContainsFunc(suites, func(name string) bool { return !strings.HasPrefix(name, top+"/") }) {
+		top = path.Dir(top)
+	}
+	for folder := top; ; folder = path.Dir(folder) {
+		if found, _ := fs.Glob(d.project.Files, path.Join(detect.Escape(folder), "*", "*-test-results-*.json")); len(found) > 0 {
+			return path.Dir(found[0])
+		}
+		if name := path.Base(folder); name == "tests" || name == "test" {
+			return folder + "/reports"
+		}
+		if folder == "." {
+			return "tests/reports"
+		}
+	}
+}
+
+// envelope returns the free-form object that every tool with actions takes, if the cases use it for declared parameters or not at all.
+func (d *drafter) envelope(surface *extract.Surface, cases []*suite.Case) string {
+	for _, name := range []string{"params", "parameters", "args", "arguments", "payload"} {
+		offered, lacking := 0, 0
+		for _, tool := range surface.Tools {
+			input := schema.Input(tool.Definition)
+			if property := input.Properties().Get(name); property != nil && isFreeForm(property.Schema()) {
+				offered++
+			} else if input.Actions(d.discriminator) != nil {
+				lacking++
+			}
+		}
+		declared, sent := 0, 0
+		for _, c := range cases {
+			for _, member := range c.Arguments.Get(name).Fields() {
+				if sent++; surface.Tool(c.Tool) != nil && schema.Input(surface.Tool(c.Tool).Definition).Properties().Get(member.Key) != nil {
+					declared++
+				}
+			}
+		}
+		if 2*declared > sent || sent == 0 && offered > 1 && lacking == 0 {
+			return name
+		}
+	}
+	return ""
+}
+
+func isFreeForm(s *schema.Schema) bool {
+	types, _ := s.Types()
+	return types == schema.TypeNamed("object") && len(s.Properties().List) == 0
+}

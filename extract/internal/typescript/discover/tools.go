@@ -1,0 +1,20 @@
+// Package discover reads MCP tools and test suites from TypeScript and
+// JavaScript source, without running it.
+package discover
+
+import (
+	"audit/extract/internal/listing"
+	"audit/extract/internal/typescript/models"
+	"audit/extract/internal/typescript/models/node"
+	"audit/extract/internal/typescript/models/sdk"
+)
+
+// Tools returns the tools that the value named by req.Export holds, or else those that the files serve.
+func Tools(req listing.Request) (listing.Result, error) {
+	if req.Export == "" {
+		return discoverTools(req)
+	}
+	m, _ := models.NewMachine(req.Files, node.Host{})
+	sdk.Install(m)
+	return exportedTools(m, req)
+}

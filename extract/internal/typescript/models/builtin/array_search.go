@@ -1,0 +1,99 @@
+package builtin
+
+import (
+	"cmp"
+	"math"
+
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/typescript/interp"
+)
+
+func (l list) includes() value.Value {
+	if l.Has(1) {
+		return l.Unknownf("searching from an index is not modelled")
+	}
+	return l.M.Each(l.Arg(0), func(wanted value.Value) value.Value {
+		doubt := l.rest
+		for _, item := range l.items {
+			equal, unsure := interp.Truth(l.M.Binary("===", item.Value, wanted, l.At))
+			if equal = equal || unsure == nil && value.Same(item.Value, wanted) || isNaN(item.Value) && isNaN(wanted); equal && item.If == nil {
+				return l.Bool(true)
+			} else if equal || unsure != nil {
+				doubt = cmp.Or(doubt, unsure, item.If)
+			}
+		}
+		if doubt != nil {
+			return doubt
+		}
+		return l.Bool(false)
+	})
+}
+
+func isNaN(v value.Value) bool {
+	number, ok := v.(value.Number)
+	return ok && math.IsNaN(number.Float)
+}
+
+func (l list) indexOf(fromEnd bool) value.Value {
+	if l.Has(1) {
+		return l.Unknownf("searching from an index is not modelled")
+	}
+	return l.search(fromEnd, true, func(i int) value.Value { return l.M.Binary("===", l.items[i].Value, l.Arg(0), l.At) })
+}
+
+// maxCandidates bounds the items that a search keeps apart. Past it the result is plainly unknown.
+const maxCandidates = 12
+
+// candidates returns the indexes at which a search may stop, whether it surely
+// stops at one, and the first doubt on the way.
+func (l list) candidates(fromEnd, stopOn bool, test func(i int) value.Value) (indexes []int, sure bool, doubt *value.Unknown) {
+	for n := range l.items {
+		i := n
+		if fromEnd {
+			i = len(l.items) - 1 - n
+		}
+		outcome := l.when(cmp.Or(doubt, l.items[i].If), func() value.Value { return test(i) })
+		if outcome == nil {
+			continue
+		}
+		if truth, unsure := interp.Truth(outcome); truth == stopOn || unsure != nil {
+			indexes = append(indexes, i)
+			if unsure = cmp.Or(unsure, l.items[i].If); unsure == nil {
+				return indexes, true, doubt
+			}
+			doubt = cmp.Or(doubt, unsure)
+		}
+	}
+	return indexes, false, doubt
+}
+
+func (l list) search(fromEnd, wantsIndex bool, test func(i int) value.Value) value.Value {
+	indexes, sure, doubt := l.candidates(fromEnd, true, test)
+	if l.rest != nil || len(indexes) > maxCandidates {
+		return l.unknownPart(cmp.Or(l.rest, doubt))
+	}
+	var result value.Value
+	for _, i := range indexes {
+		found := l.items[i].Value
+		if wantsIndex {
+			found = l.index(i)
+		}
+		result = l.M.Heap.Either(result, found, doubt)
+	}
+	switch {
+	case sure:
+		return result
+	case wantsIndex:
+		return l.M.Heap.Either(result, l.Number(-1), doubt)
+	}
+	return l.M.Heap.Either(result, l.Undefined(), doubt)
+}
+
+func (l list) quantify(stopOn bool) value.Value {
+	_, sure, doubt := l.candidates(false, stopOn, func(i int) value.Value { return l.callback(i, l.items[i].Value) })
+	l.visitRest()
+	if doubt = cmp.Or(doubt, l.rest); !sure && doubt != nil {
+		return doubt
+	}
+	return l.Bool(sure == stopOn)
+}

@@ -1,0 +1,173 @@
+// Package builtin models JavaScript's standard library.
+package builtin
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/typescript/interp"
+)
+
+type (
+	call    = interp.Call
+	members = interp.Members
+)
+
+// A Library is the standard library of one machine.
+type Library struct {
+	// real makes the clock and randomness real. Otherwise they are unknown.
+	real    bool
+	globals members
+	// serialized holds the value behind each result of JSON.stringify, so that parsing it keeps the places.
+	serialized map[value.Value]value.Value
+	// identities numbers the objects that are keys of maps and sets.
+	identities map[value.Value]int
+	symbols    int
+}
+
+// New returns a library. With realWorld the clock and randomness are real.
+func New(realWorld bool) *Library {
+	return &Library{real: realWorld, globals: members{}, serialized: map[value.Value]value.Value{}, identities: map[value.Value]int{}}
+}
+
+// Define adds a global.
+func (l *Library) Define(name string, v value.Value) { l.globals[name] = v }
+
+// Global returns the value of a global name, or nil.
+func (l *Library) Global(name string) value.Value {
+	v, made := l.globals[name]
+	if !made {
+		if v = l.class(name); v == nil {
+			v = l.other(name)
+		}
+		l.globals[name] = v
+	}
+	return v
+}
+
+func (l *Library) class(name string) value.Value {
+	switch name {
+	case "Array":
+		return arrayClass()
+	case "Object":
+		return objectClass()
+	case "String":
+		return stringClass()
+	case "Number":
+		return numberClass()
+	case "Boolean":
+		return &interp.Namespace{Name: name, Call: interp.Func(func(c *call) value.Value { return truthOf(c, c.Arg(0)) })}
+	case "Map", "Set", "WeakMap", "WeakSet":
+		return l.collectionClass(name)
+	case "Promise":
+		return promiseClass()
+	case "RegExp":
+		return regExpClass()
+	case "Date":
+		return l.dateClass()
+	case "Proxy":
+		return &interp.Namespace{Name: name, New: interp.Func(newProxy)}
+	case "Symbol":
+		return l.symbolClass()
+	case "Error", "TypeError", "RangeError", "SyntaxError", "ReferenceError":
+		return errorClass(name)
+	}
+	return nil
+}
+
+func (l *Library) other(name string) value.Value {
+	switch name {
+	case "JSON":
+		return interp.NewNamespace(name, members{"stringify": interp.Func(l.stringify), "parse": interp.Func(l.parse)})
+	case "Math":
+		return l.math()
+	case "Reflect":
+		return reflectNamespace()
+	case "NaN":
+		return value.Number{Float: math.NaN()}
+	case "Infinity":
+		return value.Number{Float: math.Inf(1)}
+	case "parseInt", "parseFloat":
+		return numberClass().Members[name]
+	case "isNaN":
+		return numeric(func(c *call, x []float64) value.Value { return c.Bool(math.IsNaN(append(x, math.NaN())[0])) })
+	case "isFinite":
+		return numeric(func(c *call, x []float64) value.Value { return c.Bool(len(x) > 0 && math.Abs(x[0]) <= math.MaxFloat64) })
+	case "encodeURIComponent":
+		return interp.Pure(encodeURIComponent)
+	case "structuredClone":
+		return interp.Func(func(c *call) value.Value { return c.M.Copy(c.Arg(0)) })
+	case "console":
+		return &interp.Namespace{Name: name, Other: func(value.String) value.Value { return Nothing() }}
+	case "setTimeout", "setInterval", "setImmediate", "queueMicrotask":
+		return interp.Func(func(c *call) value.Value {
+			timer := c.Unknownf("when this timer fires is not known")
+			c.M.Later(c.Arg(0), timer)
+			return timer
+		})
+	case "clearTimeout", "clearInterval":
+		return Nothing()
+	case "globalThis", "global":
+		return &globalObject{library: l, added: map[string]*value.Cell{}}
+	}
+	return nil
+}
+
+// Nothing returns a function that does nothing.
+func Nothing() value.Value { return interp.Func((*call).Undefined) }
+
+// Method returns a method of a built-in value, or nil.
+func Method(receiver value.Value, name string) value.Value {
+	var method value.Value
+	var unmodelled string
+	switch receiver := receiver.(type) {
+	case *value.Array:
+		method, unmodelled = arrayMethod(name), "copyWithin next toLocaleString constructor"
+	case value.String:
+		method, unmodelled = stringMethod(name), "codePointAt isWellFormed toWellFormed constructor"
+	case value.Number:
+		method, unmodelled = numberMethod(name), "toPrecision toExponential toLocaleString constructor"
+	case *interp.RegExp:
+		method, unmodelled = regExpMember(receiver, name), "lastIndex toString constructor"
+	case *interp.Promise:
+		method, unmodelled = promiseMethod(name), "constructor"
+	case value.Bool:
+		if name == "toString" {
+			return interp.Func(func(c *call) value.Value { return c.M.ToString(receiver, c.At) })
+		}
+	case interp.Callable:
+		method, unmodelled = functionMethod(name), "toString constructor"
+	default:
+		if name == "constructor" && isPlain(receiver) {
+			return objectClass()
+		}
+		unmodelled = "constructor isPrototypeOf propertyIsEnumerable toLocaleString stack __proto__"
+	}
+	if method != nil {
+		return method
+	}
+	if slices.Contains(strings.Fields(unmodelled), name) {
+		return value.Unknownf(receiver.Span(), "%s of this value is not modelled", name)
+	}
+	return objectMethod(name)
+}
+
+// truthOf converts a value to a boolean.
+func truthOf(c *call, v value.Value) value.Value {
+	truth, doubt := interp.Truth(v)
+	if doubt != nil {
+		return doubt
+	}
+	return c.Bool(truth)
+}
+
+// unmodelled answers a call whose receiver or arguments the model does not cover.
+func unmodelled(c *call) value.Value {
+	unknown, ok := c.This.(*value.Unknown)
+	if !ok {
+		unknown = c.Unknownf("this use of a built-in function is not modelled")
+	}
+	return c.M.Apply(unknown, c)
+}

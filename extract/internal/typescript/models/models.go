@@ -1,0 +1,39 @@
+// Package models joins the interpreter with the models of the libraries that it knows.
+package models
+
+import (
+	"maps"
+
+	"audit/extract/internal/typescript/interp"
+	"audit/extract/internal/typescript/models/builtin"
+	"audit/extract/internal/typescript/models/node"
+	"audit/extract/internal/typescript/models/zod"
+	"audit/internal/lang/tssource"
+	"audit/internal/source"
+)
+
+// virtualRoot is where code believes the project to lie, so that results do not depend on the checkout.
+const virtualRoot = "/project"
+
+// packages returns the library models for one machine, by package name.
+func packages(host node.Host) map[string]interp.Package {
+	all := map[string]interp.Package{}
+	maps.Copy(all, host.Packages())
+	maps.Copy(all, zod.Packages())
+	return all
+}
+
+// NewMachine returns a machine with the standard library and the library models.
+func NewMachine(files *source.Set, host node.Host) (*interp.Machine, *builtin.Library) {
+	library := builtin.New(host.Real)
+	host.Define(library)
+	return interp.New(interp.Options{
+		Files:    files,
+		Resolver: tssource.NewResolver(files),
+		Root:     virtualRoot,
+		Globals:  library.Global,
+		Methods:  builtin.Method,
+		Packages: packages(host),
+		Readers:  []string{"ajv", "ajv-formats", "jsonschema", "@cfworker/json-schema", "assert", "debug", "pino", "winston", "chalk", "yaml", "js-yaml"},
+	}), library
+}

@@ -1,0 +1,129 @@
+// Package node models Node's own modules. Nothing here writes a file or starts
+// a program, and only the project's files are read.
+package node
+
+import (
+	"os"
+	"runtime"
+	"strings"
+
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/typescript/interp"
+	"audit/extract/internal/typescript/models/builtin"
+	"audit/internal/source"
+)
+
+type (
+	call    = interp.Call
+	members = interp.Members
+)
+
+// A Host is the computer that the code believes it runs on.
+type Host struct {
+	// Real makes the environment and randomness real. Otherwise they are unknown.
+	Real bool
+	// InRoot says that the working directory is the project's root.
+	InRoot bool
+	// OnWrite, if set, is told of each change to a file that was left undone.
+	OnWrite func(at source.Span, call string)
+}
+
+// Packages returns Node's modules, by their names without "node:".
+func (h Host) Packages() map[string]interp.Package {
+	plain := func(create func() *interp.Namespace) interp.Package {
+		return func(*interp.Machine, interp.Import) value.Value { return create() }
+	}
+	return map[string]interp.Package{
+		"fs":          h.fsPackage,
+		"path":        plain(h.path),
+		"url":         plain(urlModule),
+		"os":          plain(h.os),
+		"crypto":      plain(h.crypto),
+		"process":     plain(h.process),
+		"module":      plain(moduleModule),
+		"events":      plain(eventsModule),
+		"util":        plain(utilModule),
+		"async_hooks": plain(asyncHooksModule),
+	}
+}
+
+// Define adds Node's globals to a library.
+func (h Host) Define(library *builtin.Library) {
+	library.Define("process", h.process())
+	library.Define("crypto", h.crypto())
+	library.Define("URL", urlClass())
+	library.Define("Buffer", bufferClass())
+	library.Define("window", value.Undefined{}) // code tests for it to tell a browser from Node
+}
+
+// fact returns something about the computer, which is known only on a real one.
+func (h Host) fact(at source.Span, text func() string) value.Value {
+	if !h.Real {
+		return value.Unknownf(at, "it depends on the computer that the code runs on")
+	}
+	return value.String{Text: text(), At: at}
+}
+
+func (h Host) factFunc(text func() string) value.Value {
+	return interp.Func(func(c *call) value.Value { return h.fact(c.At, text) })
+}
+
+func platform() string { return strings.Replace(runtime.GOOS, "windows", "win32", 1) }
+
+func (h Host) cwd(c *call) value.Value {
+	if !h.InRoot {
+		return c.Unknownf("it depends on the working directory")
+	}
+	return c.String(c.M.Root)
+}
+
+func (h Host) process() *interp.Namespace {
+	listen := interp.Func(func(c *call) value.Value { return c.This }) // signals and crashes come after all that matters
+	stream := &interp.Namespace{Name: "a standard stream", Members: members{"write": builtin.Nothing(), "on": listen}}
+	return &interp.Namespace{
+		Name: "process",
+		Members: members{
+			"env":    &interp.Namespace{Name: "process.env", Other: h.variable},
+			"cwd":    interp.Func(h.cwd),
+			"exit":   interp.Func(func(c *call) value.Value { return c.M.Exit() }),
+			"on":     listen,
+			"once":   listen,
+			"stdout": stream,
+			"stderr": stream,
+		},
+		Other: func(key value.String) value.Value {
+			switch {
+			case key.Text == "platform":
+				return h.fact(key.At, platform)
+			case key.Text == "pid" && h.Real:
+				return value.Number{Float: float64(os.Getpid()), At: key.At}
+			case key.Text == "argv":
+				return value.Unknownf(key.At, "it depends on the command line")
+			}
+			return nil
+		},
+	}
+}
+
+func (h Host) variable(name value.String) value.Value {
+	if !h.Real {
+		return value.Unknownf(name.At, "it depends on the environment variable %s", name.Text)
+	}
+	if text, set := os.LookupEnv(name.Text); set {
+		return value.String{Text: text, At: name.At}
+	}
+	return value.Undefined{At: name.At}
+}
+
+func (h Host) os() *interp.Namespace {
+	orEmpty := func(ask func() (string, error)) func() string {
+		return func() string { text, _ := ask(); return text }
+	}
+	return interp.NewNamespace("os", members{
+		"EOL":      value.String{Text: "\n"},
+		"tmpdir":   h.factFunc(os.TempDir),
+		"homedir":  h.factFunc(orEmpty(os.UserHomeDir)),
+		"hostname": h.factFunc(orEmpty(os.Hostname)),
+		"platform": h.factFunc(platform),
+	})
+}

@@ -1,0 +1,110 @@
+package sdk
+
+import (
+	"path"
+
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/typescript/interp"
+	"audit/extract/internal/typescript/models/zod"
+	"audit/internal/source"
+)
+
+// The packages that send tool lists.
+const (
+	sdkPackage     = "@modelcontextprotocol/sdk"
+	sdk2Package    = "@modelcontextprotocol/server"
+	fastMCPPackage = "fastmcp"
+)
+
+// firstWithZod4 is the release of the SDK that learnt zod 4.
+const firstWithZod4 = 123
+
+// A Definer turns a project's own tool objects into the protocol's. Its zero value is ready for use.
+type Definer struct{ releases zod.Releases }
+
+// sender returns the release of the official SDK that code in a file gets.
+func (d *Definer) sender(m *interp.Machine, file *source.File) zod.Sender {
+	if file == nil {
+		return zod.SDK
+	}
+	switch release := d.releases.Of(m.Files, path.Dir(file.Path), sdkPackage); {
+	case release == 0 && d.releases.Of(m.Files, path.Dir(file.Path), sdk2Package) != 0:
+		return zod.SDK2
+	case release != 0 && release < firstWithZod4:
+		return zod.EarlySDK
+	}
+	return zod.SDK
+}
+
+// SchemaKeys lists the names that projects give a tool's input schema, the protocol's first.
+func SchemaKeys() []string { return []string{"inputSchema", "input_schema", "parameters", "schema"} }
+
+// Definition copies the members that the protocol knows from a tool object. It converts zod schemas as the SDK would.
+func (d *Definer) Definition(m *interp.Machine, tool *value.Object) *value.Object {
+	if toJSON, ok := m.Get(tool, value.String{Text: "toJSON", At: tool.At}).(*interp.Function); ok {
+		if sent, ok := m.Call(tool.At, toJSON, tool).(*value.Object); ok {
+			tool = sent
+		}
+	}
+	definition := protocolMembers(m, tool)
+	for _, key := range SchemaKeys()[1:] {
+		_, has := definition.Lookup("inputSchema")
+		if entry, ok := member(m, tool, key); ok && !has {
+			entry.Key.Text = "inputSchema"
+			definition.Put(m.Heap, entry)
+		}
+	}
+	for _, key := range []string{"inputSchema", "outputSchema"} {
+		entry, ok := definition.Lookup(key)
+		if !ok {
+			continue
+		}
+		if IsZod(entry.Value) {
+			entry.Value = zod.ToolSchema(m, entry.Value, d.sender(m, tool.At.File), key == "outputSchema", entry.Key.At)
+		} else {
+			entry.Value = m.Sent(entry.Value)
+		}
+		definition.Delete(m.Heap, key)
+		definition.Put(m.Heap, entry)
+	}
+	return definition
+}
+
+// IsZod reports whether a value is a zod schema, or a raw shape that is not empty.
+func IsZod(v value.Value) bool {
+	object, ok := v.(*value.Object)
+	return zod.IsSchemaOrShape(v) && (!ok || len(object.Entries()) > 0)
+}
+
+func protocolMembers(m *interp.Machine, tool *value.Object) *value.Object {
+	definition := m.Heap.NewObject(tool.At)
+	if rest := tool.Rest(); rest != nil {
+		definition.Open(m.Heap, rest)
+	}
+	for _, key := range []string{"name", "title", "description", "inputSchema", "outputSchema", "annotations", "execution", "icons", "_meta"} {
+		if entry, ok := member(m, tool, key); ok {
+			definition.Put(m.Heap, entry)
+		}
+	}
+	return definition
+}
+
+// member reads a member that a tool has, or that it may have and that would matter.
+func member(m *interp.Machine, tool *value.Object, key string) (value.Entry, bool) {
+	entry, own := tool.Lookup(key)
+	if !own {
+		entry.Key = value.String{Text: key, At: tool.At}
+	}
+	// An unknown spread may have replaced anything. The written name is the better
+	// answer, but a schema must not pass as checked.
+	if entry.Unless == nil || key == "inputSchema" || tool.Distrusted() != nil {
+		entry.Value = m.Get(tool, entry.Key)
+	}
+	switch entry.Value.(type) {
+	case value.Undefined:
+		return entry, false
+	case *value.Unknown:
+		return entry, own || key == "name" || key == "inputSchema"
+	}
+	return entry, true
+}
