@@ -1,5 +1,7 @@
 package parity
 
+import "audit/parity/internal/coverage"
+
 // Coverage counts what test cases cover. It is the `coverage` block of the JSON report.
 type Coverage struct {
 	Totals CoverageTotals `json:"totals"`
@@ -26,7 +28,7 @@ type CoverageTotals struct {
 	FailureOnlyOptionalParameters int `json:"failureOnlyOptionalParameters"`
 	ExtraParameters               int `json:"extraParameters"`
 
-	// These are nil but in live mode.
+	// These are set only in live mode.
 	MissingLiveReports      *int `json:"missingLiveReports,omitempty"`
 	FailedLiveCases         *int `json:"failedLiveCases,omitempty"`
 	HandledFailureLiveCases *int `json:"handledFailureLiveCases,omitempty"`
@@ -47,7 +49,7 @@ type ToolCoverage struct {
 	ExtraParameters               []string         `json:"extraParameters"`
 	Actions                       []ActionCoverage `json:"actions"`
 
-	// These are nil but in live mode. The reports are named by their suites.
+	// These are set only in live mode. The reports are named by their suites.
 	MissingLiveReports      []string `json:"missingLiveReports,omitzero"`
 	FailedLiveCases         *int     `json:"failedLiveCases,omitempty"`
 	HandledFailureLiveCases *int     `json:"handledFailureLiveCases,omitempty"`
@@ -59,6 +61,48 @@ type ActionCoverage struct {
 	CaseCount int    `json:"caseCount"`
 	// ParameterCombinations are the distinct sets of parameters, each spelled like "fade+track".
 	ParameterCombinations []string `json:"parameterCombinations"`
+}
+
+func newCoverage(result *coverage.Result) *Coverage {
+	c := &Coverage{Tools: make([]ToolCoverage, len(result.Tools))}
+	for i, tool := range result.Tools {
+		c.Tools[i] = newToolCoverage(tool)
+		c.Totals.add(c.Tools[i])
+	}
+	c.Totals.TestSuites, c.Totals.StaticTestCases = result.Suites, result.Cases
+	if runs := result.Runs; runs != nil {
+		c.Totals.MissingLiveReports = new(len(runs.MissingReports))
+		c.Totals.FailedLiveCases, c.Totals.HandledFailureLiveCases = &runs.Failed, &runs.HandledFailures
+	}
+	return c
+}
+
+func newToolCoverage(tool coverage.Tool) ToolCoverage {
+	c := ToolCoverage{
+		Tool:  tool.Name,
+		Suite: tool.MainSuite,
+		CoverageCounts: CoverageCounts{
+			TestSuites:                tool.Suites,
+			StaticTestCases:           tool.Cases,
+			DeclaredActions:           len(tool.Actions),
+			TestedActions:             tool.TestedActions,
+			OptionalParameters:        tool.OptionalParameters,
+			CoveredOptionalParameters: tool.CoveredOptionalParameters,
+		},
+		MissingActions:                tool.MissingActions,
+		ExtraActions:                  tool.ExtraActions,
+		MissingOptionalParameters:     tool.MissingOptionalParameters,
+		FailureOnlyOptionalParameters: tool.FailureOnlyOptionalParameters,
+		ExtraParameters:               tool.ExtraParameters,
+		Actions:                       make([]ActionCoverage, len(tool.Actions)),
+	}
+	for i, action := range tool.Actions {
+		c.Actions[i] = ActionCoverage(action)
+	}
+	if runs := tool.Runs; runs != nil {
+		c.MissingLiveReports, c.FailedLiveCases, c.HandledFailureLiveCases = runs.MissingReports, &runs.Failed, &runs.HandledFailures
+	}
+	return c
 }
 
 func (t *CoverageTotals) add(tool ToolCoverage) {

@@ -23,16 +23,16 @@ type Constraint struct {
 // String spells the constraint's values, so that equal constraints have equal text.
 func (c Constraint) String() string {
 	if len(c.Values) == 0 {
-		return spellValue(nil)
+		return formatValue(nil)
 	}
 	texts := make([]string, len(c.Values))
 	for i, value := range c.Values {
-		texts[i] = spellValue(value)
+		texts[i] = formatValue(value)
 	}
 	return strings.Join(texts, " or ")
 }
 
-func spellValue(value *jsontree.Node) string {
+func formatValue(value *jsontree.Node) string {
 	if value == nil {
 		return "not set"
 	}
@@ -69,7 +69,7 @@ func (s *Schema) constraint(name string, types Types) Constraint {
 		for _, node := range b {
 			if keyword, ok := node.Member(name); ok && isConstraint(keyword) {
 				set = true
-				value := essence(keyword)
+				value := withoutAnnotations(keyword)
 				values[value.String()] = value
 				constraint.At = constraint.At.Or(keyword.At)
 				constraint.Conditional = constraint.Conditional || value.Conditional
@@ -103,9 +103,9 @@ func isConstraint(keyword jsontree.Member) bool {
 	case "uniqueItems":
 		return value.Text != "false"
 	case "propertyNames":
-		return !saysNothing(value) && (len(value.Members) != 1 || value.Get("type").Str() != "string")
+		return !AcceptsAll(value) && (len(value.Members) != 1 || value.Get("type").Str() != "string")
 	case "additionalProperties", "unevaluatedProperties", "unevaluatedItems":
-		return !saysNothing(value)
+		return !AcceptsAll(value)
 	case "exclusiveMinimum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties", "multipleOf", "pattern",
 		"format", "default", "contains", "minContains", "maxContains", "patternProperties", "dependentRequired",
 		"dependentSchemas", "dependencies", "not", "if", "then", "else", "contentEncoding", "contentMediaType":
@@ -130,8 +130,8 @@ func appliesTo(keyword string) Types {
 	return Object
 }
 
-// essence returns a keyword's value without what only describes it.
-func essence(keyword jsontree.Member) *jsontree.Node {
+// withoutAnnotations returns a keyword's value without what only describes it.
+func withoutAnnotations(keyword jsontree.Member) *jsontree.Node {
 	value := keyword.Value
 	switch {
 	case keyword.Key == "additionalProperties" && value.Is(jsontree.Object):

@@ -98,7 +98,7 @@ func (s *Schema) Values() *Schema {
 	for _, b := range s.Only(Object).branches {
 		var nodes branch
 		for _, node := range b {
-			if values := node.Get("additionalProperties"); values.Is(jsontree.Object) && !saysNothing(values) {
+			if values := node.Get("additionalProperties"); values.Is(jsontree.Object) && !AcceptsAll(values) {
 				nodes = append(nodes, values)
 			}
 		}
@@ -112,8 +112,8 @@ func (s *Schema) Values() *Schema {
 	return s.child(alternatives)
 }
 
-// saysNothing reports whether a schema accepts every value.
-func saysNothing(node *jsontree.Node) bool {
+// AcceptsAll reports whether a schema accepts every value.
+func AcceptsAll(node *jsontree.Node) bool {
 	return node.IsTrue() || node.Is(jsontree.Object) && node.Gap == nil &&
 		!slices.ContainsFunc(node.Members, func(keyword jsontree.Member) bool { return !IsAnnotation(keyword.Key) })
 }

@@ -24,7 +24,7 @@ type Rejection struct {
 // Reject returns why the schema refuses a value, or nil when it may accept it.
 //
 // A validator library needs whole values and schemas, and gives no positions.
-// Here either may be partly unknown, and doubt counts for the value.
+// Here either may be partly unknown, and what is unknown refuses nothing.
 func (s *Schema) Reject(value *jsontree.Node) *Rejection {
 	budget := 100_000
 	return s.reject(value, &budget)
@@ -101,7 +101,7 @@ func (s *Schema) rejectInBranch(value *jsontree.Node, own Types, budget *int) *R
 			if keyword.Value.Conditional || appliesTo(keyword.Key)&own == 0 {
 				continue
 			}
-			if reason := breaks(keyword, value); reason != "" {
+			if reason := violation(keyword, value); reason != "" {
 				return &Rejection{Value: value, Reason: reason}
 			}
 		}
@@ -146,8 +146,8 @@ func (s *Schema) rejectObject(value *jsontree.Node, budget *int) *Rejection {
 	return nil
 }
 
-// breaks says how a value of the right type breaks a keyword, or returns "".
-func breaks(keyword jsontree.Member, value *jsontree.Node) string {
+// violation says how a value of the right type breaks a keyword, or returns "".
+func violation(keyword jsontree.Member, value *jsontree.Node) string {
 	if keyword.Key == "pattern" && keyword.Value.Is(jsontree.String) {
 		// A pattern that only JavaScript can run refuses nothing here.
 		if matched, err := regexp.MatchString(keyword.Value.Text, value.Text); err == nil && !matched {

@@ -70,7 +70,7 @@ func (s *Schema) child(alternatives []branch) *Schema {
 // An expansion flattens references and combinators.
 type expansion struct {
 	schema *Schema
-	above  []*jsontree.Node
+	active []*jsontree.Node
 	budget int
 }
 
@@ -99,18 +99,18 @@ func (e *expansion) product(left, right []branch) []branch {
 func (e *expansion) one(node *jsontree.Node) []branch {
 	e.budget--
 	switch {
-	case e.budget < 0 || len(e.above) > jsontree.MaxDepth:
+	case e.budget < 0 || len(e.active) > jsontree.MaxDepth:
 		e.schema.Unknown, e.schema.TooLarge = true, true
 		return nil
 	case node == nil || node.Gap != nil || RefGap(e.schema.root, node) != nil:
 		e.schema.Unknown = true
 		return nil
-	case node.Is(jsontree.Bool) && !node.IsTrue(), acceptsNothing(node), slices.Contains(e.above, node):
+	case node.Is(jsontree.Bool) && !node.IsTrue(), acceptsNothing(node), slices.Contains(e.active, node):
 		// A union that names itself gains nothing by it.
 		return nil
 	}
-	e.above = append(e.above, node)
-	defer func() { e.above = e.above[:len(e.above)-1] }()
+	e.active = append(e.active, node)
+	defer func() { e.active = e.active[:len(e.active)-1] }()
 
 	result := []branch{{node}}
 	for _, keyword := range node.Members {
@@ -200,12 +200,4 @@ func (s *Schema) Find(keyword string) (jsontree.Member, bool) {
 		}
 	}
 	return jsontree.Member{}, false
-}
-
-// Label spells an enum member in a subject: a string bare, anything else as JSON.
-func Label(member *jsontree.Node) string {
-	if member.Is(jsontree.String) {
-		return member.Text
-	}
-	return member.String()
 }

@@ -9,9 +9,6 @@ import (
 	"audit/internal/jsontree"
 )
 
-// OutputSubject is the subject of a tool's output schema.
-func OutputSubject(tool string) string { return tool + ":output" }
-
 // IsAnnotation reports whether a keyword only describes, and accepts or rejects nothing.
 func IsAnnotation(keyword string) bool {
 	switch keyword {

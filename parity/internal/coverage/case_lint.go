@@ -1,4 +1,4 @@
-package parity
+package coverage
 
 import (
 	"fmt"
@@ -39,7 +39,7 @@ func (c *cover) lintExpectation(testCase *suite.Case, call *call) {
 		return
 	}
 	if expected.Intent == "" && written.FirstGap() == nil {
-		c.warn(call, "suite/unknown-intent", written.At, "expects %s, which does not start with success, error or timeout", brief(written.String()))
+		c.warn(call, "suite/unknown-intent", written.At, "expects %s, which does not start with success, error or timeout", spell.Brief(written.String()))
 	}
 	if expected.NamesSuccessAndError() {
 		c.warn(call, "suite/success-and-error", written.At, "accepts both success and error, so it cannot fail; keep one, and name the acceptable failures")
@@ -108,17 +108,17 @@ func (c *cover) lintCaptures(s *suite.Suite, calls []*call) {
 	var defined []string
 	lastUse := map[string]int{}
 	// Once a case could not be read, any key may have been captured.
-	doubt := s.Gap != nil
+	anyCaptured := s.Gap != nil
 	for i, testCase := range s.Cases {
 		testCase.Arguments.EachString(func(text *jsontree.Node) {
 			for use := range suite.Placeholders(text.Text) {
 				lastUse[use.Key] = i
-				if !doubt && !slices.Contains(defined, use.Key) {
+				if !anyCaptured && !slices.Contains(defined, use.Key) {
 					c.warn(calls[i], "suite/capture-undefined", text.At, "uses %q, which no earlier case of its suite captures%s", use.Key, spell.DidYouMean(use.Key, defined))
 				}
 			}
 		})
-		doubt = doubt || testCase.Node.Gap != nil || testCase.Node.Get("captureResult").FirstGap() != nil
+		anyCaptured = anyCaptured || testCase.Node.Gap != nil || testCase.Node.Get("captureResult").FirstGap() != nil
 		for _, capture := range testCase.Captures {
 			defined = append(defined, capture.Key)
 		}

@@ -1,4 +1,4 @@
-package parity
+package compare
 
 import (
 	"fmt"
@@ -17,34 +17,22 @@ const (
 	now    = right
 )
 
-// Diff returns what changed for callers between two states of one surface, as
-// diff/* findings, together with what could not be read of either. It always
-// compares descriptions, unless the options ask for names only.
-func Diff(old, current *extract.Surface, options Options) []rules.Finding {
+// Changes returns what changed for callers between two states of one surface, as diff/* findings.
+func Changes(old, current *extract.Surface, options Options) []rules.Finding {
 	options.Descriptions = true
-	w := walk{Options: options.withDefaults(), forCallers: true}
+	w := walk{Options: options, isDiff: true}
 	sides := surfacePair{old, current}
 	w.surfaces(sides)
-
 	var findings []rules.Finding
-	for _, finding := range options.own(old) {
-		if finding.Rule == "extract/unresolved" {
-			// Its line may be that of a file as it once was.
-			finding.Message = "in " + old.Name + ", " + finding.Message
-			findings = append(findings, finding)
-		}
-	}
-	findings = append(findings, options.ofReading(current)...)
 	for _, d := range w.differences {
-		if d.aspect == aspectUnread {
-			findings = append(findings, sides.unread(d))
+		if d.aspect == aspectUnresolved {
+			findings = append(findings, sides.unresolved(d))
 			continue
 		}
 		for _, c := range changes(d) {
 			findings = append(findings, sides.change(d, c))
 		}
 	}
-	rules.Sort(findings)
 	return findings
 }
 
@@ -62,8 +50,8 @@ type change struct {
 	rule, words, key string
 }
 
-// judged picks the rule for an effect. An input breaks callers when it narrows, an output when it widens.
-func judged(d difference, e effect, narrowed, words string) change {
+// classify picks the rule for an effect. An input breaks callers when it narrows, an output when it widens.
+func classify(d difference, e effect, narrowed, words string) change {
 	rule := narrowed
 	switch {
 	case e == unclear:
@@ -86,19 +74,19 @@ func changes(d difference) []change {
 		if lost, gained := old.types&^current.types, current.types&^old.types; lost != 0 && (!d.output || gained == 0) {
 			e = narrows
 		}
-		c := judged(d, e, "type-narrowed", fmt.Sprintf("was %s, and is now %s", old.types, current.types))
+		c := classify(d, e, "type-narrowed", fmt.Sprintf("was %s, and is now %s", old.types, current.types))
 		c.key = old.types.String() + " / " + current.types.String()
 		return []change{c}
 	case aspectEnum:
 		return enumChanges(d)
 	case aspectRequired:
-		if d.holder == now {
-			return []change{judged(d, narrows, "required-added", "is now required")}
+		if d.owner == now {
+			return []change{classify(d, narrows, "required-added", "is now required")}
 		}
-		return []change{judged(d, widens, "", "is no longer required")}
+		return []change{classify(d, widens, "", "is no longer required")}
 	case aspectConstraint:
-		c := judged(d, constraintEffect(d.name, old.constraint, current.constraint), "constraint-tightened",
-			fmt.Sprintf("was %s, and is now %s", brief(old.constraint.String()), brief(current.constraint.String())))
+		c := classify(d, constraintEffect(d.name, old.constraint, current.constraint), "constraint-tightened",
+			fmt.Sprintf("was %s, and is now %s", spell.Brief(old.constraint.String()), spell.Brief(current.constraint.String())))
 		if d.output && d.name == "additionalProperties" && c.rule == "output-weakened" {
 			// Further properties in an answer take no promise back.
 			c.rule = "added"
@@ -108,7 +96,7 @@ func changes(d difference) []change {
 	case aspectDescription:
 		return []change{{rule: "description-changed", words: "has another description", key: digest(old.text, current.text)}}
 	case aspectCondition:
-		if d.holder == now {
+		if d.owner == now {
 			return []change{{rule: "unclassified", words: "is now there only on some condition"}}
 		}
 		return []change{{rule: "widened", words: "no longer depends on a condition"}}
@@ -117,7 +105,7 @@ func changes(d difference) []change {
 }
 
 func presenceChange(d difference) change {
-	if d.holder == now {
+	if d.owner == now {
 		if d.sides[now].required && !d.output {
 			return change{rule: "required-added", words: "is new, and required"}
 		}
@@ -137,8 +125,8 @@ func presenceChange(d difference) change {
 	case !d.output:
 		c.rule = "property-removed"
 	}
-	if d.twin != "" {
-		c.words += fmt.Sprintf("; was it renamed to %q?", d.twin)
+	if d.nearMiss != "" {
+		c.words += fmt.Sprintf("; was it renamed to %q?", d.nearMiss)
 	}
 	return c
 }
@@ -146,7 +134,7 @@ func presenceChange(d difference) change {
 func enumChanges(d difference) []change {
 	old, current := d.sides[before], d.sides[now]
 	withKey := func(e effect, words string, members []string) change {
-		c := judged(d, e, "enum-narrowed", words+spell.List(members, shownMembers))
+		c := classify(d, e, "enum-narrowed", words+spell.List(members, shownMembers))
 		c.key = setKey(members)
 		return c
 	}
@@ -197,16 +185,16 @@ func constraintEffect(keyword string, old, current schema.Constraint) effect {
 	return widens
 }
 
-// change places a finding in the current source, where it can be mended, and
+// change places a finding in the current source, where it can be fixed, and
 // relates it to the old. What was removed has no line left, so its list stands in.
 func (p surfacePair) change(d difference, c change) rules.Finding {
-	finding := p.finding(d, now, "diff/"+c.rule, d.thing()+" "+c.words, "as it is in "+p[before].Name)
+	finding := p.finding(d, now, "diff/"+c.rule, d.description()+" "+c.words, "as it is in "+p[before].Name)
 	finding.Key = c.key
-	if d.holder == now && (d.aspect == aspectTool || d.aspect == aspectAction || d.aspect == aspectProperty || d.aspect == aspectOutput) {
+	if d.owner == now && (d.aspect == aspectTool || d.aspect == aspectAction || d.aspect == aspectProperty || d.aspect == aspectOutput) {
 		finding.Related = nil
 	}
 	// A snapshot shows what was served under one set of flags, so it may well lack what depends on them.
-	if d.conditional && d.holder == before && finding.Severity == rules.Error && p[now].IsSnapshot {
+	if d.conditional && d.owner == before && finding.Severity == rules.Error && p[now].IsSnapshot {
 		finding.Severity = rules.Note
 		finding.Message += "; this depends on a condition"
 	}

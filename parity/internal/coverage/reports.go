@@ -1,4 +1,4 @@
-package parity
+package coverage
 
 import (
 	"cmp"
@@ -46,20 +46,20 @@ func (c *cover) readReports(suites []*suite.Suite) error {
 			continue
 		}
 		for _, result := range reports[name].Results {
-			run := newCall(first[name], result.Node, c.CoverOptions)
+			run := newCall(first[name], result.Node, c.Options)
 			cases := run.casesAmong(written)
 			for _, testCase := range cases {
 				ran[testCase] = true
 			}
-			c.judge(result, run, cases)
+			c.classifyResult(result, run, cases)
 		}
 		c.staleReport(name, reports[name], ran)
 	}
 	return nil
 }
 
-// judge decides what one result proves. The cases are those that it may be a run of.
-func (c *cover) judge(result suite.Result, call *call, cases []*call) {
+// classifyResult decides what one result proves. The cases are those that it may be a run of.
+func (c *cover) classifyResult(result suite.Result, call *call, cases []*call) {
 	is := func(flag *bool, want bool) bool { return flag != nil && *flag == want }
 	refused := is(result.ResponseSuccess, false) || is(result.ResponseIsError, true)
 	rule, complaint := "params/case-failed", ""
@@ -67,7 +67,7 @@ func (c *cover) judge(result suite.Result, call *call, cases []*call) {
 	case result.Status != suite.Passed:
 		complaint = fmt.Sprintf("has the status %q in the newest run", result.Status)
 		if result.Detail != "" {
-			complaint += ": " + brief(result.Detail)
+			complaint += ": " + spell.Brief(result.Detail)
 		}
 	case refused:
 		c.live.handled[call.tool.Str()]++
@@ -128,26 +128,24 @@ func (c *cover) staleReport(name string, report *suite.RunReport, ran map[*call]
 	c.report(finding)
 }
 
-func (l *liveTally) ofTool(result *ToolCoverage, suites []*suite.Suite) {
+func (l *liveTally) ofTool(tool string, suites []*suite.Suite) *Runs {
 	var missing []string
 	for _, s := range suites {
 		if slices.Contains(l.missing, s.Name) {
 			missing = append(missing, s.Name)
 		}
 	}
-	result.MissingLiveReports = sortedSet(missing)
-	result.FailedLiveCases, result.HandledFailureLiveCases = new(l.failed[result.Tool]), new(l.handled[result.Tool])
+	return &Runs{MissingReports: sortedSet(missing), Failed: l.failed[tool], HandledFailures: l.handled[tool]}
 }
 
-func (l *liveTally) total(totals *CoverageTotals, scope Options) {
-	sum := func(byTool map[string]int) *int {
-		total := 0
+func (l *liveTally) total(includes func(tool string) bool) *Runs {
+	sum := func(byTool map[string]int) (total int) {
 		for tool, count := range byTool {
-			if scope.includes(tool) {
+			if includes(tool) {
 				total += count
 			}
 		}
-		return &total
+		return total
 	}
-	totals.MissingLiveReports, totals.FailedLiveCases, totals.HandledFailureLiveCases = new(len(l.missing)), sum(l.failed), sum(l.handled)
+	return &Runs{MissingReports: l.missing, Failed: sum(l.failed), HandledFailures: sum(l.handled)}
 }

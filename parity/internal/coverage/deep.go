@@ -1,4 +1,4 @@
-package parity
+package coverage
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 
 // deep reports the nested properties and enum members that no case uses.
 func (t *toolCover) deep() {
-	if len(t.doubtful) > 0 || slices.ContainsFunc(t.calls, func(c *call) bool { return c.parametersGap != nil }) {
+	if len(t.ofUnknownTool) > 0 || slices.ContainsFunc(t.calls, func(c *call) bool { return c.parametersGap != nil }) {
 		return
 	}
 	for _, property := range t.input.Properties().List {
@@ -34,8 +34,8 @@ func (t *toolCover) below(subject string, s *schema.Schema, sent []*jsontree.Nod
 	if enum := s.Enum(); enum != nil {
 		for _, member := range enum.Members {
 			if !slices.ContainsFunc(sent, func(value *jsontree.Node) bool { return jsontree.Equal(value, member) }) {
-				t.gap("params/value-untested", subject+"="+schema.Label(member), member.At,
-					fmt.Sprintf("%s sends %s for %s", t.noCase(), member, describe(t.tool.Name, subject)))
+				t.untested("params/value-untested", subject+"="+schema.Label(member), member.At,
+					fmt.Sprintf("%s sends %s for %s", t.noCase(), member, schema.Describe(t.tool.Name, subject)))
 			}
 		}
 	}
@@ -48,7 +48,7 @@ func (t *toolCover) below(subject string, s *schema.Schema, sent []*jsontree.Nod
 		}
 		path := subject + "." + property.Name
 		if len(parts) == 0 {
-			t.gap("params/nested-untested", path, property.At, fmt.Sprintf("%s sends %s", t.noCase(), describe(t.tool.Name, path)))
+			t.untested("params/nested-untested", path, property.At, fmt.Sprintf("%s sends %s", t.noCase(), schema.Describe(t.tool.Name, path)))
 		}
 		t.below(path, property.Schema(), parts)
 	}

@@ -1,4 +1,6 @@
-package parity
+// Package compare walks two surfaces side by side, and words their differences
+// as mismatches between peers or as changes over time.
+package compare
 
 import (
 	"fmt"
@@ -18,12 +20,19 @@ const (
 	maxRepeats = 100
 )
 
+// Options narrow a comparison, as parity.Options do.
+type Options struct {
+	Discriminator           string
+	Includes                func(tool string) bool
+	NamesOnly, Descriptions bool
+}
+
 // A walk finds the differences between two surfaces.
 type walk struct {
 	Options
-	// forCallers also compares what matters only over time: the types that both
+	// isDiff also compares what matters only over time: the types that both
 	// sides share when their sets differ, and whether a thing became conditional.
-	forCallers bool
+	isDiff bool
 
 	differences []difference
 	hints       spell.Budget
@@ -31,9 +40,9 @@ type walk struct {
 	tool   string
 	output bool
 	budget int
-	// References lead to the same pair of schemas again. The pairs in above are
+	// References lead to the same pair of schemas again. The pairs in active are
 	// being compared, and repeats counts how often each has been.
-	above   map[string]bool
+	active  map[string]bool
 	repeats map[string]int
 }
 
@@ -43,9 +52,9 @@ func (w *walk) add(d difference) {
 }
 
 // oneSided records a thing that one side has at a place, and that belongs at another on the other side.
-func oneSided(what aspect, subject, name string, holder int, at, belongs source.Span) difference {
-	d := difference{aspect: what, subject: subject, name: name, holder: holder}
-	d.sides[holder].at, d.sides[1-holder].at = at, belongs
+func oneSided(what aspect, subject, name string, owner int, at, belongs source.Span) difference {
+	d := difference{aspect: what, subject: subject, name: name, owner: owner}
+	d.sides[owner].at, d.sides[1-owner].at = at, belongs
 	return d
 }
 
@@ -57,18 +66,18 @@ func (w *walk) surfaces(sides [2]*extract.Surface) {
 			byName[i][tool.Name] = tool
 		}
 	}
-	for holder, surface := range sides {
-		other := sides[1-holder]
-		othersOwn := slices.DeleteFunc(other.Names(), func(name string) bool { return byName[holder][name] != nil })
+	for owner, surface := range sides {
+		other := sides[1-owner]
+		onlyOthers := slices.DeleteFunc(other.Names(), func(name string) bool { return byName[owner][name] != nil })
 		for _, tool := range surface.Tools {
 			w.tool, w.output = tool.Name, false
-			switch counterpart := byName[1-holder][tool.Name]; {
-			case !w.includes(tool.Name):
-			case counterpart != nil && holder == left:
+			switch counterpart := byName[1-owner][tool.Name]; {
+			case !w.Includes(tool.Name):
+			case counterpart != nil && owner == left:
 				w.tools([2]*extract.Tool{tool, counterpart})
 			case counterpart == nil && !other.Partial:
-				d := oneSided(aspectTool, tool.Name, tool.Name, holder, tool.Definition.Get("name").At, source.Span{})
-				d.conditional, d.twin = tool.Conditional, w.hints.Nearest(tool.Name, othersOwn)
+				d := oneSided(aspectTool, tool.Name, tool.Name, owner, tool.Definition.Get("name").At, source.Span{})
+				d.conditional, d.nearMiss = tool.Conditional, w.hints.Nearest(tool.Name, onlyOthers)
 				w.add(d)
 			}
 		}
@@ -99,16 +108,16 @@ func (w *walk) tools(tools [2]*extract.Tool) {
 		w.root(subject, [2]*schema.Schema{schema.New(outputs[left]), schema.New(outputs[right])})
 		return
 	}
-	for holder, output := range outputs {
-		if output != nil && w.forCallers {
-			w.add(oneSided(aspectOutput, subject, "", holder, output.At, names[1-holder]))
+	for owner, output := range outputs {
+		if output != nil && w.isDiff {
+			w.add(oneSided(aspectOutput, subject, "", owner, output.At, names[1-owner]))
 		}
 	}
 }
 
 // root compares two whole schemas. Both are of objects, whether or not they say so.
 func (w *walk) root(subject string, pair [2]*schema.Schema) {
-	w.budget, w.above, w.repeats = maxComparisons, map[string]bool{}, map[string]int{}
+	w.budget, w.active, w.repeats = maxComparisons, map[string]bool{}, map[string]int{}
 	if !w.readable(subject, pair) {
 		return
 	}
@@ -118,7 +127,7 @@ func (w *walk) root(subject string, pair [2]*schema.Schema) {
 		w.types(subject, pair)
 		return
 	}
-	w.above[pair[left].Identity()+pair[right].Identity()] = true
+	w.active[pair[left].Identity()+pair[right].Identity()] = true
 	w.constraints(subject, pair, schema.Object, true)
 	w.objects(subject, pair, !w.output)
 }
@@ -136,17 +145,17 @@ func (w *walk) actionsOnly(inputs [2]*schema.Schema) {
 
 func (w *walk) actions(subject string, enums [2]*schema.Enum) {
 	own := ownMembers(enums)
-	for holder, members := range own {
-		if enums[1-holder].Open {
+	for owner, members := range own {
+		if enums[1-owner].Open {
 			continue
 		}
-		othersOwn := labels(own[1-holder])
+		onlyOthers := labels(own[1-owner])
 		for _, member := range members {
 			name := schema.Label(member)
-			d := oneSided(aspectAction, subject+"="+name, name, holder, member.At, enums[1-holder].At)
-			d.conditional, d.twin = member.Conditional, w.hints.Nearest(name, othersOwn)
-			if d.twin != "" {
-				d.sides[1-holder].at = own[1-holder][slices.Index(othersOwn, d.twin)].At
+			d := oneSided(aspectAction, subject+"="+name, name, owner, member.At, enums[1-owner].At)
+			d.conditional, d.nearMiss = member.Conditional, w.hints.Nearest(name, onlyOthers)
+			if d.nearMiss != "" {
+				d.sides[1-owner].at = own[1-owner][slices.Index(onlyOthers, d.nearMiss)].At
 			}
 			w.add(d)
 		}
@@ -156,10 +165,10 @@ func (w *walk) actions(subject string, enums [2]*schema.Enum) {
 
 // ownMembers returns, for each side, the members that the other is not known to have.
 func ownMembers(enums [2]*schema.Enum) (own [2][]*jsontree.Node) {
-	for holder, enum := range enums {
+	for owner, enum := range enums {
 		for _, member := range enum.Members {
-			if !enums[1-holder].Has(member) {
-				own[holder] = append(own[holder], member)
+			if !enums[1-owner].Has(member) {
+				own[owner] = append(own[owner], member)
 			}
 		}
 	}
@@ -169,20 +178,20 @@ func ownMembers(enums [2]*schema.Enum) (own [2][]*jsontree.Node) {
 func labels(members []*jsontree.Node) []string { return (&schema.Enum{Members: members}).Labels() }
 
 func (w *walk) conditionalMembers(subject string, enums [2]*schema.Enum) {
-	if !w.forCallers {
+	if !w.isDiff {
 		return
 	}
 	for _, member := range enums[left].Members {
-		if twin := enums[right].Member(member); twin != nil {
-			w.condition(subject+"="+schema.Label(member), [2]bool{member.Conditional, twin.Conditional}, [2]source.Span{member.At, twin.At})
+		if counterpart := enums[right].Member(member); counterpart != nil {
+			w.condition(subject+"="+schema.Label(member), [2]bool{member.Conditional, counterpart.Conditional}, [2]source.Span{member.At, counterpart.At})
 		}
 	}
 }
 
 func (w *walk) condition(subject string, conditional [2]bool, at [2]source.Span) {
-	for holder := range conditional {
-		if w.forCallers && conditional[holder] && !conditional[1-holder] {
-			w.add(oneSided(aspectCondition, subject, "", holder, at[holder], at[1-holder]))
+	for owner := range conditional {
+		if w.isDiff && conditional[owner] && !conditional[1-owner] {
+			w.add(oneSided(aspectCondition, subject, "", owner, at[owner], at[1-owner]))
 		}
 	}
 }
@@ -199,7 +208,7 @@ func (w *walk) descriptions(subject string, texts [2]*jsontree.Node, fallback [2
 		}
 	}
 	if texts[left] == nil {
-		d.holder = right
+		d.owner = right
 	}
 	w.add(d)
 }
@@ -208,9 +217,9 @@ func (w *walk) descriptions(subject string, texts [2]*jsontree.Node, fallback [2
 // not is a limit of the walk, no surface has reported it, so the walk does.
 func (w *walk) readable(subject string, pair [2]*schema.Schema) bool {
 	w.budget--
-	for holder, s := range pair {
-		if s.TooLarge || w.budget == 0 && holder == left {
-			d := oneSided(aspectUnread, subject, "", holder, s.At, pair[1-holder].At)
+	for owner, s := range pair {
+		if s.TooLarge || w.budget == 0 && owner == left {
+			d := oneSided(aspectUnresolved, subject, "", owner, s.At, pair[1-owner].At)
 			d.gap = &jsontree.Gap{At: s.At, Reason: fmt.Sprintf("its unions and references expand past the limit of %d parts", maxComparisons)}
 			w.add(d)
 		}

@@ -1,4 +1,4 @@
-package parity
+package compare
 
 import (
 	"audit/internal/jsontree"
@@ -19,8 +19,8 @@ const (
 	aspectRequired
 	aspectConstraint
 	aspectDescription
-	aspectCondition // one side has the thing only on some condition
-	aspectUnread    // the sides could not be compared here
+	aspectCondition  // one side has the thing only on some condition
+	aspectUnresolved // the sides could not be compared here
 )
 
 // The two sides of a comparison, as indexes.
@@ -35,14 +35,14 @@ type difference struct {
 	tool, subject string
 	// name is that of the action, property or keyword.
 	name string
-	// holder is the side that has the thing, and so where the finding lies.
-	holder int
+	// owner is the side that has the thing, and so where the finding lies.
+	owner int
 	// conditional is true when the sides differ on some paths only.
 	conditional bool
 	// output is true within an output schema.
 	output bool
-	// twin is a name that only the other side has, and that this one may be a misspelling of.
-	twin string
+	// nearMiss is a name that only the other side has, and that this one may be a misspelling of.
+	nearMiss string
 	// gap says why the sides could not be compared.
 	gap   *jsontree.Gap
 	sides [2]side
@@ -60,4 +60,4 @@ type side struct {
 	text    string
 }
 
-func (d *difference) other() int { return 1 - d.holder }
+func (d *difference) other() int { return 1 - d.owner }

@@ -1,4 +1,6 @@
-package parity
+// Package lint finds what in a tool list breaks the protocol, contradicts
+// itself, or is refused by a known client.
+package lint
 
 import (
 	"fmt"
@@ -19,13 +21,11 @@ const (
 	maxPortableLength = 64
 )
 
-// Lint returns what in a surface breaks the protocol, contradicts itself, or is
-// refused by a known client, together with the findings of reading the surface.
-// Of the options it heeds Tools.
-func Lint(surface *extract.Surface, options Options) []rules.Finding {
-	findings := options.ofReading(surface)
+// Surface checks the tools that includes selects.
+func Surface(surface *extract.Surface, includes func(tool string) bool) []rules.Finding {
+	var findings []rules.Finding
 	for _, tool := range surface.Tools {
-		if options.includes(tool.Name) {
+		if includes(tool.Name) {
 			l := &linter{tool: tool}
 			l.name()
 			l.input()
@@ -33,7 +33,6 @@ func Lint(surface *extract.Surface, options Options) []rules.Finding {
 			findings = append(findings, l.findings...)
 		}
 	}
-	rules.Sort(findings)
 	return findings
 }
 
@@ -45,7 +44,7 @@ type linter struct {
 
 // report adds a finding whose message is the subject in words, and then the complaint.
 func (l *linter) report(rule, subject string, at source.Span, complaint string, args ...any) {
-	finding := rules.New(rule, subject, l.tool.At, describe(l.tool.Name, subject)+" "+fmt.Sprintf(complaint, args...))
+	finding := rules.New(rule, subject, l.tool.At, schema.Describe(l.tool.Name, subject)+" "+fmt.Sprintf(complaint, args...))
 	if at.File != nil {
 		finding.Position = at.Position()
 	}
@@ -133,11 +132,11 @@ func isCondition(subject string) bool {
 // validity finds what JSON Schema does not allow, and where a schema contradicts itself.
 func (l *linter) validity(node *jsontree.Node, subject string) {
 	if !node.Is(jsontree.Object) && !node.Is(jsontree.Bool) && !node.Is(jsontree.Unknown) && node != l.root {
-		l.report("schema/invalid-keyword", subject, node.At, "must be a schema such as {\"type\": \"string\"}, but is %s", brief(node.String()))
+		l.report("schema/invalid-keyword", subject, node.At, "must be a schema such as {\"type\": \"string\"}, but is %s", spell.Brief(node.String()))
 	}
 	for _, keyword := range node.Members {
 		if want := wantedValue(keyword); want != "" {
-			l.report("schema/invalid-keyword", subject, keyword.Value.At, "has %s for `%s`, which takes %s", brief(keyword.Value.String()), keyword.Key, want)
+			l.report("schema/invalid-keyword", subject, keyword.Value.At, "has %s for `%s`, which takes %s", spell.Brief(keyword.Value.String()), keyword.Key, want)
 			l.findings[len(l.findings)-1].Key = keyword.Key
 		}
 	}
@@ -153,7 +152,7 @@ func (l *linter) validity(node *jsontree.Node, subject string) {
 	}
 	for _, member := range members {
 		if rejection := meaning.Reject(member); rejection != nil {
-			l.report("schema/enum-member-rejected", subject, member.At, "rejects the member %s of its own enum: it %s", brief(member.String()), rejection.Reason)
+			l.report("schema/enum-member-rejected", subject, member.At, "rejects the member %s of its own enum: it %s", spell.Brief(member.String()), rejection.Reason)
 			l.findings[len(l.findings)-1].Subject += "=" + schema.Label(member)
 		}
 	}

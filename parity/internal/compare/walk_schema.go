@@ -1,4 +1,4 @@
-package parity
+package compare
 
 import (
 	"fmt"
@@ -19,19 +19,19 @@ func (w *walk) schemas(subject string, pair [2]*schema.Schema, selector bool) {
 	// Only a reference can lead to the same pair again.
 	if !pair[left].IsPlain() || !pair[right].IsPlain() {
 		id := pair[left].Identity() + pair[right].Identity()
-		if w.above[id] || w.repeats[id] >= maxRepeats {
+		if w.active[id] || w.repeats[id] >= maxRepeats {
 			return
 		}
-		w.above[id] = true
+		w.active[id] = true
 		defer func(found int) {
-			delete(w.above, id)
+			delete(w.active, id)
 			if w.repeats[id]++; len(w.differences) == found {
 				w.repeats[id] = maxRepeats // they agree, and will again
 			}
 		}(len(w.differences))
 	}
 	shared, agree := w.types(subject, pair)
-	if !agree && (!w.forCallers || shared == 0) {
+	if !agree && (!w.isDiff || shared == 0) {
 		return
 	}
 	if !agree {
@@ -78,10 +78,10 @@ func (w *walk) enums(subject string, pair [2]*schema.Schema, selector bool) {
 		return
 	case enums[left] == nil || enums[right] == nil:
 		if enums[left] == nil {
-			d.holder = right
+			d.owner = right
 		}
-		enum := enums[d.holder]
-		d.sides[d.holder] = side{at: enum.At, limited: true, only: enum.Labels()}
+		enum := enums[d.owner]
+		d.sides[d.owner] = side{at: enum.At, limited: true, only: enum.Labels()}
 		d.sides[d.other()].at = pair[d.other()].At
 		d.conditional = enum.Conditional
 		w.add(d)
@@ -91,17 +91,17 @@ func (w *walk) enums(subject string, pair [2]*schema.Schema, selector bool) {
 		return
 	}
 	w.conditionalMembers(subject, enums)
-	for holder, members := range ownMembers(enums) {
-		d.sides[holder] = side{at: enums[holder].At, limited: true}
-		if len(members) > 0 && !enums[1-holder].Open {
-			d.sides[holder].at, d.sides[holder].only = members[0].At, labels(members)
+	for owner, members := range ownMembers(enums) {
+		d.sides[owner] = side{at: enums[owner].At, limited: true}
+		if len(members) > 0 && !enums[1-owner].Open {
+			d.sides[owner].at, d.sides[owner].only = members[0].At, labels(members)
 			d.conditional = d.conditional && !slices.ContainsFunc(members, func(m *jsontree.Node) bool { return !m.Conditional })
 		}
 	}
 	if len(d.sides[left].only) == 0 {
-		d.holder = right
+		d.owner = right
 	}
-	if len(d.sides[d.holder].only) > 0 {
+	if len(d.sides[d.owner].only) > 0 {
 		w.add(d)
 	}
 }
@@ -127,14 +127,14 @@ func (w *walk) constraints(subject string, pair [2]*schema.Schema, types schema.
 			sides:       [2]side{{at: a.At.Or(pair[left].At), constraint: a}, {at: b.At.Or(pair[right].At), constraint: b}},
 		}
 		if len(a.Values) == 0 || a.Gap == nil && b.Gap != nil {
-			d.holder = right
+			d.owner = right
 		}
-		switch d.gap = d.sides[d.holder].constraint.Gap; {
+		switch d.gap = d.sides[d.owner].constraint.Gap; {
 		case d.gap == nil && a.String() != b.String():
 			w.add(d)
 		case d.gap != nil && keyword == "default":
 			// The surface lets an unknown default pass, since it limits nothing.
-			d.aspect = aspectUnread
+			d.aspect = aspectUnresolved
 			w.add(d)
 		}
 	}

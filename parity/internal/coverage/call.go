@@ -1,4 +1,4 @@
-package parity
+package coverage
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"audit/internal/jsontree"
 	"audit/internal/schema"
 	"audit/internal/source"
+	"audit/internal/spell"
 	"audit/internal/suite"
 	"audit/rules"
 )
@@ -31,12 +32,12 @@ type call struct {
 	expectsSuccess bool
 	// provesParameters is false for a call that was answered with a failure.
 	provesParameters bool
-	// isStandIn marks a call that stands for cases which could not be read.
-	isStandIn bool
+	// isUnread marks a call that stands for cases which could not be read.
+	isUnread bool
 }
 
 // newCall reads a case or a result, which spell a call alike.
-func newCall(from *suite.Suite, node *jsontree.Node, options CoverOptions) *call {
+func newCall(from *suite.Suite, node *jsontree.Node, options Options) *call {
 	c := &call{suite: from, at: node.At, scenario: node.Get("scenario").Str(), conditional: node.Conditional, provesParameters: true}
 	c.tool, c.toolGap = knownPart(node.Get("toolName"), node.Gap)
 
@@ -121,7 +122,7 @@ func (c *call) title() string {
 	if c.scenario == "" {
 		return "this case"
 	}
-	return "case " + strconv.Quote(brief(c.scenario))
+	return "case " + strconv.Quote(spell.Brief(c.scenario))
 }
 
 // finding returns a finding about the case. Its scenario tells it from its neighbours in a baseline.

@@ -1,4 +1,4 @@
-package parity
+package coverage
 
 import (
 	"fmt"
@@ -19,27 +19,23 @@ type toolCover struct {
 	tool  *extract.Tool
 	input *schema.Schema
 	// written are the suites' calls of the tool, and calls those that are evidence.
-	// The doubtful ones are of an unknown tool, which may be this one.
-	written, calls, doubtful []*call
+	// A call of an unknown tool may be one of this tool too.
+	written, calls, ofUnknownTool []*call
 
 	suites []*suite.Suite
-	result ToolCoverage
+	result Tool
 }
 
 func (t *toolCover) count() {
 	t.suites = suitesOf(t.written)
-	t.result = ToolCoverage{
-		Tool:           t.tool.Name,
-		CoverageCounts: CoverageCounts{TestSuites: len(t.suites), StaticTestCases: len(t.written)},
-		Actions:        []ActionCoverage{},
-	}
+	t.result = Tool{Name: t.tool.Name, Suites: len(t.suites), Cases: len(t.written)}
 	if len(t.suites) > 0 {
-		t.result.Suite = t.suites[0].Path
+		t.result.MainSuite = t.suites[0].Path
 	}
 	if actions := t.input.Actions(t.Discriminator); actions != nil {
 		t.actions(actions)
-	} else if len(t.calls)+len(t.doubtful) == 0 {
-		t.gap("params/tool-untested", t.tool.Name, t.tool.Definition.Get("name").At, fmt.Sprintf("%s calls tool %q", t.noCase(), t.tool.Name))
+	} else if len(t.calls)+len(t.ofUnknownTool) == 0 {
+		t.untested("params/tool-untested", t.tool.Name, t.tool.Definition.Get("name").At, fmt.Sprintf("%s calls tool %q", t.noCase(), t.tool.Name))
 	}
 	for _, c := range t.written {
 		if c.expectsSuccess {
@@ -52,7 +48,7 @@ func (t *toolCover) count() {
 		t.deep()
 	}
 	if t.live != nil {
-		t.live.ofTool(&t.result, t.suites)
+		t.result.Runs = t.live.ofTool(t.tool.Name, t.suites)
 	}
 	r := &t.result
 	for _, names := range []*[]string{&r.MissingActions, &r.ExtraActions, &r.MissingOptionalParameters, &r.FailureOnlyOptionalParameters, &r.ExtraParameters} {
@@ -73,8 +69,8 @@ func (t *toolCover) noCase() string {
 	return "no case"
 }
 
-// gap reports something untested where it is declared, and names the suite where a case belongs.
-func (t *toolCover) gap(rule, subject string, at source.Span, message string) {
+// untested reports a thing where it is declared, and names the suite where a case belongs.
+func (t *toolCover) untested(rule, subject string, at source.Span, message string) {
 	finding := rules.New(rule, subject, at.Position(), message)
 	finding.Tool = t.tool.Name
 	if len(t.suites) > 0 {
@@ -99,7 +95,7 @@ func (t *toolCover) undeclared(rule, subject string, at, list source.Span, messa
 
 // anyCall reports whether a call that is, or may be, of this tool passes a test.
 func (t *toolCover) anyCall(test func(*call) bool) bool {
-	return slices.ContainsFunc(t.calls, test) || slices.ContainsFunc(t.doubtful, test)
+	return slices.ContainsFunc(t.calls, test) || slices.ContainsFunc(t.ofUnknownTool, test)
 }
 
 func (t *toolCover) actions(declared *schema.Enum) {
@@ -117,7 +113,7 @@ func (t *toolCover) actions(declared *schema.Enum) {
 		}
 		byAction[name] = append(byAction[name], c)
 	}
-	t.result.DeclaredActions, t.result.TestedActions = len(declared.Members), len(byAction)
+	t.result.TestedActions = len(byAction)
 	unread := t.anyCall(func(c *call) bool { return c.actionGap != nil })
 	for _, member := range declared.Members {
 		name := schema.Label(member)
@@ -125,13 +121,13 @@ func (t *toolCover) actions(declared *schema.Enum) {
 		for _, c := range byAction[name] {
 			combinations = append(combinations, c.combination())
 		}
-		t.result.Actions = append(t.result.Actions, ActionCoverage{name, len(byAction[name]), sortedSet(combinations)})
-		if len(byAction[name]) == 0 && !unread && !slices.ContainsFunc(t.doubtful, func(c *call) bool { return c.actionName() == name }) {
+		t.result.Actions = append(t.result.Actions, Action{name, len(byAction[name]), sortedSet(combinations)})
+		if len(byAction[name]) == 0 && !unread && !slices.ContainsFunc(t.ofUnknownTool, func(c *call) bool { return c.actionName() == name }) {
 			t.result.MissingActions = append(t.result.MissingActions, name)
-			t.gap("params/action-untested", prefix+name, member.At, fmt.Sprintf("%s calls action %q of tool %q", t.noCase(), name, t.tool.Name))
+			t.untested("params/action-untested", prefix+name, member.At, fmt.Sprintf("%s calls action %q of tool %q", t.noCase(), name, t.tool.Name))
 		}
 	}
-	slices.SortFunc(t.result.Actions, func(a, b ActionCoverage) int { return strings.Compare(a.Action, b.Action) })
+	slices.SortFunc(t.result.Actions, func(a, b Action) int { return strings.Compare(a.Action, b.Action) })
 }
 
 func (t *toolCover) optionalParameters() {
@@ -153,7 +149,7 @@ func (t *toolCover) optionalParameters() {
 			t.result.CoveredOptionalParameters++
 			continue
 		}
-		if unread || slices.ContainsFunc(t.doubtful, func(c *call) bool { return c.parameter(name) != nil }) {
+		if unread || slices.ContainsFunc(t.ofUnknownTool, func(c *call) bool { return c.parameter(name) != nil }) {
 			continue
 		}
 		t.result.MissingOptionalParameters = append(t.result.MissingOptionalParameters, name)
@@ -162,7 +158,7 @@ func (t *toolCover) optionalParameters() {
 			t.result.FailureOnlyOptionalParameters = append(t.result.FailureOnlyOptionalParameters, name)
 			message = fmt.Sprintf("the optional parameter %q of tool %q was only ever answered with a failure", name, t.tool.Name)
 		}
-		t.gap("params/optional-untested", t.tool.Name+"."+name, property.At, message)
+		t.untested("params/optional-untested", t.tool.Name+"."+name, property.At, message)
 	}
 }
 

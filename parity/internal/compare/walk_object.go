@@ -1,4 +1,4 @@
-package parity
+package compare
 
 import (
 	"cmp"
@@ -26,26 +26,26 @@ func (w *walk) objects(subject string, pair [2]*schema.Schema, top bool) {
 
 func (w *walk) properties(subject string, pair [2]*schema.Schema, top bool) {
 	all := [2]*schema.Properties{pair[left].Properties(), pair[right].Properties()}
-	for holder, properties := range all {
-		others := all[1-holder]
-		othersOwn := slices.DeleteFunc(others.Names(), func(name string) bool { return properties.Get(name) != nil })
+	for owner, properties := range all {
+		others := all[1-owner]
+		onlyOthers := slices.DeleteFunc(others.Names(), func(name string) bool { return properties.Get(name) != nil })
 		for _, property := range properties.List {
 			path := subject + "." + property.Name
 			switch counterpart := others.Get(property.Name); {
-			case counterpart != nil && holder == left:
+			case counterpart != nil && owner == left:
 				w.property(path, [2]*schema.Property{property, counterpart}, top && property.Name == w.Discriminator)
 			case counterpart == nil && !others.Open:
-				d := oneSided(aspectProperty, path, property.Name, holder, property.At, others.At)
-				d.conditional, d.twin = property.Conditional, w.hints.Nearest(property.Name, othersOwn)
-				if d.twin != "" {
-					d.sides[1-holder].at = others.Get(d.twin).At
+				d := oneSided(aspectProperty, path, property.Name, owner, property.At, others.At)
+				d.conditional, d.nearMiss = property.Conditional, w.hints.Nearest(property.Name, onlyOthers)
+				if d.nearMiss != "" {
+					d.sides[1-owner].at = others.Get(d.nearMiss).At
 				}
-				d.sides[holder].required = property.Requirement == schema.Required || property.Requirement == schema.SometimesRequired
+				d.sides[owner].required = property.Requirement == schema.Required || property.Requirement == schema.SometimesRequired
 				w.add(d)
 			}
 		}
 	}
-	if w.forCallers {
+	if w.isDiff {
 		w.undeclaredRequirements(subject, pair, all)
 	}
 }
@@ -58,7 +58,7 @@ func (w *walk) property(subject string, pair [2]*schema.Property, selector bool)
 		// A shared schema may be written far from the property, so point at the keys.
 		mismatch := &w.differences[first]
 		mismatch.sides[left].at, mismatch.sides[right].at = keys[left], keys[right]
-		if !w.forCallers {
+		if !w.isDiff {
 			return
 		}
 	}
@@ -68,11 +68,11 @@ func (w *walk) property(subject string, pair [2]*schema.Property, selector bool)
 	if needs[left] == needs[right] || slices.Contains(needs[:], schema.RequirementUnknown) {
 		return
 	}
-	holder := left
+	owner := left
 	if needs[left] == schema.Optional || needs[right] == schema.Required {
-		holder = right
+		owner = right
 	}
-	d := oneSided(aspectRequired, subject, pair[holder].Name, holder, pair[holder].RequiredAt.Or(keys[holder]), keys[1-holder])
+	d := oneSided(aspectRequired, subject, pair[owner].Name, owner, pair[owner].RequiredAt.Or(keys[owner]), keys[1-owner])
 	d.conditional = slices.Contains(needs[:], schema.SometimesRequired)
 	w.add(d)
 }
@@ -80,14 +80,14 @@ func (w *walk) property(subject string, pair [2]*schema.Property, selector bool)
 // undeclaredRequirements finds names that one side requires and neither declares.
 func (w *walk) undeclaredRequirements(subject string, pair [2]*schema.Schema, declared [2]*schema.Properties) {
 	names := [2][]*jsontree.Node{pair[left].RequiredNames(), pair[right].RequiredNames()}
-	for holder := range names {
+	for owner := range names {
 		othersRequire := map[string]bool{}
-		for _, name := range names[1-holder] {
+		for _, name := range names[1-owner] {
 			othersRequire[name.Text] = true
 		}
-		for _, name := range names[holder] {
-			if declared[holder].Get(name.Text) == nil && !othersRequire[name.Text] {
-				w.add(oneSided(aspectRequired, subject+"."+name.Text, name.Text, holder, name.At, pair[1-holder].At))
+		for _, name := range names[owner] {
+			if declared[owner].Get(name.Text) == nil && !othersRequire[name.Text] {
+				w.add(oneSided(aspectRequired, subject+"."+name.Text, name.Text, owner, name.At, pair[1-owner].At))
 			}
 		}
 	}
@@ -104,7 +104,7 @@ func (w *walk) alternatives(subject string, pair [2]*schema.Schema, merged int) 
 		}
 		w.differences = append(w.differences[:merged], withoutRepeats(w.differences[merged:])...)
 	}
-	if len(branches[left]) == len(branches[right]) || len(w.differences) > merged && !w.forCallers {
+	if len(branches[left]) == len(branches[right]) || len(w.differences) > merged && !w.isDiff {
 		return
 	}
 	d := difference{aspect: aspectConstraint, subject: subject + ":anyOf", name: "anyOf"}
@@ -122,9 +122,9 @@ func withoutRepeats(differences []difference) []difference {
 	}
 	seen := map[key]bool{}
 	return slices.DeleteFunc(differences, func(d difference) bool {
-		owner, _, _ := strings.Cut(d.subject, "=")
-		repeated := seen[key{d.aspect, d.subject}] || d.aspect == aspectEnum && seen[key{aspectAction, owner}]
-		seen[key{d.aspect, d.subject}], seen[key{d.aspect, owner}] = true, true
+		property, _, _ := strings.Cut(d.subject, "=")
+		repeated := seen[key{d.aspect, d.subject}] || d.aspect == aspectEnum && seen[key{aspectAction, property}]
+		seen[key{d.aspect, d.subject}], seen[key{d.aspect, property}] = true, true
 		return repeated
 	})
 }

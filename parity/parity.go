@@ -1,0 +1,93 @@
+// Package parity compares surfaces: with each other, with their own past, with
+// the test cases that should cover them, and with what clients accept.
+//
+// Nothing here reports a part that is unknown as missing or different. The
+// surface's own findings say that it could not be read.
+package parity
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"audit/extract"
+	"audit/parity/internal/compare"
+	"audit/parity/internal/lint"
+	"audit/rules"
+)
+
+// Options narrow a comparison. The zero Options compare everything but descriptions.
+type Options struct {
+	// Discriminator is the property whose enum lists a tool's actions. The default is "action".
+	Discriminator string
+	// Tools, if not empty, names the only tools to look at.
+	Tools []string
+	// NamesOnly compares tools and actions, and no more.
+	NamesOnly bool
+	// Descriptions also compares those.
+	Descriptions bool
+}
+
+const defaultDiscriminator = "action"
+
+// Compare returns where against departs from reference, as parity/* findings,
+// together with the findings of reading the two.
+func Compare(reference, against *extract.Surface, options Options) []rules.Finding {
+	return sorted(options.findingsOf(reference), options.findingsOf(against), compare.Mismatches(reference, against, options.comparison()))
+}
+
+// Diff returns what changed for callers between two states of one surface, as
+// diff/* findings, together with what could not be read of either. It always
+// compares descriptions, unless the options ask for names only.
+func Diff(old, current *extract.Surface, options Options) []rules.Finding {
+	var unresolved []rules.Finding
+	for _, finding := range options.findingsOf(old) {
+		if finding.Rule == "extract/unresolved" {
+			// Its line may be that of a file as it once was.
+			finding.Message = "in " + old.Name + ", " + finding.Message
+			unresolved = append(unresolved, finding)
+		}
+	}
+	return sorted(unresolved, options.extractFindingsOf(current), compare.Changes(old, current, options.comparison()))
+}
+
+// Lint returns what in a surface breaks the protocol, contradicts itself, or is
+// refused by a known client, together with the findings of reading the surface.
+// Of the options it heeds Tools.
+func Lint(surface *extract.Surface, options Options) []rules.Finding {
+	return sorted(options.extractFindingsOf(surface), lint.Surface(surface, options.includes))
+}
+
+func (o Options) comparison() compare.Options {
+	return compare.Options{
+		Discriminator: cmp.Or(o.Discriminator, defaultDiscriminator),
+		Includes:      o.includes,
+		NamesOnly:     o.NamesOnly,
+		Descriptions:  o.Descriptions,
+	}
+}
+
+func (o Options) includes(tool string) bool {
+	return len(o.Tools) == 0 || slices.Contains(o.Tools, tool)
+}
+
+// selected drops the findings about tools that the options leave out.
+func (o Options) selected(findings []rules.Finding) []rules.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f rules.Finding) bool { return f.Tool != "" && !o.includes(f.Tool) })
+}
+
+// findingsOf returns the findings of reading the selected tools of a surface.
+func (o Options) findingsOf(surface *extract.Surface) []rules.Finding {
+	return o.selected(surface.Findings)
+}
+
+// extractFindingsOf is findingsOf without the parity/* findings, for the checks that look at one side.
+func (o Options) extractFindingsOf(surface *extract.Surface) []rules.Finding {
+	return slices.DeleteFunc(o.findingsOf(surface), func(f rules.Finding) bool { return !strings.HasPrefix(f.Rule, "extract/") })
+}
+
+func sorted(lists ...[]rules.Finding) []rules.Finding {
+	findings := slices.Concat(lists...)
+	rules.Sort(findings)
+	return findings
+}
