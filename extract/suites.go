@@ -11,6 +11,7 @@ import (
 	typescript "audit/extract/internal/typescript/discover"
 	"audit/internal/fault"
 	"audit/internal/jsontree"
+	"audit/internal/lang"
 	"audit/internal/parallel"
 	"audit/internal/source"
 	"audit/internal/suite"
@@ -74,7 +75,8 @@ func loadSuites(files *source.Set, name string, spec SuiteSpec) ([]*suite.Suite,
 		return dataSuite(files, name, jsontree.Parse)
 	case ".yaml", ".yml":
 		return dataSuite(files, name, jsontree.ParseYAML)
-	case ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx":
+	}
+	if lang.IsScript(name) {
 		return scriptSuites(files, name, spec)
 	}
 	return nil, nil

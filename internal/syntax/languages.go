@@ -3,9 +3,6 @@
 package syntax
 
 import (
-	"path"
-	"strings"
-
 	"github.com/smacker/go-tree-sitter/cpp"
 	"github.com/smacker/go-tree-sitter/csharp"
 	"github.com/smacker/go-tree-sitter/golang"
@@ -13,6 +10,8 @@ import (
 	"github.com/smacker/go-tree-sitter/python"
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
+
+	"audit/internal/lang"
 )
 
 // The grammars.
@@ -28,21 +27,11 @@ var (
 
 // LanguageOf returns the grammar for a file name, or nil.
 func LanguageOf(name string) *Language {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".inc":
-		return CPP
-	case ".cs":
-		return CSharp
-	case ".go":
-		return Go
-	case ".js", ".mjs", ".cjs", ".jsx":
-		return JavaScript
-	case ".py", ".pyi":
-		return Python
-	case ".tsx":
-		return TSX
-	case ".ts", ".mts", ".cts":
-		return TypeScript
+	name = lang.TypeOf(name).Grammar
+	for _, grammar := range [...]*Language{CPP, CSharp, Go, JavaScript, Python, TSX, TypeScript} {
+		if grammar.Name == name {
+			return grammar
+		}
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"audit/cmd/internal/setup/detect"
 	"audit/extract"
 	"audit/internal/config"
+	"audit/internal/lang"
 	"audit/internal/source"
 )
 
@@ -20,7 +21,7 @@ func RootOf(target string) string {
 	}
 	here, _ := filepath.Abs(".")
 	_, inside := Location{Root: here}.Relative(target)
-	for _, manifest := range []string{"package.json", "CMakeLists.txt"} {
+	for _, manifest := range lang.FixedManifests() {
 		if _, err := os.Stat(manifest); err == nil && inside {
 			return here
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"audit/internal/lang"
 	"audit/internal/lang/cppsource"
 	"audit/internal/lang/mask"
 	"audit/internal/lang/tssource"
@@ -134,7 +135,7 @@ func (r *Resolver) Meant(i Import, roots []string) (string, bool) {
 		return file, true
 	}
 	fits := func(file string) bool {
-		return strings.EqualFold(path.Ext(file), path.Ext(i.Path)) || !isC && mask.LanguageOf(file) >= mask.JavaScript && mask.LanguageOf(file) <= mask.JSX
+		return strings.EqualFold(path.Ext(file), path.Ext(i.Path)) || !isC && lang.IsScript(file)
 	}
 	best, bestScore := "", -1
 	for _, file := range r.byStem()[stemOf(i.Path)] {

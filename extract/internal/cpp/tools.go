@@ -1,7 +1,6 @@
 package cpp
 
 import (
-	"path"
 	"slices"
 
 	"audit/extract/internal/cpp/program"
@@ -9,8 +8,8 @@ import (
 	"audit/extract/internal/listing"
 	"audit/internal/fault"
 	"audit/internal/jsontree"
+	"audit/internal/lang"
 	"audit/internal/parallel"
-	"audit/internal/syntax"
 )
 
 // maxPasses bounds how often evaluation starts again with more files, or with fewer statics trusted.
@@ -24,9 +23,7 @@ const maxPasses = 24
 func Tools(request listing.Request) (listing.Result, error) {
 	request.Register = lastScope(request.Register)
 	// A folder's README may well hold a sample tool.
-	paths := slices.DeleteFunc(slices.Clone(request.Paths), func(name string) bool {
-		return syntax.LanguageOf(name) != syntax.CPP && !slices.Contains([]string{".mm", ".cu", ".cppm", ".ixx", ".tpp", ".def"}, path.Ext(name))
-	})
+	paths := slices.DeleteFunc(slices.Clone(request.Paths), func(name string) bool { return lang.Of(name) != lang.CPP })
 	if len(paths) == 0 {
 		return listing.Result{}, fault.At(request.Place("files"), "none of these files is C++; name the .cpp and .h files that declare the tools")
 	}

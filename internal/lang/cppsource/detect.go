@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"audit/internal/lang"
 	"audit/internal/parallel"
 	"audit/internal/source"
-	"audit/internal/syntax"
 )
 
 // A Guess holds the settings of a surface for what looks like one server.
@@ -26,7 +26,7 @@ type Guess struct {
 // and named. It passes over tests, and files that cannot be read or are not C++.
 func Detect(files *source.Set, paths []string) []Guess {
 	scanned, _ := parallel.Map(paths, func(name string) (*sketch, error) {
-		if syntax.LanguageOf(name) != syntax.CPP || isTest(name) {
+		if lang.Of(name) != lang.CPP || lang.IsTest(name) {
 			return nil, nil
 		}
 		file, err := files.Read(name)
@@ -46,12 +46,6 @@ func Detect(files *source.Set, paths []string) []Guess {
 		}
 	}
 	return guesses
-}
-
-func isTest(name string) bool {
-	name = "/" + strings.ToLower(name)
-	return strings.Contains(name, "/test/") || strings.Contains(name, "/tests/") || strings.Contains(name, "_test.") ||
-		strings.Contains(name, "_tests.") || strings.Contains(name, "/test_")
 }
 
 // classServers finds the servers whose tools are classes: one for each pair of method names in each plugin.
@@ -183,7 +177,7 @@ func commonFolder(files []string) string {
 func globOver(files, paths []string) string {
 	var extensions []string
 	for _, name := range paths {
-		if syntax.LanguageOf(name) == syntax.CPP {
+		if lang.Of(name) == lang.CPP {
 			extensions = append(extensions, path.Ext(name)[1:])
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"audit/internal/lang"
 	"audit/internal/source"
-	"audit/internal/syntax"
 )
 
 // Includes finds included files without knowing the build's include paths. It is safe for concurrent use.
@@ -84,7 +84,7 @@ func (x *Includes) Of(name string) []string {
 func (x *Includes) Sources(header string) []string {
 	var found []string
 	for _, name := range x.byStem()[stem(header)] {
-		if name != header && syntax.LanguageOf(name) == syntax.CPP {
+		if name != header && lang.Of(name) == lang.CPP {
 			found = append(found, name)
 		}
 	}

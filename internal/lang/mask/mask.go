@@ -7,53 +7,31 @@ import (
 	"strings"
 	"unsafe"
 
+	"audit/internal/lang"
 	"audit/internal/source"
 )
 
 // A Language is a family of files that write comments and strings alike.
-type Language uint8
+// Its values are the lexers that the table in package lang names.
+type Language string
 
 // The languages. Other has neither comments nor strings.
 const (
-	Other Language = iota
-	C
-	CSharp
-	Java
-	Go
-	Rust
-	JavaScript // and TypeScript
-	JSX
-	Python
-	Shell
-	YAML
+	Other      Language = ""
+	C          Language = "c"
+	CSharp     Language = "csharp"
+	Java       Language = "java"
+	Go         Language = "go"
+	Rust       Language = "rust"
+	JavaScript Language = "javascript" // and TypeScript
+	JSX        Language = "jsx"
+	Python     Language = "python"
+	Shell      Language = "shell"
+	YAML       Language = "yaml"
 )
 
 // LanguageOf tells a file's language by its name.
-func LanguageOf(name string) Language {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hh", ".hpp", ".hxx", ".inl", ".ipp", ".inc", ".m", ".mm", ".usf", ".ush":
-		return C
-	case ".cs":
-		return CSharp
-	case ".java":
-		return Java
-	case ".go":
-		return Go
-	case ".rs":
-		return Rust
-	case ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts":
-		return JavaScript
-	case ".jsx", ".tsx":
-		return JSX
-	case ".py", ".pyi":
-		return Python
-	case ".sh", ".bash", ".zsh":
-		return Shell
-	case ".yaml", ".yml":
-		return YAML
-	}
-	return Other
-}
+func LanguageOf(name string) Language { return Language(lang.TypeOf(name).Lexer) }
 
 // languageOfFile also knows a script by its first line.
 func languageOfFile(file *source.File) Language {

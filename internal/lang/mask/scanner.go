@@ -26,8 +26,6 @@ func scan(language Language, text string) []Region {
 	s := &scanner{text: text}
 	var marks string
 	switch language {
-	case Other:
-		return nil
 	case C:
 		marks, s.step = `/"'`, (*scanner).c
 	case CSharp:
@@ -48,6 +46,8 @@ func scan(language Language, text string) []Region {
 		marks, s.step = "#\"'<\n", (*scanner).shell
 	case YAML:
 		marks, s.step = `#"'|>`, (*scanner).yaml
+	default:
+		return nil
 	}
 	for _, mark := range []byte(marks + `\`) {
 		s.marks[mark] = true

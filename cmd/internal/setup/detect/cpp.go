@@ -5,9 +5,6 @@ import (
 	"audit/internal/lang/cppsource"
 )
 
-// CppExtensions are those of C++ sources and headers.
-var CppExtensions = []string{".cpp", ".cc", ".cxx", ".h", ".hh", ".hpp", ".hxx"}
-
 // cpp returns a candidate for each family of tool classes, and each program that registers tools.
 func (s search) cpp(paths []string) []candidate {
 	var candidates []candidate

@@ -12,6 +12,7 @@ import (
 
 	"audit/extract"
 	"audit/internal/config"
+	"audit/internal/lang"
 	"audit/internal/parallel"
 	"audit/internal/source"
 	"audit/rules"
@@ -86,12 +87,12 @@ func Surfaces(files *source.Set, scope string, exclude []string, purpose Purpose
 			return s.try("pinned", &config.Surface{Language: "json", Files: []string{Escape(scope)}})
 		}}}), nil
 	}
-	paths = slices.DeleteFunc(paths, func(name string) bool { return roleOf(below(scope, name)) == foreign })
+	paths = slices.DeleteFunc(paths, func(name string) bool { return lang.RoleOf(below(scope, name)) == lang.Foreign })
 	// Examples count only in a tree that has nothing else, such as an SDK's.
-	main := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return roleOf(below(scope, name)) != own })
+	main := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return lang.RoleOf(below(scope, name)) != lang.Product })
 	result := s.evaluate(slices.Concat(s.typeScript(main), s.cpp(main)))
 	if len(result.Servers) == 0 && len(main) < len(paths) {
-		paths = slices.DeleteFunc(paths, func(name string) bool { return roleOf(below(scope, name)) == test })
+		paths = slices.DeleteFunc(paths, func(name string) bool { return lang.RoleOf(below(scope, name)) == lang.Test })
 		result = s.evaluate(slices.Concat(s.typeScript(paths), s.cpp(paths)))
 	}
 	return result, nil

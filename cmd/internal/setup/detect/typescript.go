@@ -12,17 +12,14 @@ import (
 
 	"audit/extract"
 	"audit/internal/config"
+	"audit/internal/lang"
 )
-
-// ScriptExtensions are those of TypeScript and JavaScript.
-var ScriptExtensions = []string{".ts", ".mts", ".cts", ".tsx", ".js", ".mjs", ".cjs", ".jsx"}
 
 // typeScript returns a candidate for each package whose source speaks of tools.
 func (s search) typeScript(paths []string) []candidate {
-	scripts := slices.DeleteFunc(WithExtension(paths, ScriptExtensions...), func(name string) bool {
-		return name != s.scope && slices.ContainsFunc([]string{".test.", ".spec.", ".d.", ".min."}, func(part string) bool {
-			return strings.Contains(path.Base(name), part)
-		})
+	scripts := slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+		isGenerated := strings.Contains(path.Base(name), ".d.") || strings.Contains(path.Base(name), ".min.")
+		return !lang.IsScript(name) || isGenerated && name != s.scope
 	})
 	packages := map[string][]string{}
 	for _, name := range scripts {
@@ -110,21 +107,21 @@ func improves(list, discovered Server) bool {
 
 // discovery returns the settings that look through a package's own source.
 func (s search) discovery(base string, sources, telling []string) *config.Surface {
-	settings := &config.Surface{Language: languageOf(telling[0]), Files: []string{Escape(s.scope)}}
+	settings := &config.Surface{Language: lang.Of(telling[0]).Name, Files: []string{Escape(s.scope)}}
 	if s.files.Has(s.scope) {
 		return settings
 	}
 	// JavaScript beside TypeScript is mostly its output.
-	like := WithExtension(telling, ".ts", ".mts", ".cts", ".tsx")
+	like := WithExtension(telling, lang.Extensions(lang.TypeScript)...)
 	if len(like) == 0 {
 		like = telling
 	}
-	settings.Language, settings.Files = languageOf(like[0]), []string{tree(base, like)}
+	settings.Language, settings.Files = lang.Of(like[0]).Name, []string{tree(base, like)}
 	matched, _ := s.files.Glob(settings.Files[0], nil)
 	for _, name := range matched {
 		// Leave out other packages, and the folders that the search passed over.
 		for folder := range ancestors(base, name) {
-			if !holdsAny(folder, sources) && (roleOf(below(s.scope, folder)+"/") != own || s.files.Has(folder+"/package.json")) {
+			if !holdsAny(folder, sources) && (lang.RoleOf(below(s.scope, folder)+"/") != lang.Product || s.files.Has(folder+"/package.json")) {
 				settings.Exclude = append(settings.Exclude, Escape(folder))
 				break
 			}
@@ -148,13 +145,6 @@ func ancestors(base, file string) iter.Seq[string] {
 func holdsAny(folder string, sorted []string) bool {
 	i, _ := slices.BinarySearch(sorted, folder+"/")
 	return i < len(sorted) && strings.HasPrefix(sorted[i], folder+"/")
-}
-
-func languageOf(file string) string {
-	if strings.Contains(path.Ext(file), "ts") {
-		return "typescript"
-	}
-	return "javascript"
 }
 
 // topLevelValue matches a declaration at the start of a line: its name, its type, and the first line of its value.
@@ -186,7 +176,7 @@ func (s search) namedLists(sources []string) []*config.Surface {
 			}
 			declaration := strings.ToLower(match[1] + match[2])
 			if mayBeList(match[1], match[2], match[3]) && (strings.Contains(declaration, "tool") || hasSchemas && strings.Contains(declaration, "def")) {
-				guesses = append(guesses, &config.Surface{Language: languageOf(name), Files: []string{Escape(name)}, Export: match[1]})
+				guesses = append(guesses, &config.Surface{Language: lang.Of(name).Name, Files: []string{Escape(name)}, Export: match[1]})
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"audit/cmd/internal/setup/detect"
+	"audit/internal/lang"
 	"audit/internal/spell"
 	"audit/rules"
 )
@@ -63,12 +64,12 @@ func (d *drafter) countViolations(s starter) (int, error) {
 
 func (d *drafter) starters() []starter {
 	files := d.project.Files
-	scripts, otherScripts := detect.OwnSource(files, detect.ScriptExtensions)
-	native, otherNative := detect.OwnSource(files, detect.CppExtensions)
+	scripts, otherScripts := detect.OwnSource(files, lang.Extensions(lang.TypeScript, lang.JavaScript))
+	native, otherNative := detect.OwnSource(files, lang.Extensions(lang.CPP))
 	code, others := slices.Concat(scripts, native), slices.Concat(otherScripts, otherNative)
 	if len(code) == 0 {
 		// No tools can be read from these languages, but contracts hold for them.
-		code, others = detect.OwnSource(files, []string{".cs", ".go", ".java", ".py", ".rs"})
+		code, others = detect.OwnSource(files, lang.Extensions(lang.CSharp, lang.Go, lang.Java, lang.Python, lang.Rust))
 	}
 	stdio := slices.DeleteFunc(scripts, func(glob string) bool {
 		paths, _ := files.Glob(glob, otherScripts)

@@ -8,6 +8,7 @@ import (
 
 	"audit/cmd/internal/setup/detect"
 	"audit/extract"
+	"audit/internal/lang"
 	"audit/internal/parallel"
 	"audit/internal/schema"
 	"audit/internal/source"
@@ -45,7 +46,7 @@ func (d *drafter) findSuites() (paths []string, cases []*suite.Case) {
 	all, _ := files.Paths()
 	data := detect.Holding(files, detect.WithExtension(all, ".yaml", ".yml", ".json"), "toolName")
 	candidates := slices.Concat(
-		detect.Holding(files, detect.WithExtension(all, detect.ScriptExtensions...), "runToolTests"),
+		detect.Holding(files, detect.WithExtension(all, lang.Extensions(lang.TypeScript, lang.JavaScript)...), "runToolTests"),
 		detect.Holding(files, data, "cases"))
 	slices.Sort(candidates)
 	loaded, _ := parallel.Map(candidates, func(name string) (own []*suite.Case, _ error) {

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"audit/internal/lang"
 	"audit/internal/lang/cppsource"
 	"audit/internal/parallel"
 	"audit/internal/source"
-	"audit/internal/syntax"
 )
 
 // Mentioning returns the functions, variables and invocations whose code has a word, outside comments and strings.
@@ -93,7 +93,7 @@ func (p *Program) LoadUsers(words ...string) error {
 	}
 	var others []string
 	for _, name := range paths {
-		if p.units[name] == nil && syntax.LanguageOf(name) == syntax.CPP {
+		if p.units[name] == nil && lang.Of(name) == lang.CPP {
 			others = append(others, name)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"audit/extract/internal/typescript/models/sdk"
 	"audit/internal/fault"
 	"audit/internal/jsontree"
+	"audit/internal/lang"
 	"audit/internal/parallel"
 	"audit/internal/source"
 	"audit/internal/spell"
@@ -48,7 +49,7 @@ func isSeed(text string) bool { return sdk.Registers(text) || sdk.MakesServer(te
 func discoverTools(req listing.Request) (listing.Result, error) {
 	paths := slices.DeleteFunc(slices.Clone(req.Paths), func(name string) bool { return !isProductCode(name) })
 	if len(paths) == 0 { // whoever names only such files means them
-		paths = slices.DeleteFunc(slices.Clone(req.Paths), func(name string) bool { return !isScript(name) })
+		paths = slices.DeleteFunc(slices.Clone(req.Paths), func(name string) bool { return !lang.IsScript(name) })
 	}
 	files, err := parallel.Map(paths, req.Files.Read)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/sdk"
+	"audit/internal/lang"
 	"audit/internal/source"
 )
 
@@ -22,7 +23,7 @@ func (d *discovery) plan(files []*source.File) (entries, others []string) {
 			d.seeds = append(d.seeds, name)
 		}
 		for _, imported := range d.m.ImportsOf(name) {
-			if importers[imported] = append(importers[imported], name); !visited[imported] && isScript(imported) {
+			if importers[imported] = append(importers[imported], name); !visited[imported] && lang.IsScript(imported) {
 				queue, visited[imported] = append(queue, imported), true
 			}
 		}

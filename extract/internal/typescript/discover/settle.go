@@ -7,8 +7,8 @@ import (
 
 	"audit/extract/internal/typescript/interp"
 	"audit/internal/jsontree"
+	"audit/internal/lang"
 	"audit/internal/source"
-	"audit/internal/syntax"
 )
 
 // settled computes a tool list in a state that allows for the code that has not
@@ -93,13 +93,7 @@ func countWord(text, word string) (count int) {
 	}
 }
 
-func isScript(name string) bool {
-	language := syntax.LanguageOf(name)
-	return language == syntax.TypeScript || language == syntax.TSX || language == syntax.JavaScript
-}
-
 // isProductCode reports whether a file is a script, and neither a test nor a declaration file.
 func isProductCode(name string) bool {
-	return isScript(name) && !interp.ContainsAny(path.Base(name), ".test.", ".spec.", ".d.") &&
-		!interp.ContainsAny("/"+name, "/__tests__/", "/__mocks__/", "/test/", "/tests/", "/testHelpers/", "/test-helpers/", "/test-utils/", "/__fixtures__/")
+	return lang.IsScript(name) && !lang.IsTest(name) && !strings.Contains(path.Base(name), ".d.")
 }
