@@ -70,6 +70,8 @@ type Finding struct {
 	// Key holds the values that differ, and no line number or prose, so that a
 	// baseline entry for this finding cannot hide a later, different drift.
 	Key string `json:"-"`
+	// LegacyKey is the key that baselines of format 1 have for this finding, if it is not Key.
+	LegacyKey string `json:"-"`
 	// Size is a measure over its limit, which a baseline lets shrink but not grow.
 	Size int `json:"-"`
 }

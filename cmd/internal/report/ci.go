@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"path"
@@ -42,7 +43,7 @@ func fingerprints(findings []rules.Finding) []string {
 	ids := make([]string, len(findings))
 	seen := map[string]int{}
 	for i, f := range findings {
-		identity := strings.Join([]string{f.Rule, f.Subject, f.File, f.Key}, "\x00")
+		identity := strings.Join([]string{f.Rule, f.Subject, f.File, cmp.Or(f.LegacyKey, f.Key)}, "\x00")
 		seen[identity]++
 		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, seen[identity]))
 		ids[i] = fmt.Sprintf("%x", sum[:16])
