@@ -57,7 +57,7 @@ func Read(fsys fs.FS, spec Spec) (*Surface, error) {
 	default:
 		return nil, fault.At(place("language", -1), "cannot read the language %q; use typescript, javascript, cpp or json", spec.Language)
 	}
-	result, err := read(listing.Request{
+	request := listing.Request{
 		Files:        files,
 		Paths:        paths,
 		Place:        func(key string) rules.Position { return place(key, -1) },
@@ -67,11 +67,13 @@ func Read(fsys fs.FS, spec Spec) (*Surface, error) {
 		NameMethod:   cmp.Or(spec.NameMethod, "GetName"),
 		SchemaMethod: cmp.Or(spec.SchemaMethod, "BuildInputSchema"),
 		Defines:      spec.Defines,
-	})
+	}
+	result, err := read(request)
 	if err != nil {
 		return nil, err
 	}
 	surface := assemble(spec.Name, result)
+	surface.language, surface.request = spec.Language, request
 	surface.IsSnapshot = spec.Language == "json"
 	if len(surface.Tools) == 0 && !surface.Partial {
 		return nil, fault.At(place("files", -1), "surface %q has no tools, so nothing would be checked; point it at the files that declare them", spec.Name)

@@ -6,6 +6,7 @@ package extract
 import (
 	"slices"
 
+	"audit/extract/internal/listing"
 	"audit/internal/jsontree"
 	"audit/rules"
 )
@@ -23,6 +24,10 @@ type Surface struct {
 	IsSnapshot bool
 	// Findings are those of reading the surface.
 	Findings []rules.Finding
+
+	// The tools' handlers are read as the tools were.
+	language string
+	request  listing.Request
 }
 
 // A Tool is one entry of a tools/list result.
