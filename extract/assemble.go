@@ -81,5 +81,8 @@ func unresolved(subject, what string, gap *jsontree.Gap, fallback rules.Position
 	if gap.At.File != nil {
 		at = gap.At.Position()
 	}
+	if gap.Rule != "" {
+		return rules.New(gap.Rule, subject, at, gap.Reason)
+	}
 	return rules.New("extract/unresolved", subject, at, fmt.Sprintf("cannot tell %s: %s", what, gap.Reason))
 }

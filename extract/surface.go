@@ -37,6 +37,8 @@ type Tool struct {
 	At rules.Position
 	// Conditional is true when the tool is served only on some condition.
 	Conditional bool
+	// Guessed is true when the tool was recognised by its shape, and may not be served as it is, or at all.
+	Guessed bool
 	// Definition is the whole entry. It marshals as JSON; the rest of its type is not public.
 	Definition *jsontree.Node
 

@@ -10,9 +10,6 @@ import (
 	"audit/rules"
 )
 
-// unresolved is the rule whose findings mark a part that was not checked.
-const unresolved = "extract/unresolved"
-
 // A kind is what equal findings share, whatever their lines.
 type kind struct {
 	rule, subject, file, key string
@@ -146,4 +143,4 @@ func (b *Baseline) Update(findings []rules.Finding, run Run, accept func(rules.F
 }
 
 // IsUnresolved reports whether a finding marks a part that was not checked, so that hiding it blinds a check.
-func IsUnresolved(finding rules.Finding) bool { return finding.Rule == unresolved }
+func IsUnresolved(finding rules.Finding) bool { return rules.IsUnchecked(finding.Rule) }

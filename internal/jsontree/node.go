@@ -38,6 +38,9 @@ type Gap struct {
 	At source.Span
 	// Reason is a clause that follows "cannot tell X: ".
 	Reason string
+	// Rule is set when the gap is no doubt but a certain fault of the program. It
+	// is the id to report it under, and Reason is then the whole message.
+	Rule string
 }
 
 // A Node is a JSON value. Its accessors accept nil, which stands for an absent value.
