@@ -46,9 +46,6 @@ func openProject(names []string) (*project, error) {
 
 // check returns the findings of the contracts that pass the gate.
 func (p *project) check(options contracts.Options) ([]rules.Finding, error) {
-	if len(p.config.Contracts) == 0 {
-		return nil, p.config.Lacks("contracts", config.ContractExample)
-	}
 	baseline, err := gate.ReadBaseline(p.files)
 	if err != nil {
 		return nil, err

@@ -49,8 +49,15 @@ type Result struct {
 }
 
 // Check checks the files of a project. It returns an error when it cannot:
-// for a file that is unreadable, or a glob or scope that matches nothing.
+// for a file that is unreadable, a glob or scope that matches nothing, or a
+// config without contracts.
 func Check(fsys fs.FS, settings *Config, options Options) (*Result, error) {
+	if settings == nil {
+		settings = config.Default()
+	}
+	if len(settings.Contracts) == 0 {
+		return nil, settings.Lacks("contracts", config.ContractExample)
+	}
 	r, err := newRun(source.Wrap(fsys), settings, options)
 	if err != nil {
 		return nil, err

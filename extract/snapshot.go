@@ -1,6 +1,8 @@
 package extract
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,7 +24,10 @@ const snapshotGap = "it was unresolved when this snapshot was written"
 
 // MarshalJSON writes the surface as a tools/list result, sorted by name. What is
 // conditional or unresolved is marked in _meta, so that it stays so when read again.
-func (s *Surface) MarshalJSON() ([]byte, error) {
+func (s Surface) MarshalJSON() ([]byte, error) {
+	if slices.ContainsFunc(s.Tools, func(t *Tool) bool { return t == nil || t.Definition == nil }) {
+		return nil, fmt.Errorf("surface %q has a tool without a definition", s.Name)
+	}
 	tools := &jsontree.Node{Kind: jsontree.Array}
 	byName := func(a, b *Tool) int { return strings.Compare(a.Name, b.Name) }
 	for _, tool := range slices.SortedFunc(slices.Values(s.Tools), byName) {
@@ -36,6 +41,16 @@ func (s *Surface) MarshalJSON() ([]byte, error) {
 		result.Set("_meta", meta)
 	}
 	return result.MarshalJSON()
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote, or any other list that Decode takes.
+// The JSON holds no name: the surface keeps the one it has, or is named "snapshot".
+func (s *Surface) UnmarshalJSON(data []byte) error {
+	decoded, err := Decode(cmp.Or(s.Name, "snapshot"), data)
+	if err == nil {
+		*s = *decoded
+	}
+	return err
 }
 
 // protocolKeys are what a server sends of a definition; source also has handlers and the like.

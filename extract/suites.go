@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -44,6 +45,9 @@ func ReadSuites(fsys fs.FS, spec SuiteSpec) (*Suites, error) {
 	spec.Runner = cmp.Or(spec.Runner, "runToolTests")
 	if spec.Place == nil {
 		spec.Place = func(int) rules.Position { return rules.Position{} }
+	}
+	if len(spec.Files) == 0 {
+		return nil, errors.New("no suites are named, so nothing would be checked; list their globs in SuiteSpec.Files")
 	}
 	files := source.Wrap(fsys)
 	paths, err := files.Select(spec.Files, spec.Exclude, spec.Place)

@@ -2,6 +2,7 @@ package parity
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 
 	"audit/extract"
@@ -30,13 +31,20 @@ type CoverOptions struct {
 }
 
 // Cover reports what of a surface the suites leave untested, and what they send
-// that it does not declare. It also lints the cases. The error is that of a run report.
+// that it does not declare. It also lints the cases. It returns an error for
+// a run report that it cannot read, and when there is nothing to check.
 func Cover(surface *extract.Surface, suites *extract.Suites, options CoverOptions) ([]rules.Finding, *Coverage, error) {
+	scope := Options{Tools: options.Tools}
+	if err := scope.validate(surface); err != nil {
+		return nil, nil, err
+	}
+	if suites == nil || len(suites.List) == 0 {
+		return nil, nil, errors.New("there are no suites, so nothing was checked; get some from extract.ReadSuites")
+	}
 	options.Discriminator = cmp.Or(options.Discriminator, defaultDiscriminator)
 	result, err := coverage.Measure(surface, suites.List, coverage.Options(options))
 	if err != nil {
 		return nil, nil, err
 	}
-	scope := Options{Tools: options.Tools}
 	return sorted(scope.selected(suites.Findings), scope.extractFindingsOf(surface), scope.selected(result.Findings)), newCoverage(result), nil
 }

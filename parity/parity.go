@@ -3,6 +3,10 @@
 //
 // Nothing here reports a part that is unknown as missing or different. The
 // surface's own findings say that it could not be read.
+//
+// Nothing checked is never a pass. For a tool that the options name and no
+// surface has, or for no tools at all, a function returns an error if it can,
+// and otherwise the one finding config/nothing-checked.
 package parity
 
 import (
@@ -33,6 +37,9 @@ const defaultDiscriminator = "action"
 // Compare returns where against departs from reference, as parity/* findings,
 // together with the findings of reading the two.
 func Compare(reference, against *extract.Surface, options Options) []rules.Finding {
+	if err := options.validate(reference, against); err != nil {
+		return nothingChecked(err)
+	}
 	return sorted(options.findingsOf(reference), options.findingsOf(against), compare.Mismatches(reference, against, options.comparison()))
 }
 
@@ -40,6 +47,9 @@ func Compare(reference, against *extract.Surface, options Options) []rules.Findi
 // diff/* findings, together with what could not be read of either. It always
 // compares descriptions, unless the options ask for names only.
 func Diff(old, current *extract.Surface, options Options) []rules.Finding {
+	if err := options.validate(old, current); err != nil {
+		return nothingChecked(err)
+	}
 	var unresolved []rules.Finding
 	for _, finding := range options.findingsOf(old) {
 		if finding.Rule == "extract/unresolved" {
@@ -55,6 +65,9 @@ func Diff(old, current *extract.Surface, options Options) []rules.Finding {
 // refused by a known client, together with the findings of reading the surface.
 // Of the options it heeds Tools.
 func Lint(surface *extract.Surface, options Options) []rules.Finding {
+	if err := options.validate(surface); err != nil {
+		return nothingChecked(err)
+	}
 	return sorted(options.extractFindingsOf(surface), lint.Surface(surface, options.includes))
 }
 

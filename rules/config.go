@@ -9,4 +9,12 @@ var configRecords = []Record{
 			"finding. Remove or correct it. An entry is judged only when every check that could need it has run in full.",
 		Example: "ignore:\n  - {rule: parity/action-missing, subject: mixer.action=muet, reason: Not ported yet.}",
 	},
+	{
+		ID:       "config/nothing-checked",
+		Severity: Error,
+		Summary:  "A check was asked for tools that are not there.",
+		Help: "The Go API reports this in place of an empty pass: for a name in `Options.Tools` that no surface has, " +
+			"or a surface without tools. The commands stop with exit code 2 instead.",
+		Example: "parity.Lint(surface, parity.Options{Tools: []string{\"mixxer\"}})",
+	},
 }

@@ -47,11 +47,21 @@ func (p Position) String() string {
 	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
 }
 
+func (p Position) prefix() string {
+	if p.File == "" {
+		return ""
+	}
+	return p.String() + ": "
+}
+
 // A Related is a second place that explains a finding.
 type Related struct {
 	Position
 	Message string `json:"message"`
 }
+
+// String gives the place and what it explains.
+func (r Related) String() string { return r.prefix() + r.Message }
 
 // A Finding is one violation of one rule.
 type Finding struct {
@@ -74,6 +84,11 @@ type Finding struct {
 	LegacyKey string `json:"-"`
 	// Size is a measure over its limit, which a baseline lets shrink but not grow.
 	Size int `json:"-"`
+}
+
+// String gives the finding on one line, as a report starts it: file:line:column: severity: message [rule].
+func (f Finding) String() string {
+	return fmt.Sprintf("%s%s: %s [%s]", f.prefix(), f.Severity, f.Message, f.Rule)
 }
 
 // New returns a finding of a built-in rule, with the rule's default severity.

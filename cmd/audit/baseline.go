@@ -72,7 +72,7 @@ func (b baselineResult) writeText(w io.Writer) error {
 	if len(unresolved) > 0 {
 		fmt.Fprintf(out, "Not accepted: %s that could not be evaluated, which `audit check` still reports.\n", spell.Count(len(unresolved), "part"))
 		for _, finding := range unresolved[:min(len(unresolved), 5)] {
-			fmt.Fprintf(out, "  %s\n", spell.Plain(finding.String()+": "+finding.Message))
+			fmt.Fprintf(out, "  %s\n", spell.Plain(finding.Position.String()+": "+finding.Message))
 		}
 		fmt.Fprintln(out, "Rewrite such parts, or leave them unchecked with `audit baseline --accept-unresolved`.")
 	}

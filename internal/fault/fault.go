@@ -9,21 +9,9 @@ import (
 )
 
 // An Error is a reason why something could not be checked.
-type Error struct {
-	At  rules.Position
-	Err error
-}
+type Error = rules.PositionError
 
 // At returns an error at a position. The format may use %w.
 func At(at rules.Position, format string, args ...any) error {
 	return &Error{At: at, Err: fmt.Errorf(format, args...)}
 }
-
-func (e *Error) Error() string {
-	if e.At.File == "" {
-		return e.Err.Error()
-	}
-	return e.At.String() + ": " + e.Err.Error()
-}
-
-func (e *Error) Unwrap() error { return e.Err }

@@ -6,7 +6,6 @@ import (
 
 	"audit/contracts"
 	"audit/internal/checkrun"
-	"audit/internal/config"
 	"audit/internal/spell"
 )
 
@@ -21,9 +20,6 @@ func contractsCheck() staticCheck {
 
 // Contracts checks the config's contracts. The options' paths are relative to the root.
 func (p *Project) Contracts(options contracts.Options) (checkrun.Check, error) {
-	if len(p.Config.Contracts) == 0 {
-		return checkrun.Check{}, p.Config.Lacks("contracts", config.ContractExample)
-	}
 	options.Surface = p.Surface
 	result, err := contracts.Check(p.Files, p.Config, options)
 	if err != nil {

@@ -61,7 +61,11 @@ func (p *Project) Diff(options DiffOptions) (checkrun.Check, error) {
 	}
 	var checked []string
 	for i, surface := range current {
-		findings := parity.Diff(earlier[i], surface, p.Comparison(options.Tools))
+		tools, some := toolsAmong(options.Tools, earlier[i], surface)
+		if !some {
+			continue
+		}
+		findings := parity.Diff(earlier[i], surface, p.Comparison(tools))
 		for j := range findings {
 			// Twin servers often change alike, and each change must say whose it is.
 			if len(current) > 1 && strings.HasPrefix(findings[j].Rule, "diff/") {
@@ -69,7 +73,7 @@ func (p *Project) Diff(options DiffOptions) (checkrun.Check, error) {
 			}
 		}
 		check.Findings = append(check.Findings, findings...)
-		checked = append(checked, fmt.Sprintf("%s of %s", countTools(options.Tools, surface), surface.Name))
+		checked = append(checked, fmt.Sprintf("%s of %s", countTools(tools, surface), surface.Name))
 	}
 	check.Checked = strings.Join(checked, ", ") + " against " + against
 	return check, nil

@@ -26,6 +26,10 @@ func (p *Project) Lint(names, tools []string) (checkrun.Check, error) {
 	}
 	var checked []string
 	for _, surface := range surfaces {
+		tools, some := toolsAmong(tools, surface)
+		if !some {
+			continue
+		}
 		check.Findings = append(check.Findings, parity.Lint(surface, p.Comparison(tools))...)
 		checked = append(checked, fmt.Sprintf("%s of %s", countTools(tools, surface), surface.Name))
 	}

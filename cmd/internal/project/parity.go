@@ -57,10 +57,14 @@ func (p *Project) Parity(options ParityOptions) (checkrun.Check, error) {
 	var checked []string
 	for i, pair := range pairs {
 		reference, against := surfaces[2*i], surfaces[2*i+1]
-		comparison := p.Comparison(options.Tools)
+		tools, some := toolsAmong(options.Tools, reference, against)
+		if !some {
+			continue
+		}
+		comparison := p.Comparison(tools)
 		comparison.NamesOnly = cmp.Or(options.Level, pair.Level) == "names"
 		check.Findings = append(check.Findings, parity.Compare(reference, against, comparison)...)
-		scope := fmt.Sprintf("%s of %s against %s", countTools(options.Tools, reference), reference.Name, against.Name)
+		scope := fmt.Sprintf("%s of %s against %s", countTools(tools, reference), reference.Name, against.Name)
 		if comparison.NamesOnly {
 			scope += " (names only)"
 		}
@@ -81,6 +85,14 @@ func countTools(only []string, surface *extract.Surface) string {
 		return spell.List(only, 3)
 	}
 	return spell.Count(len(surface.Tools), "tool")
+}
+
+// toolsAmong narrows a choice of tools to those that some surfaces may have, and reports whether anything is left to check.
+func toolsAmong(chosen []string, surfaces ...*extract.Surface) (tools []string, some bool) {
+	tools = slices.DeleteFunc(slices.Clone(chosen), func(name string) bool {
+		return !slices.ContainsFunc(surfaces, func(s *extract.Surface) bool { return s.Partial || s.Tool(name) != nil })
+	})
+	return tools, len(tools) > 0 || len(chosen) == 0
 }
 
 // CheckToolNames refuses a tool that none of the surfaces has: narrowed to it, a check would pass unchecked.

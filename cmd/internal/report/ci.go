@@ -58,7 +58,7 @@ func details(f rules.Finding) []string {
 		if related.File == "" {
 			lines = append(lines, spell.Plain(related.Message))
 		} else {
-			lines = append(lines, spell.Plain(related.String()+": "+related.Message))
+			lines = append(lines, spell.Plain(related.Position.String()+": "+related.Message))
 		}
 	}
 	if f.Why != "" {

@@ -81,7 +81,7 @@ func severityStyle(severity rules.Severity) string {
 func (t textWriter) finding(f rules.Finding) {
 	style := severityStyle(f.Severity)
 	if f.File != "" {
-		fmt.Fprint(t, t.styled(bold, spell.Plain(f.String())+":"), " ")
+		fmt.Fprint(t, t.styled(bold, spell.Plain(f.Position.String())+":"), " ")
 	}
 	fmt.Fprintln(t, t.styled(style, string(f.Severity)+":"), spell.Plain(f.Message), t.styled(faint, "["+spell.Plain(f.Rule)+"]"))
 	if line, marker := excerpt(f.Position); line != "" {

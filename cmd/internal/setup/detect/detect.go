@@ -111,7 +111,7 @@ func (s search) try(name string, settings *config.Surface) (Server, error) {
 	if err == nil && len(surface.Tools) == 0 {
 		reason := "it declares no tools"
 		if len(surface.Findings) > 0 {
-			reason = surface.Findings[0].String() + ": " + surface.Findings[0].Message
+			reason = surface.Findings[0].Position.String() + ": " + surface.Findings[0].Message
 		}
 		err = errors.New(reason)
 	}
