@@ -71,11 +71,11 @@ func FuzzRegions(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		text = strings.ToValidUTF8(text, "é")
-		for language := C; language <= YAML; language++ {
+		for _, language := range []Language{C, CSharp, Java, Go, Rust, JavaScript, JSX, Python, Shell, YAML} {
 			done := int32(0)
 			for _, r := range scan(language, text) {
 				if r.Start < done || r.End <= r.Start || int(r.End) > len(text) || !utf8.ValidString(text[r.Start:r.End]) {
-					t.Fatalf("language %d: region %v after offset %d", language, r, done)
+					t.Fatalf("language %s: region %v after offset %d", language, r, done)
 				}
 				done = r.End
 			}
