@@ -44,11 +44,8 @@ var (
 		Manifests: []string{"package.json"},
 	}
 	JavaScript = &Language{
-		Name: "javascript",
-		FileTypes: []FileType{
-			{[]string{".js", ".mjs", ".cjs"}, "javascript", "javascript"},
-			{[]string{".jsx"}, "jsx", "javascript"},
-		},
+		Name:      "javascript",
+		FileTypes: []FileType{{[]string{".js", ".mjs", ".cjs", ".jsx"}, "jsx", "javascript"}},
 		Tests:     []string{"*.test.*", "*.spec.*"},
 		Manifests: []string{"package.json"},
 	}

@@ -24,6 +24,8 @@ type Import struct {
 	IsLocal bool
 	// IsLazy says that nothing is loaded with the file itself: it imports types, or is a call of import().
 	IsLazy bool
+	// Module says more about an import in TypeScript or JavaScript.
+	Module tssource.Import
 }
 
 // CanRead reports whether the imports of a file's language are known.
@@ -78,51 +80,13 @@ func includes(file *source.File) []Import {
 	return found
 }
 
-// modules looks at the words before each string.
 func modules(file *source.File) []Import {
 	var found []Import
-	code := mask.Code.Of(file)
-	for _, region := range mask.Regions(file) {
-		start, end := int(region.Start), int(region.End)
-		if region.IsComment || start == 0 || end == len(code) || code[start-1] != code[end] || code[end] == '/' {
-			continue
-		}
-		before, isCall := strings.CutSuffix(trimEnd(code[:start-1]), "(")
-		before, word := cutWord(before)
-		if strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "...") {
-			continue
-		}
-		isWhole := strings.IndexAny(strings.TrimLeft(code[end+1:], " \t\n"), "),") == 0
-		if isCall && isWhole && (word == "import" || word == "require") || !isCall && code[end] != '`' && (word == "import" || word == "from") {
-			path := file.Text[start:end]
-			isLazy := isCall && word == "import" || word == "from" && importsTypes(before)
-			found = append(found, Import{path, file.Span(start, end), tssource.IsRelative(path), isLazy})
-		}
+	for _, i := range tssource.Imports(file) {
+		isLazy := i.IsTypeOnly || i.Kind == tssource.Dynamic
+		found = append(found, Import{Path: i.Specifier, At: i.At, IsLocal: tssource.IsRelative(i.Specifier), IsLazy: isLazy, Module: i})
 	}
 	return found
-}
-
-func trimEnd(code string) string { return strings.TrimRight(code, " \t\n") }
-
-// cutWord splits code before its last word.
-func cutWord(code string) (before, word string) {
-	code = trimEnd(code)
-	start := len(code)
-	for start > 0 && (mask.IsWordByte(code[start-1]) || code[start-1] == '$') {
-		start--
-	}
-	return trimEnd(code[:start]), code[start:]
-}
-
-// importsTypes reports whether the code before a `from` ends with `import type` and its names.
-func importsTypes(code string) bool {
-	if strings.HasSuffix(code, "}") {
-		code = code[:max(strings.LastIndexAny(code[:len(code)-1], "{}"), 0)]
-	} else {
-		code, _ = cutWord(code)
-	}
-	_, word := cutWord(code)
-	return word == "type"
 }
 
 func packages(file *source.File) ([]Import, error) {

@@ -92,6 +92,12 @@ func (r *Resolver) Resolve(i Import, roots []string) (string, bool) {
 	return "", false
 }
 
+// IsErased reports whether TypeScript's compiler leaves an import out, because it gives only types.
+// It may parse the importing file, so ask only where the answer matters.
+func (r *Resolver) IsErased(i Import) bool {
+	return i.Module.At.File != nil && r.typescript.IsErased(i.Module)
+}
+
 // Candidates returns the files that an import may stand for. Include folders
 // that the config does not name can lead to any file whose path ends alike.
 func (r *Resolver) Candidates(i Import, roots []string) []string {

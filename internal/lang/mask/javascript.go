@@ -16,18 +16,6 @@ func (s *scanner) javascript() {
 	}
 }
 
-// jsx allows for the prose between tags, with its apostrophes and addresses.
-func (s *scanner) jsx() {
-	switch word := s.wordBefore(s.pos); {
-	case s.at("//") && s.byteAt(s.pos-1) == ':' && s.wordBefore(s.pos-1) != "" && IsWordByte(s.byteAt(s.pos+2)):
-		s.pos += 2
-	case s.at("/>"), s.at("'") && word != "" && !precedesValue(word):
-		s.pos++
-	default:
-		s.javascript()
-	}
-}
-
 // expectsValue reports whether a slash at the position begins a regex, rather than divides.
 func (s *scanner) expectsValue() bool {
 	before := strings.TrimRight(s.text[:s.pos], " \t\n")

@@ -18,6 +18,8 @@ type scanner struct {
 
 	// noRegexBefore is the end of a line on which a regex literal did not close.
 	noRegexBefore int
+	// noElementBefore is where what looked like a JSX element turned out to be none.
+	noElementBefore int
 	// heredocs are those whose bodies begin on the next line.
 	heredocs []heredoc
 }
@@ -39,7 +41,7 @@ func scan(language Language, text string) []Region {
 	case JavaScript:
 		marks, s.step = "/\"'`", (*scanner).javascript
 	case JSX:
-		marks, s.step = "/\"'`", (*scanner).jsx
+		marks, s.step = "/\"'`<", (*scanner).jsx
 	case Python:
 		marks, s.step = `#"'`, (*scanner).python
 	case Shell:

@@ -16,12 +16,12 @@ type Resolver struct {
 	packages func() map[string]string
 
 	mu      sync.Mutex
-	aliases map[string]aliases // by folder
+	configs map[string]*tsconfig // by folder
 }
 
 // NewResolver returns a resolver for a project.
 func NewResolver(files *source.Set) *Resolver {
-	r := &Resolver{files: files, aliases: map[string]aliases{}}
+	r := &Resolver{files: files, configs: map[string]*tsconfig{}}
 	r.packages = sync.OnceValue(r.findPackages)
 	return r
 }
