@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"audit/internal/lang/tssource"
 	"audit/internal/source"
 	"audit/internal/syntax"
 )
@@ -41,7 +42,7 @@ type export struct {
 }
 
 var programs = source.Derive(func(file *source.File) (*program, error) {
-	tree, err := parse(file)
+	tree, err := tssource.Parse(file)
 	if err != nil {
 		return nil, err
 	}
