@@ -34,10 +34,10 @@ func (f *frame) evalAssignment(n *node) value.Value {
 }
 
 func (f *frame) assign(target value.Value, operator string, right value.Value, at span) value.Value {
-	return f.distribute(target, func(target value.Value) value.Value {
+	return f.Each(target, func(target value.Value) value.Value {
 		place, ok := target.(*ref)
 		if !ok {
-			cause := doubt(target, at)
+			cause := unknownOf(target, at)
 			f.handOver(cause, []value.Value{readOnly(right)})
 			return cause
 		}
@@ -78,9 +78,9 @@ func (f *frame) assignsItsOwnWay(c *class) bool {
 func (f *frame) overwrite(place *ref, v value.Value) {
 	switch old := place.get().(type) {
 	case *value.Array:
-		if fresh, ok := v.(*value.Array); ok && old.Rest() == nil && fresh.Rest() == nil && !f.ended {
+		if fresh, ok := v.(*value.Array); ok && old.Rest() == nil && fresh.Rest() == nil && !f.Ended() {
 			old.At = fresh.At
-			old.Replace(f.heap, fresh.Items())
+			old.Replace(f.Heap, fresh.Items())
 			return
 		}
 	case *value.Object:

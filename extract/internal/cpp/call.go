@@ -81,7 +81,7 @@ func (f *frame) callNamed(id name, n *node) value.Value {
 	}
 	c := &call{frame: f, name: id.last, args: f.arguments(n.Field("arguments")), typeArgs: f.typeArguments(id.arguments), at: n.At}
 	c.syntax = n.Field("arguments")
-	if f.ended {
+	if f.Ended() {
 		return void()
 	}
 	found := f.followUsing(f.lookup(id))
@@ -150,7 +150,7 @@ func (c *call) ownMethod(owner *class, dispatch bool) value.Value {
 
 // apply calls a value.
 func (c *call) apply(target value.Value) value.Value {
-	return c.distribute(c.load(target), func(v value.Value) value.Value {
+	return c.Each(c.load(target), func(v value.Value) value.Value {
 		switch v := v.(type) {
 		case *closure:
 			return c.runClosure(v)
@@ -169,11 +169,11 @@ func (c *call) apply(target value.Value) value.Value {
 		case pointer:
 			return c.apply(v.target)
 		case value.Null:
-			c.ended = true
+			c.Exit()
 		case *value.Object:
 			return (&call{frame: c.frame, name: "operator()", self: c.placeOf(v), args: c.args, at: c.at}).method()
 		}
-		return c.giveUp(doubt(v, c.at))
+		return c.giveUp(unknownOf(v, c.at))
 	})
 }
 

@@ -45,7 +45,7 @@ func (e *evaluator) instantiate(d *decl, args []*ctype) *class {
 	if len(args) == 0 {
 		return e.classOf(d)
 	}
-	e.heap.Budget.Allocate(512)
+	e.Heap.Budget.Allocate(512)
 	c := e.newClass(d)
 	c.typeArgs, c.typ.args = withTypes(nil, d.TypeParams, args), args
 	return c
@@ -67,8 +67,8 @@ func (e *evaluator) basesOf(c *class) []*class {
 }
 
 func (e *evaluator) derives(c *class, from *decl) bool {
-	defer e.heap.Budget.Leave()
-	if e.heap.Budget.Enter(c.decl.At) != nil {
+	defer e.Heap.Budget.Leave()
+	if e.Heap.Budget.Enter(c.decl.At) != nil {
 		return true
 	}
 	return c.decl == from || slices.ContainsFunc(e.basesOf(c), func(base *class) bool { return e.derives(base, from) })
@@ -117,7 +117,7 @@ func (e *evaluator) membersOf(c *class, word string) []member {
 				found = append(slices.Clip(found), e.membersOf(base, word)...)
 			}
 		}
-		e.heap.Budget.Work(len(found))
+		e.Heap.Budget.Work(len(found))
 		found = found[:min(len(found), maxOverloads)]
 		c.members[word] = found
 	}
@@ -131,7 +131,7 @@ func (f *frame) field(self *ref, object *value.Object, m member, at span) value.
 	}
 	inner := f.frameOf(m)
 	t, initializer := inner.variableSyntax()
-	if cause := object.Distrusted(); cause != nil {
+	if cause := object.Escaped(); cause != nil {
 		if t.constant && initializer != nil && len(f.ownMembers(m.class, m.class.decl.Name)) == 0 {
 			return inner.initial(t, initializer, at)
 		}
@@ -169,10 +169,10 @@ func (f *frame) opaque(t *ctype, cause *unknown) value.Value {
 	switch {
 	case t.kind == kindClass:
 		object := f.newObject(t.class.typ, cause.At)
-		f.heap.Distrust(object, cause)
+		f.Heap.Escape(object, cause)
 		return object
 	case t.kind == kindPointer && t.arg(0).kind == kindClass:
-		return f.heap.Either(pointer{target: f.placeOf(f.opaque(t.arg(0), cause))}, value.Null{}, cause)
+		return f.Heap.Either(pointer{target: f.placeOf(f.opaque(t.arg(0), cause))}, value.Null{}, cause)
 	}
 	return cause
 }

@@ -32,8 +32,8 @@ func (f *frame) constructors(c *class) []*function { return f.resolve(c, c.decl.
 
 // initialize runs the constructor of a class, or of a base, on an object.
 func (f *frame) initialize(self *ref, c *class, args []value.Value, at span) {
-	defer f.heap.Budget.Leave()
-	if spent := f.heap.Budget.Enter(at); spent != nil {
+	defer f.Heap.Budget.Leave()
+	if spent := f.Heap.Budget.Enter(at); spent != nil {
 		f.escape(spent, self)
 		return
 	}
@@ -109,7 +109,7 @@ func (f *frame) initializeFields(self *ref, c *class, at span, given func(field 
 		if !t.reference {
 			v = f.load(v)
 		}
-		object.Set(f.heap, value.String{Text: f.fieldKey(member{d, c}), At: d.At}, v)
+		object.Set(f.Heap, value.String{Text: f.fieldKey(member{d, c}), At: d.At}, v)
 	}
 }
 
@@ -146,7 +146,7 @@ func (f *frame) runInitializers(list *node, at span) {
 // copyConstruct copies an object through its class's own copy constructor. It returns nil if there is none.
 func (f *frame) copyConstruct(object *value.Object) value.Value {
 	c := typeOf(object).class
-	if c == nil || object.Distrusted() != nil {
+	if c == nil || object.Escaped() != nil {
 		return nil
 	}
 	for _, fn := range f.constructors(c) {

@@ -8,7 +8,7 @@ import (
 
 // owned returns a value that nothing else holds: a copy of an lvalue, or a temporary as it is.
 func (f *frame) owned(v value.Value) value.Value {
-	return f.each(v, func(v value.Value) value.Value {
+	return f.MapOptions(v, func(v value.Value) value.Value {
 		r, ok := v.(*ref)
 		if !ok {
 			return v
@@ -27,7 +27,7 @@ func (f *frame) pass(v value.Value, t *ctype, at span) value.Value {
 	if !t.reference {
 		return f.convert(v, t, at)
 	}
-	return f.each(v, func(v value.Value) value.Value {
+	return f.MapOptions(v, func(v value.Value) value.Value {
 		if r, ok := v.(*ref); ok && (!t.constant || hasType(r, t)) {
 			return r.as(t).constant(t.constant)
 		}
@@ -54,7 +54,7 @@ func hasType(r *ref, t *ctype) bool {
 // convert returns a value of a type, which nothing else holds.
 func (f *frame) convert(v value.Value, t *ctype, at span) value.Value {
 	if _, ok := v.(*value.Choice); ok {
-		return f.each(v, func(option value.Value) value.Value { return f.convert(option, t, at) })
+		return f.MapOptions(v, func(option value.Value) value.Value { return f.convert(option, t, at) })
 	}
 	if list, ok := v.(braces); ok {
 		return f.fromBraces(list, t)
@@ -64,7 +64,7 @@ func (f *frame) convert(v value.Value, t *ctype, at span) value.Value {
 	case *unknown:
 		return held
 	case *value.Choice:
-		return f.each(held, func(option value.Value) value.Value { return f.convert(f.placeOf(option), t, at) })
+		return f.MapOptions(held, func(option value.Value) value.Value { return f.convert(f.placeOf(option), t, at) })
 	}
 	if c := typeOf(held).class; c != nil && t.kind != kindAuto && (t.class == nil || !f.derives(c, t.class.decl)) {
 		if converted := f.convertObject(f.placeOf(v), c, t, at); converted != nil {
@@ -156,5 +156,5 @@ func (f *frame) convertScalar(v value.Value, t *ctype, at span) value.Value {
 		}
 		return integer{n: n, isChar: t.kind == kindChar, unsigned: isUnsigned(t), enum: t.enum, at: v.Span()}
 	}
-	return doubt(v, at)
+	return unknownOf(v, at)
 }

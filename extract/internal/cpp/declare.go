@@ -6,7 +6,7 @@ import (
 
 func (f *frame) declare(n *node) {
 	for _, declarator := range n.Kids {
-		if declarator.Role != "declarator" || f.ended {
+		if declarator.Role != "declarator" || f.Ended() {
 			continue
 		}
 		t, id := f.declared(n, declarator)
@@ -48,7 +48,7 @@ func (f *frame) initial(t *ctype, initializer *node, at span) value.Value {
 	if list, ok := v.(braces); ok && (t.reference && !t.constant || t.kind == kindAuto) && len(list.items.Items()) == 1 {
 		v = list.items.Items()[0].Value
 	}
-	if f.ended {
+	if f.Ended() {
 		return v
 	}
 	return f.pass(v, t, initializer.At)
@@ -62,7 +62,7 @@ func (f *frame) define(t *ctype, id *node, v value.Value) {
 	}
 	whole := f.variable(v, t)
 	for i, part := range id.Kids {
-		f.bind(part.Text, f.each(whole, func(whole value.Value) value.Value { return f.component(f.placeOf(whole), i, part.At) }))
+		f.bind(part.Text, f.MapOptions(whole, func(whole value.Value) value.Value { return f.component(f.placeOf(whole), i, part.At) }))
 	}
 }
 
@@ -74,7 +74,7 @@ func (f *frame) defineOne(word string, place value.Value) {
 				f.store(earlier, f.load(place))
 				return
 			}
-			place = f.heap.Either(earlier, place, f.heap.Cause())
+			place = f.Heap.Either(earlier, place, f.Heap.Cause())
 			break
 		}
 	}
@@ -83,7 +83,7 @@ func (f *frame) defineOne(word string, place value.Value) {
 
 // component returns a part of a tuple, or a field by its position.
 func (f *frame) component(whole *ref, index int, at span) value.Value {
-	return f.each(f.load(whole), func(v value.Value) value.Value {
+	return f.MapOptions(f.load(whole), func(v value.Value) value.Value {
 		own := typeOf(v).class
 		if own == nil {
 			return f.tupleItem(whole, v, index, at)
@@ -91,6 +91,6 @@ func (f *frame) component(whole *ref, index int, at span) value.Value {
 		if entries := v.(*value.Object).Entries(); index >= 0 && index < len(entries) {
 			return f.member(whole, entries[index].Key.Text, member{}, at)
 		}
-		return doubt(v, at)
+		return unknownOf(v, at)
 	})
 }

@@ -33,7 +33,7 @@ func (f *frame) destroy(self *ref, c *class, at span) {
 		(&call{frame: f, name: "~", self: self, at: at}).run(f.resolve(c, "~")[0])
 	}
 	for _, base := range slices.Backward(f.basesOf(c)) {
-		if f.heap.Budget.Step(at) == nil {
+		if f.Heap.Budget.Step(at) == nil {
 			f.destroy(self, base, at)
 		}
 	}

@@ -24,12 +24,12 @@ func (f *frame) escape(cause *unknown, values ...value.Value) {
 		}
 	}
 	reach(false, values...)
-	for ; len(pending) > 0 && !f.ended; pending = pending[1:] {
-		f.heap.Budget.Work(1)
+	for ; len(pending) > 0 && !f.Ended(); pending = pending[1:] {
+		f.Heap.Budget.Work(1)
 		switch mutable := pending[0].mutable; v := pending[0].value.(type) {
 		case *ref:
 			reach(!v.readOnly, v.get())
-			// An instance is only distrusted, so that its class stays known.
+			// An instance is only escaped, so that its class stays known.
 			if !v.readOnly && typeOf(v.get()).kind != kindClass {
 				f.store(v, cause)
 			}
@@ -48,7 +48,7 @@ func (f *frame) escape(cause *unknown, values ...value.Value) {
 		}
 	}
 	for _, v := range changed {
-		f.heap.Distrust(v, cause)
+		f.Heap.Escape(v, cause)
 	}
 }
 
@@ -94,7 +94,7 @@ func (f *frame) mentioned(n *node) []value.Value {
 		if len(n.Kids) > 0 || n.Text == "" {
 			return false
 		}
-		f.heap.Budget.Work(1)
+		f.Heap.Budget.Work(1)
 		place := f.local(n.Text)
 		if place == nil && f.this != nil && (n.Text == "this" || len(f.membersOf(f.class, n.Text)) > 0) {
 			place = f.this
@@ -120,6 +120,6 @@ func (f *frame) skip(n *node, cause *unknown) *unknown {
 func (f *frame) skipStatement(n *node, cause *unknown) {
 	f.skip(n, cause)
 	if n.Any(func(n *node) bool { return n.Kind == "return_statement" || n.Kind == "ERROR" }) {
-		f.perhaps(cause, func() { f.jump(f.returns, cause) })
+		f.When(cause, func() { f.Return(cause) })
 	}
 }

@@ -7,6 +7,7 @@ package cpp
 
 import (
 	"audit/extract/internal/cpp/program"
+	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/listing"
 	"audit/internal/lang/cppsource"
@@ -22,16 +23,9 @@ type (
 
 // An evaluator is one pass over a program.
 type evaluator struct {
-	heap    *value.Heap
+	*eval.Engine
 	program *program.Program
 	request listing.Request
-
-	// ended says that the current path has returned, thrown or exited. Nothing is evaluated until another resumes.
-	ended, threw bool
-	// splits counts the running forks and the exits at which paths wait.
-	splits int
-	// running is keyed by the bodies of functions.
-	running map[*node]activation
 
 	everyClass []*class
 	classes    map[*decl]*class
@@ -62,17 +56,17 @@ type evaluator struct {
 
 func newEvaluator(p *program.Program, request listing.Request, changeable map[span]*unknown) *evaluator {
 	return &evaluator{
-		heap: &value.Heap{}, program: p, request: request, changeable: changeable,
+		Engine: eval.New(), program: p, request: request, changeable: changeable,
 		classes: map[*decl]*class{}, functions: map[member]*function{}, overloads: map[overloadKey][]*function{},
 		lookups: map[lookupKey][]member{}, types: map[*node]*ctype{}, consulted: map[slot]bool{},
 		statics: map[staticKey]*static{}, ran: map[*decl]bool{},
-		staticPlaces: map[value.Value]bool{}, running: map[*node]activation{}, globalNames: map[*decl]*node{},
+		staticPlaces: map[value.Value]bool{}, globalNames: map[*decl]*node{},
 	}
 }
 
 // renew begins the next unit of evaluation.
 func (e *evaluator) renew() {
-	e.heap.Budget.RenewAfter(e.unitSize)
+	e.Heap.Budget.RenewAfter(e.unitSize)
 	e.unitSize = 0
 }
 
@@ -101,15 +95,13 @@ type frame struct {
 	variables, outside *variable
 	// branch is the undecided #if that the running code is known to lie in.
 	branch *cppsource.Branch
-	// cleanups are run as the running blocks end, the innermost of which began in scopeBranch.
-	cleanups    []func()
+	// scopeBranch is the one in which the innermost block began.
 	scopeBranch *cppsource.Branch
 	// claimed is the code that makes an object whose destructor will be run.
 	claimed span
 
-	result                     *ctype
-	returns, breaks, continues *exit
-	ending                     *ending
+	result *ctype
+	ending *ending
 }
 
 func (e *evaluator) frameIn(c context) *frame {

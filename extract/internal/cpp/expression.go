@@ -7,11 +7,11 @@ import (
 
 // eval returns the value of an expression, which is a *ref for an lvalue. It is never nil.
 func (f *frame) eval(n *node) value.Value {
-	if f.ended || n == nil {
+	if f.Ended() || n == nil {
 		return void()
 	}
 	var result value.Value
-	if spent := f.heap.Budget.Enter(n.At); spent != nil {
+	if spent := f.Heap.Budget.Enter(n.At); spent != nil {
 		result = spent
 	} else if n.Fault != nil {
 		result = f.skip(n, unsupported(n))
@@ -20,7 +20,7 @@ func (f *frame) eval(n *node) value.Value {
 	} else {
 		result = f.evalKind(n)
 	}
-	f.heap.Budget.Leave()
+	f.Heap.Budget.Leave()
 	return result
 }
 
@@ -66,7 +66,7 @@ func (f *frame) evalKind(n *node) value.Value {
 	case "lambda_expression":
 		return f.evalLambda(n)
 	case "conditional_expression":
-		return f.branchOn(f.eval(n.Field("condition")), n.At,
+		return f.branchOn(n.Field("condition"),
 			func() value.Value { return f.eval(n.Field("consequence")) }, func() value.Value { return f.eval(n.Field("alternative")) })
 	case "binary_expression":
 		return f.evalBinary(n)
@@ -113,14 +113,14 @@ func (f *frame) evalField(n *node) value.Value {
 	} else if n.Text != "." {
 		return f.skip(n, unsupported(n))
 	}
-	return f.each(receiver, func(receiver value.Value) value.Value {
+	return f.MapOptions(receiver, func(receiver value.Value) value.Value {
 		return f.member(f.placeOf(receiver), nameOf(field).last, member{}, field.At)
 	})
 }
 
 // member returns a field of an object. Its declaration may be known already.
 func (f *frame) member(self *ref, word string, known member, at span) value.Value {
-	return f.each(f.load(self), func(v value.Value) value.Value {
+	return f.MapOptions(f.load(self), func(v value.Value) value.Value {
 		object, _ := v.(*value.Object)
 		switch t := typeOf(v); {
 		case t.kind == kindClass && known.decl != nil:
@@ -138,7 +138,7 @@ func (f *frame) member(self *ref, word string, known member, at span) value.Valu
 		case word == "Type":
 			return f.jsonTypeOf(v, at)
 		}
-		return doubt(v, at)
+		return unknownOf(v, at)
 	})
 }
 
@@ -170,8 +170,8 @@ func (f *frame) truth(v value.Value, at span) (bool, *unknown) {
 	case *value.Choice:
 		first, cause := f.truth(v.Options[0], at)
 		for _, option := range v.Options[1:] {
-			if other, unsure := f.truth(option, at); unsure != nil || other != first {
-				return false, doubt(v, at)
+			if other, reason := f.truth(option, at); reason != nil || other != first {
+				return false, unknownOf(v, at)
 			}
 		}
 		return first, cause
@@ -181,20 +181,8 @@ func (f *frame) truth(v value.Value, at span) (bool, *unknown) {
 				return f.truth(converted, at)
 			}
 		}
-		return false, doubt(v, at)
+		return false, unknownOf(v, at)
 	default:
-		return false, doubt(v, at)
+		return false, unknownOf(v, at)
 	}
-}
-
-// branchOn runs one of two alternatives, or both if the condition is not known.
-func (f *frame) branchOn(condition value.Value, at span, yes, no func() value.Value) value.Value {
-	truth, cause := f.truth(condition, at)
-	switch {
-	case cause != nil:
-		return f.fork(cause, 2, func(branch int) value.Value { return [...]func() value.Value{yes, no}[branch]() })
-	case truth:
-		return yes()
-	}
-	return no()
 }

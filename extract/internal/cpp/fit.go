@@ -26,9 +26,9 @@ func grade(exactly, byConversion bool) int {
 }
 
 func (f *frame) fit(arg value.Value, t *ctype) int {
-	defer f.heap.Budget.Leave()
+	defer f.Heap.Budget.Leave()
 	v := value.Options(f.load(arg))[0]
-	if f.heap.Budget.Enter(v.Span()) != nil || t.kind == kindAuto {
+	if f.Heap.Budget.Enter(v.Span()) != nil || t.kind == kindAuto {
 		return fitsByConversion
 	}
 	if r, ok := arg.(*ref); ok && r.typ.kind == t.kind && (isUnknown(v) || t.kind == kindJSON) {

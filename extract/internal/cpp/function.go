@@ -114,7 +114,7 @@ func combine(first, second *function) *function {
 func (e *evaluator) functionOf(m member) *function {
 	fn := e.functions[m]
 	if fn == nil {
-		e.heap.Budget.Work(m.decl.Size() / 8)
+		e.Heap.Budget.Work(m.decl.Size() / 8)
 		fn = e.frameOf(m).readFunction(m)
 		e.functions[m] = fn
 	}

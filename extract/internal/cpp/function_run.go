@@ -3,6 +3,7 @@ package cpp
 import (
 	"slices"
 
+	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 )
 
@@ -18,7 +19,7 @@ func (c *call) run(fn *function) value.Value {
 	case fn.body == nil:
 		return c.withoutBody(fn)
 	case c.isBesideThePoint(fn):
-		c.handOver(c.self.get().(*value.Object).Distrusted(), c.args)
+		c.handOver(c.self.get().(*value.Object).Escaped(), c.args)
 		return void()
 	}
 	c.markRun(fn.decl)
@@ -38,32 +39,29 @@ func (c *call) run(fn *function) value.Value {
 	return inner.enter(fn, c)
 }
 
-// maxUnsureRecursion bounds how often a function calls itself on an unknown condition.
-const maxUnsureRecursion = 12
-
-// An activation is the innermost running call of a function.
-type activation struct {
-	// unsure counts the calls of it that lie behind a further unknown condition.
-	splits, unsure int
-	isSet          bool
-}
-
-// enter binds the parameters, and runs the body in this frame.
+// enter runs a call in this frame.
 func (f *frame) enter(fn *function, c *call) value.Value {
-	defer f.heap.Budget.Leave()
-	if spent := f.heap.Budget.Enter(c.at); spent != nil {
+	defer f.Heap.Budget.Leave()
+	if spent := f.Heap.Budget.Enter(c.at); spent != nil {
 		return spent
 	}
-	outer := f.running[fn.body]
-	own := activation{splits: f.splits, unsure: outer.unsure, isSet: true}
-	if outer.isSet && f.splits > outer.splits {
-		own.unsure++
+	call := &eval.Frame{Code: code{fn.body}, Callee: code{fn.body}, At: c.at, Args: make([]value.Value, len(c.args))}
+	for i, arg := range c.args {
+		call.Args[i] = f.peek(arg)
 	}
-	if own.unsure > maxUnsureRecursion || own.unsure > 1 && slices.ContainsFunc(c.args, func(arg value.Value) bool { return isUnknown(f.peek(arg)) }) {
-		return c.giveUp(f.skip(fn.body, value.Unknownf(c.at, "it is not known when this recursion ends")))
+	if f.this != nil {
+		call.This = f.this.get()
 	}
-	f.running[fn.body] = own
-	defer func() { f.running[fn.body] = outer }()
+	return f.Enter(call, func() value.Value { return f.runBody(fn, c) }, func(cause *unknown) value.Value { return c.giveUp(f.skip(fn.body, cause)) })
+}
+
+// code is a function's body, as the engine knows it.
+type code struct{ body *node }
+
+func (c code) Span() span { return c.body.At }
+
+// runBody binds the parameters, and runs the body in this frame.
+func (f *frame) runBody(fn *function, c *call) value.Value {
 	for i, p := range fn.params {
 		var arg value.Value
 		switch {
@@ -82,13 +80,12 @@ func (f *frame) enter(fn *function, c *call) value.Value {
 			f.deduceLength(p)
 		}
 	}
-	f.result, f.returns = fn.result, f.newExit()
+	f.result = fn.result
 	if f.this != nil && fn.class != nil && fn.decl.Name == fn.class.decl.Name {
 		f.runInitializers(fn.initializers, c.at)
 	}
-	f.exec(fn.body)
-	result := f.arrive(f.returns, void())
-	if spent := f.heap.Budget.Spent(); spent != nil {
+	result := f.Body(void(), func() { f.exec(fn.body) })
+	if spent := f.Heap.Budget.Spent(); spent != nil {
 		return spent
 	}
 	return result

@@ -15,34 +15,34 @@ func (f *frame) evalBraces(n *node) value.Value {
 	list := f.listItems(n, &places)
 	for _, p := range places {
 		if items := p.list.Items(); p.list.Inexact() == nil && p.index < len(items) && !value.Same(f.peek(items[p.index].Value), p.held) {
-			p.list.SetItem(f.heap, p.index, p.held)
+			p.list.SetItem(f.Heap, p.index, p.held)
 		}
 	}
 	return list
 }
 
 func (f *frame) listItems(n *node, places *[]listedPlace) value.Value {
-	items := f.heap.NewArray(n.At)
+	items := f.Heap.NewArray(n.At)
 	f.inOrder(n.Kids, func(item *node) {
-		if item.Kind == "initializer_list" && f.heap.Budget.Step(item.At) == nil {
-			items.Append(f.heap, value.Item{Value: f.listItems(item, places)})
+		if item.Kind == "initializer_list" && f.Heap.Budget.Step(item.At) == nil {
+			items.Append(f.Heap, value.Item{Value: f.listItems(item, places)})
 			return
 		}
 		for _, v := range f.arguments(&node{Kids: []*node{item}}) {
 			if held := f.peek(v); isRef(v) && isOrdered(held) {
 				*places = append(*places, listedPlace{items, len(items.Items()), held})
 			}
-			items.Append(f.heap, value.Item{Value: v})
+			items.Append(f.Heap, value.Item{Value: v})
 		}
-	}, func(item *node, cause *unknown) { items.Open(f.heap, f.skip(item, cause)) })
+	}, func(item *node, cause *unknown) { items.Open(f.Heap, f.skip(item, cause)) })
 	return braces{items}
 }
 
 // fromBraces makes a value of a type from a braced list.
 func (f *frame) fromBraces(list braces, t *ctype) value.Value {
 	at := list.Span()
-	defer f.heap.Budget.Leave()
-	if spent := f.heap.Budget.Enter(at); spent != nil {
+	defer f.Heap.Budget.Leave()
+	if spent := f.Heap.Budget.Enter(at); spent != nil {
 		return spent
 	}
 	switch t.kind {
@@ -102,7 +102,7 @@ func (f *frame) construct(t *ctype, args []value.Value, at span) value.Value {
 	case len(args) == 2 && (t.kind == kindString || t.kind == kindFString):
 		return f.convert(f.countedText(f.load(args[0]), f.load(args[1]), at), t, at)
 	}
-	return doubt(f.load(args[0]), at)
+	return unknownOf(f.load(args[0]), at)
 }
 
 // constructed calls a method that does a constructor's work, and returns its object.
@@ -127,7 +127,7 @@ func (f *frame) foreign(t *ctype, args []value.Value, at span) value.Value {
 
 // zero returns the value of a variable that has no initializer.
 func (f *frame) zero(t *ctype, at span) value.Value {
-	if spent := f.heap.Budget.Step(at); spent != nil {
+	if spent := f.Heap.Budget.Step(at); spent != nil {
 		return spent
 	}
 	switch t.kind {
@@ -151,7 +151,7 @@ func (f *frame) zero(t *ctype, at span) value.Value {
 	case kindTuple:
 		tuple := f.newArray(t.plain(), at)
 		for _, arg := range t.args {
-			tuple.Append(f.heap, value.Item{Value: f.zero(arg, at)})
+			tuple.Append(f.Heap, value.Item{Value: f.zero(arg, at)})
 		}
 		return tuple
 	case kindClass, kindForeign, kindJSONValue:

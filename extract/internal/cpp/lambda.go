@@ -19,7 +19,7 @@ func (c *closure) reachable() []value.Value { return c.home.mentioned(c.syntax.F
 
 func (f *frame) evalLambda(n *node) value.Value {
 	c := &closure{syntax: n, home: frame{evaluator: f.evaluator, context: f.context, this: f.this, variables: f.variables, branch: f.branch}}
-	f.heap.Budget.Allocate(256)
+	f.Heap.Budget.Allocate(256)
 	mutable := n.Field("declarator").Child("type_qualifier") != nil
 	byValue := func(word string, v value.Value) {
 		if _, isPack := v.(*pack); v != nil && !isPack {

@@ -39,7 +39,7 @@ func (c *call) reorders(list *value.Array) value.Value {
 	case "reverse":
 		items := slices.Clone(list.Items())
 		slices.Reverse(items)
-		list.Replace(c.heap, items)
+		list.Replace(c.Heap, items)
 		return void()
 	case "remove", "remove_if", "erase", "erase_if":
 		// What std::remove leaves behind is only ever erased, so it goes at once.
@@ -47,7 +47,7 @@ func (c *call) reorders(list *value.Array) value.Value {
 		return iterator{over: list, atEnd: true}
 	case "unique":
 		if len(c.args) == 0 && list.Inexact() == nil {
-			list.Replace(c.heap, slices.CompactFunc(slices.Clone(list.Items()), func(a, b value.Item) bool {
+			list.Replace(c.Heap, slices.CompactFunc(slices.Clone(list.Items()), func(a, b value.Item) bool {
 				same, _ := c.equal(a.Value, b.Value, c.at)
 				return same
 			}))
@@ -82,7 +82,7 @@ func (c *call) scans(start iterator, items *sequence) value.Value {
 	case "count", "count_if":
 		return c.count(c.fill(c.newArray(listType, c.at), c.filter(items, c.matcher(0, c.name == "count_if"), true)))
 	case "for_each":
-		c.forEach(items, func(item value.Value) { c.invoke(c.arg(0), item) })
+		c.ForEach(items.at, items.items, items.rest, func(item value.Value) { c.invoke(c.arg(0), item) })
 		return void()
 	case "copy", "copy_if", "transform":
 		if !out.appends || len(c.args) > 2 {
@@ -91,7 +91,7 @@ func (c *call) scans(start iterator, items *sequence) value.Value {
 		if c.name == "copy_if" {
 			items = c.filter(items, c.matcher(1, true), true)
 		}
-		c.forEach(items, func(item value.Value) {
+		c.ForEach(items.at, items.items, items.rest, func(item value.Value) {
 			if c.name == "transform" {
 				item = c.invoke(c.arg(1), item)
 			}

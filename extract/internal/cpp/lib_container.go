@@ -24,7 +24,7 @@ func (f *frame) elements(self *ref, container value.Value, at span) *sequence {
 	all := &sequence{at: container.Span().Or(at)}
 	switch v := container.(type) {
 	case *value.Array:
-		if all.rest = v.Rest(); v.Distrusted() == nil {
+		if all.rest = v.Rest(); v.Escaped() == nil {
 			for i, item := range v.Items() {
 				item.Value = &ref{array: v, index: i, typ: t.element(), readOnly: self.readOnly}
 				all.items = append(all.items, item)
@@ -37,7 +37,7 @@ func (f *frame) elements(self *ref, container value.Value, at span) *sequence {
 		if all.rest = v.Rest(); t.kind == kindClass {
 			all.rest = value.Unknownf(at, "iterating over a %s is not evaluated", t.name)
 			f.escape(all.rest, self)
-		} else if v.Distrusted() == nil {
+		} else if v.Escaped() == nil {
 			all.items = f.entriesOf(self, v)
 		}
 	case value.Null:
@@ -48,14 +48,14 @@ func (f *frame) elements(self *ref, container value.Value, at span) *sequence {
 			}
 			break
 		}
-		all.rest = doubt(container, at)
+		all.rest = unknownOf(container, at)
 		f.escape(all.rest, self)
 	default:
-		if all.rest = doubt(container, at); !isUnknown(container) {
+		if all.rest = unknownOf(container, at); !isUnknown(container) {
 			f.escape(all.rest, self)
 		}
 	}
-	f.heap.Budget.Work(len(all.items) / 2)
+	f.Heap.Budget.Work(len(all.items) / 2)
 	return all
 }
 
@@ -70,7 +70,7 @@ func (f *frame) newContainer(t *ctype, at span) value.Value {
 func (f *frame) pad(container value.Value) value.Value {
 	array, ok := container.(*value.Array)
 	for ok && array.Inexact() == nil && len(array.Items()) < typeOf(array).length {
-		array.Append(f.heap, value.Item{Value: f.zero(typeOf(array).element(), array.At)})
+		array.Append(f.Heap, value.Item{Value: f.zero(typeOf(array).element(), array.At)})
 	}
 	return container
 }
@@ -86,9 +86,9 @@ func (f *frame) fill(container value.Value, from *sequence) value.Value {
 			t := typeOf(container)
 			pair := f.convert(item.Value, &ctype{kind: kindTuple, args: []*ctype{t.arg(0), t.element()}}, from.at)
 			if parts := partsOf(pair); len(parts) == 2 && typeOf(pair).kind == kindTuple {
-				f.perhaps(item.If, func() { f.setEntry(container, parts[0], parts[1], isUnreal(t)) })
+				f.When(item.If, func() { f.setEntry(container, parts[0], parts[1], isUnreal(t)) })
 			} else {
-				container.Open(f.heap, doubt(pair, from.at))
+				container.Open(f.Heap, unknownOf(pair, from.at))
 			}
 		}
 	}
@@ -108,16 +108,16 @@ func (f *frame) open(container value.Value, cause *unknown) {
 	}
 	switch container := container.(type) {
 	case *value.Array:
-		container.Open(f.heap, cause)
+		container.Open(f.Heap, cause)
 	case *value.Object:
-		container.Open(f.heap, cause)
+		container.Open(f.Heap, cause)
 	}
 }
 
 // addItem appends an item, if need be only when no equal one is there.
 func (f *frame) addItem(array *value.Array, item value.Item, unique bool) {
 	if unique {
-		f.heap.Budget.Work(len(array.Items()) / 16)
+		f.Heap.Budget.Work(len(array.Items()) / 16)
 		for i, old := range array.Items() {
 			if same, _ := f.equal(old.Value, item.Value, array.At); !same {
 				continue
@@ -125,12 +125,12 @@ func (f *frame) addItem(array *value.Array, item value.Item, unique bool) {
 			if old.If != nil && item.If == nil {
 				items := slices.Clone(array.Items())
 				items[i].If = nil
-				array.Replace(f.heap, items)
+				array.Replace(f.Heap, items)
 			}
 			return
 		}
 	}
-	array.Append(f.heap, item)
+	array.Append(f.Heap, item)
 }
 
 // itemsIn returns the items of an argument that is a container or a braced list.
@@ -144,7 +144,7 @@ func (f *frame) itemsIn(v value.Value, at span) *sequence {
 	}
 	// The items of one of several lists are those of a list that is filled from one on each path.
 	merged := f.newArray(listType, choice.Options[0].Span())
-	f.distribute(choice, func(option value.Value) value.Value { return f.fill(merged, f.itemsIn(f.placeOf(option), at)) })
+	f.Each(choice, func(option value.Value) value.Value { return f.fill(merged, f.itemsIn(f.placeOf(option), at)) })
 	return itemsOf(merged)
 }
 
@@ -155,7 +155,7 @@ func (f *frame) convertContainer(v value.Value, t *ctype, at span) value.Value {
 	case own.kind == kindTuple && t.kind == kindTuple:
 		return f.newTuple(t, f.elementsOfTuple(v, at), at)
 	case own.kind == kindAuto || own.kind == kindClass || t.kind == kindTuple:
-		return doubt(held, at)
+		return unknownOf(held, at)
 	case own.kind == kindList && t.isMutableView():
 		return held
 	case own.kind == t.kind && own.element().kind == t.element().kind && own.foldsKeys() == t.foldsKeys() && own.isSorted() == t.isSorted():
@@ -175,7 +175,7 @@ func (f *frame) elementsOfTuple(v value.Value, at span) []value.Value {
 func (f *frame) newTuple(t *ctype, parts []value.Value, at span) value.Value {
 	tuple := f.newArray(t.plain(), at)
 	for i, part := range parts {
-		tuple.Append(f.heap, value.Item{Value: f.convert(part, t.arg(i), at)})
+		tuple.Append(f.Heap, value.Item{Value: f.convert(part, t.arg(i), at)})
 	}
 	return tuple
 }
@@ -185,7 +185,7 @@ func (f *frame) tupleItem(self *ref, v value.Value, index int, at span) value.Va
 	tuple, ok := v.(*value.Array)
 	switch {
 	case !ok || index < 0 || index >= len(tuple.Items()):
-		return doubt(v, at)
+		return unknownOf(v, at)
 	case tuple.Inexact() != nil:
 		return tuple.Inexact()
 	case isRef(tuple.Items()[index].Value):
@@ -201,8 +201,8 @@ func (f *frame) subscript(container, index value.Value, at span) value.Value {
 	if result := f.overloadedOperator("[]", at, container, index); result != nil {
 		return result
 	}
-	return f.distribute(container, func(container value.Value) value.Value {
-		return f.distribute(f.load(index), func(index value.Value) value.Value {
+	return f.Each(container, func(container value.Value) value.Value {
+		return f.Each(f.load(index), func(index value.Value) value.Value {
 			return (&call{frame: f, name: "operator[]", self: f.placeOf(container), args: []value.Value{index}, at: at}).method()
 		})
 	})

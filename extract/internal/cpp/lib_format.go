@@ -11,14 +11,14 @@ import (
 
 // printed returns a string or an integer as text.
 func (f *frame) printed(v value.Value, at span) value.Value {
-	return f.each(f.load(v), func(v value.Value) value.Value {
+	return f.MapOptions(f.load(v), func(v value.Value) value.Value {
 		if text, ok := pieceOf(v); ok {
 			return text
 		}
 		if n, ok := v.(integer); ok {
 			return value.String{Text: strconv.FormatInt(n.n, 10), At: n.at}
 		}
-		return doubt(v, at)
+		return unknownOf(v, at)
 	})
 }
 
@@ -86,7 +86,7 @@ type fieldReader func(text string) (value.Value, int)
 func (c *call) format(mark byte, read fieldReader) value.Value {
 	pattern, ok := textOf(c.arg(0))
 	if !ok {
-		return doubt(c.arg(0), c.at)
+		return unknownOf(c.arg(0), c.at)
 	}
 	var result value.Value = value.String{At: pattern.At}
 	literal := func(text string) {
@@ -95,7 +95,7 @@ func (c *call) format(mark byte, read fieldReader) value.Value {
 		}
 		result = c.binary("+", result, value.String{Text: text, At: pattern.At}, c.at)
 	}
-	for rest := pattern.Text; c.heap.Budget.Step(c.at) == nil; {
+	for rest := pattern.Text; c.Heap.Budget.Step(c.at) == nil; {
 		i := strings.IndexByte(rest, mark)
 		if i < 0 {
 			literal(rest)
@@ -113,7 +113,7 @@ func (c *call) format(mark byte, read fieldReader) value.Value {
 		}
 		result, rest = c.binary("+", result, field, c.at), rest[length:]
 	}
-	return c.heap.Budget.Spent()
+	return c.Heap.Budget.Spent()
 }
 
 // nextField reads the {} of std::format.
@@ -156,7 +156,7 @@ func (c *call) printf() value.Value {
 			return nil, 0
 		}
 		used++
-		field := c.each(c.arg(used), func(v value.Value) value.Value { return c.printfField(options, rest[0], v) })
+		field := c.MapOptions(c.arg(used), func(v value.Value) value.Value { return c.printfField(options, rest[0], v) })
 		return field, len(text) - len(rest) + 1
 	})
 }
@@ -177,7 +177,7 @@ func (c *call) printfField(options string, verb byte, v value.Value) value.Value
 		}
 		text = fmt.Sprintf(options+string(verb), number.Float)
 	default:
-		return doubt(v, c.at)
+		return unknownOf(v, c.at)
 	}
 	return value.String{Text: text, At: v.Span()}
 }

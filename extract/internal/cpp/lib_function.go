@@ -71,7 +71,7 @@ func (c *call) utility() value.Value {
 		}
 	case "call_once":
 		if len(c.args) == 2 {
-			return c.branchOn(c.args[0], c.at, void, func() value.Value {
+			return c.either(c.args[0], c.at, void, func() value.Value {
 				c.assign(c.args[0], "=", c.bool(true), c.at)
 				return c.invoke(c.args[1])
 			})
@@ -81,7 +81,7 @@ func (c *call) utility() value.Value {
 			return c.invoke(c.args[0], c.args[1:]...)
 		}
 	case "exit", "abort", "terminate", "_exit", "quick_exit":
-		c.ended = true
+		c.Exit()
 		return void()
 	}
 	if len(c.args) != 1 {

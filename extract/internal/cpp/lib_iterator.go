@@ -23,7 +23,7 @@ func (it iterator) inexact() *unknown {
 	if doubts, ok := it.over.(interface{ Inexact() *unknown }); ok {
 		return doubts.Inexact()
 	}
-	return doubt(it.over, it.Span())
+	return unknownOf(it.over, it.Span())
 }
 
 func (it iterator) offset() int {
@@ -71,7 +71,7 @@ func (f *frame) moveIterator(it iterator, operator string, operand value.Value, 
 	case isInteger && operator == "-":
 		it.index, it.atEnd = it.offset()-int(n), false
 	default:
-		return doubt(operand, at)
+		return unknownOf(operand, at)
 	}
 	return it
 }
@@ -85,7 +85,7 @@ func (f *frame) pointee(it iterator, at span) value.Value {
 	if items := f.allOf(it).items; !it.atEnd && it.index >= 0 && it.index < len(items) && items[it.index].If == nil {
 		return items[it.index].Value
 	}
-	return cmp.Or(it.inexact(), doubt(void(), at))
+	return cmp.Or(it.inexact(), unknownOf(void(), at))
 }
 
 // iteratorMethod models indexing, and what the iterators of Unreal and of nlohmann::json add.
@@ -111,7 +111,7 @@ func (c *call) iteratorMethod(it iterator) value.Value {
 		if list, ok := it.over.(*value.Array); ok {
 			c.removeRange(list, it.index, it.index+1)
 		} else if object, ok := it.over.(*value.Object); ok {
-			object.Delete(c.heap, orderedEntries(object)[it.index].Key.Text)
+			object.Delete(c.Heap, orderedEntries(object)[it.index].Key.Text)
 		}
 		it.index--
 		c.store(c.self, it)

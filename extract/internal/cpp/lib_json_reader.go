@@ -19,7 +19,7 @@ func (c *call) jsonReaderFunction() value.Value {
 		if text, ok := textOf(c.arg(0)); ok {
 			return jsonReader{text}
 		}
-		return doubt(c.arg(0), c.at)
+		return unknownOf(c.arg(0), c.at)
 	}
 	if c.name == "Serialize" && len(c.args) > 1 {
 		// The text is not known, but what is written out stays as it is.
@@ -42,9 +42,9 @@ func (c *call) jsonReaderFunction() value.Value {
 
 // parseJSON reads text as JSON of either library, whose objects have a given type.
 func (f *frame) parseJSON(text value.String, t *ctype) value.Value {
-	f.heap.Budget.Work(len(text.Text) / 16)
-	if !f.heap.Budget.Allocate(len(text.Text)) {
-		return f.heap.Budget.Step(text.At)
+	f.Heap.Budget.Work(len(text.Text) / 16)
+	if !f.Heap.Budget.Allocate(len(text.Text)) {
+		return f.Heap.Budget.Step(text.At)
 	}
 	tree, err := jsontree.Parse(&source.File{Text: text.Text})
 	if err != nil {
@@ -104,7 +104,7 @@ func (f *frame) fromTree(tree *jsontree.Node, t *ctype, places *placer) value.Va
 			array.Tag = listType
 		}
 		for _, item := range tree.Items {
-			array.Append(f.heap, value.Item{Value: f.fromTree(item, t, places)})
+			array.Append(f.Heap, value.Item{Value: f.fromTree(item, t, places)})
 		}
 		v = array
 	case jsontree.Object:
@@ -136,6 +136,6 @@ func (f *frame) objectFromTree(tree *jsontree.Node, t *ctype, places *placer, at
 func (f *frame) noteRepeated(object *value.Object, key value.String) {
 	if entry, ok := object.Lookup(key.Text); ok {
 		entry.Replaces = append(entry.Replaces, key)
-		object.Put(f.heap, entry)
+		object.Put(f.Heap, entry)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 // listMethod models TArray, TSet, and the standard sequences and sets.
 func (c *call) listMethod(list *value.Array) value.Value {
-	if cause := list.Distrusted(); cause != nil {
+	if cause := list.Escaped(); cause != nil {
 		return c.methodOfUnknown(cause)
 	}
 	if typeOf(list).kind == kindTuple {
@@ -78,7 +78,7 @@ func (c *call) add(list *value.Array, args []value.Value) value.Value {
 		item = c.construct(t.element(), args, c.at)
 	}
 	if unique := c.name == "AddUnique" || t.kind == kindSet; unique {
-		c.distribute(item, func(item value.Value) value.Value { c.addItem(list, value.Item{Value: item}, true); return void() })
+		c.Each(item, func(item value.Value) value.Value { c.addItem(list, value.Item{Value: item}, true); return void() })
 		return value.Unknownf(c.at, "the result of %s is not evaluated", c.name)
 	}
 	c.addItem(list, value.Item{Value: item}, false)
@@ -105,7 +105,7 @@ func (c *call) inserted(t *ctype, args []value.Value) *sequence {
 		}
 	}
 	if len(args) != 1 {
-		return &sequence{rest: doubt(c.arg(len(c.args)-1), c.at), at: c.at}
+		return &sequence{rest: unknownOf(c.arg(len(c.args)-1), c.at), at: c.at}
 	}
 	_, isList := args[0].(braces)
 	if element := t.element().kind; (isList || typeOf(c.load(args[0])).kind == kindList) && element != kindList && element != kindTuple &&
@@ -121,7 +121,7 @@ func (c *call) insert(list *value.Array, index int, items *sequence) value.Value
 	}
 	added := c.newArray(typeOf(list), c.at)
 	c.fill(added, items)
-	list.Replace(c.heap, slices.Concat(list.Items()[:index], added.Items(), list.Items()[index:]))
+	list.Replace(c.Heap, slices.Concat(list.Items()[:index], added.Items(), list.Items()[index:]))
 	c.open(list, added.Rest())
 	return void()
 }
@@ -134,7 +134,7 @@ func (c *call) listRemoves(list *value.Array) value.Value {
 	case "RemoveSwap", "RemoveAllSwap":
 		// Which item fills a gap differs between versions of the engine.
 		removed := c.removeAll(list, c.matcher(0, c.name == "RemoveAllSwap"))
-		list.Shuffle(c.heap, value.Unknownf(c.at, "the order of the items after %s is not known", c.name))
+		list.Shuffle(c.Heap, value.Unknownf(c.at, "the order of the items after %s is not known", c.name))
 		return removed
 	case "RemoveSingle":
 		index, cause := c.search(c.elements(c.self, list, c.at), c.matcher(0, false))
@@ -175,7 +175,7 @@ func (c *call) listRemoves(list *value.Array) value.Value {
 
 func (c *call) removeAll(list *value.Array, matches func(value.Value) (bool, *unknown)) value.Value {
 	before, inexact := len(list.Items()), list.Inexact()
-	list.Replace(c.heap, c.filter(itemsOf(list), func(item value.Value) (bool, *unknown) { return matches(c.placeOf(item)) }, false).items)
+	list.Replace(c.Heap, c.filter(itemsOf(list), func(item value.Value) (bool, *unknown) { return matches(c.placeOf(item)) }, false).items)
 	return cmp.Or(nonNil(inexact), nonNil(list.Inexact()), c.int(before-len(list.Items())))
 }
 
@@ -183,7 +183,7 @@ func (c *call) removeRange(list *value.Array, start, end int) value.Value {
 	if start < 0 || end < start || end > len(list.Items()) {
 		return nil
 	}
-	list.Replace(c.heap, slices.Delete(slices.Clone(list.Items()), start, end))
+	list.Replace(c.Heap, slices.Delete(slices.Clone(list.Items()), start, end))
 	if c.name == "erase" {
 		return iterator{over: list, index: start}
 	}
@@ -224,10 +224,10 @@ func (c *call) resize(list *value.Array, length value.Value, filler []value.Valu
 		return nil
 	}
 	for int64(len(list.Items())) < n {
-		if spent := c.heap.Budget.Step(c.at); spent != nil {
+		if spent := c.Heap.Budget.Step(c.at); spent != nil {
 			return c.giveUp(spent)
 		}
-		list.Append(c.heap, value.Item{Value: c.copyOf(c.construct(typeOf(list).element(), filler, c.at))})
+		list.Append(c.Heap, value.Item{Value: c.copyOf(c.construct(typeOf(list).element(), filler, c.at))})
 	}
 	return c.removeRange(list, int(n), len(list.Items()))
 }

@@ -10,7 +10,7 @@ import (
 // matcher returns the test that a search applies: equality with an argument, or a predicate.
 func (c *call) matcher(arg int, byPredicate bool) func(value.Value) (bool, *unknown) {
 	if arg >= len(c.args) {
-		return func(value.Value) (bool, *unknown) { return false, doubt(void(), c.at) }
+		return func(value.Value) (bool, *unknown) { return false, unknownOf(void(), c.at) }
 	}
 	return func(item value.Value) (bool, *unknown) {
 		if byPredicate {
@@ -24,7 +24,7 @@ func (c *call) matcher(arg int, byPredicate bool) func(value.Value) (bool, *unkn
 // says why an earlier one, or any if there is none, may match as well.
 func (c *call) search(items *sequence, matches func(value.Value) (bool, *unknown)) (int, *unknown) {
 	var earlier *unknown
-	c.heap.Budget.Work(len(items.items) / 4)
+	c.Heap.Budget.Work(len(items.items) / 4)
 	for i, item := range items.items {
 		found, cause := matches(item.Value)
 		if found && item.If == nil {
@@ -47,7 +47,7 @@ func (c *call) listReads(list *value.Array) value.Value {
 		if ok && list.Inexact() == nil {
 			return c.tupleItem(c.self, list, int(index), c.at)
 		}
-		return c.anyItem(cmp.Or(list.Inexact(), doubt(c.arg(0), c.at)))
+		return c.anyItem(cmp.Or(list.Inexact(), unknownOf(c.arg(0), c.at)))
 	case "front":
 		return c.tupleItem(c.self, list, 0, c.at)
 	case "back", "Last", "Top":

@@ -21,7 +21,7 @@ func (f *frame) keyOf(v value.Value, at span) (value.String, *unknown) {
 	if n, ok := integerOf(v); ok {
 		return value.String{Text: strconv.FormatInt(n, 10), At: v.Span()}, nil
 	}
-	return value.String{}, doubt(v, at)
+	return value.String{}, unknownOf(v, at)
 }
 
 // keyValue undoes keyOf.
@@ -66,15 +66,15 @@ func orderedEntries(object *value.Object) []value.Entry {
 
 // setEntry stores a value under a key. Without replace, an entry that is there stays.
 func (f *frame) setEntry(object *value.Object, key, v value.Value, replace bool) {
-	f.distribute(f.load(key), func(key value.Value) value.Value {
+	f.Each(f.load(key), func(key value.Value) value.Value {
 		text, cause := f.keyOf(key, object.At)
 		switch old, exists := object.Lookup(text.Text); {
 		case cause != nil:
-			object.Open(f.heap, cause)
+			object.Open(f.Heap, cause)
 		case replace || !exists:
 			f.put(object, text, v)
 		case old.If != nil:
-			object.Set(f.heap, old.Key, f.heap.Either(old.Value, v, old.If))
+			object.Set(f.Heap, old.Key, f.Heap.Either(old.Value, v, old.If))
 		}
 		return void()
 	})
@@ -85,8 +85,8 @@ func (f *frame) has(object *value.Object, key value.Value, at span) (value.Strin
 	text, cause := f.keyOf(key, at)
 	entry, exists := object.Lookup(text.Text)
 	switch {
-	case cause != nil || object.Distrusted() != nil:
-		return text, false, cmp.Or(cause, object.Distrusted())
+	case cause != nil || object.Escaped() != nil:
+		return text, false, cmp.Or(cause, object.Escaped())
 	case exists:
 		f.consulted[slot{object, text.Text}] = true
 		return entry.Key, entry.If == nil, entry.If
@@ -96,12 +96,12 @@ func (f *frame) has(object *value.Object, key value.Value, at span) (value.Strin
 
 // withEntry runs found with the place of a key's value, or else missing; both if it is conditional.
 func (c *call) withEntry(object *value.Object, found func(*ref) value.Value, missing func() value.Value) value.Value {
-	return c.distribute(c.arg(0), func(arg value.Value) value.Value {
+	return c.Each(c.arg(0), func(arg value.Value) value.Value {
 		key, exists, cause := c.has(object, arg, c.at)
 		if entry, known := object.Lookup(key.Text); cause != nil && (!known || entry.If != cause) {
 			return c.anyItem(cause)
 		}
-		return c.branchOn(c.maybe(exists, cause), c.at, func() value.Value { return found(c.entryPlace(c.self, object, key)) }, missing)
+		return c.either(c.maybe(exists, cause), c.at, func() value.Value { return found(c.entryPlace(c.self, object, key)) }, missing)
 	})
 }
 
@@ -110,7 +110,7 @@ func (c *call) entryOrNew(object *value.Object) value.Value {
 	key, cause := c.keyOf(c.arg(0), c.at)
 	if cause != nil {
 		if !c.self.readOnly {
-			object.Open(c.heap, cause)
+			object.Open(c.Heap, cause)
 		}
 		return cause
 	}
@@ -118,18 +118,18 @@ func (c *call) entryOrNew(object *value.Object) value.Value {
 	switch entry, exists := object.Lookup(key.Text); {
 	case c.self.readOnly:
 	case !exists && object.Rest() != nil:
-		object.Set(c.heap, key, object.Rest())
+		object.Set(c.Heap, key, object.Rest())
 	case !exists:
-		object.Set(c.heap, key, fresh())
+		object.Set(c.Heap, key, fresh())
 	case entry.If != nil:
-		object.Set(c.heap, entry.Key, c.heap.Either(entry.Value, fresh(), entry.If))
+		object.Set(c.Heap, entry.Key, c.Heap.Either(entry.Value, fresh(), entry.If))
 	}
 	return c.entryPlace(c.self, object, key)
 }
 
 // mapMethod models TMap and the standard maps.
 func (c *call) mapMethod(object *value.Object) value.Value {
-	if cause := object.Distrusted(); cause != nil {
+	if cause := object.Escaped(); cause != nil {
 		return c.methodOfUnknown(cause)
 	}
 	if strings.HasSuffix(c.name, "Sort") {
@@ -172,7 +172,7 @@ func (c *call) mapWrites(object *value.Object) value.Value {
 	case "Remove", "erase", "RemoveField":
 		key, exists, cause := c.has(object, c.arg(0), c.at)
 		if _, isText := textOf(c.arg(0)); isText || cause == nil {
-			object.Delete(c.heap, key.Text)
+			object.Delete(c.Heap, key.Text)
 			return c.maybe(exists, cause)
 		}
 	}
@@ -184,7 +184,7 @@ func (c *call) mapReads(object *value.Object) value.Value {
 	place := func(r *ref) value.Value { return r }
 	switch c.name {
 	case "Contains", "contains", "count", "HasField":
-		return c.each(c.arg(0), func(key value.Value) value.Value {
+		return c.MapOptions(c.arg(0), func(key value.Value) value.Value {
 			_, exists, cause := c.has(object, key, c.at)
 			return c.maybe(exists, cause)
 		})
@@ -209,8 +209,7 @@ func (c *call) mapReads(object *value.Object) value.Value {
 
 // fail ends the path, as a call that throws or crashes does.
 func (c *call) fail() value.Value {
-	c.ended, c.threw = true, true
-	return void()
+	return c.Throw(c.at, value.Unknownf(c.at, "this call fails"))
 }
 
 // copyOut fills the list that is the call's argument with one part of each pair.

@@ -12,8 +12,8 @@ import (
 
 // toJSON converts a value as json's constructor does.
 func (f *frame) toJSON(v value.Value, t *ctype, at span) value.Value {
-	defer f.heap.Budget.Leave()
-	if spent := f.heap.Budget.Enter(at); spent != nil {
+	defer f.Heap.Budget.Leave()
+	if spent := f.Heap.Budget.Enter(at); spent != nil {
 		return spent
 	}
 	held := f.load(v)
@@ -45,7 +45,7 @@ func (f *frame) toJSON(v value.Value, t *ctype, at span) value.Value {
 			return f.mapObject(held, t, part)
 		}
 	}
-	return doubt(held, at)
+	return unknownOf(held, at)
 }
 
 // serialize converts an object through the project's `to_json(json&, const T&)`.
@@ -61,7 +61,7 @@ func (f *frame) serialize(object *ref, t *ctype, at span) value.Value {
 	if fields := f.serializedFields(typeOf(object.get()).class); len(fields) > 0 {
 		json := f.newObject(t, at)
 		for _, field := range fields {
-			json.Set(f.heap, value.String{Text: field.Text, At: field.At}, f.convert(f.member(object, field.Text, member{}, field.At), t, at))
+			json.Set(f.Heap, value.String{Text: field.Text, At: field.At}, f.convert(f.member(object, field.Text, member{}, field.At), t, at))
 		}
 		return json
 	}
@@ -124,11 +124,11 @@ func (f *frame) jsonFromBraces(list braces, t *ctype) value.Value {
 	pairs := 0
 	var cause *unknown
 	for _, item := range array.Items() {
-		isPair, unsure := isKeyed(item.Value)
-		if !isPair && unsure == nil {
+		isPair, reason := isKeyed(item.Value)
+		if !isPair && reason == nil {
 			return array
 		}
-		if cause = cmp.Or(cause, unsure); unsure == nil {
+		if cause = cmp.Or(cause, reason); reason == nil {
 			pairs++
 		}
 	}
@@ -146,7 +146,7 @@ func isKeyed(item value.Value) (bool, *unknown) {
 	case *value.Choice:
 		for _, option := range item.Options {
 			if isPair, cause := isKeyed(option); isPair || cause != nil {
-				return false, doubt(item, item.Span())
+				return false, unknownOf(item, item.Span())
 			}
 		}
 	case *value.Array:
@@ -158,7 +158,7 @@ func isKeyed(item value.Value) (bool, *unknown) {
 				return true, nil
 			}
 			if _, isChoice := parts[0].(*value.Choice); isChoice || isUnknown(parts[0]) {
-				return false, doubt(parts[0], item.At)
+				return false, unknownOf(parts[0], item.At)
 			}
 		}
 	}
@@ -176,18 +176,18 @@ func (f *frame) jsonObject(pairs *value.Array) value.Value {
 	object := f.newObject(typeOf(pairs), pairs.At)
 	for _, item := range pairs.Items() {
 		if isPair, cause := isKeyed(item.Value); !isPair {
-			object.Open(f.heap, cmp.Or(cause, doubt(item.Value, pairs.At)))
+			object.Open(f.Heap, cmp.Or(cause, unknownOf(item.Value, pairs.At)))
 			continue
 		}
 		parts := partsOf(item.Value)
 		key, _ := textOf(parts[0])
 		switch old, exists := object.Lookup(key.Text); {
 		case !exists:
-			object.Put(f.heap, value.Entry{Key: key, Value: parts[1], If: item.If})
+			object.Put(f.Heap, value.Entry{Key: key, Value: parts[1], If: item.If})
 		case old.If == nil:
 			f.noteRepeated(object, key)
 		default:
-			object.Put(f.heap, value.Entry{Key: old.Key, Value: parts[1], If: old.If})
+			object.Put(f.Heap, value.Entry{Key: old.Key, Value: parts[1], If: old.If})
 		}
 	}
 	f.open(object, pairs.Rest())
@@ -199,11 +199,11 @@ func (c *call) jsonFunction(t *ctype) value.Value {
 	list, isList := c.arg(0).(braces)
 	switch {
 	case c.name == "parse" && len(c.args) > 0:
-		return c.each(c.arg(0), func(v value.Value) value.Value {
+		return c.MapOptions(c.arg(0), func(v value.Value) value.Value {
 			if text, ok := textOf(v); ok {
 				return c.parseJSON(text, t)
 			}
-			return doubt(v, c.at)
+			return unknownOf(v, c.at)
 		})
 	case c.name == "object" && len(c.args) == 0:
 		return c.newObject(t, c.at)

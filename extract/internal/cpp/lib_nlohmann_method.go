@@ -29,7 +29,7 @@ func (c *call) jsonMethod(v value.Value) value.Value {
 	case *value.Array:
 		return c.listMethod(v)
 	case *value.Object:
-		if cause := v.Distrusted(); cause != nil {
+		if cause := v.Escaped(); cause != nil {
 			return c.methodOfUnknown(cause)
 		}
 		if result := c.jsonObjectUpdate(v); result != nil {
@@ -90,7 +90,7 @@ func (c *call) jsonQuery(v value.Value) value.Value {
 	case "items":
 		if isNull {
 			return v
-		} else if isObject && object.Distrusted() == nil {
+		} else if isObject && object.Escaped() == nil {
 			return c.jsonItems(object)
 		}
 	}
@@ -117,7 +117,7 @@ func (c *call) jsonItems(object *value.Object) value.Value {
 	pairs := c.newArray(listType, object.At)
 	for _, entry := range orderedEntries(object) {
 		pair := c.newArray(tupleType, entry.Key.At, entry.Key, c.entryPlace(c.self, object, entry.Key))
-		pairs.Append(c.heap, value.Item{Value: pair, If: entry.If})
+		pairs.Append(c.Heap, value.Item{Value: pair, If: entry.If})
 	}
 	c.open(pairs, object.Rest())
 	return pairs
@@ -142,7 +142,7 @@ func (c *call) jsonObjectUpdate(object *value.Object) value.Value {
 	if cause != nil {
 		return nil
 	}
-	return c.distribute(other, func(other value.Value) value.Value {
+	return c.Each(other, func(other value.Value) value.Value {
 		c.store(c.self, c.mergeJSON(object, other, deep))
 		return void()
 	})
@@ -155,21 +155,21 @@ func (c *call) mergeJSON(target, patch value.Value, deep bool) value.Value {
 		return patch
 	}
 	if _, isChoice := target.(*value.Choice); isChoice || isUnknown(target) || from.Rest() != nil {
-		return cmp.Or(from.Rest(), doubt(target, c.at))
+		return cmp.Or(from.Rest(), unknownOf(target, c.at))
 	}
 	into, ok := target.(*value.Object)
 	if !ok {
 		into = c.newObject(typeOf(from), from.At)
 	}
 	for _, entry := range from.Entries() {
-		c.perhaps(entry.If, func() {
+		c.When(entry.If, func() {
 			old, _ := into.Lookup(entry.Key.Text)
 			if _, isNull := entry.Value.(value.Null); isNull && c.name == "merge_patch" {
-				into.Delete(c.heap, entry.Key.Text)
+				into.Delete(c.Heap, entry.Key.Text)
 			} else if deep {
-				into.Set(c.heap, entry.Key, c.mergeJSON(old.Value, entry.Value, true))
+				into.Set(c.Heap, entry.Key, c.mergeJSON(old.Value, entry.Value, true))
 			} else {
-				into.Set(c.heap, entry.Key, entry.Value)
+				into.Set(c.Heap, entry.Key, entry.Value)
 			}
 		})
 	}

@@ -12,7 +12,7 @@ import (
 // numberFunction models the arithmetic of FMath and of the standard library, and Unreal's tests of flags.
 func (c *call) numberFunction() value.Value {
 	pick := func(a, b value.Value, operator string) value.Value {
-		return c.branchOn(c.binary(operator, b, a, c.at), c.at, func() value.Value { return b }, func() value.Value { return a })
+		return c.either(c.binary(operator, b, a, c.at), c.at, func() value.Value { return b }, func() value.Value { return a })
 	}
 	if slices.ContainsFunc(c.args, func(arg value.Value) bool { return !isOrdered(c.load(arg)) }) {
 		return nil

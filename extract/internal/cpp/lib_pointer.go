@@ -52,11 +52,11 @@ func (f *frame) dereference(v value.Value, at span) value.Value {
 		held = nil
 		for _, option := range choice.Options {
 			if _, isNull := option.(value.Null); !isNull {
-				held = f.heap.Either(held, option, choice.Cause)
+				held = f.Heap.Either(held, option, choice.Cause)
 			}
 		}
 	}
-	return f.each(held, func(v value.Value) value.Value {
+	return f.MapOptions(held, func(v value.Value) value.Value {
 		switch v := v.(type) {
 		case pointer:
 			return v.target
@@ -71,7 +71,7 @@ func (f *frame) dereference(v value.Value, at span) value.Value {
 		case value.Null:
 			return value.Unknownf(at, "this pointer is null")
 		}
-		return doubt(v, at)
+		return unknownOf(v, at)
 	})
 }
 

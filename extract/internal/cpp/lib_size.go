@@ -24,7 +24,7 @@ func (c *call) count(container value.Value) value.Value {
 			conditions = append(conditions, entry.If)
 		}
 	}
-	c.heap.Budget.Work(len(conditions) / 16)
+	c.Heap.Budget.Work(len(conditions) / 16)
 	most, cause := len(conditions), cmp.Or(conditions...)
 	least := most - len(slices.DeleteFunc(conditions, func(u *unknown) bool { return u == nil }))
 	if rest != nil || most-least > mostOptions {
@@ -32,13 +32,13 @@ func (c *call) count(container value.Value) value.Value {
 	}
 	size := c.size(least)
 	for n := least + 1; n <= most; n++ {
-		size = c.heap.Either(size, c.size(n), cause)
+		size = c.Heap.Either(size, c.size(n), cause)
 	}
 	return size
 }
 
 func (c *call) certain(container value.Value, least int) int {
-	if doubts, ok := container.(interface{ Distrusted() *unknown }); ok && doubts.Distrusted() != nil {
+	if doubts, ok := container.(interface{ Escaped() *unknown }); ok && doubts.Escaped() != nil {
 		return 0
 	}
 	return least

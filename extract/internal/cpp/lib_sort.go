@@ -47,7 +47,7 @@ func (f *frame) fieldNamedBy(n *node) value.Value {
 // project reads a field of the call's only argument.
 func (c *call) project(field fieldName) value.Value {
 	if len(c.args) != 1 {
-		return c.giveUp(doubt(field, c.at))
+		return c.giveUp(unknownOf(field, c.at))
 	}
 	return c.member(c.placeOf(c.args[0]), field.word, member{}, c.at)
 }
@@ -79,8 +79,8 @@ func (f *frame) sortItems(items []value.Item, by order, at span) (cause *unknown
 		if cause != nil {
 			return 0
 		}
-		before, unsure := f.truth(c.isBefore(a.Value, b.Value, by), at)
-		if cause = cmp.Or(unsure, f.heap.Budget.Step(at)); before {
+		before, reason := f.truth(c.isBefore(a.Value, b.Value, by), at)
+		if cause = cmp.Or(reason, f.Heap.Budget.Step(at)); before {
 			return -1
 		}
 		return 0
@@ -93,7 +93,7 @@ func (c *call) sortList(list *value.Array, by order) value.Value {
 	if cause := c.sortItems(items, by, c.at); cause != nil && list.Inexact() == nil {
 		return nil
 	}
-	list.Replace(c.heap, items)
+	list.Replace(c.Heap, items)
 	return void()
 }
 
@@ -112,8 +112,8 @@ func (c *call) sortMap(object *value.Object) value.Value {
 		return nil
 	}
 	for _, item := range items {
-		object.Delete(c.heap, entries[item.Value].Key.Text)
-		object.Put(c.heap, entries[item.Value])
+		object.Delete(c.Heap, entries[item.Value].Key.Text)
+		object.Put(c.Heap, entries[item.Value])
 	}
 	return void()
 }

@@ -28,7 +28,7 @@ func (f *frame) concatenate(a, b value.Value, at span) value.Value {
 	left, ok := pieceOf(a)
 	right, alsoOK := pieceOf(b)
 	if !ok || !alsoOK {
-		return doubt(b, at)
+		return unknownOf(b, at)
 	}
 	// In a helper that adds a prefix or a suffix, the longer piece is the more telling place.
 	place := left.At
@@ -42,7 +42,7 @@ func (f *frame) concatenate(a, b value.Value, at span) value.Value {
 // stringMethod models FString, FName, FText and std::string.
 func (c *call) stringMethod(v value.Value) value.Value {
 	self, _ := textOf(v)
-	c.heap.Budget.Work(len(self.Text) / 64)
+	c.Heap.Budget.Work(len(self.Text) / 64)
 	for i := range c.args {
 		if arg := c.arg(i); isUnknown(arg) && onlyReads(c.name) {
 			return arg
@@ -153,11 +153,11 @@ func (f *frame) countedText(a, b value.Value, at span) value.Value {
 	piece, isText := pieceOf(b)
 	switch {
 	case !ok || n < 0:
-		return doubt(a, at)
+		return unknownOf(a, at)
 	case isText && isInteger(b) && n <= value.MaxBytes:
 		return f.newText(int(n), piece.At, func() string { return strings.Repeat(piece.Text, int(n)) })
 	case isText && n <= int64(len(piece.Text)) && isASCII(piece.Text[:n]):
 		return value.String{Text: piece.Text[:n], At: piece.At}
 	}
-	return doubt(b, at)
+	return unknownOf(b, at)
 }

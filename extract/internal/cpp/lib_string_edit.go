@@ -103,7 +103,7 @@ func (c *call) parseInto(pieces []string, at span, dropsEmpty int) value.Value {
 	}
 	parts := &sequence{at: at}
 	for _, piece := range pieces {
-		if (piece != "" || !c.flag(dropsEmpty, true)) && c.heap.Budget.Step(c.at) == nil {
+		if (piece != "" || !c.flag(dropsEmpty, true)) && c.Heap.Budget.Step(c.at) == nil {
 			parts.items = append(parts.items, value.Item{Value: value.String{Text: piece, At: at}})
 		}
 	}

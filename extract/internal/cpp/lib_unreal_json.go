@@ -63,7 +63,7 @@ func (f *frame) wrap(v value.Value, content *ctype, at span) value.Value {
 	if content == listType && typeOf(f.load(v)).kind == kindList {
 		content = autoType
 	}
-	return f.each(f.convert(v, content, at), func(v value.Value) value.Value {
+	return f.MapOptions(f.convert(v, content, at), func(v value.Value) value.Value {
 		if isUnknown(v) {
 			return v
 		}
@@ -75,7 +75,7 @@ func (f *frame) wrap(v value.Value, content *ctype, at span) value.Value {
 func (f *frame) unwrap(v value.Value, t *ctype, at span) value.Value {
 	wrapped, ok := v.(jsonValue)
 	if !ok {
-		return doubt(v, at)
+		return unknownOf(v, at)
 	}
 	switch content := wrapped.content; {
 	case t == nil:
@@ -131,10 +131,10 @@ func (c *call) tryGetStrings(v, out value.Value) value.Value {
 	}
 	list, ok := c.load(content).(*value.Array)
 	if !ok {
-		return c.giveUp(doubt(content, c.at))
+		return c.giveUp(unknownOf(content, c.at))
 	}
 	texts := c.mapArray(list, listType, func(item value.Value) value.Value {
-		return cmp.Or(c.unwrap(item, fstringType, c.at), value.Value(doubt(item, c.at)))
+		return cmp.Or(c.unwrap(item, fstringType, c.at), value.Value(unknownOf(item, c.at)))
 	})
 	c.assign(out, "+=", texts, c.at)
 	return c.bool(true)
@@ -149,7 +149,7 @@ func jsonTypes() []string {
 func (f *frame) jsonTypeOf(v value.Value, at span) value.Value {
 	wrapped, ok := v.(jsonValue)
 	if !ok {
-		return doubt(v, at)
+		return unknownOf(v, at)
 	}
 	kind := jsonKind(wrapped.content)
 	switch wrapped.content.(type) {
@@ -176,13 +176,13 @@ func (c *call) duplicate() value.Value {
 }
 
 func (f *frame) deepCopy(v value.Value) value.Value {
-	defer f.heap.Budget.Leave()
-	if spent := f.heap.Budget.Enter(v.Span()); spent != nil {
+	defer f.Heap.Budget.Leave()
+	if spent := f.Heap.Budget.Enter(v.Span()); spent != nil {
 		return spent
 	}
 	switch v := v.(type) {
 	case *value.Choice:
-		return f.each(v, f.deepCopy)
+		return f.MapOptions(v, f.deepCopy)
 	case jsonValue:
 		return f.wrap(f.deepCopy(v.content), autoType, v.Span())
 	case pointer:
@@ -198,7 +198,7 @@ func (f *frame) deepCopy(v value.Value) value.Value {
 // jsonObjectMethod models the accessors of FJsonObject. The rest it shares with maps.
 func (c *call) jsonObjectMethod(object *value.Object) value.Value {
 	verb, ok := strings.CutSuffix(c.name, "Field")
-	if !ok || object.Distrusted() != nil || len(c.args) == 0 {
+	if !ok || object.Escaped() != nil || len(c.args) == 0 {
 		return nil
 	}
 	if word, ok := strings.CutPrefix(verb, "Set"); ok && len(c.args) == 2 {
@@ -220,7 +220,7 @@ func (c *call) jsonObjectMethod(object *value.Object) value.Value {
 			return c.giveUp(cause)
 		}
 		return c.withEntry(object, func(r *ref) value.Value {
-			return c.distribute(c.load(r), func(v value.Value) value.Value {
+			return c.Each(c.load(r), func(v value.Value) value.Value {
 				if word == "StringArray" {
 					return c.tryGetStrings(v, c.args[1])
 				}
@@ -246,7 +246,7 @@ func (c *call) getField(object *value.Object, t *ctype) value.Value {
 		return c.zero(t, c.at)
 	}
 	return c.withEntry(object, func(r *ref) value.Value {
-		return c.each(c.load(r), func(v value.Value) value.Value {
+		return c.MapOptions(c.load(r), func(v value.Value) value.Value {
 			if content := c.unwrap(v, t, c.at); content != nil {
 				return content
 			}

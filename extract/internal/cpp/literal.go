@@ -54,7 +54,7 @@ func (f *frame) evalStrings(parts []*node, at span) value.Value {
 		}
 	}
 	text := value.String{Text: strings.Join(texts, ""), At: at}
-	f.heap.Budget.Work(len(text.Text) / 64)
+	f.Heap.Budget.Work(len(text.Text) / 64)
 	switch suffix {
 	case "", "s", "sv":
 		return text

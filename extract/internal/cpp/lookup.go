@@ -161,7 +161,7 @@ func (f *frame) searchNamespaces(n name) []member {
 	if len(candidates) == 0 {
 		return nil
 	}
-	f.heap.Budget.Work(len(candidates))
+	f.Heap.Budget.Work(len(candidates))
 	written := ""
 	if len(n.scopes) > 0 {
 		written = joinScopes(f.program.Namespace(n.scopes[0]), strings.Join(n.scopes[1:], "::"))

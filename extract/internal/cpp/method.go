@@ -18,29 +18,29 @@ func (f *frame) evalChain(n *node, begin func(*node) value.Value) value.Value {
 		fields, calls[field] = append(fields, field), n
 	}
 	slices.Reverse(fields)
-	current := f.heap.NewCell(begin(n))
+	current := f.Heap.NewCell(begin(n))
 	f.inOrder(fields, func(field *node) {
-		current.Set(f.heap, f.evalLink(current.Get(), field, calls[field]))
+		current.Set(f.Heap, f.evalLink(current.Get(), field, calls[field]))
 	}, func(field *node, cause *unknown) {
 		f.escape(cause, current.Get())
-		current.Set(f.heap, f.skip(calls[field].Field("arguments"), cause))
+		current.Set(f.Heap, f.skip(calls[field].Field("arguments"), cause))
 	})
 	return current.Get()
 }
 
 func (f *frame) evalLink(receiver value.Value, field, n *node) value.Value {
-	if spent := f.heap.Budget.Step(field.At); spent != nil {
+	if spent := f.Heap.Budget.Step(field.At); spent != nil {
 		return spent
 	}
 	id := nameOf(field)
 	args, typeArgs := f.arguments(n.Field("arguments")), f.typeArguments(id.arguments)
-	if f.ended {
+	if f.Ended() {
 		return void()
 	}
 	if n.Field("function").Text == "->" {
 		receiver = f.arrow(receiver, field.At)
 	}
-	return f.distribute(receiver, func(receiver value.Value) value.Value {
+	return f.Each(receiver, func(receiver value.Value) value.Value {
 		c := &call{frame: f, name: id.last, self: f.placeOf(receiver), args: args, typeArgs: typeArgs, at: field.At, syntax: n.Field("arguments")}
 		if c.name == f.request.Register {
 			return c.register(f.membersOf(typeOf(c.self.get()).class, c.name))
@@ -62,7 +62,7 @@ func (c *call) method() value.Value {
 		c.store(c.self, merged)
 		return c.methodOf(merged)
 	}
-	return c.distribute(choice, func(v value.Value) value.Value {
+	return c.Each(choice, func(v value.Value) value.Value {
 		one := *c
 		one.self = c.temporary(v, c.self.typ).constant(c.self.readOnly)
 		result := one.methodOf(v)
@@ -91,16 +91,16 @@ func (c *call) unify(choice *value.Choice) value.Value {
 		return nil
 	}
 	merged := c.emptyLike(model)
-	c.distribute(choice, func(option value.Value) value.Value {
+	c.Each(choice, func(option value.Value) value.Value {
 		switch from := c.copyOf(option).(type) {
 		case *unknown:
-			c.heap.Distrust(merged, from)
+			c.Heap.Escape(merged, from)
 		case *value.Array:
-			merged.(*value.Array).Append(c.heap, from.Items()...)
+			merged.(*value.Array).Append(c.Heap, from.Items()...)
 			c.open(merged, from.Rest())
 		case *value.Object:
 			for _, entry := range from.Entries() {
-				merged.(*value.Object).Put(c.heap, entry)
+				merged.(*value.Object).Put(c.Heap, entry)
 			}
 			c.open(merged, from.Rest())
 		}
@@ -147,7 +147,7 @@ func (c *call) classMethod(object *value.Object) value.Value {
 		return c.giveUp(value.Unknownf(c.at, "%s has no method %s in the files that were read", own.decl.Name, c.name))
 	}
 	// Only the declared class of such an object is known.
-	if cause := object.Distrusted(); cause != nil && functions[0].virtual && c.isOverridden(own, c.name) {
+	if cause := object.Escaped(); cause != nil && functions[0].virtual && c.isOverridden(own, c.name) {
 		return c.methodOfUnknown(cause)
 	}
 	return c.overloaded(functions)

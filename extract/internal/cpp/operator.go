@@ -13,18 +13,17 @@ func (f *frame) evalBinary(n *node) value.Value {
 	if whole := n.Field("left"); n.Text == "/" && whole.Is("sizeof_expression") && n.Field("right").Is("sizeof_expression") {
 		return f.arrayLength(whole.Last(), n.At)
 	}
-	left := f.eval(n.Field("left"))
 	right := func() value.Value { return f.convert(f.eval(n.Field("right")), boolType, n.At) }
 	constant := func(truth bool) func() value.Value {
 		return func() value.Value { return value.Bool{True: truth, At: n.At} }
 	}
 	switch n.Text {
 	case "&&", "and":
-		return f.branchOn(left, n.At, right, constant(false))
+		return f.branchOn(n.Field("left"), right, constant(false))
 	case "||", "or":
-		return f.branchOn(left, n.At, constant(true), right)
+		return f.branchOn(n.Field("left"), constant(true), right)
 	}
-	return f.operate(n.Text, left, f.eval(n.Field("right")), n.At)
+	return f.operate(n.Text, f.eval(n.Field("left")), f.eval(n.Field("right")), n.At)
 }
 
 // arrayLength evaluates sizeof(array) / sizeof(array[0]).
@@ -34,7 +33,7 @@ func (f *frame) arrayLength(operand *node, at span) value.Value {
 	}
 	array := f.load(f.eval(operand))
 	if typeOf(array).name != "[]" {
-		return doubt(array, at)
+		return unknownOf(array, at)
 	}
 	return (&call{frame: f, at: at}).count(array)
 }
@@ -81,8 +80,8 @@ func (f *frame) peek(v value.Value) value.Value {
 }
 
 func (f *frame) binary(operator string, left, right value.Value, at span) value.Value {
-	return f.each(left, func(a value.Value) value.Value {
-		return f.each(right, func(b value.Value) value.Value {
+	return f.MapOptions(left, func(a value.Value) value.Value {
+		return f.MapOptions(right, func(b value.Value) value.Value {
 			switch {
 			case isUnknown(a):
 				return a
@@ -141,7 +140,7 @@ func (f *frame) arithmetic(operator string, a, b value.Value, at span) value.Val
 	if operator == "/" && (isFString(a) || isFString(b)) {
 		return f.joinPath(a, b, at)
 	}
-	return doubt(a, at)
+	return unknownOf(a, at)
 }
 
 // compare orders two numbers or two strings.
@@ -184,7 +183,7 @@ func (f *frame) equal(a, b value.Value, at span) (bool, *unknown) {
 	for _, v := range []value.Value{a, b} {
 		switch v.(type) {
 		case *unknown, *value.Choice:
-			return false, doubt(v, at)
+			return false, unknownOf(v, at)
 		}
 	}
 	if _, ok := b.(value.Null); ok {
@@ -210,12 +209,12 @@ func (f *frame) equal(a, b value.Value, at span) (bool, *unknown) {
 			return f.equalItems(x, y, at)
 		}
 	}
-	return false, doubt(a, at)
+	return false, unknownOf(a, at)
 }
 
 func (f *frame) equalItems(a, b *value.Array, at span) (bool, *unknown) {
-	defer f.heap.Budget.Leave()
-	if cause := cmp.Or(f.heap.Budget.Enter(at), a.Inexact(), b.Inexact()); cause != nil || len(a.Items()) != len(b.Items()) {
+	defer f.Heap.Budget.Leave()
+	if cause := cmp.Or(f.Heap.Budget.Enter(at), a.Inexact(), b.Inexact()); cause != nil || len(a.Items()) != len(b.Items()) {
 		return false, cause
 	}
 	for i, item := range a.Items() {
@@ -246,7 +245,7 @@ func (f *frame) unary(operator string, operand value.Value, at span) value.Value
 	case "*":
 		return f.dereference(operand, at)
 	}
-	return f.each(operand, func(v value.Value) value.Value {
+	return f.MapOptions(operand, func(v value.Value) value.Value {
 		if isCallable(v) || isUnknown(v) {
 			return v
 		}

@@ -15,7 +15,7 @@ func (c *call) overloaded(functions []*function) value.Value {
 	}
 	if len(best) > 1 {
 		if i := slices.IndexFunc(c.args, func(arg value.Value) bool { return isUnknown(c.load(arg)) && !isTyped(arg) }); i >= 0 {
-			return c.fork(doubt(c.load(c.args[i]), c.at), len(best), func(i int) value.Value { return c.runDefinition(best[i]) })
+			return c.Fork(unknownOf(c.load(c.args[i]), c.at), len(best), func(i int) value.Value { return c.runDefinition(best[i]) })
 		}
 	}
 	return c.runDefinition(slices.MaxFunc(best, func(a, b *function) int { return c.namesakes(a) - c.namesakes(b) }))
@@ -96,7 +96,7 @@ func (c *call) runDefinition(fn *function) value.Value {
 	if slices.ContainsFunc(all, func(fn *function) bool { return fn.decl.Branch == nil }) {
 		return c.giveUp(value.Unknownf(c.at, "%s has several definitions, and it is not known which one is meant", c.name))
 	}
-	return c.fork(undecided(fn.decl.Branch.Group), len(all), func(i int) value.Value { return c.run(all[i]) })
+	return c.Fork(undecided(fn.decl.Branch.Group), len(all), func(i int) value.Value { return c.run(all[i]) })
 }
 
 func (c *call) bestOf(functions []*function) []*function {

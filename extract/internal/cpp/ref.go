@@ -40,15 +40,15 @@ func (r *ref) get() value.Value {
 	case r.cell != nil:
 		return r.cell.Get()
 	case r.object != nil:
-		if cause := r.object.Distrusted(); cause != nil {
+		if cause := r.object.Escaped(); cause != nil {
 			return cause
 		}
 		if entry, ok := r.object.Lookup(r.key.Text); ok {
 			return entry.Value
 		}
 		return value.Unknownf(r.key.At.Or(r.object.At), "%q has no value here", r.key.Text)
-	case r.array.Distrusted() != nil:
-		return r.array.Distrusted()
+	case r.array.Escaped() != nil:
+		return r.array.Escaped()
 	case r.index < len(r.array.Items()):
 		return r.array.Items()[r.index].Value
 	}
@@ -86,8 +86,8 @@ func (r *ref) constant(readOnly bool) *ref {
 }
 
 func (e *evaluator) temporary(v value.Value, t *ctype) *ref {
-	e.heap.Budget.Allocate(128)
-	return &ref{cell: e.heap.NewCell(v), typ: t}
+	e.Heap.Budget.Allocate(128)
+	return &ref{cell: e.Heap.NewCell(v), typ: t}
 }
 
 // placeOf returns an lvalue as it is, and gives a temporary a place.
@@ -108,7 +108,7 @@ func (e *evaluator) load(v value.Value) value.Value {
 		return v.get()
 	case *value.Choice:
 		if slices.ContainsFunc(v.Options, isRef) {
-			return e.each(v, e.load)
+			return e.MapOptions(v, e.load)
 		}
 	}
 	return v
@@ -121,13 +121,13 @@ func isRef(v value.Value) bool {
 
 func (e *evaluator) store(r *ref, v value.Value) {
 	switch {
-	case e.ended:
+	case e.Ended():
 	case r.cell != nil:
-		r.cell.Set(e.heap, v)
+		r.cell.Set(e.Heap, v)
 	case r.object != nil:
 		e.put(r.object, r.key, v)
 	case r.index < len(r.array.Items()):
-		r.array.SetItem(e.heap, r.index, v)
+		r.array.SetItem(e.Heap, r.index, v)
 	}
 }
 
@@ -141,13 +141,13 @@ func (e *evaluator) put(object *value.Object, key value.String, v value.Value) {
 		}
 		delete(e.consulted, slot{object, key.Text})
 	}
-	object.Put(e.heap, entry)
+	object.Put(e.Heap, entry)
 }
 
 // declaresAgain tells a property that is declared twice from one that is updated
 // on purpose: after reading it, on a condition, or over what a helper has set.
 func (e *evaluator) declaresAgain(object *value.Object, old value.Entry, key value.String) bool {
-	if old.If != nil || e.splits > 0 || old.Key.At == key.At || e.consulted[slot{object, key.Text}] {
+	if old.If != nil || e.Split() || old.Key.At == key.At || e.consulted[slot{object, key.Text}] {
 		return false
 	}
 	schema, ok := jsonContent(old.Value).(*value.Object)

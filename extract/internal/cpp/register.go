@@ -52,7 +52,7 @@ func (c *call) register(definitions []member) value.Value {
 	}
 	for i := range c.args {
 		if own := typeOf(value.Options(c.load(c.subject(i)))[0]).class; own != nil && c.isToolClass(own) {
-			c.distribute(c.load(c.subject(i)), c.registerValue)
+			c.Each(c.load(c.subject(i)), c.registerValue)
 			return result
 		}
 	}
@@ -64,7 +64,7 @@ func (c *call) register(definitions []member) value.Value {
 	if _, byName := textOf(value.Options(c.arg(0))[0]); byName || isUnknown(c.arg(0)) && len(c.args) > 2 {
 		c.registerParts(c.parameterNames(definitions))
 	} else {
-		c.distribute(c.load(c.subject(max(first, 0))), c.registerValue)
+		c.Each(c.load(c.subject(max(first, 0))), c.registerValue)
 	}
 	// What was registered has been copied, and a fluent interface goes on with its object.
 	if c.self != nil {
@@ -99,7 +99,7 @@ func (c *call) registerValue(tool value.Value) value.Value {
 	switch {
 	case own != nil && c.isToolClass(own):
 		object := c.placeOf(c.copyOf(tool))
-		c.distribute(c.load(c.ask(object, c.request.NameMethod)), func(name value.Value) value.Value {
+		c.Each(c.load(c.ask(object, c.request.NameMethod)), func(name value.Value) value.Value {
 			return c.record(&registration{name: name, object: object})
 		})
 		return void()
@@ -108,16 +108,16 @@ func (c *call) registerValue(tool value.Value) value.Value {
 	case own != nil:
 		tool = c.readFields(tool, own)
 	}
-	return c.distribute(c.asJSON(tool), func(tool value.Value) value.Value {
+	return c.Each(c.asJSON(tool), func(tool value.Value) value.Value {
 		object, ok := tool.(*value.Object)
-		if !ok || object.Distrusted() != nil {
+		if !ok || object.Escaped() != nil {
 			return c.record(&registration{name: c.whyNoTool(tool)})
 		}
 		entry, ok := object.Lookup("name")
 		if !ok {
 			entry.Value = cmp.Or(object.Rest(), value.Unknownf(c.at, "what is registered here has no \"name\""))
 		}
-		return c.distribute(jsonContent(entry.Value), func(name value.Value) value.Value {
+		return c.Each(jsonContent(entry.Value), func(name value.Value) value.Value {
 			json := value.Export(object)
 			json.Set("name", value.Export(name))
 			return c.record(&registration{name: name, json: json})
@@ -127,7 +127,7 @@ func (c *call) registerValue(tool value.Value) value.Value {
 
 func (c *call) whyNoTool(v value.Value) *unknown {
 	if object, ok := v.(*value.Object); ok {
-		return object.Distrusted()
+		return object.Escaped()
 	}
 	if u, ok := v.(*unknown); ok {
 		return u
@@ -137,7 +137,7 @@ func (c *call) whyNoTool(v value.Value) *unknown {
 
 // asJSON returns the JSON that a value holds, points to or spells.
 func (f *frame) asJSON(v value.Value) value.Value {
-	return f.each(v, func(v value.Value) value.Value {
+	return f.MapOptions(v, func(v value.Value) value.Value {
 		if text, ok := textOf(v); ok {
 			return f.parseJSON(text, jsonType)
 		}
@@ -178,7 +178,7 @@ func (c *call) readFields(tool value.Value, own *class) value.Value {
 			v = c.asJSON(v)
 		}
 		if _, isNull := v.(value.Null); !isNull {
-			json.Set(c.heap, value.String{Text: spellings[0], At: v.Span()}, v)
+			json.Set(c.Heap, value.String{Text: spellings[0], At: v.Span()}, v)
 		}
 	}
 	return json
@@ -190,7 +190,7 @@ func (c *call) registerParts(parameters []string) {
 	json := c.newObject(jsonType, c.at)
 	set := func(key string, v value.Value) {
 		if _, exists := json.Lookup(key); !exists {
-			json.Set(c.heap, value.String{Text: key, At: v.Span()}, v)
+			json.Set(c.Heap, value.String{Text: key, At: v.Span()}, v)
 		}
 	}
 	set("name", c.arg(0))
@@ -231,9 +231,9 @@ func (c *call) record(r *registration) value.Value {
 	if u, ok := r.name.(*unknown); ok && slices.Contains(c.inputs, u.At) {
 		return void()
 	}
-	r.conditional = c.heap.Cause() != nil
-	c.heap.Budget.Allocate(1024)
+	r.conditional = c.Heap.Cause() != nil
+	c.Heap.Budget.Allocate(1024)
 	c.registrations = append(c.registrations, r)
-	c.current.Set(c.heap, value.String{Text: r.key()}, r)
+	c.current.Set(c.Heap, value.String{Text: r.key()}, r)
 	return void()
 }

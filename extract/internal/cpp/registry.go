@@ -20,13 +20,13 @@ func (e *evaluator) readRegistry() (*registry, error) {
 	word := lastScope(e.request.Registry)
 	e.renew()
 	list, home := e.findRegistry(word)
-	e.ended = false
+	e.Revive()
 	if home == nil {
 		return nil, fault.At(e.request.Place("registry"),
 			"no variable or function in the surface's files is called %q; name the list of the tool names that are served, or remove `registry`", word)
 	}
 	f := e.frameOf(member{decl: home})
-	if spent := e.heap.Budget.Spent(); spent != nil {
+	if spent := e.Heap.Budget.Spent(); spent != nil {
 		list = spent
 	}
 	names := f.itemsIn(list, home.At)
@@ -37,7 +37,7 @@ func (e *evaluator) readRegistry() (*registry, error) {
 			name = f.load(partsOf(name)[0])
 		}
 		if _, ok := textOf(name); !ok {
-			names.rest = doubt(name, names.at)
+			names.rest = unknownOf(name, names.at)
 		}
 		names.items[i].Value = name
 		r.foldsCase = r.foldsCase || isFString(name)

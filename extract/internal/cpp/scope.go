@@ -1,8 +1,6 @@
 package cpp
 
 import (
-	"slices"
-
 	"audit/extract/internal/eval/value"
 )
 
@@ -20,21 +18,20 @@ func (f *frame) local(name string) value.Value {
 	steps := 0
 	for v := f.variables; v != nil; v = v.next {
 		if steps++; v.name == name {
-			f.heap.Budget.Work(steps / 32)
+			f.Heap.Budget.Work(steps / 32)
 			return v.place
 		}
 	}
-	f.heap.Budget.Work(steps / 32)
+	f.Heap.Budget.Work(steps / 32)
 	return nil
 }
 
 // scoped runs code whose variables end with it.
 func (f *frame) scoped(run func()) {
-	variables, outside, branch, depth := f.variables, f.outside, f.scopeBranch, len(f.cleanups)
+	variables, outside, branch := f.variables, f.outside, f.scopeBranch
 	f.outside, f.scopeBranch = variables, f.branch
-	run()
-	f.unwind(depth)
-	f.variables, f.outside, f.scopeBranch, f.cleanups = variables, outside, branch, f.cleanups[:depth]
+	f.Scope(run)
+	f.variables, f.outside, f.scopeBranch = variables, outside, branch
 }
 
 // atScopeEnd puts off some work on a value until the running block is left.
@@ -43,22 +40,5 @@ func (f *frame) atScopeEnd(n *node, subject value.Value, cleanup func()) {
 		f.escape(value.Unknownf(n.At, "what this does at the end of its block depends on an #if; give its macros under `defines`"), subject)
 		return
 	}
-	f.cleanups = append(slices.Clip(f.cleanups), cleanup)
-}
-
-// unwind runs, on this path, the cleanups that came after the first so many.
-func (f *frame) unwind(depth int) {
-	for _, cleanup := range slices.Backward(f.cleanups[depth:]) {
-		if !f.ended {
-			cleanup()
-		}
-	}
-}
-
-// leave jumps out of the blocks that lie within an exit.
-func (f *frame) leave(to *exit, result value.Value) {
-	if to != nil {
-		f.unwind(to.cleanups)
-	}
-	f.jump(to, result)
+	f.Defer(cleanup)
 }

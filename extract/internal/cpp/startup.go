@@ -100,28 +100,30 @@ func (e *evaluator) runStartUp() bool {
 
 func (e *evaluator) runEntry(d *decl, condition *unknown) {
 	e.renew()
-	e.current, e.callbacks, e.ended = e.heap.NewObject(d.At), nil, false
+	e.Revive()
+	e.current, e.callbacks = e.Heap.NewObject(d.At), nil
 	first := len(e.registrations)
 	if d.Branch != nil {
 		condition = undecided(d.Branch.Group)
 	}
 	e.enterAnywhere(d)
-	e.ended = false
+	e.Revive()
 	// Running one may add more.
 	for ; len(e.callbacks) > 0; e.callbacks = e.callbacks[1:] {
 		if callback := e.callbacks[0]; !callback.ran {
-			e.perhaps(value.Unknownf(callback.Span(), "no call of this lambda was reached"), func() {
+			e.When(value.Unknownf(callback.Span(), "no call of this lambda was reached"), func() {
 				(&call{frame: &callback.home, at: callback.Span()}).runClosure(callback)
 			})
 		}
 	}
-	if spent := e.heap.Budget.Spent(); spent != nil {
+	if spent := e.Heap.Budget.Spent(); spent != nil {
 		e.noteGap(spent)
 	}
 	for _, r := range e.registrations[first:] {
 		r.settle(e.current, condition != nil)
 	}
-	e.current, e.ended = nil, false
+	e.current = nil
+	e.Revive()
 }
 
 // enterAnywhere runs a declaration without a caller: its arguments and its object are unknown.
@@ -175,4 +177,5 @@ func (f *frame) handOver(cause *unknown, args []value.Value) {
 		rest = append(rest, arg)
 	}
 	f.escape(cause, rest...)
+	f.MayThrow(cause)
 }

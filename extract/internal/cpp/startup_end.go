@@ -82,7 +82,7 @@ func (f *frame) passesOver(statement *node) bool {
 		return false
 	}
 	marks := end.marks[statement]
-	if marks&ownBudget != 0 && f.heap.Budget.Spent() == nil {
+	if marks&ownBudget != 0 && f.Heap.Budget.Spent() == nil {
 		f.renew()
 		f.unitSize = len(statement.At.Text())
 	}
@@ -92,7 +92,7 @@ func (f *frame) passesOver(statement *node) bool {
 
 // isGuard reports whether a return is a start-up check that has failed, which makes nothing conditional.
 func (f *frame) isGuard(result value.Value) bool {
-	if f.ending == nil || f.current == nil || f.splits == f.returns.splits {
+	if f.ending == nil || f.current == nil || !f.SplitInBody() {
 		return false
 	}
 	status, isStatus := integerOf(result)
@@ -111,7 +111,7 @@ func (c *call) isBesideThePoint(fn *function) bool {
 		return false
 	}
 	object, ok := c.self.get().(*value.Object)
-	return ok && object.Distrusted() != nil && !slices.ContainsFunc(c.args, func(arg value.Value) bool {
+	return ok && object.Escaped() != nil && !slices.ContainsFunc(c.args, func(arg value.Value) bool {
 		v := c.peek(arg)
 		return !isUnknown(v) && !isOrdered(v) || isRef(arg) && !isUnknown(v) && !arg.(*ref).readOnly
 	})

@@ -18,14 +18,14 @@ func (f *frame) execActive(n *node) {
 	if f.passesOver(n) {
 		return
 	}
-	if f.heap.Budget.Enter(n.At) == nil {
+	if f.Heap.Budget.Enter(n.At) == nil {
 		if n.Fault != nil {
 			f.skipStatement(n, unsupported(n))
 		} else {
 			f.execKind(n)
 		}
 	}
-	f.heap.Budget.Leave()
+	f.Heap.Budget.Leave()
 }
 
 func (f *frame) execKind(n *node) {
@@ -49,18 +49,18 @@ func (f *frame) execKind(n *node) {
 	case "return_statement":
 		f.execReturn(n)
 	case "break_statement":
-		f.leave(f.breaks, void())
+		f.Break("")
 	case "continue_statement":
-		f.leave(f.continues, void())
+		f.Continue("")
 	case "throw_statement":
-		f.ended, f.threw = true, true
+		f.Throw(n.At, value.Unknownf(n.At, "what is thrown here is not evaluated"))
 	case "try_statement":
 		f.execTry(n)
 	case "static_assert_declaration":
 	case "goto_statement":
 		cause := value.Unknownf(n.At, "goto is not evaluated")
 		f.skip(f.decl.Syntax(), cause)
-		f.jump(f.returns, cause)
+		f.Return(cause)
 	case "labeled_statement":
 		f.exec(n.Last())
 	default:
@@ -72,14 +72,14 @@ func (f *frame) execReturn(n *node) {
 	result := void()
 	if operand := n.Last(); operand != nil {
 		result = f.eval(operand)
-		if f.result.kind != kindVoid && !f.ended {
+		if f.result.kind != kindVoid && !f.Ended() {
 			result = f.pass(result, f.result, operand.At)
 		}
 	}
 	if f.isGuard(result) {
-		f.ended = true
+		f.Exit()
 	}
-	f.leave(f.returns, result)
+	f.Return(result)
 }
 
 // condition evaluates what stands in the parentheses of an if, a while or a switch.
@@ -103,7 +103,7 @@ func (f *frame) execIf(n *node) {
 			return void()
 		}
 	}
-	f.branchOn(f.condition(n.Field("condition")), n.At, arm("consequence"), arm("alternative"))
+	f.branchOn(n.Field("condition"), arm("consequence"), arm("alternative"))
 }
 
 func (f *frame) execSwitch(n *node) {
@@ -123,12 +123,12 @@ func (f *frame) execSwitch(n *node) {
 			fallback = i
 			continue
 		}
-		matches, unsure := f.truth(f.binary("==", subject, f.load(f.eval(label)), label.At), label.At)
-		if matches || unsure != nil {
+		matches, reason := f.truth(f.binary("==", subject, f.load(f.eval(label)), label.At), label.At)
+		if matches || reason != nil {
 			starts = append(starts, i)
 		}
-		if unsure != nil {
-			cause = unsure
+		if reason != nil {
+			cause = reason
 		} else if matches {
 			fallback = -1
 			break
@@ -137,15 +137,13 @@ func (f *frame) execSwitch(n *node) {
 	if fallback >= 0 {
 		starts = append(starts, fallback)
 	}
-	outer := f.breaks
-	f.breaks = f.newExit()
-	if cause == nil {
-		f.execCases(cases[starts[0]:])
-	} else {
-		f.fork(cause, len(starts), func(i int) value.Value { f.execCases(cases[starts[i]:]); return void() })
-	}
-	f.arrive(f.breaks, void())
-	f.breaks = outer
+	f.Breakable("", func() {
+		if cause == nil {
+			f.execCases(cases[starts[0]:])
+		} else {
+			f.Fork(cause, len(starts), func(i int) value.Value { f.execCases(cases[starts[i]:]); return void() })
+		}
+	})
 }
 
 func (f *frame) execCases(cases []*node) {
@@ -158,18 +156,16 @@ func (f *frame) execCases(cases []*node) {
 	}
 }
 
-// execTry runs a handler only when the body is certain to throw. A throw on some paths is a failure, like any other guard.
 func (f *frame) execTry(n *node) {
-	f.threw = false
-	splits := f.splits
-	f.exec(n.Field("body"))
-	if !f.ended || !f.threw || f.splits != splits {
-		return
-	}
-	f.ended, f.threw = false, false
-	if handlers := n.Kids[1:]; len(handlers) == 1 {
-		f.exec(handlers[0].Field("body"))
-	} else {
-		f.skipStatement(n, value.Unknownf(n.At, "it is not known which handler catches the exception"))
-	}
+	f.Try(func() { f.exec(n.Field("body")) }, func(thrown value.Value) {
+		handlers := n.Kids[1:]
+		if len(handlers) == 1 {
+			f.exec(handlers[0].Field("body"))
+			return
+		}
+		f.Fork(value.Unknownf(n.At, "it is not known which handler catches the exception"), len(handlers), func(i int) value.Value {
+			f.exec(handlers[i].Field("body"))
+			return void()
+		})
+	})
 }

@@ -44,14 +44,14 @@ func (f *frame) staticPlace(id *node, t *ctype, initial func() value.Value) valu
 	// A registry that fills itself has its tools whenever it is asked. Any other static registers on this path only.
 	if f.current == nil || len(f.membersOf(t.class, f.request.Register)) > 0 {
 		first := len(f.registrations)
-		f.heap.Aside(initialize)
+		f.Heap.Aside(initialize)
 		for _, r := range f.registrations[first:] {
 			r.settled = true
 		}
 	} else {
 		initialize()
 	}
-	if f.ended {
+	if f.Ended() {
 		delete(f.statics, key)
 	}
 	f.staticPlaces[s.place] = true
@@ -89,7 +89,7 @@ func (f *frame) global(found []member, at span) value.Value {
 		} else if len(definitions) > 1 {
 			return value.Unknownf(at, "%s has several definitions, and it is not known which one is meant", m.decl.Name)
 		}
-		place = f.heap.Either(place, f.defineGlobal(m), cause)
+		place = f.Heap.Either(place, f.defineGlobal(m), cause)
 	}
 	return place
 }

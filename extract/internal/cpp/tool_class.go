@@ -45,7 +45,7 @@ func (e *evaluator) toolClasses() []*class {
 				bases[base.decl] = true
 			}
 		}
-		e.noteGap(e.heap.Budget.Spent())
+		e.noteGap(e.Heap.Budget.Spent())
 	}
 	return slices.DeleteFunc(classes, func(c *class) bool {
 		if !bases[c.decl] {
@@ -64,8 +64,7 @@ func (e *evaluator) askAlone(object *ref, method string) value.Value {
 		return object.get()
 	}
 	result := e.load(e.frameOf(member{c.decl, c}).ask(object, method))
-	if e.ended {
-		e.ended = false
+	if e.Revive() {
 		return value.Unknownf(c.decl.At, "%s never returns", method)
 	}
 	return result
@@ -76,7 +75,7 @@ func (e *evaluator) unregistered(c *class) *registration {
 	e.renew()
 	f := e.frameOf(member{c.decl, c})
 	object := e.placeOf(f.instance(c, f.unknownArguments(c), c.decl.At))
-	e.ended = false
+	e.Revive()
 	return &registration{object: object, name: e.askAlone(object, e.request.NameMethod), conditional: c.decl.Branch != nil}
 }
 

@@ -35,10 +35,10 @@ func Tools(request listing.Request) (listing.Result, error) {
 	var budget value.Budget // all passes share its total
 	for pass := 1; ; pass++ {
 		e := newEvaluator(p, request, changeable)
-		e.heap.Budget = budget
+		e.Heap.Budget = budget
 		result, err := e.list()
 		e.renew()
-		budget = e.heap.Budget
+		budget = e.Heap.Budget
 		if err != nil {
 			return result, err
 		}
@@ -164,7 +164,7 @@ func (e *evaluator) parseAhead(registrations []*registration) {
 
 func (e *evaluator) describe(r *registration) *jsontree.Node {
 	if _, isText := textOf(r.name); !isText {
-		cause := doubt(r.name, r.Span())
+		cause := unknownOf(r.name, r.Span())
 		return jsontree.NewUnknown(cause.At, cause.Reason)
 	}
 	tool := r.json

@@ -151,8 +151,8 @@ func (f *frame) findType(name name) *ctype {
 	if len(name.scopes) == 0 && slices.Contains(f.decl.TypeParams, name.last) {
 		return autoType
 	}
-	defer f.heap.Budget.Leave()
-	if f.heap.Budget.Enter(name.at) != nil {
+	defer f.Heap.Budget.Leave()
+	if f.Heap.Budget.Enter(name.at) != nil {
 		return nil
 	}
 	found := slices.DeleteFunc(slices.Clone(f.lookup(name)), func(m member) bool {

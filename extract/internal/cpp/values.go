@@ -120,8 +120,8 @@ func isInteger(v value.Value) bool {
 	return ok
 }
 
-// doubt returns why a value is not the known one that was expected.
-func doubt(v value.Value, at span) *unknown {
+// unknownOf returns why a value is not the known one that was expected.
+func unknownOf(v value.Value, at span) *unknown {
 	switch v := v.(type) {
 	case *unknown:
 		return v
@@ -159,21 +159,21 @@ func typeOf(v value.Value) *ctype {
 }
 
 func (e *evaluator) newArray(t *ctype, at span, values ...value.Value) *value.Array {
-	array := e.heap.NewArray(at, values...)
+	array := e.Heap.NewArray(at, values...)
 	array.Tag = t
 	return array
 }
 
 func (e *evaluator) newObject(t *ctype, at span) *value.Object {
-	object := e.heap.NewObject(at)
+	object := e.Heap.NewObject(at)
 	object.Tag, object.FoldCase = t, t.foldsKeys()
 	return object
 }
 
 // newText returns a string that evaluation has made, if the budget allows it.
 func (e *evaluator) newText(size int, at span, text func() string) value.Value {
-	if !e.heap.Budget.Allocate(size) {
-		return e.heap.Budget.Step(at)
+	if !e.Heap.Budget.Allocate(size) {
+		return e.Heap.Budget.Step(at)
 	}
 	return value.String{Text: text(), At: at}
 }
@@ -185,13 +185,13 @@ func (f *frame) copyOf(v value.Value) value.Value {
 	default:
 		return v
 	}
-	defer f.heap.Budget.Leave()
-	if spent := f.heap.Budget.Enter(v.Span()); spent != nil {
+	defer f.Heap.Budget.Leave()
+	if spent := f.Heap.Budget.Enter(v.Span()); spent != nil {
 		return spent
 	}
 	switch v := v.(type) {
 	case *value.Choice:
-		return f.each(v, f.copyOf)
+		return f.MapOptions(v, f.copyOf)
 	case *value.Array:
 		return f.mapArray(v, typeOf(v), f.copyOf)
 	case *value.Object:
@@ -209,16 +209,16 @@ func (f *frame) copyOf(v value.Value) value.Value {
 
 // mapArray returns a new array with the same doubts as another.
 func (f *frame) mapArray(from *value.Array, t *ctype, change func(value.Value) value.Value) value.Value {
-	if cause := from.Distrusted(); cause != nil {
+	if cause := from.Escaped(); cause != nil {
 		return cause
 	}
 	items := slices.Clone(from.Items())
-	f.heap.Budget.Work(len(items) / 4)
+	f.Heap.Budget.Work(len(items) / 4)
 	for i := range items {
 		items[i].Value = change(items[i].Value)
 	}
 	array := f.newArray(t, from.At)
-	array.Replace(f.heap, items)
+	array.Replace(f.Heap, items)
 	f.open(array, from.Rest())
 	return array
 }
@@ -226,14 +226,14 @@ func (f *frame) mapArray(from *value.Array, t *ctype, change func(value.Value) v
 // mapObject returns a new object with the same doubts as another.
 func (f *frame) mapObject(from *value.Object, t *ctype, change func(value.Value) value.Value) value.Value {
 	object := f.newObject(t, from.At)
-	if cause := from.Distrusted(); cause != nil {
-		f.heap.Distrust(object, cause)
+	if cause := from.Escaped(); cause != nil {
+		f.Heap.Escape(object, cause)
 		return object
 	}
-	f.heap.Budget.Work(len(from.Entries()) / 4)
+	f.Heap.Budget.Work(len(from.Entries()) / 4)
 	for _, entry := range from.Entries() {
 		entry.Value = change(entry.Value)
-		object.Put(f.heap, entry)
+		object.Put(f.Heap, entry)
 	}
 	f.open(object, from.Rest())
 	return object

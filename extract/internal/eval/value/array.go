@@ -14,7 +14,7 @@ type Array struct {
 	Tag Value
 
 	lifetime
-	doubts
+	uncertainty
 	items []Item
 }
 
@@ -84,12 +84,12 @@ func (a *Array) Shuffle(h *Heap, cause *Unknown) {
 	a.varies = cmp.Or(a.varies, cause)
 }
 
-func (a *Array) save() state { return state{items: slices.Clone(a.items), doubts: a.doubts} }
+func (a *Array) save() state { return state{items: slices.Clone(a.items), uncertainty: a.uncertainty} }
 
-func (a *Array) restore(s state) { a.items, a.doubts = slices.Clone(s.items), s.doubts }
+func (a *Array) restore(s state) { a.items, a.uncertainty = slices.Clone(s.items), s.uncertainty }
 
 func (a *Array) merge(h *Heap, other state, cause *Unknown) {
-	a.absorb(other.doubts)
+	a.absorb(other.uncertainty)
 	a.Replace(h, alignItems(a.items, other.items, cause, Same))
 }
 

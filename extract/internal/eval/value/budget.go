@@ -24,9 +24,14 @@ const (
 // A Budget bounds evaluation. Once it is spent, everything evaluates to an
 // unknown until the next unit begins. The zero Budget is full.
 type Budget struct {
+	// Done, once it is closed, spends this unit and every later one.
+	Done <-chan struct{}
+
 	steps, bytes, depth    int
 	totalSteps, totalBytes int
 	spent                  *Unknown
+	// untilPoll counts down the steps to the next look at Done.
+	untilPoll int
 }
 
 // Renew begins the next unit.
@@ -69,6 +74,8 @@ func (b *Budget) Step(at source.Span) *Unknown {
 	b.steps++
 	switch {
 	case b.spent != nil:
+	case b.isCancelled():
+		b.spent = Unknownf(at, "evaluation was cancelled")
 	case b.steps > MaxSteps || b.totalSteps+b.steps > maxUnits*MaxSteps:
 		b.spent = Unknownf(at, "evaluation passed the limit of %d steps here; is this an endless loop?", MaxSteps)
 	case !b.hasMemory():
@@ -77,6 +84,20 @@ func (b *Budget) Step(at source.Span) *Unknown {
 		b.spent = Unknownf(at, "evaluation passed the limit of %d nested expressions and calls here", MaxDepth)
 	}
 	return b.spent
+}
+
+func (b *Budget) isCancelled() bool {
+	const stepsPerPoll = 4096
+	if b.untilPoll--; b.untilPoll > 0 {
+		return false
+	}
+	select {
+	case <-b.Done:
+		return true
+	default:
+		b.untilPoll = stepsPerPoll
+		return false
+	}
 }
 
 // Enter is Step for one level of nesting. Call Leave afterwards, whatever it returned.

@@ -54,9 +54,40 @@ func (h *Heap) Either(a, b Value, cause *Unknown) Value {
 		// Writes through the unknown will no longer reach these.
 		h.lost = append(h.lost, loss{options, cause})
 		if !h.merging {
-			h.distrustLost()
+			h.escapeLost()
 		}
 		return cause
 	}
 	return &Choice{Options: options, Cause: cause}
+}
+
+// Keep returns v without the options that fail a test, or nil when none is left. Unknowns stay.
+func Keep(v Value, test func(Value) bool) Value {
+	var kept []Value
+	options := Options(v)
+	for _, option := range options {
+		if _, unknown := option.(*Unknown); unknown || test(option) {
+			kept = append(kept, option)
+		}
+	}
+	switch len(kept) {
+	case 0:
+		return nil
+	case 1:
+		return kept[0]
+	case len(options):
+		return v
+	}
+	return &Choice{Options: kept, Cause: v.(*Choice).Cause}
+}
+
+// UnknownOf returns why a value is not one known thing, or nil.
+func UnknownOf(v Value) *Unknown {
+	switch v := v.(type) {
+	case *Unknown:
+		return v
+	case *Choice:
+		return v.Cause
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package value
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"audit/internal/jsontree"
 	"audit/internal/source"
@@ -47,6 +48,8 @@ func (e *exporter) export(v Value) *jsontree.Node {
 		return &jsontree.Node{Kind: jsontree.Null, Text: "null", At: v.At}
 	case Bool:
 		return jsontree.NewBool(v.True, v.At)
+	case Integer:
+		return &jsontree.Node{Kind: jsontree.Number, Text: strconv.FormatInt(v.Int, 10), At: v.At}
 	case Number:
 		return jsontree.NewNumber(v.Float, v.At)
 	case String:
@@ -77,12 +80,12 @@ func (e *exporter) composite(v Value) *jsontree.Node {
 		}
 		return node
 	case *Array:
-		if other := standIn(v, v.Tag, v.distrusted); other != Value(v) {
+		if other := standIn(v, v.Tag, v.escaped); other != Value(v) {
 			return e.export(other)
 		}
 		return e.array(v)
 	case *Object:
-		if other := standIn(v, v.Tag, v.distrusted); other != Value(v) {
+		if other := standIn(v, v.Tag, v.escaped); other != Value(v) {
 			return e.export(other)
 		}
 		return e.object(v)
@@ -92,9 +95,9 @@ func (e *exporter) composite(v Value) *jsontree.Node {
 	return jsontree.NewUnknown(v.Span(), "this is code, not data")
 }
 
-func standIn(v, tag Value, distrusted *Unknown) Value {
-	if distrusted != nil {
-		return distrusted
+func standIn(v, tag Value, escaped *Unknown) Value {
+	if escaped != nil {
+		return escaped
 	}
 	if tag, ok := tag.(TagExporter); ok {
 		return tag.JSONOf(v)

@@ -147,7 +147,7 @@ func (h *Heap) merge(paths []path, cause *Unknown) Value {
 		h.mergeTarget(w, paths, after[w.target], cause)
 	}
 	h.merging = false
-	h.distrustLost()
+	h.escapeLost()
 	return result
 }
 

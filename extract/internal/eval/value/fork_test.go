@@ -93,7 +93,7 @@ func TestPaths(t *testing.T) {
 			return h.Resume(&end, h.NewArray(source.Span{}, String{Text: "a"}))
 		}, "a b?"},
 		"unknown code on one branch spoils a list": {func(h *Heap, list *Array) Value {
-			when(h, func() Value { h.Distrust(list, flag); return done })
+			when(h, func() Value { h.Escape(list, flag); return done })
 			return list
 		}, "unknown"},
 	} {

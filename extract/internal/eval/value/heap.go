@@ -23,6 +23,10 @@ type Heap struct {
 	// cause is the condition of the innermost running fork.
 	cause *Unknown
 
+	// keys and identities serve Key.
+	keys       map[String]Value
+	identities map[Value]int
+
 	// lost holds the options of choices that grew too large during a merge.
 	lost    []loss
 	merging bool
@@ -50,7 +54,7 @@ type state struct {
 	value   Value
 	items   []Item
 	entries []Entry
-	doubts
+	uncertainty
 }
 
 type saved struct {

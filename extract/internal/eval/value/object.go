@@ -20,7 +20,7 @@ type Object struct {
 	FoldCase bool
 
 	lifetime
-	doubts
+	uncertainty
 	entries []Entry
 	index   map[string]int
 }
@@ -54,7 +54,7 @@ func (o *Object) Span() source.Span { return o.At }
 // Entries returns the known entries. The caller must not change the slice, and a later write may.
 func (o *Object) Entries() []Entry { return o.entries }
 
-// Lookup returns the known entry with a key. The caller must heed Rest and Distrusted.
+// Lookup returns the known entry with a key. The caller must heed Rest and Escaped.
 func (o *Object) Lookup(key string) (Entry, bool) {
 	if i := o.find(key); i >= 0 {
 		return o.entries[i], true
@@ -151,14 +151,16 @@ func (o *Object) Thin(h *Heap, cause *Unknown) {
 	}
 }
 
-func (o *Object) save() state { return state{entries: slices.Clone(o.entries), doubts: o.doubts} }
+func (o *Object) save() state {
+	return state{entries: slices.Clone(o.entries), uncertainty: o.uncertainty}
+}
 
 func (o *Object) restore(s state) {
-	o.entries, o.doubts, o.index = slices.Clone(s.entries), s.doubts, nil
+	o.entries, o.uncertainty, o.index = slices.Clone(s.entries), s.uncertainty, nil
 }
 
 func (o *Object) merge(h *Heap, other state, cause *Unknown) {
-	o.absorb(other.doubts)
+	o.absorb(other.uncertainty)
 	shared := make([]bool, len(o.entries))
 	for position, entry := range other.entries {
 		i := position

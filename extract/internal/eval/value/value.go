@@ -1,4 +1,4 @@
-// Package value is the model that the TypeScript and C++ evaluators share:
+// Package value is the heap of the evaluation engine:
 // values that keep the place of their literal, unknowns that keep their reason,
 // and a heap that can take a branch both ways and merge the outcomes.
 package value
@@ -31,7 +31,15 @@ type Bool struct {
 	At   source.Span
 }
 
-// A Number is any number.
+// An Integer is a whole number, in a language that tells those from floating-point numbers.
+type Integer struct {
+	Int int64
+	// Tag is for the evaluator: the integer's type, say.
+	Tag Value
+	At  source.Span
+}
+
+// A Number is a floating-point number.
 type Number struct {
 	Float float64
 	At    source.Span
@@ -74,6 +82,9 @@ func (v Null) Span() source.Span { return v.At }
 func (v Bool) Span() source.Span { return v.At }
 
 // Span implements Value.
+func (v Integer) Span() source.Span { return v.At }
+
+// Span implements Value.
 func (v Number) Span() source.Span { return v.At }
 
 // Span implements Value.
@@ -86,6 +97,15 @@ func (v *Unknown) Span() source.Span { return v.At }
 type Scalar interface {
 	Value
 	SameAs(other Value) bool
+}
+
+// IsScalar reports whether a value is known, and is told apart by its content.
+func IsScalar(v Value) bool {
+	switch v.(type) {
+	case Undefined, Null, Bool, Integer, Number, String, Scalar:
+		return true
+	}
+	return false
 }
 
 // Same reports whether two values are one: equal scalars, wherever they were
@@ -101,6 +121,9 @@ func Same(a, b Value) bool {
 	case Bool:
 		b, ok := b.(Bool)
 		return ok && a.True == b.True
+	case Integer:
+		b, ok := b.(Integer)
+		return ok && a.Int == b.Int
 	case Number:
 		b, ok := b.(Number)
 		return ok && math.Float64bits(a.Float) == math.Float64bits(b.Float)

@@ -54,7 +54,7 @@ func gatherExports(m *interp.Machine, modules []*interp.Module, name, members st
 			found.add(tools, descend(m, v, members))
 			return tools
 		})
-		if doubt := cmp.Or(mod.Failure, mod.CutShort, interp.Doubt(outcome)); doubt != nil {
+		if doubt := cmp.Or(mod.Failure, mod.CutShort, value.UnknownOf(outcome)); doubt != nil {
 			tools.Open(m.Heap, doubt)
 		}
 	}

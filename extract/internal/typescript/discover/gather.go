@@ -40,7 +40,7 @@ func (g *gatherer) gather(into *value.Array, v value.Value, depth int) {
 		case depth > deepest:
 			rest = value.Unknownf(v.Span(), "this nests too deep to be a list of tools")
 		case interp.IsNullish(v), g.earlier[object] != nil:
-		case object != nil && object.Distrusted() == nil && isTool(object):
+		case object != nil && object.Escaped() == nil && isTool(object):
 			if g.definitions[object] == nil {
 				g.definitions[object] = g.definer.Definition(m, object)
 			}
@@ -86,7 +86,7 @@ func partsOf(m *interp.Machine, v value.Value, depth int) (parts []value.Item, r
 // named gives a tool without a name the key that it has in a record.
 func named(m *interp.Machine, entry value.Entry) value.Value {
 	object, ok := entry.Value.(*value.Object)
-	if !ok || object.Distrusted() != nil || has(object, "name") || !has(object, "inputSchema") {
+	if !ok || object.Escaped() != nil || has(object, "name") || !has(object, "inputSchema") {
 		return entry.Value
 	}
 	tool := m.Heap.NewObject(entry.Key.At)

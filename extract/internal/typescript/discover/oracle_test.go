@@ -77,9 +77,9 @@ func covers(abstract value.Value, concrete goja.Value) bool {
 	case value.Number:
 		return goja.IsNumber(concrete) && concrete.String() == interp.FormatNumber(abstract.Float)
 	case *value.Array:
-		return isObject && object.ClassName() == "Array" && (abstract.Distrusted() != nil || coversArray(abstract, object))
+		return isObject && object.ClassName() == "Array" && (abstract.Escaped() != nil || coversArray(abstract, object))
 	case *value.Object:
-		return isObject && object.ClassName() == "Object" && (abstract.Distrusted() != nil || coversObject(abstract, object))
+		return isObject && object.ClassName() == "Object" && (abstract.Escaped() != nil || coversObject(abstract, object))
 	}
 	return false
 }

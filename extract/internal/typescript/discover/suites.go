@@ -133,7 +133,7 @@ func (r *runner) Invoke(c *interp.Call) value.Value {
 
 // doubt says why there may be calls of the runner that were not seen, or is nil.
 func (r *runner) doubt(m *interp.Machine) *value.Unknown {
-	if cause := r.witness.Distrusted(); cause != nil {
+	if cause := r.witness.Escaped(); cause != nil {
 		return cause
 	}
 	for _, skip := range m.Skipped() {

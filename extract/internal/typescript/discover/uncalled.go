@@ -24,7 +24,7 @@ func (d *discovery) enterUncalled(isOfInterest func(text string) bool) {
 			if tried[fn] = true; m.Entered(fn) {
 				continue
 			}
-			m.Run(fn.Span(), func() value.Value { return m.Enter(fn) })
+			m.Run(fn.Span(), func() value.Value { return m.CallUncalled(fn) })
 			if d.servers.Unsure == nil {
 				d.doubt = cmp.Or(d.doubt, m.Heap.Budget.Spent())
 			}

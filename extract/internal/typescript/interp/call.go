@@ -18,8 +18,8 @@ func (m *Machine) Apply(callee Value, c *Call) Value { return m.apply(callee, c,
 
 // apply is Apply with the expression that named the callee.
 func (m *Machine) apply(callee Value, c *Call, name syntax.Node) Value {
-	if m.ended {
-		return m.nothing
+	if m.Ended() {
+		return m.Nothing()
 	}
 	spent := m.Heap.Budget.Enter(c.At)
 	defer m.Heap.Budget.Leave()
@@ -41,7 +41,7 @@ func (m *Machine) apply(callee Value, c *Call, name syntax.Node) Value {
 			return m.apply(callee.Call, c, name)
 		}
 	}
-	unknown := Doubt(m.TypeError(c.At, "%s is not a function", calleeName(name)))
+	unknown := value.UnknownOf(m.TypeError(c.At, "%s is not a function", calleeName(name)))
 	return m.apply(unknown, c, name)
 }
 
@@ -109,7 +109,7 @@ func (m *Machine) callWith(n, calleeNode syntax.Node, s *scope) (result Value, s
 		}
 		result = m.callOnEach(this.(*value.Choice), callee, c, calleeNode)
 	})
-	return cmp.Or[Value](result, m.nothing), skipped
+	return cmp.Or[Value](result, m.Nothing()), skipped
 }
 
 // callOnEach calls a method on a choice, pairing each receiver with its own method.
@@ -123,8 +123,8 @@ func (m *Machine) callOnEach(receivers *value.Choice, callee Value, c *Call, nam
 		one, method := *c, callee
 		if one.This = this; property.Exists() {
 			method = m.Get(this, keyOf(property))
-		} else if _, known := callee.(*Function); !known && Doubt(callee) != nil {
-			method = m.PartOf(this, Doubt(callee))
+		} else if _, known := callee.(*Function); !known && value.UnknownOf(callee) != nil {
+			method = m.PartOf(this, value.UnknownOf(callee))
 		}
 		return m.apply(method, &one, name)
 	})
@@ -158,7 +158,7 @@ func (m *Machine) evalNew(n syntax.Node, s *scope) Value {
 
 func (m *Machine) construct(class Value, c *Call, name syntax.Node) Value {
 	if m.Stopped() {
-		return cmp.Or(m.Heap.Budget.Spent(), m.nothing)
+		return cmp.Or(m.Heap.Budget.Spent(), m.Nothing())
 	}
 	switch class := class.(type) {
 	case Constructor:

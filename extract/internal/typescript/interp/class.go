@@ -135,7 +135,7 @@ func (f *Function) Construct(c *Call) Value {
 	if m.OnObject != nil && !m.Stopped() {
 		m.OnObject(instance)
 	}
-	return m.mapOptions(result, func(result Value) Value {
+	return m.MapOptions(result, func(result Value) Value {
 		if isPrimitive(result) {
 			return instance
 		}

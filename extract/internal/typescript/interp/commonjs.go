@@ -29,7 +29,7 @@ func (mod *Module) local(m *Machine, name string, at source.Span) Value {
 // Require returns the module's require function.
 func (mod *Module) Require() Value {
 	return &Namespace{Name: "require", Call: Func(func(c *Call) Value {
-		return c.M.mapOptions(c.M.importNow(c.Arg(0), mod, c.At), func(v Value) Value {
+		return c.M.MapOptions(c.M.importNow(c.Arg(0), mod, c.At), func(v Value) Value {
 			if other, ours := v.(*Module); ours {
 				return other.required(c.M)
 			}

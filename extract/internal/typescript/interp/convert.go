@@ -38,7 +38,7 @@ func TypeOf(v Value) string {
 
 // ToKey converts a value to a property key. The result may be unknown or a choice.
 func (m *Machine) ToKey(v Value, at source.Span) Value {
-	return m.mapOptions(v, func(v Value) Value {
+	return m.MapOptions(v, func(v Value) Value {
 		switch v := v.(type) {
 		case Symbol:
 			return value.String{Text: hidden + v.ID, At: at}
@@ -56,7 +56,7 @@ func (m *Machine) ToString(v Value, at source.Span) Value {
 	case value.String, *value.Unknown:
 		return v
 	case *value.Choice:
-		return m.mapOptions(v, func(v Value) Value { return m.ToString(v, at) })
+		return m.MapOptions(v, func(v Value) Value { return m.ToString(v, at) })
 	case value.Undefined:
 		text = "undefined"
 	case value.Null:
@@ -98,8 +98,8 @@ func (m *Machine) toPrimitive(v Value, method string, at source.Span) Value {
 		if isPrimitive(result) {
 			return result
 		}
-		if doubt := Doubt(result); doubt != nil {
-			return doubt
+		if cause := value.UnknownOf(result); cause != nil {
+			return cause
 		}
 	}
 	return value.Unknownf(at, "converting this value to text is not modelled")
@@ -112,7 +112,7 @@ func (m *Machine) ToNumber(v Value, at source.Span) Value {
 	case value.Number, *value.Unknown:
 		return v
 	case *value.Choice:
-		return m.mapOptions(v, func(v Value) Value { return m.ToNumber(v, at) })
+		return m.MapOptions(v, func(v Value) Value { return m.ToNumber(v, at) })
 	case value.Undefined:
 		number = math.NaN()
 	case value.Null:

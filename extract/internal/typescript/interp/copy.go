@@ -51,7 +51,7 @@ func (c copier) copy(v Value) Value {
 	}
 	switch v := v.(type) {
 	case *value.Choice:
-		return m.mapOptions(v, c.copy)
+		return m.MapOptions(v, c.copy)
 	case *value.Array:
 		items, rest := m.Items(v, v.At)
 		array := m.NewList(v.At, nil, rest)
@@ -61,7 +61,7 @@ func (c copier) copy(v Value) Value {
 		}
 		return array
 	case *value.Object:
-		if cause := v.Distrusted(); cause != nil {
+		if cause := v.Escaped(); cause != nil {
 			return cause
 		}
 		if c.asJSON {

@@ -46,9 +46,9 @@ func (m *Machine) invokeErrand(f *Function, c *Call) Value {
 		m.MayThrow(cause)
 		return cause
 	}
-	forks, progress := m.forks, m.progress
+	forks, progress := m.Counts().Forks, m.progress
 	result := m.invoke(f, c)
-	e.calls, e.forks, e.matters = e.calls+1, e.forks+m.forks-forks, e.matters || m.progress > progress
+	e.calls, e.forks, e.matters = e.calls+1, e.forks+m.Counts().Forks-forks, e.matters || m.progress > progress
 	return result
 }
 

@@ -19,8 +19,8 @@ func (m *Machine) eval(n syntax.Node, s *scope) Value {
 // evalLink evaluates one link of an optional chain. Where a "?." may have cut the
 // chain short, skipped says why; v is the value otherwise, or nil when it surely did.
 func (m *Machine) evalLink(n syntax.Node, s *scope) (v Value, skipped *value.Unknown) {
-	if m.ended {
-		return m.nothing, nil
+	if m.Ended() {
+		return m.Nothing(), nil
 	}
 	if spent := m.Heap.Budget.Enter(n.Span()); spent != nil {
 		m.Heap.Budget.Leave()
@@ -111,7 +111,7 @@ func (m *Machine) operation(n syntax.Node, kind string, s *scope) Value {
 	case "yield_expression":
 		return m.evalYield(n, s)
 	case "sequence_expression":
-		var last Value = m.nothing
+		var last Value = m.Nothing()
 		for part := range n.Named() {
 			last = m.eval(part, s)
 		}
@@ -155,9 +155,9 @@ func (m *Machine) optional(n syntax.Node, v Value, skipped *value.Unknown) (Valu
 	if next := n.Next().Kind(); v == nil || next != "optional_chain" && next != "?." {
 		return v, skipped
 	}
-	present := Keep(v, func(option Value) bool { return !IsNullish(option) })
+	present := value.Keep(v, func(option Value) bool { return !IsNullish(option) })
 	if len(value.Options(present)) < len(value.Options(v)) || present == nil {
-		skipped = cmp.Or(skipped, Doubt(v), m.nothing)
+		skipped = cmp.Or(skipped, value.UnknownOf(v), m.Nothing())
 	}
 	return present, skipped
 }

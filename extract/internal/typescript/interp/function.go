@@ -1,16 +1,13 @@
 package interp
 
 import (
-	"slices"
 	"strings"
 
+	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 	"audit/internal/source"
 	"audit/internal/syntax"
 )
-
-// maxDoubtfulRecursion is how deep a function may recur past unknown conditions.
-const maxDoubtfulRecursion = 10
 
 // A Function is a function or class of the project, with the scope that it closes over.
 type Function struct {
@@ -29,14 +26,6 @@ type Function struct {
 	// bound and boundTo are set for the result of bind.
 	bound   *Function
 	boundTo *Call
-}
-
-// An activation is a running call.
-type activation struct {
-	outer *activation
-	fn    *Function
-	call  *Call
-	forks int
 }
 
 // Span implements Value.
@@ -72,44 +61,20 @@ func (f *Function) Invoke(c *Call) Value {
 }
 
 func (m *Machine) invoke(f *Function, c *Call) Value {
-	if m.recursBlindly(f, c) {
-		cause := c.Unknownf("how deep this recursion goes is not known")
+	return m.Enter(&eval.Frame{Code: f.node, Callee: f, At: c.At, This: c.This, Args: c.Args}, func() Value {
+		m.entered[f.node] = true
+		if f.node.Child("async").Exists() && !f.isGenerator() {
+			return m.Async(c.At, func() Value { return m.runBody(f, c) })
+		}
+		return m.runBody(f, c)
+	}, func(cause *value.Unknown) Value {
 		m.escapeArguments(c, cause)
-		m.doubtWrites(f.node, f.scope, cause)
+		m.forgetWrites(f.node, f.scope, cause)
 		return cause
-	}
-	m.entered[f.node] = true
-	m.running = &activation{outer: m.running, fn: f, call: c, forks: m.forks}
-	defer func() { m.running = m.running.outer }()
-	if f.node.Child("async").Exists() && !f.isGenerator() {
-		return m.Async(c.At, func() Value { return m.runBody(f, c) })
-	}
-	return m.runBody(f, c)
+	})
 }
 
 func (f *Function) isGenerator() bool { return f.node.Child("*").Exists() }
-
-// recursBlindly reports whether a call repeats a running one, with only unknown conditions to stop it.
-func (m *Machine) recursBlindly(f *Function, c *Call) bool {
-	const horizon = 64
-	depth, forks := 0, m.forks
-	for a, steps := m.running, 0; a != nil && steps < horizon; a, steps = a.outer, steps+1 {
-		if a.fn.node != f.node || a.forks == forks {
-			continue
-		}
-		depth, forks = depth+1, a.forks
-		same := a.fn == f && alike(a.call.This, c.This) && slices.EqualFunc(a.call.Args, c.Args, alike)
-		// A walk over an unknown differs only in its counters, and learns nothing on the way down.
-		walks := slices.EqualFunc(a.call.Args, c.Args, func(a, b Value) bool { return alike(a, b) || isPrimitive(a) && isPrimitive(b) }) &&
-			slices.ContainsFunc(c.Args, func(arg Value) bool { return Doubt(arg) != nil })
-		if same || walks && depth > 1 || depth > maxDoubtfulRecursion {
-			return true
-		}
-	}
-	return false
-}
-
-func alike(a, b Value) bool { return value.Same(a, b) || Doubt(a) != nil && Doubt(b) != nil }
 
 func (m *Machine) runBody(f *Function, c *Call) Value {
 	s := f.scope.child()
@@ -133,12 +98,8 @@ func (m *Machine) runBody(f *Function, c *Call) Value {
 	if f.class != nil && f.class.parent == nil && isConstructor(f.node) {
 		m.initFields(f.class, s)
 	}
-	end, returnTo, loops := m.newTarget(), m.returnTo, m.loops
-	m.returnTo, m.loops = &end, nil
 	m.hoist(m.declarations.of(body, true), s)
-	m.execAll(body.FirstNamed(), s)
-	m.returnTo, m.loops = returnTo, loops
-	result := m.resume(&end, value.Undefined{At: c.At})
+	result := m.Body(value.Undefined{At: c.At}, func() { m.execAll(body.FirstNamed(), s) })
 	if spent := m.Heap.Budget.Spent(); spent != nil {
 		return spent
 	}

@@ -190,10 +190,7 @@ func (m *Machine) openFile(name string, use source.Span) Value {
 		return value.Unknownf(use, "it comes from %s, which is neither a script nor JSON", name)
 	}
 	if m.modules[name] == nil {
-		forkDepth, waiting := m.forkDepth, m.waiting
-		m.forkDepth, m.waiting = 0, 0
-		m.Heap.Aside(func() { m.Load(name) })
-		m.forkDepth, m.waiting = forkDepth, waiting
+		m.Aside(func() { m.Load(name) })
 	}
 	return m.modules[name]
 }
@@ -235,10 +232,10 @@ func (m *Machine) starExport(mod *Module, key value.String, seen []*Module) Valu
 		}
 		other := m.open(d, key.At)
 		if inner, ours := other.(*Module); !ours {
-			if v := m.Get(other, key); fallback == nil || Doubt(fallback) != nil {
+			if v := m.Get(other, key); fallback == nil || value.UnknownOf(fallback) != nil {
 				fallback = v
 			}
-		} else if v := m.export(inner, key, seen); v != nil && Doubt(v) == nil {
+		} else if v := m.export(inner, key, seen); v != nil && value.UnknownOf(v) == nil {
 			return v
 		} else if v = Or(v, inner.Doubt()); v != nil {
 			fallback = v
@@ -258,7 +255,7 @@ func (m *Machine) importNow(specifier Value, from *Module, at source.Span) Value
 	return m.Each(specifier, func(specifier Value) Value {
 		text, known := specifier.(value.String)
 		if !known {
-			cause := cmp.Or(Doubt(specifier), value.Unknownf(at, "this is no module name"))
+			cause := cmp.Or(value.UnknownOf(specifier), value.Unknownf(at, "this is no module name"))
 			m.blindImports = append(m.blindImports, value.Unknownf(at, "which module is loaded here is not known: %s", rootReason(cause)))
 			return cause
 		}

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 	"audit/internal/lang/tssource"
 	"audit/internal/source"
@@ -66,10 +67,9 @@ type Options struct {
 
 // A Machine evaluates the modules of one program. It is for one goroutine.
 type Machine struct {
-	Heap *value.Heap
+	*eval.Engine
 	Options
 
-	flow
 	modules map[string]*Module
 	// loaded lists the modules in the order in which they began to run.
 	loaded       []*Module
@@ -78,8 +78,6 @@ type Machine struct {
 	prefetched   map[string]bool
 	// actors holds, for each file, the files that act when it is imported.
 	actors map[string][]string
-	// running is the innermost call of a project's function.
-	running *activation
 	// entered tells for the code of each of the functions whether it has run.
 	entered   map[syntax.Node]bool
 	functions []*Function
@@ -94,12 +92,8 @@ type Machine struct {
 	parts map[*value.Unknown]Value
 	// readers holds the unknowns that come from such packages.
 	readers map[*value.Unknown]bool
-	// repeated holds the conditions of loops over unknowns.
-	repeated map[*value.Unknown]bool
-	inRound  *Round
 	// hasToJSON is set once any object has been given a toJSON.
 	hasToJSON                bool
-	narrowing                bool
 	skipped                  []Skip
 	rejections, blindImports []*value.Unknown
 }
@@ -107,15 +101,13 @@ type Machine struct {
 // New returns a machine that has run nothing yet.
 func New(options Options) *Machine {
 	return &Machine{
-		Heap:         &value.Heap{},
+		Engine:       eval.New(),
 		Options:      options,
-		flow:         flow{nothing: &value.Unknown{Reason: "the code that gives it throws or exits"}},
 		modules:      map[string]*Module{},
 		destinations: map[syntax.Node]*destination{},
 		replacements: map[string]Value{},
 		errands:      map[syntax.Node]*errand{},
 		readers:      map[*value.Unknown]bool{},
-		repeated:     map[*value.Unknown]bool{},
 		prefetched:   map[string]bool{},
 		actors:       map[string][]string{},
 		entered:      map[syntax.Node]bool{},
@@ -130,13 +122,12 @@ func New(options Options) *Machine {
 func (m *Machine) Run(at source.Span, run func() Value) Value {
 	m.Heap.Budget.RenewAfter(int(at.End - at.Start))
 	var result Value
-	thrown := m.attempt(func() { result = run() })
-	ended := m.ended
-	m.ended = false
+	thrown := m.Attempt(func() { result = run() })
+	ended := m.Revive()
 	switch spent := m.Heap.Budget.Spent(); {
 	case spent != nil:
 		return spent
-	case thrown != nil && thrown.isSure:
+	case thrown != nil && thrown.Certain:
 		return m.failure(thrown)
 	case ended:
 		return value.Unknownf(at, "the program exits here")
@@ -147,7 +138,7 @@ func (m *Machine) Run(at source.Span, run func() Value) Value {
 // Later notes a callback that an event or a timer may run after start-up.
 func (m *Machine) Later(callback Value, cause *value.Unknown) {
 	for _, option := range value.Options(callback) {
-		if fn, ok := option.(*Function); ok && !m.ended {
+		if fn, ok := option.(*Function); ok && !m.Ended() {
 			m.later = append(m.later, func() { m.Run(fn.Span(), func() Value { m.callBack(fn, cause); return cause }) })
 		}
 	}

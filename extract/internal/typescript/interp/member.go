@@ -70,7 +70,7 @@ func (m *Machine) Index(v, key Value, at source.Span) Value {
 		if text, ok := key.(value.String); ok {
 			return m.Get(v, text)
 		}
-		return m.PartOf(v, Doubt(key))
+		return m.PartOf(v, value.UnknownOf(key))
 	})
 }
 
@@ -110,7 +110,7 @@ func (m *Machine) Get(v Value, key value.String) Value {
 
 // present drops the options on which reading a member would throw, unless that is all of them.
 func (m *Machine) present(choice *value.Choice) Value {
-	kept := Keep(choice, func(option Value) bool { return !IsNullish(option) })
+	kept := value.Keep(choice, func(option Value) bool { return !IsNullish(option) })
 	if kept == nil {
 		return choice.Options[0]
 	}
@@ -120,13 +120,26 @@ func (m *Machine) present(choice *value.Choice) Value {
 	return kept
 }
 
+// Own reads a member that an object has itself, and is undefined for one that it would inherit.
+func (m *Machine) Own(object *value.Object, key value.String) Value {
+	entry, found := object.Lookup(key.Text)
+	absent := cmp.Or[Value](Or(nil, object.Rest()), value.Undefined{At: key.At})
+	switch {
+	case !found || object.Escaped() != nil && !isCode(entry.Value):
+		return absent
+	case entry.If != nil:
+		entry.Value = m.Heap.Either(entry.Value, absent, entry.If)
+	}
+	return m.Heap.Either(entry.Value, Or(nil, entry.Unless), entry.Unless)
+}
+
 // getFrom looks for a member in an object and its prototypes.
 func (m *Machine) getFrom(object *value.Object, key value.String, receiver Value) Value {
 	entry, found := object.Lookup(key.Text)
 	if !found {
 		return m.inherited(object, key, receiver)
 	}
-	if cause := object.Distrusted(); cause != nil && !isCode(entry.Value) {
+	if cause := object.Escaped(); cause != nil && !isCode(entry.Value) {
 		return cause
 	}
 	v := m.fetch(entry.Value, receiver)
@@ -203,7 +216,7 @@ func stringMember(text value.String, key value.String) Value {
 func (m *Machine) Has(v Value, key value.String, own bool) Value {
 	object, ok := v.(*value.Object)
 	if !ok {
-		return m.mapOptions(m.Get(v, key), func(member Value) Value {
+		return m.MapOptions(m.Get(v, key), func(member Value) Value {
 			if unknown, ok := member.(*value.Unknown); ok {
 				return unknown
 			}
@@ -211,9 +224,9 @@ func (m *Machine) Has(v Value, key value.String, own bool) Value {
 		})
 	}
 	entry, found := object.Lookup(key.Text)
-	switch doubt := cmp.Or(object.Distrusted(), entry.If); {
-	case doubt != nil:
-		return doubt
+	switch cause := cmp.Or(object.Escaped(), entry.If); {
+	case cause != nil:
+		return cause
 	case found:
 		return value.Bool{True: true, At: key.At}
 	case object.Rest() != nil:
@@ -222,8 +235,8 @@ func (m *Machine) Has(v Value, key value.String, own bool) Value {
 		return value.Bool{At: key.At}
 	}
 	inherited := m.inherited(object, key, object)
-	if doubt := Doubt(inherited); doubt != nil {
-		return doubt
+	if cause := value.UnknownOf(inherited); cause != nil {
+		return cause
 	}
 	return value.Bool{True: TypeOf(inherited) != "undefined", At: key.At}
 }

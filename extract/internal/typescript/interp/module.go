@@ -55,12 +55,7 @@ func (m *Machine) Load(name string) *Module {
 		m.skipped = append(m.skipped, Skip{Cause: mod.Failure, Code: []source.Span{mod.File.Span(0, len(mod.File.Text))}})
 		return mod
 	}
-	outer, running, round := m.flow, m.running, m.inRound
-	m.inRound = nil // a module runs once
-	m.returnTo, m.loops, m.catcher, m.finalizers, m.running = nil, nil, nil, nil, nil
-	m.runModule(mod)
-	outer.forks = m.forks
-	m.flow, m.running, m.inRound = outer, running, round
+	m.Detached(func() { m.runModule(mod) })
 	return mod
 }
 
@@ -94,7 +89,7 @@ func (m *Machine) runModule(mod *Module) {
 		statements = []syntax.Node{mod.root}
 	}
 	starts := 0
-	for i, written := 0, len(statements); i < len(statements) && !m.ended; i++ {
+	for i, written := 0, len(statements); i < len(statements) && !m.Ended(); i++ {
 		statement := statements[i]
 		if start := startedBy(statement, mod.scope); start.Exists() && i < written-1 {
 			if starts++; starts <= maxStarts && startsTooEarly(start, statements[i+1:written], mod.scope) {
@@ -102,11 +97,12 @@ func (m *Machine) runModule(mod *Module) {
 				continue
 			}
 		}
-		thrown := m.attempt(func() { m.exec(statement, mod.scope) })
+		thrown := m.Attempt(func() { m.exec(statement, mod.scope) })
 		if spent := m.Heap.Budget.Spent(); spent != nil {
-			m.ended, mod.CutShort = false, cmp.Or(mod.CutShort, spent)
+			m.Revive()
+			mod.CutShort = cmp.Or(mod.CutShort, spent)
 			m.skip(statement, mod.scope, spent)
-		} else if thrown != nil && thrown.isSure {
+		} else if thrown != nil && thrown.Certain {
 			mod.Failure = m.failure(thrown)
 		}
 		m.Heap.Budget.RenewAfter(len(statement.Text()))
@@ -229,8 +225,8 @@ func (m *Machine) passesOnType(mod *Module, key value.String) bool {
 func (m *Machine) collectExports(mod *Module, into *value.Object, seen map[*Module]bool) {
 	isFirst := len(seen) == 0
 	seen[mod] = true
-	if doubt := mod.Doubt(); doubt != nil {
-		into.Open(m.Heap, doubt)
+	if cause := mod.Doubt(); cause != nil {
+		into.Open(m.Heap, cause)
 	}
 	for _, name := range mod.exportNames {
 		key := value.String{Text: name, At: mod.exports[name].at}

@@ -24,6 +24,9 @@ type Symbol struct {
 // Span implements Value.
 func (s Symbol) Span() source.Span { return s.At }
 
+// KeyText implements value.Keyer.
+func (s Symbol) KeyText(*value.Heap) string { return s.ID }
+
 func keyOf(name syntax.Node) value.String {
 	if name.Kind() == "private_property_identifier" {
 		return value.String{Text: hidden + name.Text(), At: name.Span()}
@@ -65,7 +68,7 @@ func (m *Machine) evalObject(n syntax.Node, s *scope) Value {
 			object.Overlay(m.Heap, unsupported(part))
 		}
 	}
-	if m.OnObject != nil && !m.ended {
+	if m.OnObject != nil && !m.Ended() {
 		m.OnObject(object)
 	}
 	return object
@@ -113,12 +116,12 @@ func (m *Machine) Spread(into *value.Object, from Value) {
 	m.Assign(into, entries, rest)
 	for _, option := range value.Options(from) {
 		object, ok := option.(*value.Object)
-		if !ok || object.Distrusted() != nil {
+		if !ok || object.Escaped() != nil {
 			continue
 		}
 		for _, entry := range object.Entries() {
 			if entry.Hidden && IsSymbolic(entry.Key) && !strings.HasPrefix(entry.Key.Text, hidden+"#") {
-				entry.If = cmp.Or(entry.If, Doubt(from))
+				entry.If = cmp.Or(entry.If, value.UnknownOf(from))
 				into.Put(m.Heap, entry)
 			}
 		}
@@ -174,7 +177,7 @@ func (m *Machine) Entries(v Value) (entries []value.Entry, rest *value.Unknown) 
 }
 
 func (m *Machine) ownEntries(object *value.Object) ([]value.Entry, *value.Unknown) {
-	if cause := object.Distrusted(); cause != nil {
+	if cause := object.Escaped(); cause != nil {
 		return nil, cause
 	}
 	if !slices.ContainsFunc(object.Entries(), isSpecial) {
@@ -241,7 +244,7 @@ func (m *Machine) Keys(v Value, at source.Span) *value.Array {
 func (m *Machine) Items(v Value, at source.Span) (items []value.Item, rest *value.Unknown) {
 	switch v := v.(type) {
 	case *value.Array:
-		if cause := v.Distrusted(); cause != nil {
+		if cause := v.Escaped(); cause != nil {
 			return nil, cause
 		}
 		m.Heap.Budget.Work(len(v.Items()) / 8)
@@ -277,7 +280,7 @@ func (m *Machine) Items(v Value, at source.Span) (items []value.Item, rest *valu
 			return m.Items(array, at)
 		}
 	case value.Undefined, value.Null:
-		return nil, Doubt(m.TypeError(at, "this is %s, which is not iterable", TypeOf(v)))
+		return nil, value.UnknownOf(m.TypeError(at, "this is %s, which is not iterable", TypeOf(v)))
 	}
 	return nil, m.PartOf(v, value.Unknownf(at, "iterating over this value is not modelled"))
 }

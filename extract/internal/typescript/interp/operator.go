@@ -16,7 +16,7 @@ func (m *Machine) unary(operator string, operand Value, at source.Span) Value {
 	if operator == "void" {
 		return value.Undefined{At: at}
 	}
-	return m.mapOptions(operand, func(v Value) Value {
+	return m.MapOptions(operand, func(v Value) Value {
 		if unknown, ok := v.(*value.Unknown); ok {
 			return unknown
 		}
@@ -37,10 +37,10 @@ func (m *Machine) unary(operator string, operand Value, at source.Span) Value {
 // Binary applies an operator that evaluates both its sides.
 func (m *Machine) Binary(operator string, left, right Value, at source.Span) Value {
 	if _, ok := left.(*value.Choice); ok {
-		return m.mapOptions(left, func(left Value) Value { return m.Binary(operator, left, right, at) })
+		return m.MapOptions(left, func(left Value) Value { return m.Binary(operator, left, right, at) })
 	}
 	if _, ok := right.(*value.Choice); ok {
-		return m.mapOptions(right, func(right Value) Value { return m.Binary(operator, left, right, at) })
+		return m.MapOptions(right, func(right Value) Value { return m.Binary(operator, left, right, at) })
 	}
 	for _, operand := range [...]Value{left, right} {
 		switch operand := operand.(type) {
@@ -60,7 +60,7 @@ func (m *Machine) Binary(operator string, left, right Value, at source.Span) Val
 	case "instanceof":
 		return m.instanceOf(left, right, at)
 	case "in":
-		return m.mapOptions(m.ToKey(left, at), func(key Value) Value {
+		return m.MapOptions(m.ToKey(left, at), func(key Value) Value {
 			if text, ok := key.(value.String); ok {
 				return m.Has(right, text, false)
 			}

@@ -28,7 +28,7 @@ func (m *Machine) bind(pattern syntax.Node, v Value, s *scope) {
 	switch kind := pattern.Kind(); {
 	case kind == "identifier", kind == "shorthand_property_identifier_pattern":
 		m.write(pattern, v, s)
-	case spent != nil, m.ended:
+	case spent != nil, m.Ended():
 	case kind == "assignment_pattern", kind == "object_assignment_pattern":
 		m.bind(pattern.Field("left"), m.orDefault(v, pattern.Field("right"), s), s)
 	case kind == "object_pattern":
@@ -57,13 +57,13 @@ func (m *Machine) orDefault(v Value, fallback syntax.Node, s *scope) Value {
 
 func (m *Machine) bindObject(pattern syntax.Node, from Value, s *scope) {
 	var taken []string
-	var doubt *value.Unknown
+	var cause *value.Unknown
 	for part := range pattern.Named() {
 		var key Value
 		target := part
 		switch part.Kind() {
 		case "rest_pattern":
-			m.bind(part.FirstNamed(), m.restObject(part, from, taken, doubt), s)
+			m.bind(part.FirstNamed(), m.restObject(part, from, taken, cause), s)
 			continue
 		case "pair_pattern":
 			key, target = m.propertyKey(part.Field("key"), s), part.Field("value")
@@ -75,15 +75,15 @@ func (m *Machine) bindObject(pattern syntax.Node, from Value, s *scope) {
 		if text, ok := key.(value.String); ok {
 			taken = append(taken, text.Text)
 		} else {
-			doubt = Doubt(key)
+			cause = value.UnknownOf(key)
 		}
 		m.bind(target, m.Index(from, key, part.Span()), s)
 	}
 }
 
-func (m *Machine) restObject(n syntax.Node, from Value, taken []string, doubt *value.Unknown) Value {
-	if doubt != nil {
-		return m.PartOf(from, doubt)
+func (m *Machine) restObject(n syntax.Node, from Value, taken []string, cause *value.Unknown) Value {
+	if cause != nil {
+		return m.PartOf(from, cause)
 	}
 	return m.Each(from, func(from Value) Value {
 		entries, rest := m.Entries(from)

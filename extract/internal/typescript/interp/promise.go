@@ -27,22 +27,22 @@ func (p *Promise) Rejected() *Promise { return &Promise{At: p.At, Failure: p.Fai
 
 // Async runs code as the body of an async function.
 func (m *Machine) Async(at source.Span, run func() Value) Value {
-	if m.ended {
-		return m.nothing
+	if m.Ended() {
+		return m.Nothing()
 	}
 	promise := &Promise{At: at}
 	var result Value
-	thrown := m.attempt(func() { result = m.Await(run(), at) })
-	if !m.ended {
+	thrown := m.Attempt(func() { result = m.Await(run(), at) })
+	if !m.Ended() {
 		promise.Result = result
 	}
 	if thrown != nil {
-		promise.Failure = thrown.value
-		if m.ended {
-			m.ended, promise.At = false, thrown.at
-			promise.exits = !thrown.isSure
+		promise.Failure = thrown.Value
+		if m.Revive() {
+			promise.At = thrown.At
+			promise.exits = !thrown.Certain
 		}
-		if thrown.isSure {
+		if thrown.Certain {
 			m.rejections = append(m.rejections, m.failure(thrown))
 		}
 	}
@@ -57,12 +57,12 @@ func (m *Machine) Await(v Value, at source.Span) Value {
 		case !ok:
 			return v
 		case promise.exits:
-			m.When(m.nothing, func() { m.Throw(promise.At, promise.Failure) })
+			m.When(m.Nothing(), func() { m.Throw(promise.At, promise.Failure) })
 			return m.Exit()
 		case promise.Result == nil:
 			return m.Throw(promise.At, promise.Failure)
 		case promise.Failure != nil:
-			cause := cmp.Or(Doubt(promise.Failure), value.Unknownf(at, "whether this promise is rejected is not known"))
+			cause := cmp.Or(value.UnknownOf(promise.Failure), value.Unknownf(at, "whether this promise is rejected is not known"))
 			m.When(cause, func() { m.Throw(at, promise.Failure) })
 		}
 		return promise.Result

@@ -118,7 +118,7 @@ func (m *Machine) global(name syntax.Node, s *scope) Value {
 }
 
 func (m *Machine) write(name syntax.Node, v Value, s *scope) {
-	if m.ended {
+	if m.Ended() {
 		return
 	}
 	if cell := s.lookup(name.Text()); cell != nil {

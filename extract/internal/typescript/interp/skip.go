@@ -108,7 +108,7 @@ func (r *reach) code(root syntax.Node, s *scope) {
 		}
 		return !isType(n.Kind())
 	})
-	r.m.doubtWrites(root, s, r.cause)
+	r.m.forgetWrites(root, s, r.cause)
 }
 
 func (r *reach) value(v Value) {
@@ -138,8 +138,8 @@ func (r *reach) value(v Value) {
 	}
 }
 
-// doubtWrites makes unknown the outer variables that some code assigns to.
-func (m *Machine) doubtWrites(root syntax.Node, s *scope, cause *value.Unknown) {
+// forgetWrites makes unknown the outer variables that some code assigns to.
+func (m *Machine) forgetWrites(root syntax.Node, s *scope, cause *value.Unknown) {
 	root.Walk(func(n syntax.Node) bool {
 		if target := assigned(n); target.Kind() == "identifier" {
 			if cell := s.lookup(target.Text()); cell != nil {

@@ -7,7 +7,7 @@ import (
 
 // exec runs a statement.
 func (m *Machine) exec(n syntax.Node, s *scope) {
-	if m.ended || !n.Exists() {
+	if m.Ended() || !n.Exists() {
 		return
 	}
 	if m.Heap.Budget.Enter(n.Span()) == nil {
@@ -44,8 +44,10 @@ func (m *Machine) statement(n syntax.Node, s *scope) {
 		m.execTry(n, s)
 	case "for_statement", "for_in_statement", "while_statement", "do_statement", "switch_statement", "labeled_statement":
 		m.execBreakable(n, s)
-	case "break_statement", "continue_statement":
-		m.execJump(n)
+	case "break_statement":
+		m.Break(n.Field("label").Text())
+	case "continue_statement":
+		m.Continue(n.Field("label").Text())
 	case "class_declaration", "abstract_class_declaration":
 		m.write(n.Field("name"), m.evalClass(n, s), s)
 	case "enum_declaration":
@@ -94,18 +96,7 @@ func (m *Machine) execReturn(n syntax.Node, s *scope) {
 	if argument := n.FirstNamed(); argument.Exists() {
 		result = m.eval(argument, s)
 	}
-	if m.returnTo == nil { // a CommonJS module may return
-		m.Exit()
-		return
-	}
-	m.leave(m.returnTo, result)
-}
-
-// leave jumps out of a loop or function.
-func (m *Machine) leave(to *target, result Value) {
-	if m.jump(to, result); to.waited {
-		to.exits++
-	}
+	m.Return(result)
 }
 
 func (m *Machine) execSwitch(n syntax.Node, s *scope) {
@@ -117,20 +108,19 @@ func (m *Machine) execSwitch(n syntax.Node, s *scope) {
 		}
 	}
 	// Each case that may match leaves by a break, so the search goes on in a flat loop.
-	end := &m.loops.end
 	for clause := range body.Named() {
 		if clause.Kind() != "switch_case" || m.Stopped() {
 			continue
 		}
 		label := m.eval(clause.Field("value"), s)
-		matches, doubt := Truth(m.Binary("===", subject, label, clause.Span()))
-		if matches || doubt != nil {
-			m.When(doubt, func() {
+		matches, cause := Truth(m.Binary("===", subject, label, clause.Span()))
+		if matches || cause != nil {
+			m.When(cause, func() {
 				runFrom(clause)
-				m.jump(end, value.Undefined{})
+				m.Break("")
 			})
 		}
-		if others := Keep(subject, func(option Value) bool { return !value.Same(option, label) }); others != nil {
+		if others := value.Keep(subject, func(option Value) bool { return !value.Same(option, label) }); others != nil {
 			subject = others
 		}
 	}

@@ -11,15 +11,15 @@ import (
 func (m *Machine) Set(target, key, v Value) {
 	m.Each(target, func(target Value) Value {
 		return m.Each(m.ToKey(key, key.Span()), func(key Value) Value {
-			if m.ended {
+			if m.Ended() {
 				return key
 			}
 			if text, ok := key.(value.String); ok {
 				m.setMember(target, text, v)
 			} else if object, ok := target.(*value.Object); ok {
-				object.Overlay(m.Heap, m.PartOf(v, Doubt(key)))
+				object.Overlay(m.Heap, m.PartOf(v, value.UnknownOf(key)))
 			} else {
-				m.Escape(target, Doubt(key))
+				m.Escape(target, value.UnknownOf(key))
 			}
 			return key
 		})
@@ -89,7 +89,7 @@ func (m *Machine) setProperty(object *value.Object, key value.String, v Value) {
 	if base, ok := m.bases[object].(Setter); ok {
 		base.SetMember(m, key, v)
 	}
-	if cause := object.Distrusted(); cause != nil {
+	if cause := object.Escaped(); cause != nil {
 		m.Escape(v, cause)
 	}
 	m.hasToJSON = m.hasToJSON || key.Text == toJSONKey
@@ -124,11 +124,11 @@ func (m *Machine) Delete(target, key Value, at source.Span) {
 			text, known := key.(value.String)
 			plain, isObject := object.(*value.Object)
 			switch {
-			case m.ended, m.Refuses(object, at):
+			case m.Ended(), m.Refuses(object, at):
 			case known && isObject:
 				plain.Delete(m.Heap, text.Text)
 			case isObject:
-				plain.Thin(m.Heap, Doubt(key))
+				plain.Thin(m.Heap, value.UnknownOf(key))
 			default:
 				m.Escape(object, value.Unknownf(at, "a part of it is deleted here, and which one is not known"))
 			}

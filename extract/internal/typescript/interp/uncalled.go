@@ -76,7 +76,7 @@ func (f *Function) NeedsNaming() bool {
 		}
 		class = parent
 	}
-	return f.class.instance == nil || f.class.instance.Distrusted() == nil
+	return f.class.instance == nil || f.class.instance.Escaped() == nil
 }
 
 // FirstParameter returns the source of the function's first parameter.
@@ -101,9 +101,9 @@ func (f *Function) Mentions() map[string]bool {
 	return names
 }
 
-// Enter runs a function that nothing has called, with unknown arguments, and returns its result.
+// CallUncalled runs a function that nothing has called, with unknown arguments, and returns its result.
 // A method runs on the last instance of its class, or else on a new one.
-func (m *Machine) Enter(f *Function) Value {
+func (m *Machine) CallUncalled(f *Function) Value {
 	cause := value.Unknownf(f.node.Field("parameters").Span().Or(f.Span()), "it depends on the arguments of this function, and nothing in view calls it")
 	c := m.UnknownCall(f, cause)
 	switch {

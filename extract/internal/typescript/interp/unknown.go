@@ -21,10 +21,10 @@ func (m *Machine) PartOf(v Value, cause *value.Unknown) *value.Unknown {
 
 // Escape records that unknown code may change a value and all that it holds.
 func (m *Machine) Escape(v Value, cause *value.Unknown) {
-	if m.ended {
+	if m.Ended() {
 		return
 	}
-	m.Heap.Distrust(v, cause)
+	m.Heap.Escape(v, cause)
 	for _, option := range value.Options(v) {
 		if unknown, ok := option.(*value.Unknown); ok && m.parts[unknown] != nil {
 			m.Escape(m.parts[unknown], cause)
@@ -79,7 +79,7 @@ func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) 
 		return callee
 	case "bind":
 		// Binding changes nothing. What the call of the result may change is told then.
-		if len(c.Args) == 1 && !isPrimitive(c.Args[0]) && Doubt(c.Args[0]) == nil {
+		if len(c.Args) == 1 && !isPrimitive(c.Args[0]) && value.UnknownOf(c.Args[0]) == nil {
 			return Func(func(later *Call) Value { return m.Apply(callee, later.After(c.With(c.Args[0], nil, nil))) })
 		}
 	case "concat":
@@ -104,13 +104,13 @@ func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) 
 
 // callBack runs a function as unknown code might: with any arguments, any number of times.
 func (m *Machine) callBack(callback *Function, cause *value.Unknown) {
-	for a := m.running; a != nil; a = a.outer {
-		if m.Heap.Budget.Work(1); a.fn.node == callback.node {
+	for frame := m.Frame(); frame != nil; frame = frame.Caller {
+		if m.Heap.Budget.Work(1); frame.Code == Value(callback.node) {
 			return
 		}
 	}
 	if !callback.IsClass() {
-		m.Repeat(cause, func() { m.attempt(func() { m.Apply(callback, m.UnknownCall(callback, cause)) }) })
+		m.Repeat(cause, func() { m.Attempt(func() { m.Apply(callback, m.UnknownCall(callback, cause)) }) })
 	}
 }
 

@@ -7,18 +7,6 @@ import (
 	"audit/internal/syntax"
 )
 
-// Peek runs code and then undoes all that it changed.
-func (m *Machine) Peek(run func()) {
-	ended := m.ended
-	m.forkDepth++
-	m.Heap.Fork(m.nothing, 1, func(int) Value {
-		m.attempt(run)
-		return nil
-	})
-	m.forkDepth--
-	m.ended = ended
-}
-
 // An Opener is a native container that can be told that it may have more members.
 type Opener interface {
 	Open(h *value.Heap, cause *value.Unknown)
@@ -46,8 +34,8 @@ func (m *Machine) UnrunWrites() (writes []Write) {
 			case "formal_parameters":
 				locals = append(locals, patternNames(n)...)
 			case "assignment_expression", "augmented_assignment_expression", "update_expression", "call_expression":
-				if doubt := m.unrunWrite(f, n, locals); doubt != nil {
-					writes = append(writes, Write{f, doubt})
+				if cause := m.unrunWrite(f, n, locals); cause != nil {
+					writes = append(writes, Write{f, cause})
 				}
 			}
 			return true

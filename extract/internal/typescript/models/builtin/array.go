@@ -112,18 +112,18 @@ func integer(c *call, i, fallback int) (int, *value.Unknown) {
 	v := c.M.ToNumber(c.Arg(i), c.At)
 	number, ok := v.(value.Number)
 	if !ok || math.IsNaN(number.Float) {
-		return 0, interp.Doubt(v)
+		return 0, value.UnknownOf(v)
 	}
 	return int(max(min(number.Float, math.MaxInt32), math.MinInt32)), nil
 }
 
 // position reads an argument as an index that counts from the end when it is negative.
 func position(c *call, i, fallback, length int) (int, *value.Unknown) {
-	index, doubt := integer(c, i, fallback)
+	index, cause := integer(c, i, fallback)
 	if index < 0 {
 		index += length
 	}
-	return max(min(index, length), 0), doubt
+	return max(min(index, length), 0), cause
 }
 
 func readingMethod(name string) func(list) value.Value {
@@ -170,10 +170,10 @@ func (l list) slice() value.Value {
 	if !l.Has(0) && !l.Has(1) {
 		return l.result(l.items)
 	}
-	if doubt := cmp.Or(startDoubt, endDoubt, l.inexact); doubt != nil {
+	if cause := cmp.Or(startDoubt, endDoubt, l.inexact); cause != nil {
 		// Any of the items may be in the part, as on one page of a list.
 		for i := range l.items {
-			l.items[i].If = cmp.Or(l.items[i].If, doubt)
+			l.items[i].If = cmp.Or(l.items[i].If, cause)
 		}
 		return l.result(l.items)
 	}
@@ -182,9 +182,9 @@ func (l list) slice() value.Value {
 
 // atIndex runs a method on the index that its first argument names, which is -1 outside the array.
 func (l list) atIndex(run func(index int) value.Value) value.Value {
-	index, doubt := integer(l.call, 0, 0)
-	if doubt = cmp.Or(doubt, l.inexact); doubt != nil {
-		return l.unknownPart(doubt)
+	index, cause := integer(l.call, 0, 0)
+	if cause = cmp.Or(cause, l.inexact); cause != nil {
+		return l.unknownPart(cause)
 	}
 	if index < 0 {
 		index += len(l.items)
@@ -212,9 +212,9 @@ func (l list) concat() value.Value {
 }
 
 func (l list) flat() value.Value {
-	depth, doubt := integer(l.call, 0, 1)
-	if doubt != nil {
-		return l.unknownPart(doubt)
+	depth, cause := integer(l.call, 0, 1)
+	if cause != nil {
+		return l.unknownPart(cause)
 	}
 	result := l.result(nil)
 	flatten(l.call, result, l.items, depth)
@@ -268,14 +268,14 @@ func (l list) join() value.Value {
 	}
 	between, ok := separator.(value.String)
 	if !ok {
-		return interp.Doubt(separator)
+		return value.UnknownOf(separator)
 	}
 	parts, size := make([]string, len(l.items)), 0
 	for i, item := range l.items {
 		if !interp.IsNullish(item.Value) {
 			part := l.M.ToString(item.Value, l.At)
-			if doubt := interp.Doubt(part); doubt != nil {
-				return doubt
+			if cause := value.UnknownOf(part); cause != nil {
+				return cause
 			}
 			parts[i] = part.(value.String).Text
 		}

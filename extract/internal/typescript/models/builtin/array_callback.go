@@ -81,12 +81,12 @@ func (l list) filter() value.Value {
 		kept := value.Item{If: item.If}
 		l.M.When(item.If, func() {
 			l.M.Each(item.Value, func(option value.Value) value.Value {
-				truth, doubt := interp.Truth(l.callback(i, option))
-				if truth || doubt != nil {
-					kept.Value = l.M.Heap.Either(kept.Value, option, interp.Doubt(item.Value))
+				truth, cause := interp.Truth(l.callback(i, option))
+				if truth || cause != nil {
+					kept.Value = l.M.Heap.Either(kept.Value, option, value.UnknownOf(item.Value))
 				}
 				if !truth {
-					kept.If = cmp.Or(kept.If, doubt, interp.Doubt(item.Value))
+					kept.If = cmp.Or(kept.If, cause, value.UnknownOf(item.Value))
 				}
 				return option
 			})

@@ -49,7 +49,7 @@ func (l list) store(items []value.Item) value.Value {
 	if l.M.Refuses(l.array, l.At) {
 		return l.array
 	}
-	if l.array.Distrusted() == nil {
+	if l.array.Escaped() == nil {
 		l.array.Replace(l.M.Heap, items)
 	}
 	if l.inexact != nil {
@@ -96,8 +96,8 @@ func (l list) splice() value.Value {
 		count = len(l.items)
 	}
 	added, rest := l.All(2)
-	if doubt := cmp.Or(startDoubt, countDoubt, l.inexact, rest); doubt != nil {
-		l.items, l.inexact = append(l.items, added...), doubt
+	if cause := cmp.Or(startDoubt, countDoubt, l.inexact, rest); cause != nil {
+		l.items, l.inexact = append(l.items, added...), cause
 		if rest != nil {
 			l.array.Open(l.M.Heap, rest)
 		}
@@ -105,7 +105,7 @@ func (l list) splice() value.Value {
 			l.store(l.items)
 			return l.Array()
 		}
-		return l.removeAny(doubt)
+		return l.removeAny(cause)
 	}
 	end := min(start+max(count, 0), len(l.items))
 	l.store(slices.Concat(l.items[:start], added, l.items[end:]))
@@ -139,8 +139,8 @@ func (l list) reverse() value.Value {
 
 func (l list) sort() value.Value {
 	slices.SortStableFunc(l.items, func(a, b value.Item) int {
-		order, doubt := l.compare(a.Value, b.Value)
-		l.inexact = cmp.Or(l.inexact, doubt)
+		order, cause := l.compare(a.Value, b.Value)
+		l.inexact = cmp.Or(l.inexact, cause)
 		return order
 	})
 	return l.store(l.items)
@@ -161,12 +161,12 @@ func (l list) compare(a, b value.Value) (int, *value.Unknown) {
 		if number, ok := order.(value.Number); ok && !isNaN(number) {
 			return cmp.Compare(number.Float, 0), nil
 		}
-		return 0, interp.Doubt(order)
+		return 0, value.UnknownOf(order)
 	}
 	l.M.Heap.Budget.Step(l.At)
 	a, b = l.M.ToString(a, l.At), l.M.ToString(b, l.At)
-	if doubt := cmp.Or(interp.Doubt(a), interp.Doubt(b)); doubt != nil {
-		return 0, doubt
+	if cause := cmp.Or(value.UnknownOf(a), value.UnknownOf(b)); cause != nil {
+		return 0, cause
 	}
 	l.M.Weigh(a.(value.String).Text)
 	return interp.CompareText(a.(value.String).Text, b.(value.String).Text), nil

@@ -13,17 +13,17 @@ func (l list) includes() value.Value {
 		return l.Unknownf("searching from an index is not modelled")
 	}
 	return l.M.Each(l.Arg(0), func(wanted value.Value) value.Value {
-		doubt := l.rest
+		cause := l.rest
 		for _, item := range l.items {
-			equal, unsure := interp.Truth(l.M.Binary("===", item.Value, wanted, l.At))
-			if equal = equal || unsure == nil && value.Same(item.Value, wanted) || isNaN(item.Value) && isNaN(wanted); equal && item.If == nil {
+			equal, unknown := interp.Truth(l.M.Binary("===", item.Value, wanted, l.At))
+			if equal = equal || unknown == nil && value.Same(item.Value, wanted) || isNaN(item.Value) && isNaN(wanted); equal && item.If == nil {
 				return l.Bool(true)
-			} else if equal || unsure != nil {
-				doubt = cmp.Or(doubt, unsure, item.If)
+			} else if equal || unknown != nil {
+				cause = cmp.Or(cause, unknown, item.If)
 			}
 		}
-		if doubt != nil {
-			return doubt
+		if cause != nil {
+			return cause
 		}
 		return l.Bool(false)
 	})
@@ -46,31 +46,31 @@ const maxCandidates = 12
 
 // candidates returns the indexes at which a search may stop, whether it surely
 // stops at one, and the first doubt on the way.
-func (l list) candidates(fromEnd, stopOn bool, test func(i int) value.Value) (indexes []int, sure bool, doubt *value.Unknown) {
+func (l list) candidates(fromEnd, stopOn bool, test func(i int) value.Value) (indexes []int, sure bool, cause *value.Unknown) {
 	for n := range l.items {
 		i := n
 		if fromEnd {
 			i = len(l.items) - 1 - n
 		}
-		outcome := l.when(cmp.Or(doubt, l.items[i].If), func() value.Value { return test(i) })
+		outcome := l.when(cmp.Or(cause, l.items[i].If), func() value.Value { return test(i) })
 		if outcome == nil {
 			continue
 		}
-		if truth, unsure := interp.Truth(outcome); truth == stopOn || unsure != nil {
+		if truth, unknown := interp.Truth(outcome); truth == stopOn || unknown != nil {
 			indexes = append(indexes, i)
-			if unsure = cmp.Or(unsure, l.items[i].If); unsure == nil {
-				return indexes, true, doubt
+			if unknown = cmp.Or(unknown, l.items[i].If); unknown == nil {
+				return indexes, true, cause
 			}
-			doubt = cmp.Or(doubt, unsure)
+			cause = cmp.Or(cause, unknown)
 		}
 	}
-	return indexes, false, doubt
+	return indexes, false, cause
 }
 
 func (l list) search(fromEnd, wantsIndex bool, test func(i int) value.Value) value.Value {
-	indexes, sure, doubt := l.candidates(fromEnd, true, test)
+	indexes, sure, cause := l.candidates(fromEnd, true, test)
 	if l.rest != nil || len(indexes) > maxCandidates {
-		return l.unknownPart(cmp.Or(l.rest, doubt))
+		return l.unknownPart(cmp.Or(l.rest, cause))
 	}
 	var result value.Value
 	for _, i := range indexes {
@@ -78,22 +78,22 @@ func (l list) search(fromEnd, wantsIndex bool, test func(i int) value.Value) val
 		if wantsIndex {
 			found = l.index(i)
 		}
-		result = l.M.Heap.Either(result, found, doubt)
+		result = l.M.Heap.Either(result, found, cause)
 	}
 	switch {
 	case sure:
 		return result
 	case wantsIndex:
-		return l.M.Heap.Either(result, l.Number(-1), doubt)
+		return l.M.Heap.Either(result, l.Number(-1), cause)
 	}
-	return l.M.Heap.Either(result, l.Undefined(), doubt)
+	return l.M.Heap.Either(result, l.Undefined(), cause)
 }
 
 func (l list) quantify(stopOn bool) value.Value {
-	_, sure, doubt := l.candidates(false, stopOn, func(i int) value.Value { return l.callback(i, l.items[i].Value) })
+	_, sure, cause := l.candidates(false, stopOn, func(i int) value.Value { return l.callback(i, l.items[i].Value) })
 	l.visitRest()
-	if doubt = cmp.Or(doubt, l.rest); !sure && doubt != nil {
-		return doubt
+	if cause = cmp.Or(cause, l.rest); !sure && cause != nil {
+		return cause
 	}
 	return l.Bool(sure == stopOn)
 }

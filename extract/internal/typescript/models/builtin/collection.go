@@ -2,8 +2,6 @@ package builtin
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -14,20 +12,18 @@ import (
 
 // A Collection is a Map or a Set.
 type Collection struct {
-	library *Library
-	isSet   bool
-	// store holds the values by the encoding of their keys, and keys the keys themselves.
+	isSet bool
+	heap  *value.Heap
 	store *value.Object
-	keys  map[string]value.Value
 }
 
-func (l *Library) collectionClass(name string) value.Value {
+func collectionClass(name string) value.Value {
 	isSet := strings.HasSuffix(name, "Set")
 	return &interp.Namespace{
 		Name:        name,
 		HasInstance: func(v value.Value) bool { s, ok := v.(*Collection); return ok && s.isSet == isSet },
 		New: interp.Func(func(c *call) value.Value {
-			s := &Collection{library: l, isSet: isSet, store: c.Object(), keys: map[string]value.Value{}}
+			s := &Collection{isSet: isSet, heap: c.M.Heap, store: c.Object()}
 			switch from := c.Arg(0); {
 			case interp.IsNullish(from):
 			case isSet:
@@ -55,33 +51,13 @@ func (s *Collection) Held() []value.Value { return []value.Value{s.store} }
 // Open records that the collection may have further members.
 func (s *Collection) Open(h *value.Heap, cause *value.Unknown) { s.store.Open(h, cause) }
 
-func (s *Collection) encode(key value.Value) string {
-	switch key := key.(type) {
-	case value.String:
-		return "'" + key.Text
-	case value.Number:
-		return interp.FormatNumber(key.Float)
-	case value.Bool:
-		return fmt.Sprint(key.True)
-	case value.Null, value.Undefined:
-		return interp.TypeOf(key)
-	case interp.Symbol:
-		return "@" + key.ID
-	}
-	identities := s.library.identities
-	if identities[key] == 0 {
-		identities[key] = len(identities) + 1
-	}
-	return fmt.Sprint("#", identities[key])
-}
-
 // withKey runs an operation for each known option of a key, and another for an unknown one.
 func (s *Collection) withKey(c *call, key value.Value, known func(code string, key value.Value) value.Value, unknown func(*value.Unknown) value.Value) value.Value {
 	return c.M.Each(key, func(key value.Value) value.Value {
-		if doubt := interp.Doubt(key); doubt != nil {
-			return unknown(doubt)
+		if cause := value.UnknownOf(key); cause != nil {
+			return unknown(cause)
 		}
-		code := s.encode(key)
+		code := c.M.Heap.Key(key).Text
 		c.M.Weigh(code)
 		return known(code, key)
 	})
@@ -90,18 +66,17 @@ func (s *Collection) withKey(c *call, key value.Value, known func(code string, k
 func (s *Collection) put(c *call, key, v value.Value, condition *value.Unknown) value.Value {
 	return s.withKey(c, key, func(code string, key value.Value) value.Value {
 		entry := value.Entry{Key: value.String{Text: code, At: key.Span()}, Value: v, If: condition}
-		if s.keys[code] == nil {
-			s.keys[code] = key
-		}
 		if old, has := s.store.Lookup(code); s.isSet && has {
-			entry.Value = old.Value
+			entry.Key, entry.Value = old.Key, old.Value
+		} else if has {
+			entry.Key = old.Key
 		} else if s.isSet {
 			entry.Value = key
 		}
 		s.store.Put(c.M.Heap, entry)
 		return s
-	}, func(doubt *value.Unknown) value.Value {
-		s.store.Overlay(c.M.Heap, c.M.PartOf(v, doubt))
+	}, func(cause *value.Unknown) value.Value {
+		s.store.Overlay(c.M.Heap, c.M.PartOf(v, cause))
 		return s
 	})
 }
@@ -109,26 +84,26 @@ func (s *Collection) put(c *call, key, v value.Value, condition *value.Unknown) 
 func (s *Collection) has(c *call) value.Value {
 	return s.withKey(c, c.Arg(0), func(code string, _ value.Value) value.Value {
 		entry, found := s.store.Lookup(code)
-		doubt := cmp.Or(s.store.Distrusted(), entry.If)
+		cause := cmp.Or(s.store.Escaped(), entry.If)
 		if !found {
-			doubt = s.store.Rest()
+			cause = s.store.Rest()
 		}
-		if doubt != nil {
-			return doubt
+		if cause != nil {
+			return cause
 		}
 		return c.Bool(found)
-	}, func(doubt *value.Unknown) value.Value {
+	}, func(cause *value.Unknown) value.Value {
 		if len(s.store.Entries()) == 0 && s.store.Rest() == nil {
 			return c.Bool(false)
 		}
-		return doubt
+		return cause
 	})
 }
 
 func (s *Collection) get(c *call) value.Value {
 	return s.withKey(c, c.Arg(0), func(code string, _ value.Value) value.Value {
-		return c.M.Get(s.store, c.Key(code))
-	}, func(doubt *value.Unknown) value.Value { return c.M.PartOf(s, doubt) })
+		return c.M.Own(s.store, c.Key(code))
+	}, func(cause *value.Unknown) value.Value { return c.M.PartOf(s, cause) })
 }
 
 func (s *Collection) remove(c *call) value.Value {
@@ -136,20 +111,20 @@ func (s *Collection) remove(c *call) value.Value {
 	s.withKey(c, c.Arg(0), func(code string, _ value.Value) value.Value {
 		s.store.Delete(c.M.Heap, code)
 		return s
-	}, func(doubt *value.Unknown) value.Value {
-		s.store.Thin(c.M.Heap, doubt)
+	}, func(cause *value.Unknown) value.Value {
+		s.store.Thin(c.M.Heap, cause)
 		return s
 	})
 	return had
 }
 
 func (s *Collection) list(pick func(key, v value.Value) value.Value) ([]value.Item, *value.Unknown) {
-	if cause := s.store.Distrusted(); cause != nil {
+	if cause := s.store.Escaped(); cause != nil {
 		return nil, cause
 	}
 	items := make([]value.Item, len(s.store.Entries()))
 	for i, entry := range s.store.Entries() {
-		items[i] = value.Item{Value: pick(s.keys[entry.Key.Text], entry.Value), If: entry.If}
+		items[i] = value.Item{Value: pick(s.heap.KeyValue(entry.Key), entry.Value), If: entry.If}
 	}
 	return items, s.store.Rest()
 }
@@ -174,10 +149,10 @@ func (s *Collection) Items(m *interp.Machine) ([]value.Item, *value.Unknown) {
 
 // Clone implements interp.Cloner.
 func (s *Collection) Clone(m *interp.Machine, copyPart func(value.Value) value.Value) value.Value {
-	if cause := s.store.Distrusted(); cause != nil {
+	if cause := s.store.Escaped(); cause != nil {
 		return cause
 	}
-	clone := &Collection{library: s.library, isSet: s.isSet, store: m.Heap.NewObject(s.store.At), keys: maps.Clone(s.keys)}
+	clone := &Collection{heap: s.heap, isSet: s.isSet, store: m.Heap.NewObject(s.store.At)}
 	m.Assign(clone.store, nil, s.store.Rest())
 	for _, entry := range slices.Clone(s.store.Entries()) {
 		entry.Value = copyPart(entry.Value)
@@ -199,14 +174,14 @@ func (s *Collection) Walk(m *interp.Machine, visit func(value.Value)) (rest *val
 // walk visits each member, those that the visits add too, unless it was deleted before its turn.
 func (s *Collection) walk(m *interp.Machine, visit func(key, v value.Value)) (rest *value.Unknown) {
 	seen := map[string]bool{}
-	for before := -1; len(seen) > before && s.store.Distrusted() == nil; {
+	for before := -1; len(seen) > before && s.store.Escaped() == nil; {
 		before = len(seen)
 		m.Heap.Budget.Work(len(s.store.Entries()) / 2)
 		for _, listed := range slices.Clone(s.store.Entries()) {
 			code := listed.Key.Text
 			if entry, there := s.store.Lookup(code); there && !seen[code] && !m.Stopped() {
 				seen[code] = true
-				m.Visit(entry.If, func() { visit(s.keys[code], entry.Value) })
+				m.Visit(entry.If, func() { visit(s.heap.KeyValue(entry.Key), entry.Value) })
 			}
 		}
 	}

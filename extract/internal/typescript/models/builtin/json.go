@@ -31,15 +31,15 @@ func spell(c *call, node *jsontree.Node) value.Value {
 		return c.Undefined()
 	}
 	size := 0
-	if doubt := measure(node, &size); doubt != nil {
-		return doubt
+	if cause := measure(node, &size); cause != nil {
+		return cause
 	}
 	indent := c.Text(2)
 	if width, ok := c.Arg(2).(value.Number); ok && width.Float >= 1 {
 		indent = strings.Repeat(" ", int(min(width.Float, 10)))
 	}
-	if doubt := interp.Doubt(c.Arg(2)); doubt != nil {
-		return doubt
+	if cause := value.UnknownOf(c.Arg(2)); cause != nil {
+		return cause
 	}
 	c.M.Heap.Budget.Work(size / 16)
 	return build(c, 4*size, func() string {
@@ -64,15 +64,15 @@ func measure(node *jsontree.Node, size *int) *value.Unknown {
 		number, _ := node.Float()
 		node.Text = interp.FormatNumber(number)
 	}
-	var doubt *value.Unknown
+	var cause *value.Unknown
 	for _, item := range node.Items {
-		doubt = cmp.Or(doubt, measure(item, size))
+		cause = cmp.Or(cause, measure(item, size))
 	}
 	for _, member := range node.Members {
 		*size += len(member.Key)
-		doubt = cmp.Or(doubt, measure(member.Value, size))
+		cause = cmp.Or(cause, measure(member.Value, size))
 	}
-	return doubt
+	return cause
 }
 
 func (l *Library) parse(c *call) value.Value {
@@ -86,8 +86,8 @@ func (l *Library) parse(c *call) value.Value {
 		v = c.M.ToString(v, c.At)
 		text, known := v.(value.String)
 		if !known {
-			c.M.MayThrow(interp.Doubt(v))
-			return interp.Doubt(v)
+			c.M.MayThrow(value.UnknownOf(v))
+			return value.UnknownOf(v)
 		}
 		if c.M.Heap.Budget.Work(len(text.Text) / 16); !c.M.Heap.Budget.Allocate(8 * len(text.Text)) {
 			return c.M.Heap.Budget.Step(c.At)

@@ -22,14 +22,12 @@ type Library struct {
 	globals members
 	// serialized holds the value behind each result of JSON.stringify, so that parsing it keeps the places.
 	serialized map[value.Value]value.Value
-	// identities numbers the objects that are keys of maps and sets.
-	identities map[value.Value]int
 	symbols    int
 }
 
 // New returns a library. With realWorld the clock and randomness are real.
 func New(realWorld bool) *Library {
-	return &Library{real: realWorld, globals: members{}, serialized: map[value.Value]value.Value{}, identities: map[value.Value]int{}}
+	return &Library{real: realWorld, globals: members{}, serialized: map[value.Value]value.Value{}}
 }
 
 // Define adds a global.
@@ -60,7 +58,7 @@ func (l *Library) class(name string) value.Value {
 	case "Boolean":
 		return &interp.Namespace{Name: name, Call: interp.Func(func(c *call) value.Value { return truthOf(c, c.Arg(0)) })}
 	case "Map", "Set", "WeakMap", "WeakSet":
-		return l.collectionClass(name)
+		return collectionClass(name)
 	case "Promise":
 		return promiseClass()
 	case "RegExp":
@@ -156,9 +154,9 @@ func Method(receiver value.Value, name string) value.Value {
 
 // truthOf converts a value to a boolean.
 func truthOf(c *call, v value.Value) value.Value {
-	truth, doubt := interp.Truth(v)
-	if doubt != nil {
-		return doubt
+	truth, cause := interp.Truth(v)
+	if cause != nil {
+		return cause
 	}
 	return c.Bool(truth)
 }

@@ -123,5 +123,5 @@ func settle(c *call, onResult, onFailure value.Value) value.Value {
 	case promise.Result == nil:
 		return side(1)
 	}
-	return c.M.Fork(cmp.Or(interp.Doubt(promise.Failure), c.Unknownf("whether this promise is rejected is not known")), 2, side)
+	return c.M.Fork(cmp.Or(value.UnknownOf(promise.Failure), c.Unknownf("whether this promise is rejected is not known")), 2, side)
 }

@@ -26,8 +26,8 @@ func defineProperty(c *call) value.Value {
 		entry.Value = c.M.Getter(object, get)
 	}
 	if enumerable := c.Get(c.Arg(2), "enumerable"); interp.TypeOf(enumerable) != "undefined" {
-		listed, doubt := interp.Truth(enumerable)
-		entry.Hidden, entry.If = !listed && doubt == nil || interp.IsSymbolic(key), cmp.Or(entry.If, doubt)
+		listed, cause := interp.Truth(enumerable)
+		entry.Hidden, entry.If = !listed && cause == nil || interp.IsSymbolic(key), cmp.Or(entry.If, cause)
 	}
 	object.Put(c.M.Heap, entry)
 	return object

@@ -36,9 +36,9 @@ func regExpMember(pattern *interp.RegExp, name string) value.Value {
 		return value.String{Text: pattern.Flags, At: pattern.At}
 	case "test", "exec":
 		return interp.Pure(func(c *call) value.Value {
-			text, doubt := textArgument(c, 0)
-			if doubt != nil {
-				return doubt
+			text, cause := textArgument(c, 0)
+			if cause != nil {
+				return cause
 			}
 			if strings.Contains(pattern.Flags, "g") {
 				return c.Unknownf("the position of a global regular expression is not tracked")
@@ -55,7 +55,7 @@ func regExpMember(pattern *interp.RegExp, name string) value.Value {
 
 // matches finds a string or a regular expression in text: once, or everywhere if all is set or the pattern is global.
 // Each match holds the offsets of the whole and of each group.
-func matches(c *call, text string, all bool) (found [][]int, global bool, doubt *value.Unknown) {
+func matches(c *call, text string, all bool) (found [][]int, global bool, cause *value.Unknown) {
 	var expression string
 	var looks []lookaround
 	if pattern, ok := c.Arg(0).(*interp.RegExp); ok {
@@ -65,10 +65,10 @@ func matches(c *call, text string, all bool) (found [][]int, global bool, doubt 
 		all = all || strings.Contains(pattern.Flags, "g")
 		looks, pattern = cutLookarounds(pattern)
 		expression = translate(pattern)
-	} else if expression, doubt = textArgument(c, 0); doubt == nil {
+	} else if expression, cause = textArgument(c, 0); cause == nil {
 		expression = regexp.QuoteMeta(expression)
 	} else {
-		return nil, false, doubt
+		return nil, false, cause
 	}
 	c.M.Heap.Budget.Work(20 + len(expression) + len(text)*len(expression)>>6)
 	if spent := c.M.Heap.Budget.Step(c.At); spent != nil {
@@ -130,10 +130,10 @@ func match(c *call, text string) value.Value {
 	if _, ok := c.Arg(0).(*interp.RegExp); !ok {
 		return unmodelled(c)
 	}
-	found, global, doubt := matches(c, text, false)
+	found, global, cause := matches(c, text, false)
 	switch {
-	case doubt != nil:
-		return doubt
+	case cause != nil:
+		return cause
 	case len(found) == 0:
 		return value.Null{At: c.At}
 	case !global:
@@ -158,9 +158,9 @@ func matchAll(c *call, text string) value.Value {
 	if _, ok := c.Arg(0).(*interp.RegExp); !ok {
 		return unmodelled(c)
 	}
-	found, _, doubt := matches(c, text, true)
-	if doubt != nil {
-		return doubt
+	found, _, cause := matches(c, text, true)
+	if cause != nil {
+		return cause
 	}
 	results := c.Array()
 	for _, offsets := range found {
@@ -173,9 +173,9 @@ func split(c *call, text string) value.Value {
 	if !c.Has(0) {
 		return c.Array(c.This)
 	}
-	found, _, doubt := matches(c, text, true)
-	if doubt != nil {
-		return doubt
+	found, _, cause := matches(c, text, true)
+	if cause != nil {
+		return cause
 	}
 	if text == "" && len(found) > 0 {
 		return c.Array()
@@ -205,9 +205,9 @@ func piece(c *call, text string, start, end int) value.Value {
 }
 
 func replace(c *call, text string, all bool) value.Value {
-	found, _, doubt := matches(c, text, all)
-	if doubt != nil {
-		return doubt
+	found, _, cause := matches(c, text, all)
+	if cause != nil {
+		return cause
 	}
 	var out strings.Builder
 	start := 0
@@ -220,8 +220,8 @@ func replace(c *call, text string, all bool) value.Value {
 			replacement = expand(c, parts)
 		}
 		replacement = c.M.ToString(replacement, c.At)
-		if doubt := interp.Doubt(replacement); doubt != nil {
-			return doubt
+		if cause := value.UnknownOf(replacement); cause != nil {
+			return cause
 		}
 		out.WriteString(text[start:offsets[0]])
 		out.WriteString(replacement.(value.String).Text)
@@ -234,9 +234,9 @@ func replace(c *call, text string, all bool) value.Value {
 
 // expand fills the $ references of a replacement string.
 func expand(c *call, parts []value.Value) value.Value {
-	template, doubt := textArgument(c, 1)
-	if doubt != nil {
-		return doubt
+	template, cause := textArgument(c, 1)
+	if cause != nil {
+		return cause
 	}
 	var out strings.Builder
 	for {

@@ -112,9 +112,9 @@ func textConversion(name string) textMethod {
 }
 
 func repeat(c *call, text string) value.Value {
-	count, doubt := integer(c, 0, 0)
-	if doubt != nil {
-		return doubt
+	count, cause := integer(c, 0, 0)
+	if cause != nil {
+		return cause
 	}
 	if count < 0 {
 		return c.M.TypeError(c.At, "a string is repeated a negative number of times")
@@ -126,14 +126,14 @@ func repeat(c *call, text string) value.Value {
 func textArgument(c *call, i int) (string, *value.Unknown) {
 	v := c.M.ToString(c.Arg(i), c.At)
 	text, _ := v.(value.String)
-	return text.Text, interp.Doubt(v)
+	return text.Text, value.UnknownOf(v)
 }
 
 func pad(c *call, text string, atStart bool) value.Value {
 	width, widthDoubt := integer(c, 0, 0)
 	filler, fillerDoubt := textArgument(c, 1)
-	if doubt := cmp.Or(widthDoubt, fillerDoubt); doubt != nil {
-		return doubt
+	if cause := cmp.Or(widthDoubt, fillerDoubt); cause != nil {
+		return cause
 	}
 	if !c.Has(1) {
 		filler = " "
@@ -159,8 +159,8 @@ func textPart(name string) textMethod {
 		length := interp.Length(text)
 		start, startDoubt := integer(c, 0, 0)
 		end, endDoubt := integer(c, 1, length)
-		if doubt := cmp.Or(startDoubt, endDoubt); doubt != nil {
-			return doubt
+		if cause := cmp.Or(startDoubt, endDoubt); cause != nil {
+			return cause
 		}
 		switch name {
 		case "slice":
@@ -223,9 +223,9 @@ func textSearch(name string) textMethod {
 		return nil
 	}
 	return func(c *call, text string) value.Value {
-		part, doubt := textArgument(c, 0)
-		if doubt != nil {
-			return doubt
+		part, cause := textArgument(c, 0)
+		if cause != nil {
+			return cause
 		}
 		if c.Has(1) && (name != "localeCompare" || c.Has(2) || !strings.HasPrefix(c.Text(1), "en")) {
 			return c.Unknownf("a second argument of %s is not modelled", name)
@@ -259,9 +259,9 @@ func localeCompare(c *call, a, b string) value.Value {
 }
 
 func encodeURIComponent(c *call) value.Value {
-	text, doubt := textArgument(c, 0)
-	if doubt != nil {
-		return doubt
+	text, cause := textArgument(c, 0)
+	if cause != nil {
+		return cause
 	}
 	return build(c, 3*len(text), func() string {
 		var out []byte

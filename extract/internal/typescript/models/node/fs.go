@@ -116,8 +116,8 @@ func readDir(c *call, name string) value.Value {
 	names := children(c, name)
 	var withTypes bool
 	if options, ok := c.Arg(1).(*value.Object); ok {
-		var doubt *value.Unknown
-		if withTypes, doubt = interp.Truth(c.Get(options, "withFileTypes")); doubt != nil || !interp.IsNullish(c.Get(options, "recursive")) {
+		var cause *value.Unknown
+		if withTypes, cause = interp.Truth(c.Get(options, "withFileTypes")); cause != nil || !interp.IsNullish(c.Get(options, "recursive")) {
 			return nil
 		}
 	}

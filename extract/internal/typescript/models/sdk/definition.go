@@ -97,7 +97,7 @@ func member(m *interp.Machine, tool *value.Object, key string) (value.Entry, boo
 	}
 	// An unknown spread may have replaced anything. The written name is the better
 	// answer, but a schema must not pass as checked.
-	if entry.Unless == nil || key == "inputSchema" || tool.Distrusted() != nil {
+	if entry.Unless == nil || key == "inputSchema" || tool.Escaped() != nil {
 		entry.Value = m.Get(tool, entry.Key)
 	}
 	switch entry.Value.(type) {

@@ -57,7 +57,7 @@ func Install(m *interp.Machine) *Library {
 			"registerAppTool": interp.Func(func(c *call) value.Value {
 				args, rest := c.All(1)
 				return c.M.Each(c.Arg(0), func(target value.Value) value.Value {
-					if interp.Doubt(target) != nil {
+					if value.UnknownOf(target) != nil {
 						target = l.standInAt(c)
 					}
 					return c.M.Apply(c.Get(target, "registerTool"), c.With(target, args, rest))

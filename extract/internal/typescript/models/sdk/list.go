@@ -40,7 +40,7 @@ func (l *Library) Tools(m *interp.Machine) *jsontree.Node {
 	var alternatives *jsontree.Node
 	var lists []*jsontree.Node
 	for _, s := range slices.Concat(l.servers[1:], l.servers[:1]) { // the stand-in goes last
-		if s.madeIn.WasTrial() {
+		if s.madeIn.Superseded() {
 			continue
 		}
 		switch list := s.list(m); {
@@ -118,7 +118,7 @@ func (s *server) list(m *interp.Machine) *jsontree.Node {
 	for _, registered := range lists {
 		list = either(list, s.registered(m, registered), s.at)
 	}
-	if cause := s.witness.Distrusted(); cause != nil && !s.unsure {
+	if cause := s.witness.Escaped(); cause != nil && !s.unsure {
 		list.Gap = &jsontree.Gap{At: cause.At, Reason: strings.Replace(cause.Reason, "it is handed", "the server is handed", 1)}
 	}
 	handled := s.handled(m, m.Run)
@@ -174,7 +174,7 @@ func (s *server) handled(m *interp.Machine, run func(source.Span, func() value.V
 			list = s.answer(m, m.Await(m.Call(at, h.fn, nil, request, request), at), h)
 			return s
 		})
-		if doubt := interp.Doubt(outcome); doubt != nil || list == nil {
+		if doubt := value.UnknownOf(outcome); doubt != nil || list == nil {
 			doubt = cmp.Or(doubt, value.Unknownf(at, "this handler gives no list"))
 			list = &jsontree.Node{Kind: jsontree.Array, At: at, Gap: doubt.Gap()}
 		}

@@ -28,7 +28,7 @@ func (s *server) register(c *call, definition *value.Object) *registration {
 		if list, ok := option.(*value.Array); ok {
 			list.Append(c.M.Heap, value.Item{Value: r})
 		} else {
-			c.M.Escape(s, interp.Doubt(option))
+			c.M.Escape(s, value.UnknownOf(option))
 		}
 	}
 	return r

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/builtin"
@@ -21,7 +22,7 @@ type server struct {
 	// madeIf is the unknown condition on which the server was made, or nil.
 	madeIf *value.Unknown
 	// madeIn is the round of a repeated callback that made the server, or nil.
-	madeIn *interp.Round
+	madeIn *eval.Iteration
 	// unsure marks a server that only code which may be dead has made.
 	unsure bool
 
@@ -55,7 +56,7 @@ type handler struct {
 
 func (l *Library) newServer(m *interp.Machine, at source.Span, sender zod.Sender) *server {
 	s := &server{
-		library: l, at: at, sender: sender, madeIf: m.Heap.Cause(), madeIn: m.Round(), unsure: l.Unsure != nil,
+		library: l, at: at, sender: sender, madeIf: m.Heap.Cause(), madeIn: m.Iteration(), unsure: l.Unsure != nil,
 		first: m.Heap.NewArray(at), assigned: m.Heap.NewObject(at), added: map[string]bool{},
 	}
 	s.current = m.Heap.NewCell(s.first)
@@ -84,7 +85,7 @@ func (s *server) SetMember(m *interp.Machine, key value.String, v value.Value) {
 		s.handlers = append(s.handlers, s.handler(m, interp.Func(func(c *call) value.Value {
 			request := c.Object()
 			c.Put(request, "method", c.String(listMethod))
-			request.Open(c.M.Heap, interp.Doubt(c.Arg(0)))
+			request.Open(c.M.Heap, value.UnknownOf(c.Arg(0)))
 			return c.M.Call(v.Span(), v, s, request, c.Arg(1))
 		})))
 	}

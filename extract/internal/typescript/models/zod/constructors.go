@@ -91,7 +91,7 @@ func (l *library) enum(blank *Schema, members value.Value) value.Value {
 		s.kind = kindNativeEnum
 	}
 	s.argument, s.list = object, list{at: object.At, rest: object.Rest()}
-	if object.Distrusted() != nil {
+	if object.Escaped() != nil {
 		return s
 	}
 	for _, entry := range object.Entries() {
@@ -203,8 +203,8 @@ func (l *library) object(release Release, shape value.Value, at source.Span) *Sc
 		object = l.heap.NewObject(at)
 	case !ok:
 		object = l.newShape(at, nil, notA("shape", shape, at))
-	case object.Distrusted() != nil:
-		object = l.newShape(object.At, nil, object.Distrusted())
+	case object.Escaped() != nil:
+		object = l.newShape(object.At, nil, object.Escaped())
 	}
 	s.shape, s.list.rest = object, object.Rest()
 	return s

@@ -89,7 +89,7 @@ func ObjectSchema(c *interp.Call) value.Value {
 		if shape, ok := v.(*value.Object); ok && (len(shape.Entries()) > 0 || shape.Rest() != nil) {
 			return l.fromShape(shape, SDK)
 		}
-		if is(v, kindObject) || interp.Doubt(v) != nil {
+		if is(v, kindObject) || value.UnknownOf(v) != nil {
 			return v
 		}
 		return c.Undefined()
@@ -138,7 +138,7 @@ type settings struct {
 }
 
 func readSettings(object value.Value, at source.Span) *settings {
-	s := &settings{object: object, at: at, doubt: interp.Doubt(object)}
+	s := &settings{object: object, at: at, doubt: value.UnknownOf(object)}
 	if object, ok := object.(*value.Object); ok {
 		s.doubt = object.Rest()
 	}
@@ -170,7 +170,7 @@ func (s *settings) flag(key string) bool {
 func (s *settings) refuse(keys ...string) {
 	for _, key := range keys {
 		if v := option(s.object, key); v != nil {
-			s.doubt = cmp.Or(s.doubt, interp.Doubt(v), value.Unknownf(v.Span().Or(s.at), "this value of the option `%s` is not modelled", key))
+			s.doubt = cmp.Or(s.doubt, value.UnknownOf(v), value.Unknownf(v.Span().Or(s.at), "this value of the option `%s` is not modelled", key))
 		}
 	}
 }

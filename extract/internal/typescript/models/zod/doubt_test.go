@@ -30,7 +30,7 @@ func sketch(n *jsontree.Node) string {
 	return text
 }
 
-func TestDoubtsCarryThrough(t *testing.T) {
+func TestUnknownsCarryThrough(t *testing.T) {
 	for _, c := range []struct{ shape, want string }{
 		{`{ a: z.string().describe(remote).default(remote) }`, `{a:{type:string description:? default:?}}`},
 		{`{ a: z.string().describe(flag ? 'x' : 'y') }`, `{a:{type:string description:?}} [a]`},

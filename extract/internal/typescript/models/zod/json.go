@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"audit/extract/internal/eval/value"
-	"audit/extract/internal/typescript/interp"
 	"audit/internal/source"
 )
 
@@ -140,7 +139,7 @@ func (w *writer) properties(n node, s *Schema, convert func(key string, part val
 		case unknownIn(answer) != nil && unknownIn(entry.Value) == nil:
 			required.rest = cmp.Or(required.rest, unknownIn(answer))
 		default:
-			required.items = append(required.items, value.Item{Value: entry.Key, If: cmp.Or(entry.If, interp.Doubt(answer))})
+			required.items = append(required.items, value.Item{Value: entry.Key, If: cmp.Or(entry.If, value.UnknownOf(answer))})
 		}
 	}
 	if rest := s.shapeRest(); rest != nil {

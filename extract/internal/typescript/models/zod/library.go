@@ -110,7 +110,7 @@ func option(options value.Value, key string) value.Value {
 	case *value.Object:
 		entry, ok := options.Lookup(key)
 		switch {
-		case options.Distrusted() != nil, !ok && options.Rest() != nil:
+		case options.Escaped() != nil, !ok && options.Rest() != nil:
 			return options.Rest()
 		case entry.If != nil:
 			return entry.If
@@ -136,7 +136,7 @@ func (l *library) fields(s *Schema) []value.Entry {
 
 // shapeRest says why an object schema may have more fields, or is nil.
 func (s *Schema) shapeRest() *value.Unknown {
-	if s.shape.Distrusted() != nil {
+	if s.shape.Escaped() != nil {
 		return s.list.rest
 	}
 	return s.shape.Rest()

@@ -149,7 +149,7 @@ func subset(s *Schema, named list, keep bool) value.Value {
 	}
 	smaller.list.items = nil
 	for _, item := range named.items {
-		if doubt := cmp.Or(item.If, interp.Doubt(item.Value)); doubt != nil {
+		if doubt := cmp.Or(item.If, value.UnknownOf(item.Value)); doubt != nil {
 			return doubt
 		}
 	}

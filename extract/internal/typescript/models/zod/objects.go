@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"audit/extract/internal/eval/value"
-	"audit/extract/internal/typescript/interp"
 )
 
 func (l *library) objectMethod(s *Schema, name string) method {
@@ -98,7 +97,7 @@ func (l *library) masked(s *Schema, name string, mask value.Value, c *call) valu
 		if flag := option(mask, entry.Key.Text); flag != nil {
 			chosen = l.either(flag, truth)
 		}
-		doubt := interp.Doubt(chosen)
+		doubt := value.UnknownOf(chosen)
 		switch {
 		case name == "pick" || name == "omit":
 			if always(chosen, name == "omit") {

@@ -50,7 +50,7 @@ func (w *writer) some(parts list, test func(value.Value) value.Value) value.Valu
 		case always(one, true) && item.If == nil:
 			return one
 		case !always(one, false):
-			answer = w.heap.Either(answer, one, cmp.Or(item.If, interp.Doubt(one)))
+			answer = w.heap.Either(answer, one, cmp.Or(item.If, value.UnknownOf(one)))
 		}
 	}
 	if parts.rest != nil {
@@ -139,7 +139,7 @@ func verdict(answer, input value.Value) value.Value {
 	case always(answer, false):
 		return outcome{}
 	}
-	return unsure{interp.Doubt(answer)}
+	return unsure{value.UnknownOf(answer)}
 }
 
 func (w *writer) parseEffects(s *Schema, input value.Value) value.Value {
@@ -171,7 +171,7 @@ func (w *writer) run(s *Schema, input value.Value) value.Value {
 			return c.Undefined()
 		}))
 		result := w.m.Call(c.At, s.argument, nil, input, context.Object)
-		switch doubt := cmp.Or(interp.Doubt(reported.Get()), context.Distrusted()); {
+		switch doubt := cmp.Or(value.UnknownOf(reported.Get()), context.Escaped()); {
 		case doubt != nil:
 			return unsure{doubt}
 		case always(reported.Get(), true):
@@ -216,7 +216,7 @@ func fits(s *Schema, input value.Value) value.Value {
 	case kindString, kindNumber, kindBoolean, kindNull:
 		return value.Bool{True: typeName(input) == string(s.kind) && withinBounds(s, input)}
 	case kindEnum, kindNativeEnum, kindLiteral:
-		open := s.list.rest != nil || slices.ContainsFunc(s.list.items, func(item value.Item) bool { return interp.Doubt(item.Value) != nil })
+		open := s.list.rest != nil || slices.ContainsFunc(s.list.items, func(item value.Item) bool { return value.UnknownOf(item.Value) != nil })
 		return value.Bool{True: s.list.has(input) || open && !isUndefined(input)}
 	case kindNever:
 		return value.Bool{}

@@ -52,7 +52,7 @@ func (l *library) property(s *Schema, name string, at source.Span) value.Value {
 }
 
 func (l *library) shapeOf(s *Schema) value.Value {
-	if s.shape.Distrusted() != nil {
+	if s.shape.Escaped() != nil {
 		return l.newShape(s.shape.At, s.shape.Entries(), s.shapeRest())
 	}
 	return s.shape

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"audit/extract/internal/eval/value"
-	"audit/extract/internal/typescript/interp"
 )
 
 // patterns has a line for each string format and each release that changed it:
@@ -273,7 +272,7 @@ func keepTighter(n node, inclusive, exclusive string, sign float64) {
 	}
 	x, _ := a.(value.Number)
 	y, _ := b.(value.Number)
-	switch doubt := cmp.Or(interp.Doubt(a), interp.Doubt(b)); {
+	switch doubt := cmp.Or(value.UnknownOf(a), value.UnknownOf(b)); {
 	case doubt != nil:
 		n.set(inclusive, doubt).set(exclusive, doubt)
 	case sign*y.Float >= sign*x.Float:

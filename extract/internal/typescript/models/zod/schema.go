@@ -115,8 +115,8 @@ func readList(v value.Value, at source.Span) list {
 	switch {
 	case !ok:
 		return list{at: at, rest: notA("list", v, at)}
-	case array.Distrusted() != nil:
-		return list{at: at, rest: array.Distrusted()}
+	case array.Escaped() != nil:
+		return list{at: at, rest: array.Escaped()}
 	}
 	return list{items: slices.Clone(array.Items()), rest: array.Rest(), at: array.At.Or(at)}
 }

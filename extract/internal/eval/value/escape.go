@@ -2,27 +2,27 @@ package value
 
 import "cmp"
 
-// doubts is what is not known about an array or object as a whole.
-type doubts struct {
-	rest       *Unknown
-	distrusted *Unknown
-	varies     *Unknown
+// uncertainty is what is not known about an array or object as a whole.
+type uncertainty struct {
+	rest    *Unknown
+	escaped *Unknown
+	varies  *Unknown
 	// frozen is set when the value is closed to changes on every path.
 	frozen bool
 }
 
 // Rest says why there may be more parts than the known ones, or is nil.
-func (d *doubts) Rest() *Unknown { return cmp.Or(d.distrusted, d.rest) }
+func (d *uncertainty) Rest() *Unknown { return cmp.Or(d.escaped, d.rest) }
 
-// Distrusted says why even the known parts may have changed, or is nil.
-func (d *doubts) Distrusted() *Unknown { return d.distrusted }
+// Escaped says why even the known parts may have changed, or is nil.
+func (d *uncertainty) Escaped() *Unknown { return d.escaped }
 
 // Inexact says why the number or order of the parts is not certain, or is nil.
-func (d *doubts) Inexact() *Unknown { return cmp.Or(d.distrusted, d.rest, d.varies) }
+func (d *uncertainty) Inexact() *Unknown { return cmp.Or(d.escaped, d.rest, d.varies) }
 
-func (d *doubts) absorb(other doubts) {
+func (d *uncertainty) absorb(other uncertainty) {
 	d.rest = cmp.Or(d.rest, other.rest)
-	d.distrusted = cmp.Or(d.distrusted, other.distrusted)
+	d.escaped = cmp.Or(d.escaped, other.escaped)
 	d.varies = cmp.Or(d.varies, other.varies)
 	d.frozen = d.frozen && other.frozen
 }
@@ -34,8 +34,8 @@ type Holder interface {
 	Held() []Value
 }
 
-// Distrust records that unknown code may have changed v and all that it holds.
-func (h *Heap) Distrust(v Value, cause *Unknown) {
+// Escape records that unknown code may have changed v and all that it holds.
+func (h *Heap) Escape(v Value, cause *Unknown) {
 	var seen map[Holder]bool
 	for pending := []Value{v}; len(pending) > 0; {
 		last := len(pending) - 1
@@ -45,17 +45,17 @@ func (h *Heap) Distrust(v Value, cause *Unknown) {
 		case *Choice:
 			pending = append(pending, v.Options...)
 		case *Array:
-			if v.distrusted == nil {
+			if v.escaped == nil {
 				h.write(v)
-				v.distrusted = cause
+				v.escaped = cause
 				for _, item := range v.items {
 					pending = append(pending, item.Value)
 				}
 			}
 		case *Object:
-			if v.distrusted == nil {
+			if v.escaped == nil {
 				h.write(v)
-				v.distrusted = cause
+				v.escaped = cause
 				for _, entry := range v.entries {
 					pending = append(pending, entry.Value)
 				}
@@ -72,10 +72,10 @@ func (h *Heap) Distrust(v Value, cause *Unknown) {
 	}
 }
 
-func (h *Heap) distrustLost() {
+func (h *Heap) escapeLost() {
 	for _, lost := range h.lost {
 		for _, v := range lost.values {
-			h.Distrust(v, lost.cause)
+			h.Escape(v, lost.cause)
 		}
 	}
 	h.lost = nil

@@ -1,0 +1,118 @@
+// Package eval is the part of a partial evaluator that is the same in every language: paths that
+// fork on an unknown and join again, jumps, loops, exceptions, calls and narrowing.
+//
+// An interpreter embeds an [Engine], walks its own syntax, and hands each construct over as
+// closures. All mutable state lives on the engine's heap, so that it follows the paths.
+//
+// A path that returns, breaks, throws or exits has ended. The Go stack is not unwound for that:
+// the interpreter checks [Engine.Ended] before each statement and expression, and does nothing
+// until the engine takes up a path again.
+package eval
+
+import "audit/extract/internal/eval/value"
+
+// Value is short for the heap's value.
+type Value = value.Value
+
+// An Engine holds the paths of one evaluation. It is for one goroutine.
+type Engine struct {
+	Heap *value.Heap
+	// OnCall, if set, stands around each call of a function of the project. It may run the call or answer for it.
+	OnCall func(call *Frame, run func() Value) Value
+
+	ended   bool
+	nothing *value.Unknown
+	control
+	splits
+	counts Counts
+
+	// repeated holds the conditions of loops over unknowns.
+	repeated  map[*value.Unknown]bool
+	narrowing bool
+}
+
+// control is where the running code stands, and so where its jumps lead.
+type control struct {
+	frame     *Frame
+	returnTo  *label
+	breakable *breakable
+	handler   *handler
+	cleanups  []cleanup
+	iteration *Iteration
+}
+
+// splits counts the ways in which other paths than the current one may still go on.
+type splits struct {
+	// forks are running, and paths wait at so many labels.
+	forks, waiting int
+}
+
+// Counts only grow, so two readings tell what the code between them met.
+type Counts struct{ Forks, Exits, UnknownCalls int }
+
+// New returns an engine with an empty heap and one path.
+func New() *Engine {
+	return &Engine{
+		Heap:     &value.Heap{},
+		nothing:  &value.Unknown{Reason: "the code that gives it throws or exits"},
+		repeated: map[*value.Unknown]bool{},
+	}
+}
+
+// Ended reports whether the current path has jumped, thrown or exited.
+func (e *Engine) Ended() bool { return e.ended }
+
+// Stopped reports whether the path has ended or the budget is spent. Long loops check it.
+func (e *Engine) Stopped() bool { return e.ended || e.Heap.Budget.Spent() != nil }
+
+// Nothing is what an expression gives on a path that has ended.
+func (e *Engine) Nothing() *value.Unknown { return e.nothing }
+
+// Split reports whether other paths than the current one may still go on.
+func (e *Engine) Split() bool { return e.splits != splits{} }
+
+// Forked reports whether the running code is a branch of a fork.
+func (e *Engine) Forked() bool { return e.forks > 0 }
+
+// Counts returns what evaluation has met so far.
+func (e *Engine) Counts() Counts { return e.counts }
+
+// Exit ends the current path for good.
+func (e *Engine) Exit() Value {
+	if !e.ended {
+		e.counts.Exits++
+	}
+	return e.proceed(nil)
+}
+
+// Revive goes on from the present state although every path has ended, and reports whether they had.
+// It is for a driver that runs one unit after another.
+func (e *Engine) Revive() (hadEnded bool) {
+	hadEnded, e.ended = e.ended, false
+	return hadEnded
+}
+
+// Detached runs code that no jump or exception leaves, such as a module. The current path outlives it.
+func (e *Engine) Detached(run func()) {
+	outer, ended, counts := e.control, e.ended, e.counts
+	e.control = control{}
+	run()
+	counts.Forks = e.counts.Forks
+	e.control, e.ended, e.counts = outer, ended, counts
+}
+
+// Aside runs code that belongs before every open split. What it makes exists on all paths.
+func (e *Engine) Aside(run func()) {
+	outer := e.splits
+	e.splits = splits{}
+	e.Heap.Aside(run)
+	e.splits = outer
+}
+
+// proceed goes on with the result of a join, which is nil when no path reached it.
+func (e *Engine) proceed(result Value) Value {
+	if e.ended = result == nil; e.ended {
+		return e.nothing
+	}
+	return result
+}

@@ -1,0 +1,49 @@
+package eval
+
+import "audit/extract/internal/eval/value"
+
+// A Condition is an expression that decides a branch.
+type Condition struct {
+	// Test evaluates it, and gives the outcome or else why that is not known.
+	Test func() (bool, *value.Unknown)
+	// Variables returns the variables that it reads, or nil if evaluating it again could have side effects.
+	Variables func() []*value.Cell
+}
+
+// Branch runs the side that a condition picks, or else both, each with its variables narrowed.
+func (e *Engine) Branch(condition Condition, run func(outcome bool) Value) Value {
+	outcome, cause := condition.Test()
+	if cause == nil {
+		return run(outcome)
+	}
+	return e.Fork(cause, 2, func(side int) Value {
+		e.Narrow(condition, side == 0)
+		return run(side == 0)
+	})
+}
+
+// Narrow drops from the variables of a condition the options for which it would come out otherwise.
+// That is what makes "if (tool) list.push(tool)" push no undefined.
+func (e *Engine) Narrow(condition Condition, outcome bool) {
+	if e.narrowing {
+		return
+	}
+	outer := e.handler
+	e.narrowing, e.handler = true, nil
+	for _, cell := range condition.Variables() {
+		before, isChoice := cell.Get().(*value.Choice)
+		if !isChoice {
+			continue
+		}
+		kept := value.Keep(before, func(option Value) bool {
+			cell.Set(e.Heap, option)
+			got, cause := condition.Test()
+			return e.Revive() || cause != nil || got == outcome
+		})
+		if kept == nil {
+			kept = before
+		}
+		cell.Set(e.Heap, kept)
+	}
+	e.narrowing, e.handler = false, outer
+}
