@@ -1,4 +1,5 @@
 # Deleting one file can break another, so both hooks run on every commit and see the whole index.
+# Outside a commit, as with `pre-commit run --all-files`, they check the work tree.
 - id: audit
   name: audit
   description: Build audit from source, which needs Go and a C compiler, and check the staged files.

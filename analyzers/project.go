@@ -59,6 +59,6 @@ func (p *project) check(options contracts.Options) ([]rules.Finding, error) {
 	settled := func(string) bool { return false }
 	gate.ApplyComments(r, p.files, p.config, settled)
 	gate.ApplyConfig(r, p.config, settled)
-	baseline.Apply(r, gate.Run{Exists: p.files.Has, Settled: settled})
+	baseline.Apply(r, gate.Run{Files: p.files, Checked: func(_, _, _ string) bool { return false }})
 	return r.Findings(), nil
 }

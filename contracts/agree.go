@@ -1,10 +1,12 @@
 package contracts
 
 import (
+	"fmt"
 	"slices"
 
 	"audit/internal/config"
 	"audit/internal/fault"
+	"audit/internal/gate"
 	"audit/rules"
 )
 
@@ -12,6 +14,7 @@ import (
 type side struct {
 	*config.Place
 	name    string
+	number  int
 	paths   []string
 	entries []entry
 	// gaps are what could not be read, which may hold further values.
@@ -30,7 +33,7 @@ func (c *contract) checkAgree() ([]rules.Finding, error) {
 	sides := make([]*side, len(c.Agree.Places))
 	var findings []rules.Finding
 	for i := range sides {
-		sides[i] = &side{Place: &c.Agree.Places[i]}
+		sides[i] = &side{Place: &c.Agree.Places[i], number: i + 1}
 		read := c.readFiles
 		if sides[i].Surface != "" {
 			read = c.readSurface
@@ -96,6 +99,8 @@ func (c *contract) missingValues(from, to *side) (findings []rules.Finding) {
 			done[identity] = true
 			text := excerpt(e.text)
 			finding := c.finding(e.at, text, to.name, "%q is missing from %s", text, to.name)
+			// By number, since a place's globs change when its file is renamed.
+			finding.Key, finding.LegacyKey = fmt.Sprintf("%splace %d", gate.KeyInAnyFile, to.number), to.name
 			finding.Related = related(belongs, "the values there begin here")
 			findings = append(findings, finding)
 		}

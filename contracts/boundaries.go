@@ -7,6 +7,7 @@ import (
 
 	"audit/contracts/internal/imports"
 	"audit/internal/fault"
+	"audit/internal/gate"
 	"audit/internal/lang/mask"
 	"audit/internal/source"
 	"audit/internal/spell"
@@ -55,6 +56,7 @@ func (v *visit) checkBoundary(i imports.Import) {
 		return
 	}
 	finding := v.finding(i.At.Position(), i.Path, i.Path, "%q leads to %s, which this file must not use", i.Path, targets[0])
+	finding.Key, finding.LegacyKey = gate.KeyOfImport+targets[0], i.Path
 	if len(b.Allow) > 0 && !v.denies(targets[0]) {
 		finding.Message += "; it may use " + spell.List(b.Allow, 6)
 	}

@@ -43,7 +43,7 @@ func (c *contract) missingFiles(all []string) (findings []rules.Finding) {
 func (c *contract) forbiddenFiles(all []string) (findings []rules.Finding) {
 	for _, name := range all {
 		if i := slices.IndexFunc(c.Layout.Forbid, func(glob string) bool { return covers(glob, name) }); i >= 0 {
-			findings = append(findings, c.finding(startOf(name), name, "forbid", "no file may match %q; move or delete this one", c.Layout.Forbid[i]))
+			findings = append(findings, c.pathFinding(name, "forbid", "no file may match %q; move or delete this one", c.Layout.Forbid[i]))
 		}
 	}
 	return findings
@@ -58,7 +58,7 @@ func (c *contract) looseFiles(own []string) (findings []rules.Finding, err error
 	for _, name := range own {
 		isListed := source.MatchAny(loose.Except, name) || source.MatchAny(loose.Except, path.Base(name)) || c.run.isExempt(name)
 		if !isListed && slices.Contains(folders, path.Dir(name)) {
-			findings = append(findings, c.finding(startOf(name), name, "loose", "no file may lie directly in %q; move this one to a folder below", path.Dir(name)))
+			findings = append(findings, c.pathFinding(name, "loose", "no file may lie directly in %q; move this one to a folder below", path.Dir(name)))
 		}
 	}
 	return findings, err

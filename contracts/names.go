@@ -53,7 +53,7 @@ func (c *contract) applicable() []string {
 func (c *contract) judgeName(whole, kind string, fully bool) (findings []rules.Finding) {
 	name := path.Base(whole)
 	report := func(key, complaint string) {
-		findings = append(findings, c.finding(startOf(whole), whole, key, "the %s name %q %s; rename it", kind, name, complaint))
+		findings = append(findings, c.pathFinding(whole, key, "the %s name %q %s; rename it", kind, name, complaint))
 	}
 	for _, p := range c.Names.Forbid {
 		if len(p.Compiled.All(name)) > 0 {
@@ -73,6 +73,13 @@ func (c *contract) judgeName(whole, kind string, fully bool) (findings []rules.F
 		report("case", "is not in the style "+strings.Join(styles, " or "))
 	}
 	return findings
+}
+
+// pathFinding returns a finding about a file's name or place. Under another name it is a new one.
+func (c *contract) pathFinding(name, key, format string, args ...any) rules.Finding {
+	finding := c.finding(startOf(name), name, key+" "+path.Base(name), format, args...)
+	finding.LegacyKey = key
+	return finding
 }
 
 func hasCase(stem, style string) bool {

@@ -17,4 +17,12 @@ var configRecords = []Record{
 			"or a surface without tools. The commands stop with exit code 2 instead.",
 		Example: "parity.Lint(surface, parity.Options{Tools: []string{\"mixxer\"}})",
 	},
+	{
+		ID:       "config/stale-baseline",
+		Severity: Error,
+		Summary:  "A baseline entry accepts a finding that is gone.",
+		Help: "Left in place, the entry would hide the same finding if it came back. Run `audit baseline --prune`. " +
+			"This is reported only with --fail-on-stale, and only where the run could look for the finding.",
+		Example: "audit check --fail-on-stale",
+	},
 }

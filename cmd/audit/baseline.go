@@ -15,11 +15,13 @@ import (
 
 // A baselineResult is what `audit baseline` prints as JSON.
 type baselineResult struct {
-	File     string          `json:"file"`
-	Accepted int             `json:"accepted"`
-	Added    int             `json:"added"`
-	Dropped  int             `json:"dropped"`
-	Refused  []rules.Finding `json:"refused"`
+	File     string `json:"file"`
+	Accepted int    `json:"accepted"`
+	Added    int    `json:"added"`
+	Dropped  int    `json:"dropped"`
+	// Unchecked counts the findings that stay accepted because they could not be looked for.
+	Unchecked int             `json:"unchecked,omitempty"`
+	Refused   []rules.Finding `json:"refused"`
 }
 
 func newBaselineCommand(g *globals) *cobra.Command {
@@ -31,7 +33,8 @@ func newBaselineCommand(g *globals) *cobra.Command {
 Every check then hides those, and fails only on new ones. Commit the file.
 
 A part that could not be evaluated is accepted only with --accept-unresolved,
-because nothing is checked there.`,
+because nothing is checked there. Entries that such a part hides are kept.
+A merge conflict in the file is resolved by taking both sides.`,
 		Example: `  audit baseline
   audit baseline --prune`,
 		Args:    cobra.NoArgs,
@@ -58,13 +61,16 @@ func (g *globals) updateBaseline(cmd *cobra.Command, accept func(rules.Finding) 
 	if err != nil {
 		return err
 	}
-	result := baselineResult{gate.BaselineFile, update.Len(), update.Added, update.Dropped, append([]rules.Finding{}, update.Refused...)}
+	result := baselineResult{gate.BaselineFile, update.Len(), update.Added, update.Dropped, update.Unchecked, append([]rules.Finding{}, update.Refused...)}
 	return answer(g, cmd, result, result.writeText)
 }
 
 func (b baselineResult) writeText(w io.Writer) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintf(out, "%s accepts %s: %d added, %d dropped.\n", b.File, spell.Count(b.Accepted, "finding"), b.Added, b.Dropped)
+	if b.Unchecked > 0 {
+		fmt.Fprintf(out, "Kept: %s that could not be checked in this run.\n", spell.Count(b.Unchecked, "finding"))
+	}
 	unresolved := slices.DeleteFunc(slices.Clone(b.Refused), func(f rules.Finding) bool { return !gate.IsUnresolved(f) })
 	if others := len(b.Refused) - len(unresolved); others > 0 {
 		fmt.Fprintf(out, "Not accepted: %s, which `audit check` shows.\n", spell.Count(others, "new finding"))

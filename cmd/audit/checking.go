@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -42,6 +43,8 @@ func (g *globals) addGate(cmd *cobra.Command, check checker) *gateFlags {
 	choiceFlag(cmd, (*string)(&flags.FailOn), "fail-on", "the mildest severity that gives exit code 1", "error", "warning", "note")
 	cmd.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "show every finding in full, however many there are")
 	cmd.Flags().BoolVar(&flags.NoBaseline, "no-baseline", false, "show the findings that the baseline accepts")
+	cmd.Flags().BoolVar(&flags.FailOnStale, "fail-on-stale", false, "fail on baseline entries whose findings are gone")
+	cmd.MarkFlagsMutuallyExclusive("no-baseline", "fail-on-stale")
 	cmd.Flags().StringArrayVar(&flags.extraReports, "report", nil, "also write a report, as `format=file`; may be repeated")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return g.runChecks(cmd, args, check, flags) }
 	return flags
@@ -60,6 +63,12 @@ func (g *globals) runChecks(cmd *cobra.Command, args []string, check checker, fl
 		return err
 	}
 	defer release()
+	for _, d := range destinations {
+		// Before the work too, since a run against a server cannot be repeated.
+		if err := g.checkNotInput(cmd, d.file); err != nil {
+			return err
+		}
+	}
 	stop := showProgress(cmd)
 	defer stop()
 	outcome, err := p.Judge(func(p *project.Project) ([]checkrun.Check, error) { return check(cmd, p, args) }, flags.Gate)
@@ -78,7 +87,7 @@ func (g *globals) runChecks(cmd *cobra.Command, args []string, check checker, fl
 }
 
 func (g *globals) openToCheck(staged bool) (p *project.Project, release func(), err error) {
-	if !staged {
+	if !staged || isManualPreCommitRun() {
 		p, err = g.open()
 		return p, func() {}, err
 	}
@@ -86,7 +95,15 @@ func (g *globals) openToCheck(staged bool) (p *project.Project, release func(), 
 	if err != nil {
 		return nil, nil, err
 	}
-	return project.OpenStaged(location)
+	g.project, release, err = project.OpenStaged(location)
+	return g.project, release, err
+}
+
+// isManualPreCommitRun reports whether the pre-commit framework runs us outside a commit, for
+// which git would name the index. The work tree is what counts then: a plain
+// `pre-commit run` has stashed the unstaged changes, and --all-files asks for them.
+func isManualPreCommitRun() bool {
+	return os.Getenv("PRE_COMMIT") != "" && os.Getenv("GIT_INDEX_FILE") == ""
 }
 
 // only returns one check as a checker's result.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -18,12 +19,14 @@ type hookResult struct {
 	File      string `json:"file"`
 	Installed bool   `json:"installed"`
 	Changed   bool   `json:"changed"`
+	// Warning says why merges are not checked, if they are not.
+	Warning string `json:"warning,omitempty"`
 }
 
 func newHookCommand(g *globals) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "hook",
-		Short:   "Install or remove the pre-commit hook",
+		Short:   "Install or remove the git hooks",
 		Example: "  audit hook install\n  audit hook uninstall",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
@@ -32,8 +35,8 @@ func newHookCommand(g *globals) *cobra.Command {
 	}
 	cmd.AddCommand(&cobra.Command{
 		Use:   "install",
-		Short: "Run `audit check --staged` before every commit",
-		Long: `Make git run "audit check --staged" before every commit. A shell script that is
+		Short: "Run `audit check --staged` before every commit and merge",
+		Long: `Make git run "audit check --staged" before every commit and merge. A shell script that is
 already the hook keeps running, after audit. Where husky, lefthook or pre-commit
 owns the hooks, nothing is changed, and the command says what to add.`,
 		Args:    cobra.NoArgs,
@@ -41,7 +44,7 @@ owns the hooks, nothing is changed, and the command says what to add.`,
 		RunE:    g.installHook,
 	}, &cobra.Command{
 		Use:     "uninstall",
-		Short:   "Take audit out of the pre-commit hook, and leave the rest",
+		Short:   "Take audit out of the git hooks, and leave the rest",
 		Args:    cobra.NoArgs,
 		PreRunE: g.checkPlainFormat,
 		RunE:    g.uninstallHook,
@@ -65,16 +68,19 @@ func (g *globals) installHook(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	changed, err := h.Install(program)
+	if err := checkNotHook(g.output, h); err != nil {
+		return err
+	}
+	changed, warning, err := h.Install(program)
 	if err != nil {
 		return err
 	}
-	sentence := "%s now runs `%s`.\n"
+	sentence := "%s now runs `%s`.\n%s\n"
 	if !changed {
-		sentence = "%s already runs `%s`.\n"
+		sentence = "%s already runs `%s`.\n%s\n"
 	}
-	return answer(g, cmd, hookResult{h.Path, true, changed}, func(w io.Writer) error {
-		_, err := fmt.Fprintf(w, sentence, spell.Plain(h.Path), spell.Plain(h.Command()))
+	return answer(g, cmd, hookResult{h.Path, true, changed, warning}, func(w io.Writer) error {
+		_, err := fmt.Fprintf(w, sentence, spell.Plain(h.Path), spell.Plain(h.Command()), spell.Plain(cmp.Or(warning, "So does pre-merge-commit.")))
 		return err
 	})
 }
@@ -89,6 +95,9 @@ func (g *globals) uninstallHook(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
+	if err := checkNotHook(g.output, h); err != nil {
+		return err
+	}
 	changed, err := h.Uninstall()
 	if err != nil {
 		return err
@@ -97,8 +106,15 @@ func (g *globals) uninstallHook(cmd *cobra.Command, _ []string) error {
 	if !changed {
 		sentence = "%s has no block of audit for this project; nothing was changed.\n"
 	}
-	return answer(g, cmd, hookResult{h.Path, false, changed}, func(w io.Writer) error {
+	return answer(g, cmd, hookResult{h.Path, false, changed, ""}, func(w io.Writer) error {
 		_, err := fmt.Fprintf(w, sentence, spell.Plain(h.Path))
 		return err
 	})
+}
+
+func checkNotHook(output string, h *hook.Hook) error {
+	if isSameFile(output, h.Path) || isSameFile(output, h.MergePath()) {
+		return overwritesInput(output)
+	}
+	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,12 +29,15 @@ func (g *globals) addOutputFlags(root *cobra.Command) {
 
 // emit sends a command's result to stdout, or to the file that --output names.
 func (g *globals) emit(cmd *cobra.Command, write func(io.Writer) error) error {
-	return emitTo(cmd, g.output, write)
+	return g.emitTo(cmd, g.output, write)
 }
 
-func emitTo(cmd *cobra.Command, file string, write func(io.Writer) error) error {
+func (g *globals) emitTo(cmd *cobra.Command, file string, write func(io.Writer) error) error {
 	if file == "" || file == "-" {
 		return write(cmd.OutOrStdout())
+	}
+	if err := g.checkNotInput(cmd, file); err != nil {
+		return err
 	}
 	var content bytes.Buffer
 	if err := write(&content); err != nil {
@@ -62,10 +64,12 @@ func answer[T any](g *globals, cmd *cobra.Command, value T, text func(io.Writer)
 	})
 }
 
-// checkPlainFormat refuses a format of findings before a command that has none does its work.
+// checkPlainFormat refuses a format of findings, or a bad --output, before a command that has no findings does its work.
 func (g *globals) checkPlainFormat(cmd *cobra.Command, _ []string) error {
-	_, err := g.wantsJSON(cmd)
-	return err
+	if _, err := g.wantsJSON(cmd); err != nil {
+		return err
+	}
+	return g.checkNotInput(cmd, g.output)
 }
 
 // A destination is one report of a run.
@@ -86,7 +90,7 @@ func (g *globals) destinations(extra []string) ([]destination, error) {
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(all, func(d destination) bool { return filepath.Clean(d.file) == filepath.Clean(file) }) {
+		if slices.ContainsFunc(all, func(d destination) bool { return d.file == file || isSameFile(d.file, file) }) {
 			return nil, fmt.Errorf("two reports would go to %q; give each a file of its own", file)
 		}
 		all = append(all, destination{format, file})
@@ -98,7 +102,7 @@ func (g *globals) destinations(extra []string) ([]destination, error) {
 func (g *globals) publish(cmd *cobra.Command, outcome *checkrun.Report, options report.Options, destinations []destination) error {
 	var errs []error
 	for _, d := range destinations {
-		errs = append(errs, emitTo(cmd, d.file, func(w io.Writer) error {
+		errs = append(errs, g.emitTo(cmd, d.file, func(w io.Writer) error {
 			options.Color = report.WantsColor(g.color, w)
 			return d.format(w, outcome, options)
 		}))

@@ -18,6 +18,8 @@ type globals struct {
 	root, config          string
 	format, output, color string
 	preferences           *config.Preferences
+	// project is the one that the command opened, whose files no output may replace.
+	project *project.Project
 }
 
 func newRootCommand() *cobra.Command {
@@ -85,5 +87,6 @@ func (g *globals) open() (*project.Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return project.Open(location)
+	g.project, err = project.Open(location)
+	return g.project, err
 }

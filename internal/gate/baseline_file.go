@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"audit/internal/fault"
 	"audit/internal/jsontree"
@@ -18,38 +18,69 @@ import (
 // BaselineFile is the baseline's name in a project's root.
 const BaselineFile = ".audit-baseline.json"
 
-// baselineVersion is the newest baseline format that this build reads.
-const baselineVersion = 1
+// baselineVersion is the format that this build writes. Format 1 has one list of entries, each with its file.
+const baselineVersion = 2
 
 // A storedEntry is one line of the file.
 type storedEntry struct {
-	Rule    string `json:"rule"`
-	Subject string `json:"subject"`
-	File    string `json:"file"`
-	Key     string `json:"key,omitempty"`
-	Size    int    `json:"size,omitempty"`
-	Note    bool   `json:"note,omitempty"`
-	Count   int    `json:"count"`
+	Rule string `json:"rule"`
+	// Subject is nil when it is the file, so that a rename does not change the line.
+	Subject *string `json:"subject,omitempty"`
+	Key     string  `json:"key,omitempty"`
+	Size    int     `json:"size,omitempty"`
+	Note    bool    `json:"note,omitempty"`
+	Legacy  bool    `json:"legacy,omitempty"`
+	Count   int     `json:"count"`
 }
 
 // Encode returns the content of the baseline's file. Each entry has a line of its own, so that diffs and merges are small.
-func (b *Baseline) Encode() ([]byte, error) {
+func (b *Baseline) Encode() []byte {
+	byFile := map[string][]storedEntry{}
+	for _, e := range b.entries {
+		stored := storedEntry{e.rule, &e.subject, e.key, e.size, e.note, e.legacy, e.count}
+		if e.subject == e.file {
+			stored.Subject = nil
+		}
+		byFile[e.file] = append(byFile[e.file], stored)
+	}
+	out := fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"files\": [", baselineVersion)
+	for _, file := range b.inOrder(slices.Sorted(maps.Keys(byFile))) {
+		out = fmt.Appendf(out, "\n    {\"file\":%s,", compact(file))
+		if lines := b.sketches[file]; len(lines) > 0 {
+			out = fmt.Appendf(out, `"sketch":"%s",`, lines)
+		}
+		out = append(out, `"entries":[`...)
+		for _, stored := range byFile[file] {
+			out = fmt.Appendf(out, "\n      %s,", compact(stored))
+		}
+		out = append(bytes.TrimSuffix(out, []byte(",")), "\n    ]},"...)
+	}
+	return append(bytes.TrimSuffix(out, []byte(",")), "\n  ]\n}\n"...)
+}
+
+func compact[T string | storedEntry](value T) []byte {
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	fmt.Fprintf(&out, "{\n  \"version\": %d,\n  \"entries\": [", baselineVersion)
-	for i, e := range b.entries {
-		if i > 0 {
-			out.WriteByte(',')
+	_ = encoder.Encode(value) // Strings and numbers always encode.
+	return bytes.TrimSpace(out.Bytes())
+}
+
+// inOrder leaves the files that have a place where they are, and sorts the others in among them.
+func (b *Baseline) inOrder(sorted []string) (files []string) {
+	placed := map[string]bool{}
+	for _, file := range b.order {
+		if _, needed := slices.BinarySearch(sorted, file); needed && !placed[file] {
+			files, placed[file] = append(files, file), true
 		}
-		out.WriteString("\n    ")
-		if err := encoder.Encode(storedEntry{e.rule, e.subject, e.file, e.key, e.size, e.note, e.count}); err != nil {
-			return nil, err
-		}
-		out.Truncate(out.Len() - 1)
 	}
-	out.WriteString("\n  ]\n}\n")
-	return out.Bytes(), nil
+	for _, file := range sorted {
+		if !placed[file] {
+			at, _ := slices.BinarySearch(files, file)
+			files = slices.Insert(files, at, file)
+		}
+	}
+	return files
 }
 
 // ReadBaseline returns the baseline among a project's files, which is empty if there is none.
@@ -66,49 +97,84 @@ func ReadBaseline(files *source.Set) (*Baseline, error) {
 
 // ParseBaseline reads a baseline's file.
 func ParseBaseline(file *source.File) (*Baseline, error) {
-	if marker := strings.Index(file.Text, "\n<<<<<<< "); marker >= 0 {
-		return nil, fault.At(file.Span(marker+1, marker+1).Position(),
-			"the baseline has a merge conflict; keep the entries of both sides, then run `audit baseline --prune`")
+	if marker := conflictMarker(file.Text); marker >= 0 {
+		return nil, fault.At(file.Span(marker, marker).Position(), "the baseline has a merge conflict; run `audit baseline --prune`, which resolves it")
 	}
 	document, err := jsontree.Parse(file)
 	if err != nil {
 		return nil, corrupt(err)
 	}
-	if version := document.Get("version"); wholeNumber(version) > baselineVersion {
+	b := &Baseline{sketches: map[string]sketch{}, places: map[kind]source.Span{}}
+	switch version := document.Get("version"); {
+	case wholeNumber(version) > baselineVersion:
 		return nil, fault.At(version.At.Position(),
-			"the baseline has format version %s, and this audit reads only %d; upgrade audit", version, baselineVersion)
-	}
-	if wholeNumber(document.Get("version")) != baselineVersion || !document.Get("entries").Is(jsontree.Array) {
-		return nil, corrupt(fault.At(document.At.Position(), `a baseline needs "version": %d and a list of "entries"`, baselineVersion))
-	}
-	var entries []entry
-	for _, node := range document.Get("entries").Elements() {
-		e, err := parseEntry(node)
-		if err != nil {
-			return nil, corrupt(err)
+			"the baseline has format version %s, and this audit reads only up to %d; upgrade audit", version, baselineVersion)
+	case wholeNumber(version) == 1:
+		err = b.parseEntries(document, true)
+	case wholeNumber(version) == baselineVersion && document.Get("files").Is(jsontree.Array):
+		for _, group := range document.Get("files").Elements() {
+			if err = b.parseGroup(group); err != nil {
+				break
+			}
 		}
-		entries = append(entries, e)
+	default:
+		err = fault.At(document.At.Position(), `a baseline needs "version": %d and a list of "files"`, baselineVersion)
 	}
-	return newBaseline(entries), nil
+	if err != nil {
+		return nil, corrupt(err)
+	}
+	b.entries = merged(b.entries)
+	return b, nil
 }
 
 func corrupt(cause error) error {
 	return fmt.Errorf("%w\nThe baseline is corrupt; restore it from git, or delete it and run `audit baseline`", cause)
 }
 
-func parseEntry(node *jsontree.Node) (entry, error) {
+func (b *Baseline) parseGroup(group *jsontree.Node) error {
+	file := group.Get("file")
+	lines, err := parseSketch(group.Get("sketch").Str())
+	if err != nil || !file.Is(jsontree.String) {
+		return fault.At(group.At.Position(), `each of the "files" needs a "file", and its "sketch" must be hexadecimal`)
+	}
+	b.order, b.sketches[file.Text] = append(b.order, file.Text), lines
+	return b.parseEntries(group, false)
+}
+
+// parseEntries reads the entries of a file's group, or of a whole baseline of format 1.
+func (b *Baseline) parseEntries(holder *jsontree.Node, legacy bool) error {
+	if !holder.Get("entries").Is(jsontree.Array) {
+		return fault.At(holder.At.Position(), `this needs a list of "entries"`)
+	}
+	for _, node := range holder.Get("entries").Elements() {
+		e, err := parseEntry(node, legacy)
+		if err != nil {
+			return err
+		}
+		if !legacy {
+			if e.file = holder.Get("file").Str(); node.Get("subject") == nil {
+				e.subject = e.file
+			}
+		}
+		b.entries, b.places[e.kind] = append(b.entries, e), node.At
+	}
+	return nil
+}
+
+func parseEntry(node *jsontree.Node, legacy bool) (entry, error) {
 	for _, member := range node.Fields() {
-		switch {
-		case slices.Contains([]string{"rule", "subject", "file", "key"}, member.Key) && member.Value.Is(jsontree.String):
-		case (member.Key == "size" || member.Key == "count") && wholeNumber(member.Value) > 0:
-		case member.Key == "note" && member.Value.Is(jsontree.Bool):
+		switch key := member.Key; {
+		case (key == "rule" || key == "subject" || key == "key" || key == "file" && legacy) && member.Value.Is(jsontree.String):
+		case (key == "size" || key == "count") && wholeNumber(member.Value) > 0:
+		case (key == "note" || key == "legacy") && member.Value.Is(jsontree.Bool):
 		default:
-			return entry{}, fault.At(member.At.Position(), "an entry cannot have %q: %s", member.Key, member.Value)
+			return entry{}, fault.At(member.At.Position(), "an entry cannot have %q: %s", key, member.Value)
 		}
 	}
 	e := entry{
 		kind{node.Get("rule").Str(), node.Get("subject").Str(), node.Get("file").Str(), node.Get("key").Str()},
 		allowance{wholeNumber(node.Get("size")), node.Get("note").IsTrue()},
+		legacy || node.Get("legacy").IsTrue(),
 		wholeNumber(node.Get("count")),
 	}
 	if e.rule == "" || e.count == 0 {

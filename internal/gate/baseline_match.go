@@ -2,9 +2,7 @@ package gate
 
 import (
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"audit/internal/checkrun"
 	"audit/rules"
@@ -12,81 +10,91 @@ import (
 
 // A matching pairs findings with the entries that accept them.
 type matching struct {
+	Run
 	findings []rules.Finding
 	hidden   []bool
 	// entries count what they can still accept.
 	entries []entry
-	// byKind holds the indexes of entries, and anywhere the same without regard to files.
-	byKind, anywhere map[kind][]int
-	exists           func(path string) bool
+	// unspent holds, by rule, the entries that the findings in their own files left over.
+	unspent map[string][]*entry
+
+	sketches, lastLines map[string]sketch
+	// named holds the files that the baseline names.
+	named map[string]bool
+	// renames remembers the answers of isRenamed, and renamed gives the file to which a deleted one's findings went.
+	renames map[[2]string]bool
+	renamed map[string]string
 }
 
-func (b *Baseline) match(findings []rules.Finding, exists func(string) bool) *matching {
-	m := &matching{findings, make([]bool, len(findings)), slices.Clone(b.entries), map[kind][]int{}, map[kind][]int{}, exists}
+func (b *Baseline) match(findings []rules.Finding, run Run) *matching {
+	m := &matching{
+		Run: run, findings: findings, hidden: make([]bool, len(findings)), entries: slices.Clone(b.entries), unspent: map[string][]*entry{},
+		sketches: b.sketches, lastLines: map[string]sketch{}, named: map[string]bool{}, renames: map[[2]string]bool{}, renamed: map[string]string{},
+	}
+	byKind := map[kind][]*entry{}
 	for i, e := range m.entries {
-		m.byKind[e.kind] = append(m.byKind[e.kind], i)
-		m.anywhere[e.anywhere()] = append(m.anywhere[e.anywhere()], i)
+		byKind[e.kind], m.named[e.file] = append(byKind[e.kind], &m.entries[i]), true
 	}
 	// A finding that stayed in its file has the first claim on that file's entry.
-	for i, finding := range findings {
-		m.hidden[i] = m.take(finding, m.byKind[kindOf(finding)])
+	for i, f := range findings {
+		legacy := kind{f.Rule, f.Subject, f.File, f.LegacyKey}
+		m.hidden[i] = m.take(&findings[i], byKind[kindOf(f)]) || m.take(&findings[i], byKind[legacy])
+	}
+	for i, e := range m.entries {
+		if e.count > 0 {
+			m.unspent[e.rule] = append(m.unspent[e.rule], &m.entries[i])
+		}
 	}
 	for i, finding := range findings {
-		m.hidden[i] = m.hidden[i] || m.take(finding, m.near(finding))
+		m.hidden[i] = m.hidden[i] || m.take(&findings[i], m.unspent[finding.Rule])
 	}
 	return m
 }
 
 // take spends one of the candidate entries on a finding.
-func (m *matching) take(finding rules.Finding, candidates []int) bool {
-	for _, i := range candidates {
-		if e := &m.entries[i]; e.count > 0 && e.covers(finding) {
-			e.count--
+func (m *matching) take(finding *rules.Finding, candidates []*entry) bool {
+	for _, e := range candidates {
+		if e.count > 0 && m.fits(e, finding) && e.covers(*finding) {
+			if e.count--; e.file != finding.File && !m.Files.Has(e.file) {
+				m.renamed[e.file] = finding.File
+			}
 			return true
 		}
 	}
 	return false
 }
 
-// near returns the unspent entries that were written for a finding, in its file or in one that it has moved from.
-func (m *matching) near(finding rules.Finding) []int {
-	var indexes []int
-	for _, i := range m.anywhere[kindOf(finding).anywhere()] {
-		if e := m.entries[i]; e.count > 0 && (e.kind == kindOf(finding) || hasMoved(finding, e.file, m.exists)) {
-			indexes = append(indexes, i)
+// near returns the unspent entries that were written for a finding.
+func (m *matching) near(finding rules.Finding) (entries []*entry) {
+	for _, e := range m.unspent[finding.Rule] {
+		if e.count > 0 && m.fits(e, &finding) {
+			entries = append(entries, e)
 		}
 	}
-	return indexes
+	return entries
 }
 
-// hasMoved reports whether a finding can be the one that was accepted in another file.
-func hasMoved(finding rules.Finding, from string, exists func(string) bool) bool {
-	if finding.Tool != "" && (strings.HasPrefix(finding.Rule, "parity/") || strings.HasPrefix(finding.Rule, "params/")) {
-		// These name their surface and tool, which stay the same in whichever file.
-		return true
-	}
-	return !exists(from) && (finding.Tool != "" || path.Base(from) == path.Base(finding.File))
-}
-
-// unused parts the unspent entries into the fixed ones and the others: those
-// whose check did not run, and those that a shown finding has outgrown.
-func (m *matching) unused(shown []rules.Finding, settled func(rule string) bool) (fixed, kept []entry) {
-	outgrown := map[int]bool{}
+// unused sorts the unspent entries into the fixed ones, those that a shown
+// finding has outgrown, and those that the run could not look for.
+func (m *matching) unused(shown []rules.Finding) (fixed, outgrown, unchecked []entry) {
+	isOutgrown := map[*entry]bool{}
 	for _, finding := range shown {
-		for _, i := range m.near(finding) {
-			outgrown[i] = true
+		for _, e := range m.near(finding) {
+			isOutgrown[e] = true
 		}
 	}
 	for i, e := range m.entries {
 		switch {
 		case e.count == 0:
-		case settled(e.rule) && !outgrown[i]:
+		case isOutgrown[&m.entries[i]]:
+			outgrown = append(outgrown, e)
+		case m.Checked(e.rule, e.subject, e.file):
 			fixed = append(fixed, e)
 		default:
-			kept = append(kept, e)
+			unchecked = append(unchecked, e)
 		}
 	}
-	return fixed, kept
+	return fixed, outgrown, unchecked
 }
 
 // hide takes the accepted findings out of a report and counts them. To those that
@@ -120,8 +128,8 @@ func (m *matching) hide(r *checkrun.Report, holder string) (count int) {
 }
 
 func (m *matching) explain(finding rules.Finding, twins []rules.Position, holder string) []rules.Related {
-	for _, i := range m.near(finding) {
-		if e := m.entries[i]; finding.Size > e.size {
+	for _, e := range m.near(finding) {
+		if finding.Size > e.size {
 			return []rules.Related{{Position: finding.Position,
 				Message: fmt.Sprintf("%s has %d here, which may shrink but not grow", holder, e.size)}}
 		}

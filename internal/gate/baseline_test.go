@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"audit/internal/checkrun"
 	"audit/internal/source"
@@ -25,16 +26,16 @@ func missingTool(severity rules.Severity) rules.Finding {
 
 // fullRun is a run of every check on a project that has these files.
 func fullRun(files ...string) Run {
-	return Run{Settled: func(string) bool { return true }, Exists: func(path string) bool { return slices.Contains(files, path) }}
+	tree := fstest.MapFS{}
+	for _, file := range files {
+		tree[file] = &fstest.MapFile{}
+	}
+	return Run{Files: source.Wrap(tree), Checked: func(_, _, _ string) bool { return true }}
 }
 
 func reread(t *testing.T, b *Baseline) *Baseline {
 	t.Helper()
-	content, err := b.Encode()
-	if err != nil {
-		t.Fatal(err)
-	}
-	read, err := ParseBaseline(&source.File{Path: BaselineFile, Text: string(content)})
+	read, err := ParseBaseline(&source.File{Path: BaselineFile, Text: string(b.Encode())})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,7 +76,7 @@ func TestWhatABaselineHides(t *testing.T) {
 
 func TestEntriesOfChecksThatDidNotRunAreNotFixed(t *testing.T) {
 	run := fullRun()
-	run.Settled = func(string) bool { return false }
+	run.Checked = func(_, _, _ string) bool { return false }
 	r := &checkrun.Report{}
 	Accept([]rules.Finding{tooLong("a.cpp", 300)}).Apply(r, run)
 	if len(r.Fixed) > 0 {
@@ -108,5 +109,57 @@ func TestCorruptBaselines(t *testing.T) {
 		if _, err := ParseBaseline(&source.File{Path: BaselineFile, Text: text}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func parse(t *testing.T, text string) *Baseline {
+	t.Helper()
+	b, err := ResolveBaseline(&source.File{Path: BaselineFile, Text: text})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return b
+}
+
+func shown(b *Baseline, run Run, findings ...rules.Finding) int {
+	r := &checkrun.Report{Checks: []checkrun.Check{{Findings: findings}}}
+	b.Apply(r, run)
+	return len(r.Findings())
+}
+
+func TestFormat1MatchesItsOwnKeysUntilItIsRewritten(t *testing.T) {
+	extra := func(detail string) rules.Finding {
+		finding := missingTool(rules.Error)
+		finding.Key, finding.LegacyKey = "a b "+detail, "a b"
+		return finding
+	}
+	old := parse(t, `{"version": 1, "entries": [{"rule": "parity/tool-missing", "subject": "mixer", "file": "a.ts", "key": "a b", "count": 1}]}`)
+	run, nothing := fullRun("a.ts"), func(rules.Finding) bool { return false }
+	blind := Run{Files: run.Files, Checked: func(_, _, _ string) bool { return false }}
+	kept := reread(t, old.Update(nil, blind, nothing).Baseline)
+	tightened := reread(t, old.Update([]rules.Finding{extra("optional")}, run, nothing).Baseline)
+	got := []int{shown(old, run, extra("required")), shown(kept, run, extra("required")), shown(tightened, run, extra("optional")), shown(tightened, run, extra("required"))}
+	if !slices.Equal(got, []int{0, 0, 0, 1}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAConflictAcceptsWhatEitherSideDoes(t *testing.T) {
+	b := parse(t, `{"version": 2, "files": [{"file": "a.cpp", "entries": [
+{"rule": "contract/shared", "count": 2},
+<<<<<<< ours
+{"rule": "contract/both", "count": 1}, {"rule": "contract/ours", "count": 1}
+||||||| base
+{"rule": "contract/base", "count": 1}
+=======
+{"rule": "contract/both", "count": 3}, {"rule": "contract/theirs", "count": 1}
+>>>>>>> theirs
+]}]}`)
+	var got []string
+	for _, e := range b.entries {
+		got = append(got, fmt.Sprint(e.rule, " ", e.count))
+	}
+	if want := []string{"contract/both 3", "contract/ours 1", "contract/shared 2", "contract/theirs 1"}; !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
 	}
 }

@@ -26,8 +26,9 @@ type Set struct {
 	listed, paths func() ([]string, error)
 	walker        *walker
 
-	mu    sync.Mutex
-	files map[string]func() (*File, error)
+	mu     sync.Mutex
+	files  map[string]func() (*File, error)
+	opened map[string]bool
 }
 
 // Wrap returns the set of a file system; of a set, that same set.
@@ -35,7 +36,7 @@ func Wrap(fsys fs.FS) *Set {
 	if set, ok := fsys.(*Set); ok {
 		return set
 	}
-	set := &Set{FS: fsys, walker: newWalker(fsys), files: map[string]func() (*File, error){}}
+	set := &Set{FS: fsys, walker: newWalker(fsys), files: map[string]func() (*File, error){}, opened: map[string]bool{}}
 	set.listed = sync.OnceValues(func() ([]string, error) { return listed(fsys) })
 	set.paths = sync.OnceValues(func() ([]string, error) { return set.within("", nil) })
 	return set
@@ -46,18 +47,26 @@ func (s *Set) Read(path string) (*File, error) {
 	s.mu.Lock()
 	get, ok := s.files[path]
 	if !ok {
-		get = sync.OnceValues(func() (*File, error) { return Load(s.FS, path, path) })
+		get = sync.OnceValues(func() (*File, error) { return Load(s, path, path) })
 		s.files[path] = get
 	}
 	s.mu.Unlock()
 	return get()
 }
 
-// Loaded returns the paths that have been asked for with Read, sorted.
+// Open implements fs.FS. It passes the cache by.
+func (s *Set) Open(path string) (fs.File, error) {
+	s.mu.Lock()
+	s.opened[path] = true
+	s.mu.Unlock()
+	return s.FS.Open(path)
+}
+
+// Loaded returns the paths that have been opened or read, sorted.
 func (s *Set) Loaded() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Sorted(maps.Keys(s.files))
+	return slices.Sorted(maps.Keys(s.opened))
 }
 
 // Load reads and decodes one file outside any set. Positions call it by the name shown.

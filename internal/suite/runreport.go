@@ -100,7 +100,7 @@ func LatestReports(files *source.Set, folder string, suites []string) (map[strin
 
 func readReport(files *source.Set, name string) (*RunReport, error) {
 	// Not through the set's cache: a folder may hold years of reports, and few are kept.
-	file, err := source.Load(files.FS, name, name)
+	file, err := source.Load(files, name, name)
 	if err != nil {
 		return nil, err
 	}

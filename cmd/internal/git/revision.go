@@ -77,12 +77,13 @@ func MergeBase(root, rev string) (string, error) {
 	return base, err
 }
 
-// Renames gives the path in the index of each file below root that git takes for renamed since a commit.
-func Renames(root, commit string) (map[string]string, error) {
-	listing, err := at(root).output("diff-index", "--cached", "--find-renames", "--diff-filter=R", "--name-status", "--relative", "-z", commit)
-	renames := map[string]string{}
-	for fields := records(listing); len(fields) >= 3; fields = fields[3:] {
-		renames[fields[1]] = fields[2]
+// LastText returns what a deleted file below root held in the last commit that had it.
+func LastText(root, path string) (string, bool) {
+	repo := at(root)
+	text, err := repo.output("cat-file", "blob", "HEAD:./"+path)
+	if err != nil {
+		deletion, _ := repo.output("rev-list", "-1", "HEAD", "--", ":(literal)"+path)
+		text, err = repo.output("cat-file", "blob", deletion+"^:./"+path)
 	}
-	return renames, err
+	return text, err == nil
 }

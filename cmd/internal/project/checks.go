@@ -19,6 +19,10 @@ type staticCheck struct {
 	run func(*Project) (checkrun.Check, error)
 }
 
+func (c staticCheck) reports(rule string) bool {
+	return slices.ContainsFunc(c.families, func(family string) bool { return strings.HasPrefix(rule, family) })
+}
+
 // staticChecks lists the checks in the order of their verdicts.
 func staticChecks() []staticCheck {
 	return []staticCheck{
@@ -82,7 +86,7 @@ func (p *Project) settledStatically(ran []checkrun.Check, rule string) bool {
 		return false
 	}
 	for _, check := range staticChecks() {
-		if !slices.ContainsFunc(check.families, func(family string) bool { return strings.HasPrefix(rule, family) }) {
+		if !check.reports(rule) {
 			continue
 		}
 		known = true

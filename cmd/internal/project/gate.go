@@ -1,18 +1,12 @@
 package project
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 
-	"audit/cmd/internal/atomicfile"
 	"audit/cmd/internal/git"
 	"audit/internal/checkrun"
 	"audit/internal/gate"
-	"audit/internal/source"
 	"audit/rules"
 )
 
@@ -22,6 +16,8 @@ type Gate struct {
 	FailOn rules.Severity
 	// NoBaseline shows the findings that the baseline accepts.
 	NoBaseline bool
+	// FailOnStale reports the baseline's entries whose findings are gone.
+	FailOnStale bool
 	// Since, if set, is a revision. The findings that its merge base with HEAD has too are hidden.
 	Since string
 }
@@ -48,15 +44,14 @@ func (p *Project) Judge(check Checker, g Gate) (*checkrun.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	unresolved := countUnresolved(checks)
+	unresolved, run := countUnresolved(checks), p.baselineRun(checks)
+	run.FailOnStale = g.FailOnStale
 	r := p.Report(checks, g.FailOn)
 	r.Remarks = append(r.Remarks, p.remarks...)
-	baseline.Apply(r, p.run(r))
+	baseline.Apply(r, run)
 	if base != "" && len(r.Findings()) > 0 {
 		if earlier, err := p.judgeRevision(base, check, baseline); err == nil {
-			// Without the renames, more findings count as new, and none is lost.
-			renames, _ := git.Renames(p.Root, base)
-			gate.Since(r, earlier, g.Since, renames, p.run(r))
+			gate.Since(r, earlier, g.Since, run)
 		} else {
 			r.Remarks = append(r.Remarks, fmt.Sprintf("All findings count as new, since the merge base with %s cannot be checked: %v", g.Since, err))
 		}
@@ -65,16 +60,6 @@ func (p *Project) Judge(check Checker, g Gate) (*checkrun.Report, error) {
 		r.Checks[i].Unchecked = unresolved[i] - shown
 	}
 	return r, nil
-}
-
-func (p *Project) run(r *checkrun.Report) gate.Run {
-	settled := map[string]bool{}
-	return gate.Run{Exists: p.Files.Has, Settled: func(rule string) bool {
-		if _, known := settled[rule]; !known {
-			settled[rule] = p.settledStatically(r.Checks, rule)
-		}
-		return settled[rule]
-	}}
 }
 
 func countUnresolved(checks []checkrun.Check) []int {
@@ -104,35 +89,9 @@ func (p *Project) judgeRevision(commit string, check Checker, baseline *gate.Bas
 			return nil, err
 		}
 	}
+	run := earlier.baselineRun(checks)
 	r := earlier.Report(slices.DeleteFunc(checks, func(c checkrun.Check) bool { return c.FromRuns }), rules.Error)
 	// Otherwise one old finding would hide two: one as accepted, and one as not new.
-	baseline.Apply(r, earlier.run(r))
+	baseline.Apply(r, run)
 	return r, nil
-}
-
-// baseline returns the project's baseline, which is empty if it has none.
-func (p *Project) baseline() (*gate.Baseline, error) {
-	if _, err := p.Files.Read(gate.BaselineFile); errors.Is(err, fs.ErrNotExist) && p.baselineOnDisk {
-		return gate.ReadBaseline(source.Wrap(os.DirFS(p.Root)))
-	}
-	return gate.ReadBaseline(p.Files)
-}
-
-// UpdateBaseline runs every configured check and writes the baseline. Of the findings that are not in it yet, it adds those that accept allows.
-func (p *Project) UpdateBaseline(accept func(rules.Finding) bool) (gate.Update, error) {
-	baseline, err := p.baseline()
-	if err != nil {
-		return gate.Update{}, err
-	}
-	checks, err := p.Check()
-	if err != nil {
-		return gate.Update{}, err
-	}
-	r := p.Report(checks, rules.Error)
-	update := baseline.Update(r.Findings(), p.run(r), accept)
-	content, err := update.Encode()
-	if err != nil {
-		return gate.Update{}, err
-	}
-	return update, atomicfile.Write(filepath.Join(p.Root, gate.BaselineFile), content, 0o666)
 }

@@ -1,5 +1,5 @@
-// Package hook puts `audit check --staged` in a repository's pre-commit hook,
-// as a marked block that can be taken out again without a trace.
+// Package hook puts `audit check --staged` in a repository's pre-commit and
+// pre-merge-commit hooks, as a marked block that can be taken out again without a trace.
 package hook
 
 import (
@@ -9,21 +9,24 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strings"
+	"time"
 
 	"audit/cmd/internal/atomicfile"
+	"audit/cmd/internal/dirlock"
 	"audit/cmd/internal/git"
+	"audit/internal/config"
 )
 
-// A Hook is the pre-commit hook of one project.
+// A Hook is one project's part of the hooks.
 type Hook struct {
-	// Path is the hook's file.
+	// Path is the file of the pre-commit hook.
 	Path   string
 	layout git.Layout
 	// args are audit's arguments, quoted for a shell. Git runs hooks at the top of the work tree.
 	args string
+	// config is the config's path from the top, or "" if it lies outside the repository.
+	config string
 }
 
 // For returns the hook of the project in root. ConfigFile is "" for the root's own config.
@@ -35,7 +38,7 @@ func For(root, configFile string) (*Hook, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Hook{Path: filepath.Join(layout.Hooks, "pre-commit"), layout: layout, args: "check --staged"}
+	h := &Hook{Path: filepath.Join(layout.Hooks, "pre-commit"), layout: layout, args: "check --staged", config: layout.Prefix + config.FileName}
 	if layout.Prefix != "" {
 		h.args += " --root " + quoted(path.Clean(layout.Prefix))
 	}
@@ -43,13 +46,17 @@ func For(root, configFile string) (*Hook, error) {
 		if configFile, err = filepath.Abs(configFile); err != nil {
 			return nil, err
 		}
+		h.config = ""
 		if relative, err := filepath.Rel(layout.Top, configFile); err == nil && filepath.IsLocal(relative) {
-			configFile = relative
+			configFile, h.config = relative, filepath.ToSlash(relative)
 		}
 		h.args += " --config " + quoted(filepath.ToSlash(configFile))
 	}
 	return h, nil
 }
+
+// MergePath returns the file of the hook that git runs instead for a merge without conflicts.
+func (h *Hook) MergePath() string { return filepath.Join(h.layout.Hooks, "pre-merge-commit") }
 
 // Command returns what the hook runs.
 func (h *Hook) Command() string { return "audit " + h.args }
@@ -74,101 +81,103 @@ func (h *Hook) startMarker() string {
 
 // block prefers the program that installed it: graphical clients have a short PATH, and macOS has an `audit` of its own.
 func (h *Hook) block(program string) string {
+	lines := []string{
+		"audit_program=" + quoted(filepath.ToSlash(program)),
+		`[ -x "$audit_program" ] || audit_program=audit`,
+		`"$audit_program" ` + h.args + " || exit",
+	}
+	if h.config == "" {
+		return h.startMarker() + strings.Join(lines, "\n") + "\n" + endMarker
+	}
+	// All branches share the hooks. One that is older than the config has nothing to check, but a commit that deletes it is refused.
 	return h.startMarker() +
-		"audit_program=" + quoted(filepath.ToSlash(program)) + "\n" +
-		`[ -x "$audit_program" ] || audit_program=audit` + "\n" +
-		`"$audit_program" ` + h.args + " || exit\n" +
-		endMarker
+		"audit_config=" + quoted("./"+h.config) + "\n" +
+		`if [ -e "$audit_config" ] || git cat-file -e ":$audit_config" 2>/dev/null || git cat-file -e "HEAD:$audit_config" 2>/dev/null; then` + "\n" +
+		"\t" + strings.Join(lines, "\n\t") + "\n" +
+		"else\n" +
+		"\t" + `echo "audit: this branch has no $audit_config, so nothing was checked" >&2` + "\n" +
+		"fi\n" + endMarker
 }
 
-// cut splits a script around the block.
-func (h *Hook) cut(script string) (before, after string, found bool, err error) {
-	before, rest, found := strings.Cut(script, h.startMarker())
-	block, after, closed := strings.Cut(rest, endMarker)
-	if found && (!closed || strings.Contains(block, "# >>> audit")) {
-		return "", "", false, fmt.Errorf("the block of audit in %s has lost its last line, %q; remove the block by hand", h.Path, strings.TrimSpace(endMarker))
-	}
-	return before, after, found, nil
-}
-
-func (h *Hook) read() (string, error) {
-	script, err := os.ReadFile(h.Path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil
-	}
-	return string(script), err
-}
-
-// Install makes the hook run a program, which is audit. A shell script that is already there keeps running, after audit.
-func (h *Hook) Install(program string) (changed bool, err error) {
-	script, err := h.read()
-	if err != nil {
-		return false, err
-	}
-	before, after, found, err := h.cut(script)
-	if err != nil {
-		return false, err
-	}
-	if !found {
-		if err := h.checkOwner(script); err != nil {
-			return false, err
+// Install makes the hooks run a program, which is audit. A shell script that is already there keeps running, after audit.
+// A merge hook that cannot be edited gives only a warning.
+func (h *Hook) Install(program string) (changed bool, warning string, err error) {
+	// Before the lock, whose folder must not be made where another program owns the hooks.
+	if s, err := h.read(h.Path); err != nil {
+		return false, "", err
+	} else if !s.hasBlock {
+		if err := h.checkOwner(s.text); err != nil {
+			return false, "", err
 		}
 	}
-	if err := h.checkEditable(script); err != nil {
+	if err := os.MkdirAll(h.layout.Hooks, 0o777); err != nil {
+		return false, "", err
+	}
+	release, err := h.lock()
+	if err != nil {
+		return false, "", err
+	}
+	defer release()
+	if changed, err = h.installIn(h.Path, program); err != nil {
+		return false, "", err
+	}
+	mergeChanged, err := h.installIn(h.MergePath(), program)
+	if err != nil {
+		warning = "Merges are not checked: " + err.Error() + "."
+	}
+	return changed || mergeChanged, warning, nil
+}
+
+// lock keeps other projects of the repository from editing the scripts at the same time.
+func (h *Hook) lock() (release func(), err error) {
+	if release, err = dirlock.Wait(h.layout.Hooks, 10*time.Second); err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w; try again", h.layout.Hooks, err)
+	}
+	return release, nil
+}
+
+func (h *Hook) installIn(file, program string) (changed bool, err error) {
+	s, err := h.read(file)
+	if err != nil || strings.Contains(s.text, h.block(program)) && !isDisabled(file) {
+		return false, err
+	}
+	if err := h.checkEditable(file, s.text); err != nil {
 		return false, err
 	}
 	switch {
-	case found:
-	case script == "":
-		before = emptyScript
+	case s.hasBlock:
+	case s.text == "":
+		s.before = emptyScript
 	default:
 		// At the top, since the script may end in `exit` or `exec`.
-		before, after, _ = strings.Cut(script, "\n")
-		before += "\n"
+		s.before, s.after, _ = strings.Cut(s.text, "\n")
+		s.before += "\n"
 	}
-	updated := before + h.block(program) + after
-	if updated == script {
+	return true, atomicfile.Write(file, []byte(s.before+h.block(program)+s.after), 0o777)
+}
+
+// Uninstall takes the blocks out, and removes a hook that held nothing else.
+func (h *Hook) Uninstall() (changed bool, err error) {
+	if _, err := os.Stat(h.layout.Hooks); errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}
-	return true, atomicfile.Write(h.Path, []byte(updated), 0o777)
-}
-
-// checkEditable refuses a hook that our block would break, or in which it would never run.
-func (h *Hook) checkEditable(script string) error {
-	info, err := os.Lstat(h.Path)
-	switch {
-	case err != nil:
-		return nil
-	case info.Mode()&fs.ModeSymlink != 0:
-		return fmt.Errorf("%s is a symlink, so it was left alone; make its target run `%s`", h.Path, h.Command())
-	case info.Mode()&0o100 == 0 && runtime.GOOS != "windows":
-		return fmt.Errorf("%s is not executable, so git does not run it; make it executable or remove it, then install again", h.Path)
-	case script != "" && !isShellScript(script):
-		return fmt.Errorf("%s is no shell script, so it was left alone; make it run `%s` and fail when that fails", h.Path, h.Command())
-	}
-	return nil
-}
-
-func isShellScript(script string) bool {
-	first, _, _ := strings.Cut(script, "\n")
-	interpreter, ok := strings.CutPrefix(first, "#!")
-	return ok && slices.ContainsFunc(strings.Fields(interpreter), func(word string) bool {
-		return slices.Contains([]string{"sh", "bash", "dash", "ksh", "zsh"}, path.Base(word))
-	})
-}
-
-// Uninstall takes the block out, and removes a hook that held nothing else.
-func (h *Hook) Uninstall() (changed bool, err error) {
-	script, err := h.read()
+	release, err := h.lock()
 	if err != nil {
 		return false, err
 	}
-	before, after, found, err := h.cut(script)
-	switch {
-	case !found:
-		return false, err
-	case before+after == emptyScript:
-		return true, os.Remove(h.Path)
+	defer release()
+	for _, file := range []string{h.Path, h.MergePath()} {
+		s, err := h.read(file)
+		switch {
+		case !s.hasBlock:
+		case s.before+s.after == emptyScript:
+			err = os.Remove(file)
+		default:
+			err = atomicfile.Write(file, []byte(s.before+s.after), 0o777)
+		}
+		if changed = changed || s.hasBlock; err != nil {
+			return changed, err
+		}
 	}
-	return true, atomicfile.Write(h.Path, []byte(before+after), 0o777)
+	return changed, nil
 }

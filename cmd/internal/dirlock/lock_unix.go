@@ -1,6 +1,6 @@
 //go:build unix
 
-package runner
+package dirlock
 
 import (
 	"errors"
@@ -8,11 +8,11 @@ import (
 	"syscall"
 )
 
-// lock locks the root folder itself. Where the file system cannot, as NFS cannot, a file stands for it.
-func lock(root string) (*os.File, error) {
-	file, err := flock(root, os.O_RDONLY)
+// lock locks the folder itself. Where the file system cannot, as NFS cannot, a file stands for it.
+func lock(dir string) (*os.File, error) {
+	file, err := flock(dir, os.O_RDONLY)
 	if err != nil && !errors.Is(err, ErrLocked) {
-		return flock(lockFile(root), os.O_RDWR|os.O_CREATE)
+		return flock(lockFile(dir), os.O_RDWR|os.O_CREATE)
 	}
 	return file, err
 }

@@ -1,4 +1,4 @@
-package runner
+package dirlock
 
 import (
 	"errors"
@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func lock(root string) (*os.File, error) {
-	file, err := os.OpenFile(lockFile(root), os.O_RDWR|os.O_CREATE, 0o666)
+func lock(dir string) (*os.File, error) {
+	file, err := os.OpenFile(lockFile(dir), os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
 		return nil, err
 	}
