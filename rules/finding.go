@@ -74,6 +74,10 @@ type Finding struct {
 	Related []Related `json:"related,omitempty"`
 	// Tool is the MCP tool concerned, if there is one.
 	Tool string `json:"tool,omitempty"`
+	// Actions, Command and Parameter say what a finding about handlers concerns. Command is a name on a bridge.
+	Actions   []string `json:"actions,omitempty"`
+	Command   string   `json:"command,omitempty"`
+	Parameter string   `json:"parameter,omitempty"`
 	// Why is the reason that the config gives for a contract.
 	Why string `json:"why,omitempty"`
 

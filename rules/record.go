@@ -24,6 +24,7 @@ func All() []Record {
 		extractRecords,
 		discoveryRecords,
 		parityRecords,
+		handlersRecords,
 		paramsRecords,
 		suiteRecords,
 		schemaRecords,

@@ -28,6 +28,7 @@ type Config struct {
 	Discriminator string                    `key:"discriminator" doc:"The property whose enum lists a tool's actions. The default is action."`
 	Surfaces      map[string]*Surface       `key:"surfaces" doc:"The tool lists, by a name of your choice."`
 	Parity        []Pair                    `key:"parity" doc:"The pairs of surfaces that must agree."`
+	Handlers      []*Handlers               `key:"handlers" doc:"The routes from tools to the code that serves them."`
 	Params        *Params                   `key:"params" doc:"The test suites that must cover a surface."`
 	Diff          *Diff                     `key:"diff" doc:"The earlier state that audit check compares the tools with."`
 	Contracts     []*Contract               `key:"contracts" doc:"The rules that the source must keep."`
@@ -66,6 +67,7 @@ func Parse(file *source.File) (*Config, error) {
 func (c *Config) validate() error {
 	for _, check := range []func() error{
 		c.validateParity,
+		c.validateHandlers,
 		c.validateParams,
 		c.validateDiff,
 		c.validateContracts,

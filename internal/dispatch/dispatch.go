@@ -50,6 +50,7 @@ type Key struct {
 	Name     string
 	Presence Presence
 	// Value is a string, number or boolean that is known, or nil. An action has one.
+	// A key that is Maybe can have one too.
 	Value *jsontree.Node
 	// At is where the key is declared or, in a send, written.
 	At source.Span
@@ -151,6 +152,8 @@ type Send struct {
 	Call
 	// At is where the name is written, outside any wrapper, or else the call.
 	At source.Span
+	// Via is the Call of the Sender that it goes through.
+	Via string
 	// Forwards is true when the sender's own payload goes along.
 	Forwards bool
 	// UnknownName is set, and Name is empty, when the name cannot be told.

@@ -32,6 +32,7 @@ func staticChecks() []staticCheck {
 			configured: func(p *Project) bool { return len(p.staticPairs()) > 0 },
 			run:        func(p *Project) (checkrun.Check, error) { return p.Parity(ParityOptions{}) },
 		},
+		handlersCheck(),
 		{
 			name:       "params",
 			families:   []string{"params/", "suite/", "extract/"},

@@ -1,0 +1,108 @@
+package project
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"audit/extract"
+	"audit/handlers"
+	"audit/internal/checkrun"
+	"audit/internal/config"
+	"audit/internal/parallel"
+	"audit/internal/spell"
+)
+
+func handlersCheck() staticCheck {
+	return staticCheck{
+		name:       "handlers",
+		families:   []string{"handlers/", "extract/"},
+		configured: func(p *Project) bool { return len(p.Config.Handlers) > 0 },
+		run:        func(p *Project) (checkrun.Check, error) { return p.Handlers(nil, nil) },
+	}
+}
+
+// routes returns the configured routes of some surfaces, or all of them. A surface without one is checked up to its own handlers.
+func (p *Project) routes(surfaces []string) []*config.Handlers {
+	if len(surfaces) == 0 {
+		return p.Config.Handlers
+	}
+	var routes []*config.Handlers
+	for _, name := range surfaces {
+		own := slices.DeleteFunc(slices.Clone(p.Config.Handlers), func(route *config.Handlers) bool { return route.Surface != name })
+		if len(own) == 0 {
+			own = []*config.Handlers{{Surface: name}}
+		}
+		routes = append(routes, own...)
+	}
+	return routes
+}
+
+// Handlers follows the tools of some surfaces, or of all configured routes, into the code that serves them.
+func (p *Project) Handlers(names, tools []string) (checkrun.Check, error) {
+	routes := p.routes(names)
+	if len(routes) == 0 {
+		return checkrun.Check{}, p.Config.Lacks("handlers", "`- surface: server`")
+	}
+	surfaces, err := parallel.Map(routes, func(route *config.Handlers) (*extract.Surface, error) {
+		if route.Surface == "" {
+			return nil, nil
+		}
+		return p.Surface(route.Surface)
+	})
+	if err != nil {
+		return checkrun.Check{}, err
+	}
+	if err := CheckToolNames(tools, slices.DeleteFunc(slices.Clone(surfaces), func(s *extract.Surface) bool { return s == nil })...); err != nil {
+		return checkrun.Check{}, err
+	}
+	check := checkrun.Check{Name: "handlers", Narrowed: len(tools) > 0 || !slices.Equal(routes, p.Config.Handlers)}
+	var checked []string
+	for i, route := range routes {
+		result, err := handlers.Check(p.Files, surfaces[i], handlers.Options{
+			Discriminator: p.Config.Discriminator, Tools: tools, Exclude: p.Config.Exclude, Route: route,
+		})
+		if err != nil {
+			return checkrun.Check{}, err
+		}
+		check.Findings = append(check.Findings, result.Findings...)
+		check.Tables = append(check.Tables, actionTables(result.Actions)...)
+		checked = append(checked, describeHandlers(route, result))
+	}
+	check.Checked = strings.Join(checked, "; ")
+	return check, nil
+}
+
+func describeHandlers(route *config.Handlers, result *handlers.Result) string {
+	total := result.Followed + result.Open + result.Unresolved
+	what := spell.Count(total, "send")
+	if route.Surface != "" {
+		what = spell.Count(total, "action") + " of " + route.Surface
+	}
+	return fmt.Sprintf("%s: %d followed, %d open, %d unresolved", what, result.Followed, result.Open, result.Unresolved)
+}
+
+// actionTables gives each tool a table, in which a command follows the action that sends it.
+func actionTables(actions []handlers.Action) []checkrun.Table {
+	var tables []checkrun.Table
+	for _, action := range actions {
+		if len(tables) == 0 || tables[len(tables)-1].Title != action.Tool {
+			tables = append(tables, checkrun.Table{Title: action.Tool, Header: []string{"action", "handler", "requires", "reads"}})
+		}
+		row := []string{action.Name, action.Handler.File, strings.Join(action.Requires, ", "), strings.Join(action.Reads, ", ")}
+		if action.Command != "" {
+			row[0] = "  sends " + action.Command
+		}
+		if action.Handler.File != "" {
+			row[1] = fmt.Sprintf("%s:%d", action.Handler.File, action.Handler.Line)
+		}
+		for i, cell := range row {
+			if cell == "" {
+				row[i] = "-"
+			}
+		}
+		table := &tables[len(tables)-1]
+		table.Rows = append(table.Rows, row)
+	}
+	return tables
+}

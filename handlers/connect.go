@@ -1,0 +1,112 @@
+package handlers
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"audit/extract"
+	"audit/internal/dispatch"
+	"audit/internal/fault"
+	"audit/internal/lang"
+	"audit/internal/parallel"
+	"audit/internal/source"
+)
+
+// connect opens the front ends that the route names.
+func (c *check) connect(files *source.Set) error {
+	route, code := c.Route, extract.Code{Files: files}
+	if c.surface == nil && len(route.Sends) == 0 {
+		return errors.New("there is no surface and no send, so nothing would be checked")
+	}
+	senders, err := c.senders(files)
+	if err != nil {
+		return err
+	}
+	c.allSends = func() ([]send, error) { return findSends(code, senders) }
+	isDirect := len(route.Files) > 0 && len(senders) == 0
+	return parallel.Do(
+		func() (err error) {
+			if c.surface != nil && !isDirect {
+				c.first, err = c.openServer(code, senders)
+			}
+			return err
+		},
+		func() (err error) {
+			switch {
+			case isDirect:
+				c.first, err = c.openFarEnd(code)
+			case len(senders) > 0:
+				c.far, err = c.openFarEnd(code)
+			}
+			return err
+		},
+	)
+}
+
+func (c *check) senders(files *source.Set) ([]dispatch.Sender, error) {
+	var senders []dispatch.Sender
+	for _, settings := range c.Route.Sends {
+		paths, err := files.Select(settings.Files, c.excluded(), settings.ItemsAt("files"))
+		if err != nil {
+			return nil, err
+		}
+		if paths = slices.DeleteFunc(paths, lang.IsTest); len(paths) == 0 && len(settings.Files) > 0 {
+			return nil, fault.At(settings.At("files"), "these files are all tests, whose sends do not count; name the server's source")
+		}
+		senders = append(senders, dispatch.Sender{Call: settings.Call, Paths: paths, Arguments: settings.Positions(), At: settings.At("call")})
+	}
+	return senders, nil
+}
+
+func (c *check) excluded() []string { return slices.Concat(c.Exclude, c.Route.Exclude) }
+
+func (c *check) openServer(code extract.Code, senders []dispatch.Sender) (*hop, error) {
+	server := dispatch.Server{Senders: senders}
+	if through := c.Route.Through; through != nil {
+		paths, err := code.Files.Select(through.Files, c.excluded(), through.ItemsAt("files"))
+		if err != nil {
+			return nil, err
+		}
+		server.Through = &dispatch.Through{
+			Member: through.Member, Function: through.Function, Paths: paths, Arguments: through.Positions(), At: c.Route.At("through"),
+		}
+	}
+	receiver, err := code.Server(c.surface, server, c.Route.At("surface"))
+	return &hop{receiver: receiver}, err
+}
+
+func (c *check) openFarEnd(code extract.Code) (*hop, error) {
+	route := c.Route
+	paths, err := code.Files.Select(route.Files, c.excluded(), route.ItemsAt("files"))
+	if err != nil {
+		return nil, err
+	}
+	farEnd := dispatch.FarEnd{Paths: paths, AnyCase: route.AnyCase, Defines: route.Defines}
+	for i, entry := range route.Entries {
+		farEnd.Entries = append(farEnd.Entries, dispatch.Entry{
+			Functions: entry.Function, Registers: entry.Register, Attributes: entry.Attribute, Classes: entry.Class,
+			NameMember: entry.NameMember(), Methods: entry.Method, Arguments: entry.Positions(), At: route.ItemsAt("entries")(i),
+		})
+	}
+	receiver, err := code.FarEnd(farEnd, route.At("files"))
+	return &hop{receiver: receiver, copies: route.Copies, local: route.Local}, err
+}
+
+func findSends(code extract.Code, senders []dispatch.Sender) ([]send, error) {
+	var all []send
+	for _, sender := range senders {
+		if len(sender.Paths) == 0 {
+			continue
+		}
+		found, err := code.Sends(sender)
+		if err != nil {
+			return nil, err
+		}
+		for _, s := range found {
+			s.Via = cmp.Or(s.Via, sender.Call)
+			all = append(all, s)
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,146 @@
+package handlers
+
+import (
+	"slices"
+
+	"audit/extract"
+	"audit/internal/dispatch"
+	"audit/internal/fault"
+	"audit/internal/jsontree"
+	"audit/internal/parallel"
+	"audit/internal/schema"
+	"audit/internal/source"
+)
+
+// A tool is a declaration, and the calls that it allows.
+type tool struct {
+	*extract.Tool
+	properties *schema.Properties
+	// actions is nil for a tool that has none.
+	actions *schema.Enum
+	calls   []*visit
+}
+
+func (c *check) followTools() error {
+	if c.surface == nil {
+		return nil
+	}
+	for _, declared := range c.surface.Tools {
+		input := schema.Input(declared.Definition)
+		t := &tool{Tool: declared, properties: input.Properties(), actions: input.Actions(c.Discriminator)}
+		if !slices.Contains(c.first.local, t.Name) {
+			t.calls = c.callsOf(t)
+			c.tools, c.calls = append(c.tools, t), append(c.calls, t.calls...)
+		}
+	}
+	c.explore(c.calls)
+	return c.first.failure()
+}
+
+func (c *check) callsOf(t *tool) []*visit {
+	payload := dispatch.Payload{Open: t.properties.Open}
+	for _, property := range t.properties.List {
+		key := dispatch.Key{Name: property.Name, At: property.At}
+		if property.Requirement == schema.Required {
+			key.Presence = dispatch.Present
+		}
+		payload.Keys = append(payload.Keys, key)
+	}
+	whole := visit{hop: c.first, tool: t, at: t.Definition.Get("name").At, call: dispatch.Call{Name: t.Name, Payload: payload}}
+	if t.actions == nil || len(t.actions.Members) == 0 {
+		return []*visit{&whole}
+	}
+	var calls []*visit
+	for _, member := range t.actions.Members {
+		v := whole
+		v.action, v.at = schema.Label(member), member.At
+		key := payload.Key(c.Discriminator)
+		key.Presence, key.Value = dispatch.Present, member
+		v.call.Payload = payload.With(key)
+		calls = append(calls, &v)
+	}
+	return calls
+}
+
+func (c *check) explore(visits []*visit) {
+	// A hop keeps its own error.
+	_, _ = parallel.Map(visits, func(v *visit) (struct{}, error) {
+		v.explore(c.Discriminator)
+		return struct{}{}, nil
+	})
+}
+
+// A site is one command at one place in the sender.
+type site struct {
+	name string
+	at   source.Span
+}
+
+func (c *check) followSends() error {
+	if c.far == nil {
+		return nil
+	}
+	inTools, used := map[site]bool{}, map[string]bool{}
+	for _, call := range c.calls {
+		seen := map[string]bool{}
+		for _, s := range call.wide.Sends {
+			inTools[site{s.Name, s.At}], used[s.Via] = true, true
+		}
+		for _, s := range call.trace.Sends {
+			inTools[site{s.Name, s.At}], used[s.Via] = true, true
+			if key := signature(s.Call); !seen[key] && call.isJudged() {
+				seen[key] = true
+				call.children = append(call.children, c.addCommand(s, call))
+			}
+		}
+	}
+	others, err := c.allSends()
+	if err != nil {
+		return err
+	}
+	for _, s := range others {
+		if used[s.Via] = true; !inTools[site{s.Name, s.At}] {
+			c.addCommand(s, nil)
+		}
+	}
+	for _, settings := range c.Route.Sends {
+		if !used[settings.Call] && !slices.ContainsFunc(c.calls, func(v *visit) bool { return v.trace.Unresolved != nil }) {
+			return fault.At(settings.At("call"), "nothing calls %q, so no command would be checked; name the function that crosses the bridge", settings.Call)
+		}
+	}
+	c.explore(c.commands)
+	return c.far.failure()
+}
+
+func (c *check) addCommand(s send, parent *visit) *visit {
+	v := &visit{hop: c.far, send: &s, parent: parent, at: s.At, call: s.Call}
+	if parent != nil {
+		v.tool, v.action = parent.tool, parent.action
+	}
+	if action := s.Payload.Key(c.Discriminator); v.action == "" && action.Value.Is(jsontree.String) {
+		v.action = action.Value.Text
+	}
+	v.call.Payload.Keys = slices.Clone(s.Payload.Keys)
+	for i, key := range v.call.Payload.Keys {
+		// A sent value may be empty, so the far end's fallbacks still count as reads.
+		if key.Presence == dispatch.Present && key.Value == nil {
+			v.call.Payload.Keys[i].Presence = dispatch.Maybe
+		}
+	}
+	for _, settings := range c.Route.Sends {
+		if settings.Call == s.Via {
+			v.added = append(v.added, settings.Adds...)
+		}
+	}
+	for _, name := range v.added {
+		v.call.Payload = v.call.Payload.With(dispatch.Key{Name: name})
+	}
+	c.commands = append(c.commands, v)
+	return v
+}
+
+// handlerPlace returns the code that all of a tool's actions pass, or else its first handler.
+func (t *tool) handlerPlace() source.Span {
+	call := t.calls[slices.IndexFunc(t.calls, (*visit).isJudged)]
+	return call.probes[len(call.probes)-1].trace.Handler.Or(call.handlerPlace())
+}

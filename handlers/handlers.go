@@ -1,0 +1,158 @@
+// Package handlers checks that the code which serves a tool honours what the
+// tool declares: every action is handled, every parameter is read, and nothing
+// is needed that cannot arrive.
+//
+// A call takes up to two hops: from the schema into the server's handler, and
+// from there over a bridge to a far end. Each hop is judged by itself, since
+// names and keys change on the way.
+package handlers
+
+import (
+	"cmp"
+	"io/fs"
+	"slices"
+
+	"audit/extract"
+	"audit/internal/config"
+	"audit/internal/source"
+	"audit/rules"
+)
+
+// Options are the choices of one check. The zero value follows every tool into the server's own handlers.
+type Options struct {
+	// Discriminator is the property whose enum lists a tool's actions. The default is action.
+	Discriminator string
+	// Tools narrows the result to some tools, and asks for their Actions.
+	Tools []string
+	// Exclude holds globs of files that no part of the route lies in.
+	Exclude []string
+	// Route is an entry of `handlers` in a config. Its type is not public.
+	Route *config.Handlers
+}
+
+// A Result is the outcome of a check.
+type Result struct {
+	Findings []rules.Finding
+	// Followed, Open and Unresolved count calls: each action, each tool without
+	// actions, and each send outside the tools. An open one was followed, but its
+	// payload went to unknown code.
+	Followed, Open, Unresolved int
+	// Actions describes the calls of Options.Tools.
+	Actions []Action
+}
+
+// An Action is one hop of one call.
+type Action struct {
+	Tool, Name string
+	// Command is the name on the bridge, and empty for the first hop.
+	Command string
+	// Handler is zero when the call is not handled, or could not be followed.
+	Handler rules.Position
+	// Requires spells keys of which any one will do as "a|b".
+	Reads, Requires []string
+}
+
+// Check follows a surface's tools into their handlers. The surface may be nil
+// when the route has sends. An error means that nothing could be checked.
+func Check(fsys fs.FS, surface *extract.Surface, options Options) (*Result, error) {
+	options.Discriminator = cmp.Or(options.Discriminator, "action")
+	options.Route = cmp.Or(options.Route, &config.Handlers{})
+	c := &check{Options: options, surface: surface}
+	if err := c.connect(source.Wrap(fsys)); err != nil {
+		return nil, err
+	}
+	return c.run()
+}
+
+// A check is one route, and what was seen on it.
+type check struct {
+	Options
+	surface *extract.Surface
+	// first takes the tools' calls, and far the commands that are sent. Either may be nil.
+	first, far *hop
+	// allSends gives the sends of the files that the route names.
+	allSends func() ([]send, error)
+
+	tools []*tool
+	// calls holds the visits of the first hop, and commands those of the second.
+	calls, commands []*visit
+	findings        findingSet
+}
+
+func (c *check) run() (*Result, error) {
+	if err := c.followTools(); err != nil {
+		return nil, err
+	}
+	if err := c.followSends(); err != nil {
+		return nil, err
+	}
+	for _, visits := range [][]*visit{c.calls, c.commands} {
+		supply := supplyOf(visits)
+		for _, v := range visits {
+			c.judge(v, supply)
+		}
+	}
+	for _, t := range c.tools {
+		c.reportUnreadParameters(t)
+	}
+	c.reportUnreachable(c.first, c.calls)
+	c.reportUnreachable(c.far, c.commands)
+	result := c.count()
+	result.Findings = c.findings.list(c.wants)
+	if c.surface != nil {
+		for _, finding := range c.surface.Findings {
+			if finding.Tool == "" || c.wants(finding.Tool) {
+				result.Findings = append(result.Findings, finding)
+			}
+		}
+	}
+	rules.Sort(result.Findings)
+	if len(c.Tools) > 0 {
+		result.Actions = c.describe()
+	}
+	return result, cmp.Or(c.first.failure(), c.far.failure())
+}
+
+func (c *check) wants(tool string) bool { return len(c.Tools) == 0 || slices.Contains(c.Tools, tool) }
+
+func (c *check) count() *Result {
+	result := &Result{}
+	for _, v := range slices.Concat(c.calls, c.commands) {
+		if v.parent != nil || !c.wants(v.toolName()) {
+			continue
+		}
+		switch hops := v.withChildren(); {
+		case slices.ContainsFunc(hops, func(v *visit) bool { return v.trace.Unresolved != nil }):
+			result.Unresolved++
+		case slices.ContainsFunc(hops, func(v *visit) bool { return v.opening() != nil }):
+			result.Open++
+		default:
+			result.Followed++
+		}
+	}
+	return result
+}
+
+func (c *check) describe() []Action {
+	var actions []Action
+	for _, call := range c.calls {
+		if !c.wants(call.toolName()) {
+			continue
+		}
+		for _, v := range call.withChildren() {
+			action := Action{Tool: v.toolName(), Name: v.action, Command: v.command()}
+			if v.isJudged() {
+				action.Handler, action.Reads = v.handlerPlace().Position(), v.keysRead()
+				action.Requires = v.describeRequirements()
+			}
+			if len(actions) == 0 || !sameAction(actions[len(actions)-1], action) {
+				actions = append(actions, action)
+			}
+		}
+	}
+	return actions
+}
+
+func sameAction(a, b Action) bool {
+	return a.Tool == b.Tool && a.Name == b.Name && a.Command == b.Command && a.Handler == b.Handler && slices.Equal(a.Reads, b.Reads)
+}

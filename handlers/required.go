@@ -1,0 +1,82 @@
+package handlers
+
+import (
+	"slices"
+	"strings"
+
+	"audit/internal/dispatch"
+)
+
+// succeeds reports whether a path of a trace gets past the dispatch and does not fail.
+func (v *visit) succeeds(trace *dispatch.Trace) bool {
+	return trace.Unresolved != nil || slices.ContainsFunc(trace.Ends, func(end dispatch.End) bool {
+		return !end.Fails && !slices.ContainsFunc(v.probes, func(p probe) bool {
+			if !hasEnd(p.trace, end) {
+				return false
+			}
+			_, refuses := p.refusal()
+			return refuses
+		})
+	})
+}
+
+// failsWithout reports whether the call must fail when some keys are absent, and the others may be there.
+func (v *visit) failsWithout(absent []string) bool {
+	keys := make([]dispatch.Key, len(absent))
+	for i, name := range absent {
+		keys[i] = dispatch.Key{Name: name, Presence: dispatch.Absent}
+	}
+	call := v.call
+	call.Payload = call.Payload.With(keys...)
+	call.Payload.Open = true
+	// A key that picks the branch would make up for anything, by picking another.
+	for _, name := range v.missing {
+		if !slices.Contains(absent, name) && slices.ContainsFunc(v.aliases(name), func(alias string) bool { return v.call.Payload.Key(alias).Value != nil }) {
+			call.Payload = call.Payload.With(dispatch.Key{Name: name, Presence: dispatch.Absent})
+		}
+	}
+	return !v.succeeds(v.hop.follow(call))
+}
+
+// blame returns the smallest groups among some keys whose absence alone makes the call fail.
+func (v *visit) blame(keys []string) (groups [][]string) {
+	if v.failsWithout(nil) {
+		return nil
+	}
+	for rest := slices.Clone(keys); len(rest) > 0 && v.failsWithout(rest); {
+		group := slices.Clone(rest)
+		for _, key := range slices.Backward(rest) {
+			if fewer := without(group, key); len(fewer) > 0 && v.failsWithout(fewer) {
+				group = fewer
+			}
+		}
+		groups, rest = append(groups, group), without(rest, group...)
+	}
+	return groups
+}
+
+func without(keys []string, drop ...string) []string {
+	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return slices.Contains(drop, key) })
+}
+
+// describeRequirements returns all that the handler requires, whether or not it arrives.
+func (v *visit) describeRequirements() []string {
+	keys := slices.DeleteFunc(v.keysRead(), func(key string) bool {
+		_, isCopy := v.hop.copies[key]
+		return isCopy || v.call.Payload.Key(key).Value != nil
+	})
+	var described []string
+	for _, group := range v.blame(keys) {
+		described = append(described, strings.Join(group, "|"))
+	}
+	return described
+}
+
+// failingBranch returns a failure that a missing key's absence leads to, on some paths.
+func (v *visit) failingBranch(key string) (dispatch.End, bool) {
+	i := slices.IndexFunc(v.trace.Ends, func(end dispatch.End) bool { return end.Fails && slices.Contains(end.Missing, key) })
+	if i < 0 {
+		return dispatch.End{}, false
+	}
+	return v.trace.Ends[i], true
+}

@@ -1,0 +1,94 @@
+package handlers
+
+import (
+	"fmt"
+	"slices"
+
+	"audit/internal/dispatch"
+)
+
+// reportUnreadKeys reports what a sender names and its command never reads.
+func (c *check) reportUnreadKeys(v *visit) {
+	if v.send == nil || v.trace.Escape != nil {
+		return
+	}
+	read := v.keysRead()
+	for _, key := range v.send.Payload.Keys {
+		if key.Forwarded || key.Presence == dispatch.Absent || slices.Contains(read, key.Name) ||
+			slices.Contains(v.added, key.Name) || v.rejects(key.Name) || v.repeatsSelector(key, read) {
+			continue
+		}
+		c.findings.add(v, report{
+			rule: "handlers/parameter-unread", parameter: key.Name, at: key.At.Or(v.at), key: v.send.Name,
+			message: func(who string) string {
+				return fmt.Sprintf("%s is sent %q and never reads it, so the value has no effect", who, key.Name)
+			},
+			related: related(v.handlerPlace(), "the handler is here"),
+		})
+	}
+}
+
+func (v *visit) rejects(key string) bool {
+	return slices.ContainsFunc(v.trace.Rejected, func(rejection dispatch.Rejection) bool { return rejection.Key == key })
+}
+
+// repeatsSelector reports whether a key only says again which call this is.
+func (v *visit) repeatsSelector(key dispatch.Key, read []string) bool {
+	return isText(key) && (key.Value.Text == v.send.Name || key.Value.Text == v.action ||
+		slices.ContainsFunc(v.send.Payload.Keys, func(other dispatch.Key) bool {
+			return isText(other) && other.Value.Text == key.Value.Text && slices.Contains(read, other.Name)
+		}))
+}
+
+// reportUnreadParameters reports what a tool declares and none of its actions reads, on either end.
+func (c *check) reportUnreadParameters(t *tool) {
+	if t.actions != nil && t.actions.Open || !slices.ContainsFunc(t.calls, (*visit).isJudged) {
+		return
+	}
+	used := map[string]bool{}
+	for _, call := range t.calls {
+		if call.trace.Unresolved != nil || call.trace.Escape != nil {
+			return
+		}
+		for _, v := range call.withChildren() {
+			v.markUsed(used)
+		}
+	}
+	whole := &visit{tool: t}
+	for _, property := range t.properties.List {
+		if used[property.Name] || property.Name == c.Discriminator && len(t.calls) == 1 && t.calls[0].action != "" {
+			continue
+		}
+		where := "its handler never reads it"
+		if len(t.calls) > 1 {
+			where = "none of its actions reads it"
+		}
+		c.findings.add(whole, report{
+			rule: "handlers/parameter-unread", parameter: property.Name, at: property.At,
+			message: func(who string) string {
+				return fmt.Sprintf("%s declares %q, and %s, so a caller's value is ignored", who, property.Name, where)
+			},
+			related: related(t.handlerPlace(), "the handler is here"),
+		})
+	}
+}
+
+// markUsed notes the tool's parameters that a visit reads, or may read.
+func (v *visit) markUsed(used map[string]bool) {
+	read := v.keysRead()
+	if v.send == nil {
+		for _, key := range read {
+			used[key] = true
+		}
+		for _, rejection := range v.trace.Rejected {
+			used[rejection.Key] = true
+		}
+		return
+	}
+	isBlind := v.isSkipped() || v.trace.Unresolved != nil || v.trace.Escape != nil
+	for _, key := range v.send.Payload.Keys {
+		if key.Forwarded && (isBlind || slices.Contains(read, key.Name) || v.rejects(key.Name)) {
+			used[key.Name] = true
+		}
+	}
+}
