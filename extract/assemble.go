@@ -3,10 +3,12 @@ package extract
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/listing"
 	"audit/internal/jsontree"
+	"audit/internal/spell"
 	"audit/rules"
 )
 
@@ -15,20 +17,21 @@ import (
 func assemble(name string, result listing.Result) *Surface {
 	list := result.Tools
 	s := &Surface{Name: name, At: list.At.Position(), Findings: result.Findings}
+	var gaps []*jsontree.Gap
 	switch {
 	case list.Gap != nil:
-		s.missTool(list.Gap)
+		gaps = append(gaps, list.Gap)
 	case !list.Is(jsontree.Array):
-		s.missTool(&jsontree.Gap{At: list.At, Reason: "this is no list"})
+		gaps = append(gaps, &jsontree.Gap{At: list.At, Reason: "this is no list"})
 	}
 	byName := map[string]*Tool{}
-	for _, definition := range list.Items {
+	for i, definition := range slices.Concat(list.Items, result.Guesses) {
 		if gap := nameGap(definition); gap != nil {
-			s.missTool(gap)
+			gaps = append(gaps, gap)
 			continue
 		}
 		toolName := definition.Get("name")
-		tool := &Tool{Name: toolName.Text, At: toolName.At.Position(), Conditional: definition.Conditional, Definition: definition}
+		tool := &Tool{Name: toolName.Text, At: toolName.At.Position(), Conditional: definition.Conditional, Guessed: i >= len(list.Items), Definition: definition}
 		if first := byName[tool.Name]; first != nil {
 			s.addRepeat(first, tool)
 			continue
@@ -36,6 +39,7 @@ func assemble(name string, result listing.Result) *Surface {
 		byName[tool.Name] = tool
 		s.Tools = append(s.Tools, tool)
 	}
+	s.reportGaps(gaps)
 	for _, tool := range s.Tools {
 		s.Findings = append(s.Findings, inspect(tool)...)
 	}
@@ -52,9 +56,29 @@ func nameGap(definition *jsontree.Node) *jsontree.Gap {
 	return cmp.Or(definition.Gap, &jsontree.Gap{At: definition.At, Reason: "this entry of the list has no `name`"})
 }
 
-func (s *Surface) missTool(gap *jsontree.Gap) {
-	s.Partial = true
-	s.Findings = append(s.Findings, unresolved(s.Name, "all the tools of "+s.Name, gap, s.At))
+// reportGaps says why there may be other tools, once per cause. A guess stands for the doubts that led to it.
+func (s *Surface) reportGaps(gaps []*jsontree.Gap) {
+	guessed := slices.DeleteFunc(slices.Clone(s.Tools), func(tool *Tool) bool { return !tool.Guessed })
+	s.Partial = len(gaps)+len(guessed) > 0
+	var causes []rules.Related
+	reported := map[jsontree.Gap]bool{}
+	for _, gap := range gaps {
+		switch finding := unresolved(s.Name, "all the tools of "+s.Name, gap, s.At); {
+		case reported[*gap]:
+		case len(guessed) > 0 && gap.Rule == "":
+			causes = append(causes, rules.Related{Position: finding.Position, Message: "the list is lost here: " + gap.Reason})
+		default:
+			s.Findings = append(s.Findings, finding)
+		}
+		reported[*gap] = true
+	}
+	if len(guessed) > 0 {
+		finding := rules.New("extract/guessed", s.Name, guessed[0].At, fmt.Sprintf(
+			"guessed %s of %s from objects that have a name and a schema, since the served list could not be traced; "+
+				"name the value that holds the tools with `export`, or pin the list", spell.Count(len(guessed), "tool"), s.Name))
+		finding.Related = causes
+		s.Findings = append(s.Findings, finding)
+	}
 }
 
 // addRepeat handles a second definition with a known name.

@@ -18,7 +18,7 @@ func Decode(name string, data []byte) (*Surface, error) {
 	if err != nil {
 		return nil, err
 	}
-	surface := assemble(name, listing.Result{Tools: tools})
+	surface := assemble(name, savedList(tools))
 	surface.IsSnapshot = true
 	return surface, nil
 }
@@ -38,7 +38,7 @@ func jsonTools(request listing.Request) (listing.Result, error) {
 		// Only the last page tells whether more follow.
 		all.Items, all.At, all.Gap = append(all.Items, tools.Items...), all.At.Or(tools.At), tools.Gap
 	}
-	return listing.Result{Tools: all}, nil
+	return savedList(all), nil
 }
 
 func toolList(file *source.File) (*jsontree.Node, error) {

@@ -26,9 +26,19 @@ type Spec struct {
 	NameMethod, SchemaMethod string
 	Defines                  map[string]string
 
+	Assume Assumptions
+
 	// Place, if set, tells where a key's value was written, for errors. The
 	// index is that of an item in the key's list, or -1 for the key itself.
 	Place func(key string, index int) rules.Position
+}
+
+// Assumptions say how a server is started. What they leave open is unknown, and what depends on it is conditional.
+type Assumptions struct {
+	// Env, unless it is nil, is the whole environment: a variable that it lacks is unset.
+	Env map[string]string
+	// Args, unless it is nil, holds the arguments after the program's name.
+	Args []string
 }
 
 // Read evaluates a surface. What it cannot evaluate is among the surface's
@@ -67,6 +77,7 @@ func Read(fsys fs.FS, spec Spec) (*Surface, error) {
 		NameMethod:   cmp.Or(spec.NameMethod, "GetName"),
 		SchemaMethod: cmp.Or(spec.SchemaMethod, "BuildInputSchema"),
 		Defines:      spec.Defines,
+		Assume:       listing.Assumptions(spec.Assume),
 	}
 	result, err := read(request)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"audit/extract/internal/listing"
 	"audit/internal/jsontree"
 	"audit/internal/schema"
 	"audit/internal/source"
@@ -17,6 +18,7 @@ const (
 	metaLine             = "audit/line"
 	metaConditional      = "audit/conditional"
 	metaConditionalParts = "audit/conditionalParts"
+	metaGuessed          = "audit/guessed"
 	metaUnresolved       = "audit/unresolved"
 )
 
@@ -82,7 +84,12 @@ func (t *Tool) snapshot() *jsontree.Node {
 		meta.Set(metaConditional, jsontree.NewBool(true, source.Span{}))
 	}
 	setList(meta, metaConditionalParts, t.conditionalParts)
-	setList(meta, metaUnresolved, t.unresolved)
+	unresolved := t.unresolved
+	if t.Guessed {
+		meta.Set(metaGuessed, jsontree.NewBool(true, source.Span{}))
+		unresolved = append(slices.Clip(unresolved), t.Name)
+	}
+	setList(meta, metaUnresolved, unresolved)
 	if len(meta.Members) > 0 {
 		entry.Set("_meta", meta)
 	}
@@ -121,6 +128,9 @@ func restoreMarks(tool *jsontree.Node) {
 	meta, name := tool.Get("_meta"), tool.Get("name").Str()
 	tool.Conditional = meta.Get(metaConditional).IsTrue()
 	conditional, unresolved := marks(meta.Get(metaConditionalParts)), marks(meta.Get(metaUnresolved))
+	if isGuessed(tool) {
+		delete(unresolved, name) // one finding tells of all the guesses
+	}
 	if len(conditional)+len(unresolved) == 0 {
 		return
 	}
@@ -136,10 +146,19 @@ func restoreMarks(tool *jsontree.Node) {
 	schema.Walk(tool.Get("inputSchema"), name, restore)
 	schema.Walk(tool.Get("outputSchema"), schema.OutputSubject(name), restore)
 	for _, mark := range meta.Get(metaUnresolved).Elements() {
-		if input := tool.Get("inputSchema"); input != nil && !placed[mark.Str()] {
+		if input := tool.Get("inputSchema"); input != nil && unresolved[mark.Str()] != nil && !placed[mark.Str()] {
 			input.Gap = &jsontree.Gap{At: mark.At, Reason: snapshotGap}
 		}
 	}
+}
+
+func isGuessed(tool *jsontree.Node) bool { return tool.Get("_meta", metaGuessed).IsTrue() }
+
+// savedList sets the tools that a snapshot marks as guessed apart again.
+func savedList(tools *jsontree.Node) listing.Result {
+	guesses := slices.DeleteFunc(slices.Clone(tools.Items), func(tool *jsontree.Node) bool { return !isGuessed(tool) })
+	tools.Items = slices.DeleteFunc(tools.Items, isGuessed)
+	return listing.Result{Tools: tools, Guesses: guesses}
 }
 
 func marks(list *jsontree.Node) map[string]*jsontree.Node {

@@ -22,6 +22,13 @@ type Surface struct {
 	Registry string            `key:"registry" doc:"C++: a list of the names of the tools that are served."`
 	Tool     ToolMethods       `key:"tool" doc:"C++: the methods that make a class a tool."`
 	Defines  map[string]string `key:"defines" doc:"C++: the macros that decide #if, with their values."`
+	Assume   Assumptions       `key:"assume" doc:"The environment and the command line to read the server under."`
+}
+
+// Assumptions say how a server is started.
+type Assumptions struct {
+	Env  map[string]string `key:"env" doc:"The whole environment: a variable that is not listed is unset. Without this key, every variable is unknown."`
+	Args []string          `key:"args" doc:"The arguments after the program's name. Without this key, they are unknown."`
 }
 
 // ToolMethods names the methods of a C++ tool class.
@@ -32,7 +39,7 @@ type ToolMethods struct {
 
 func (s *Surface) validate() error {
 	if s.IsLive() {
-		for _, key := range []string{"language", "files", "exclude", "export", "register", "registry", "tool", "defines"} {
+		for _, key := range []string{"language", "files", "exclude", "export", "register", "registry", "tool", "defines", "assume"} {
 			if s.Has(key) {
 				return fault.At(s.At(key), "a surface is either source or a running server; move `%s` to a surface of its own", key)
 			}
@@ -41,6 +48,9 @@ func (s *Surface) validate() error {
 	}
 	if s.Language == "" || len(s.Files) == 0 {
 		return fault.At(s.At(""), "a surface needs `language` and `files`; or, for a running server, `command` or `url`")
+	}
+	if s.Has("assume") && s.Language == "json" {
+		return fault.At(s.At("assume"), "`assume` is for source code; remove it from this json surface")
 	}
 	if s.Has("export") && s.Language != "typescript" && s.Language != "javascript" {
 		return fault.At(s.At("export"), "`export` is for TypeScript and JavaScript; remove it from this %s surface", s.Language)

@@ -47,6 +47,7 @@ func (p *Project) spec(name string, settings *config.Surface) extract.Spec {
 		NameMethod:   settings.Tool.Name,
 		SchemaMethod: settings.Tool.Schema,
 		Defines:      settings.Defines,
+		Assume:       extract.Assumptions(settings.Assume),
 		Place: func(key string, index int) rules.Position {
 			if index < 0 {
 				return settings.At(key)

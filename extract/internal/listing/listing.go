@@ -15,6 +15,8 @@ type Request struct {
 	// Place tells where a config key such as "export" was written, for errors.
 	Place func(key string) rules.Position
 
+	Assume Assumptions
+
 	// Export names the TypeScript value that holds the tools. Without it they are discovered.
 	Export string
 
@@ -24,6 +26,14 @@ type Request struct {
 	Defines                  map[string]string
 }
 
+// Assumptions say how the server is started.
+type Assumptions struct {
+	// Env, unless it is nil, is the whole environment: a variable that it lacks is unset.
+	Env map[string]string
+	// Args, unless it is nil, holds the arguments after the program's name.
+	Args []string
+}
+
 // A Result is a surface's tool list as its server would send it.
 type Result struct {
 	// Tools is an array of objects with name, description, inputSchema and so on.
@@ -31,6 +41,9 @@ type Result struct {
 	// has a Gap when there may be more tools. Its place is where a new tool belongs.
 	// Unknown parts and repeated names are reported by the caller.
 	Tools *jsontree.Node
+	// Guesses are further tools that were recognised by their shape, since the way to the
+	// list could not be followed. The Gap of Tools, if there is one, says where it was lost.
+	Guesses []*jsontree.Node
 	// Findings holds what only the front end can see, such as a class that is not served.
 	Findings []rules.Finding
 }

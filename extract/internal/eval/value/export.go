@@ -56,7 +56,7 @@ func (e *exporter) export(v Value) *jsontree.Node {
 		e.left -= len(v.Text) / valueSize
 		return jsontree.NewString(v.Text, v.At)
 	case *Unknown:
-		return jsontree.NewUnknown(v.At, v.Reason)
+		return &jsontree.Node{Kind: jsontree.Unknown, At: v.At, Gap: v.Gap()}
 	}
 	switch {
 	case slices.Contains(e.above, v):

@@ -57,6 +57,10 @@ type Unknown struct {
 	At source.Span
 	// Reason is a clause that follows "cannot tell X: ".
 	Reason string
+	// Rule is set for a certain fault of the program: see jsontree.Gap.
+	Rule string
+	// IsSetting marks what comes from the environment or the command line.
+	IsSetting bool
 }
 
 // Unknownf returns a new unknown.
@@ -69,7 +73,7 @@ func (v *Unknown) Gap() *jsontree.Gap {
 	if v == nil {
 		return nil
 	}
-	return &jsontree.Gap{At: v.At, Reason: v.Reason}
+	return &jsontree.Gap{At: v.At, Reason: v.Reason, Rule: v.Rule}
 }
 
 // Span implements Value.

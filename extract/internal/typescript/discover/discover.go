@@ -26,22 +26,14 @@ type discovery struct {
 	seeds []string
 	// definers are the imported files that seem to define tools, and so will be needed.
 	definers []string
-	// registries holds the answers of isRegistry, by path.
-	registries map[string]bool
 	// doubt says why there may be tools that were not seen.
 	doubt *value.Unknown
 }
 
-func newDiscovery(files *source.Set) *discovery {
-	m, _ := models.NewMachine(files, node.Host{})
-	m.Lazy, m.ReplaceModule = true, bundleStub
-	// To add or change a tool from afar, a file must import what holds the others.
-	m.MayMatter = func(file *source.File, acts bool) bool {
-		return acts && isSeed(file.Text) || (acts || speaksOfTools(file.Text)) && len(m.ImportsOf(file.Path)) > 0
-	}
-	d := &discovery{m: m, servers: sdk.Install(m), registries: map[string]bool{}}
-	m.IsRegistry = d.isRegistry
-	return d
+func newDiscovery(req listing.Request) *discovery {
+	m, _ := models.NewMachine(req.Files, node.Host{Assume: req.Assume})
+	m.ReplaceModule = bundleStub
+	return &discovery{m: m, servers: sdk.Install(m)}
 }
 
 func isSeed(text string) bool { return sdk.Registers(text) || sdk.MakesServer(text) }
@@ -55,17 +47,17 @@ func discoverTools(req listing.Request) (listing.Result, error) {
 	if err != nil {
 		return listing.Result{}, err
 	}
-	hasty := newDiscovery(req.Files)
+	hasty := newDiscovery(req)
 	hasty.m.Incidental = isIncidental
 	list, err := hasty.tools(files)
 	if err == nil && sufferedFromHaste(list) {
-		list, err = newDiscovery(req.Files).tools(files)
+		list, err = newDiscovery(req).tools(files)
 	}
 	if err != nil {
 		return listing.Result{}, err
 	}
-	result := withGuesses(list, req.Files, files)
-	if len(result.Tools.Items) == 0 && result.Tools.Gap == nil {
+	result := withGuesses(list, req, files)
+	if len(result.Tools.Items)+len(result.Guesses) == 0 && result.Tools.Gap == nil {
 		return listing.Result{}, fault.At(req.Place("files"),
 			"found no tools in %s; list the files that register them, or name the value that holds them with `export`",
 			spell.Count(len(paths), "script"))

@@ -3,6 +3,8 @@ package discover
 import (
 	"strings"
 	"testing"
+
+	"audit/internal/jsontree"
 )
 
 const sdkImports = `import {McpServer} from '@modelcontextprotocol/sdk/server/mcp.js';
@@ -102,16 +104,16 @@ func TestOverloadsOfTool(t *testing.T) {
 func TestGuessing(t *testing.T) {
 	const tools = "\nexport const a = defineTool({name: 'a', inputSchema: {type: 'object'}});\nexport class B { name = 'b'; description = ''; schema = {gain: z.number()} }"
 	for text, want := range map[string]string{
-		"": "[a b]",
-		"new Server({}).setRequestHandler(ListToolsRequestSchema, () => ({tools: container.list()}));":                   "[a b]",
-		"new Server({}).setRequestHandler(ListToolsRequestSchema, () => ({tools: [{name: 'c'}, ...container.list()]}));": "[c a? b? ...]",
+		"": "[]",
+		"new Server({}, offers).setRequestHandler(ListToolsRequestSchema, () => ({tools: container.list()}));":                   "[...]",
+		"new Server({}, offers).setRequestHandler(ListToolsRequestSchema, () => ({tools: [{name: 'c'}, ...container.list()]}));": "[c ...]",
 	} {
 		result, err := Tools(request(sdkImports+text+tools+zodManifest, "*.ts", ""))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := names(result.Tools); got != want || len(result.Findings) != 1 || result.Findings[0].Rule != "extract/guessed" {
-			t.Errorf("%s\n got %s and %v\nwant %s and a note", text, got, result.Findings, want)
+		if got, guessed := names(result.Tools), names(&jsontree.Node{Items: result.Guesses}); got != want || guessed != "[a b]" {
+			t.Errorf("%s\n got %s and the guesses %s\nwant %s and [a b]", text, got, guessed, want)
 		}
 	}
 }
@@ -119,28 +121,6 @@ func TestGuessing(t *testing.T) {
 func TestNoTools(t *testing.T) {
 	if _, err := Tools(request("export const gain = 1", "*.ts", "")); err == nil || !strings.HasPrefix(err.Error(), "files: found no tools in 1 script") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestOnlyNeededModulesAreLoaded(t *testing.T) {
-	req := request(sdkImports+`import {work} from './work';
-import {name} from './index';
-new McpServer({}).tool(name, () => work());
--- work.ts --
-export function work() {}
--- index.ts --
-export * from './work';
-export * from './name';
--- name.ts --
-export const name = 'a';`, "main.ts", "")
-	d := newDiscovery(req.Files)
-	d.m.Load("main.ts")
-	var loaded []string
-	for _, mod := range d.m.Modules() {
-		loaded = append(loaded, mod.File.Path)
-	}
-	if got := strings.Join(loaded, " "); got != "main.ts index.ts name.ts" {
-		t.Errorf("loaded %s", got)
 	}
 }
 

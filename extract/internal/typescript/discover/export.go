@@ -74,7 +74,7 @@ func loadHolders(m *interp.Machine, paths []string, name string) (holders []*int
 		}
 		if len(paths) == 1 || strings.Contains(file.Text, name) || strings.Contains(file.Text, "export *") {
 			holding = append(holding, path)
-		} else if !m.Acts(path) {
+		} else if m.OnlyDeclares(path) {
 			continue
 		}
 		wanted = append(wanted, path)

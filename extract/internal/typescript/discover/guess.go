@@ -2,7 +2,6 @@ package discover
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,12 +11,10 @@ import (
 	"audit/extract/internal/typescript/models/sdk"
 	"audit/internal/jsontree"
 	"audit/internal/source"
-	"audit/internal/spell"
-	"audit/rules"
 )
 
 // withGuesses completes a list that could not be followed with the values that look like tools.
-func withGuesses(list *jsontree.Node, set *source.Set, files []*source.File) listing.Result {
+func withGuesses(list *jsontree.Node, req listing.Request, files []*source.File) listing.Result {
 	known, gap := map[string]bool{}, list.Gap
 	for _, tool := range list.Items {
 		if name := tool.Get("name"); name.Is(jsontree.String) {
@@ -29,29 +26,12 @@ func withGuesses(list *jsontree.Node, set *source.Set, files []*source.File) lis
 	if len(known) > 0 && gap == nil {
 		return listing.Result{Tools: list}
 	}
-	shaped := toolShaped(set, files, isIncidental)
+	shaped := toolShaped(req, files, isIncidental)
 	if slices.ContainsFunc(shaped, sufferedFromHaste) {
-		shaped = toolShaped(set, files, nil)
+		shaped = toolShaped(req, files, nil)
 	}
 	guesses := slices.DeleteFunc(shaped, func(tool *jsontree.Node) bool { return known[tool.Get("name").Text] })
-	if len(guesses) == 0 {
-		return listing.Result{Tools: list}
-	}
-	message := fmt.Sprintf("cannot follow the way to the tool list, and took %s with a name and a schema for tools; "+
-		"to be sure, name the value that holds them with `export`", spell.Count(len(guesses), "value"))
-	note := rules.New("extract/guessed", "tools", guesses[0].Get("name").At.Position(), message)
-	if gap != nil && gap.At.File != nil {
-		note.Related = []rules.Related{{Position: gap.At.Position(), Message: "the way ends here: " + gap.Reason}}
-	}
-	if len(known) == 0 {
-		list = &jsontree.Node{Kind: jsontree.Array, At: list.At.Or(guesses[0].At)}
-	}
-	// Beside tools that were followed, the guesses need not be what is missing. The gap stays.
-	for _, tool := range guesses {
-		tool.Conditional = len(known) > 0
-	}
-	list.Items = append(list.Items, guesses...)
-	return listing.Result{Tools: list, Findings: []rules.Finding{note}}
+	return listing.Result{Tools: list, Guesses: guesses}
 }
 
 func speaksOfTools(text string) bool {
@@ -66,8 +46,8 @@ type guess struct {
 }
 
 // toolShaped evaluates the files afresh, and returns the objects that have a name and a schema.
-func toolShaped(set *source.Set, files []*source.File, incidental func(*source.File) bool) []*jsontree.Node {
-	d := newDiscovery(set)
+func toolShaped(req listing.Request, files []*source.File, incidental func(*source.File) bool) []*jsontree.Node {
+	d := newDiscovery(req)
 	m := d.m
 	m.Incidental = incidental
 	export := func(object *value.Object) *jsontree.Node { return m.Export(d.servers.Definition(m, object)) }

@@ -68,7 +68,7 @@ func FuzzTools(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, export := range []string{"tools", ""} {
 			req := request("//\n"+text, "main.ts", export)
-			if result, err := Tools(req); err == nil && len(result.Tools.Items) == 0 && result.Tools.Gap == nil {
+			if result, err := Tools(req); err == nil && len(result.Tools.Items)+len(result.Guesses) == 0 && result.Tools.Gap == nil {
 				t.Error("no tools passed as a complete list")
 			}
 		}

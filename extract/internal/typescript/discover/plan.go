@@ -37,9 +37,9 @@ func (d *discovery) plan(files []*source.File) (entries, others []string) {
 		case !leading[name]:
 		case len(files) > 1 && onlyRegisters(file.Text):
 			others = append(others, name)
-		case len(importers[name]) == 0 && d.m.Acts(name), len(files) == 1:
+		case len(importers[name]) == 0 && !d.m.OnlyDeclares(name), len(files) == 1:
 			entries = append(entries, name)
-		case d.m.Acts(name) && d.isAtTop(name, importers):
+		case !d.m.OnlyDeclares(name) && d.isAtTop(name, importers):
 			entries = append(entries, name)
 		default:
 			others = append(others, name)
@@ -59,25 +59,11 @@ func (d *discovery) isAtTop(name string, importers map[string][]string) bool {
 		return false
 	}
 	for above := range ancestors([]string{name}, importers) {
-		if len(importers[above]) == 0 && d.m.Acts(above) && !onlyRegisters(d.text(above)) {
+		if len(importers[above]) == 0 && !d.m.OnlyDeclares(above) && !onlyRegisters(d.text(above)) {
 			return false
 		}
 	}
 	return true
-}
-
-// isRegistry reports whether a file that keeps a container may gather tools in it.
-func (d *discovery) isRegistry(file *source.File) bool {
-	registry, known := d.registries[file.Path]
-	if !known {
-		importsIt := func(seed string) bool {
-			return sdk.Registers(d.text(seed)) && slices.Contains(d.m.ImportsOf(seed), file.Path)
-		}
-		registry = interp.ContainsAny(file.Text, ".push(", ".set(", ".add(", "] = ") &&
-			(interp.ContainsAny(file.Text, "tool", "Tool", "TOOL") || slices.ContainsFunc(d.seeds, importsIt))
-		d.registries[file.Path] = registry
-	}
-	return registry
 }
 
 func (d *discovery) text(name string) string {

@@ -14,7 +14,7 @@ func Tools(req listing.Request) (listing.Result, error) {
 	if req.Export == "" {
 		return discoverTools(req)
 	}
-	m, _ := models.NewMachine(req.Files, node.Host{})
+	m, _ := models.NewMachine(req.Files, node.Host{Assume: req.Assume})
 	sdk.Install(m)
 	return exportedTools(m, req)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"audit/extract/internal/eval/value"
+	"audit/internal/lang"
 	"audit/internal/lang/tssource"
 	"audit/internal/parallel"
 	"audit/internal/source"
@@ -22,7 +23,7 @@ type destination struct {
 	value Value
 }
 
-// A link is the value of an imported name. Reading it loads the module.
+// A link is the value of an imported name, which follows the exporting module's variable.
 type link struct {
 	target *destination
 	name   string
@@ -81,24 +82,18 @@ func (m *Machine) linkImports(mod *Module) {
 	needed := m.needed(mod.File, mod.program)
 	m.Prefetch(needed)
 	for _, name := range needed {
-		if m.replacement(name) == nil {
+		if m.isLoadable(name) {
 			m.Load(name)
 		}
 	}
 }
 
-// needed lists the files that are loaded before a program runs. Others wait for their first use.
+// needed lists the files that run before a program does. TypeScript drops the imports that give it only types.
 func (m *Machine) needed(file *source.File, p *program) (paths []string) {
 	for _, r := range p.requests {
 		target := m.fileOf(file.Path, stringOf(r.specifier).Text)
-		if target == "" || m.replacesName(r) {
-			continue
-		}
-		kept := r.used || syntax.LanguageOf(file.Path) == syntax.JavaScript
-		if r.bare || r.used && !m.Lazy {
+		if target != "" && !m.replacesName(r) && (r.bare || r.used || m.Resolver.KeepsUnusedImports(file.Path)) {
 			paths = append(paths, target)
-		} else if kept {
-			paths = append(paths, m.acting(target)...)
 		}
 	}
 	return paths
@@ -117,7 +112,7 @@ func (m *Machine) replacesName(r *request) bool {
 func (m *Machine) Prefetch(paths []string) {
 	var fresh []string
 	for _, name := range paths {
-		if !m.prefetched[name] && syntax.LanguageOf(name) != nil && m.replacement(name) == nil {
+		if !m.prefetched[name] && m.isLoadable(name) {
 			m.prefetched[name] = true
 			fresh = append(fresh, name)
 		}
@@ -139,6 +134,25 @@ func (m *Machine) Prefetch(paths []string) {
 		}
 	}
 	m.Prefetch(next)
+}
+
+// isLoadable reports whether a file is a script that nothing stands in for. JSON is loaded when it is read.
+func (m *Machine) isLoadable(name string) bool {
+	return lang.IsScript(name) && m.replacement(name) == nil
+}
+
+// ImportsOf lists the scripts of the project that a file may import or require, without parsing it.
+func (m *Machine) ImportsOf(name string) (paths []string) {
+	file, err := m.Files.Read(name)
+	if err != nil || !m.isLoadable(name) {
+		return nil
+	}
+	for _, imported := range tssource.Imports(file) {
+		if target := m.fileOf(name, imported.Specifier); !imported.IsTypeOnly && lang.IsScript(target) {
+			paths = append(paths, target)
+		}
+	}
+	return paths
 }
 
 // IsReplaced reports whether something stands in for a file.
@@ -227,9 +241,6 @@ func (m *Machine) starExport(mod *Module, key value.String, seen []*Module) Valu
 			continue
 		}
 		d := m.resolve(mod, r.specifier)
-		if d.path != "" && !m.mayExport(d.path, key.Text) {
-			continue
-		}
 		other := m.open(d, key.At)
 		if inner, ours := other.(*Module); !ours {
 			if v := m.Get(other, key); fallback == nil || value.UnknownOf(fallback) != nil {
@@ -244,12 +255,6 @@ func (m *Machine) starExport(mod *Module, key value.String, seen []*Module) Valu
 	return fallback
 }
 
-// mayExport spares parsing the files behind an index that cannot have a name.
-func (m *Machine) mayExport(name, export string) bool {
-	file, err := m.Files.Read(name)
-	return err != nil || strings.Contains(file.Text, export) || strings.Contains(file.Text, "export *")
-}
-
 // importNow loads a module on the current path, as require and import() do.
 func (m *Machine) importNow(specifier Value, from *Module, at source.Span) Value {
 	return m.Each(specifier, func(specifier Value) Value {
@@ -260,7 +265,7 @@ func (m *Machine) importNow(specifier Value, from *Module, at source.Span) Value
 			return cause
 		}
 		d := m.destinationOf(from, text)
-		if d.path != "" && syntax.LanguageOf(d.path) != nil && m.replacement(d.path) == nil {
+		if d.path != "" && m.isLoadable(d.path) {
 			m.Load(d.path)
 		}
 		v := m.open(d, at)

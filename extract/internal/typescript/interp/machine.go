@@ -42,8 +42,6 @@ type Options struct {
 	// Strict makes a use of undefined throw, as it does in JavaScript. Otherwise
 	// it gives an unknown, since code that was not evaluated may have set the value.
 	Strict bool
-	// Lazy loads an imported module only on first use, unless it seems to act when loaded.
-	Lazy bool
 
 	// The hooks may be nil, and those with a result return nil to leave things as they are.
 
@@ -51,11 +49,6 @@ type Options struct {
 	ReplaceImport func(name string) Value
 	// ReplaceModule gives a value that stands in for a file, which is then not loaded.
 	ReplaceModule func(file *source.File) Value
-	// MayMatter tells whether loading a file could bear on the result although none of its
-	// exports is read. Without it, those that seem to act could.
-	MayMatter func(file *source.File, acts bool) bool
-	// IsRegistry tells whether the containers of a file may bear on the result. Files that seem to fill them are then loaded.
-	IsRegistry func(file *source.File) bool
 	// Incidental tells whether a file is unlikely to bear on the result. Costly calls
 	// of its functions that repeat may then be passed over, and give an unknown.
 	Incidental func(file *source.File) bool
@@ -76,14 +69,15 @@ type Machine struct {
 	destinations map[syntax.Node]*destination
 	replacements map[string]Value
 	prefetched   map[string]bool
-	// actors holds, for each file, the files that act when it is imported.
-	actors map[string][]string
 	// entered tells for the code of each of the functions whether it has run.
 	entered   map[syntax.Node]bool
 	functions []*Function
 	errands   map[syntax.Node]*errand
 	progress  int
 	later     []func()
+
+	// exitAt is the last call of process.exit.
+	exitAt source.Span
 
 	declarations declarationCache
 	// bases holds the native or unknown part of instances whose class extends such a value.
@@ -109,7 +103,6 @@ func New(options Options) *Machine {
 		errands:      map[syntax.Node]*errand{},
 		readers:      map[*value.Unknown]bool{},
 		prefetched:   map[string]bool{},
-		actors:       map[string][]string{},
 		entered:      map[syntax.Node]bool{},
 		declarations: declarationCache{},
 		bases:        map[*value.Object]Value{},
@@ -151,4 +144,10 @@ func (m *Machine) RunLater() {
 	for _, run := range callbacks {
 		run()
 	}
+}
+
+// ExitProcess ends the current path, as process.exit does.
+func (m *Machine) ExitProcess(at source.Span) Value {
+	m.exitAt = at
+	return m.Exit()
 }

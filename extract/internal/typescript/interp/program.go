@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"audit/internal/lang/tssource"
 	"audit/internal/source"
 	"audit/internal/syntax"
@@ -163,4 +165,24 @@ func (p *program) markUsed() {
 		}
 		return len(unused) > 0 && kind != "import_statement" && !isType(kind)
 	})
+}
+
+// OnlyDeclares reports whether the top level of a file certainly starts nothing: it has imports with names,
+// exports and declarations, and calls nothing.
+func (m *Machine) OnlyDeclares(name string) bool {
+	file, err := m.Files.Read(name)
+	if err != nil {
+		return false
+	}
+	p, err := programs.Of(file)
+	if err != nil || slices.ContainsFunc(p.requests, func(r *request) bool { return r.bare }) {
+		return false
+	}
+	acts := false
+	p.root.Walk(func(n syntax.Node) bool {
+		kind := n.Kind()
+		acts = acts || assigned(n).Exists() || slices.Contains([]string{"call_expression", "new_expression", "decorator", "ERROR"}, kind)
+		return !acts && !isFunction(kind) && !isType(kind)
+	})
+	return !acts
 }

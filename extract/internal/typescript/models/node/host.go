@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"audit/extract/internal/eval/value"
+	"audit/extract/internal/listing"
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/builtin"
 	"audit/internal/source"
@@ -22,6 +23,8 @@ type (
 type Host struct {
 	// Real makes the environment and randomness real. Otherwise they are unknown.
 	Real bool
+	// Assume states the environment and the command line, where they are not real.
+	Assume listing.Assumptions
 	// InRoot says that the working directory is the project's root.
 	InRoot bool
 	// OnWrite, if set, is told of each change to a file that was left undone.
@@ -39,7 +42,7 @@ func (h Host) Packages() map[string]interp.Package {
 		"url":         plain(urlModule),
 		"os":          plain(h.os),
 		"crypto":      plain(h.crypto),
-		"process":     plain(h.process),
+		"process":     func(m *interp.Machine, _ interp.Import) value.Value { return m.Globals("process") },
 		"module":      plain(moduleModule),
 		"events":      plain(eventsModule),
 		"util":        plain(utilModule),
@@ -49,7 +52,7 @@ func (h Host) Packages() map[string]interp.Package {
 
 // Define adds Node's globals to a library.
 func (h Host) Define(library *builtin.Library) {
-	library.Define("process", h.process())
+	library.Define("process", h.newProcess())
 	library.Define("crypto", h.crypto())
 	library.Define("URL", urlClass())
 	library.Define("Buffer", bufferClass())
@@ -75,44 +78,6 @@ func (h Host) cwd(c *call) value.Value {
 		return c.Unknownf("it depends on the working directory")
 	}
 	return c.String(c.M.Root)
-}
-
-func (h Host) process() *interp.Namespace {
-	listen := interp.Func(func(c *call) value.Value { return c.This }) // signals and crashes come after all that matters
-	stream := &interp.Namespace{Name: "a standard stream", Members: members{"write": builtin.Nothing(), "on": listen}}
-	return &interp.Namespace{
-		Name: "process",
-		Members: members{
-			"env":    &interp.Namespace{Name: "process.env", Other: h.variable},
-			"cwd":    interp.Func(h.cwd),
-			"exit":   interp.Func(func(c *call) value.Value { return c.M.Exit() }),
-			"on":     listen,
-			"once":   listen,
-			"stdout": stream,
-			"stderr": stream,
-		},
-		Other: func(key value.String) value.Value {
-			switch {
-			case key.Text == "platform":
-				return h.fact(key.At, platform)
-			case key.Text == "pid" && h.Real:
-				return value.Number{Float: float64(os.Getpid()), At: key.At}
-			case key.Text == "argv":
-				return value.Unknownf(key.At, "it depends on the command line")
-			}
-			return nil
-		},
-	}
-}
-
-func (h Host) variable(name value.String) value.Value {
-	if !h.Real {
-		return value.Unknownf(name.At, "it depends on the environment variable %s", name.Text)
-	}
-	if text, set := os.LookupEnv(name.Text); set {
-		return value.String{Text: text, At: name.At}
-	}
-	return value.Undefined{At: name.At}
 }
 
 func (h Host) os() *interp.Namespace {

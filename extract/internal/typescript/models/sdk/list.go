@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"audit/extract/internal/eval/value"
+	"audit/extract/internal/listing"
 	"audit/extract/internal/typescript/interp"
 	"audit/internal/jsontree"
 	"audit/internal/source"
@@ -46,7 +47,7 @@ func (l *Library) Tools(m *interp.Machine) *jsontree.Node {
 		switch list := s.list(m); {
 		case len(list.Items) == 0 && list.Gap == nil:
 		case s.madeIf != nil && !s.unsure:
-			alternatives = either(alternatives, list, s.at)
+			alternatives = listing.Either(alternatives, list, s.at)
 		default:
 			lists = append(lists, list)
 		}
@@ -61,51 +62,9 @@ func (l *Library) Tools(m *interp.Machine) *jsontree.Node {
 		lists = append(lists, alternatives)
 	}
 	for _, list := range lists {
-		unite(all, list)
+		listing.Unite(all, list)
 	}
 	return all
-}
-
-// unite adds the tools of another list. One that both have is there when either has it.
-func unite(all, list *jsontree.Node) {
-	all.At, all.Gap = all.At.Or(list.At), cmp.Or(all.Gap, list.Gap)
-	earlier := map[toolKey]int{}
-	for i, tool := range all.Items {
-		earlier[keyOf(tool)] = i
-	}
-	for _, tool := range list.Items {
-		i, known := earlier[keyOf(tool)]
-		if !known {
-			all.Items = append(all.Items, tool)
-			continue
-		}
-		all.Items[i] = oneTool(all.Items[i], tool)
-	}
-}
-
-// oneTool merges two definitions of a tool. One that is surely served goes before one that may not be.
-func oneTool(a, b *jsontree.Node) *jsontree.Node {
-	switch {
-	case a.Conditional == b.Conditional:
-		return either(a, b, b.At)
-	case a.Conditional:
-		return b
-	}
-	return a
-}
-
-// A toolKey is a tool's name, or the place of the unknown that stands for it.
-type toolKey struct {
-	name string
-	at   source.Span
-}
-
-func keyOf(tool *jsontree.Node) toolKey {
-	name := cmp.Or(tool.Get("name"), tool)
-	if name.Is(jsontree.String) {
-		return toolKey{name: name.Text}
-	}
-	return toolKey{at: name.At}
 }
 
 // list returns what the server answers to tools/list.
@@ -116,7 +75,7 @@ func (s *server) list(m *interp.Machine) *jsontree.Node {
 		lists = []*value.Array{s.first}
 	}
 	for _, registered := range lists {
-		list = either(list, s.registered(m, registered), s.at)
+		list = listing.Either(list, s.registered(m, registered), s.at)
 	}
 	if cause := s.witness.Escaped(); cause != nil && !s.unsure {
 		list.Gap = &jsontree.Gap{At: cause.At, Reason: strings.Replace(cause.Reason, "it is handed", "the server is handed", 1)}
@@ -127,12 +86,12 @@ func (s *server) list(m *interp.Machine) *jsontree.Node {
 	}
 	for _, sure := range s.listedAtConnect.Elements() {
 		for _, tool := range handled.Items {
-			tool.Conditional = tool.Conditional && (sure.Conditional || keyOf(sure) != keyOf(tool))
+			tool.Conditional = tool.Conditional && (sure.Conditional || listing.KeyOf(sure) != listing.KeyOf(tool))
 		}
 	}
 	// A handler replaces the list of registered tools, but one that is not fully known may read it.
 	if handled.Gap != nil || s == s.library.standIn || s.handlers[0].setIf != nil {
-		unite(handled, list)
+		listing.Unite(handled, list)
 	}
 	return handled
 }
@@ -140,7 +99,7 @@ func (s *server) list(m *interp.Machine) *jsontree.Node {
 func (s *server) registered(m *interp.Machine, registrations *value.Array) *jsontree.Node {
 	list := &jsontree.Node{Kind: jsontree.Array, At: s.at}
 	type site struct {
-		key toolKey
+		key listing.ToolKey
 		at  source.Span
 	}
 	seen := map[site]int{}
@@ -154,11 +113,11 @@ func (s *server) registered(m *interp.Machine, registrations *value.Array) *json
 		// A tool that is disabled at start-up is there to be enabled later.
 		tool.Conditional = item.If != nil || r.unsure || !interp.IsTruthy(r.enabled.Get())
 		// One definition that several entry points reach is one tool.
-		if i, repeated := seen[site{keyOf(tool), name.At}]; repeated {
-			list.Items[i] = oneTool(list.Items[i], tool)
+		if i, repeated := seen[site{listing.KeyOf(tool), name.At}]; repeated {
+			list.Items[i] = listing.OneTool(list.Items[i], tool)
 			continue
 		}
-		seen[site{keyOf(tool), name.At}] = len(list.Items)
+		seen[site{listing.KeyOf(tool), name.At}] = len(list.Items)
 		list.Items = append(list.Items, tool)
 	}
 	return list
@@ -180,15 +139,15 @@ func (s *server) handled(m *interp.Machine, run func(source.Span, func() value.V
 		}
 		if h.setIf != nil && h.setIf == s.library.Unsure {
 			list.Gap = nil
-			list.Items = slices.DeleteFunc(list.Items, func(tool *jsontree.Node) bool { return keyOf(tool).name == "" })
+			list.Items = slices.DeleteFunc(list.Items, func(tool *jsontree.Node) bool { return listing.KeyOf(tool).Name == "" })
 		}
 		for _, tool := range list.Items {
 			tool.Conditional = tool.Conditional || h.setIf != nil && (len(s.handlers) == 1 || h.setIf == s.library.Unsure)
 		}
 		if s == s.library.standIn && all != nil {
-			unite(all, list)
+			listing.Unite(all, list)
 		} else {
-			all = either(all, list, at)
+			all = listing.Either(all, list, at)
 		}
 	}
 	return all
@@ -213,7 +172,7 @@ func (s *server) answer(m *interp.Machine, result value.Value, h handler) (list 
 				return tool
 			})
 		}
-		list = either(list, value.Export(m.NewList(option.Span().Or(at), items, rest)), at)
+		list = listing.Either(list, value.Export(m.NewList(option.Span().Or(at), items, rest)), at)
 	}
 	return list
 }

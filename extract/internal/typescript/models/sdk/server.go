@@ -7,6 +7,7 @@ import (
 
 	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
+	"audit/extract/internal/listing"
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/builtin"
 	"audit/extract/internal/typescript/models/zod"
@@ -196,17 +197,9 @@ func (s *server) connect(c *call) value.Value {
 		}
 	}
 	if m.Split() && len(s.handlers) > 0 && !s.library.nothingSure[s.at] {
-		m.Peek(func() { s.listedAtConnect = either(s.listedAtConnect, s.handled(m, m.Async), c.At) })
+		m.Peek(func() { s.listedAtConnect = listing.Either(s.listedAtConnect, s.handled(m, m.Async), c.At) })
 		tools := s.listedAtConnect.Elements()
 		s.library.nothingSure[s.at] = len(tools) > 0 && !slices.ContainsFunc(tools, func(tool *jsontree.Node) bool { return !tool.Conditional })
 	}
 	return c.Undefined()
-}
-
-// either merges two lists of which a server sends one. The first may be nil.
-func either(a, b *jsontree.Node, at source.Span) *jsontree.Node {
-	if a == nil || b == nil {
-		return cmp.Or(a, b)
-	}
-	return value.Merge(a, b, value.Unknownf(at, "the server is set up in several ways"))
 }
