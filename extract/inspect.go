@@ -53,7 +53,10 @@ func (in *inspection) visit(node *jsontree.Node, subject string) {
 		value := keyword.Value
 		switch {
 		case schema.IsAnnotation(keyword.Key) || keyword.Key == "default":
-			// Neither changes what the tool accepts.
+			// Neither changes what the tool accepts, but a part of a value is another value.
+			if gap := value.FirstGap(); gap != nil {
+				*value = *jsontree.NewUnknown(gap.At, gap.Reason)
+			}
 		case schema.NamesSchemas(keyword.Key), schema.HoldsSchemas(keyword.Key) && value.Is(jsontree.Array):
 			in.gap(subject, value.Gap)
 			in.replacedKeys(value, subject+".")

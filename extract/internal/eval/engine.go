@@ -29,6 +29,8 @@ type Engine struct {
 	// repeated holds the conditions of loops over unknowns.
 	repeated  map[*value.Unknown]bool
 	narrowing bool
+	// detached counts the running calls of Detached.
+	detached int
 }
 
 // control is where the running code stands, and so where its jumps lead.
@@ -93,10 +95,15 @@ func (e *Engine) Revive() (hadEnded bool) {
 }
 
 // Detached runs code that no jump or exception leaves, such as a module. The current path outlives it.
+// When the outermost such code is done, the tasks that it left pending finish.
 func (e *Engine) Detached(run func()) {
 	outer, ended, counts := e.control, e.ended, e.counts
 	e.control = control{}
+	e.detached++
 	run()
+	if e.detached--; e.detached == 0 && outer.frame == nil {
+		e.Heap.SettleTasks()
+	}
 	counts.Forks = e.counts.Forks
 	e.control, e.ended, e.counts = outer, ended, counts
 }

@@ -15,7 +15,9 @@ type handler struct {
 	label
 	// catches is set for a catch block, which goes on from the state of the paths
 	// that threw. Other handlers only note the exception, and those paths are dropped.
-	catches        bool
+	catches bool
+	// postpones is set when the dropped paths are kept, for a catch block that may come later.
+	postpones      bool
 	thrown         *Exception
 	possibleThrows int
 }
@@ -26,10 +28,17 @@ type Exception struct {
 	At    source.Span
 	// Certain is set when every path threw.
 	Certain bool
+
+	// paths holds the state in which the program itself threw, if that was postponed.
+	paths *value.Diversion
 }
 
 // Throw ends the current path with an exception.
-func (e *Engine) Throw(at source.Span, thrown Value) Value {
+func (e *Engine) Throw(at source.Span, thrown Value) Value { return e.throw(at, thrown, true) }
+
+// throw is Throw, also for what unknown code only may throw. The state in which that happens is not
+// postponed: hardly any code after an unknown call would be certain to have run.
+func (e *Engine) throw(at source.Span, thrown Value, explicit bool) Value {
 	to := e.handler
 	if e.ended || to == nil {
 		return e.proceed(nil)
@@ -44,6 +53,9 @@ func (e *Engine) Throw(at source.Span, thrown Value) Value {
 		to.thrown.Value = e.Heap.Either(to.thrown.Value, thrown, cmp.Or(e.Heap.Cause(), e.nothing))
 		to.thrown.At = at
 	}
+	if explicit && to.postpones && !e.ended && e.splits != to.splits {
+		e.Heap.Jump(&to.join, thrown)
+	}
 	return e.proceed(nil)
 }
 
@@ -52,18 +64,35 @@ func (e *Engine) MayThrow(cause *value.Unknown) {
 	e.counts.UnknownCalls++
 	if to := e.handler; to != nil && to.possibleThrows < maxPossibleThrows && (to.catches || to.thrown == nil) {
 		to.possibleThrows++
-		e.When(cause, func() { e.Throw(cause.At, cause) })
+		e.When(cause, func() { e.throw(cause.At, cause, false) })
 	}
 }
 
+// MayRethrow throws a postponed exception on an unknown condition.
+func (e *Engine) MayRethrow(thrown *Exception, cause *value.Unknown) {
+	e.When(cause, func() {
+		if thrown.paths != nil && e.handler != nil {
+			e.Heap.Divert(thrown.paths, cause)
+		}
+		e.throw(thrown.At, thrown.Value, thrown.paths != nil)
+	})
+}
+
 // Attempt runs code and returns what it throws on any path, or nil. The paths that threw are dropped.
-func (e *Engine) Attempt(run func()) *Exception {
-	outer, inner, exits := e.handler, &handler{label: label{cleanups: len(e.cleanups)}}, e.counts.Exits
+func (e *Engine) Attempt(run func()) *Exception { return e.attempt(&handler{label: e.newLabel()}, run) }
+
+// Postpone is Attempt for an exception that is handled later, if at all, as that of a promise is. See MayRethrow.
+func (e *Engine) Postpone(run func()) *Exception {
+	return e.attempt(&handler{label: e.newLabel(), postpones: true}, run)
+}
+
+func (e *Engine) attempt(inner *handler, run func()) *Exception {
+	outer, exits := e.handler, e.counts.Exits
 	e.handler = inner
 	run()
 	e.handler = outer
 	if inner.thrown != nil {
-		inner.thrown.Certain = e.ended && e.counts.Exits == exits
+		inner.thrown.Certain, inner.thrown.paths = e.ended && e.counts.Exits == exits, e.Heap.Drop(&inner.join)
 	}
 	return inner.thrown
 }

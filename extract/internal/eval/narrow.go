@@ -36,14 +36,14 @@ func (e *Engine) Narrow(condition Condition, outcome bool) {
 			continue
 		}
 		kept := value.Keep(before, func(option Value) bool {
-			cell.Set(e.Heap, option)
+			cell.Assume(e.Heap, option)
 			got, cause := condition.Test()
 			return e.Revive() || cause != nil || got == outcome
 		})
 		if kept == nil {
 			kept = before
 		}
-		cell.Set(e.Heap, kept)
+		cell.Assume(e.Heap, kept)
 	}
 	e.narrowing, e.handler = false, outer
 }

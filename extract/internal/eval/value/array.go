@@ -48,6 +48,7 @@ func (a *Array) Append(h *Heap, items ...Item) {
 		a.Open(h, h.Budget.Step(a.At))
 		return
 	}
+	h.noteChange(a, wholeKey)
 	h.write(a)
 	a.items = append(a.items, items...)
 	for _, item := range items {
@@ -57,6 +58,7 @@ func (a *Array) Append(h *Heap, items ...Item) {
 
 // SetItem replaces the value at an index.
 func (a *Array) SetItem(h *Heap, index int, v Value) {
+	h.noteChange(a, wholeKey)
 	h.write(a)
 	a.items[index].Value = v
 }
@@ -65,6 +67,7 @@ func (a *Array) SetItem(h *Heap, index int, v Value) {
 func (a *Array) Replace(h *Heap, items []Item) {
 	h.Budget.Work(len(items) / 8)
 	h.Budget.Allocate(max(len(items)-len(a.items), 0) * valueSize)
+	h.noteChange(a, wholeKey)
 	h.write(a)
 	a.items, a.varies = items, nil
 	for _, item := range items {

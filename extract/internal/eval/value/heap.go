@@ -23,6 +23,10 @@ type Heap struct {
 	// cause is the condition of the innermost running fork.
 	cause *Unknown
 
+	// task is the innermost running one, and pending holds those that have run and are not joined.
+	task    *Task
+	pending []*Task
+
 	// keys and identities serve Key.
 	keys       map[String]Value
 	identities map[Value]int
@@ -106,6 +110,16 @@ func (c *Cell) Get() Value { return c.value }
 
 // Set assigns to the variable.
 func (c *Cell) Set(h *Heap, v Value) {
+	if h.isWatching() && !Same(c.value, v) {
+		if cause := h.noteChange(c, wholeKey); cause != nil {
+			v = h.Either(v, cause, cause)
+		}
+	}
+	c.Assume(h, v)
+}
+
+// Assume narrows the variable to what a path knows it to be, which is no assignment.
+func (c *Cell) Assume(h *Heap, v Value) {
 	h.write(c)
 	c.value = v
 }

@@ -20,7 +20,11 @@ type Value interface {
 }
 
 // Undefined is JavaScript's undefined and C++'s void. JSON leaves it out.
-type Undefined struct{ At source.Span }
+type Undefined struct {
+	At source.Span
+	// Hole marks a slot of an array that was never filled.
+	Hole bool
+}
 
 // Null is null or nullptr.
 type Null struct{ At source.Span }
@@ -117,8 +121,8 @@ func IsScalar(v Value) bool {
 func Same(a, b Value) bool {
 	switch a := a.(type) {
 	case Undefined:
-		_, ok := b.(Undefined)
-		return ok
+		b, ok := b.(Undefined)
+		return ok && a.Hole == b.Hole
 	case Null:
 		_, ok := b.(Null)
 		return ok

@@ -75,7 +75,7 @@ func (m *Machine) evalCall(n syntax.Node, s *scope) (Value, *value.Unknown) {
 			result = m.Heap.Either(result, value.Undefined{}, skipped)
 		}
 		if kind == "await_expression" {
-			return m.Await(result, n.Span()), nil
+			return m.suspendFor(result, n.Span()), nil
 		}
 		return m.unary(callee.First().Kind(), result, n.Span()), nil
 	}
@@ -102,6 +102,7 @@ func (m *Machine) callWith(n, calleeNode syntax.Node, s *scope) (result Value, s
 	}
 	m.When(skipped, func() {
 		c := m.arguments(n, calleeNode, s)
+		c.isAwaited = n.Parent().Kind() == "await_expression"
 		if _, ok := this.(*value.Choice); !ok {
 			c.This = this
 			result = m.apply(callee, c, calleeNode)

@@ -49,7 +49,7 @@ func (m *Machine) evalClass(n syntax.Node, outer *scope) Value {
 			class.home.Tag = m.prototypeOf(parent)
 		}
 	}
-	class.home.Set(m.Heap, value.String{Text: "constructor"}, class)
+	class.home.Put(m.Heap, value.Entry{Key: value.String{Text: "constructor"}, Value: class, Hidden: true})
 	for member := range body.Named() {
 		switch {
 		case member.Kind() != "method_definition":
@@ -94,12 +94,22 @@ func (m *Machine) initField(object *value.Object, field syntax.Node, s *scope) {
 	key := m.propertyKey(memberName(field), s)
 	if initial := field.Field("value"); initial.Exists() {
 		m.define(object, key, m.eval(initial, s), field)
-	} else if text, ok := key.(value.String); ok {
-		// In TypeScript a bare field mostly restates the type of an inherited one.
-		if _, set := object.Lookup(text.Text); !set {
-			object.Put(m.Heap, newEntry(text, value.Undefined{At: text.At}))
-		}
+		return
 	}
+	text, ok := key.(value.String)
+	if !ok {
+		return
+	}
+	entry := newEntry(text, value.Undefined{At: text.At})
+	old, set := object.Lookup(text.Text)
+	switch defines, known := m.Resolver.DefinesClassFields(field.Span().File.Path); {
+	case !known && set:
+		cause := value.Unknownf(text.At, "whether this field resets the inherited one depends on the compiler; write `declare` before it, or set `target` in tsconfig.json")
+		entry.Value = m.PartOf(old.Value, cause)
+	case known && !defines:
+		return
+	}
+	object.Put(m.Heap, entry)
 }
 
 // initFields gives an instance the fields of one class. The scope is its constructor's, if it has one.

@@ -6,7 +6,7 @@ import (
 )
 
 // Copy returns a deep copy of the arrays and objects in a value, with their places
-// and doubts. Functions and library values are shared.
+// and unknowns. Functions and library values are shared.
 func (m *Machine) Copy(v Value) Value { return copier{m: m, copies: map[Value]Value{}}.copy(v) }
 
 // Plain is Copy as JSON.stringify sees a value: it calls toJSON, and functions become undefined.
@@ -53,7 +53,10 @@ func (c copier) copy(v Value) Value {
 	case *value.Choice:
 		return m.MapOptions(v, c.copy)
 	case *value.Array:
-		items, rest := m.Items(v, v.At)
+		if IsIterator(v) {
+			return m.Heap.NewObject(v.At)
+		}
+		items, rest := m.Slots(v, v.At)
 		array := m.NewList(v.At, nil, rest)
 		copies[v] = array
 		for _, item := range items {
@@ -109,7 +112,7 @@ func countNodes(node *jsontree.Node) int {
 	return count
 }
 
-// FromJSON returns the value of a JSON tree, with its places and doubts.
+// FromJSON returns the value of a JSON tree, with its places and unknowns.
 func (m *Machine) FromJSON(node *jsontree.Node) Value {
 	var rest *value.Unknown
 	if node.Gap != nil {

@@ -63,8 +63,8 @@ func (f *Function) Invoke(c *Call) Value {
 func (m *Machine) invoke(f *Function, c *Call) Value {
 	return m.Enter(&eval.Frame{Code: f.node, Callee: f, At: c.At, This: c.This, Args: c.Args}, func() Value {
 		m.entered[f.node] = true
-		if f.node.Child("async").Exists() && !f.isGenerator() {
-			return m.Async(c.At, func() Value { return m.runBody(f, c) })
+		if f.node.Child("async").Exists() && !f.isGenerator() && !c.isAwaited {
+			return m.Spawn(f, c, func() Value { return m.runBody(f, c) })
 		}
 		return m.runBody(f, c)
 	}, func(cause *value.Unknown) Value {
@@ -92,19 +92,19 @@ func (m *Machine) runBody(f *Function, c *Call) Value {
 		}
 		return m.eval(body, s)
 	}
-	if f.isGenerator() {
-		s.frame.yields = m.Heap.NewArray(c.At)
-	}
 	if f.class != nil && f.class.parent == nil && isConstructor(f.node) {
 		m.initFields(f.class, s)
 	}
 	m.hoist(m.declarations.of(body, true), s)
-	result := m.Body(value.Undefined{At: c.At}, func() { m.execAll(body.FirstNamed(), s) })
+	run := func() Value { return m.Body(value.Undefined{At: c.At}, func() { m.execAll(body.FirstNamed(), s) }) }
+	var result Value
+	if f.isGenerator() {
+		result = m.startGenerator(f, c, s, run)
+	} else {
+		result = run()
+	}
 	if spent := m.Heap.Budget.Spent(); spent != nil {
 		return spent
-	}
-	if f.isGenerator() {
-		return s.frame.yields
 	}
 	return result
 }
@@ -141,26 +141,6 @@ func (m *Machine) bindParameters(function syntax.Node, c *Call, s *scope) {
 			m.bind(pattern, m.orDefault(c.Arg(i), parameter.Field("value"), s), s)
 		}
 	}
-}
-
-// evalYield adds to a generator's values. A generator runs to its end when it is called.
-func (m *Machine) evalYield(n syntax.Node, s *scope) Value {
-	yields := s.frame.yields
-	if yields == nil {
-		return unsupported(n)
-	}
-	var v Value = value.Undefined{At: n.Span()}
-	if argument := n.FirstNamed(); argument.Exists() {
-		v = m.eval(argument, s)
-	}
-	items, rest := []value.Item{{Value: v}}, (*value.Unknown)(nil)
-	if n.Child("*").Exists() {
-		items, rest = m.Items(v, n.Span())
-	}
-	if yields.Append(m.Heap, items...); rest != nil {
-		yields.Open(m.Heap, rest)
-	}
-	return value.Unknownf(n.Span(), "what a generator is sent is not evaluated")
 }
 
 func (m *Machine) properties(f *Function) *value.Object {

@@ -69,7 +69,7 @@ func (m *Machine) execForEach(n syntax.Node, s *scope) {
 			m.declarePattern(left, inner)
 		}
 		if awaits {
-			v = m.Await(v, at)
+			v = m.suspendFor(v, at)
 		}
 		m.bind(left, v, inner)
 		m.Continuable(func() { m.exec(n.Field("body"), inner) })
@@ -77,6 +77,9 @@ func (m *Machine) execForEach(n syntax.Node, s *scope) {
 	m.Each(m.asOneList(m.eval(n.Field("right"), s)), func(subject Value) Value {
 		if n.Field("operator").Kind() == "in" {
 			subject = m.Keys(m.withInherited(subject), at)
+		}
+		if IsIterator(subject) && ContainsAny(n.Field("body").Text(), "break", "return", "continue") {
+			m.mayStopEarly(subject)
 		}
 		if rest := m.forEach(subject, at, visit); rest != nil {
 			m.Repeat(rest, func() { visit(rest) })
@@ -93,8 +96,8 @@ func (m *Machine) forEach(subject Value, at source.Span, visit func(Value)) *val
 	done := 0
 	// An array may change under the loop, as a work list does.
 	array, live := subject.(*value.Array)
-	for ; live && array.Inexact() == nil && done < len(array.Items()) && !m.Stopped(); done++ {
-		visit(array.Items()[done].Value)
+	for ; live && m.Heap.ReadArray(array).Inexact() == nil && done < len(array.Items()) && !m.Stopped(); done++ {
+		visit(filled(array.Items()[done].Value))
 	}
 	if m.Stopped() {
 		return nil

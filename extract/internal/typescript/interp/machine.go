@@ -36,7 +36,7 @@ type Options struct {
 	Methods func(receiver Value, name string) Value
 	// Packages holds the models by package name. Node's modules go without "node:".
 	Packages map[string]Package
-	// Readers names packages of which one thing is known: they change nothing that they are given.
+	// Readers names packages of which one thing is known: they change nothing that they are given, though they may call it.
 	Readers []string
 
 	// Strict makes a use of undefined throw, as it does in JavaScript. Otherwise
@@ -117,6 +117,9 @@ func (m *Machine) Run(at source.Span, run func() Value) Value {
 	var result Value
 	thrown := m.Attempt(func() { result = run() })
 	ended := m.Revive()
+	if m.Frame() == nil {
+		m.Heap.SettleTasks()
+	}
 	switch spent := m.Heap.Budget.Spent(); {
 	case spent != nil:
 		return spent

@@ -26,8 +26,18 @@ func (m *Machine) defineMethod(object *value.Object, n syntax.Node, s *scope, cl
 	method := m.newFunction(Function{node: n, scope: s, home: object, class: class})
 	isGetter := n.Child("get").Exists()
 	text, known := key.(value.String)
-	if !known || !isGetter && !n.Child("set").Exists() {
+	put := func(member Value) {
+		entry := newEntry(text, member)
+		entry.Hidden = entry.Hidden || class != nil // the methods of a class are not enumerable
+		object.Put(m.Heap, entry)
+	}
+	switch isMethod := !isGetter && !n.Child("set").Exists(); {
+	case !known || isMethod && class == nil:
 		m.define(object, key, method, n)
+		return
+	case isMethod:
+		m.hasToJSON = m.hasToJSON || text.Text == toJSONKey
+		put(method)
 		return
 	}
 	pair := accessor{m: m, owner: object}
@@ -40,7 +50,7 @@ func (m *Machine) defineMethod(object *value.Object, n syntax.Node, s *scope, cl
 	} else {
 		pair.set = method
 	}
-	object.Put(m.Heap, newEntry(text, &pair))
+	put(&pair)
 }
 
 // Getter returns a property that calls a function when it is read.
@@ -86,6 +96,9 @@ func (m *Machine) Get(v Value, key value.String) Value {
 	case value.Undefined, value.Null:
 		return m.TypeError(key.At, "%s is read from a value that is null or undefined", strings.TrimPrefix(key.Text, hidden))
 	case *value.Array:
+		if IsIterator(v) {
+			return m.iteratorMember(v, key)
+		}
 		if member := m.arrayMember(v, key); member != nil {
 			return member
 		}
@@ -122,6 +135,7 @@ func (m *Machine) present(choice *value.Choice) Value {
 
 // Own reads a member that an object has itself, and is undefined for one that it would inherit.
 func (m *Machine) Own(object *value.Object, key value.String) Value {
+	object = m.Heap.ReadEntry(object, key.Text)
 	entry, found := object.Lookup(key.Text)
 	absent := cmp.Or[Value](Or(nil, object.Rest()), value.Undefined{At: key.At})
 	switch {
@@ -135,6 +149,7 @@ func (m *Machine) Own(object *value.Object, key value.String) Value {
 
 // getFrom looks for a member in an object and its prototypes.
 func (m *Machine) getFrom(object *value.Object, key value.String, receiver Value) Value {
+	object = m.Heap.ReadEntry(object, key.Text)
 	entry, found := object.Lookup(key.Text)
 	if !found {
 		return m.inherited(object, key, receiver)
@@ -186,9 +201,10 @@ func (m *Machine) arrayMember(array *value.Array, key value.String) Value {
 			return entry.Value
 		}
 	}
-	switch {
-	case !isIndex && key.Text != "length":
+	if !isIndex && key.Text != "length" {
 		return nil
+	}
+	switch array = m.Heap.ReadArray(array); {
 	case array.Inexact() != nil && isIndex:
 		return m.PartOf(array, array.Inexact())
 	case array.Inexact() != nil:
@@ -196,7 +212,7 @@ func (m *Machine) arrayMember(array *value.Array, key value.String) Value {
 	case !isIndex:
 		return value.Number{Float: float64(len(array.Items())), At: key.At}
 	case index < len(array.Items()):
-		return array.Items()[index].Value
+		return filled(array.Items()[index].Value)
 	}
 	return value.Undefined{At: key.At}
 }
@@ -223,6 +239,7 @@ func (m *Machine) Has(v Value, key value.String, own bool) Value {
 			return value.Bool{True: TypeOf(member) != "undefined", At: key.At}
 		})
 	}
+	object = m.Heap.ReadEntry(object, key.Text)
 	entry, found := object.Lookup(key.Text)
 	switch cause := cmp.Or(object.Escaped(), entry.If); {
 	case cause != nil:

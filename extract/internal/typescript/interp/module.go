@@ -170,7 +170,7 @@ func (mod *Module) Variable(m *Machine, name value.String) Value {
 	if cell == nil {
 		return nil
 	}
-	switch v := cell.Get().(type) {
+	switch v := m.Heap.ReadCell(cell).(type) {
 	case nil:
 		return cmp.Or(mod.Failure, value.Unknownf(name.At, "%s is read before its declaration has run", name.Text))
 	case *link:

@@ -132,6 +132,8 @@ type Call struct {
 	// uncertain holds the arguments past Args, and open says why there may be more.
 	uncertain []value.Item
 	open      *value.Unknown
+	// isAwaited is set when the caller waits for the result at once, so that an async callee runs as part of it.
+	isAwaited bool
 }
 
 // Arg returns an argument, which is undefined when it was not given.

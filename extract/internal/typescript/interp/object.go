@@ -14,6 +14,8 @@ import (
 // hidden begins the keys of symbols and private names, which nothing lists.
 const hidden = "\x00"
 
+const protoKey = "__proto__"
+
 // A Symbol is a key that no string equals.
 type Symbol struct {
 	At source.Span
@@ -57,7 +59,12 @@ func (m *Machine) evalObject(n syntax.Node, s *scope) Value {
 		switch part.Kind() {
 		case "pair":
 			name := part.First()
-			m.define(object, m.propertyKey(name, s), m.eval(name.NextNamed(), s), name)
+			key, v := m.propertyKey(name, s), m.eval(name.NextNamed(), s)
+			if text, _ := key.(value.String); text.Text == protoKey && name.Kind() != "computed_property_name" {
+				m.inheritFrom(object, v)
+			} else {
+				m.define(object, key, v, name)
+			}
 		case "shorthand_property_identifier":
 			m.define(object, keyOf(part), m.read(part, s), part)
 		case "spread_element":
@@ -72,6 +79,16 @@ func (m *Machine) evalObject(n syntax.Node, s *scope) Value {
 		m.OnObject(object)
 	}
 	return object
+}
+
+// inheritFrom applies "__proto__: parent" in a literal, which makes no key.
+func (m *Machine) inheritFrom(object *value.Object, parent Value) {
+	switch parent.(type) {
+	case *value.Object, value.Null:
+		object.Tag = parent
+	case *value.Unknown, *value.Choice:
+		object.Open(m.Heap, value.UnknownOf(parent))
+	}
 }
 
 // define adds an entry to an object that is being made.
@@ -155,11 +172,17 @@ func (m *Machine) Entries(v Value) (entries []value.Entry, rest *value.Unknown) 
 		return all.Entries(), all.Rest()
 	case *value.Object:
 		m.Heap.Budget.Work(len(v.Entries()) / 8)
-		return m.ownEntries(v)
+		return m.ownEntries(m.Heap.ReadObject(v))
 	case *value.Array, value.String:
+		if IsIterator(v) {
+			return nil, nil
+		}
 		list := &Call{}
-		list.add(m.Items(v, v.Span()))
+		list.add(m.Slots(v, v.Span()))
 		for i, item := range list.Args {
+			if IsHole(item) {
+				continue
+			}
 			entries = append(entries, value.Entry{Key: value.String{Text: strconv.Itoa(i), At: item.Span()}, Value: item})
 		}
 		if list.Rest != nil {
@@ -237,50 +260,4 @@ func (m *Machine) Keys(v Value, at source.Span) *value.Array {
 		items[i] = value.Item{Value: entry.Key, If: entry.If}
 	}
 	return m.NewList(at, items, rest)
-}
-
-// Items returns what iterating over any value gives, and why there may be more.
-// The caller must not change the slice, and a later write may.
-func (m *Machine) Items(v Value, at source.Span) (items []value.Item, rest *value.Unknown) {
-	switch v := v.(type) {
-	case *value.Array:
-		if cause := v.Escaped(); cause != nil {
-			return nil, cause
-		}
-		m.Heap.Budget.Work(len(v.Items()) / 8)
-		return v.Items(), v.Rest()
-	case *value.Unknown:
-		return nil, v
-	case *value.Choice:
-		all := m.Heap.NewArray(at)
-		m.Each(v, func(option Value) Value {
-			items, rest := m.Items(option, at)
-			if all.Append(m.Heap, items...); rest != nil {
-				all.Open(m.Heap, rest)
-			}
-			return all
-		})
-		return all.Items(), all.Rest()
-	case value.String:
-		if !m.Heap.Budget.Allocate(len(v.Text) * 64) {
-			return nil, m.Heap.Budget.Step(at)
-		}
-		for _, char := range v.Text {
-			items = append(items, value.Item{Value: value.String{Text: string(char), At: v.At}})
-		}
-		return items, nil
-	case Iterable:
-		return v.Items(m)
-	case *value.Object:
-		iterator, ok := m.Get(v, value.String{Text: hidden + "iterator", At: at}).(*Function)
-		if !ok {
-			break
-		}
-		if array, ok := m.Call(at, iterator, v).(*value.Array); ok {
-			return m.Items(array, at)
-		}
-	case value.Undefined, value.Null:
-		return nil, value.UnknownOf(m.TypeError(at, "this is %s, which is not iterable", TypeOf(v)))
-	}
-	return nil, m.PartOf(v, value.Unknownf(at, "iterating over this value is not modelled"))
 }

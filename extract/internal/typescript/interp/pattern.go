@@ -97,6 +97,7 @@ func (m *Machine) restObject(n syntax.Node, from Value, taken []string, cause *v
 
 func (m *Machine) bindArray(pattern syntax.Node, from Value, s *scope) {
 	m.Each(from, func(from Value) Value {
+		m.mayStopEarly(from)
 		list := &Call{M: m, At: pattern.Span()}
 		if list.add(m.Items(from, pattern.Span())); list.Rest != nil {
 			list.Rest = m.PartOf(from, list.Rest)

@@ -3,17 +3,20 @@ package interp
 import (
 	"cmp"
 
+	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 	"audit/internal/source"
 )
 
-// A Promise has always settled: async code runs to its end when it is called.
+// A Promise has always settled: async code is evaluated to its end when it is called. Where
+// that differs from the order in which it really runs, the heap sees a race: see value.Task.
 type Promise struct {
 	At source.Span
-	// Result and Failure are what it is fulfilled and rejected with. One of them may be nil.
-	Result, Failure Value
-	// exits is set when the paths that did not throw have exited.
-	exits bool
+	// Result is what it is fulfilled with, or nil if it never is.
+	Result Value
+
+	failure *eval.Exception
+	task    *value.Task
 }
 
 // Span implements Value.
@@ -22,26 +25,20 @@ func (p *Promise) Span() source.Span { return p.At }
 // Held implements value.Holder.
 func (p *Promise) Held() []Value { return []Value{p.Result} }
 
-// Rejected returns the promise as it is on the paths where it failed.
-func (p *Promise) Rejected() *Promise { return &Promise{At: p.At, Failure: p.Failure, exits: p.exits} }
-
-// Async runs code as the body of an async function.
+// Async runs a library's code as the body of an async function that has settled when it returns.
 func (m *Machine) Async(at source.Span, run func() Value) Value {
 	if m.Ended() {
 		return m.Nothing()
 	}
 	promise := &Promise{At: at}
-	var result Value
-	thrown := m.Attempt(func() { result = m.Await(run(), at) })
-	if !m.Ended() {
-		promise.Result = result
-	}
-	if thrown != nil {
-		promise.Failure = thrown.Value
-		if m.Revive() {
-			promise.At = thrown.At
-			promise.exits = !thrown.Certain
+	promise.failure = m.Postpone(func() {
+		result := run()
+		if result = m.Await(result, at); !m.Ended() {
+			promise.Result = result
 		}
+	})
+	if thrown := promise.failure; thrown != nil && m.Revive() {
+		promise.At = thrown.At
 		if thrown.Certain {
 			m.rejections = append(m.rejections, m.failure(thrown))
 		}
@@ -49,21 +46,53 @@ func (m *Machine) Async(at source.Span, run func() Value) Value {
 	return promise
 }
 
+// Spawn is Async for a call of the project's code, which may be overtaken from its first suspension on.
+func (m *Machine) Spawn(callee Value, c *Call, run func() Value) Value {
+	fn, ours := callee.(*Function)
+	if !ours {
+		return m.Async(c.At, run)
+	}
+	task := &value.Task{Code: fn.node, Lazy: fn.isGenerator()}
+	task.Cause = c.Unknownf("it depends on whether this call has finished, and nothing waits for it here; add an `await`")
+	if task.Lazy {
+		task.Cause = c.Unknownf("it depends on how far this generator has run")
+	}
+	var result Value
+	m.Heap.RunTask(task, func() { result = m.Async(c.At, run) })
+	if promise, ok := result.(*Promise); ok {
+		promise.task = task
+		task.OnStale = func() {
+			promise.Result = m.PartOf(cmp.Or[Value](promise.Result, task.Cause), task.Cause)
+			m.skip(fn.node, fn.scope, task.Cause)
+		}
+	}
+	return result
+}
+
+// suspendFor evaluates an await.
+func (m *Machine) suspendFor(v Value, at source.Span) Value {
+	m.Heap.Suspend()
+	return m.Await(v, at)
+}
+
 // Await returns what a promise is fulfilled with, or throws its failure. Other values stay as they are.
 func (m *Machine) Await(v Value, at source.Span) Value {
 	return m.Each(v, func(v Value) Value {
 		promise, ok := v.(*Promise)
-		switch {
-		case !ok:
+		if !ok {
 			return v
-		case promise.exits:
-			m.When(m.Nothing(), func() { m.Throw(promise.At, promise.Failure) })
+		}
+		if promise.task != nil && promise.task.WasSuspended() {
+			m.Heap.Suspend()
+			m.Heap.JoinTask(promise.task)
+		}
+		if thrown := promise.failure; thrown != nil && thrown.Certain {
+			return m.Throw(thrown.At, thrown.Value)
+		} else if thrown != nil {
+			m.MayRethrow(thrown, cmp.Or(value.UnknownOf(thrown.Value), value.Unknownf(at, "whether this promise is rejected is not known")))
+		}
+		if promise.Result == nil {
 			return m.Exit()
-		case promise.Result == nil:
-			return m.Throw(promise.At, promise.Failure)
-		case promise.Failure != nil:
-			cause := cmp.Or(value.UnknownOf(promise.Failure), value.Unknownf(at, "whether this promise is rejected is not known"))
-			m.When(cause, func() { m.Throw(at, promise.Failure) })
 		}
 		return promise.Result
 	})

@@ -90,7 +90,7 @@ func (m *Machine) read(name syntax.Node, s *scope) Value {
 	if cell == nil {
 		return m.global(name, s)
 	}
-	switch v := cell.Get().(type) {
+	switch v := m.Heap.ReadCell(cell).(type) {
 	case nil:
 		if failure := s.frame.module.Failure; failure != nil {
 			return failure

@@ -86,6 +86,9 @@ func (m *Machine) setProperty(object *value.Object, key value.String, v Value) {
 			return
 		}
 	}
+	if _, bare := object.Tag.(value.Null); key.Text == protoKey && !bare {
+		m.Escape(object, value.Unknownf(key.At, "this sets its prototype, and makes no key"))
+	}
 	if base, ok := m.bases[object].(Setter); ok {
 		base.SetMember(m, key, v)
 	}
@@ -108,7 +111,7 @@ func (m *Machine) setElement(array *value.Array, key value.String, v Value) {
 	case isIndex && index < count:
 		array.SetItem(m.Heap, index, v)
 	case isIndex && m.Heap.Budget.Allocate((index-count)*64):
-		array.Append(m.Heap, slices.Repeat([]value.Item{{Value: value.Undefined{}}}, index-count)...)
+		array.Append(m.Heap, slices.Repeat([]value.Item{{Value: value.Undefined{Hole: true}}}, index-count)...)
 		array.Append(m.Heap, value.Item{Value: v})
 	case key.Text == "length" && isNumber && length.Float > 0 && length.Float <= float64(count):
 		array.Replace(m.Heap, slices.Clone(array.Items()[:int(length.Float)]))

@@ -56,43 +56,29 @@ func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) 
 			return result
 		}
 	}
-	if isLogging(node, name) || m.callAnyOf(callee, c, node) {
+	trust := trustIn(node)
+	if trust == logs || m.callAnyOf(callee, c, node) {
 		return callee
 	}
-	if m.readers[callee] {
-		m.MayThrow(callee)
+	switch work, isWork := c.Arg(max(len(c.Args)-1, 0)).(*Function); {
+	case trust == traces && isWork:
+		return m.Call(c.At, work, nil, callee)
+	case trust == chains && isWork:
+		m.chainUnknown(name, callee, c)
 		return callee
-	}
-	switch name {
-	case "then", "finally":
-		if callback, ok := c.Arg(0).(*Function); ok {
-			m.Async(c.At, func() Value { return m.Call(c.At, callback, nil, callee) })
-		}
-		return callee
-	case "catch":
-		return callee
-	case "startActiveSpan", "startSpan": // tracing runs the work once, and hands on its result
-		if work, ok := c.Arg(max(len(c.Args)-1, 0)).(*Function); ok {
-			return m.Call(c.At, work, nil, callee)
-		}
-	case "includes", "has", "indexOf", "join", "test", "json", "send", "write", "end", "stringify", "inspect":
-		return callee
-	case "bind":
+	case trust == binds && len(c.Args) == 1 && !isPrimitive(c.Args[0]) && value.UnknownOf(c.Args[0]) == nil:
 		// Binding changes nothing. What the call of the result may change is told then.
-		if len(c.Args) == 1 && !isPrimitive(c.Args[0]) && value.UnknownOf(c.Args[0]) == nil {
-			return Func(func(later *Call) Value { return m.Apply(callee, later.After(c.With(c.Args[0], nil, nil))) })
+		return Func(func(later *Call) Value { return m.Apply(callee, later.After(c.With(c.Args[0], nil, nil))) })
+	}
+	if !m.readers[callee] {
+		cause := c.Unknownf("it is handed to %s, which may change it and is not known: %s", name, rootReason(callee))
+		if this, unknown := c.This.(*value.Unknown); !unknown && m.Base(c.This) == c.This || m.parts[this] != nil && m.mayChangeReceiver(name) {
+			m.Escape(c.This, cause)
 		}
-	case "concat":
-		args, _ := c.All(0)
-		return m.PartOf(m.NewList(c.At, args, nil), callee)
+		m.escapeArguments(c, cause)
 	}
-	cause := c.Unknownf("it is handed to %s, which may change it and is not known: %s", name, rootReason(callee))
-	if _, unknown := c.This.(*value.Unknown); !unknown && m.Base(c.This) == c.This || isMutator(name) {
-		m.Escape(c.This, cause)
-	}
-	m.escapeArguments(c, cause)
 	for _, arg := range c.Args {
-		if isListener(name) {
+		if trust == listens {
 			m.Later(arg, callee)
 		} else if callback, ok := arg.(*Function); ok {
 			m.callBack(callback, callee)
@@ -100,6 +86,21 @@ func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) 
 	}
 	m.MayThrow(callee)
 	return callee
+}
+
+// chainUnknown runs the callbacks that are given to then, catch or finally of an unknown promise.
+func (m *Machine) chainUnknown(method string, promise *value.Unknown, c *Call) {
+	for i, callback := range c.Args {
+		var condition *value.Unknown
+		if method == "catch" || i > 0 {
+			condition = promise
+		}
+		if _, ours := callback.(*Function); ours {
+			m.When(condition, func() {
+				m.Spawn(callback, c, func() Value { m.Heap.Suspend(); return m.Call(c.At, callback, nil, promise) })
+			})
+		}
+	}
 }
 
 // callBack runs a function as unknown code might: with any arguments, any number of times.
@@ -119,19 +120,27 @@ func (m *Machine) UnknownCall(fn *Function, cause *value.Unknown) *Call {
 	return &Call{M: m, At: fn.Span(), This: cause, Rest: cause, open: cause}
 }
 
-func isLogging(callee syntax.Node, name string) bool {
-	if slices.Contains([]string{"log", "debug", "info", "warn", "warning", "error", "trace", "fatal", "verbose", "logger"}, name) {
+// mayChangeReceiver reports whether a method with some name may change the value that it is called on.
+func (m *Machine) mayChangeReceiver(name string) bool {
+	switch name {
+	case "push", "pop", "shift", "unshift", "splice", "fill", "sort", "reverse", "copyWithin", "set", "add", "delete", "clear":
 		return true
 	}
-	owner := strings.ToLower(calleeName(callee.Field("object")))
-	return owner == "log" || owner == "console" || strings.HasSuffix(owner, "logger")
+	m.Heap.Budget.Work(len(m.functions) / 64)
+	return slices.ContainsFunc(m.functions, func(f *Function) bool {
+		return f.home != nil && f.node.Field("name").Text() == name && changesThis(f.node)
+	})
 }
 
-func isMutator(name string) bool {
-	return slices.Contains([]string{"push", "pop", "shift", "unshift", "splice", "fill", "set", "add", "delete", "clear"}, name)
-}
-
-// isListener reports whether a method keeps its callback for an event or a request.
-func isListener(name string) bool {
-	return slices.Contains([]string{"on", "once", "addListener", "addEventListener", "get", "post", "put", "delete", "all", "use"}, name)
+// changesThis reports whether a method assigns to a member of "this", or adds to or removes from one.
+func changesThis(method syntax.Node) (changes bool) {
+	method.Walk(func(n syntax.Node) bool {
+		target := assigned(n)
+		if n.Kind() == "call_expression" && slices.Contains([]string{"push", "unshift", "splice", "set", "add", "delete"}, calleeName(n.First())) {
+			target = n.First().Field("object")
+		}
+		changes = changes || strings.HasPrefix(target.Text(), "this.")
+		return !changes
+	})
+	return changes
 }

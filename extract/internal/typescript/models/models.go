@@ -15,6 +15,13 @@ import (
 // virtualRoot is where code believes the project to lie, so that results do not depend on the checkout.
 const virtualRoot = "/project"
 
+// readers are the packages that are taken to change nothing that they are given. docs/typescript.md lists them.
+var readers = []string{
+	"ajv", "ajv-formats", "jsonschema", "@cfworker/json-schema", "assert", "yaml", "js-yaml",
+	"debug", "pino", "winston", "chalk",
+	"http", "https", "express", "fastify", "hono", "koa",
+}
+
 // packages returns the library models for one machine, by package name.
 func packages(host node.Host) map[string]interp.Package {
 	all := map[string]interp.Package{}
@@ -34,6 +41,6 @@ func NewMachine(files *source.Set, host node.Host) (*interp.Machine, *builtin.Li
 		Globals:  library.Global,
 		Methods:  builtin.Method,
 		Packages: packages(host),
-		Readers:  []string{"ajv", "ajv-formats", "jsonschema", "@cfworker/json-schema", "assert", "debug", "pino", "winston", "chalk", "yaml", "js-yaml"},
+		Readers:  readers,
 	}), library
 }

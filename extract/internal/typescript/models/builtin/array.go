@@ -26,7 +26,7 @@ func arrayClass() value.Value {
 		}
 		return c.Array(c.Args...)
 	})
-	isArray := func(v value.Value) bool { _, ok := v.(*value.Array); return ok }
+	isArray := func(v value.Value) bool { _, ok := v.(*value.Array); return ok && !interp.IsIterator(v) }
 	return &interp.Namespace{Name: "Array", Call: create, New: create, HasInstance: isArray, Members: members{
 		"isArray":   interp.Pure(func(c *call) value.Value { return c.Bool(isArray(c.Arg(0))) }),
 		"of":        interp.Func(func(c *call) value.Value { items, rest := c.All(0); return c.M.NewList(c.At, items, rest) }),
@@ -44,7 +44,7 @@ func blankArray(c *call, length value.Value) value.Value {
 	if !c.M.Heap.Budget.Allocate(count * 64) {
 		return c.M.Heap.Budget.Step(c.At)
 	}
-	return c.Array(slices.Repeat([]value.Value{c.Undefined()}, count)...)
+	return c.Array(slices.Repeat([]value.Value{value.Undefined{At: c.At, Hole: true}}, count)...)
 }
 
 func arrayFrom(c *call) value.Value {
@@ -79,9 +79,25 @@ func arrayMethod(name string) value.Value {
 		if !ok {
 			return unmodelled(c)
 		}
-		items, rest := c.M.Items(array, c.At)
-		return method(list{call: c, array: array, items: slices.Clone(items), rest: rest, inexact: array.Inexact()})
+		read := c.M.Items
+		if skipsHoles(name) {
+			read = c.M.Slots
+		}
+		inexact := array.Inexact()
+		items, rest := read(array, c.At)
+		if interp.IsIterator(array) {
+			array = c.M.NewList(c.At, slices.Clone(items), rest)
+		}
+		return method(list{call: c, array: array, items: slices.Clone(items), rest: rest, inexact: cmp.Or(inexact, rest)})
 	})
+}
+
+func skipsHoles(method string) bool {
+	switch method {
+	case "forEach", "map", "flatMap", "filter", "some", "every", "reduce", "reduceRight", "flat", "slice", "concat":
+		return true
+	}
+	return false
 }
 
 func push(c *call) value.Value {
@@ -96,7 +112,7 @@ func push(c *call) value.Value {
 	if array.Append(c.M.Heap, items...); rest != nil {
 		array.Open(c.M.Heap, rest)
 	}
-	return c.Get(array, "length")
+	return cmp.Or[value.Value](interp.Or(nil, array.Inexact()), c.Number(float64(len(array.Items()))))
 }
 
 func (l list) result(items []value.Item) *value.Array { return l.M.NewList(l.At, items, l.rest) }
@@ -142,8 +158,10 @@ func readingMethod(name string) func(list) value.Value {
 		return list.includes
 	case "indexOf", "lastIndexOf":
 		return func(l list) value.Value { return l.indexOf(name == "lastIndexOf") }
-	case "values", "toArray":
+	case "toArray":
 		return func(l list) value.Value { return l.result(l.items) }
+	case "values":
+		return func(l list) value.Value { return l.M.AsIterator(l.result(l.items)) }
 	case "keys", "entries":
 		return func(l list) value.Value {
 			for i, item := range l.items {
@@ -151,7 +169,7 @@ func readingMethod(name string) func(list) value.Value {
 					l.items[i].Value = l.Array(l.index(i), item.Value)
 				}
 			}
-			return l.result(l.items)
+			return l.M.AsIterator(l.result(l.items))
 		}
 	}
 	return nil
@@ -165,12 +183,12 @@ func (l list) index(i int) value.Value {
 }
 
 func (l list) slice() value.Value {
-	start, startDoubt := position(l.call, 0, 0, len(l.items))
-	end, endDoubt := position(l.call, 1, len(l.items), len(l.items))
+	start, unknownStart := position(l.call, 0, 0, len(l.items))
+	end, unknownEnd := position(l.call, 1, len(l.items), len(l.items))
 	if !l.Has(0) && !l.Has(1) {
 		return l.result(l.items)
 	}
-	if cause := cmp.Or(startDoubt, endDoubt, l.inexact); cause != nil {
+	if cause := cmp.Or(unknownStart, unknownEnd, l.inexact); cause != nil {
 		// Any of the items may be in the part, as on one page of a list.
 		for i := range l.items {
 			l.items[i].If = cmp.Or(l.items[i].If, cause)
@@ -217,8 +235,12 @@ func (l list) flat() value.Value {
 		return l.unknownPart(cause)
 	}
 	result := l.result(nil)
-	flatten(l.call, result, l.items, depth)
+	flatten(l.call, result, withoutHoles(l.items), depth)
 	return result
+}
+
+func withoutHoles(items []value.Item) []value.Item {
+	return slices.DeleteFunc(items, func(item value.Item) bool { return interp.IsHole(item.Value) })
 }
 
 // flatten appends items, and in place of those that are arrays their content.
@@ -253,7 +275,7 @@ func flatten(c *call, into *value.Array, items []value.Item, depth int) {
 func mayBeArray(v value.Value) bool {
 	switch v.(type) {
 	case *value.Array, *value.Unknown:
-		return true
+		return !interp.IsIterator(v)
 	}
 	return false
 }

@@ -19,7 +19,7 @@ func callbackMethod(name string) func(list) value.Value {
 	case "flatMap":
 		return func(l list) value.Value {
 			result := l.result(nil)
-			flatten(l.call, result, l.mapped(), 1)
+			flatten(l.call, result, withoutHoles(l.mapped()), 1)
 			return result
 		}
 	case "filter":
@@ -67,7 +67,9 @@ func (l list) mapped() []value.Item {
 			}
 			item = now[i]
 		}
-		if v := l.when(item.If, func() value.Value { return l.callback(i, item.Value) }); v != nil {
+		if interp.IsHole(item.Value) {
+			results = append(results, item)
+		} else if v := l.when(item.If, func() value.Value { return l.callback(i, item.Value) }); v != nil {
 			results = append(results, value.Item{Value: v, If: item.If})
 		}
 	}
@@ -78,6 +80,9 @@ func (l list) mapped() []value.Item {
 func (l list) filter() value.Value {
 	var results []value.Item
 	for i, item := range l.items {
+		if interp.IsHole(item.Value) {
+			continue
+		}
 		kept := value.Item{If: item.If}
 		l.M.When(item.If, func() {
 			l.M.Each(item.Value, func(option value.Value) value.Value {
@@ -104,6 +109,7 @@ func (l list) reduce(fromEnd bool) value.Value {
 	for i := range order {
 		order[i] = i
 	}
+	order = slices.DeleteFunc(order, func(i int) bool { return interp.IsHole(l.items[i].Value) })
 	if fromEnd {
 		slices.Reverse(order)
 	}

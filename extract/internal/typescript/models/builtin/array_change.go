@@ -90,18 +90,18 @@ func (l list) take(last bool) value.Value {
 }
 
 func (l list) splice() value.Value {
-	start, startDoubt := position(l.call, 0, 0, len(l.items))
-	count, countDoubt := integer(l.call, 1, 0)
+	start, unknownStart := position(l.call, 0, 0, len(l.items))
+	count, unknownCount := integer(l.call, 1, 0)
 	if len(l.Args) == 1 {
 		count = len(l.items)
 	}
 	added, rest := l.All(2)
-	if cause := cmp.Or(startDoubt, countDoubt, l.inexact, rest); cause != nil {
+	if cause := cmp.Or(unknownStart, unknownCount, l.inexact, rest); cause != nil {
 		l.items, l.inexact = append(l.items, added...), cause
 		if rest != nil {
 			l.array.Open(l.M.Heap, rest)
 		}
-		if count <= 0 && countDoubt == nil {
+		if count <= 0 && unknownCount == nil {
 			l.store(l.items)
 			return l.Array()
 		}

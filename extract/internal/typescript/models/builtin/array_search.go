@@ -45,12 +45,15 @@ func (l list) indexOf(fromEnd bool) value.Value {
 const maxCandidates = 12
 
 // candidates returns the indexes at which a search may stop, whether it surely
-// stops at one, and the first doubt on the way.
+// stops at one, and the first unknown on the way.
 func (l list) candidates(fromEnd, stopOn bool, test func(i int) value.Value) (indexes []int, sure bool, cause *value.Unknown) {
 	for n := range l.items {
 		i := n
 		if fromEnd {
 			i = len(l.items) - 1 - n
+		}
+		if interp.IsHole(l.items[i].Value) {
+			continue
 		}
 		outcome := l.when(cmp.Or(cause, l.items[i].If), func() value.Value { return test(i) })
 		if outcome == nil {

@@ -83,10 +83,14 @@ func (s *Collection) put(c *call, key, v value.Value, condition *value.Unknown) 
 
 func (s *Collection) has(c *call) value.Value {
 	return s.withKey(c, c.Arg(0), func(code string, _ value.Value) value.Value {
-		entry, found := s.store.Lookup(code)
-		cause := cmp.Or(s.store.Escaped(), entry.If)
+		store := s.heap.ReadEntry(s.store, code)
+		entry, found := store.Lookup(code)
+		cause := cmp.Or(store.Escaped(), entry.If)
+		if store != s.store {
+			cause = cmp.Or(cause, store.Rest())
+		}
 		if !found {
-			cause = s.store.Rest()
+			cause = store.Rest()
 		}
 		if cause != nil {
 			return cause
@@ -119,14 +123,15 @@ func (s *Collection) remove(c *call) value.Value {
 }
 
 func (s *Collection) list(pick func(key, v value.Value) value.Value) ([]value.Item, *value.Unknown) {
-	if cause := s.store.Escaped(); cause != nil {
+	store := s.heap.ReadObject(s.store)
+	if cause := store.Escaped(); cause != nil {
 		return nil, cause
 	}
-	items := make([]value.Item, len(s.store.Entries()))
-	for i, entry := range s.store.Entries() {
+	items := make([]value.Item, len(store.Entries()))
+	for i, entry := range store.Entries() {
 		items[i] = value.Item{Value: pick(s.heap.KeyValue(entry.Key), entry.Value), If: entry.If}
 	}
-	return items, s.store.Rest()
+	return items, store.Rest()
 }
 
 // Values returns the members of a set or the values of a map, and why there may be more.
@@ -185,17 +190,17 @@ func (s *Collection) walk(m *interp.Machine, visit func(key, v value.Value)) (re
 			}
 		}
 	}
-	return s.store.Rest()
+	return s.heap.ReadObject(s.store).Rest()
 }
 
 // Member implements interp.Getter.
 func (s *Collection) Member(m *interp.Machine, key value.String) value.Value {
 	lister := func(list func() ([]value.Item, *value.Unknown)) value.Value {
-		return interp.Func(func(c *call) value.Value { items, rest := list(); return m.NewList(c.At, items, rest) })
+		return interp.Func(func(c *call) value.Value { items, rest := list(); return m.AsIterator(m.NewList(c.At, items, rest)) })
 	}
 	switch key.Text {
 	case "size":
-		return cmp.Or[value.Value](interp.Or(nil, s.store.Inexact()), value.Number{Float: float64(len(s.store.Entries())), At: key.At})
+		return cmp.Or[value.Value](interp.Or(nil, s.heap.ReadObject(s.store).Inexact()), value.Number{Float: float64(len(s.store.Entries())), At: key.At})
 	case "add", "set":
 		return interp.Func(func(c *call) value.Value { return s.put(c, c.Arg(0), c.Arg(1), nil) })
 	case "has":

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"cmp"
 	"slices"
 
 	"audit/extract/internal/eval/value"
@@ -89,39 +88,45 @@ func settleAll(c *call) value.Value {
 func promiseMethod(name string) value.Value {
 	switch name {
 	case "then":
-		return Async(func(c *call) value.Value { return settle(c, c.Arg(0), c.Arg(1)) })
+		return interp.Func(func(c *call) value.Value { return chain(c, c.Arg(0), c.Arg(1)) })
 	case "catch":
-		return Async(func(c *call) value.Value { return settle(c, c.Undefined(), c.Arg(0)) })
+		return interp.Func(func(c *call) value.Value { return chain(c, c.Undefined(), c.Arg(0)) })
 	case "finally":
-		return Async(func(c *call) value.Value {
-			c.M.Call(c.At, c.Arg(0), nil)
-			return c.This
+		return interp.Func(func(c *call) value.Value {
+			return c.M.Spawn(c.Arg(0), c, func() (result value.Value) {
+				c.M.Heap.Suspend()
+				c.M.Scope(func() {
+					c.M.Defer(func() { c.M.Await(c.M.Call(c.At, c.Arg(0), nil), c.At) })
+					result = c.M.Await(c.This, c.At)
+				})
+				return result
+			})
 		})
 	}
 	return nil
 }
 
-func settle(c *call, onResult, onFailure value.Value) value.Value {
-	promise, ok := c.This.(*interp.Promise)
-	if !ok {
-		return unmodelled(c)
+// chain evaluates "then", either of whose callbacks may be missing.
+func chain(c *call, onResult, onFailure value.Value) value.Value {
+	m := c.M
+	callback := onResult
+	if interp.IsNullish(callback) {
+		callback = onFailure
 	}
-	side := func(failed int) value.Value {
-		switch {
-		case failed == 0 && interp.IsNullish(onResult):
-			return promise.Result
-		case failed == 0:
-			return c.M.Call(c.At, onResult, nil, promise.Result)
-		case interp.IsNullish(onFailure):
-			return c.M.Await(promise.Rejected(), c.At)
-		}
-		return c.M.Call(c.At, onFailure, nil, promise.Failure)
-	}
-	switch {
-	case promise.Failure == nil:
-		return side(0)
-	case promise.Result == nil:
-		return side(1)
-	}
-	return c.M.Fork(cmp.Or(value.UnknownOf(promise.Failure), c.Unknownf("whether this promise is rejected is not known")), 2, side)
+	return m.Spawn(callback, c, func() value.Value {
+		m.Heap.Suspend()
+		return m.Body(c.Undefined(), func() {
+			var result value.Value
+			await := func() { result = m.Await(c.This, c.At) }
+			if interp.IsNullish(onFailure) {
+				await()
+			} else {
+				m.Try(await, func(thrown value.Value) { m.Return(m.Call(c.At, onFailure, nil, thrown)) })
+			}
+			if !interp.IsNullish(onResult) {
+				result = m.Call(c.At, onResult, nil, result)
+			}
+			m.Return(result)
+		})
+	})
 }

@@ -130,9 +130,9 @@ func textArgument(c *call, i int) (string, *value.Unknown) {
 }
 
 func pad(c *call, text string, atStart bool) value.Value {
-	width, widthDoubt := integer(c, 0, 0)
-	filler, fillerDoubt := textArgument(c, 1)
-	if cause := cmp.Or(widthDoubt, fillerDoubt); cause != nil {
+	width, unknownWidth := integer(c, 0, 0)
+	filler, unknownFiller := textArgument(c, 1)
+	if cause := cmp.Or(unknownWidth, unknownFiller); cause != nil {
 		return cause
 	}
 	if !c.Has(1) {
@@ -157,9 +157,9 @@ func textPart(name string) textMethod {
 	}
 	return func(c *call, text string) value.Value {
 		length := interp.Length(text)
-		start, startDoubt := integer(c, 0, 0)
-		end, endDoubt := integer(c, 1, length)
-		if cause := cmp.Or(startDoubt, endDoubt); cause != nil {
+		start, unknownStart := integer(c, 0, 0)
+		end, unknownEnd := integer(c, 1, length)
+		if cause := cmp.Or(unknownStart, unknownEnd); cause != nil {
 			return cause
 		}
 		switch name {
@@ -206,7 +206,7 @@ func textSearch(name string) textMethod {
 	case "match":
 		return match
 	case "matchAll":
-		return matchAll
+		return func(c *call, text string) value.Value { return c.M.AsIterator(matchAll(c, text)) }
 	case "includes":
 		search = func(c *call, text, part string) value.Value { return c.Bool(strings.Contains(text, part)) }
 	case "startsWith":
