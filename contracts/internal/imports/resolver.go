@@ -85,8 +85,8 @@ func (r *Resolver) Resolve(i Import, roots []string) (string, bool) {
 	specifier, _, _ := strings.Cut(i.Path, "?")
 	stem := strings.TrimSuffix(specifier, ".js")
 	for _, candidate := range []string{specifier, stem + ".d.ts", stem + "/index.d.ts"} {
-		if file, ok := r.typescript.Resolve(from, candidate); ok {
-			return file, true
+		if found := r.typescript.Resolve(from, candidate, i.Module.Kind); found.Path != "" {
+			return found.Path, true
 		}
 	}
 	return "", false

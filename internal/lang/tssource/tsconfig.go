@@ -36,6 +36,15 @@ func (c *tsconfig) pathOf(setting *jsontree.Node) string {
 	return c.join(path.Dir(setting.At.File.Path), setting.Text)
 }
 
+// pathsOf returns a list such as "include" as globs from the project's root.
+func (c *tsconfig) pathsOf(key string) []string {
+	var paths []string
+	for _, item := range c.setting(key).Elements() {
+		paths = append(paths, c.pathOf(item))
+	}
+	return paths
+}
+
 func (c *tsconfig) join(base, name string) string {
 	if rest, ok := strings.CutPrefix(name, "${configDir}"); ok {
 		return path.Join(c.dir, rest)
@@ -50,7 +59,7 @@ func (r *Resolver) configOf(dir string) *tsconfig {
 	config := r.configs[dir]
 	if config == nil {
 		config = &tsconfig{}
-		if name, ok := r.nearest(dir, "tsconfig.json", "jsconfig.json"); ok {
+		if name := r.nearest(dir, "tsconfig.json", "jsconfig.json"); name != "" {
 			config = r.readConfig(name)
 			// A config that only lists others beside it leaves the settings to them.
 			for _, reference := range config.setting("references").Elements() {
@@ -76,42 +85,39 @@ func (r *Resolver) addLayers(config *tsconfig, name string) {
 		return
 	}
 	config.layers = append(config.layers, layer)
-	for _, parent := range slices.Backward(spellings(layer.Get("extends"), "")) {
+	for _, parent := range slices.Backward(texts(layer.Get("extends"))) {
 		target := path.Join(path.Dir(name), parent)
-		if folder, subpath, ok := r.packageOf(parent); ok {
-			target = path.Join(folder, subpath)
+		if !IsRelative(parent) {
+			packageName, subpath := splitSpecifier(parent)
+			dir := r.link(path.Dir(name), packageName).dir
+			if dir == "" {
+				continue
+			}
+			exported, star := bestPattern(r.manifest(dir).Get("exports"), subpath)
+			target = path.Join(dir, cmp.Or(strings.ReplaceAll(exported.Str(), "*", star), subpath))
 		}
-		if file, ok := r.firstOf(target, []string{"", ".json", "/tsconfig.json"}); ok {
-			r.addLayers(config, file)
-		}
+		r.addLayers(config, r.firstOf(target, "", ".json", "/tsconfig.json"))
 	}
 }
 
-func (r *Resolver) aliased(dir, specifier string) (string, bool) {
-	config := r.configOf(dir)
+// aliased returns the file that "paths" or "baseUrl" give a bare specifier, or "".
+// An alias is explicit if it is no catch-all.
+func (r *Resolver) aliased(q request, specifier string) (file string, isExplicit bool) {
+	config := r.configOf(path.Dir(q.from))
 	base, paths := config.pathOf(config.option("baseUrl")), config.option("paths")
-	for _, target := range spellings(bestPattern(paths, specifier)) {
-		if file, ok := r.fileOrFolder(config.join(cmp.Or(base, path.Dir(paths.At.File.Path)), target)); ok {
-			return file, true
+	patterns, star := bestPattern(paths, specifier)
+	var targets []string
+	for _, pattern := range texts(patterns) {
+		targets = append(targets, config.join(cmp.Or(base, path.Dir(paths.At.File.Path)), strings.Replace(pattern, "*", star, 1)))
+	}
+	if patterns == nil && base != "" {
+		targets = []string{path.Join(base, specifier)}
+	}
+	for _, target := range targets {
+		// A file that imports its own name wraps the package of that name.
+		if file := cmp.Or(r.fileOrFolder(q, target).Path, r.compiledFrom(target)); file != "" && file != q.from {
+			return file, patterns != nil && star != specifier
 		}
 	}
-	if base == "" {
-		return "", false
-	}
-	return r.fileOrFolder(path.Join(base, specifier))
-}
-
-// sourceOf returns the file that the compiler would build a missing one from.
-func (r *Resolver) sourceOf(target string) (string, bool) {
-	name, ok := r.nearest(path.Dir(target), "tsconfig.json")
-	if !ok {
-		return "", false
-	}
-	options, dir := r.json(name).Get("compilerOptions"), path.Dir(name)
-	out := options.Get("outDir").Str()
-	inside, isBuilt := strings.CutPrefix(target, path.Join(dir, out)+"/")
-	if out == "" || !isBuilt {
-		return "", false
-	}
-	return r.fileOrFolder(path.Join(dir, cmp.Or(options.Get("rootDir").Str(), "src"), inside))
+	return "", false
 }

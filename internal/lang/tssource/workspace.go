@@ -2,93 +2,166 @@ package tssource
 
 import (
 	"cmp"
+	"fmt"
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"audit/internal/jsontree"
+	"audit/internal/source"
 )
 
-func (r *Resolver) findPackages() map[string]string {
-	folders := map[string]string{}
+func (r *Resolver) findPackages() map[string][]string {
+	folders := map[string][]string{}
 	paths, _ := r.files.Paths() // whoever listed the importing file has reported any error
 	for _, file := range paths {
 		if path.Base(file) != "package.json" {
 			continue
 		}
-		// Of two packages with one name, the deeper is more likely a fixture or a copy.
-		name, dir := r.json(file).Get("name").Str(), path.Dir(file)
-		if old, taken := folders[name]; name != "" && (!taken || strings.Count(dir, "/") < strings.Count(old, "/")) {
-			folders[name] = dir
+		if name := r.json(file).Get("name").Str(); name != "" {
+			folders[name] = append(folders[name], path.Dir(file))
 		}
+	}
+	for _, dirs := range folders {
+		slices.SortStableFunc(dirs, func(a, b string) int { return len(upward(a)) - len(upward(b)) })
 	}
 	return folders
 }
 
-// packageOf splits a specifier into the folder of a workspace package and a subpath such as "./tools".
-func (r *Resolver) packageOf(specifier string) (dir, subpath string, ok bool) {
-	parts := strings.Split(specifier, "/")
-	length := 1
-	if strings.HasPrefix(specifier, "@") {
-		length = min(2, len(parts))
-	}
-	name := strings.Join(parts[:length], "/")
-	dir, ok = r.packages()[name]
-	return dir, "." + specifier[len(name):], ok
+// A link is what a package manager would put in node_modules under a name.
+type link struct {
+	// dir is a folder of the project, and empty for a package from a registry.
+	dir        string
+	isDeclared bool
+	ambiguity  string
 }
 
-func (r *Resolver) workspace(specifier string) (string, bool) {
-	dir, subpath, ok := r.packageOf(specifier)
-	if !ok {
-		return "", false
+// link finds the package that code in a folder gets by a name.
+func (r *Resolver) link(from, name string) link {
+	if own := path.Dir(r.nearest(from, "package.json")); r.isSelf(own, name) {
+		return link{dir: own, isDeclared: true}
 	}
-	manifest := r.json(path.Join(dir, "package.json"))
-	targets := spellings(bestPattern(manifest.Get("exports"), subpath))
-	if subpath == "." {
-		if exports := manifest.Get("exports"); len(exports.Fields()) == 0 || !strings.HasPrefix(exports.Members[0].Key, ".") {
-			targets = spellings(exports, "")
+	wanted, owner := r.Dependency(from, name)
+	protocol, rest, hasProtocol := strings.Cut(wanted, ":")
+	switch {
+	case protocol == "file", protocol == "link", protocol == "portal", protocol == "workspace" && IsRelative(rest):
+		return link{dir: path.Join(owner, rest), isDeclared: true}
+	case IsRelative(wanted):
+		return link{dir: path.Join(owner, wanted), isDeclared: true}
+	case protocol == "workspace" && strings.LastIndex(rest, "@") > 0:
+		name = rest[:strings.LastIndex(rest, "@")]
+	case hasProtocol && protocol != "workspace" && protocol != "catalog":
+		return link{isDeclared: true}
+	}
+	found := link{isDeclared: wanted != ""}
+	dirs := r.packages()[name]
+	root, members := r.workspaceMembers(from, dirs)
+	switch {
+	case wanted != "" && protocol != "workspace":
+		// A version is met by a member of the workspace, or else from the registry.
+		if len(members) > 0 && allows(wanted, r.manifest(members[0]).Get("version").Str()) {
+			found.dir = members[0]
 		}
-		targets = append(targets, manifest.Get("module").Str(), manifest.Get("main").Str(), "index", "src/index")
-	} else {
-		targets = append(targets, subpath, path.Join("src", subpath))
-	}
-	return r.firstBuilt(dir, targets)
-}
-
-func (r *Resolver) packageImport(dir, specifier string) (string, bool) {
-	manifest, ok := r.nearest(dir, "package.json")
-	if !ok {
-		return "", false
-	}
-	return r.firstBuilt(path.Dir(manifest), spellings(bestPattern(r.json(manifest).Get("imports"), specifier)))
-}
-
-func (r *Resolver) firstBuilt(dir string, targets []string) (string, bool) {
-	for _, target := range targets {
-		if file, ok := r.built(dir, target); ok {
-			return file, true
+		if found.dir != "" && r.installsFromRegistry(root) {
+			found.ambiguity = fmt.Sprintf("pnpm may install %s from the registry, and not link %s; depend on it with `workspace:`", name, found.dir)
 		}
-	}
-	return "", false
-}
-
-// built finds the source of a package's entry point, which usually names a build that a checkout lacks.
-func (r *Resolver) built(dir, target string) (string, bool) {
-	if target == "" || strings.Contains(path.Base(target), ".d.") {
-		return "", false
-	}
-	target = path.Clean(target)
-	sourceDir := cmp.Or(r.json(path.Join(dir, "tsconfig.json")).Get("compilerOptions", "rootDir").Str(), "src")
-	candidates := []string{target}
-	for rest, more := target, true; more; {
-		if _, rest, more = strings.Cut(rest, "/"); more {
-			stem := strings.TrimSuffix(rest, path.Ext(rest))
-			candidates = append(candidates, path.Join(sourceDir, rest), path.Join(sourceDir, stem), rest)
+	case len(members) > 0:
+		found.dir = members[0]
+	case len(dirs) > 0:
+		// The workspace is declared above the project's root, or by another tool.
+		if found.dir = dirs[0]; len(dirs) > 1 && len(upward(dirs[0])) == len(upward(dirs[1])) {
+			found.ambiguity = fmt.Sprintf("both %s and %s are named %s", dirs[0], dirs[1], name)
 		}
 	}
-	for _, candidate := range candidates {
-		for _, spelling := range []string{candidate, path.Join(candidate, "index")} {
-			if file, ok := r.file(path.Join(dir, spelling)); ok {
-				return file, true
+	return found
+}
+
+// isSelf reports whether a package imports itself by a name, which takes "exports".
+func (r *Resolver) isSelf(dir, name string) bool {
+	return r.manifest(dir).Get("name").Str() == name && r.manifest(dir).Get("exports") != nil
+}
+
+// isPublished tells a library's own repository from a stand-in that borrows its name.
+func (r *Resolver) isPublished(dir, name string) bool {
+	return r.manifest(dir).Get("name").Str() == name && r.manifest(dir).Get("repository") != nil
+}
+
+// Dependency returns the version range that the nearest package.json gives a package, and that file's folder.
+func (r *Resolver) Dependency(from, name string) (wanted, owner string) {
+	for _, dir := range upward(from) {
+		manifest := r.manifest(dir)
+		for _, section := range []string{"dependencies", "devDependencies", "peerDependencies", "optionalDependencies"} {
+			if wanted := manifest.Get(section, name).Str(); wanted != "" {
+				return wanted, dir
 			}
 		}
 	}
-	return "", false
+	return "", "."
+}
+
+var parsedYAML = source.Derive(jsontree.ParseYAML)
+
+func (r *Resolver) pnpmWorkspace(dir string) (settings *jsontree.Node) {
+	if file := r.read(path.Join(dir, "pnpm-workspace.yaml")); file != nil {
+		settings, _ = parsedYAML.Of(file)
+	}
+	return settings
+}
+
+// workspaceMembers returns the nearest workspace around a folder that has some of the packages, and those.
+func (r *Resolver) workspaceMembers(from string, packages []string) (root string, members []string) {
+	if len(packages) == 0 {
+		return "", nil
+	}
+	for _, root := range upward(from) {
+		workspaces := r.manifest(root).Get("workspaces")
+		globs := texts(cmp.Or(r.pnpmWorkspace(root).Get("packages"), workspaces.Get("packages"), workspaces,
+			r.json(path.Join(root, "lerna.json")).Get("packages")))
+		for _, dir := range packages {
+			isMember := false
+			for _, glob := range globs {
+				if pattern, isNegated := strings.CutPrefix(glob, "!"); doublestar.MatchUnvalidated(path.Join(root, pattern), dir) {
+					isMember = !isNegated
+				}
+			}
+			if isMember {
+				members = append(members, dir)
+			}
+		}
+		if len(members) > 0 {
+			return root, members
+		}
+	}
+	return "", nil
+}
+
+// installsFromRegistry reports whether a workspace is pnpm's, which since version 9 links a plain range only on request.
+func (r *Resolver) installsFromRegistry(root string) bool {
+	settings := r.pnpmWorkspace(root)
+	if npmrc := r.read(path.Join(root, ".npmrc")); npmrc != nil && strings.Contains(npmrc.Text, "link-workspace-packages") {
+		return strings.Contains(strings.ReplaceAll(npmrc.Text, " ", ""), "link-workspace-packages=false")
+	}
+	links := settings.Get("linkWorkspacePackages")
+	return settings != nil && !links.IsTrue() && links.Str() != "deep"
+}
+
+// allows reports whether a version may be in a range. It rules out only by the forms 1.2.3, ~1.2.3 and ^1.2.3.
+func allows(wanted, version string) bool {
+	var low, has [3]int
+	exact := strings.TrimLeft(wanted, "^~=")
+	_, errLow := fmt.Sscanf(exact, "%d.%d.%d", &low[0], &low[1], &low[2])
+	_, errHas := fmt.Sscanf(version, "%d.%d.%d", &has[0], &has[1], &has[2])
+	if errLow != nil || errHas != nil || strings.Contains(wanted, " ") || strings.Contains(wanted, "||") {
+		return true
+	}
+	fixed := len(low)
+	switch {
+	case wanted[0] == '^' && low[0] > 0:
+		fixed = 1
+	case wanted[0] == '^' && low[1] > 0, wanted[0] == '~':
+		fixed = 2
+	}
+	return slices.Equal(low[:fixed], has[:fixed]) && slices.Compare(has[:], low[:]) >= 0
 }

@@ -4,6 +4,7 @@ import (
 	"path"
 
 	"audit/extract/internal/eval/value"
+	"audit/internal/lang/tssource"
 	"audit/internal/source"
 )
 
@@ -29,7 +30,7 @@ func (mod *Module) local(m *Machine, name string, at source.Span) Value {
 // Require returns the module's require function.
 func (mod *Module) Require() Value {
 	return &Namespace{Name: "require", Call: Func(func(c *Call) Value {
-		return c.M.MapOptions(c.M.importNow(c.Arg(0), mod, c.At), func(v Value) Value {
+		return c.M.MapOptions(c.M.importNow(c.Arg(0), tssource.Require, mod, c.At), func(v Value) Value {
 			if other, ours := v.(*Module); ours {
 				return other.required(c.M)
 			}

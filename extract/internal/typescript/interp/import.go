@@ -19,6 +19,8 @@ type destination struct {
 	specifier value.String
 	// path is a file of the project, or "".
 	path string
+	// ambiguity, if not empty, says why the import may lead to another module.
+	ambiguity string
 	// value is the module or package, once it has been opened.
 	value Value
 }
@@ -34,26 +36,38 @@ func (l *link) Span() source.Span { return l.target.specifier.At }
 func (m *Machine) resolve(from *Module, specifier syntax.Node) *destination {
 	d := m.destinations[specifier]
 	if d == nil {
-		d = m.destinationOf(from, stringOf(specifier))
+		d = m.destinationOf(from, stringOf(specifier), importKind(specifier))
 		m.destinations[specifier] = d
 	}
 	return d
 }
 
-func (m *Machine) destinationOf(from *Module, specifier value.String) *destination {
-	return &destination{from: from, specifier: specifier, path: m.fileOf(from.File.Path, specifier.Text)}
+func importKind(specifier syntax.Node) tssource.ImportKind {
+	if specifier.Parent().Kind() == "import_require_clause" {
+		return tssource.Require
+	}
+	return tssource.Static
 }
 
-// fileOf returns the file of the project that an import names, or "". A model goes before a workspace package.
-func (m *Machine) fileOf(from, specifier string) string {
-	if name, _ := splitPackage(specifier); m.Packages[name] != nil {
-		return ""
-	}
+func (m *Machine) destinationOf(from *Module, specifier value.String, kind tssource.ImportKind) *destination {
+	found := m.locate(from.File.Path, specifier.Text, kind)
+	return &destination{from: from, specifier: specifier, path: found.Path, ambiguity: found.Ambiguity}
+}
+
+// locate finds the file of the project that an import names. A library's model goes before its own source.
+func (m *Machine) locate(from, specifier string, kind tssource.ImportKind) tssource.Resolution {
 	if inside, ok := strings.CutPrefix(strings.TrimPrefix(specifier, "file://"), m.Root+"/"); ok {
 		from, specifier = ".", "./"+inside
 	}
-	file, _ := m.Resolver.Resolve(from, specifier)
-	return file
+	found := m.Resolver.Resolve(from, specifier, kind)
+	if name, _ := splitPackage(specifier); found.IsPublished && m.Packages[name] != nil {
+		return tssource.Resolution{}
+	}
+	return found
+}
+
+func (d *destination) ambiguous(use source.Span) *value.Unknown {
+	return value.Unknownf(use, "the import of %q is ambiguous: %s", d.specifier.Text, d.ambiguity)
 }
 
 func splitPackage(specifier string) (name, subpath string) {
@@ -75,6 +89,9 @@ func splitPackage(specifier string) (name, subpath string) {
 // linkImports declares a module's imports, and loads those that must run before it.
 func (m *Machine) linkImports(mod *Module) {
 	for _, r := range mod.requests {
+		if d := m.resolve(mod, r.specifier); r.bare && d.ambiguity != "" {
+			m.blindImports = append(m.blindImports, d.ambiguous(d.specifier.At))
+		}
 		for _, b := range r.bindings {
 			m.declare(mod.scope, b.local, &link{m.resolve(mod, r.specifier), b.imported})
 		}
@@ -91,7 +108,7 @@ func (m *Machine) linkImports(mod *Module) {
 // needed lists the files that run before a program does. TypeScript drops the imports that give it only types.
 func (m *Machine) needed(file *source.File, p *program) (paths []string) {
 	for _, r := range p.requests {
-		target := m.fileOf(file.Path, stringOf(r.specifier).Text)
+		target := m.locate(file.Path, stringOf(r.specifier).Text, importKind(r.specifier)).Path
 		if target != "" && !m.replacesName(r) && (r.bare || r.used || m.Resolver.KeepsUnusedImports(file.Path)) {
 			paths = append(paths, target)
 		}
@@ -148,7 +165,7 @@ func (m *Machine) ImportsOf(name string) (paths []string) {
 		return nil
 	}
 	for _, imported := range tssource.Imports(file) {
-		if target := m.fileOf(name, imported.Specifier); !imported.IsTypeOnly && lang.IsScript(target) {
+		if target := m.locate(name, imported.Specifier, imported.Kind).Path; !imported.IsTypeOnly && lang.IsScript(target) {
 			paths = append(paths, target)
 		}
 	}
@@ -176,6 +193,9 @@ func (m *Machine) replacement(name string) Value {
 func (m *Machine) open(d *destination, use source.Span) Value {
 	if d.value != nil {
 		return d.value
+	}
+	if d.ambiguity != "" {
+		return d.ambiguous(use)
 	}
 	name, subpath := splitPackage(d.specifier.Text)
 	if d.path != "" {
@@ -256,7 +276,7 @@ func (m *Machine) starExport(mod *Module, key value.String, seen []*Module) Valu
 }
 
 // importNow loads a module on the current path, as require and import() do.
-func (m *Machine) importNow(specifier Value, from *Module, at source.Span) Value {
+func (m *Machine) importNow(specifier Value, kind tssource.ImportKind, from *Module, at source.Span) Value {
 	return m.Each(specifier, func(specifier Value) Value {
 		text, known := specifier.(value.String)
 		if !known {
@@ -264,7 +284,7 @@ func (m *Machine) importNow(specifier Value, from *Module, at source.Span) Value
 			m.blindImports = append(m.blindImports, value.Unknownf(at, "which module is loaded here is not known: %s", rootReason(cause)))
 			return cause
 		}
-		d := m.destinationOf(from, text)
+		d := m.destinationOf(from, text, kind)
 		if d.path != "" && m.isLoadable(d.path) {
 			m.Load(d.path)
 		}
@@ -280,5 +300,5 @@ func (m *Machine) importNow(specifier Value, from *Module, at source.Span) Value
 func (m *Machine) BlindImports() []*value.Unknown { return m.blindImports }
 
 func (m *Machine) dynamicImport(c *Call, from *Module) Value {
-	return m.Async(c.At, func() Value { return m.importNow(c.Arg(0), from, c.At) })
+	return m.Async(c.At, func() Value { return m.importNow(c.Arg(0), tssource.Dynamic, from, c.At) })
 }
