@@ -8,6 +8,24 @@ type Condition struct {
 	Test func() (bool, *value.Unknown)
 	// Variables returns the variables that it reads, or nil if evaluating it again could have side effects.
 	Variables func() []*value.Cell
+	// Members is Variables for those that are no cells. Set one of the two.
+	Members func() []Variable
+}
+
+// A Variable is a place that holds a value on the heap.
+type Variable interface {
+	Get() Value
+	Assume(h *value.Heap, v Value)
+}
+
+func (c Condition) variables() (all []Variable) {
+	if c.Members != nil {
+		return c.Members()
+	}
+	for _, cell := range c.Variables() {
+		all = append(all, cell)
+	}
+	return all
 }
 
 // Branch runs the side that a condition picks, or else both, each with its variables narrowed.
@@ -30,7 +48,7 @@ func (e *Engine) Narrow(condition Condition, outcome bool) {
 	}
 	outer := e.handler
 	e.narrowing, e.handler = true, nil
-	for _, cell := range condition.Variables() {
+	for _, cell := range condition.variables() {
 		before, isChoice := cell.Get().(*value.Choice)
 		if !isChoice {
 			continue
