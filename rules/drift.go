@@ -6,7 +6,7 @@ var driftRecords = []Record{
 		Severity: Error,
 		Summary:  "A probe did not succeed, or did not fail in the stated way.",
 		Help: "The tool is gone, refused the call, or did not answer in time; or the probe has `fails`, and the call " +
-			"succeeded or failed with another message. Mend the server, or bring the probe up to date.",
+			"succeeded or failed with another message. Fix the server, or bring the probe up to date.",
 		Example: "probes:\n  - {tool: get_track, arguments: {id: -1}, fails: not found}",
 	},
 	{
@@ -14,7 +14,7 @@ var driftRecords = []Record{
 		Severity: Error,
 		Summary:  "A probe's answer breaks the tool's output schema.",
 		Help: "The answer's structured content is checked against the output schema that the server declares, and " +
-			"against the reference's. Clients that validate answers will refuse it. Mend the answer or the schema.",
+			"against the reference's, also in an error result. Clients that validate answers will refuse it. Fix the answer or the schema.",
 		Example: "outputSchema: gain: { type: 'number' }\nanswer: {\"gain\": \"-3 dB\"}",
 	},
 	{
@@ -46,5 +46,12 @@ var driftRecords = []Record{
 		Summary:  "These tools have no probe.",
 		Help:     "Drift calls only what `probes` lists, so it cannot see a change in these tools' answers. Add a probe for each that only reads.",
 		Example:  "tools: status, get_track\nprobes:\n  - {tool: status, shape: {gain: number}}",
+	},
+	{
+		ID:       "drift/stray-output",
+		Severity: Warning,
+		Summary:  "A server on stdio wrote something other than the protocol to stdout.",
+		Help:     "The protocol forbids that, and clients show an error or disconnect. Write logs to stderr.",
+		Example:  "console.log('mixer is ready');",
 	},
 }

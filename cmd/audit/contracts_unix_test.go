@@ -27,7 +27,7 @@ func TestContractsNameWhatTheyCannotRead(t *testing.T) {
 		}
 		var stdout, stderr bytes.Buffer
 		code := run(t.Context(), []string{"contracts", "--root", root}, &stdout, &stderr)
-		if code != exitTrouble || !strings.Contains(stderr.String(), "Mixer.cpp: cannot read the file: "+want) {
+		if code != exitError || !strings.Contains(stderr.String(), "Mixer.cpp: cannot read the file: "+want) {
 			t.Errorf("got exit code %d and %q, want %q", code, &stderr, want)
 		}
 	}

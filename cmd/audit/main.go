@@ -19,7 +19,7 @@ import (
 const (
 	exitClean    = 0
 	exitFindings = 1
-	exitTrouble  = 2
+	exitError    = 2
 )
 
 // errFindings ends a command that checked, and has already printed what it found.
@@ -35,7 +35,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 	defer func() {
 		if cause := recover(); cause != nil {
 			printError(stderr, fmt.Errorf("internal error: %v\nNothing was checked. This is a bug in audit; please report it with the input", cause))
-			code = exitTrouble
+			code = exitError
 		}
 	}()
 	root := newRootCommand()
@@ -49,7 +49,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (code int
 		return exitFindings
 	default:
 		printError(stderr, err)
-		return exitTrouble
+		return exitError
 	}
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"audit/cmd/internal/mcpserver"
@@ -21,7 +20,7 @@ that it is editing. Without --allow-run no tool starts or contacts a server.`,
 			options.Version, options.Root, options.ConfigFile, options.Preferences = buildVersion(), g.root, g.config, g.preferences
 			signals := catchInterrupts(cmd.Context())
 			defer signals.stop()
-			return mcpserver.Serve(signals.first, &mcp.StdioTransport{}, options)
+			return mcpserver.Serve(signals.first, mcpserver.NewTransport(cmd.InOrStdin(), cmd.OutOrStdout()), options)
 		},
 	}
 	flags := cmd.Flags()

@@ -78,7 +78,7 @@ func Load(fsys fs.FS, path, shown string) (*File, error) {
 		case errors.Is(err, fs.ErrPermission):
 			remedy = "; make it readable, or exclude it"
 		case !errors.Is(err, fs.ErrNotExist):
-			remedy = "; a symlink must lead to a file inside the root, so mend it or exclude it"
+			remedy = "; a symlink must lead to a file inside the root, so fix it or exclude it"
 		}
 	}
 	if err != nil {

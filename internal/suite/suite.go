@@ -2,6 +2,7 @@
 package suite
 
 import (
+	"cmp"
 	"time"
 
 	"audit/internal/jsontree"
@@ -60,11 +61,15 @@ func NewCase(node *jsontree.Node) *Case {
 	for _, capture := range oneOrMany(node.Get("captureResult")) {
 		c.Captures = append(c.Captures, newCapture(capture))
 	}
-	if milliseconds, ok := node.Get("timeoutMs").Float(); ok && milliseconds > 0 {
-		const longest = 24 * time.Hour
-		c.Timeout = time.Duration(min(milliseconds*float64(time.Millisecond), float64(longest)))
-	}
+	c.Timeout = cmp.Or(timeoutOf(node), timeoutOf(c.Arguments))
 	return c
+}
+
+// timeoutOf returns an object's `timeoutMs`, or 0.
+func timeoutOf(holder *jsontree.Node) time.Duration {
+	const longest = 24 * time.Hour
+	milliseconds, _ := holder.Get("timeoutMs").Float()
+	return time.Duration(min(max(milliseconds, 0)*float64(time.Millisecond), float64(longest)))
 }
 
 func oneOrMany(node *jsontree.Node) []*jsontree.Node {

@@ -19,7 +19,7 @@ type acpSession struct {
 	name       string
 }
 
-func greetACP(ctx context.Context, l *link) (session, error) {
+func handshakeACP(ctx context.Context, l *link) (session, error) {
 	connection, err := l.transport.Connect(ctx)
 	if err != nil {
 		return nil, err
@@ -29,8 +29,8 @@ func greetACP(ctx context.Context, l *link) (session, error) {
 	if err != nil {
 		return nil, err
 	}
-	if answer.refusal != nil {
-		return nil, refusal{reason: fmt.Sprintf("it answers `initialize` with the error %q", answer.refusal.Message)}
+	if answer.rpcError != nil {
+		return nil, refusal{reason: fmt.Sprintf("it answers `initialize` with the error %q", answer.rpcError.Message)}
 	}
 	result, _ := answer.parse()
 	s.name = cmp.Or(result.Get("serverInfo", "name").Str(), result.Get("name").Str())
@@ -59,7 +59,7 @@ func (s *acpSession) call(ctx context.Context, method string, params json.RawMes
 	}
 }
 
-func (s *acpSession) list(context.Context, string) (reply, error) {
+func (s *acpSession) list(context.Context, *string) (reply, error) {
 	return reply{}, errors.ErrUnsupported
 }
 

@@ -50,7 +50,7 @@ func target(t *testing.T, keys string) *Target {
 		t.Fatal(err)
 	}
 	if strings.Contains(keys, "-delay") || strings.Contains(keys, "-discover, ignore") {
-		result.patience = 200 * time.Millisecond
+		result.discoverTimeout = 200 * time.Millisecond
 	}
 	return result
 }
@@ -126,6 +126,8 @@ func TestListsAndCallsOverEveryTransport(t *testing.T) {
 		"stdio":                  "command: [echo-server]",
 		"newer era":              "command: [echo-server, -newer]",
 		"newer era, slow":        "command: [echo-server, -newer, -delay, 400ms]",
+		"batches":                "command: [echo-server, -batch]",
+		"batches over HTTP":      "url: " + serveHTTP(t, echo.Server{Batch: true}.Handler()) + "/plain",
 		"log lines":              "command: [echo-server, -noisy]",
 		"pages":                  "command: [echo-server, -paging, pages]",
 		"content-length":         "command: [echo-server, -framing, content-length, -noisy], framing: content-length",
@@ -211,7 +213,7 @@ func TestAFloodOnStderrBlocksNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err := client.Call(t.Context(), "crash", nil, 0)
-	wantTrouble(t, err, Unreachable, "caught fire")
+	wantServerError(t, err, Unreachable, "caught fire")
 	if len(err.Error()) > 1000 {
 		t.Errorf("the message has %d bytes", len(err.Error()))
 	}

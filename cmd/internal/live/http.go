@@ -14,14 +14,14 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// errElsewhere refuses a redirect, or an SSE endpoint, on another host: the headers are meant for this one.
-var errElsewhere = errors.New("it sends its clients to another address")
+// errOtherOrigin refuses a redirect, or an SSE endpoint, on another host: the headers are meant for this one.
+var errOtherOrigin = errors.New("it sends its clients to another address")
 
-// A web is the HTTP client of one connection. It adds the configured headers, and limits what it reads.
-type web struct {
-	target *Target
-	heard  *heard
-	base   *http.Transport
+// An httpClient is the HTTP client of one connection. It adds the configured headers, and limits what it reads.
+type httpClient struct {
+	target      *Target
+	diagnostics *connDiagnostics
+	base        *http.Transport
 	// version is the revision that `initialize` agreed on. The SDK sends it only on a connection that is not tapped.
 	version atomic.Pointer[string]
 
@@ -30,17 +30,17 @@ type web struct {
 	end      context.CancelFunc
 }
 
-func newWeb(t *Target, heard *heard) *web {
-	w := &web{target: t, heard: heard, base: &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}}
+func newHTTPClient(t *Target, diagnostics *connDiagnostics) *httpClient {
+	w := &httpClient{target: t, diagnostics: diagnostics, base: &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}}
 	// A call on a kept connection that the server has just dropped could be neither judged nor repeated.
 	w.base.DisableKeepAlives = true
 	w.lifetime, w.end = context.WithCancel(context.Background())
 	return w
 }
 
-func (w *web) close() { w.end() }
+func (w *httpClient) close() { w.end() }
 
-func (w *web) transport(sse bool) mcp.Transport {
+func (w *httpClient) transport(sse bool) mcp.Transport {
 	client := &http.Client{Transport: w}
 	if sse {
 		return &legacySSE{w, mcp.SSEClientTransport{Endpoint: w.target.address, HTTPClient: client, MaxEventSize: 2 * maxFrameSize}}
@@ -53,7 +53,7 @@ func (w *web) transport(sse bool) mcp.Transport {
 
 // legacySSE keeps its stream of events open after the handshake's context has ended.
 type legacySSE struct {
-	web *web
+	web *httpClient
 	sdk mcp.SSEClientTransport
 }
 
@@ -63,10 +63,10 @@ func (t *legacySSE) Connect(ctx context.Context) (mcp.Connection, error) {
 }
 
 // RoundTrip implements http.RoundTripper.
-func (w *web) RoundTrip(request *http.Request) (*http.Response, error) {
+func (w *httpClient) RoundTrip(request *http.Request) (*http.Response, error) {
 	if origin, _ := url.Parse(w.target.address); request.URL.Scheme != origin.Scheme || hostAndPort(request.URL) != hostAndPort(origin) {
-		err := fmt.Errorf("%w, %s://%s", errElsewhere, request.URL.Scheme, request.URL.Host)
-		w.heard.fail(err)
+		err := fmt.Errorf("%w, %s://%s", errOtherOrigin, request.URL.Scheme, request.URL.Host)
+		w.diagnostics.fail(err)
 		return nil, err
 	}
 	ctx, cancel := context.WithCancel(request.Context())
@@ -77,20 +77,21 @@ func (w *web) RoundTrip(request *http.Request) (*http.Response, error) {
 	response, err := w.base.RoundTrip(request)
 	if err != nil {
 		if ctx.Err() == nil {
-			w.heard.fail(err)
+			w.diagnostics.fail(err)
 		}
 		release()
 		return nil, err
 	}
 	if request.Method != http.MethodDelete {
-		w.heard.update(func() { w.heard.status = response.StatusCode })
+		w.diagnostics.update(func() { w.diagnostics.status = response.StatusCode })
 	}
 	isEvents := strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream")
-	response.Body = &limitedBody{body: response.Body, heard: w.heard, perLine: isEvents, release: release}
+	response.Body = &limitedBody{body: response.Body, diagnostics: w.diagnostics, perLine: isEvents, release: release}
+	unbatchBody(response, isEvents)
 	return response, nil
 }
 
-func (w *web) addHeaders(request *http.Request) {
+func (w *httpClient) addHeaders(request *http.Request) {
 	const versionHeader = "Mcp-Protocol-Version"
 	if version := w.version.Load(); version != nil && request.Header.Get(versionHeader) == "" {
 		request.Header.Set(versionHeader, *version)
@@ -114,11 +115,11 @@ func hostAndPort(address *url.URL) string {
 
 // A limitedBody fails when a body, or one line of a stream of events, passes maxFrameSize.
 type limitedBody struct {
-	body    io.ReadCloser
-	heard   *heard
-	perLine bool
-	size    int
-	release func()
+	body        io.ReadCloser
+	diagnostics *connDiagnostics
+	perLine     bool
+	size        int
+	release     func()
 }
 
 func (b *limitedBody) Read(p []byte) (int, error) {
@@ -128,7 +129,7 @@ func (b *limitedBody) Read(p []byte) (int, error) {
 		b.size = n - last
 	}
 	if b.size > maxFrameSize {
-		b.heard.fail(frameTooLarge())
+		b.diagnostics.fail(frameTooLarge())
 		return 0, frameTooLarge()
 	}
 	return n, err

@@ -56,5 +56,5 @@ func (c *Client) wrongServer(ctx context.Context, cause string) error {
 		}
 		found += ", with the tools " + spell.List(names, 8)
 	}
-	return c.target.trouble(WrongServer, cause+"\nfound instead: "+found, nil)
+	return c.target.serverError(WrongServer, cause+"\nfound instead: "+found, nil)
 }

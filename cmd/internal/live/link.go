@@ -20,25 +20,25 @@ const (
 
 // A link is one attempt's way to the server: a process, a socket or an HTTP client.
 type link struct {
-	transport mcp.Transport
-	heard     *heard
-	process   *process // nil unless we started the server
-	web       *web     // nil unless it is HTTP
-	close     func()
+	transport   mcp.Transport
+	diagnostics *connDiagnostics
+	process     *process    // nil unless we started the server
+	web         *httpClient // nil unless it is HTTP
+	close       func()
 }
 
 func (t *Target) open(ctx context.Context, plan plan) (*link, error) {
-	l := &link{heard: &heard{}}
+	l := &link{diagnostics: &connDiagnostics{}}
 	switch t.network {
 	case "":
-		p, err := startProcess(t, &l.heard.stderr)
+		p, err := startProcess(t, &l.diagnostics.stderr)
 		if err != nil {
 			return nil, err
 		}
-		s := newStream(p.stdout, p.stdin, plan.framing, l.heard)
+		s := newStream(p.stdout, p.stdin, plan.framing, l.diagnostics)
 		l.transport, l.process, l.close = s, p, func() { _ = s.Close(); p.stop() }
 	case "http":
-		l.web = newWeb(t, l.heard)
+		l.web = newHTTPClient(t, l.diagnostics)
 		l.transport, l.close = l.web.transport(plan.sse), l.web.close
 	default:
 		dialer := net.Dialer{Timeout: t.timeout}
@@ -46,7 +46,7 @@ func (t *Target) open(ctx context.Context, plan plan) (*link, error) {
 		if err != nil {
 			return nil, err
 		}
-		s := newStream(socket, socket, plan.framing, l.heard)
+		s := newStream(socket, socket, plan.framing, l.diagnostics)
 		l.transport, l.close = s, func() { _ = s.Close() }
 	}
 	return l, nil
@@ -76,8 +76,8 @@ func isDialError(err error) bool {
 	return ok && failure.Op == "dial"
 }
 
-// patiently repeats an attempt for as long as nothing listens at the address and the config allows.
-func (t *Target) patiently(ctx context.Context, plan plan) (*Client, *failure) {
+// attemptUntilListening repeats an attempt for as long as nothing listens at the address and the config allows.
+func (t *Target) attemptUntilListening(ctx context.Context, plan plan) (*Client, *failure) {
 	deadline := time.Now().Add(cmp.Or(t.settings.Wait, defaultWait))
 	for {
 		client, failed := t.attempt(ctx, plan)

@@ -6,9 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"audit/internal/jsontree"
+	"audit/internal/source"
 )
 
 // closeGrace is how long the SDK may take to end a session.
@@ -19,9 +23,11 @@ type mcpSession struct {
 	sdk *mcp.ClientSession
 	// mustList is true until the SDK has seen the tools, where they may ask for arguments in HTTP headers.
 	mustList bool
+	// pages counts the requests for tools.
+	pages int
 }
 
-func greetMCP(ctx context.Context, l *link, plan plan) (session, error) {
+func handshakeMCP(ctx context.Context, l *link, plan plan) (session, error) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "audit", Version: "1"}, &mcp.ClientOptions{
 		// We have no roots, model or user to offer, and never send a call a second time.
 		Capabilities:   &mcp.ClientCapabilities{},
@@ -34,8 +40,8 @@ func greetMCP(ctx context.Context, l *link, plan plan) (session, error) {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			switch method {
 			case "server/discover":
-				if ctx = discovered.watch(ctx); plan.patience > 0 {
-					defer time.AfterFunc(plan.patience, func() { abandon(errDiscoverIgnored) }).Stop()
+				if ctx = discovered.watch(ctx); plan.discoverTimeout > 0 {
+					defer time.AfterFunc(plan.discoverTimeout, func() { abandon(errDiscoverIgnored) }).Stop()
 				}
 			case "initialize":
 				ctx = initialized.watch(ctx)
@@ -48,7 +54,7 @@ func greetMCP(ctx context.Context, l *link, plan plan) (session, error) {
 			return next(ctx, method, request)
 		}
 	})
-	sdk, err := client.Connect(ctx, tapped{l.transport, l.heard}, &mcp.ClientSessionOptions{ProtocolVersion: plan.version})
+	sdk, err := client.Connect(ctx, tapped{l.transport, l.diagnostics}, &mcp.ClientSessionOptions{ProtocolVersion: plan.version})
 	if err == nil {
 		return &mcpSession{sdk: sdk, mustList: l.web != nil && sdk.InitializeResult().ProtocolVersion > lastInitializeVersion}, nil
 	}
@@ -63,7 +69,7 @@ func greetMCP(ctx context.Context, l *link, plan plan) (session, error) {
 
 // judgeInitialize tells what is wrong with an answer to `initialize`, or else returns the SDK's error.
 func judgeInitialize(answer reply, err error) error {
-	if failure := answer.refusal; failure != nil {
+	if failure := answer.rpcError; failure != nil {
 		if failure.Code == mcp.CodeUnsupportedProtocolVersion {
 			return refusal{fmt.Sprintf("it wants an unsupported version: %q %s", failure.Message, failure.Data), true}
 		}
@@ -89,10 +95,17 @@ func (s *mcpSession) serverName() string {
 	return ""
 }
 
-func (s *mcpSession) list(ctx context.Context, cursor string) (reply, error) {
+func (s *mcpSession) list(ctx context.Context, cursor *string) (reply, error) {
 	s.mustList = false
-	var e exchange
-	_, err := s.sdk.ListTools(e.watch(ctx), &mcp.ListToolsParams{Cursor: cursor})
+	s.pages++
+	// The SDK cannot send an empty cursor, and answers a repeated one from its cache. So it gets a new one each time, which the tap replaces.
+	e := exchange{editParams: func(params *jsontree.Node) {
+		params.Members = slices.DeleteFunc(params.Members, func(m jsontree.Member) bool { return m.Key == "cursor" })
+		if cursor != nil {
+			params.Set("cursor", jsontree.NewString(*cursor, source.Span{}))
+		}
+	}}
+	_, err := s.sdk.ListTools(e.watch(ctx), &mcp.ListToolsParams{Cursor: strconv.Itoa(s.pages)})
 	return e.outcome(err)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,8 +24,8 @@ type Response struct {
 }
 
 func newResponse(answer reply, acp bool) (*Response, error) {
-	if answer.refusal != nil {
-		return refusalResponse(*answer.refusal), nil
+	if answer.rpcError != nil {
+		return refusalResponse(*answer.rpcError), nil
 	}
 	result, err := answer.parse()
 	if err != nil {
@@ -34,6 +35,8 @@ func newResponse(answer reply, acp bool) (*Response, error) {
 	switch {
 	case result.Get("resultType").Str() == "input_required" && !acp:
 		return nil, errors.New("it asks for input, which audit cannot give")
+	case !isComplete(result) && !acp:
+		return nil, fmt.Errorf("it has the `resultType` %s, which audit did not ask for", Clip(result.Get("resultType").String(), 40))
 	case !isToolResult && !acp && !result.Is(jsontree.Object):
 		return nil, errors.New("it is not an object")
 	case !isToolResult && (acp || len(result.Members) > 0):
@@ -43,6 +46,12 @@ func newResponse(answer reply, acp bool) (*Response, error) {
 		return &Response{Root: root, Structured: acp}, nil
 	}
 	return ResponseOf(result), nil
+}
+
+// isComplete reports whether a result is the final one. Older revisions have no `resultType`.
+func isComplete(result *jsontree.Node) bool {
+	kind := result.Get("resultType")
+	return kind == nil || kind.Is(jsontree.Null) || kind.Str() == "complete"
 }
 
 // ResponseOf reads a tool result, which must be an object.
@@ -115,6 +124,9 @@ func (r *Response) Body() *jsontree.Node {
 	return cmp.Or(r.Root.Get("content"), r.Root)
 }
 
+// OwesOutput reports whether a tool's output schema applies to the response. An error result need not have structured content, but what it has must fit.
+func (r *Response) OwesOutput() bool { return r.Structured || !r.Root.Get("isError").IsTrue() }
+
 // Failed reports whether the response, or anything under its `data` or `result`, says that the call failed.
 func (r *Response) Failed() bool { return r.Root.Get("isError").IsTrue() || len(r.failures()) > 0 }
 
@@ -141,16 +153,16 @@ func (r *Response) failures() []*jsontree.Node {
 	return found
 }
 
-// speakers returns the objects whose `error` and `message` tell the outcome, the most telling first.
-func (r *Response) speakers() []*jsontree.Node {
-	speakers := r.failures()
-	slices.Reverse(speakers)
+// statusObjects returns the objects whose `error` and `message` tell the outcome, the most telling first.
+func (r *Response) statusObjects() []*jsontree.Node {
+	statusObjects := r.failures()
+	slices.Reverse(statusObjects)
 	structured := r.Root.Get("structuredContent")
-	if len(speakers) > 0 && structured.Get("success").IsTrue() {
+	if len(statusObjects) > 0 && structured.Get("success").IsTrue() {
 		// The words of an outer success say nothing about the failure within.
-		return speakers
+		return statusObjects
 	}
-	return append(speakers, structured, structured.Get("result"), structured.Get("data"))
+	return append(statusObjects, structured, structured.Get("result"), structured.Get("data"))
 }
 
 // ErrorText returns the error or error code that the response names, or "".
@@ -180,12 +192,12 @@ func (r *Response) Message() string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
 }
 
-// words collects the distinct strings under some keys of the speakers.
+// words collects the distinct strings under some keys of the statusObjects.
 func (r *Response) words(keys ...string) []string {
 	var words []string
-	for _, speaker := range r.speakers() {
+	for _, status := range r.statusObjects() {
 		for _, key := range keys {
-			value := speaker.Get(key)
+			value := status.Get(key)
 			for _, word := range []string{value.Str(), value.Get("code").Str(), value.Get("message").Str()} {
 				if word != "" && !slices.Contains(words, word) && (key != "code" || r.Failed()) {
 					words = append(words, word)

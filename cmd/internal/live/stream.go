@@ -13,9 +13,9 @@ import (
 // A stream carries JSON-RPC over a pipe or socket. It stands in for the SDK's
 // own, which gives up at a log line and knows only one framing.
 type stream struct {
-	out     io.WriteCloser
-	framing framing
-	heard   *heard
+	out         io.WriteCloser
+	framing     framing
+	diagnostics *connDiagnostics
 
 	incoming chan jsonrpc.Message // closed when the connection breaks
 	writing  chan struct{}        // held during a write
@@ -23,39 +23,41 @@ type stream struct {
 	once     sync.Once
 }
 
-func newStream(in io.Reader, out io.WriteCloser, framing framing, heard *heard) *stream {
+func newStream(in io.Reader, out io.WriteCloser, framing framing, diagnostics *connDiagnostics) *stream {
 	s := &stream{
-		out: out, framing: framing, heard: heard,
+		out: out, framing: framing, diagnostics: diagnostics,
 		incoming: make(chan jsonrpc.Message), writing: make(chan struct{}, 1), closed: make(chan struct{}),
 	}
 	go s.receive(&frameReader{in: bufio.NewReaderSize(in, 64<<10), framing: framing})
 	return s
 }
 
-// receive reads until the stream ends, also after Close: a server must not block on its last words.
+// receive reads until the stream ends, also after Close: a server must not block on its last output.
 func (s *stream) receive(frames *frameReader) {
 	defer close(s.incoming)
 	for {
 		frame, kind, err := frames.next()
 		if err != nil {
-			s.heard.fail(err)
+			s.diagnostics.fail(err)
 			return
 		}
-		message, err := jsonrpc.DecodeMessage(frame)
 		if kind == framingHeader && len(frame) > 0 && frame[0] == '{' {
-			s.heard.update(func() { s.heard.framed = true })
+			s.diagnostics.update(func() { s.diagnostics.sawHeader = true })
 		}
-		if err != nil {
-			_, _ = s.heard.noise.Write(append(frame, '\n'))
-			continue
-		}
-		if frames.framing == framingAuto && kind == framingLines {
-			// From here on, a line that says Content-Length is a log line.
-			frames.framing = framingLines
-		}
-		select {
-		case s.incoming <- message:
-		case <-s.closed:
+		for _, part := range unbatch(frame) {
+			message, err := jsonrpc.DecodeMessage(part)
+			if err != nil {
+				s.diagnostics.addStray(frame)
+				break
+			}
+			if frames.framing == framingAuto && kind == framingLines {
+				// From here on, a line that says Content-Length is a log line.
+				frames.framing = framingLines
+			}
+			select {
+			case s.incoming <- message:
+			case <-s.closed:
+			}
 		}
 	}
 }
@@ -69,9 +71,9 @@ func (s *stream) Read(ctx context.Context) (jsonrpc.Message, error) {
 	select {
 	case message, ok := <-s.incoming:
 		if !ok {
-			return nil, s.heard.failure()
+			return nil, s.diagnostics.failure()
 		}
-		s.heard.update(func() { s.heard.spoke = true })
+		s.diagnostics.update(func() { s.diagnostics.sawMessage = true })
 		return message, nil
 	case <-s.closed:
 		return nil, io.EOF

@@ -17,11 +17,11 @@ import (
 
 // A reply is a server's answer as it was sent: a result, or a JSON-RPC error.
 type reply struct {
-	result  json.RawMessage
-	refusal *jsonrpc.Error
+	result   json.RawMessage
+	rpcError *jsonrpc.Error
 }
 
-// replyOf reads a response. One that the SDK made up for a lost connection is no reply.
+// replyOf reads a response. One that the SDK made up for a lost connection is not a reply.
 func replyOf(response *jsonrpc.Response) (reply, bool) {
 	refusal, sent := errors.AsType[*jsonrpc.Error](response.Error)
 	return reply{response.Result, refusal}, sent || response.Error == nil
@@ -41,6 +41,8 @@ func (r reply) parse() (*jsontree.Node, error) {
 // An exchange receives the reply to the request that is made with its context.
 type exchange struct {
 	answer atomic.Pointer[reply]
+	// editParams, if set, changes the request's params on their way out.
+	editParams func(*jsontree.Node)
 }
 
 type exchangeKey struct{}
@@ -68,7 +70,7 @@ func (e *exchange) outcome(err error) (reply, error) {
 // drop the keys and tools that they do not know, and those are what drift is about.
 type tapped struct {
 	mcp.Transport
-	heard *heard
+	diagnostics *connDiagnostics
 }
 
 func (t tapped) Connect(ctx context.Context) (mcp.Connection, error) {
@@ -76,12 +78,16 @@ func (t tapped) Connect(ctx context.Context) (mcp.Connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &tap{Connection: connection, heard: t.heard, pending: map[jsonrpc.ID]*exchange{}}, nil
+	return &tap{Connection: connection, diagnostics: t.diagnostics, pending: map[jsonrpc.ID]*exchange{}, answering: make(chan struct{}, maxAnswering)}, nil
 }
+
+// maxAnswering bounds the server's requests that are held in memory while their answers wait to be read.
+const maxAnswering = 2
 
 type tap struct {
 	mcp.Connection
-	heard *heard
+	answering   chan struct{}
+	diagnostics *connDiagnostics
 
 	mu      sync.Mutex
 	pending map[jsonrpc.ID]*exchange
@@ -93,6 +99,14 @@ func (t *tap) Write(ctx context.Context, message jsonrpc.Message) error {
 	if !isRequest || !watched || !request.IsCall() {
 		return t.Connection.Write(ctx, message)
 	}
+	if e.editParams != nil {
+		params, err := jsontree.ParseBytes("", request.Params)
+		if err != nil {
+			return err
+		}
+		e.editParams(params)
+		request.Params, _ = params.MarshalJSON()
+	}
 	t.mu.Lock()
 	t.pending[request.ID] = e
 	t.mu.Unlock()
@@ -101,24 +115,55 @@ func (t *tap) Write(ctx context.Context, message jsonrpc.Message) error {
 	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
 		switch refusal.Code {
 		case jsonrpc.CodeInvalidParams, jsonrpc.CodeMethodNotFound, mcp.CodeUnsupportedProtocolVersion:
-			t.deliver(request.ID, reply{refusal: refusal})
+			t.deliver(request.ID, reply{rpcError: refusal})
 		}
 	}
 	return err
 }
 
+// Read gives the SDK only responses. It would queue requests and notifications without limit.
 func (t *tap) Read(ctx context.Context) (jsonrpc.Message, error) {
-	message, err := t.Connection.Read(ctx)
-	if response, ok := message.(*jsonrpc.Response); ok {
-		if answer, sent := replyOf(response); sent {
-			t.deliver(response.ID, answer)
+	for {
+		message, err := t.Connection.Read(ctx)
+		if request, ok := message.(*jsonrpc.Request); ok {
+			t.serve(ctx, request)
+			continue
 		}
+		if response, ok := message.(*jsonrpc.Response); ok {
+			if answer, sent := replyOf(response); sent {
+				t.deliver(response.ID, answer)
+			}
+		}
+		return message, err
 	}
-	return message, err
+}
+
+// serve answers a request of the server. It waits while earlier answers are unread, which holds up a flood.
+func (t *tap) serve(ctx context.Context, request *jsonrpc.Request) {
+	response := &jsonrpc.Response{ID: request.ID}
+	switch request.Method {
+	case "notifications/tools/list_changed":
+		t.diagnostics.update(func() { t.diagnostics.toolsChanged = true })
+	case "ping":
+		response.Result = json.RawMessage(`{}`)
+	case "roots/list":
+		response.Result = json.RawMessage(`{"roots":[]}`)
+	}
+	if !request.IsCall() {
+		return
+	}
+	if response.Result == nil {
+		response.Error = &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "audit does not offer this method"}
+	}
+	t.answering <- struct{}{}
+	go func() {
+		_ = t.Connection.Write(ctx, response) // A broken connection shows in the next read.
+		<-t.answering
+	}()
 }
 
 func (t *tap) deliver(id jsonrpc.ID, answer reply) {
-	t.heard.update(func() { t.heard.spoke = true })
+	t.diagnostics.update(func() { t.diagnostics.sawMessage = true })
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if e := t.pending[id]; e != nil {

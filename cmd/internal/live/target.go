@@ -26,8 +26,8 @@ type Target struct {
 
 	settings *config.Surface
 	timeout  time.Duration
-	// patience, unless 0, replaces discoverPatience.
-	patience time.Duration
+	// discoverTimeout, unless 0, replaces defaultDiscoverTimeout.
+	discoverTimeout time.Duration
 
 	command, env []string
 	dir          string
@@ -84,6 +84,9 @@ func (t *Target) setAddress(address, root string) error {
 	}
 	return fault.At(t.settings.At("url"), "`url` is not an address to connect to; write it like http://127.0.0.1:3000/mcp, tcp://127.0.0.1:8765 or unix:///run/mixer.sock")
 }
+
+// ListsTools reports whether the server's protocol has a tool list.
+func (t *Target) ListsTools() bool { return !t.settings.IsACP() }
 
 // Position returns the surface's place in the config. It leaves out the source line, which may hold a secret.
 func (t *Target) Position() rules.Position {

@@ -9,7 +9,7 @@ import (
 	"audit/internal/fault"
 )
 
-// The codes of errors. Those about a live server are its kinds of trouble.
+// The codes of errors. Those about a live server are its kinds of ServerError.
 const (
 	codeNoRoot       = "no-root"
 	codeNotAllowed   = "not-allowed"
@@ -45,8 +45,8 @@ func problemOf(err error) *callError {
 	if known, ok := errors.AsType[*callError](err); ok {
 		return known
 	}
-	if trouble, ok := errors.AsType[*live.Trouble](err); ok {
-		return &callError{Code: string(trouble.Kind), Message: trouble.Error(), Next: trouble.Remedy()}
+	if serverErr, ok := errors.AsType[*live.ServerError](err); ok {
+		return &callError{Code: string(serverErr.Kind), Message: serverErr.Error(), Next: serverErr.Remedy()}
 	}
 	if errors.Is(err, runner.ErrLocked) {
 		return &callError{Code: codeBusy, Message: err.Error(), Next: "Call the tool again when the other run has ended."}

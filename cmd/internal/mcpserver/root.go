@@ -41,8 +41,8 @@ func (s *server) setRoot(_ context.Context, in rootInput) (rootAnswer, error) {
 	answer := rootAnswer{Root: root}
 	c, err := s.open()
 	if err != nil {
-		trouble := problemOf(err)
-		answer.Warning = trouble.Message + "\n" + trouble.Next
+		serverErr := problemOf(err)
+		answer.Warning = serverErr.Message + "\n" + serverErr.Next
 		return answer, nil
 	}
 	defer c.Close()

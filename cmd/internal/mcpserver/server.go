@@ -67,7 +67,7 @@ func Serve(ctx context.Context, transport mcp.Transport, options Options) error 
 	s.addTools(sdk)
 	addResources(sdk)
 	if err := sdk.Run(ctx, transport); err != nil && ctx.Err() == nil {
-		return fmt.Errorf("the MCP session has ended: %w; this command is for an MCP client, which writes one JSON-RPC message a line", err)
+		return fmt.Errorf("the MCP session has ended: %w", err)
 	}
 	return nil
 }

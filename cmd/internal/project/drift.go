@@ -166,6 +166,7 @@ func (d *drift) visit(ctx context.Context, reference *extract.Surface) (*extract
 	if d.findings, err = prober.Run(ctx, settings.Probes); err != nil {
 		return nil, err
 	}
+	d.findings = append(d.findings, client.StrayOutput("drift/stray-output")...)
 	if len(settings.Probes) == 0 {
 		d.checked = []string{"no tool has a probe"}
 		return served, nil

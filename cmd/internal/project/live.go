@@ -58,6 +58,7 @@ func (p *Project) LiveSurface(ctx context.Context, name string, timeouts Timeout
 	if len(surface.Tools) == 0 && !surface.Partial {
 		return nil, fault.At(target.Position(), "server %q lists no tools, so nothing would be checked; is it the right server, and has it finished starting?", name)
 	}
+	surface.Findings = append(surface.Findings, client.StrayOutput("drift/stray-output")...)
 	return surface, nil
 }
 

@@ -51,6 +51,9 @@ func (p *Project) Run(ctx context.Context, options RunOptions) ([]checkrun.Check
 		Setup: settings.Setup, Teardown: settings.Teardown, Outages: settings.Outages,
 		Timeout: cmp.Or(options.Timeouts.Forced, settings.Timeout), Progress: options.Progress, Abort: options.Abort,
 	}
+	if plan.FakeSuccess = settings.FakeSuccess; plan.FakeSuccess == nil && p.Config.Params != nil {
+		plan.FakeSuccess = p.Config.Params.FakeSuccess
+	}
 	if plan.Target, err = p.target(against, options.Timeouts); err != nil {
 		return nil, err
 	}

@@ -75,7 +75,7 @@ func (c *cover) classifyResult(result suite.Result, call *call, cases []*call) {
 	case !is(result.ResponseSuccess, true):
 		complaint = "passed, but the report does not record that its response succeeded or failed"
 	default:
-		if word := fakeWord(c.FakeSuccess, result.ResponseMessage, result.Detail, result.ResponseError); word != "" {
+		if word := suite.FakeWord(c.FakeSuccess, result.ResponseMessage, result.Detail, result.ResponseError); word != "" {
 			rule, complaint = "params/fake-success", fmt.Sprintf("succeeded, but its response says %q", word)
 		}
 	}

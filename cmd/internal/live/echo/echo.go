@@ -29,6 +29,10 @@ type Server struct {
 	Noisy bool
 	// Tools is a JSON array that replaces its tool list.
 	Tools string
+	// ListAll also lists the calls that misbehave.
+	ListAll bool
+	// Batch sends each reply as a batch.
+	Batch bool
 	// Log names a file that gets a line for each call: the tool and its arguments.
 	Log string
 }
@@ -45,7 +49,7 @@ const tools = `[
 
 const status = `{"project": "Demo", "tracks": [{"name": "drums", "gain": -3}, {"name": "bass", "gain": 0, "solo": true}]}`
 
-// answer returns the result of an MCP request, or its error. With neither there is no reply.
+// answer returns the result of an MCP request, or its error. With neither there is not a reply.
 func (s Server) answer(method string, params json.RawMessage) (json.RawMessage, *jsonrpc.Error) {
 	var request struct {
 		Name, Cursor string
@@ -72,6 +76,11 @@ func (s Server) page(cursor string) json.RawMessage {
 	var all []json.RawMessage
 	if err := json.Unmarshal([]byte(cmp.Or(s.Tools, tools)), &all); err != nil {
 		panic(err)
+	}
+	for _, name := range []string{"env", "refuse", "hang", "crash"} {
+		if s.ListAll {
+			all = append(all, fmt.Appendf(nil, `{"name": %q, "inputSchema": {"type": "object"}}`, name))
+		}
 	}
 	index, _ := strconv.Atoi(cursor)
 	page := map[string]any{"tools": all}

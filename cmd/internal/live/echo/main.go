@@ -23,6 +23,8 @@ func Main() {
 	flags.StringVar(&s.Discover, "discover", "", "refuse, ignore or exit")
 	flags.StringVar(&s.Paging, "paging", "", "pages or loop")
 	flags.BoolVar(&s.Noisy, "noisy", false, "print log lines on stdout")
+	flags.BoolVar(&s.ListAll, "list-all", false, "also list the calls that misbehave")
+	flags.BoolVar(&s.Batch, "batch", false, "reply in batches")
 	flags.StringVar(&s.Log, "log", "", "a file to record calls in")
 	toolsFile := flags.String("tools", "", "a file with the tool list")
 	newer := flags.Bool("newer", false, "speak only the era of server/discover")

@@ -64,6 +64,9 @@ func (s Server) respond(frame []byte) []byte {
 	if err != nil {
 		panic(err)
 	}
+	if s.Batch {
+		return fmt.Appendf(nil, `[{"jsonrpc": "2.0", "method": "notifications/message"}, %s]`, data)
+	}
 	return data
 }
 

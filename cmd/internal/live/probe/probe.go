@@ -13,6 +13,7 @@ import (
 
 	"audit/cmd/internal/atomicfile"
 	"audit/cmd/internal/live"
+	"audit/cmd/internal/live/outputschema"
 	"audit/cmd/internal/report"
 	"audit/extract"
 	"audit/internal/config"
@@ -115,7 +116,7 @@ func (r *run) pinnedShape() (*shape, error) {
 }
 
 func (r *run) checkAnswer(response *live.Response, pinned *shape) error {
-	hasSchema := r.Fails == "" && r.checkSchemas(response)
+	hasSchema := response.OwesOutput() && r.checkSchemas(response)
 	switch {
 	case pinned != nil:
 		r.checkShape(response.Body(), pinned)
@@ -134,8 +135,8 @@ func (r *run) checkAnswer(response *live.Response, pinned *shape) error {
 }
 
 func (r *run) checkShape(body *jsontree.Node, pinned *shape) {
-	seen := map[departure]bool{}
-	pinned.compare(body, "", func(d departure) {
+	seen := map[mismatch]bool{}
+	pinned.compare(body, "", func(d mismatch) {
 		if seen[d] || d.want == "" && r.IgnoreExtra {
 			return
 		}
@@ -174,27 +175,23 @@ func (r *run) checkSchemas(response *live.Response) bool {
 	return len(seen) > 0
 }
 
-// checkSchema reports whether it found nothing grave.
+// checkSchema reports whether it found no error.
 func (r *run) checkSchema(response *live.Response, declared *jsontree.Node, owner *extract.Surface) bool {
 	if !response.Structured {
 		r.add("drift/output-mismatch", ":answer", "%q has an output schema in %s, but its answer has no structured content", r.Tool, owner.Name)
 		return false
 	}
-	output, err := newOutputSchema(declared, r.IgnoreExtra && owner == r.Reference)
+	output, err := outputschema.New(declared, r.IgnoreExtra && owner == r.Reference)
 	if err != nil {
 		r.add("drift/probe-unchecked", "", "cannot apply the output schema of %q in %s: %v", r.Tool, owner.Name, err).Severity = rules.Error
 		return false
 	}
-	if path, how := output.violation(response.Body()); how != "" {
-		place := ""
-		if path != "" {
-			place = fmt.Sprintf(" at %q", strings.TrimPrefix(path, "."))
-		}
-		r.add("drift/output-mismatch", ":answer"+path, "the answer of %q breaks its output schema in %s%s: %s", r.Tool, owner.Name, place, r.Target.Secrets.Excerpt(how))
+	if path, how := output.Violation(response.Body()); how != "" {
+		r.add("drift/output-mismatch", ":answer"+path, "the answer of %q breaks its output schema in %s%s: %s", r.Tool, owner.Name, outputschema.Place(path), r.Target.Secrets.Excerpt(how))
 		return false
 	}
-	if len(output.skipped) > 0 {
-		r.add("drift/probe-unchecked", "", "the answer of %q was not checked against the pattern %q in %s, which Go cannot run", r.Tool, output.skipped[0], owner.Name)
+	if len(output.Skipped) > 0 {
+		r.add("drift/probe-unchecked", "", "the answer of %q was not checked against the pattern %q in %s, which Go cannot run", r.Tool, output.Skipped[0], owner.Name)
 	}
 	return true
 }

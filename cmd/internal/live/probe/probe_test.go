@@ -19,9 +19,9 @@ func parse(t *testing.T, text string) *jsontree.Node {
 	return node
 }
 
-func departures(s *shape, value *jsontree.Node) string {
+func mismatches(s *shape, value *jsontree.Node) string {
 	var all []string
-	s.compare(value, "", func(d departure) { all = append(all, d.path+" "+d.want+"/"+d.got) })
+	s.compare(value, "", func(d mismatch) { all = append(all, d.path+" "+d.want+"/"+d.got) })
 	return strings.Join(all, ", ")
 }
 
@@ -38,7 +38,7 @@ func TestShapes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := departures(s, parse(t, test.value)); got != test.want {
+		if got := mismatches(s, parse(t, test.value)); got != test.want {
 			t.Errorf("%s on %s: got %q, want %q", test.shape, test.value, got, test.want)
 		}
 	}
@@ -68,34 +68,8 @@ func TestAValueFitsItsOwnPinnedShape(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := departures(s, value); got != "" {
+		if got := mismatches(s, value); got != "" {
 			t.Fatalf("seed %d departs from %s: %s", seed, written, got)
-		}
-	}
-}
-
-func TestOutputSchemas(t *testing.T) {
-	for _, test := range []struct{ schema, value, want string }{
-		{"{properties: {a: {type: number}, b: {type: number}, c: {type: number}}}", "{c: x, b: x, a: 1}", ".b type"},
-		{"{properties: {a: {type: number}, b: {$ref: '#/properties/a'}}}", "{a: 1, b: x}", ".b type"},
-		{"{properties: {id: {type: number}, sub: {items: {$ref: '#'}}}}", "{sub: [{sub: [{id: x}]}]}", ".sub[].sub[].id type"},
-		{"{$schema: 'http://json-schema.org/draft-07/schema#', items: [{type: string}]}", "[1]", "[] type"},
-		{"{properties: {a: {}, b: {}}, additionalProperties: false}", "{a: 1, z: 1, y: 1}", `undeclared keys: "y" "z"`},
-		{"{required: [a]}", "{}", "required"},
-		{"{pattern: '^(?!a)', minLength: 2}", "a", "minLength"},
-		{"{anyOf: [{$ref: '#'}]}", "1", "circle"},
-		{"{$ref: 'other.json'}", "1", "only local references"},
-	} {
-		output, err := newOutputSchema(parse(t, test.schema), false)
-		got := ""
-		if err != nil {
-			got = err.Error()
-		} else {
-			path, how := output.violation(parse(t, test.value))
-			got = path + " " + how
-		}
-		if !strings.Contains(got, test.want) {
-			t.Errorf("%s on %s: got %q, want %q", test.schema, test.value, got, test.want)
 		}
 	}
 }

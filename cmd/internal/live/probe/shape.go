@@ -171,21 +171,21 @@ func joinTypes(types map[string]bool, separator string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(typeNames), func(name string) bool { return !types[name] }), separator)
 }
 
-// A departure is one way in which a value differs from a shape.
-type departure struct {
+// A mismatch is one way in which a value differs from a shape.
+type mismatch struct {
 	path string
 	at   source.Span
 	// want is "" for a key that the shape lacks, and got for one that the value lacks.
 	want, got string
 }
 
-// compare reports each departure of a value, whose path is given.
-func (s *shape) compare(value *jsontree.Node, path string, report func(departure)) {
+// compare reports each mismatch of a value, whose path is given.
+func (s *shape) compare(value *jsontree.Node, path string, report func(mismatch)) {
 	if s.types["any"] {
 		return
 	}
 	if !s.types[value.Kind.String()] {
-		report(departure{path, s.at, joinTypes(s.types, " or "), value.Kind.String()})
+		report(mismatch{path, s.at, joinTypes(s.types, " or "), value.Kind.String()})
 		return
 	}
 	if s.items != nil {
@@ -203,12 +203,12 @@ func (s *shape) compare(value *jsontree.Node, path string, report func(departure
 		case s.others != nil:
 			s.others.compare(member.Value, path+"."+otherKeys, report)
 		default:
-			report(departure{path: path + "." + member.Key, at: s.at, got: member.Value.Kind.String()})
+			report(mismatch{path: path + "." + member.Key, at: s.at, got: member.Value.Kind.String()})
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(s.fields)) {
 		if f := s.fields[key]; !f.optional && value.Get(key) == nil {
-			report(departure{path: path + "." + key, at: f.at, want: joinTypes(f.types, " or ")})
+			report(mismatch{path: path + "." + key, at: f.at, want: joinTypes(f.types, " or ")})
 		}
 	}
 }

@@ -10,15 +10,10 @@ import (
 	"audit/internal/suite"
 )
 
-// defaultOutages are the phrases by which a server says that it has lost what it fronts.
-var defaultOutages = []string{
-	"connection lost", "lost connection", "connection closed", "connection reset", "econnreset", "socket hang up",
-	"bridge not connected", "bridge is not connected", "bridge disconnected",
-}
-
 // A judge decides whether a response is what a case wants. Its verdicts are complaints: "" is a pass.
 type judge struct {
-	outages []string
+	// outages and fakeSuccess are nil unless the config replaces the default phrases.
+	outages, fakeSuccess []string
 	// excerpt makes a server's words fit to be quoted.
 	excerpt func(string) string
 }
@@ -59,17 +54,13 @@ func (j judge) expectation(e suite.Expectation, response *live.Response) string 
 	case !response.Failed() && !response.Contains(e.SuccessPattern):
 		return fmt.Sprintf("the response lacks %q: %s", e.SuccessPattern, j.excerpt(response.Text()))
 	case !response.Failed():
-		return ""
+		return j.emptySuccess(e, response)
 	case response.SaysTimedOut():
 		return "infrastructure failure: the server timed out: " + said
-	case slices.ContainsFunc(j.outages, response.Says):
-		return "infrastructure failure: the server has lost a connection: " + said
+	case j.saysOutage(e, response):
+		return "infrastructure failure: the server cannot reach its backend: " + said
 	}
-	accepted := e.Alternatives()
-	if e.Intent == suite.Success {
-		// These are no narrow alternatives: nearly every failure says "failed", and BAD_TOKEN holds "ok".
-		accepted = slices.DeleteFunc(accepted, func(word string) bool { return slices.Contains([]string{"fail", "failed", "failure", "ok"}, word) })
-	}
+	accepted := alternatives(e)
 	if e.ErrorPattern != "" {
 		accepted = append(accepted, e.ErrorPattern)
 	}
@@ -84,4 +75,12 @@ func (j judge) expectation(e suite.Expectation, response *live.Response) string 
 		return ""
 	}
 	return fmt.Sprintf("the call failed, but not with %s: %s", spell.List(accepted, 6), said)
+}
+
+func alternatives(e suite.Expectation) []string {
+	if e.Intent != suite.Success {
+		return e.Alternatives()
+	}
+	// These are too broad: nearly every failure says "failed", and BAD_TOKEN holds "ok".
+	return slices.DeleteFunc(e.Alternatives(), func(word string) bool { return slices.Contains([]string{"fail", "failed", "failure", "ok"}, word) })
 }

@@ -10,7 +10,7 @@ import (
 	"audit/internal/suite"
 )
 
-var plainJudge = judge{defaultOutages, func(text string) string { return text }}
+var plainJudge = judge{excerpt: func(text string) string { return text }}
 
 func yaml(t *testing.T, text string) *jsontree.Node {
 	t.Helper()
@@ -73,6 +73,22 @@ func TestExpectations(t *testing.T) {
 		{"error", failure("timeout must be positive"), true},
 		{"error", failure("Unknown key; use timeoutMs"), true},
 		{"error", failure("read ECONNRESET"), false},
+		{"error", failure("Could not connect to the desk"), false},
+		{"error|desk", `{structuredContent: {success: false, error: DESK_NOT_CONNECTED}}`, false},
+		{"error|not connected", failure("The desk is not connected"), true},
+		{"error|econnrefused", failure("connect ECONNREFUSED"), false},
+		{"error", failure("The pin is not connected"), true},
+		{"success", `{structuredContent: {success: true, message: Fades are not implemented}}`, false},
+		{"success|not implemented", `{structuredContent: {success: true, message: NOT_IMPLEMENTED}}`, true},
+		{"success|failed", `{structuredContent: {success: true, data: {message: The bounce failed}}}`, false},
+		{"success", `{structuredContent: {message: "3 bounced, 0 failed"}}`, true},
+		{"success", `{structuredContent: {message: "10 failed"}}`, false},
+		{"success", `{structuredContent: {message: Listed, names: [stub, failed]}}`, true},
+		{"success", `{content: [{type: text, text: "Error: no such track"}]}`, false},
+		{"success", `{content: [{type: text, text: "Error count: 0"}]}`, true},
+		{"success", `{content: [{type: text, text: "The desk is not running"}]}`, false},
+		{"success", `{content: [{type: text, text: "take 1: fine\ntake 2: failed"}]}`, true},
+		{"{successPattern: placeholder}", `{structuredContent: {message: Added a placeholder}}`, true},
 		{"timeout", failure("Request timed out"), true},
 		{"timeout|error", failure("no"), false},
 		{"timeout|success", `{structuredContent: {message: finished before the timeout}}`, false},
@@ -119,7 +135,7 @@ func TestAssertions(t *testing.T) {
 		"name, label: nothing is asked":                      false,
 	} {
 		c := suite.NewCase(yaml(t, "{toolName: mixer, expected: success, assertions: [{path: structuredContent."+assertion+"}]}"))
-		if complaint := plainJudge.vet(c) + plainJudge.verdict(c, response); (complaint == "") != passes {
+		if complaint := plainJudge.validate(c) + plainJudge.verdict(c, response); (complaint == "") != passes {
 			t.Errorf("%s: the complaint is %q", assertion, complaint)
 		}
 	}
@@ -135,13 +151,13 @@ func TestACaseThatCannotBeJudgedIsNotSent(t *testing.T) {
 		"{toolName: mixer, expected: success, arguments: 1}":  "not an object",
 		"{toolName: mixer, expected: success, assertion: []}": `did you mean "assertions"`,
 	} {
-		if got := plainJudge.vet(suite.NewCase(yaml(t, text))); !strings.Contains(got, want) {
+		if got := plainJudge.validate(suite.NewCase(yaml(t, text))); !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}
 	node := yaml(t, "{toolName: mixer, expected: success, arguments: {take: newestTake()}}")
 	node.Get("arguments").Set("take", jsontree.NewUnknown(node.Get("arguments", "take").At, "it is not modelled"))
-	if got := plainJudge.vet(suite.NewCase(node)); !strings.Contains(got, "`newestTake()` (test.yaml:1:56) is not known") {
+	if got := plainJudge.validate(suite.NewCase(node)); !strings.Contains(got, "`newestTake()` (test.yaml:1:56) is not known") {
 		t.Errorf("got %q", got)
 	}
 }

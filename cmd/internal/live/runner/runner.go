@@ -2,6 +2,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"audit/internal/jsontree"
 	"audit/internal/source"
 	"audit/internal/suite"
+	"audit/rules"
 )
 
 // A Plan is what to run, and where.
@@ -27,6 +29,8 @@ type Plan struct {
 	Timeout time.Duration
 	// Outages, if not nil, replaces the phrases that mark an infrastructure failure.
 	Outages []string
+	// FakeSuccess, if not nil, replaces the phrases by which a success says that nothing was done.
+	FakeSuccess []string
 	// Reports is the folder on disk for the run reports.
 	Reports string
 	// Progress gets a line for each case.
@@ -40,6 +44,10 @@ type run struct {
 	judge
 	// client is nil once the connection is lost.
 	client *live.Client
+	// tools is nil for a protocol without a tool list.
+	tools map[string]*servedTool
+	// warnings are about the server, and no one case.
+	warnings []rules.Finding
 	// stopped says why no further case may run.
 	stopped     string
 	done, total int
@@ -48,15 +56,11 @@ type run struct {
 // Run runs the setup, the suites and the teardown, and returns a check for each.
 // When the context ends, it still writes what it has and runs the teardown.
 func Run(ctx context.Context, plan Plan) ([]checkrun.Check, error) {
-	r := &run{Plan: plan, judge: judge{plan.Outages, plan.Target.Secrets.Excerpt}, total: len(plan.Setup) + len(plan.Teardown)}
-	if plan.Outages == nil {
-		r.outages = defaultOutages
-	}
+	r := &run{Plan: plan, judge: judge{plan.Outages, plan.FakeSuccess, plan.Target.Secrets.Excerpt}, total: len(plan.Setup) + len(plan.Teardown)}
 	for _, s := range plan.Suites {
 		r.total += len(s.Cases)
 	}
-	var err error
-	if r.client, err = plan.Target.Connect(ctx); err != nil {
+	if err := r.connect(ctx); err != nil {
 		return nil, err
 	}
 	defer r.disconnect()
@@ -79,6 +83,8 @@ func Run(ctx context.Context, plan Plan) ([]checkrun.Check, error) {
 	if len(plan.Teardown) > 0 {
 		checks = append(checks, r.tearDown(ctx, shared))
 	}
+	r.disconnect()
+	checks[0].Findings = append(checks[0].Findings, r.warnings...)
 	return checks, errors.Join(unwritten...)
 }
 
@@ -106,8 +112,19 @@ func fixture(name string, nodes []*jsontree.Node) *suite.Suite {
 	return s
 }
 
+func (r *run) connect(ctx context.Context) (err error) {
+	if r.client, err = r.Target.Connect(ctx); err != nil || !r.Target.ListsTools() {
+		return err
+	}
+	if err = r.listTools(ctx); err != nil {
+		r.disconnect()
+	}
+	return err
+}
+
 func (r *run) disconnect() {
 	if r.client != nil {
+		r.warnings = append(r.warnings, r.client.StrayOutput("run/stray-output")...)
 		r.client.Close()
 		r.client = nil
 	}
@@ -127,8 +144,7 @@ func (r *run) tearDown(ctx context.Context, shared captures) checkrun.Check {
 		}
 	}()
 	if r.stopped = ""; r.client == nil {
-		var err error
-		if r.client, err = r.Target.Connect(ctx); err != nil {
+		if err := r.connect(ctx); err != nil {
 			r.stopped = "the server could not be reached again: " + r.excerpt(causeOf(err))
 		}
 	}
@@ -137,8 +153,8 @@ func (r *run) tearDown(ctx context.Context, shared captures) checkrun.Check {
 	return r.check(teardown, r.cases(ctx, teardown, shared, false))
 }
 
-// cases returns a result for each case of a suite. If they are vital, one that fails stops the run.
-func (r *run) cases(ctx context.Context, s *suite.Suite, kept captures, vital bool) []suite.Result {
+// cases returns a result for each case of a suite. If they are required, one that fails stops the run.
+func (r *run) cases(ctx context.Context, s *suite.Suite, kept captures, required bool) []suite.Result {
 	results := make([]suite.Result, len(s.Cases))
 	for i, c := range s.Cases {
 		if r.stopped == "" && ctx.Err() != nil {
@@ -153,7 +169,7 @@ func (r *run) cases(ctx context.Context, s *suite.Suite, kept captures, vital bo
 		if result.Detail = r.attempt(ctx, c, kept, result); result.Detail != "" {
 			result.Status = suite.Failed
 			kept.lose(c)
-			if vital && r.stopped == "" {
+			if required && r.stopped == "" {
 				r.stopped = "a setup case failed"
 			}
 		}
@@ -164,19 +180,19 @@ func (r *run) cases(ctx context.Context, s *suite.Suite, kept captures, vital bo
 
 // attempt makes a case's call, at most once, and fills in the result. It returns the complaint, if there is one.
 func (r *run) attempt(ctx context.Context, c *suite.Case, kept captures, result *suite.Result) string {
-	if complaint := r.vet(c); complaint != "" {
+	if complaint := r.validate(c); complaint != "" {
 		return "not sent: " + complaint
 	}
 	c, err := kept.fillCase(c)
 	if err != nil {
 		return "not sent: " + err.Error()
 	}
-	timeout := r.Timeout
-	if c.Timeout > 0 {
-		timeout = c.Timeout
+	tool, err := r.findTool(ctx, c.Tool)
+	if err != nil {
+		return "not sent: " + causeOf(err)
 	}
 	started := time.Now()
-	response, err := r.client.Call(ctx, c.Tool, c.Arguments, timeout)
+	response, err := r.client.Call(ctx, c.Tool, c.Arguments, cmp.Or(c.Timeout, r.Timeout))
 	result.Arguments, result.DurationMs = c.Arguments, float64(time.Since(started).Microseconds())/1000
 	switch {
 	case errors.Is(err, live.ErrTimeout) && c.Expected.Intent == suite.Timeout:
@@ -193,7 +209,7 @@ func (r *run) attempt(ctx context.Context, c *suite.Case, kept captures, result 
 	}
 	result.ResponseSuccess, result.ResponseIsError = new(!response.Failed()), new(response.Failed())
 	result.ResponseError, result.ResponseMessage = response.ErrorText(), response.Note()
-	complaint := r.verdict(c, response)
+	complaint := cmp.Or(r.checkOutput(tool, response), r.verdict(c, response))
 	if complaint == "" {
 		kept.keep(c, response)
 	}
@@ -201,8 +217,8 @@ func (r *run) attempt(ctx context.Context, c *suite.Case, kept captures, result 
 }
 
 func causeOf(err error) string {
-	if trouble, ok := errors.AsType[*live.Trouble](err); ok {
-		return trouble.Cause()
+	if serverErr, ok := errors.AsType[*live.ServerError](err); ok {
+		return serverErr.Cause()
 	}
 	return err.Error()
 }

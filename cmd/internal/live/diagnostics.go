@@ -6,29 +6,43 @@ import (
 	"sync"
 )
 
-// heard collects what a connection showed beside its answers, to explain a failure.
-type heard struct {
-	stderr, noise tail
+// connDiagnostics collects what a connection showed beside its answers, to explain a failure.
+type connDiagnostics struct {
+	stderr, stray tail
 
 	mu sync.Mutex
 	// broken is the first error that ended the connection.
 	broken error
-	// spoke is true once a JSON-RPC message came, and framed once one had a Content-Length header.
-	spoke, framed bool
+	// sawMessage is true once a JSON-RPC message came, and sawHeader once one had a Content-Length header.
+	sawMessage, sawHeader bool
 	// status is that of the latest HTTP response.
 	status int
+	// firstStray is the first of strayCount lines that were not protocol.
+	firstStray string
+	strayCount int
+	// toolsChanged is set when the server says that its tool list has changed.
+	toolsChanged bool
 }
 
-func (h *heard) update(change func()) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
+func (d *connDiagnostics) addStray(line []byte) {
+	d.update(func() {
+		if d.strayCount++; d.strayCount == 1 {
+			d.firstStray = string(line[:min(len(line), tailSize)])
+		}
+	})
+	_, _ = d.stray.Write(append(line, '\n'))
+}
+
+func (d *connDiagnostics) update(change func()) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	change()
 }
 
-func (h *heard) fail(err error) { h.update(func() { h.broken = cmp.Or(h.broken, err) }) }
+func (d *connDiagnostics) fail(err error) { d.update(func() { d.broken = cmp.Or(d.broken, err) }) }
 
-func (h *heard) failure() (err error) {
-	h.update(func() { err = h.broken })
+func (d *connDiagnostics) failure() (err error) {
+	d.update(func() { err = d.broken })
 	return err
 }
 

@@ -1,4 +1,4 @@
-package coverage
+package suite
 
 import (
 	"regexp"
@@ -9,16 +9,17 @@ import (
 	"unicode/utf8"
 )
 
-var defaultFakeWords = []string{"not implemented", "unsupported", "stub", "no-op", "noop", "placeholder"}
+// DefaultFakeWords mark a success as fake.
+var DefaultFakeWords = []string{"not implemented", "unsupported", "stub", "no-op", "noop", "placeholder"}
 
 // jsonKey matches a key in JSON text, also in JSON that is quoted inside JSON.
 var jsonKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\*"[^"\\]*\\*"\s*:`) })
 
-// fakeWord returns the first of the words that one of the messages says.
+// FakeWord returns the first of the words that one of the messages says.
 // Messages often quote a whole response, whose keys say nothing.
-func fakeWord(words []string, messages ...string) string {
+func FakeWord(words []string, messages ...string) string {
 	if words == nil {
-		words = defaultFakeWords
+		words = DefaultFakeWords
 	}
 	text := strings.ToLower(strings.Join(messages, "\n"))
 	says := func(word string) bool {

@@ -10,8 +10,8 @@ import (
 	"audit/internal/suite"
 )
 
-// vet says why a case cannot be sent, or returns "". A call changes things, so none is made whose answer could not be judged.
-func (j judge) vet(c *suite.Case) string {
+// validate says why a case cannot be sent, or returns "". A call changes things, so none is made whose answer could not be judged.
+func (j judge) validate(c *suite.Case) string {
 	if gap := c.Node.FirstGap(); gap != nil {
 		return fmt.Sprintf("the value of `%s` (%s) is not known: %s", j.excerpt(gap.At.Text()), gap.At.Position(), gap.Reason)
 	}
@@ -31,11 +31,11 @@ func (j judge) vet(c *suite.Case) string {
 			return fmt.Sprintf("it has the key %q, which would check nothing; did you mean \"assertions\"?", member.Key)
 		}
 	}
-	if complaint := vetExpectation(c.Node.Get("expected")); complaint != "" {
+	if complaint := validateExpectation(c.Node.Get("expected")); complaint != "" {
 		return complaint
 	}
 	for _, assertion := range c.Assertions {
-		if complaint := vetAssertion(assertion); complaint != "" {
+		if complaint := validateAssertion(assertion); complaint != "" {
 			return complaint
 		}
 	}
@@ -47,8 +47,8 @@ func (j judge) vet(c *suite.Case) string {
 	return ""
 }
 
-// vetExpectation refuses a part of an object that the judge would pass over.
-func vetExpectation(expected *jsontree.Node) string {
+// validateExpectation refuses a part of an object that the judge would pass over.
+func validateExpectation(expected *jsontree.Node) string {
 	keys := []string{"condition", "successPattern", "errorPattern"}
 	for _, member := range expected.Members {
 		meant, near := spell.Nearest(member.Key, keys)
@@ -62,7 +62,7 @@ func vetExpectation(expected *jsontree.Node) string {
 	return ""
 }
 
-func vetAssertion(a suite.Assertion) string {
+func validateAssertion(a suite.Assertion) string {
 	tolerance := a.Node.Get("tolerance")
 	switch {
 	case len(a.Strays) > 0:

@@ -1,4 +1,5 @@
-package probe
+// Package outputschema checks answers against a tool's output schema.
+package outputschema
 
 import (
 	"encoding/json"
@@ -20,11 +21,11 @@ import (
 // has no limit of its own, and would follow a circle of references for ever.
 const maxApplications = 10_000
 
-// An outputSchema is a tool's output schema, ready to check answers.
-type outputSchema struct {
+// A Schema is a tool's output schema, ready to check answers.
+type Schema struct {
 	resolved *jsonschema.Resolved
-	// skipped are the patterns that Go cannot run, such as those with a lookahead.
-	skipped []string
+	// Skipped are the patterns that Go cannot run, such as those with a lookahead.
+	Skipped []string
 }
 
 // A preparation rewrites a schema for the validator, without changing its meaning.
@@ -36,7 +37,8 @@ type preparation struct {
 	skipped []string
 }
 
-func newOutputSchema(root *jsontree.Node, open bool) (*outputSchema, error) {
+// New prepares a schema. If open is set, objects may have keys beyond the declared ones.
+func New(root *jsontree.Node, open bool) (*Schema, error) {
 	p := &preparation{root: root, open: open}
 	var err error
 	schema.Walk(root, "", func(node *jsontree.Node, _ string) {
@@ -62,7 +64,7 @@ func newOutputSchema(root *jsontree.Node, open bool) (*outputSchema, error) {
 		return nil, err
 	}
 	resolved, err := top.Resolve(nil)
-	return &outputSchema{resolved, p.skipped}, err
+	return &Schema{resolved, p.skipped}, err
 }
 
 // applies walks the schemas that apply to the same value as node.
@@ -150,8 +152,8 @@ func orderProperties(node *jsontree.Node) {
 	node.Set("allOf", all)
 }
 
-// violation returns the first place where a value breaks the schema, as in ".tracks[].gain", and how. How is "" if it does not.
-func (o *outputSchema) violation(value *jsontree.Node) (path, how string) {
+// Violation returns the first place where a value breaks the schema, as in ".tracks[].gain", and how. How is "" if it does not.
+func (o *Schema) Violation(value *jsontree.Node) (path, how string) {
 	var plain any
 	err := json.Unmarshal([]byte(value.String()), &plain)
 	if err == nil {
@@ -182,4 +184,12 @@ func (o *outputSchema) violation(value *jsontree.Node) (path, how string) {
 		how = "it does not fit `" + keyword + "`"
 	}
 	return path, how
+}
+
+// Place words a violation's path for a message.
+func Place(path string) string {
+	if path == "" {
+		return ""
+	}
+	return fmt.Sprintf(" at %q", strings.TrimPrefix(path, "."))
 }

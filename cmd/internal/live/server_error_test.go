@@ -14,10 +14,10 @@ import (
 	"audit/internal/source"
 )
 
-func wantTrouble(t *testing.T, err error, kind Kind, words ...string) {
+func wantServerError(t *testing.T, err error, kind Kind, words ...string) {
 	t.Helper()
-	if trouble, ok := errors.AsType[*Trouble](err); !ok || trouble.Kind != kind {
-		t.Fatalf("got %v; want trouble of the kind %s", err, kind)
+	if serverErr, ok := errors.AsType[*ServerError](err); !ok || serverErr.Kind != kind {
+		t.Fatalf("got %v; want serverErr of the kind %s", err, kind)
 	}
 	for _, word := range words {
 		if !strings.Contains(err.Error(), word) {
@@ -78,7 +78,7 @@ func TestTellsWhyAServerCannotBeUsed(t *testing.T) {
 				defer client.Close()
 				_, err = client.Tools(t.Context())
 			}
-			wantTrouble(t, err, test.kind, test.want...)
+			wantServerError(t, err, test.kind, test.want...)
 		})
 	}
 }
@@ -88,7 +88,7 @@ func TestACrashIsNoAnswer(t *testing.T) {
 	// The child keeps stdout open, so the stream alone does not show the crash.
 	for _, keys := range []string{"command: [echo-server]", "command: [echo-server, -child]"} {
 		_, err := connect(t, keys).Call(t.Context(), "crash", nil, 0)
-		wantTrouble(t, err, Unreachable, `the call of "crash"`, "exit status 3", "caught fire")
+		wantServerError(t, err, Unreachable, `the call of "crash"`, "exit status 3", "caught fire")
 	}
 }
 
@@ -105,7 +105,7 @@ func TestABrokenHTTPCallIsNotRepeated(t *testing.T) {
 	}))+"/plain")
 	broken.Store(true)
 	_, err := client.Call(t.Context(), "echo", nil, 0)
-	wantTrouble(t, err, Unreachable, "closed the connection")
+	wantServerError(t, err, Unreachable, "closed the connection")
 	if calls.Load() != 1 {
 		t.Errorf("the call was sent %d times", calls.Load())
 	}
@@ -138,7 +138,7 @@ func TestAFrameOverTheLimit(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			_, err := connect(t, keys).Call(t.Context(), "huge", nil, 0)
-			wantTrouble(t, err, WrongProtocol, "limit of 16 MiB")
+			wantServerError(t, err, WrongProtocol, "limit of 16 MiB")
 		})
 	}
 }
@@ -155,7 +155,7 @@ func TestHeadersGoOnlyToTheConfiguredHost(t *testing.T) {
 
 	redirect := serveHTTP(t, http.RedirectHandler(server+"/plain", http.StatusTemporaryRedirect))
 	_, err := target(t, "url: "+redirect+headers).Connect(t.Context())
-	wantTrouble(t, err, Unreachable, "another address")
+	wantServerError(t, err, Unreachable, "another address")
 	if seen.Load() != nil {
 		t.Error("the redirect was followed")
 	}
@@ -169,11 +169,11 @@ func TestSecretsStayOutOfMessages(t *testing.T) {
 	t.Setenv("MIXER_LOGIN", "from-the-shell")
 	t.Setenv("STUDIO_TOKEN", "inherited-one")
 	_, err := target(t, `command: [echo-server, -die, "$A $API_KEY $STUDIO_TOKEN"], env: {A: "${MIXER_LOGIN}", API_KEY: written-out}`).Connect(t.Context())
-	wantTrouble(t, err, Unreachable, "| ${MIXER_LOGIN} [hidden] ${STUDIO_TOKEN}")
+	wantServerError(t, err, Unreachable, "| ${MIXER_LOGIN} [hidden] ${STUDIO_TOKEN}")
 
 	address := strings.Replace(answering(t, 500, ""), "url: http://", "http://me:hunter22@", 1)
 	_, err = target(t, "url: '"+address+"/?api_key=abc123'").Connect(t.Context())
-	wantTrouble(t, err, Unreachable, "me:[hidden]@", "api_key=[hidden]")
+	wantServerError(t, err, Unreachable, "me:[hidden]@", "api_key=[hidden]")
 }
 
 func TestTheServersEnvironment(t *testing.T) {

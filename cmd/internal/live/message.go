@@ -10,8 +10,8 @@ import (
 
 // Says reports whether a phrase occurs in the response's message, without case and with _ for a space.
 func (r *Response) Says(phrase string) bool {
-	phrase = normalise(phrase)
-	return phrase != "" && strings.Contains(normalise(r.said()), phrase)
+	phrase = Normalise(phrase)
+	return phrase != "" && strings.Contains(Normalise(r.said()), phrase)
 }
 
 // said returns the message, or every string of a failure that has none.
@@ -38,14 +38,15 @@ func (r *Response) SaysTimedOut() bool {
 	if r.Says("timed out") || r.Says("etimedout") || r.Says("timeouterror") || r.Says("deadline exceeded") {
 		return true
 	}
-	words := strings.FieldsFunc(normalise(r.said()), func(r rune) bool { return !unicode.IsLetter(r) })
+	words := strings.FieldsFunc(Normalise(r.said()), func(r rune) bool { return !unicode.IsLetter(r) })
 	aboutArgument := func(word string) bool {
 		return slices.Contains([]string{"invalid", "valid", "must", "required", "missing", "argument", "arguments", "parameter", "parameters", "params", "property"}, word)
 	}
 	return r.Failed() && slices.Contains(words, "timeout") && !slices.ContainsFunc(words, aboutArgument)
 }
 
-func normalise(text string) string {
+// Normalise makes a phrase comparable: lower case, with single spaces, also for _.
+func Normalise(text string) string {
 	return strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(text, "_", " "))), " ")
 }
 
