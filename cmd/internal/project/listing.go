@@ -45,7 +45,7 @@ func (p *Project) Listing(surface *extract.Surface) checkrun.Check {
 		check.Checked += ", " + spell.Count(total, "action")
 	}
 	for _, finding := range surface.Findings {
-		if strings.HasPrefix(finding.Rule, "extract/") {
+		if strings.HasPrefix(finding.Rule, "extract/") || finding.Rule == "drift/stray-output" {
 			check.Findings = append(check.Findings, finding)
 		}
 	}
