@@ -2,8 +2,10 @@ package contracts
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"audit/internal/config"
+	"audit/internal/fault"
 	"audit/internal/pattern"
 	"audit/internal/source"
 	"audit/rules"
@@ -45,6 +47,9 @@ func (v *visit) report(findings ...rules.Finding) { v.findings = append(v.findin
 
 func (v *visit) check(doc *document) error {
 	v.file = doc.File
+	if err := v.checkEncoding(); err != nil {
+		return err
+	}
 	v.applies = len(v.When) == 0 || slices.ContainsFunc(v.When, func(p config.Pattern) bool { return len(doc.find(&p, v.View, doc.whole())) > 0 })
 	if !v.applies {
 		return nil
@@ -62,6 +67,18 @@ func (v *visit) check(doc *document) error {
 	for _, check := range []func(*visit, *document, []scope) error{(*visit).checkLines, (*visit).checkQueries, (*visit).keepUnique} {
 		if err := check(v, doc, scopes); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// checkEncoding refuses to look for text beyond ASCII in a file whose own such text could not be decoded.
+func (v *visit) checkEncoding() error {
+	for _, patterns := range [][]config.Pattern{v.When, v.Forbid} {
+		for _, p := range patterns {
+			if text := p.Literal + p.Regex; utf8.RuneCountInString(text) < len(text) && source.IsUndecoded(v.file.Text) {
+				return fault.At(rules.Position{File: v.path}, "cannot look for %q, since the file's encoding is not known; save it as UTF-8, or exclude it", text)
+			}
 		}
 	}
 	return nil

@@ -26,6 +26,7 @@ func assemble(name string, result listing.Result) *Surface {
 	}
 	byName := map[string]*Tool{}
 	for i, definition := range slices.Concat(list.Items, result.Guesses) {
+		definition.MarkUndecoded()
 		if gap := nameGap(definition); gap != nil {
 			gaps = append(gaps, gap)
 			continue

@@ -150,6 +150,7 @@ func newSuite(file string, at source.Span, name, cases *jsontree.Node) (*suite.S
 			return nil, fault.At(item.At.Or(at).Position(), "a case must be an object with `scenario`, `toolName`, `arguments` and `expected`, but this is %s", item.Kind)
 		}
 		item.Conditional = item.Conditional || cases.Conditional
+		item.Get("arguments").MarkUndecoded()
 		s.Cases = append(s.Cases, suite.NewCase(item))
 	}
 	return s, nil

@@ -24,8 +24,10 @@ func decode(data []byte) ([]byte, error) {
 	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, ErrBinary
 	}
-	if !utf8.Valid(data) {
-		data = fromStrayBytes(data)
+	if utf8.Valid(data) {
+		data = fromISO2022(data)
+	} else {
+		data = fromLegacy(data)
 	}
 	if bytes.IndexByte(data, '\r') >= 0 {
 		data = withLF(data)
@@ -39,25 +41,6 @@ func fromUTF16(data []byte, order binary.ByteOrder) []byte {
 		units[i] = order.Uint16(data[2*i:])
 	}
 	return []byte(string(utf16.Decode(units)))
-}
-
-// windows1252 has the characters of the bytes 0x80 to 0x9F, where the code page departs from Latin-1.
-const windows1252 = "€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008DŽ\u008F\u0090‘’“”•–—˜™š›œ\u009DžŸ"
-
-// fromStrayBytes keeps valid UTF-8 and reads every other byte as Windows-1252.
-func fromStrayBytes(data []byte) []byte {
-	high := []rune(windows1252)
-	text := make([]byte, 0, len(data)+len(data)/16)
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if r == utf8.RuneError && size == 1 {
-			if r = rune(data[0]); r < 0xA0 {
-				r = high[r-0x80]
-			}
-		}
-		text, data = utf8.AppendRune(text, r), data[size:]
-	}
-	return text
 }
 
 func withLF(data []byte) []byte {
