@@ -48,9 +48,9 @@ func (a *Array) Append(h *Heap, items ...Item) {
 		a.Open(h, h.Budget.Step(a.At))
 		return
 	}
-	h.noteChange(a, wholeKey)
+	raced := h.noteChange(a, wholeKey, true)
 	h.write(a)
-	a.items = append(a.items, items...)
+	a.items, a.varies = append(a.items, items...), cmp.Or(a.varies, raced)
 	for _, item := range items {
 		a.varies = cmp.Or(a.varies, item.If)
 	}
@@ -58,7 +58,7 @@ func (a *Array) Append(h *Heap, items ...Item) {
 
 // SetItem replaces the value at an index.
 func (a *Array) SetItem(h *Heap, index int, v Value) {
-	h.noteChange(a, wholeKey)
+	h.noteChange(a, wholeKey, true)
 	h.write(a)
 	a.items[index].Value = v
 }
@@ -67,7 +67,7 @@ func (a *Array) SetItem(h *Heap, index int, v Value) {
 func (a *Array) Replace(h *Heap, items []Item) {
 	h.Budget.Work(len(items) / 8)
 	h.Budget.Allocate(max(len(items)-len(a.items), 0) * valueSize)
-	h.noteChange(a, wholeKey)
+	h.noteChange(a, wholeKey, true)
 	h.write(a)
 	a.items, a.varies = items, nil
 	for _, item := range items {

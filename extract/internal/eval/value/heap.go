@@ -110,10 +110,8 @@ func (c *Cell) Get() Value { return c.value }
 
 // Set assigns to the variable.
 func (c *Cell) Set(h *Heap, v Value) {
-	if h.isWatching() && !Same(c.value, v) {
-		if cause := h.noteChange(c, wholeKey); cause != nil {
-			v = h.Either(v, cause, cause)
-		}
+	if cause := h.noteChange(c, wholeKey, h.isWatching() && !Same(c.value, v)); cause != nil {
+		v = h.Either(v, cause, cause)
 	}
 	c.Assume(h, v)
 }

@@ -95,12 +95,12 @@ func (o *Object) Set(h *Heap, key String, v Value) { o.Put(h, Entry{Key: key, Va
 
 // Put is Set for a whole entry. A conditional entry leaves an existing value possible.
 func (o *Object) Put(h *Heap, entry Entry) {
-	i := o.find(entry.Key.Text)
-	if h.isWatching() && (i < 0 || !Same(o.entries[i].Value, entry.Value)) {
-		entry.Unless = cmp.Or(entry.Unless, h.noteChange(o, entry.Key.Text))
-		i = o.find(entry.Key.Text)
+	if h.isWatching() {
+		old, _ := o.Lookup(entry.Key.Text)
+		entry.Unless = cmp.Or(entry.Unless, h.noteChange(o, entry.Key.Text, !Same(old.Value, entry.Value)))
 	}
 	h.write(o)
+	i := o.find(entry.Key.Text)
 	if i < 0 {
 		h.Budget.Allocate(2 * valueSize)
 		o.add(entry)
@@ -125,7 +125,7 @@ func (o *Object) add(entry Entry) {
 func (o *Object) Delete(h *Heap, key string) {
 	if i := o.find(key); i >= 0 {
 		h.Budget.Work(len(o.entries) / 8)
-		h.noteChange(o, key)
+		h.noteChange(o, key, true)
 		h.write(o)
 		o.entries, o.index = slices.Delete(o.entries, i, i+1), nil
 	}

@@ -2,6 +2,7 @@ package value
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 )
 
@@ -19,12 +20,14 @@ type Task struct {
 	OnStale func()
 
 	outer *Task
+	// joined holds the tasks that this one has waited for.
+	joined []*Task
 	// since is the last epoch before the task was first suspended.
-	since     int
-	suspended bool
-	writes    []write
-	written   map[mutable]int
-	read      map[access]bool
+	since              int
+	suspended, isStale bool
+	writes             []write
+	written            map[mutable]int
+	read, changed      map[access]bool
 }
 
 // An access names an entry of an object, or with wholeKey any mutable as a whole.
@@ -51,7 +54,8 @@ func (h *Heap) RunTask(t *Task, run func()) {
 // Suspend records that the rest of the running task really runs later.
 func (h *Heap) Suspend() {
 	if t := h.task; t != nil && !t.suspended {
-		t.suspended, t.since, t.written, t.read = true, h.epoch, map[mutable]int{}, map[access]bool{}
+		t.suspended, t.since, t.written = true, h.epoch, map[mutable]int{}
+		t.read, t.changed = map[access]bool{}, map[access]bool{}
 		h.epoch++
 	}
 }
@@ -73,17 +77,21 @@ func (h *Heap) JoinTask(t *Task) {
 		for _, w := range t.writes {
 			outer.noteWrite(w.target, func() state { return w.before })
 		}
-		for a := range t.read {
-			outer.read[a] = true
-		}
+		outer.joined = append(outer.joined, t)
+		maps.Copy(outer.read, t.read)
+		maps.Copy(outer.changed, t.changed)
 	}
 }
 
 // AbandonTask records that a task, which may be nil, may never run to its end.
 func (h *Heap) AbandonTask(t *Task) {
-	if !h.dropPending(t) {
-		return
+	if h.dropPending(t) {
+		t.blur(h)
 	}
+}
+
+// blur makes unknown all that a task has changed.
+func (t *Task) blur(h *Heap) {
 	for _, w := range t.writes {
 		h.write(w.target)
 		w.target.restore(t.blurred(h, w, w.target.save()))
@@ -130,49 +138,43 @@ func (h *Heap) overtakes(pending *Task) bool {
 
 func (h *Heap) isWatching() bool { return (h.task != nil || len(h.pending) > 0) && !h.merging }
 
-// noteChange must come before a program changes a variable, an entry or an array.
-// It returns why the new value may not last, or nil.
-func (h *Heap) noteChange(target mutable, key string) (overwritten *Unknown) {
+// noteChange must come before a program writes to a variable, an entry or an array, even what it holds already.
+// It returns why the change may really come before that of a task, or nil.
+func (h *Heap) noteChange(target mutable, key string, differs bool) (overwritten *Unknown) {
 	if !h.isWatching() {
 		return nil
 	}
 	for t := h.task; t != nil; t = t.outer {
 		if t.suspended && target.life().born <= t.since {
 			t.noteWrite(target, func() state { return h.snapshot(target) })
+			t.changed[access{target, key}] = true
 		}
 	}
 	h.Budget.Work(len(h.pending) / 4)
 	var stale []*Task
 	for _, t := range h.pending {
-		if t.overwrote(target, key) && h.overtakes(t) {
+		if _, isArray := target.(*Array); t.changed[access{target, key}] && (isArray || h.overtakes(t)) {
 			overwritten = t.Cause
 		}
-		if (t.read[access{target, key}] || t.read[access{target, wholeKey}]) && h.overtakes(t) {
-			stale = append(stale, t)
+		if differs && !t.isStale && (t.read[access{target, key}] || t.read[access{target, wholeKey}]) && h.overtakes(t) {
+			stale, t.isStale = append(stale, t), true
 		}
 	}
 	for _, t := range stale {
-		if h.AbandonTask(t); t.OnStale != nil {
-			t.OnStale()
-		}
+		t.blur(h)
+		t.notifyStale()
 	}
 	return overwritten
 }
 
-// overwrote reports whether a task has changed a variable or an entry. The order in which lists grow is not watched.
-func (t *Task) overwrote(target mutable, key string) bool {
-	i, wrote := t.written[target]
-	return wrote && (!Same(t.writes[i].before.value, t.writes[i].after.value) || t.writes[i].changesEntry(key))
-}
-
-func (w write) changesEntry(key string) bool {
-	lookup := func(s state) Value {
-		if i := slices.IndexFunc(s.entries, func(entry Entry) bool { return entry.Key.Text == key }); i >= 0 {
-			return s.entries[i].Value
-		}
-		return nil
+func (t *Task) notifyStale() {
+	for _, joined := range t.joined {
+		joined.notifyStale()
 	}
-	return !Same(lookup(w.before), lookup(w.after))
+	if stale := t.OnStale; stale != nil {
+		t.OnStale = nil
+		stale()
+	}
 }
 
 // ReadCell returns a variable's value as the running code may see it.
@@ -216,7 +218,7 @@ func (h *Heap) noteRead(target mutable, key string) (s state, raced bool) {
 	}
 	h.Budget.Work(len(h.pending) / 4)
 	for _, t := range h.pending {
-		if i, wrote := t.written[target]; wrote && (key == wholeKey || t.writes[i].changesEntry(key)) && h.overtakes(t) {
+		if i, wrote := t.written[target]; wrote && (key == wholeKey || t.changed[access{target, key}]) && h.overtakes(t) {
 			if !raced {
 				s, raced = h.snapshot(target), true
 			}
@@ -228,7 +230,7 @@ func (h *Heap) noteRead(target mutable, key string) (s state, raced bool) {
 
 // blurred returns a state in which what a task has changed is not known. It reuses now.
 func (t *Task) blurred(h *Heap, w write, now state) state {
-	if !Same(w.before.value, w.after.value) {
+	if now.value != nil {
 		now.value = h.Either(h.Either(w.before.value, now.value, t.Cause), t.Cause, t.Cause)
 	}
 	kept := len(w.before.items)
@@ -241,10 +243,12 @@ func (t *Task) blurred(h *Heap, w write, now state) state {
 		}
 		now.rest = cmp.Or(now.rest, t.Cause)
 	}
-	h.Budget.Work(len(now.entries) * len(now.entries) / 64)
 	for i, entry := range now.entries {
-		if w.changesEntry(entry.Key.Text) {
+		if t.changed[access{w.target, entry.Key.Text}] {
 			now.entries[i].Unless = cmp.Or(entry.Unless, t.Cause)
+			if !slices.ContainsFunc(w.before.entries, func(old Entry) bool { return old.Key.Text == entry.Key.Text && old.If == nil }) {
+				now.entries[i].If = cmp.Or(entry.If, t.Cause)
+			}
 		}
 	}
 	if len(w.before.entries) != len(w.after.entries) {

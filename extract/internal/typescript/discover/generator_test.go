@@ -9,9 +9,11 @@ import (
 // A generator writes programs from a grammar in which <name> stands for a production.
 type generator struct {
 	random *rand.Rand
-	// doubtful allows the inputs that the evaluator does not know: the flags F and G, and the count N.
-	doubtful bool
-	loops    int
+	// hasInputs allows the inputs that the evaluator does not know: the flags F and G, and the count N.
+	hasInputs bool
+	// isAsync makes the program a mix of async calls, some of which are not awaited.
+	isAsync bool
+	loops   int
 }
 
 // The first two alternatives of each production end the recursion.
@@ -56,9 +58,15 @@ var grammar = map[string][]string{
 		"[m, n = 7] = [<num>, <test> ? undefined : 1];", "q.splice(<digit>, 1, <scalar>);", "<test> && p.push(<word>);",
 		"outer$: for (const x of [1, 2]) { for (const y of [1, 2]) { if (yes && <test>) continue outer$; if (yes && <test>) break outer$; <block>} <block>}",
 	},
-	"block":      {"<statement>", "<statement> <statement>"},
-	"body":       {"<block>", "<block> <block>"},
-	"loop":       {"<block>", "<block>", "<block> if (yes && <test>) break; <block>", "if (yes && <test>) {<block> continue; } <block>"},
+	"block": {"<statement>", "<statement> <statement>"},
+	"body":  {"<block>", "<block> <block>"},
+	"loop":  {"<block>", "<block>", "<block> if (yes && <test>) break; <block>", "if (yes && <test>) {<block> continue; } <block>"},
+	"async": {
+		"await <call>;", "<call>;", "<call>;", "tasks.push(<call>);", "await Promise.all(tasks);", "await 0;", "<call>.then(() => {<plain>});", "<plain>",
+		"if (<flag>) <call>;", "for (const x of (function* () {<plain> yield 1; <plain> yield 2; <plain>})()) {<plain> if (<flag>) break;}",
+	},
+	"call":       {"(async () => {<plain> await 0; <plain>})()", "(async () => {await 0; <plain> await 0; <plain>})()", "(async () => {<async> <async>})()"},
+	"plain":      {"p.push(<word>);", "m = n + 1;", "n = <digit>;", "q = [...p];", "o[<word>] = m;", "v = o[<word>];", "map.set(<word>, n);", "if (map.has(<word>)) s += 'x';", ""},
 	"digit":      {"0", "1", "2", "3"},
 	"word":       {"'a'", "'b'", "'abc'", "'1'"},
 	"numVar":     {"m", "n"},
@@ -71,11 +79,14 @@ class Box extends Base { add(x) { super.add(x + 1); } get twice() { return this.
 function* twice(list) { for (const x of list) { yield x; yield x; } }
 let m = 1, n = 2, s = 'abc', v, q = ['b'], r = {b: 2};
 const yes = true, no = false, p = [], o = {a: 1}, map = new Map(), box = new Box();
-const last = (() => { %s })();
+const tasks = [], last = await (%s => { %s })();
 const result = [last, m, n, s, v, p, q, o, r, Object.fromEntries(map), box.total];`
 
 func (g *generator) program() string {
-	return fmt.Sprintf(programFrame, g.expand("<block> <block> <block>", 6))
+	if g.isAsync {
+		return fmt.Sprintf(programFrame, "async ()", g.expand("<async> <async> <async> <async>", 4))
+	}
+	return fmt.Sprintf(programFrame, "()", g.expand("<block> <block> <block>", 6))
 }
 
 func (g *generator) expand(template string, depth int) string {
@@ -104,11 +115,11 @@ func (g *generator) expand(template string, depth int) string {
 
 func (g *generator) options(name string) []string {
 	switch {
-	case name == "flag" && g.doubtful:
+	case name == "flag" && g.hasInputs:
 		return []string{"F", "G"}
 	case name == "flag":
 		return []string{"yes", "no"}
-	case name == "count" && g.doubtful:
+	case name == "count" && g.hasInputs:
 		return []string{"N", "N"}
 	case name == "count":
 		return grammar["digit"]

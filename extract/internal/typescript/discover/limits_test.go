@@ -64,7 +64,7 @@ func FuzzTools(f *testing.F) {
 	f.Add(sdkImports + "const s = new McpServer({}); s.tool('a', {b: z.string()}, f).update({name: 'b'}); s.connect(t)")
 	f.Add(sdkImports + "new Server().setRequestHandler(ListToolsRequestSchema, async () => ({tools: [...new Map([[1, {name: 'a'}]]).values()]}))")
 	f.Add("import {runToolTests} from 'r'; runToolTests('a,b'.split(/,/).sort().join().slice(-1).replace('a', '$&'), JSON.parse('[1]'))")
-	f.Add((&generator{random: seeded(1), doubtful: true}).program())
+	f.Add((&generator{random: seeded(1), hasInputs: true}).program())
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, export := range []string{"tools", ""} {
 			req := request("//\n"+text, "main.ts", export)

@@ -14,44 +14,52 @@ import (
 
 var programCount = flag.Int("programs", 300, "how many generated programs to compare with goja")
 
-func TestAgreesWithGoja(t *testing.T) {
-	unknown := 0
-	for seed := range *programCount {
-		if abstract := compare(t, seed, false, []string{"0"}); value.Export(abstract).FirstGap() != nil {
-			unknown++
+func TestAgreesWithGoja(t *testing.T) { compareAll(t, generator{}, 0.99) }
+
+func TestCoversEveryOutcome(t *testing.T) { compareAll(t, generator{hasInputs: true}, 0.9) }
+
+func TestCoversTheOrderOfAsyncCode(t *testing.T) { compareAll(t, generator{isAsync: true}, 0.7) }
+
+// compareAll compares generated programs with goja. An unknown agrees with
+// anything, so at least a share of the parts of their results must be known.
+func compareAll(t *testing.T, g generator, floor float64) {
+	inputs := []string{"0"}
+	if g.hasInputs {
+		inputs = nil
+		for i := range 12 {
+			inputs = append(inputs, fmt.Sprintf("%t, %t, %d", i&1 == 0, i&2 == 0, []int{0, 1, 3}[i/4]))
 		}
 	}
-	// "Unknown" agrees with anything, so it must be rare where nothing is in doubt.
-	if unknown*20 > *programCount {
-		t.Errorf("%d of %d programs without unknown inputs have an unknown result", unknown, *programCount)
-	}
-}
-
-func TestCoversEveryOutcome(t *testing.T) {
-	var inputs []string
-	for i := range 12 {
-		inputs = append(inputs, fmt.Sprintf("%t, %t, %d", i&1 == 0, i&2 == 0, []int{0, 1, 3}[i/4]))
-	}
+	const partsOfResult = 11
+	known := 0
 	for seed := range *programCount {
-		compare(t, seed, true, inputs)
+		g.random = seeded(seed)
+		for _, part := range value.Export(compare(t, seed, g.program(), inputs)).Elements() {
+			if part.FirstGap() == nil {
+				known++
+			}
+		}
+	}
+	if share := float64(known) / float64(*programCount*partsOfResult); share < floor {
+		t.Errorf("only %.3f of the parts of the results are known, want %.2f", share, floor)
 	}
 }
 
-// compare checks that the evaluator's value for a generated program covers goja's for each input.
-func compare(t *testing.T, seed int, doubtful bool, inputs []string) value.Value {
+// compare checks that the evaluator's value for a program covers goja's for each input.
+func compare(t *testing.T, seed int, program string, inputs []string) value.Value {
 	t.Helper()
-	program := (&generator{random: seeded(seed), doubtful: doubtful}).program()
 	abstract := evaluate(project(program), "main.ts")
 	engine := goja.New()
-	if _, err := engine.RunString("function run(F, G, N) {" + program + "return result }"); err != nil {
+	if _, err := engine.RunString("async function run(F, G, N) {" + program + "return result }"); err != nil {
 		t.Fatalf("seed %d: %v\n%s", seed, err, program)
 	}
 	for _, input := range inputs {
-		concrete, err := engine.RunString("run(" + input + ")")
+		promise, err := engine.RunString("run(" + input + ")")
 		if err != nil {
 			t.Fatalf("seed %d: %v\n%s", seed, err, program)
 		}
-		if !covers(abstract, concrete) {
+		// A program that waits for itself has no result.
+		if concrete := promise.Export().(*goja.Promise).Result(); concrete != nil && !covers(abstract, concrete) {
 			t.Errorf("seed %d: with F, G, N = %s\n%s\ngoja gives %v\nand the evaluator %s", seed, input, program, concrete.Export(), show(value.Export(abstract)))
 			break
 		}

@@ -95,6 +95,20 @@ func (m *Machine) drain(array *value.Array, it *iterator, at source.Span) ([]val
 	return items, rest
 }
 
+// stepThrough visits an iterator's items for a loop, whose body takes turns with the generator. It returns why there may be more.
+func (m *Machine) stepThrough(items *value.Array, body syntax.Node, visit func(Value)) *value.Unknown {
+	m.ForEach(body.Span(), items.Items(), nil, func(item Value) {
+		if items.Escaped() == nil {
+			visit(item)
+		}
+	})
+	if m.Ended() || ContainsAny(body.Text(), "break", "return", "continue") {
+		m.mayStopEarly(items)
+	}
+	_, rest := m.drain(items, iteratorOf(items), body.Span())
+	return rest
+}
+
 // mayStopEarly records that a value may be read only in part, so that a generator may not run to its end.
 func (m *Machine) mayStopEarly(v Value) {
 	if it := iteratorOf(v); it != nil && it.body != nil {

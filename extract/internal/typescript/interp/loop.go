@@ -78,10 +78,13 @@ func (m *Machine) execForEach(n syntax.Node, s *scope) {
 		if n.Field("operator").Kind() == "in" {
 			subject = m.Keys(m.withInherited(subject), at)
 		}
-		if IsIterator(subject) && ContainsAny(n.Field("body").Text(), "break", "return", "continue") {
-			m.mayStopEarly(subject)
+		var rest *value.Unknown
+		if IsIterator(subject) {
+			rest = m.stepThrough(subject.(*value.Array), n.Field("body"), visit)
+		} else {
+			rest = m.forEach(subject, at, visit)
 		}
-		if rest := m.forEach(subject, at, visit); rest != nil {
+		if rest != nil {
 			m.Repeat(rest, func() { visit(rest) })
 		}
 		return subject

@@ -129,9 +129,17 @@ func (s *Collection) list(pick func(key, v value.Value) value.Value) ([]value.It
 	}
 	items := make([]value.Item, len(store.Entries()))
 	for i, entry := range store.Entries() {
-		items[i] = value.Item{Value: pick(s.heap.KeyValue(entry.Key), entry.Value), If: entry.If}
+		items[i] = value.Item{Value: pick(s.heap.KeyValue(entry.Key), s.valueOf(entry)), If: entry.If}
 	}
 	return items, store.Rest()
+}
+
+// valueOf allows for a write under an unknown key, which in a set changes no member.
+func (s *Collection) valueOf(entry value.Entry) value.Value {
+	if s.isSet || entry.Unless == nil {
+		return entry.Value
+	}
+	return s.heap.Either(entry.Value, entry.Unless, entry.Unless)
 }
 
 // Values returns the members of a set or the values of a map, and why there may be more.
@@ -186,7 +194,7 @@ func (s *Collection) walk(m *interp.Machine, visit func(key, v value.Value)) (re
 			code := listed.Key.Text
 			if entry, there := s.store.Lookup(code); there && !seen[code] && !m.Stopped() {
 				seen[code] = true
-				m.Visit(entry.If, func() { visit(s.heap.KeyValue(entry.Key), entry.Value) })
+				m.Visit(entry.If, func() { visit(s.heap.KeyValue(entry.Key), s.valueOf(entry)) })
 			}
 		}
 	}
