@@ -22,6 +22,8 @@ const MaxFileSize = 32 << 20
 // It is safe for concurrent use.
 type Set struct {
 	fs.FS
+	// Done, if set, is closed when nobody waits for the result any more. Evaluation of the files then stops.
+	Done <-chan struct{}
 	// listed gives what a Lister knows. Without one, the walker finds the files.
 	listed, paths func() ([]string, error)
 	walker        *walker

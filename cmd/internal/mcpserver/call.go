@@ -62,10 +62,11 @@ func onProject[In, Out any](s *server, work func(*call, In) (Out, error)) handle
 		if err != nil {
 			return none, err
 		}
-		// Work that is left behind fails at its next read.
+		// Work that is left behind stops evaluating, and fails at its next read.
 		defer c.Close()
 		ctx, stop := s.limit(ctx, c.settings.Timeout, "timeout")
 		defer stop()
+		c.Files.Done = ctx.Done()
 		select {
 		case s.workers <- struct{}{}:
 		case <-ctx.Done():
