@@ -8,7 +8,9 @@ import (
 	"audit/contracts/internal/imports"
 	"audit/internal/fault"
 	"audit/internal/gate"
+	"audit/internal/lang"
 	"audit/internal/lang/mask"
+	"audit/internal/lang/tssource"
 	"audit/internal/source"
 	"audit/internal/spell"
 )
@@ -65,11 +67,15 @@ func (v *visit) checkBoundary(i imports.Import) {
 
 // deniesExternal takes a dot for a slash where imports are names, so that `os` covers os.path.
 func (v *visit) deniesExternal(written string) bool {
+	spellings := []string{written}
+	if bare := strings.TrimPrefix(written, "node:"); lang.IsScript(v.path) && tssource.IsBuiltin(bare) {
+		spellings = []string{bare, "node:" + bare}
+	}
 	return slices.ContainsFunc(v.Boundaries.DenyExternal, func(glob string) bool {
 		if imports.IsDotted(v.path) {
 			return covers(strings.ReplaceAll(glob, ".", "/"), strings.ReplaceAll(written, ".", "/"))
 		}
-		return covers(glob, written)
+		return slices.ContainsFunc(spellings, func(name string) bool { return covers(glob, name) })
 	})
 }
 

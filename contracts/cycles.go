@@ -18,7 +18,7 @@ type edge struct {
 // A graph gives the edges that leave each file.
 type graph map[string][]edge
 
-// checkCycles reports each knot of files once, by the shortest cycle through its first file.
+// checkCycles reports each strongly connected component once, by the shortest cycle through its first file.
 func (c *contract) checkCycles() ([]rules.Finding, error) {
 	if c.Includes == nil || !c.Includes.Cycles {
 		return nil, nil
@@ -27,20 +27,29 @@ func (c *contract) checkCycles() ([]rules.Finding, error) {
 	for _, v := range c.visits {
 		g[v.path] = v.keep().edges
 	}
+	// Telling an import of types alone takes a parse, so it is done only for those that may close a cycle.
+	for _, component := range g.components(c.paths) {
+		for _, file := range component {
+			g[file] = slices.DeleteFunc(g[file], func(e edge) bool {
+				_, inside := slices.BinarySearch(component, e.target)
+				return inside && c.run.resolver.IsErased(e.Import)
+			})
+		}
+	}
 	var findings []rules.Finding
-	for _, knot := range g.components(c.paths) {
-		cycle := g.shortestCycle(knot)
+	for _, component := range g.components(c.paths) {
+		cycle := g.shortestCycle(component)
 		if cycle == nil {
 			continue
 		}
-		names := []string{path.Base(knot[0])}
+		names := []string{path.Base(component[0])}
 		var steps []rules.Related
 		for _, e := range cycle {
 			names = append(names, path.Base(e.target))
 			steps = append(steps, related(e.At.Position(), "leads to %s", path.Base(e.target))...)
 		}
 		finding := c.finding(cycle[0].At.Position(), "cycle", "", "these files form a cycle: %s; move what they share to a file of its own", strings.Join(names, " -> "))
-		finding.Related, finding.Size = steps[1:], g.edgesWithin(knot)
+		finding.Related, finding.Size = steps[1:], g.edgesWithin(component)
 		findings = append(findings, finding)
 	}
 	return findings, nil
@@ -78,28 +87,28 @@ func (g graph) components(files []string) (all [][]string) {
 	return all
 }
 
-func (g graph) shortestCycle(knot []string) []edge {
+func (g graph) shortestCycle(component []string) []edge {
 	arrival := map[string]edge{}
-	for queue := []string{knot[0]}; len(queue) > 0; queue = queue[1:] {
+	for queue := []string{component[0]}; len(queue) > 0; queue = queue[1:] {
 		for _, e := range g[queue[0]] {
-			_, inside := slices.BinarySearch(knot, e.target)
+			_, inside := slices.BinarySearch(component, e.target)
 			if _, seen := arrival[e.target]; inside && !seen {
 				arrival[e.target], queue = e, append(queue, e.target)
 			}
 		}
 	}
 	var cycle []edge
-	for e, ok := arrival[knot[0]]; ok; e = arrival[e.At.File.Path] {
-		cycle, ok = append(cycle, e), e.At.File.Path != knot[0]
+	for e, ok := arrival[component[0]]; ok; e = arrival[e.At.File.Path] {
+		cycle, ok = append(cycle, e), e.At.File.Path != component[0]
 	}
 	slices.Reverse(cycle)
 	return cycle
 }
 
-func (g graph) edgesWithin(knot []string) (count int) {
-	for _, file := range knot {
+func (g graph) edgesWithin(component []string) (count int) {
+	for _, file := range component {
 		for _, e := range g[file] {
-			if _, inside := slices.BinarySearch(knot, e.target); inside {
+			if _, inside := slices.BinarySearch(component, e.target); inside {
 				count++
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"audit/contracts/internal/outline"
+	"audit/contracts/internal/decls"
 	"audit/internal/config"
 	"audit/internal/fault"
 	"audit/internal/lang/mask"
@@ -20,11 +20,11 @@ type document struct {
 	run    *run
 	visits []*visit
 
-	hits    *pattern.Hits
-	views   map[mask.View]string
-	buffers []*[]byte
-	parses  map[dialect]*parse
-	outline *outline.Outline
+	hits         *pattern.Hits
+	views        map[mask.View]string
+	buffers      []*[]byte
+	parses       map[dialect]*parse
+	declarations *decls.Index
 	// unsearched says why a search of the file is incomplete.
 	unsearched error
 }

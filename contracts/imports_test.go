@@ -1,6 +1,7 @@
 package contracts_test
 
 import (
+	"fmt"
 	"testing"
 
 	"audit/contracts"
@@ -158,5 +159,17 @@ package mixer.ui; class Knob {}
 		{"deny", `files: [src/mixer/dsp], boundaries: {deny: [src/mixer/ui]}`, files, crossings},
 		{"allow nothing", `files: [src/mixer/dsp], boundaries: {allow: []}`, files, crossings},
 		{"outside", `files: [src/mixer/dsp], boundaries: {deny-external: [os, System.IO, "java.*"]}`, files, wants(dsp+"Gain.cs:1", dsp+"Gain.java:4", dsp+"gain.py:1")},
+	})
+}
+
+func TestNodeAndTypeScriptSpellings(t *testing.T) {
+	const cycle = "-- a.ts --\nimport { Bus } from './b.js';\nexport const a = %s;\n-- b.ts --\nimport { a } from './a.js';\nexport class Bus { gain = a }\n"
+	runExamples(t, contracts.Options{}, []example{
+		{"a bare builtin", `files: [a.ts], boundaries: {deny-external: ["node:fs"]}`, "-- a.ts --\nimport 'fs/promises';\nimport 'fsevents';", []string{"a.ts:1"}},
+		{"a prefixed builtin", `files: [a.ts], boundaries: {deny-external: [fs, test]}`, "-- a.ts --\nimport 'node:fs';\nimport 'node:test';", []string{"a.ts:1"}},
+		{"a class as a type", `files: ["*.ts"], includes: {cycles: true}`, fmt.Sprintf(cycle, "[] as Bus[]"), nil},
+		{"a class as a value", `files: ["*.ts"], includes: {cycles: true}`, fmt.Sprintf(cycle, "new Bus()"), []string{"a.ts:1: these files form a cycle"}},
+		{"a backspace", `files: [a.ts], forbid: [{literal: x, not-followed-by: {regex: "y\b"}}]`, "-- a.ts --", []string{"error: single quotes"}},
+		{"a line end", `files: [a.ts], forbid: [{regex: "x\n"}]`, "-- a.ts --\nx\n", []string{"a.ts:1"}},
 	})
 }

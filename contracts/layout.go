@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"audit/internal/fault"
 	"audit/internal/source"
 	"audit/internal/spell"
 	"audit/rules"
@@ -17,6 +18,11 @@ func (c *contract) checkLayout() ([]rules.Finding, error) {
 	all, err := c.run.files.Glob(".", c.excluded())
 	if err != nil {
 		return nil, err
+	}
+	for i, glob := range c.Layout.Forbid {
+		if err := c.run.files.CheckListed(glob, c.Layout.Forbid, c.excluded()); err != nil {
+			return nil, fault.At(c.Layout.ItemsAt("forbid")(i), "%w", err)
+		}
 	}
 	own := all
 	if len(c.Files) > 0 {

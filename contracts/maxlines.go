@@ -3,7 +3,7 @@ package contracts
 import (
 	"strings"
 
-	"audit/contracts/internal/outline"
+	"audit/contracts/internal/decls"
 	"audit/internal/lang/mask"
 	"audit/internal/pattern"
 	"audit/internal/spell"
@@ -40,17 +40,17 @@ func describeLines(lines int, count string) string {
 }
 
 func (v *visit) functionsIn(doc *document, within area) ([]scope, error) {
-	o, err := v.outlineOf(doc, v.MaxLines.At("per"))
+	o, err := v.declarationsOf(doc, v.MaxLines.At("per"))
 	var functions []scope
 	for _, d := range o.Declarations {
-		if d.Kind == outline.Function && within.holds(d.Span) {
+		if d.Kind == decls.Function && within.holds(d.Span) {
 			functions = append(functions, declared(d))
 		}
 	}
-	for _, doubt := range o.Doubts {
-		isLong := v.countLines(doc, pattern.Range{Start: int(doubt.Span.Start), End: int(doubt.Span.End)}) > v.MaxLines.Limit
-		if isLong && within.overlaps(doubt.Span) {
-			v.reportDoubt(doubt, "where a function begins or ends")
+	for _, gap := range o.Gaps {
+		isLong := v.countLines(doc, pattern.Range{Start: int(gap.Span.Start), End: int(gap.Span.End)}) > v.MaxLines.Limit
+		if isLong && within.overlaps(gap.Span) {
+			v.reportGap(gap, "where a function begins or ends")
 		}
 	}
 	return functions, err

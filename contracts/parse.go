@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"audit/contracts/internal/outline"
+	"audit/contracts/internal/decls"
 	"audit/internal/fault"
 	"audit/internal/lang/cppsource"
 	"audit/internal/lang/tssource"
@@ -51,7 +51,7 @@ type parse struct {
 	tree    *syntax.Tree
 	matches map[int][]source.Span
 	// unread returns the code that the tree does not show as it is.
-	unread func() []outline.Doubt
+	unread func() []decls.Gap
 }
 
 func hasGrammar(path string) bool { return syntax.LanguageOf(path) != nil }
@@ -75,14 +75,14 @@ func (d *document) parse(how dialect) (*parse, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.unread = sync.OnceValue(func() (doubts []outline.Doubt) {
+	p.unread = sync.OnceValue(func() (gaps []decls.Gap) {
 		if p.tree != nil {
-			doubts = outline.Errors(p.tree)
+			gaps = decls.Errors(p.tree)
 		}
 		for _, branch := range how.omitted(d.File) {
-			doubts = append(doubts, outline.Doubt{Error: branch, Span: branch})
+			gaps = append(gaps, decls.Gap{Error: branch, Span: branch})
 		}
-		return doubts
+		return gaps
 	})
 	d.parses[how] = p
 	return p, nil
@@ -99,28 +99,28 @@ func (d *document) parseText(how dialect, text string) (*parse, error) {
 	if err != nil {
 		return nil, err
 	}
-	tree, matches, err := compiled.Search(d.File, text, slices.ContainsFunc(d.visits, (*visit).needsOutline))
+	tree, matches, err := compiled.Search(d.File, text, slices.ContainsFunc(d.visits, (*visit).needsDeclarations))
 	return &parse{tree: tree, matches: matches}, err
 }
 
-func (v *visit) needsOutline() bool {
+func (v *visit) needsDeclarations() bool {
 	return v.Within != nil && len(v.Within.Between) == 0 || v.MaxLines != nil && v.MaxLines.Per == "function"
 }
 
-// outlineOf returns a file's declarations, which the config asks for at a place.
-func (c *contract) outlineOf(doc *document, askedAt rules.Position) (outline.Outline, error) {
+// declarationsOf returns a file's declarations, which the config asks for at a place.
+func (c *contract) declarationsOf(doc *document, askedAt rules.Position) (decls.Index, error) {
 	language := syntax.LanguageOf(doc.Path)
 	if language == nil {
-		return outline.Outline{}, c.noGrammar(doc.Path, askedAt)
+		return decls.Index{}, c.noGrammar(doc.Path, askedAt)
 	}
-	if doc.outline == nil {
+	if doc.declarations == nil {
 		how := dialect{language: language}
 		p, err := doc.parse(how)
 		if err != nil {
-			return outline.Outline{}, err
+			return decls.Index{}, err
 		}
-		doc.outline = new(outline.Of(p.tree, language))
-		doc.outline.DoubtOmitted(how.omitted(doc.File))
+		doc.declarations = new(decls.Of(p.tree, language))
+		doc.declarations.AddOmitted(how.omitted(doc.File))
 	}
-	return *doc.outline, nil
+	return *doc.declarations, nil
 }

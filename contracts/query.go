@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"audit/contracts/internal/outline"
+	"audit/contracts/internal/decls"
 	"audit/internal/fault"
 	"audit/internal/source"
 	"audit/internal/syntax"
@@ -84,21 +84,21 @@ func (v *visit) checkQueries(doc *document, scopes []scope) error {
 		if len(scopes) == 0 {
 			break
 		}
-		matches, doubts, err := v.search(doc, q)
+		matches, gaps, err := v.search(doc, q)
 		if err != nil {
 			return err
 		}
 		if q.required {
-			v.requireMatch(q, scopes, matches, doubts)
+			v.requireMatch(q, scopes, matches, gaps)
 		} else {
-			v.forbidMatches(q, areaOf(scopes), matches, doubts)
+			v.forbidMatches(q, areaOf(scopes), matches, gaps)
 		}
 	}
 	return nil
 }
 
 // search returns a query's matches, and the syntax errors that may hide one.
-func (v *visit) search(doc *document, q query) ([]source.Span, []outline.Doubt, error) {
+func (v *visit) search(doc *document, q query) ([]source.Span, []decls.Gap, error) {
 	language := syntax.LanguageOf(doc.Path)
 	if language == nil {
 		return nil, nil, v.noGrammar(doc.Path, q.at)
@@ -113,31 +113,31 @@ func (v *visit) search(doc *document, q query) ([]source.Span, []outline.Doubt, 
 	if err != nil {
 		return nil, nil, err
 	}
-	doubts := slices.DeleteFunc(slices.Clone(p.unread()), func(doubt outline.Doubt) bool { return !compiled.MayMatch(index, doubt.Span.Text()) })
-	return p.matches[index], doubts, nil
+	gaps := slices.DeleteFunc(slices.Clone(p.unread()), func(gap decls.Gap) bool { return !compiled.MayMatch(index, gap.Span.Text()) })
+	return p.matches[index], gaps, nil
 }
 
 const hiddenFromQuery = "what the query would match"
 
-func (v *visit) requireMatch(q query, scopes []scope, matches []source.Span, doubts []outline.Doubt) {
+func (v *visit) requireMatch(q query, scopes []scope, matches []source.Span, gaps []decls.Gap) {
 	for _, s := range scopes {
 		first := sort.Search(len(matches), func(i int) bool { return int(matches[i].Start) >= s.Start })
 		last := sort.Search(len(matches), func(i int) bool { return int(matches[i].Start) > s.End })
 		if slices.ContainsFunc(matches[first:last], s.holds) {
 			continue
 		}
-		if i := slices.IndexFunc(doubts, func(doubt outline.Doubt) bool { return s.overlaps(doubt.Span) }); i >= 0 {
-			v.reportDoubt(doubts[i], hiddenFromQuery)
+		if i := slices.IndexFunc(gaps, func(gap decls.Gap) bool { return s.overlaps(gap.Span) }); i >= 0 {
+			v.reportGap(gaps[i], hiddenFromQuery)
 		} else {
 			v.report(v.finding(s.at.Position(), s.subject(), excerpt(q.text), "nothing in %s matches the query %s", s, excerpt(q.text)))
 		}
 	}
 }
 
-func (v *visit) forbidMatches(q query, within area, matches []source.Span, doubts []outline.Doubt) {
-	for _, doubt := range doubts {
-		if within.overlaps(doubt.Span) {
-			v.reportDoubt(doubt, hiddenFromQuery)
+func (v *visit) forbidMatches(q query, within area, matches []source.Span, gaps []decls.Gap) {
+	for _, gap := range gaps {
+		if within.overlaps(gap.Span) {
+			v.reportGap(gap, hiddenFromQuery)
 		}
 	}
 	shown := excerpt(q.text)

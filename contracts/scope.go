@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"sort"
 
-	"audit/contracts/internal/outline"
+	"audit/contracts/internal/decls"
 	"audit/internal/pattern"
 	"audit/internal/source"
 )
@@ -18,7 +18,7 @@ type scope struct {
 	kind, name string
 }
 
-func declared(d outline.Declaration) scope {
+func declared(d decls.Declaration) scope {
 	return scope{pattern.Range{Start: int(d.Span.Start), End: int(d.Span.End)}, d.At, string(d.Kind), d.Name}
 }
 

@@ -37,7 +37,7 @@ func (c *contract) glob(globs []string, place func(int) rules.Position) ([]strin
 	if c.AllowEmpty {
 		globs = slices.DeleteFunc(slices.Clone(globs), func(glob string) bool {
 			matches, err := c.run.files.Glob(glob, c.excluded())
-			return err == nil && len(matches) == 0
+			return err == nil && len(matches) == 0 && c.run.files.CheckListed(glob, globs, c.excluded()) == nil
 		})
 	}
 	paths, err := c.run.files.Select(globs, c.excluded(), place)

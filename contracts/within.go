@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/contracts/internal/outline"
+	"audit/contracts/internal/decls"
 	"audit/internal/config"
 	"audit/internal/fault"
 	"audit/internal/lang/mask"
@@ -51,14 +51,14 @@ func (v *visit) markedScopes(doc *document) ([]scope, error) {
 
 func (v *visit) declaredScopes(doc *document) ([]scope, error) {
 	w := v.Within
-	kind, names := outline.Function, w.Function
+	kind, names := decls.Function, w.Function
 	if len(names) == 0 {
-		kind, names = outline.Class, w.Class
+		kind, names = decls.Class, w.Class
 	}
 	if !hasGrammar(doc.Path) && w.In != "each" || !slices.ContainsFunc(names, func(p config.Pattern) bool { return mayDeclare(doc.Text, p) }) {
 		return nil, nil
 	}
-	o, err := v.outlineOf(doc, w.At(""))
+	o, err := v.declarationsOf(doc, w.At(""))
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (v *visit) declaredScopes(doc *document) ([]scope, error) {
 			continue
 		}
 		var owners []*pattern.Pattern
-		if kind == outline.Function && len(w.Class) > 0 {
+		if kind == decls.Function && len(w.Class) > 0 {
 			if owners = namesOf(w.Class, d.Path[:len(d.Path)-1], o.Separator); len(owners) == 0 {
 				continue
 			}
@@ -77,19 +77,19 @@ func (v *visit) declaredScopes(doc *document) ([]scope, error) {
 		scopes = append(scopes, declared(d))
 		v.keep().declared = append(append(v.keep().declared, named...), owners...)
 	}
-	v.checkDoubts(doc, o, names, scopes)
+	v.checkGaps(doc, o, names, scopes)
 	return scopes, nil
 }
 
-// checkDoubts reports the code that could not be parsed and holds one of the names.
-func (v *visit) checkDoubts(doc *document, o outline.Outline, names []config.Pattern, scopes []scope) {
+// checkGaps reports the code that could not be parsed and holds one of the names.
+func (v *visit) checkGaps(doc *document, o decls.Index, names []config.Pattern, scopes []scope) {
 	found := areaOf(scopes)
-	for _, doubt := range o.Doubts {
-		words := wordsOf(doc.view(mask.Code)[doubt.Span.Start:doubt.Span.End])
+	for _, gap := range o.Gaps {
+		words := wordsOf(doc.view(mask.Code)[gap.Span.Start:gap.Span.End])
 		var named []*pattern.Pattern
 		for _, name := range names {
 			if slices.ContainsFunc(words, func(word string) bool {
-				return hasName(name, outline.Split(word), o.Separator) || lastPart(name) == word
+				return hasName(name, decls.Split(word), o.Separator) || lastPart(name) == word
 			}) {
 				named = append(named, name.Compiled)
 			}
@@ -105,14 +105,14 @@ func (v *visit) checkDoubts(doc *document, o outline.Outline, names []config.Pat
 			}
 		}
 		// A branch within a scope is searched as part of it, whatever it declares.
-		if !doubt.IsOmitted || !found.holds(doubt.Span) {
-			v.reportDoubt(doubt, "where a function or class begins or ends")
+		if !gap.IsOmitted || !found.holds(gap.Span) {
+			v.reportGap(gap, "where a function or class begins or ends")
 		}
 	}
 }
 
-func (v *visit) reportDoubt(doubt outline.Doubt, what string) {
-	v.report(v.unresolved(doubt.Error.Position(), "audit cannot parse this code, which hides "+what+"; simplify it, or exclude the file"))
+func (v *visit) reportGap(gap decls.Gap, what string) {
+	v.report(v.unresolved(gap.Error.Position(), "audit cannot parse this code, which hides "+what+"; simplify it, or exclude the file"))
 }
 
 // mayDeclare spares the parse of a file that lacks a name.
@@ -126,7 +126,7 @@ func wordsOf(code string) []string {
 }
 
 func lastPart(name config.Pattern) string {
-	parts := outline.Split(name.Literal)
+	parts := decls.Split(name.Literal)
 	return parts[len(parts)-1]
 }
 
@@ -143,7 +143,7 @@ func namesOf(names []config.Pattern, path []string, separator string) (had []*pa
 // hasName counts qualifiers as far as a name spells them out, so /Save/ does not take all of FSaver.
 func hasName(name config.Pattern, path []string, separator string) bool {
 	if name.Regex == "" {
-		parts := outline.Split(name.Literal)
+		parts := decls.Split(name.Literal)
 		return len(parts) <= len(path) && slices.EqualFunc(parts, path[len(path)-len(parts):], func(a, b string) bool {
 			return a == b || name.Compiled.IgnoreCase && strings.EqualFold(a, b)
 		})

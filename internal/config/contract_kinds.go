@@ -1,6 +1,9 @@
 package config
 
 import (
+	"cmp"
+	"strings"
+
 	"audit/internal/fault"
 	"audit/internal/lang/mask"
 )
@@ -51,7 +54,10 @@ type Query struct {
 	Forbid  []string `key:"forbid" doc:"Queries that must not match."`
 }
 
-func (q *Query) validate() error { return q.atLeastOne("`query`", "require", "forbid") }
+func (q *Query) validate() error {
+	return cmp.Or(q.atLeastOne("`query`", "require", "forbid"),
+		checkEscapes(strings.Join(q.Require, ""), true, q.At("require")), checkEscapes(strings.Join(q.Forbid, ""), true, q.At("forbid")))
+}
 
 // Includes says how includes and imports must resolve.
 type Includes struct {

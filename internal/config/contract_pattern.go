@@ -7,6 +7,7 @@ import (
 	"audit/internal/fault"
 	"audit/internal/lang/mask"
 	"audit/internal/pattern"
+	"audit/rules"
 )
 
 // A Text is a literal substring or a regex.
@@ -41,11 +42,25 @@ func (t *Text) isBare() bool {
 
 func (t *Text) compile(spec pattern.Spec) (err error) {
 	spec.Text, spec.IsRegex = t.Literal+t.Regex, spec.IsRegex || t.Regex != ""
+	if err := checkEscapes(spec.Text, spec.IsRegex, t.At("regex")); err != nil {
+		return err
+	}
 	if t.Has("ignore-case") {
 		spec.IgnoreCase = t.IgnoreCase
 	}
 	if t.Compiled, err = pattern.Compile(spec); err != nil {
 		return fault.At(t.At("regex"), "cannot use the regex: %w", err)
+	}
+	return nil
+}
+
+// checkEscapes refuses what YAML's double quotes make of \b and its like. Tabs and line ends mean the same either way.
+func checkEscapes(text string, isRegex bool, at rules.Position) error {
+	for _, r := range text {
+		isEscape := unicode.IsControl(r) && !strings.ContainsRune("\t\n\r", r) || r == '\u2028' || r == '\u2029'
+		if r == '\b' || isRegex && isEscape {
+			return fault.At(at, "the pattern holds the control character %U, which YAML makes of a backslash in double quotes; put the pattern in single quotes", r)
+		}
 	}
 	return nil
 }

@@ -44,12 +44,16 @@ func CheckGlob(glob string) error {
 	return nil
 }
 
-// Glob returns the files that match a glob and none of the exclusions, sorted.
+// Glob returns the files that match a glob and none of the exclusions, sorted. A link to an excluded file is excluded.
 func (s *Set) Glob(glob string, exclude []string) ([]string, error) {
 	prefix := literalFolder(glob)
-	paths, err := s.within(prefix, exclude)
+	listing, err := s.within(prefix, exclude)
 	if err != nil {
 		return nil, err
+	}
+	paths, links := listing.Files, map[string]bool{}
+	for _, link := range listing.Links {
+		links[link] = true
 	}
 	first, _ := slices.BinarySearch(paths, prefix)
 	var matches []string
@@ -57,7 +61,7 @@ func (s *Set) Glob(glob string, exclude []string) ([]string, error) {
 		if !strings.HasPrefix(file, prefix) {
 			break
 		}
-		if Match(glob, file) && !MatchAny(exclude, file) {
+		if Match(glob, file) && !MatchAny(exclude, file) && (!links[file] || !s.leadsInto(file, exclude)) {
 			matches = append(matches, file)
 		}
 	}
@@ -65,11 +69,15 @@ func (s *Set) Glob(glob string, exclude []string) ([]string, error) {
 }
 
 // Select returns the files of several globs, sorted. Each glob must match
-// something; place tells where the one with an index was written.
+// something, and reach no folder that cannot be listed;
+// place tells where the one with an index was written.
 func (s *Set) Select(globs, exclude []string, place func(index int) rules.Position) ([]string, error) {
 	var all []string
 	for i, glob := range globs {
 		if err := CheckGlob(glob); err != nil {
+			return nil, fault.At(place(i), "%w", err)
+		}
+		if err := s.CheckListed(glob, globs, exclude); err != nil {
 			return nil, fault.At(place(i), "%w", err)
 		}
 		matches, err := s.Glob(glob, exclude)

@@ -10,44 +10,77 @@ import (
 	"sync"
 )
 
+// A Listing is the files of a project, and the places where some may be hidden.
+type Listing struct {
+	Files []string
+	// Links are the symlinks. Those that lead to a folder are not among Files.
+	Links []string
+	// Submodules are those whose files cannot be listed.
+	Submodules []Submodule
+}
+
+// A Submodule is one that cannot be read.
+type Submodule struct {
+	Path string
+	// Problem says why, with the remedy.
+	Problem string
+}
+
+// NotCheckedOut is the problem of a submodule that is absent.
+const NotCheckedOut = "is not checked out; run `git submodule update --init --recursive`"
+
+func (l *Listing) add(other Listing) {
+	l.Files, l.Links, l.Submodules = append(l.Files, other.Files...), append(l.Links, other.Links...), append(l.Submodules, other.Submodules...)
+}
+
+func (l *Listing) addLink(fsys fs.FS, name string) {
+	if l.Links = append(l.Links, name); !leadsToFolder(fsys, name) {
+		l.Files = append(l.Files, name)
+	}
+}
+
 // A Lister is a file system that knows the project's files better or faster
 // than a walk would, as git does.
 type Lister interface {
-	ListFiles() ([]string, error)
+	ListFiles() (Listing, error)
 }
 
 // errUnlisted is a Lister's answer when a walk must do after all.
 var errUnlisted = errors.New("the files are not listed")
 
-func listed(fsys fs.FS) ([]string, error) {
+func listed(fsys fs.FS) (Listing, error) {
 	lister, ok := fsys.(Lister)
 	if !ok {
-		return nil, errUnlisted
+		return Listing{}, errUnlisted
 	}
-	paths, err := lister.ListFiles()
-	slices.Sort(paths)
-	return slices.Compact(paths), err
+	listing, err := lister.ListFiles()
+	slices.Sort(listing.Files)
+	listing.Files = slices.Compact(listing.Files)
+	return listing, err
 }
 
 // Paths returns the project's files, sorted. The caller must not change the slice.
-func (s *Set) Paths() ([]string, error) { return s.paths() }
+func (s *Set) Paths() ([]string, error) {
+	listing, err := s.all()
+	return listing.Files, err
+}
 
 // Has reports whether name is a file of the project, with exactly this case.
 func (s *Set) Has(name string) bool {
-	paths, err := s.listed()
+	listing, err := s.listed()
 	if errors.Is(err, errUnlisted) {
-		paths = s.walker.siblings(name)
+		listing.Files = s.walker.siblings(name)
 	}
-	_, found := slices.BinarySearch(paths, name)
+	_, found := slices.BinarySearch(listing.Files, name)
 	return found
 }
 
-// within returns sorted files, among them all that start with a prefix and lie in no excluded folder.
-func (s *Set) within(prefix string, exclude []string) ([]string, error) {
-	if paths, err := s.listed(); !errors.Is(err, errUnlisted) {
-		return paths, err
+// within returns a listing with sorted files, among them all that start with a prefix and lie in no excluded folder.
+func (s *Set) within(prefix string, exclude []string) (Listing, error) {
+	if listing, err := s.listed(); !errors.Is(err, errUnlisted) {
+		return listing, err
 	}
-	return s.walker.files(".", func(folder string) bool {
+	return s.walker.list(".", func(folder string) bool {
 		return (strings.HasPrefix(folder+"/", prefix) || strings.HasPrefix(prefix, folder+"/")) && !excludesFolder(exclude, folder)
 	})
 }
@@ -69,7 +102,10 @@ type walker struct {
 }
 
 // contents holds the sorted paths of what lies directly in a folder.
-type contents struct{ files, folders []string }
+type contents struct {
+	Listing
+	folders []string
+}
 
 func newWalker(fsys fs.FS) *walker {
 	return &walker{fsys: fsys, folders: map[string]func() (contents, error){}}
@@ -96,30 +132,32 @@ func readFolder(fsys fs.FS, folder string) (found contents, err error) {
 		case entry.Name() == ".git" || entry.Name() == "node_modules":
 		case entry.IsDir():
 			found.folders = append(found.folders, name)
-		case entry.Type() != fs.ModeSymlink || !isDir(fsys, name):
-			found.files = append(found.files, name)
+		case entry.Type() == fs.ModeSymlink:
+			found.addLink(fsys, name)
+		default:
+			found.Files = append(found.Files, name)
 		}
 	}
 	return found, nil
 }
 
-// files returns the sorted files below top, in the folders that it may enter.
-func (w *walker) files(top string, enter func(folder string) bool) ([]string, error) {
-	var paths []string
+// list returns what lies below top, in the folders that it may enter. The files are sorted.
+func (w *walker) list(top string, enter func(folder string) bool) (Listing, error) {
+	var listing Listing
 	for pending := []string{top}; len(pending) > 0; pending = pending[1:] {
 		found, err := w.contents(pending[0])
 		if err != nil {
-			return nil, err
+			return Listing{}, err
 		}
-		paths = append(paths, found.files...)
+		listing.add(found.Listing)
 		for _, folder := range found.folders {
 			if enter == nil || enter(folder) {
 				pending = append(pending, folder)
 			}
 		}
 	}
-	slices.Sort(paths)
-	return paths, nil
+	slices.Sort(listing.Files)
+	return listing, nil
 }
 
 // siblings returns the files in a path's folder, if the path spells each folder on the way exactly.
@@ -134,7 +172,7 @@ func (w *walker) siblings(name string) []string {
 		}
 		found, _ = w.contents(name[:end])
 	}
-	return found.files
+	return found.Files
 }
 
 func isDir(fsys fs.FS, path string) bool {

@@ -25,8 +25,8 @@ type Set struct {
 	// Done, if set, is closed when nobody waits for the result any more. Evaluation of the files then stops.
 	Done <-chan struct{}
 	// listed gives what a Lister knows. Without one, the walker finds the files.
-	listed, paths func() ([]string, error)
-	walker        *walker
+	listed, all func() (Listing, error)
+	walker      *walker
 
 	mu     sync.Mutex
 	files  map[string]func() (*File, error)
@@ -39,8 +39,8 @@ func Wrap(fsys fs.FS) *Set {
 		return set
 	}
 	set := &Set{FS: fsys, walker: newWalker(fsys), files: map[string]func() (*File, error){}, opened: map[string]bool{}}
-	set.listed = sync.OnceValues(func() ([]string, error) { return listed(fsys) })
-	set.paths = sync.OnceValues(func() ([]string, error) { return set.within("", nil) })
+	set.listed = sync.OnceValues(func() (Listing, error) { return listed(fsys) })
+	set.all = sync.OnceValues(func() (Listing, error) { return set.within("", nil) })
 	return set
 }
 

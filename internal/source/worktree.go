@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -50,11 +52,28 @@ func (w *WorkTree) Stat(name string) (fs.FileInfo, error) {
 	return w.root.Stat(filepath.FromSlash(name))
 }
 
+// Lstat implements fs.ReadLinkFS.
+func (w *WorkTree) Lstat(name string) (fs.FileInfo, error) {
+	return w.root.Lstat(filepath.FromSlash(name))
+}
+
+// ReadLink implements fs.ReadLinkFS.
+func (w *WorkTree) ReadLink(name string) (string, error) {
+	target, err := w.root.Readlink(filepath.FromSlash(name))
+	return filepath.ToSlash(target), err
+}
+
+// LeadsToFolder reports whether a symlink leads to a folder, even one outside the root. It reads nothing there.
+func (w *WorkTree) LeadsToFolder(name string) bool {
+	info, err := os.Stat(filepath.Join(w.root.Name(), filepath.FromSlash(name)))
+	return err == nil && info.IsDir()
+}
+
 // ListFiles implements Lister. In a git repository the files are the tracked
 // ones and the untracked ones that are not ignored.
-func (w *WorkTree) ListFiles() ([]string, error) {
+func (w *WorkTree) ListFiles() (Listing, error) {
 	if _, inRepository := FindUpward(w.root.Name(), ".git"); !inRepository {
-		return nil, errUnlisted
+		return Listing{}, errUnlisted
 	}
 	// The monitor is a program that the repository's own config names.
 	command := exec.Command("git", "-c", "core.fsmonitor=false", "ls-files", "-z", "-t", "--stage",
@@ -64,16 +83,15 @@ func (w *WorkTree) ListFiles() ([]string, error) {
 	listing, err := command.Output()
 	if err != nil || len(listing) == 0 {
 		// With no git, or in a folder that it ignores, a walk can only find more.
-		return nil, errUnlisted
+		return Listing{}, errUnlisted
 	}
 	return w.listedFiles(string(listing))
 }
 
 // listedFiles reads entries of the forms "? PATH" and "TAG MODE OBJECT STAGE\tPATH".
-func (w *WorkTree) listedFiles(listing string) ([]string, error) {
+func (w *WorkTree) listedFiles(output string) (listing Listing, err error) {
 	const submodule, symlink = "160000", "120000"
-	var paths []string
-	for entry := range strings.SplitSeq(strings.TrimSuffix(listing, "\x00"), "\x00") {
+	for entry := range strings.SplitSeq(strings.TrimSuffix(output, "\x00"), "\x00") {
 		tag, name, _ := strings.Cut(entry, " ")
 		mode := ""
 		if tag != "?" {
@@ -83,23 +101,55 @@ func (w *WorkTree) listedFiles(listing string) ([]string, error) {
 		switch {
 		case tag == "R":
 			// A deleted file follows its own entry from the index.
-			if last := len(paths) - 1; last >= 0 && paths[last] == name {
-				paths = paths[:last]
+			if last := len(listing.Files) - 1; last >= 0 && listing.Files[last] == name {
+				listing.Files = listing.Files[:last]
 			}
 		case mode == submodule || strings.HasSuffix(name, "/"):
-			if name = strings.TrimSuffix(name, "/"); isDir(w, name) {
-				nested, err := newWalker(w).files(name, nil)
-				if err != nil {
-					return nil, err
-				}
-				paths = append(paths, nested...)
+			nested, err := w.listNested(strings.TrimSuffix(name, "/"))
+			if err != nil {
+				return Listing{}, err
 			}
-		case (mode == symlink || tag == "?") && isDir(w, name):
+			listing.add(nested)
+		case mode == symlink || tag == "?" && w.isLink(name):
+			listing.addLink(w, name)
 		default:
-			paths = append(paths, name)
+			listing.Files = append(listing.Files, name)
 		}
 	}
-	return paths, nil
+	return listing, nil
+}
+
+func (w *WorkTree) isLink(name string) bool {
+	info, err := w.Lstat(name)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+// listNested lists a repository within this one.
+func (w *WorkTree) listNested(folder string) (listing Listing, err error) {
+	if w.isAbsent(folder) {
+		return Listing{Submodules: []Submodule{{folder, NotCheckedOut}}}, nil
+	}
+	if listing, err = newWalker(w).list(folder, nil); err != nil {
+		return Listing{}, err
+	}
+	for _, name := range listing.Files {
+		if path.Base(name) != ".gitmodules" {
+			continue
+		}
+		text, _ := fs.ReadFile(w, name)
+		for line := range strings.Lines(string(text)) {
+			key, value, _ := strings.Cut(line, "=")
+			if inner := path.Join(path.Dir(name), strings.TrimSpace(value)); strings.TrimSpace(key) == "path" && isDir(w, inner) && w.isAbsent(inner) {
+				listing.Submodules = append(listing.Submodules, Submodule{inner, NotCheckedOut})
+			}
+		}
+	}
+	return listing, nil
+}
+
+func (w *WorkTree) isAbsent(submodule string) bool {
+	entries, _ := fs.ReadDir(w, submodule)
+	return !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() != ".git" })
 }
 
 // GitEnv returns the environment for a git command that runs in another folder

@@ -73,7 +73,8 @@ func (s sandbox) opened(tree *Tree, err error) *Tree {
 // holds wants exactly these files of a tree, each as "path=content".
 func (s sandbox) holds(tree *Tree, want ...string) {
 	s.Helper()
-	paths, _ := tree.ListFiles()
+	listing, _ := tree.ListFiles()
+	paths := listing.Files
 	var got []string
 	for _, path := range paths {
 		data, err := fs.ReadFile(tree, path)

@@ -3,6 +3,7 @@ package git
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path"
@@ -31,9 +32,10 @@ func (e entry) read() ([]byte, int64, error) { return e.store.read(e.path, e.obj
 // A Tree is the files of the index or of a revision, by their paths from the
 // root. It implements fs.FS and source.Lister, and is safe for concurrent use.
 type Tree struct {
-	entries map[string]entry
-	paths   []string // sorted
-	stores  []*store
+	entries    map[string]entry
+	paths      []string // sorted
+	stores     []*store
+	unreadable []source.Submodule
 }
 
 func newTree(repo repository, entries map[string]entry) (*Tree, error) {
@@ -51,21 +53,28 @@ func newTree(repo repository, entries map[string]entry) (*Tree, error) {
 		e.store, e.path = blobs, name
 		t.entries[name] = e
 	}
+	slices.SortFunc(t.unreadable, func(a, b source.Submodule) int { return strings.Compare(a.Path, b.Path) })
 	t.paths = slices.Sorted(maps.Keys(t.entries))
 	return t, nil
 }
 
-// mount adds a submodule's files. One that is not checked out has none, as in the work tree.
+// mount adds a submodule's files, or else notes why it cannot.
 func (t *Tree) mount(parent *store, name, commit string) {
 	if _, err := parent.workTree.Stat(name + "/.git"); err != nil || name == "." || !fs.ValidPath(name) {
+		t.unreadable = append(t.unreadable, source.Submodule{Path: name, Problem: source.NotCheckedOut})
 		return
 	}
 	nested, err := parent.repo.submodule(name).revision(commit)
 	if err != nil {
+		problem := fmt.Sprintf("lacks the commit %.12s; run `git fetch` in it, with --unshallow if it is shallow", commit)
+		t.unreadable = append(t.unreadable, source.Submodule{Path: name, Problem: problem})
 		return
 	}
 	for inner, e := range nested.entries {
 		t.entries[name+"/"+inner] = e
+	}
+	for _, inner := range nested.unreadable {
+		t.unreadable = append(t.unreadable, source.Submodule{Path: name + "/" + inner.Path, Problem: inner.Problem})
 	}
 	t.stores = append(t.stores, nested.stores...)
 }
@@ -86,14 +95,33 @@ func (t *Tree) Has(name string) bool {
 }
 
 // ListFiles implements source.Lister.
-func (t *Tree) ListFiles() ([]string, error) {
-	return slices.DeleteFunc(slices.Clone(t.paths), func(name string) bool {
-		if t.entries[name].mode != symlinkMode {
-			return false
+func (t *Tree) ListFiles() (source.Listing, error) {
+	listing := source.Listing{Submodules: t.unreadable}
+	for _, name := range t.paths {
+		isLink := t.entries[name].mode == symlinkMode
+		if isLink {
+			listing.Links = append(listing.Links, name)
 		}
-		target, err := t.resolve(name)
-		return err == nil && t.isFolder(target)
-	}), nil
+		if !isLink || !t.leadsToFolder(name) {
+			listing.Files = append(listing.Files, name)
+		}
+	}
+	return listing, nil
+}
+
+// leadsToFolder asks the work tree about a target that git does not have.
+func (t *Tree) leadsToFolder(link string) bool {
+	target, err := t.resolve(link)
+	return err == nil && t.isFolder(target) || t.entries[target].mode == "" && t.stores[0].workTree.LeadsToFolder(link)
+}
+
+// ReadLink returns the target of a symlink.
+func (t *Tree) ReadLink(name string) (string, error) {
+	if t.entries[name].mode != symlinkMode {
+		return "", fs.ErrInvalid
+	}
+	target, _, err := t.entries[name].read()
+	return string(target), err
 }
 
 // Open implements fs.FS. It follows symlinks as long as they stay within the root.
@@ -105,11 +133,9 @@ func (t *Tree) Open(name string) (fs.File, error) {
 	return opened, nil
 }
 
-var errOutside = errors.New("it lies outside the root")
-
 func (t *Tree) open(name string) (fs.File, error) {
 	if !fs.ValidPath(name) {
-		return nil, errOutside
+		return nil, source.ErrOutside
 	}
 	target, err := t.resolve(name)
 	if err != nil {
@@ -125,35 +151,7 @@ func (t *Tree) open(name string) (fs.File, error) {
 	return &folder{info: info{name: path.Base(name), mode: fs.ModeDir}, unread: t.children(target)}, nil
 }
 
-// resolve replaces each symlink on a path with its target.
-func (t *Tree) resolve(name string) (string, error) {
-	const maxLinks = 40
-	resolved, rest := ".", strings.Split(name, "/")
-	for links := 0; len(rest) > 0; {
-		next := path.Join(resolved, rest[0])
-		rest = rest[1:]
-		e := t.entries[next]
-		if next == ".." {
-			return "", errOutside
-		}
-		if e.mode != symlinkMode {
-			resolved = next
-			continue
-		}
-		if links++; links > maxLinks {
-			return "", errors.New("its symlinks form a loop")
-		}
-		target, _, err := e.read()
-		if err != nil {
-			return "", err
-		}
-		if path.IsAbs(string(target)) {
-			return "", errOutside
-		}
-		rest = append(strings.Split(string(target), "/"), rest...)
-	}
-	return resolved, nil
-}
+func (t *Tree) resolve(name string) (string, error) { return source.ResolveLinks(t, name) }
 
 func (t *Tree) isFolder(name string) bool {
 	i, _ := slices.BinarySearch(t.paths, name+"/")

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path"
@@ -41,8 +42,19 @@ func RootOf(target string) string {
 // Detect looks for servers within a folder or in a file, whatever the config's surfaces say.
 func (p *Project) Detect(scope string, purpose detect.Purpose) (detect.Result, error) {
 	return detect.Surfaces(p.Files, scope, p.Config.Exclude, purpose, func(name string, settings *config.Surface) (*extract.Surface, error) {
+		settings.Exclude = append(settings.Exclude, p.Unlisted(settings.Files, slices.Concat(p.Config.Exclude, settings.Exclude))...)
 		return extract.Read(p.Files, p.spec(name, settings))
 	})
+}
+
+// Unlisted returns, as globs, the absent submodules and the symlinked folders that some globs reach.
+func (p *Project) Unlisted(globs, exclude []string) (folders []string) {
+	for _, glob := range globs {
+		for _, hidden := range p.Files.Unlisted(glob, globs, slices.Concat(exclude, folders)) {
+			folders = append(folders, detect.Escape(hidden.Path))
+		}
+	}
+	return folders
 }
 
 // Find returns the names of the surfaces within a folder or in a file: the configured ones,
@@ -67,6 +79,9 @@ func (p *Project) Find(scope string) (*Project, []string, error) {
 	settings.Surfaces = map[string]*config.Surface{}
 	maps.Copy(settings.Surfaces, p.Config.Surfaces)
 	extended := New(p.Location, &settings, p.Files)
+	for _, hidden := range p.Files.Unlisted(scope, []string{scope}, p.Config.Exclude) {
+		extended.remarks = append(extended.remarks, fmt.Sprintf("Not searched: %s.", hidden))
+	}
 	var names []string
 	for _, server := range found.Servers {
 		name := server.Name

@@ -47,7 +47,6 @@ func (p *Project) Judge(check Checker, g Gate) (*checkrun.Report, error) {
 	unresolved, run := countUnresolved(checks), p.baselineRun(checks)
 	run.FailOnStale = g.FailOnStale
 	r := p.Report(checks, g.FailOn)
-	r.Remarks = append(r.Remarks, p.remarks...)
 	baseline.Apply(r, run)
 	if base != "" && len(r.Findings()) > 0 {
 		if earlier, err := p.judgeRevision(base, check, baseline); err == nil {

@@ -1,4 +1,4 @@
-package outline
+package decls
 
 import (
 	"slices"
@@ -9,17 +9,17 @@ import (
 	"audit/internal/syntax"
 )
 
-// A doubter decides which syntax errors matter to an outline. Most do not: an
+// A gapFinder decides which syntax errors matter to an Index. Most do not: an
 // error inside a body changes nothing as long as the body's braces pair up.
-type doubter struct {
+type gapFinder struct {
 	file     *source.File
 	language *syntax.Language
 	// closers gives the end of the brace that closes the one at an offset.
 	closers map[int32]int32
 }
 
-func newDoubter(tree *syntax.Tree, language *syntax.Language) doubter {
-	d := doubter{tree.File, language, map[int32]int32{}}
+func newGapFinder(tree *syntax.Tree, language *syntax.Language) gapFinder {
+	d := gapFinder{tree.File, language, map[int32]int32{}}
 	var open []int32
 	tree.Root().Walk(func(node syntax.Node) bool {
 		switch kind := node.Kind(); {
@@ -34,8 +34,8 @@ func newDoubter(tree *syntax.Tree, language *syntax.Language) doubter {
 	return d
 }
 
-// aroundBody doubts a declaration that has an error, unless it ends where its braces do.
-func (d doubter) aroundBody(declaration syntax.Node) []Doubt {
+// aroundBody returns as a gap a declaration that has an error, unless it ends where its braces do.
+func (d gapFinder) aroundBody(declaration syntax.Node) []Gap {
 	if !declaration.HasError() {
 		return nil
 	}
@@ -47,11 +47,11 @@ func (d doubter) aroundBody(declaration syntax.Node) []Doubt {
 	} else if body.First().Kind() == "{" {
 		span.End = int32(len(d.file.Text))
 	}
-	return []Doubt{{Error: declaration.FirstError().Span(), Span: span}}
+	return []Gap{{Error: declaration.FirstError().Span(), Span: span}}
 }
 
-// aroundError doubts the lines of an error that may be the head of a declaration, and the block after them.
-func (d doubter) aroundError(node syntax.Node, inFunction bool) []Doubt {
+// aroundError returns as a gap the lines of an error that may be the head of a declaration, and the block after them.
+func (d gapFinder) aroundError(node syntax.Node, inFunction bool) []Gap {
 	text, span := d.file.Text, node.Span()
 	if inFunction && (d.language == syntax.CPP || !strings.Contains(span.Text(), "{")) {
 		return nil
@@ -62,7 +62,7 @@ func (d doubter) aroundError(node syntax.Node, inFunction bool) []Doubt {
 		// Only indentation ends a block, and the parser has lost track of it.
 		span.Start -= int32(len(head) - strings.LastIndexByte(head, '\n') - 1)
 		span.End += int32(unindented(text[span.End:]))
-		return []Doubt{{Error: node.Span(), Span: span}}
+		return []Gap{{Error: node.Span(), Span: span}}
 	}
 	span.Start -= int32(len(head) - strings.LastIndexAny(head, ";{}") - 1)
 	brace := strings.IndexByte(node.Text(), '{')
@@ -74,7 +74,7 @@ func (d doubter) aroundError(node syntax.Node, inFunction bool) []Doubt {
 		return nil
 	}
 	span.End = max(span.End, d.closers[int32(brace)], int32(brace))
-	return []Doubt{{Error: node.Span(), Span: span}}
+	return []Gap{{Error: node.Span(), Span: span}}
 }
 
 // unindented returns the offset of the next line that begins with a word, or the text's length.
@@ -87,15 +87,15 @@ func unindented(text string) int {
 	return len(text)
 }
 
-// DoubtOmitted doubts the branches of an #if that the tree lacks, where they
+// AddOmitted marks as gaps the branches of an #if that the tree lacks, where they
 // may declare something: outside a function, or as another head for one.
-func (o *Outline) DoubtOmitted(branches []source.Span) {
+func (o *Index) AddOmitted(branches []source.Span) {
 	for _, branch := range branches {
 		holder := slices.IndexFunc(o.Declarations, func(d Declaration) bool {
 			return d.Kind == Function && d.Span.Start <= branch.Start && branch.End <= d.Span.End
 		})
 		if holder < 0 || o.Declarations[holder].isHeadedBy(branch) {
-			o.Doubts = append(o.Doubts, Doubt{Error: branch, Span: branch, IsOmitted: true})
+			o.Gaps = append(o.Gaps, Gap{Error: branch, Span: branch, IsOmitted: true})
 		}
 	}
 }
@@ -115,38 +115,38 @@ func (d Declaration) isHeadedBy(branch source.Span) bool {
 	return depth == 0
 }
 
-// withDoubts adds those doubts that the last one does not already cover.
-func withDoubts(all, more []Doubt) []Doubt {
-	for _, doubt := range more {
-		if last := len(all) - 1; last < 0 || doubt.Span.End > all[last].Span.End {
-			all = append(all, doubt)
+// withGaps adds those gaps that the last one does not already cover.
+func withGaps(all, more []Gap) []Gap {
+	for _, gap := range more {
+		if last := len(all) - 1; last < 0 || gap.Span.End > all[last].Span.End {
+			all = append(all, gap)
 		}
 	}
 	return all
 }
 
 // Errors returns each syntax error of a tree, with the statement that it spoils.
-func Errors(tree *syntax.Tree) []Doubt {
-	var doubts []Doubt
+func Errors(tree *syntax.Tree) []Gap {
+	var gaps []Gap
 	root := tree.Root()
 	root.Walk(func(node syntax.Node) bool {
 		if node.Kind() != "ERROR" && !node.IsMissing() {
 			return node.HasError()
 		}
-		if last := len(doubts) - 1; last >= 0 && node.Span().End <= doubts[last].Span.End {
+		if last := len(gaps) - 1; last >= 0 && node.Span().End <= gaps[last].Span.End {
 			return false
 		}
 		statement := node
 		for statement != root && statement.Parent() != root && !isBlock(statement.Parent()) {
 			statement = statement.Parent()
 		}
-		doubts = append(doubts, Doubt{Error: node.Span(), Span: wholeLines(statement.Span())})
+		gaps = append(gaps, Gap{Error: node.Span(), Span: wholeLines(statement.Span())})
 		return false
 	})
-	if len(doubts) == 0 && root.HasError() {
-		return []Doubt{{Error: root.FirstError().Span(), Span: root.Span()}}
+	if len(gaps) == 0 && root.HasError() {
+		return []Gap{{Error: root.FirstError().Span(), Span: root.Span()}}
 	}
-	return doubts
+	return gaps
 }
 
 func isBlock(node syntax.Node) bool {

@@ -54,7 +54,7 @@ func (c *contract) nearestName(visits []*visit, wanted config.Pattern) string {
 		if v.file == nil {
 			continue
 		}
-		o, _ := v.outlineOf(c.run.open(v.file, nil), rules.Position{})
+		o, _ := v.declarationsOf(c.run.open(v.file, nil), rules.Position{})
 		for _, d := range o.Declarations {
 			names = append(names, d.Name, d.Path[len(d.Path)-1])
 		}

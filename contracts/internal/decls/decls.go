@@ -1,6 +1,6 @@
-// Package outline lists the functions and classes of a syntax tree, and the
-// places where a syntax error makes that list doubtful.
-package outline
+// Package decls lists the functions and classes of a syntax tree, and the
+// places where a syntax error makes that list incomplete.
+package decls
 
 import (
 	"slices"
@@ -31,17 +31,17 @@ type Declaration struct {
 	At, Span source.Span
 }
 
-// A Doubt is a part of a file in which a syntax error may hide or misplace declarations.
-type Doubt struct {
+// A Gap is a part of a file in which a syntax error may hide or misplace declarations.
+type Gap struct {
 	Error, Span source.Span
 	// IsOmitted says that it is a branch of an #if, and that the tree around it is sound.
 	IsOmitted bool
 }
 
-// An Outline is what a file declares, in order.
-type Outline struct {
+// An Index is what a file declares, in order.
+type Index struct {
 	Declarations []Declaration
-	Doubts       []Doubt
+	Gaps         []Gap
 	// Separator joins the parts of a name.
 	Separator string
 }
@@ -54,13 +54,13 @@ type enclosure struct {
 	inFunction bool
 }
 
-// Of returns the outline of a tree.
-func Of(tree *syntax.Tree, language *syntax.Language) Outline {
-	o := Outline{Separator: "."}
+// Of returns the declarations of a tree.
+func Of(tree *syntax.Tree, language *syntax.Language) Index {
+	o := Index{Separator: "."}
 	if language == syntax.CPP {
 		o.Separator = "::"
 	}
-	doubter := newDoubter(tree, language)
+	finder := newGapFinder(tree, language)
 	open := []enclosure{{end: int32(len(tree.File.Text)) + 1}}
 	tree.Root().Walk(func(node syntax.Node) bool {
 		if !node.IsNamed() {
@@ -71,7 +71,7 @@ func Of(tree *syntax.Tree, language *syntax.Language) Outline {
 		}
 		outer := open[len(open)-1]
 		if node.Kind() == "ERROR" {
-			o.Doubts = withDoubts(o.Doubts, doubter.aroundError(node, outer.inFunction))
+			o.Gaps = withGaps(o.Gaps, finder.aroundError(node, outer.inFunction))
 		}
 		kind, name := classify(node)
 		if kind == "" || !name.Exists() && (kind != Function || outer.inFunction) {
@@ -79,11 +79,11 @@ func Of(tree *syntax.Tree, language *syntax.Language) Outline {
 		}
 		const deepest = 32
 		inner := enclosure{node.Span().End, slices.Concat(outer.path[max(len(outer.path)-deepest, 0):], partsOf(node, name)), outer.namespaces, outer.inFunction || kind == Function}
-		switch doubts := doubter.aroundBody(node); {
+		switch gaps := finder.aroundBody(node); {
 		case kind == namespace:
 			inner.namespaces = len(inner.path)
-		case len(doubts) > 0:
-			o.Doubts = withDoubts(o.Doubts, doubts)
+		case len(gaps) > 0:
+			o.Gaps = withGaps(o.Gaps, gaps)
 		default:
 			shown := strings.Join(inner.path[min(outer.namespaces, len(inner.path)-1):], o.Separator)
 			o.Declarations = append(o.Declarations, Declaration{kind, inner.path, shown, name.Span().Or(node.Span()), node.Span()})
