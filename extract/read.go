@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 
-	"audit/extract/internal/cpp"
+	cpp "audit/extract/internal/cpp/discover"
 	"audit/extract/internal/listing"
 	typescript "audit/extract/internal/typescript/discover"
 	"audit/internal/fault"

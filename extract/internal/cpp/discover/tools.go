@@ -1,0 +1,172 @@
+// Package discover finds the tools of a C++ server by running the code that registers and describes them.
+package discover
+
+import (
+	"slices"
+
+	"audit/extract/internal/cpp/interp"
+	"audit/extract/internal/cpp/program"
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/listing"
+	"audit/internal/fault"
+	"audit/internal/jsontree"
+	"audit/internal/lang"
+	"audit/internal/parallel"
+)
+
+// maxPasses bounds how often evaluation starts again with more files, or with fewer statics trusted.
+const maxPasses = 24
+
+// Tools returns the tools of a C++ surface.
+//
+// A pass trusts mutable statics and uses the files at hand. If it turns out to
+// have needed a definition from another file, or to have read a static that
+// unevaluated code can write, it is done again. Nothing is parsed twice.
+func Tools(request listing.Request) (listing.Result, error) {
+	request.Register = lastScope(request.Register)
+	// A folder's README may well hold a sample tool.
+	paths := slices.DeleteFunc(slices.Clone(request.Paths), func(name string) bool { return lang.Of(name) != lang.CPP })
+	if len(paths) == 0 {
+		return listing.Result{}, fault.At(request.Place("files"), "none of these files is C++; name the .cpp and .h files that declare the tools")
+	}
+	p, err := program.Load(request.Files, paths, program.Options{Defines: request.Defines, Keep: request.Register})
+	if err != nil {
+		return listing.Result{}, err
+	}
+	changeable := map[span]*unknown{}
+	var budget value.Budget // all passes share its total
+	for pass := 1; ; pass++ {
+		e := newSearch(p, request, changeable)
+		e.Heap.Budget = budget
+		result, err := e.list()
+		e.Renew()
+		budget = e.Heap.Budget
+		if err != nil {
+			return result, err
+		}
+		again, err := e.loadDefinitions()
+		if err == nil && !again {
+			again, err = e.findWriters()
+		}
+		if err != nil || !again {
+			return result, err
+		}
+		if pass == maxPasses {
+			result.Tools.Gap = &jsontree.Gap{At: result.Tools.At, Reason: "too many further files are needed; add them to `files`"}
+			return result, nil
+		}
+	}
+}
+
+// loadDefinitions tries the files that are named like a header, and only then searches the others.
+func (s *search) loadDefinitions() (bool, error) {
+	if loaded, err := loadEach(s.Undefined, s.Program.LoadDefinitions); loaded || err != nil {
+		return loaded, err
+	}
+	return loadEach(s.Needed, s.Program.SearchDefinitions)
+}
+
+func loadEach(decls []*decl, load func(*decl) (bool, error)) (loaded bool, err error) {
+	for _, d := range decls {
+		more, err := load(d)
+		if err != nil {
+			return false, err
+		}
+		loaded = loaded || more
+	}
+	return loaded, nil
+}
+
+func (s *search) list() (result listing.Result, err error) {
+	classes := s.toolClasses()
+	if s.Request.Register == "" {
+		if len(classes) == 0 && s.gap == nil {
+			return result, fault.At(s.Request.Place("files"),
+				"no class in these files has the methods %s and %s; name other methods under `tool`, or the call that tools are passed to under `register`",
+				s.Request.NameMethod, s.Request.SchemaMethod)
+		}
+		for _, c := range classes {
+			r := s.unregistered(c)
+			if name, isText := interp.TextOf(r.name); isText && name.Text == "" {
+				r.name = value.Unknownf(c.Decl.At, "%s has no name of its own; name the call that tools are passed to under `register`", c.Decl.Name)
+			}
+			s.registrations = append(s.registrations, r)
+		}
+	} else if !s.runStartUp() || len(s.registrations) == 0 && s.gap == nil && len(s.Undefined) == 0 {
+		return result, fault.At(s.Request.Place("register"),
+			"the surface's files pass no tool to %q; name the macro or function that registers a tool, or add the files that use it to `files`", s.Request.Register)
+	}
+	var served *registry
+	if s.Request.Registry != "" {
+		if served, err = s.readRegistry(); err != nil {
+			return result, err
+		}
+	}
+	kept := slices.DeleteFunc(slices.Clone(s.registrations), func(r *registration) bool {
+		if _, isText := interp.TextOf(r.name); !isText {
+			return s.gap != nil && s.gap.At == r.Span()
+		}
+		listed, cause := served.serves(r.name)
+		r.conditional = r.conditional || cause != nil
+		return !listed
+	})
+	result.Tools = s.assemble(kept)
+	if served != nil {
+		result.Tools.At = served.names.At
+		s.noteGap(served.names.Rest)
+	}
+	if s.gap != nil {
+		result.Tools.Gap = &jsontree.Gap{At: s.gap.At, Reason: s.gap.Reason}
+	}
+	result.Findings = s.unserved(classes, served)
+	return result, nil
+}
+
+// assemble builds the list of tools. One definition that is reached in several ways is one tool.
+func (s *search) assemble(registrations []*registration) *jsontree.Node {
+	s.parseAhead(registrations)
+	tools := &jsontree.Node{Kind: jsontree.Array}
+	var sources []*registration
+	byKey := map[string]int{}
+	for _, r := range registrations {
+		tool := s.describe(r)
+		tool.Conditional = r.conditional
+		i, seen := byKey[r.key()]
+		if seen && (r.alternative || r.Span() == sources[i].Span()) {
+			conditional := r.conditional && tools.Items[i].Conditional
+			tools.Items[i] = value.Merge(tools.Items[i], tool, value.Unknownf(r.Span(), "the tool is registered in more than one way"))
+			tools.Items[i].Conditional = conditional
+			continue
+		}
+		byKey[r.key()] = len(sources)
+		tools.At, tools.Items, sources = tools.At.Or(tool.At), append(tools.Items, tool), append(sources, r)
+	}
+	return tools
+}
+
+// parseAhead parses the schema methods on all cores, as they are most of what is parsed.
+func (s *search) parseAhead(registrations []*registration) {
+	var methods []*decl
+	for _, r := range registrations {
+		if r.object != nil {
+			for _, m := range s.MembersOf(interp.TypeOf(r.object.Get()).Class, s.Request.SchemaMethod) {
+				methods = append(methods, m.Decl)
+			}
+		}
+	}
+	_, _ = parallel.Map(methods, func(d *decl) (*node, error) { return d.Syntax(), nil })
+}
+
+func (s *search) describe(r *registration) *jsontree.Node {
+	if _, isText := interp.TextOf(r.name); !isText {
+		cause := interp.UnknownOf(r.name, r.Span())
+		return jsontree.NewUnknown(cause.At, cause.Reason)
+	}
+	tool := r.json
+	if r.object != nil {
+		tool = s.describeObject(r)
+	}
+	tool.At = r.Span()
+	s.placeSchemas(tool)
+	return tool
+}

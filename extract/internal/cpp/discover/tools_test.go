@@ -1,0 +1,104 @@
+package discover
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"audit/extract/internal/listing"
+
+	"audit/internal/jsontree"
+)
+
+// summary lists the tools with their schemas, the findings, and any error.
+func summary(result listing.Result, err error) string {
+	if err != nil {
+		return err.Error() + "\n"
+	}
+	var out strings.Builder
+	for _, tool := range result.Tools.Items {
+		if tool.Conditional {
+			out.WriteString("~")
+		}
+		if tool.Gap != nil {
+			fmt.Fprintf(&out, "? %s: %s\n", tool.Gap.At.Position(), tool.Gap.Reason)
+			continue
+		}
+		fmt.Fprintln(&out, tool.Get("name").Str(), show(tool.Get("inputSchema")))
+		for _, earlier := range replaced(tool.Get("inputSchema")) {
+			fmt.Fprintf(&out, "  replaced %s at %s\n", earlier.Key, earlier.At.Position())
+		}
+	}
+	if gap := result.Tools.Gap; gap != nil {
+		fmt.Fprintf(&out, "... %s: %s\n", gap.At.Position(), gap.Reason)
+	}
+	for _, finding := range result.Findings {
+		fmt.Fprintf(&out, "%s: %s [%s]\n", finding.Position, finding.Message, finding.Rule)
+	}
+	return out.String()
+}
+
+func replaced(n *jsontree.Node) []jsontree.Member {
+	if n == nil {
+		return nil
+	}
+	all := n.Replaced
+	for _, member := range n.Members {
+		all = append(all, replaced(member.Value)...)
+	}
+	return all
+}
+
+// In projects.txtar, the files of a project come before "NAME | REGISTER | REGISTRY", which holds what is found.
+func TestProjects(t *testing.T) {
+	files := map[string]string{}
+	for _, file := range archive(t, "projects") {
+		settings := strings.Split(file.Name, "|")
+		if len(settings) == 1 {
+			files[file.Name] = string(file.Data)
+			continue
+		}
+		t.Run(strings.TrimSpace(settings[0]), func(t *testing.T) {
+			got := summary(read(files, listing.Request{Register: strings.TrimSpace(settings[1]), Registry: strings.TrimSpace(settings[2])}))
+			if got != string(file.Data) {
+				t.Errorf("got:\n%swant:\n%s", got, file.Data)
+			}
+		})
+		files = map[string]string{}
+	}
+}
+
+func TestPlacesAreInTheToolsFile(t *testing.T) {
+	result, err := read(generated(1, 1), listing.Request{Register: "REGISTER_TOOL"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	schema := result.Tools.Items[0].Get("inputSchema")
+	action, _ := schema.Get("properties").Member("action")
+	for what, test := range map[string]struct {
+		at   span
+		want string
+	}{
+		"key":        {action.At, `"action"`},
+		"member":     {action.Value.Get("enum").Items[1].At, `"act_1"`},
+		"enum":       {action.Value.Get("enum").At, `"act_0"`},
+		"type":       {action.Value.Get("type").At, `"action"`},
+		"properties": {schema.Get("properties").At, `"action"`},
+	} {
+		if test.at.Text() != test.want || test.at.File.Path != "Tool0.cpp" {
+			t.Errorf("the %s is at %s, on %s; want it on %s", what, test.at.Position(), test.at.Text(), test.want)
+		}
+	}
+}
+
+func TestKeysInParsedTextKeepTheirPlace(t *testing.T) {
+	for _, literal := range []string{`R"({"properties": {"a": 1,` + "\n" + `"gain": 2}})"`, `"{\"properties\": {\"a\": 1,"` + "\n" + `"\"gain\": 2}}"`} {
+		got, err := probe("json result() { return json::parse(" + literal + "); }")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if member, _ := got.Get("properties").Member("gain"); member.At.Position().Line != 2 || !strings.Contains(member.At.Text(), "gain") {
+			t.Errorf("in %s the key is at %s", literal, member.At.Position())
+		}
+	}
+}

@@ -1,0 +1,189 @@
+package interp
+
+import (
+	"slices"
+
+	"audit/extract/internal/cpp/program"
+	"audit/extract/internal/eval/value"
+)
+
+// A Class is one of the project's classes, or an instance of one of its templates.
+// An object of it holds the fields of its bases too.
+type Class struct {
+	Decl     *decl
+	Type     *Type
+	typeArgs map[string]*Type
+	outer    *Class
+
+	bases    []*Class
+	resolved bool
+	members  map[string][]Member
+}
+
+func (e *Machine) classOf(d *decl) *Class {
+	c := e.classes[d]
+	if c == nil {
+		c = e.newClass(d)
+		e.classes[d] = c
+	}
+	return c
+}
+
+func (e *Machine) newClass(d *decl) *Class {
+	c := &Class{Decl: d, members: map[string][]Member{}}
+	c.Type = &Type{Kind: KindClass, Name: d.Name, Class: c, at: d.At}
+	if d.Owner != nil && d.Owner.Kind == program.Class {
+		c.outer = e.classOf(d.Owner)
+	}
+	if len(d.TypeParams) > 0 {
+		c.typeArgs = withTypes(nil, d.TypeParams, nil)
+	}
+	return c
+}
+
+func (e *Machine) instantiate(d *decl, args []*Type) *Class {
+	if len(args) == 0 {
+		return e.classOf(d)
+	}
+	e.Heap.Budget.Allocate(512)
+	c := e.newClass(d)
+	c.typeArgs, c.Type.Args = withTypes(nil, d.TypeParams, args), args
+	return c
+}
+
+// BasesOf returns the bases that the project defines.
+func (e *Machine) BasesOf(c *Class) []*Class {
+	if !c.resolved {
+		c.resolved = true
+		for _, base := range c.Decl.Bases {
+			f := e.frameIn(Context{Decl: base, class: c.outer, typeArgs: c.typeArgs})
+			// A class cannot derive from itself, though broken code may say so.
+			if t := f.Described(base.Syntax().Field("type")); t.Class != nil && !e.Derives(t.Class, c.Decl) {
+				c.bases = append(c.bases, t.Class)
+			}
+		}
+	}
+	return c.bases
+}
+
+func (e *Machine) Derives(c *Class, from *decl) bool {
+	defer e.Heap.Budget.Leave()
+	if e.Heap.Budget.Enter(c.Decl.At) != nil {
+		return true
+	}
+	return c.Decl == from || slices.ContainsFunc(e.BasesOf(c), func(base *Class) bool { return e.Derives(base, from) })
+}
+
+// ownMembers returns what a class itself declares under a name, with the definitions outside it.
+func (e *Machine) ownMembers(c *Class, word string) []Member {
+	found := NamedIn(c.Decl.Members, word, c)
+	if !slices.ContainsFunc(found, func(m Member) bool { return !m.Decl.Defined || m.Decl.Static && m.Decl.Kind == program.Variable }) {
+		return found
+	}
+	for _, d := range e.Program.Qualified(c.Decl.Name, word) {
+		if owner := e.OwnerOf(d); owner != nil && owner.Decl == c.Decl {
+			found = append(found, Member{d, c})
+		}
+	}
+	return found
+}
+
+// OwnerOf returns the class that a function or variable is a member of, or nil.
+func (e *Machine) OwnerOf(d *decl) *Class {
+	if d.Owner != nil && d.Owner.Kind == program.Class {
+		return e.classOf(d.Owner)
+	}
+	if len(d.Qualifier) == 0 {
+		return nil
+	}
+	if t := e.FrameOf(Member{Decl: d}).FindType(Name{Scopes: d.Qualifier}.Scope()); t != nil {
+		return t.Class
+	}
+	return nil
+}
+
+// MembersOf returns what a name stands for in a class, or else in its bases.
+func (e *Machine) MembersOf(c *Class, word string) []Member {
+	if c == nil {
+		return nil
+	}
+	found, ok := c.members[word]
+	if !ok {
+		found = e.ownMembers(c, word)
+		c.members[word] = found
+		for _, base := range e.BasesOf(c) {
+			// A base's overloads count as well, in case `using` brings them in.
+			if len(found) == 0 || found[0].Decl.Kind == program.Function && word != c.Decl.Name {
+				found = append(slices.Clip(found), e.MembersOf(base, word)...)
+			}
+		}
+		e.Heap.Budget.Work(len(found))
+		found = found[:min(len(found), maxOverloads)]
+		c.members[word] = found
+	}
+	return found
+}
+
+// field returns the place of a member variable of an object.
+func (f *Frame) field(self *Ref, object *value.Object, m Member, at span) value.Value {
+	if m.Decl.Kind != program.Variable || m.Decl.Static {
+		return f.valueOf(f.MembersOf(m.Class, m.Decl.Name), at)
+	}
+	inner := f.FrameOf(m)
+	t, initializer := inner.VariableSyntax()
+	if cause := object.Escaped(); cause != nil {
+		if t.Constant && initializer != nil && len(f.ownMembers(m.Class, m.Class.Decl.Name)) == 0 {
+			return inner.Initial(t, initializer, at)
+		}
+		return f.Opaque(t, cause)
+	}
+	key := f.fieldKey(m)
+	if entry, ok := object.Lookup(key); ok && t.Reference {
+		return entry.Value
+	}
+	return &Ref{Object: object, Key: value.String{Text: key, At: at}, Type: t, ReadOnly: self.ReadOnly || t.Constant}
+}
+
+// fieldKey tells a field from one of a base that it hides.
+func (e *Machine) fieldKey(m Member) string {
+	if slices.ContainsFunc(e.BasesOf(m.Class), func(base *Class) bool { return len(e.MembersOf(base, m.Decl.Name)) > 0 }) {
+		return m.Class.Decl.Name + "::" + m.Decl.Name
+	}
+	return m.Decl.Name
+}
+
+// VariableSyntax returns the type and the initializer of the variable that the frame is for.
+func (f *Frame) VariableSyntax() (*Type, *node) {
+	declaration := f.Decl.Syntax()
+	for _, declarator := range declaration.Kids {
+		if declaration.Fault == nil && declarator.Role == "declarator" && declaredName(declarator) == f.Decl.Name {
+			t, _ := f.declared(declaration, declarator)
+			return t, declarator.Field("value")
+		}
+	}
+	return AutoType, declaration
+}
+
+// Opaque returns a value of which only the type is known, so that its methods can still be followed.
+func (f *Frame) Opaque(t *Type, cause *unknown) value.Value {
+	switch {
+	case t.Kind == KindClass:
+		object := f.NewObject(t.Class.Type, cause.At)
+		f.Heap.Escape(object, cause)
+		return object
+	case t.Kind == KindPointer && t.Arg(0).Kind == KindClass:
+		return f.Heap.Either(Pointer{Target: f.PlaceOf(f.Opaque(t.Arg(0), cause))}, value.Null{}, cause)
+	}
+	return cause
+}
+
+func (e *Machine) AllClasses() []*Class {
+	if e.everyClass == nil {
+		for _, d := range e.Program.Decls() {
+			if d.Kind == program.Class {
+				e.everyClass = append(e.everyClass, e.classOf(d))
+			}
+		}
+	}
+	return e.everyClass
+}

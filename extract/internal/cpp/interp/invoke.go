@@ -1,0 +1,167 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"audit/extract/internal/eval"
+	"audit/extract/internal/eval/value"
+)
+
+// Run calls a function that has been chosen.
+func (c *Call) Run(fn *Function) value.Value {
+	switch {
+	case fn.fault != nil:
+		c.Ran[fn.Decl] = true
+		c.observer.Skipped(&node{Text: fn.Decl.Name}, fn.fault)
+		return c.GiveUp(fn.fault)
+	case fn.Body == nil:
+		return c.withoutBody(fn)
+	}
+	inner := c.FrameOf(fn.Member)
+	if len(c.TypeArgs) > 0 {
+		inner.bindTypes(c.TypeArgs)
+		fn = combine(inner.readFunction(fn.Member), fn)
+	} else if len(fn.Decl.TypeParams) > 0 {
+		inner.bindTypes(c.deduced(fn))
+	}
+	if fn.Class != nil && !fn.Static && c.Self != nil {
+		inner.this = c.Self.as(fn.Class.Type)
+	}
+	return inner.enter(fn, c)
+}
+
+// enter runs a call in this frame.
+func (f *Frame) enter(fn *Function, c *Call) value.Value {
+	defer f.Heap.Budget.Leave()
+	if spent := f.Heap.Budget.Enter(c.At); spent != nil {
+		return spent
+	}
+	call := &eval.Frame{Code: code{fn.Body}, Callee: Callee{fn}, At: c.At, Args: make([]value.Value, len(c.Args))}
+	for i, arg := range c.Args {
+		call.Args[i] = f.Look(arg)
+	}
+	if f.this != nil {
+		call.This = f.this.Get()
+	}
+	return f.Enter(call, func() value.Value { return f.runBody(fn, c) }, func(cause *unknown) value.Value { return c.GiveUp(f.skip(fn.Body, cause)) })
+}
+
+// code is a function's body, as the engine knows it.
+type code struct{ body *node }
+
+func (c code) Span() span { return c.body.At }
+
+// A Callee is the Callee of the engine's frames.
+type Callee struct{ *Function }
+
+// Span implements value.Value.
+func (c Callee) Span() span { return c.Body.At }
+
+// runBody binds the parameters, and runs the body in this frame.
+func (f *Frame) runBody(fn *Function, c *Call) value.Value {
+	f.MarkRun(fn.Decl)
+	for i, p := range fn.Params {
+		var arg value.Value
+		switch {
+		case p.isPack:
+			f.bind(p.Name, &pack{values: c.Args[min(i, len(c.Args)):], at: c.At})
+			continue
+		case i < len(c.Args):
+			arg = c.Args[i]
+		case p.Fallback != nil:
+			arg = f.FrameOf(p.fallbackIn).Eval(p.Fallback)
+		default:
+			arg = value.Unknownf(c.At, "the argument %s is not known here", p.Name)
+		}
+		f.bind(p.Name, f.variable(f.pass(arg, p.Type, c.At), p.Type))
+		if p.Type.Name == "[]" {
+			f.deduceLength(p)
+		}
+	}
+	f.result = fn.Result
+	if f.this != nil && fn.Class != nil && fn.Decl.Name == fn.Class.Decl.Name {
+		f.runInitializers(fn.initializers, c.At)
+	}
+	result := f.Body(Void(), func() { f.exec(fn.Body) })
+	if spent := f.Heap.Budget.Spent(); spent != nil {
+		return spent
+	}
+	return result
+}
+
+// variable returns the place of a variable, given what pass returned for it.
+func (f *Frame) variable(v value.Value, t *Type) value.Value {
+	if t.Reference {
+		return v
+	}
+	place := f.Temporary(v, t)
+	place.ReadOnly = t.Constant
+	return place
+}
+
+// withoutBody stands for a function of which only the prototype is known.
+func (c *Call) withoutBody(fn *Function) value.Value {
+	cause := c.noteUndefined(fn.Decl, c.At)
+	args := slices.Clone(c.Args)
+	for i, p := range fn.Params[:min(len(fn.Params), len(args))] {
+		if !p.Type.Reference || p.Type.Constant {
+			args[i] = ReadOnly(args[i])
+		}
+	}
+	if c.Self != nil && !fn.Static {
+		args = append(args, c.Self.Constant(fn.Constant))
+	}
+	c.HandOver(cause, args)
+	if fn.Result.Kind == KindBool || fn.Result.Kind == KindVoid {
+		return cause
+	}
+	return c.Opaque(fn.Result, cause)
+}
+
+// deduced returns the arguments of a function template, as far as they are plain scalars. The others are auto.
+func (c *Call) deduced(fn *Function) []*Type {
+	types := slices.Repeat([]*Type{AutoType}, len(fn.Decl.TypeParams))
+	for i, p := range fn.Params[:min(len(fn.Params), len(c.Args))] {
+		which := slices.Index(fn.Decl.TypeParams, NameOf(p.Declaration.Field("type")).Last)
+		declarator := p.Declaration.Field("declarator")
+		// Through T&& the type may be a reference.
+		if which >= 0 && !p.isPack && (declarator == nil || declarator.Is("identifier") || p.Type.Reference && p.Type.Constant && declarator.Last().Is("identifier")) {
+			types[which] = c.scalarTypeOf(i)
+		}
+	}
+	return types
+}
+
+func (c *Call) scalarTypeOf(arg int) *Type {
+	switch t := DeclaredType(c.Args[arg]); t.Kind {
+	case KindBool, KindInteger, KindFloat, KindString, KindFString:
+		return t
+	}
+	switch written := c.written(arg); {
+	case written.Is("true"), written.Is("false"):
+		return &Type{Kind: KindBool, Name: "bool"}
+	case written.Is("number_literal") && strings.Trim(written.Text, "0123456789.f") == "":
+		word := c.typeNameOf(arg)
+		return &Type{Kind: LibraryKind(word), Name: word}
+	}
+	return AutoType
+}
+
+// deduceLength gives N its value in a parameter such as `T (&items)[N]`.
+func (f *Frame) deduceLength(p Param) {
+	p.Declaration.Any(func(n *node) bool {
+		isLength := n.Role == "size" && slices.Contains(f.Decl.TypeParams, n.Text)
+		if isLength {
+			f.bind(n.Text, (&Call{Frame: f, At: p.Declaration.At}).Ask(f.PlaceOf(f.Local(p.Name)), "Num"))
+		}
+		return isLength
+	})
+}
+
+func (e *Machine) noteUndefined(d *decl, at span) *unknown {
+	if e.Undefined = append(e.Undefined, d); !e.observer.IsStartingUp() {
+		e.Needed = append(e.Needed, d)
+	}
+	return value.Unknownf(at, "the definition of %s is not in the files that were read; add its file to `files`", d.Name)
+}

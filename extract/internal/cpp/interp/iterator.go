@@ -1,0 +1,113 @@
+package interp
+
+import (
+	"cmp"
+
+	"audit/extract/internal/eval/value"
+)
+
+// An Iterator is a position among the known items of an array or object, or its end.
+type Iterator struct {
+	Over            value.Value
+	Index           int
+	AtEnd, ReadOnly bool
+	// appends is set for std::back_inserter.
+	Appends bool
+	// stops is set for Unreal's iterators, which are false at the end.
+	Stops bool
+}
+
+func (it Iterator) Span() span { return it.Over.Span() }
+
+func (it Iterator) inexact() *unknown {
+	if doubts, ok := it.Over.(interface{ Inexact() *unknown }); ok {
+		return doubts.Inexact()
+	}
+	return UnknownOf(it.Over, it.Span())
+}
+
+func (it Iterator) Offset() int {
+	if it.AtEnd {
+		return len(PartsOf(it.Over))
+	}
+	return it.Index
+}
+
+func (it Iterator) isValid() (bool, *unknown) {
+	if !it.Stops {
+		return true, nil
+	}
+	return it.inexact() == nil && it.Offset() < len(PartsOf(it.Over)), it.inexact()
+}
+
+func (it Iterator) equals(other Iterator) (bool, *unknown) {
+	if it.AtEnd && other.AtEnd {
+		return true, nil
+	}
+	// A search gives only an item that is certain to be there, which cannot be the first by mere position.
+	if cause := it.inexact(); cause != nil && max(it.Index, other.Index) == 0 {
+		return false, cause
+	}
+	return it.Offset() == other.Offset(), nil
+}
+
+func (f *Frame) AsIterator(v value.Value) value.Value {
+	if array, ok := f.Load(v).(*value.Array); ok {
+		return Iterator{Over: array, ReadOnly: f.PlaceOf(v).ReadOnly}
+	}
+	return f.Load(v)
+}
+
+func (f *Frame) MoveIterator(it Iterator, operator string, operand value.Value, at span) value.Value {
+	other, isIterator := operand.(Iterator)
+	n, isInteger := IntegerOf(operand)
+	switch {
+	case it.inexact() != nil:
+		return it.inexact()
+	case isIterator && operator == "-":
+		return Integer{N: int64(it.Offset() - other.Offset()), At: at}
+	case isInteger && operator == "+":
+		it.Index, it.AtEnd = it.Offset()+int(n), false
+	case isInteger && operator == "-":
+		it.Index, it.AtEnd = it.Offset()-int(n), false
+	default:
+		return UnknownOf(operand, at)
+	}
+	return it
+}
+
+func (f *Frame) AllOf(it Iterator) *Sequence {
+	return f.Elements(&Ref{ReadOnly: it.ReadOnly}, it.Over, it.Span())
+}
+
+// Pointee returns what an iterator stands at.
+func (f *Frame) Pointee(it Iterator, at span) value.Value {
+	if items := f.AllOf(it).Items; !it.AtEnd && it.Index >= 0 && it.Index < len(items) && items[it.Index].If == nil {
+		return items[it.Index].Value
+	}
+	return cmp.Or(it.inexact(), UnknownOf(Void(), at))
+}
+
+// Between returns the items from an iterator up to another or to a count, or nil if they are no such pair.
+func (f *Frame) Between(first, last value.Value) *Sequence {
+	from, ok := f.AsIterator(first).(Iterator)
+	if ok && IsInteger(f.Load(last)) {
+		last = f.MoveIterator(from, "+", f.Load(last), from.Span())
+	}
+	to, alsoOK := f.Load(last).(Iterator)
+	if u, isUnknown := f.Load(first).(*unknown); isUnknown {
+		return &Sequence{Rest: u, At: u.At}
+	}
+	if !ok || !alsoOK || from.Over != to.Over {
+		return nil
+	}
+	all := f.AllOf(from)
+	if from.Offset() == 0 && to.AtEnd {
+		return all
+	}
+	if from.inexact() != nil || from.Offset() < 0 || from.Offset() > to.Offset() || to.Offset() > len(all.Items) {
+		return nil
+	}
+	all.Items = all.Items[from.Offset():to.Offset()]
+	return all
+}

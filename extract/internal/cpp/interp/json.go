@@ -1,0 +1,63 @@
+package interp
+
+import (
+	"slices"
+
+	"audit/extract/internal/eval/value"
+)
+
+func GrowsNull(method string) bool {
+	return slices.Contains([]string{"operator[]", "emplace", "update", "merge_patch", "push_back", "emplace_back"}, method)
+}
+
+// A Dumped is the text of a JSON value, which is only good for being parsed again.
+type Dumped struct{ Value value.Value }
+
+func (d Dumped) Span() span { return d.Value.Span() }
+
+func isDumped(v value.Value) bool {
+	_, ok := v.(Dumped)
+	return ok
+}
+
+func JSONKind(v value.Value) string {
+	switch v.(type) {
+	case value.Null:
+		return "null"
+	case *value.Array:
+		return "array"
+	case *value.Object:
+		return "object"
+	case value.String:
+		return "string"
+	case value.Bool:
+		return "boolean"
+	}
+	return "number"
+}
+
+// A JSONValue is an FJsonValue, or a pointer to one: it is never replaced, so the two need not be told apart.
+// Its content is a scalar, an array of such values, or a pointer to an FJsonObject.
+type JSONValue struct{ Content value.Value }
+
+func (v JSONValue) Span() span { return v.Content.Span() }
+
+func (v JSONValue) JSON() value.Value { return v.Content }
+
+func (v JSONValue) Held() []value.Value { return []value.Value{v.Content} }
+
+func (v JSONValue) SameAs(other value.Value) bool {
+	o, ok := other.(JSONValue)
+	return ok && value.Same(v.Content, o.Content)
+}
+
+// JSONContent looks through an FJsonValue and the pointer in it.
+func JSONContent(v value.Value) value.Value {
+	if wrapped, ok := v.(JSONValue); ok {
+		v = wrapped.Content
+	}
+	if p, ok := v.(Pointer); ok {
+		return p.Target.Get()
+	}
+	return v
+}

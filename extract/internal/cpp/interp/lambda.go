@@ -1,0 +1,75 @@
+package interp
+
+import (
+	"audit/extract/internal/eval/value"
+)
+
+// A Closure is a lambda with what it has captured.
+type Closure struct {
+	// home has the lambda's context and captures, and is copied for each call.
+	Home   Frame
+	Syntax *node
+	Ran    bool
+}
+
+func (c *Closure) Span() span { return c.Syntax.At }
+
+// reachable returns the variables that the lambda's body names.
+func (c *Closure) reachable() []value.Value { return c.Home.mentioned(c.Syntax.Field("body")) }
+
+func (f *Frame) evalLambda(n *node) value.Value {
+	c := &Closure{Syntax: n, Home: Frame{Machine: f.Machine, Context: f.Context, this: f.this, variables: f.variables, branch: f.branch}}
+	f.Heap.Budget.Allocate(256)
+	mutable := n.Field("declarator").Child("type_qualifier") != nil
+	byValue := func(word string, v value.Value) {
+		if _, isPack := v.(*pack); v != nil && !isPack {
+			c.Home.bind(word, f.Temporary(f.Owned(v), DeclaredType(v)).Constant(!mutable))
+		}
+	}
+	for _, capture := range n.Field("captures").Children() {
+		switch {
+		case capture.Kind == "lambda_default_capture" && capture.Text == "=":
+			seen := map[string]bool{}
+			n.Field("body").Any(func(use *node) bool {
+				if use.Kind == "identifier" && !seen[use.Text] && !f.staticPlaces[f.Local(use.Text)] {
+					seen[use.Text] = true
+					byValue(use.Text, f.Local(use.Text))
+				}
+				return false
+			})
+		case capture.Kind == "identifier":
+			byValue(capture.Text, f.Local(capture.Text))
+		case capture.Kind == "pointer_expression" && capture.Text == "&" && f.Local(capture.Last().Text) != nil:
+			c.Home.bind(capture.Last().Text, f.Local(capture.Last().Text))
+		case capture.Kind == "assignment_expression" && capture.Field("left").Is("identifier"):
+			byValue(capture.Field("left").Text, f.Eval(capture.Field("right")))
+		case capture.Kind == "assignment_expression":
+			c.Home.bind(NameOf(capture.Field("left").Last()).Last, f.Eval(capture.Field("right")))
+		}
+	}
+	f.observer.Made(c)
+	return c
+}
+
+// DeclaredType returns the type that an expression is declared to have, or auto.
+func DeclaredType(v value.Value) *Type {
+	if r, ok := v.(*Ref); ok {
+		return r.Type.Plain()
+	}
+	return AutoType
+}
+
+// RunClosure calls a lambda.
+func (c *Call) RunClosure(target *Closure) value.Value {
+	target.Ran = true
+	inner := target.Home
+	fn := c.lambdas[target.Syntax]
+	if fn == nil || inner.typeArgs != nil {
+		fn = &Function{Member: Member{Decl: inner.Decl}, Result: AutoType, Body: target.Syntax.Field("body"), IsLambda: true}
+		if declarator := target.Syntax.Field("declarator"); declarator != nil {
+			inner.readSignature(fn, declarator)
+		}
+		c.lambdas[target.Syntax] = fn
+	}
+	return inner.enter(fn, c)
+}

@@ -1,0 +1,128 @@
+// Package interp partially evaluates C++: the project's own classes, functions and templates.
+//
+// Values carry their own types, and a declared type serves to convert them. What
+// libraries do is up to a [Library], and what the code is run for up to an [Observer].
+package interp
+
+import (
+	"audit/extract/internal/cpp/program"
+	"audit/extract/internal/eval"
+	"audit/extract/internal/eval/value"
+	"audit/internal/lang/cppsource"
+	"audit/internal/source"
+)
+
+type (
+	node    = program.Node
+	decl    = program.Decl
+	span    = source.Span
+	unknown = value.Unknown
+)
+
+// A Machine is one pass over a program.
+type Machine struct {
+	*eval.Engine
+	Program  *program.Program
+	library  Library
+	observer Observer
+
+	everyClass []*Class
+	classes    map[*decl]*Class
+	functions  map[Member]*Function
+	lambdas    map[*node]*Function
+	overloads  map[overloadKey][]*Function
+	lookups    map[lookupKey][]Member
+	types      map[*node]*Type
+	// consulted holds the entries of JSON objects that have been read since they were set.
+	Consulted map[Slot]bool
+
+	statics      map[staticKey]*Static
+	StaticOrder  []*Static
+	staticPlaces map[value.Value]bool
+	// globalNames holds the node that stands for each global in a staticKey.
+	globalNames map[*decl]*node
+	// changeable holds the statics that an earlier pass found unevaluated writers of.
+	Changeable map[span]*unknown
+	Ran        map[*decl]bool
+	// unitSize is roughly how many bytes of source the running unit is the first to run.
+	UnitSize int
+	// undefined lists the prototypes and extern variables that were used without a definition.
+	Undefined []*decl
+	// Needed lists those of them that a tool's own methods use.
+	Needed []*decl
+}
+
+// New returns a machine that has run nothing yet.
+func New(p *program.Program, library Library, observer Observer, changeable map[span]*unknown) *Machine {
+	return &Machine{
+		Engine: eval.New(), Program: p, library: library, observer: observer, Changeable: changeable,
+		classes: map[*decl]*Class{}, lambdas: map[*node]*Function{}, functions: map[Member]*Function{}, overloads: map[overloadKey][]*Function{},
+		lookups: map[lookupKey][]Member{}, types: map[*node]*Type{}, Consulted: map[Slot]bool{},
+		statics: map[staticKey]*Static{}, Ran: map[*decl]bool{},
+		staticPlaces: map[value.Value]bool{}, globalNames: map[*decl]*node{},
+	}
+}
+
+// Renew begins the next unit of evaluation.
+func (e *Machine) Renew() {
+	e.Heap.Budget.RenewAfter(e.UnitSize)
+	e.UnitSize = 0
+}
+
+// MarkRun records that a declaration's code is being run.
+func (e *Machine) MarkRun(d *decl) {
+	const bytesPerToken = 8
+	if !e.Ran[d] {
+		e.Ran[d] = true
+		e.UnitSize += d.Size() * bytesPerToken
+	}
+}
+
+// A Context is what gives the names in a piece of code their meaning.
+type Context struct {
+	Decl     *decl
+	class    *Class
+	typeArgs map[string]*Type
+}
+
+// A Frame is a running function, or the initializer of a variable.
+type Frame struct {
+	*Machine
+	Context
+	this *Ref
+	// variables is the innermost one in scope, and outside the last from before the current block.
+	variables, outside *variable
+	// branch is the undecided #if that the running code is known to lie in.
+	branch *cppsource.Branch
+	// scopeBranch is the one in which the innermost block began.
+	scopeBranch *cppsource.Branch
+	// claimed is the code that makes an object whose destructor will be run.
+	claimed span
+
+	result *Type
+	// Lasting is set where objects live as long as the server does.
+	Lasting bool
+}
+
+func (e *Machine) frameIn(c Context) *Frame {
+	return &Frame{Machine: e, Context: c, branch: c.Decl.Branch}
+}
+
+// FrameOf returns a frame for the code of a declaration.
+func (e *Machine) FrameOf(m Member) *Frame {
+	c := Context{Decl: m.Decl, class: m.Class}
+	if m.Class != nil {
+		c.typeArgs = m.Class.typeArgs
+	}
+	return e.frameIn(c)
+}
+
+// Void is the result of code that has none.
+func Void() value.Value { return value.Undefined{} }
+
+func unsupported(n *node) *unknown {
+	if n.Fault != nil {
+		return &unknown{At: n.Fault.At, Reason: n.Fault.Reason}
+	}
+	return value.Unknownf(n.At, "this kind of C++ is not evaluated; write it more plainly")
+}

@@ -1,0 +1,175 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"audit/extract/internal/cpp/program"
+	"audit/extract/internal/eval/value"
+)
+
+// evalChain evaluates a.b().c() from the left without recursion, as a builder's chain
+// may be long, and some of its links may lie in an undecided #if. Begin evaluates the a.
+func (f *Frame) evalChain(n *node, begin func(*node) value.Value) value.Value {
+	var fields []*node
+	calls := map[*node]*node{}
+	for ; n.Is("call_expression") && n.Field("function").Is("field_expression"); n = n.Field("function").Field("argument") {
+		field := n.Field("function").Field("field")
+		fields, calls[field] = append(fields, field), n
+	}
+	slices.Reverse(fields)
+	current := f.Heap.NewCell(begin(n))
+	f.inOrder(fields, func(field *node) {
+		current.Set(f.Heap, f.evalLink(current.Get(), field, calls[field]))
+	}, func(field *node, cause *unknown) {
+		f.Escape(cause, current.Get())
+		current.Set(f.Heap, f.skip(calls[field].Field("arguments"), cause))
+	})
+	return current.Get()
+}
+
+func (f *Frame) evalLink(receiver value.Value, field, n *node) value.Value {
+	if spent := f.Heap.Budget.Step(field.At); spent != nil {
+		return spent
+	}
+	id := NameOf(field)
+	args, typeArgs := f.arguments(n.Field("arguments")), f.TypeArguments(id.Arguments)
+	if f.Ended() {
+		return Void()
+	}
+	if n.Field("function").Text == "->" {
+		receiver = f.arrow(receiver, field.At)
+	}
+	return f.Each(receiver, func(receiver value.Value) value.Value {
+		c := &Call{Frame: f, Name: id.Last, Self: f.PlaceOf(receiver), Args: args, TypeArgs: typeArgs, At: field.At, syntax: n.Field("arguments")}
+		if result := f.observer.Intercept(c, f.MembersOf(TypeOf(c.Self.Get()).Class, c.Name)); result != nil {
+			return result
+		}
+		if len(id.Scopes) > 0 {
+			return c.overloaded(f.Overloads(f.lookup(id)))
+		}
+		return c.CallMethod()
+	})
+}
+
+// CallMethod calls a method of the call's object.
+func (c *Call) CallMethod() value.Value {
+	choice, ok := c.Load(c.Self).(*value.Choice)
+	if !ok {
+		return c.methodOf(c.Self.Get())
+	}
+	if merged := c.unify(choice); merged != nil {
+		c.Store(c.Self, merged)
+		return c.methodOf(merged)
+	}
+	return c.Each(choice, func(v value.Value) value.Value {
+		one := *c
+		one.Self = c.Temporary(v, c.Self.Type).Constant(c.Self.ReadOnly)
+		result := one.methodOf(v)
+		if !value.Same(one.Self.Get(), v) {
+			c.Store(c.Self, one.Self.Get())
+		}
+		return result
+	})
+}
+
+// unify turns one of several containers into a single one with conditional parts, so that
+// what is added next is not conditional too. It returns nil if they are not alike.
+func (c *Call) unify(choice *value.Choice) value.Value {
+	var model value.Value
+	for _, option := range choice.Options {
+		_, isNull := option.(value.Null)
+		switch kind := TypeOf(option).Kind; {
+		case isNull && !c.Self.ReadOnly && GrowsNull(c.Name):
+		case kind == KindAuto || kind == KindClass || kind == KindTuple || model != nil && JSONKind(model) != JSONKind(option):
+			return nil
+		default:
+			model = option
+		}
+	}
+	if model == nil {
+		return nil
+	}
+	merged := c.EmptyLike(model)
+	c.Each(choice, func(option value.Value) value.Value {
+		switch from := c.CopyOf(option).(type) {
+		case *unknown:
+			c.Heap.Escape(merged, from)
+		case *value.Array:
+			merged.(*value.Array).Append(c.Heap, from.Items()...)
+			c.Open(merged, from.Rest())
+		case *value.Object:
+			for _, entry := range from.Entries() {
+				merged.(*value.Object).Put(c.Heap, entry)
+			}
+			c.Open(merged, from.Rest())
+		}
+		return Void()
+	})
+	return merged
+}
+
+func (c *Call) methodOf(v value.Value) value.Value {
+	if u, ok := v.(*unknown); ok {
+		return c.MethodOfUnknown(u)
+	}
+	if object, ok := v.(*value.Object); ok && TypeOf(v).Kind == KindClass {
+		return c.classMethod(object)
+	}
+	if result := c.library.Method(c, v); result != nil {
+		return result
+	}
+	cause := value.Unknownf(c.At, "the method %s is not understood for this value; build the value without it", c.Name)
+	if len(c.Args) == 0 && (strings.HasPrefix(c.Name, "is_") || strings.HasPrefix(c.Name, "Is")) {
+		return cause
+	}
+	return c.GiveUp(cause)
+}
+
+func (c *Call) classMethod(object *value.Object) value.Value {
+	own := TypeOf(object).Class
+	functions := c.Methods(own, c.Name)
+	// A method that is not virtual is chosen by the declared type.
+	if declared := c.Self.Type.Class; declared != nil && declared != own {
+		if visible := c.Methods(declared, c.Name); len(visible) > 0 && !slices.ContainsFunc(visible, isVirtual) {
+			functions = visible
+		}
+	}
+	if members := c.MembersOf(own, c.Name); len(members) > 0 && members[0].Decl.Kind == program.Variable {
+		callee := *c
+		callee.Self = nil
+		return callee.apply(c.field(c.Self, object, members[0], c.At))
+	}
+	if len(functions) == 0 {
+		if c.Name == "AsShared" || c.Name == "shared_from_this" {
+			return Pointer{Target: c.Self}
+		}
+		return c.GiveUp(value.Unknownf(c.At, "%s has no method %s in the files that were read", own.Decl.Name, c.Name))
+	}
+	// Only the declared class of such an object is known.
+	if cause := object.Escaped(); cause != nil && functions[0].virtual && c.isOverridden(own, c.Name) {
+		return c.MethodOfUnknown(cause)
+	}
+	return c.overloaded(functions)
+}
+
+func isVirtual(fn *Function) bool { return fn.virtual }
+
+func (c *Call) isOverridden(own *Class, word string) bool {
+	return slices.ContainsFunc(c.AllClasses(), func(other *Class) bool {
+		return other != own && len(NamedIn(other.Decl.Members, word, other)) > 0 && c.Derives(other, own.Decl)
+	})
+}
+
+func (c *Call) MethodOfUnknown(cause *unknown) value.Value {
+	if OnlyReadsArguments(c.Name) || IsLoggerMethod(c.Name) {
+		return cause
+	}
+	c.HandOver(cause, c.Args)
+	return cause
+}
+
+// Ask calls a method.
+func (c *Call) Ask(object *Ref, method string, args ...value.Value) value.Value {
+	return (&Call{Frame: c.Frame, Name: method, Self: object, Args: args, At: c.At}).CallMethod()
+}

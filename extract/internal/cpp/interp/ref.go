@@ -1,0 +1,160 @@
+package interp
+
+import (
+	"slices"
+
+	"audit/extract/internal/eval/value"
+)
+
+// A Ref is an lvalue: a variable, an entry of an object or an item of an array.
+type Ref struct {
+	cell   *value.Cell
+	Object *value.Object
+	Key    value.String
+	Array  *value.Array
+	Index  int
+
+	Type     *Type
+	ReadOnly bool
+	// moves is set on the result of std::move.
+	Moves bool
+}
+
+type Slot struct {
+	Object *value.Object
+	Key    string
+}
+
+func (r *Ref) Span() span {
+	if r.cell != nil {
+		return span{}
+	}
+	return r.Key.At
+}
+
+func (r *Ref) JSON() value.Value { return r.Get() }
+
+func (r *Ref) Held() []value.Value { return []value.Value{r.Get()} }
+
+func (r *Ref) Get() value.Value {
+	switch {
+	case r.cell != nil:
+		return r.cell.Get()
+	case r.Object != nil:
+		if cause := r.Object.Escaped(); cause != nil {
+			return cause
+		}
+		if entry, ok := r.Object.Lookup(r.Key.Text); ok {
+			return entry.Value
+		}
+		return value.Unknownf(r.Key.At.Or(r.Object.At), "%q has no value here", r.Key.Text)
+	case r.Array.Escaped() != nil:
+		return r.Array.Escaped()
+	case r.Index < len(r.Array.Items()):
+		return r.Array.Items()[r.Index].Value
+	}
+	return value.Unknownf(r.Array.At, "an item is used after it has left this list")
+}
+
+func (r *Ref) samePlace(other *Ref) bool {
+	return r.cell == other.cell && r.Object == other.Object && r.Key.Text == other.Key.Text && r.Array == other.Array && r.Index == other.Index
+}
+
+func (r *Ref) SameAs(other value.Value) bool {
+	o, ok := other.(*Ref)
+	return ok && r.samePlace(o)
+}
+
+// as returns the place as it is seen through a reference or pointer to a type.
+func (r *Ref) as(t *Type) *Ref {
+	if !r.Moves && (t.Class == nil || t.Class == r.Type.Class) {
+		return r
+	}
+	view := *r
+	if view.Moves = false; t.Class != nil {
+		view.Type = t.Class.Type
+	}
+	return &view
+}
+
+func (r *Ref) Constant(readOnly bool) *Ref {
+	if !readOnly || r.ReadOnly {
+		return r
+	}
+	view := *r
+	view.ReadOnly = true
+	return &view
+}
+
+func (e *Machine) Temporary(v value.Value, t *Type) *Ref {
+	e.Heap.Budget.Allocate(128)
+	return &Ref{cell: e.Heap.NewCell(v), Type: t}
+}
+
+// PlaceOf returns an lvalue as it is, and gives a temporary a place.
+func (e *Machine) PlaceOf(v value.Value) *Ref {
+	if r, ok := v.(*Ref); ok {
+		return r
+	}
+	return e.Temporary(v, TypeOf(v))
+}
+
+// Load returns the value that an lvalue holds, without copying it.
+func (e *Machine) Load(v value.Value) value.Value {
+	switch v := v.(type) {
+	case *Ref:
+		if v.Object != nil && v.Type.Kind != KindClass && TypeOf(v.Object).Kind != KindClass {
+			e.Consulted[Slot{v.Object, v.Key.Text}] = true
+		}
+		return v.Get()
+	case *value.Choice:
+		if slices.ContainsFunc(v.Options, IsRef) {
+			return e.MapOptions(v, e.Load)
+		}
+	}
+	return v
+}
+
+func IsRef(v value.Value) bool {
+	_, ok := v.(*Ref)
+	return ok
+}
+
+func (e *Machine) Store(r *Ref, v value.Value) {
+	switch {
+	case e.Ended():
+	case r.cell != nil:
+		r.cell.Set(e.Heap, v)
+	case r.Object != nil:
+		e.Put(r.Object, r.Key, v)
+	case r.Index < len(r.Array.Items()):
+		r.Array.SetItem(e.Heap, r.Index, v)
+	}
+}
+
+// Put sets an entry, and notes a key that it displaces by mistake.
+func (e *Machine) Put(object *value.Object, key value.String, v value.Value) {
+	entry := value.Entry{Key: key, Value: v}
+	if old, ok := object.Lookup(key.Text); ok && TypeOf(object).Kind != KindClass {
+		entry.Replaces = old.Replaces
+		if old.Key.Text != key.Text || e.declaresAgain(object, old, key) {
+			entry.Replaces = append(slices.Clip(old.Replaces), old.Key)
+		}
+		delete(e.Consulted, Slot{object, key.Text})
+	}
+	object.Put(e.Heap, entry)
+}
+
+// declaresAgain tells a property that is declared twice from one that is updated
+// on purpose: after reading it, on a condition, or over what a helper has set.
+func (e *Machine) declaresAgain(object *value.Object, old value.Entry, key value.String) bool {
+	if old.If != nil || e.Split() || old.Key.At == key.At || e.Consulted[Slot{object, key.Text}] {
+		return false
+	}
+	schema, ok := JSONContent(old.Value).(*value.Object)
+	if !ok || len(schema.Entries()) == 0 {
+		return false
+	}
+	writer := e.Program.Enclosing(key.At)
+	return writer != nil && writer.Covers(old.Key.At)
+}

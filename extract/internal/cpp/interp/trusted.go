@@ -1,0 +1,31 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+)
+
+func IsLoggerMethod(word string) bool {
+	return slices.Contains([]string{"log", "logf", "trace", "debug", "info", "warn", "warning", "error"}, strings.ToLower(word))
+}
+
+// OnlyReadsArguments reports whether the libraries' methods of a name leave their arguments as they are.
+func OnlyReadsArguments(word string) bool {
+	switch word {
+	case "Add", "AddUnique", "Append", "Emplace", "Insert", "Push", "Remove", "push_back", "emplace_back", "emplace", "insert", "append",
+		"SetStringField", "SetNumberField", "SetBoolField", "SetArrayField":
+		return true
+	}
+	return OnlyReads(word) && !strings.HasPrefix(word, "Try")
+}
+
+// OnlyReads reports whether the libraries' methods of a name leave their object as it is.
+func OnlyReads(word string) bool {
+	switch word {
+	case "Num", "Len", "IsEmpty", "Contains", "Equals", "StartsWith", "EndsWith", "ToString", "ToLower", "ToUpper", "IsValid",
+		"IsSet", "Array", "FindRef", "HasField", "GetStringField", "TryGetStringField", "IndexOfByKey", "IsValidIndex",
+		"size", "length", "empty", "contains", "count", "c_str", "substr", "dump", "value", "has_value", "cbegin", "cend", "end":
+		return true
+	}
+	return strings.HasPrefix(word, "is_")
+}

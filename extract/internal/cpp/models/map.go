@@ -1,0 +1,156 @@
+package models
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"audit/extract/internal/cpp/interp"
+	"audit/extract/internal/eval/value"
+)
+
+// has reports whether a map has a key, or says why that is not known.
+func (c *call) has(object *value.Object, key value.Value, at span) (value.String, bool, *unknown) {
+	text, cause := c.KeyOf(key, at)
+	entry, exists := object.Lookup(text.Text)
+	switch {
+	case cause != nil || object.Escaped() != nil:
+		return text, false, cmp.Or(cause, object.Escaped())
+	case exists:
+		c.Consulted[interp.Slot{Object: object, Key: text.Text}] = true
+		return entry.Key, entry.If == nil, entry.If
+	}
+	return text, false, object.Rest()
+}
+
+// withEntry runs found with the place of a key's value, or else missing; both if it is conditional.
+func (c *call) withEntry(object *value.Object, found func(*interp.Ref) value.Value, missing func() value.Value) value.Value {
+	return c.Each(c.Arg(0), func(arg value.Value) value.Value {
+		key, exists, cause := c.has(object, arg, c.At)
+		if entry, known := object.Lookup(key.Text); cause != nil && (!known || entry.If != cause) {
+			return c.anyItem(cause)
+		}
+		return c.IfElse(c.Maybe(exists, cause), c.At, func() value.Value { return found(c.EntryPlace(c.Self, object, key)) }, missing)
+	})
+}
+
+// entryOrNew evaluates map[key], which adds the key if it is missing.
+func (c *call) entryOrNew(object *value.Object) value.Value {
+	key, cause := c.KeyOf(c.Arg(0), c.At)
+	if cause != nil {
+		if !c.Self.ReadOnly {
+			object.Open(c.Heap, cause)
+		}
+		return cause
+	}
+	fresh := func() value.Value { return c.Zero(interp.TypeOf(object).Element(), key.At) }
+	switch entry, exists := object.Lookup(key.Text); {
+	case c.Self.ReadOnly:
+	case !exists && object.Rest() != nil:
+		object.Set(c.Heap, key, object.Rest())
+	case !exists:
+		object.Set(c.Heap, key, fresh())
+	case entry.If != nil:
+		object.Set(c.Heap, entry.Key, c.Heap.Either(entry.Value, fresh(), entry.If))
+	}
+	return c.EntryPlace(c.Self, object, key)
+}
+
+// mapMethod models TMap and the standard maps.
+func (c *call) mapMethod(object *value.Object) value.Value {
+	if cause := object.Escaped(); cause != nil {
+		return c.MethodOfUnknown(cause)
+	}
+	if strings.HasSuffix(c.Name, "Sort") {
+		return c.sortMap(object)
+	}
+	return cmp.Or(c.mapWrites(object), c.mapReads(object), c.sizeMethod(object))
+}
+
+func (c *call) mapWrites(object *value.Object) value.Value {
+	if len(c.Args) == 0 {
+		return nil
+	}
+	t := interp.TypeOf(object)
+	switch c.Name {
+	case "Add", "Emplace", "insert_or_assign", "emplace", "try_emplace":
+		if len(c.Args) == 1 && (!interp.IsUnreal(t) || interp.TypeOf(c.Arg(0)).Kind == interp.KindTuple) {
+			break
+		}
+		c.SetEntry(object, c.Args[0], c.Construct(t.Element(), c.Args[1:], c.At), c.Name != "emplace" && c.Name != "try_emplace")
+		if key, cause := c.KeyOf(c.Arg(0), c.At); cause == nil && interp.IsUnreal(t) {
+			return c.EntryPlace(c.Self, object, key)
+		}
+		return value.Unknownf(c.At, "the result of %s is not evaluated", c.Name)
+	case "FindOrAdd", "operator[]":
+		if len(c.Args) == 2 {
+			c.SetEntry(object, c.Args[0], c.Convert(c.Args[1], t.Element(), c.At), false)
+		}
+		return c.entryOrNew(object)
+	case "Append", "insert":
+		items := &interp.Sequence{Items: []value.Item{{Value: c.Arg(0)}}, At: c.At}
+		if first := interp.PartsOf(c.Arg(0)); len(c.Args) == 2 {
+			items = c.inserted(t, c.Args)
+		} else if c.Name == "Append" || len(first) > 0 && c.Fit(first[0], interp.TupleType) != interp.FitsNot {
+			items = c.ItemsIn(c.Args[0], c.At)
+		} else if interp.IsRef(c.Args[0]) {
+			items.Items[0].Value = c.Args[0]
+		}
+		c.Fill(object, items)
+		return value.Unknownf(c.At, "the result of %s is not evaluated", c.Name)
+	case "Remove", "erase", "RemoveField":
+		key, exists, cause := c.has(object, c.Arg(0), c.At)
+		if _, isText := interp.TextOf(c.Arg(0)); isText || cause == nil {
+			object.Delete(c.Heap, key.Text)
+			return c.Maybe(exists, cause)
+		}
+	}
+	return nil
+}
+
+func (c *call) mapReads(object *value.Object) value.Value {
+	t := interp.TypeOf(object)
+	place := func(r *interp.Ref) value.Value { return r }
+	switch c.Name {
+	case "Contains", "contains", "count", "HasField":
+		return c.MapOptions(c.Arg(0), func(key value.Value) value.Value {
+			_, exists, cause := c.has(object, key, c.At)
+			return c.Maybe(exists, cause)
+		})
+	case "Find":
+		return c.withEntry(object, func(r *interp.Ref) value.Value { return interp.Pointer{Target: r} }, func() value.Value { return value.Null{At: c.At} })
+	case "FindRef":
+		return c.withEntry(object, func(r *interp.Ref) value.Value { return c.Owned(r) }, func() value.Value {
+			return c.Construct(t.Element(), c.Args[min(1, len(c.Args)):], c.At)
+		})
+	case "FindChecked", "at":
+		return c.withEntry(object, place, c.fail)
+	case "find":
+		return c.withEntry(object, func(r *interp.Ref) value.Value {
+			index := slices.IndexFunc(interp.OrderedEntries(object), func(entry value.Entry) bool { return entry.Key.Text == r.Key.Text })
+			return interp.Iterator{Over: object, Index: index, ReadOnly: r.ReadOnly}
+		}, func() value.Value { return interp.Iterator{Over: object, AtEnd: true} })
+	case "GetKeys", "GenerateKeyArray", "GenerateValueArray":
+		return c.copyOut(object, map[bool]int{true: 1}[c.Name == "GenerateValueArray"])
+	}
+	return nil
+}
+
+// fail ends the path, as a call that throws or crashes does.
+func (c *call) fail() value.Value {
+	return c.Throw(c.At, value.Unknownf(c.At, "this call fails"))
+}
+
+// copyOut fills the list that is the call's argument with one part of each pair.
+func (c *call) copyOut(object *value.Object, part int) value.Value {
+	out, ok := c.Arg(0).(*value.Array)
+	if !ok {
+		return nil
+	}
+	pairs := c.Elements(c.Self, object, c.At)
+	for i, pair := range pairs.Items {
+		pairs.Items[i].Value = interp.PartsOf(pair.Value)[part]
+	}
+	c.Store(c.PlaceOf(c.Args[0]), c.Fill(c.EmptyLike(out), pairs))
+	return c.Count(object)
+}

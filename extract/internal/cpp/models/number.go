@@ -1,0 +1,68 @@
+package models
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"audit/extract/internal/cpp/interp"
+	"audit/extract/internal/eval/value"
+)
+
+// numberFunction models the arithmetic of FMath and of the standard library, and Unreal's tests of flags.
+func (c *call) numberFunction() value.Value {
+	pick := func(a, b value.Value, operator string) value.Value {
+		return c.IfElse(c.Binary(operator, b, a, c.At), c.At, func() value.Value { return b }, func() value.Value { return a })
+	}
+	if slices.ContainsFunc(c.Args, func(arg value.Value) bool { return !interp.IsOrdered(c.Load(arg)) }) {
+		return nil
+	}
+	switch word, count := strings.ToLower(c.Name), len(c.Args); {
+	case word == "max" && count == 2:
+		return pick(c.Arg(0), c.Arg(1), ">")
+	case word == "min" && count == 2:
+		return pick(c.Arg(0), c.Arg(1), "<")
+	case word == "clamp" && count == 3:
+		return pick(pick(c.Arg(0), c.Arg(1), ">"), c.Arg(2), "<")
+	case word == "abs" && count == 1:
+		return pick(c.Arg(0), c.Unary("-", c.Arg(0), c.At), ">")
+	case word == "enumhasanyflags":
+		return c.Binary("!=", c.Binary("&", c.Arg(0), c.Arg(1), c.At), c.Int(0), c.At)
+	case word == "enumhasallflags":
+		return c.Binary("==", c.Binary("&", c.Arg(0), c.Arg(1), c.At), c.Arg(1), c.At)
+	}
+	return nil
+}
+
+func limitOf(t *interp.Type, which string, at span) value.Value {
+	switch least, most, ok := interp.RangeOf(t); {
+	case t.Kind == interp.KindFloat && (which == "max" || which == "lowest"):
+		largest := math.MaxFloat64
+		if t.Name == "float" {
+			largest = math.MaxFloat32
+		}
+		if which == "lowest" {
+			largest = -largest
+		}
+		return value.Number{Float: largest, At: at}
+	case ok && which == "max":
+		return interp.Integer{N: most, At: at}
+	case ok && (which == "min" || which == "lowest"):
+		return interp.Integer{N: least, At: at}
+	}
+	return nil
+}
+
+// namedLimit returns the value of a constant such as MAX_int32 or INT32_MAX, or nil.
+func namedLimit(word string, at span) value.Value {
+	typeName, which, _ := strings.Cut(strings.ToLower(word), "_")
+	if typeName == "max" || typeName == "min" {
+		typeName, which = which, typeName
+	}
+	typeName = cmp.Or(map[string]string{"flt": "float", "dbl": "double"}[typeName], typeName)
+	if which != "max" && which != "min" {
+		return nil
+	}
+	return limitOf(&interp.Type{Kind: interp.LibraryKind(typeName), Name: typeName}, which, at)
+}
