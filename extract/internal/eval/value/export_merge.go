@@ -37,12 +37,12 @@ func Merge(a, b *jsontree.Node, cause *Unknown) *jsontree.Node {
 func mergeItems(a, b *jsontree.Node, cause *Unknown) {
 	unmatched := map[string][]int{}
 	for i, item := range b.Items {
-		key := itemKey(item)
+		key := ItemKey(item)
 		unmatched[key] = append(unmatched[key], i)
 	}
 	for i, item := range a.Items {
 		var twin *jsontree.Node
-		if key := itemKey(item); len(unmatched[key]) > 0 {
+		if key := ItemKey(item); len(unmatched[key]) > 0 {
 			j := unmatched[key][0]
 			twin, b.Items[j], unmatched[key] = b.Items[j], nil, unmatched[key][1:]
 		}
@@ -55,8 +55,8 @@ func mergeItems(a, b *jsontree.Node, cause *Unknown) {
 	}
 }
 
-// itemKey pairs two definitions of one tool by name, and other items by value.
-func itemKey(item *jsontree.Node) string {
+// ItemKey pairs two definitions of one tool by name, and other items by value.
+func ItemKey(item *jsontree.Node) string {
 	if name := item.Get("name"); name.Is(jsontree.String) {
 		return "name " + name.Text
 	}

@@ -1,127 +1,145 @@
 package discover
 
 import (
-	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
-	"audit/extract/internal/eval/value"
 	"audit/extract/internal/listing"
 	"audit/extract/internal/typescript/interp"
-	"audit/extract/internal/typescript/models"
-	"audit/extract/internal/typescript/models/node"
 	"audit/extract/internal/typescript/models/sdk"
 	"audit/internal/fault"
 	"audit/internal/jsontree"
 	"audit/internal/lang"
+	"audit/internal/lang/tssource"
 	"audit/internal/parallel"
-	"audit/internal/source"
 	"audit/internal/spell"
 )
 
-// A discovery finds tools by running a program's start-up against models of the SDKs.
+// A discovery finds tools by running the start-up of a surface's programs against models of the SDKs.
 type discovery struct {
-	m       *interp.Machine
-	servers *sdk.Library
-	// seeds are the files that register tools or make servers.
-	seeds []string
-	// definers are the imported files that seem to define tools, and so will be needed.
-	definers []string
-	// doubt says why there may be tools that were not seen.
-	doubt *value.Unknown
+	listing.Request
+	graph *graph
+	// skipsCalls says whether costly calls may be skipped.
+	skipsCalls bool
 }
-
-func newDiscovery(req listing.Request) *discovery {
-	m, _ := models.NewMachine(req.Files, node.Host{Assume: req.Assume})
-	m.ReplaceModule = bundleStub
-	return &discovery{m: m, servers: sdk.Install(m)}
-}
-
-func isSeed(text string) bool { return sdk.Registers(text) || sdk.MakesServer(text) }
 
 func discoverTools(req listing.Request) (listing.Result, error) {
 	paths := slices.DeleteFunc(slices.Clone(req.Paths), func(name string) bool { return !isProductCode(name) })
 	if len(paths) == 0 { // whoever names only such files means them
 		paths = slices.DeleteFunc(slices.Clone(req.Paths), func(name string) bool { return !lang.IsScript(name) })
 	}
-	files, err := parallel.Map(paths, req.Files.Read)
+	if _, err := parallel.Map(paths, req.Files.Read); err != nil {
+		return listing.Result{}, err
+	}
+	req.Paths = paths
+	d := &discovery{Request: req, skipsCalls: true}
+	d.graph = newGraph(d.newProgram().m, paths)
+	result, err := d.result()
+	if err == nil && (dependsOnSkippedCall(result.Tools) || slices.ContainsFunc(result.Guesses, dependsOnSkippedCall)) {
+		d.skipsCalls = false
+		result, err = d.result()
+	}
+	if err == nil && len(result.Tools.Items)+len(result.Guesses) == 0 && result.Tools.Gap == nil {
+		err = d.noTools()
+	}
+	return result, err
+}
+
+func (d *discovery) result() (listing.Result, error) {
+	programs, err := d.programs()
 	if err != nil {
 		return listing.Result{}, err
 	}
-	hasty := newDiscovery(req)
-	hasty.m.Incidental = isIncidental
-	list, err := hasty.tools(files)
-	if err == nil && sufferedFromHaste(list) {
-		list, err = newDiscovery(req).tools(files)
+	all := &jsontree.Node{Kind: jsontree.Array}
+	for _, p := range programs {
+		listing.Unite(all, p.tools())
 	}
-	if err != nil {
-		return listing.Result{}, err
+	if all.Gap == nil && len(all.Items) == 0 {
+		all.Gap = d.unmodelledLibrary()
 	}
-	result := withGuesses(list, req, files)
-	if len(result.Tools.Items)+len(result.Guesses) == 0 && result.Tools.Gap == nil {
-		return listing.Result{}, fault.At(req.Place("files"),
-			"found no tools in %s; list the files that register them, or name the value that holds them with `export`",
-			spell.Count(len(paths), "script"))
-	}
-	return result, nil
+	return listing.Result{Tools: all, Guesses: d.guesses(all)}, nil
 }
 
-func (d *discovery) tools(files []*source.File) (*jsontree.Node, error) {
-	if err := d.run(files); err != nil {
-		return nil, err
+// programs runs each entry point by itself, as Node would, and returns those that start a server.
+// If none does, the files are a library, and make one program.
+func (d *discovery) programs() (started []*program, err error) {
+	roots := d.graph.roots(d.Paths)
+	var last *program
+	for _, root := range d.entriesFirst(roots) {
+		if len(started) > 0 && (started[0].m.OnlyDeclares(root) || slices.ContainsFunc(started, func(p *program) bool { return p.hasLoaded(root) })) {
+			continue
+		}
+		last = d.newProgram()
+		if err := last.start(root); err != nil {
+			return nil, err
+		}
+		if last.servers.Serves() || last.servers.HasServer() && last.failure() != nil {
+			started = append(started, last)
+		}
 	}
-	list := settled(d.m, func() *jsontree.Node { return d.servers.Tools(d.m) })
-	list.Gap = cmp.Or(list.Gap, d.doubt.Gap())
-	return list, nil
+	if len(started) > 0 {
+		return started, nil
+	}
+	if last == nil || len(roots) > 1 {
+		last = d.newProgram()
+	}
+	return []*program{last}, last.openAsLibrary(roots)
 }
 
-func (d *discovery) run(files []*source.File) error {
-	m := d.m
-	entries, others := d.plan(files)
-	m.Prefetch(slices.Concat(entries, d.seeds, d.definers))
-	for _, name := range entries {
-		m.Load(name)
-	}
-	d.afterStartUp()
-	// What start-up did not reach may be dead, if start-up led to a server.
-	if d.servers.Serves() {
-		d.servers.Unsure = value.Unknownf(source.Span{}, "nothing in view runs this code")
-	}
-	if d.servers.Unsure != nil {
-		others = slices.DeleteFunc(others, func(name string) bool { return !slices.Contains(d.seeds, name) })
-	}
-	m.Prefetch(others)
-	for _, name := range others {
-		m.Load(name)
-	}
-	d.enterUncalled(sdk.Registers)
-	d.afterStartUp()
-	for _, mod := range m.Modules() {
-		seed := slices.Contains(d.seeds, mod.File.Path)
-		if seed && mod.Err != nil {
-			return mod.Err
-		}
-		if seed || slices.Contains(entries, mod.File.Path) {
-			d.doubt = cmp.Or(d.doubt, mod.Failure, mod.CutShort)
+// entriesFirst returns the roots that may start a server: first those that do something, and of those the largest.
+func (d *discovery) entriesFirst(roots []string) []string {
+	m, rank := d.newProgram().m, map[string]int{}
+	roots = slices.DeleteFunc(slices.Clone(roots), func(root string) bool { return !d.graph.starting[root] })
+	for _, root := range roots {
+		if len(roots) > 1 && !m.OnlyDeclares(root) {
+			rank[root] = len(closure(d.graph.imports, root))
 		}
 	}
-	for _, skip := range m.Skipped() {
-		if slices.ContainsFunc(skip.Code, func(code source.Span) bool { return sdk.Registers(code.Text()) }) {
-			d.doubt = cmp.Or(d.doubt, skip.Cause)
+	slices.SortStableFunc(roots, func(a, b string) int { return rank[b] - rank[a] })
+	return roots
+}
+
+// packages returns an import of each installed package that the files use and that has no model.
+func (d *discovery) packages() map[string]tssource.Import {
+	m, found := d.newProgram().m, map[string]tssource.Import{}
+	for _, name := range slices.Sorted(maps.Keys(d.graph.imports)) {
+		file, err := d.Files.Read(name)
+		if err != nil {
+			continue
+		}
+		for _, i := range tssource.Imports(file) {
+			pkg := interp.PackageName(i.Specifier)
+			if _, known := found[pkg]; !known && !i.IsTypeOnly && m.Packages[pkg] == nil && !sdk.IsModelled(pkg) && !tssource.IsRelative(i.Specifier) &&
+				!tssource.IsBuiltin(i.Specifier) && m.Resolver.Resolve(name, i.Specifier, i.Kind).Path == "" {
+				found[pkg] = i
+			}
 		}
 	}
-	for _, rejection := range m.Rejections() {
-		if d.servers.Unsure == nil && rejection.At.File != nil && slices.Contains(d.seeds, rejection.At.File.Path) {
-			d.doubt = cmp.Or(d.doubt, rejection)
+	return found
+}
+
+// unmodelledLibrary returns the place where the files import an MCP library that has no model, or nil.
+func (d *discovery) unmodelledLibrary() *jsontree.Gap {
+	packages := d.packages()
+	for _, name := range slices.Sorted(maps.Keys(packages)) {
+		if i := packages[name]; strings.Contains(strings.ToLower(i.Specifier), "mcp") {
+			return &jsontree.Gap{At: i.At, Reason: "the server is built on the package \"" + name + "\", which is not modelled; name its tools with `export`, or pin its list"}
 		}
 	}
 	return nil
 }
 
-func (d *discovery) afterStartUp() {
-	// A request handler may make a server, and a server's callback may set a timer.
-	for range 2 {
-		d.servers.Initialize(d.m)
-		d.m.RunLater()
+func (d *discovery) noTools() error {
+	remedy := "list the files that register them, or name the value that holds them with `export`"
+	if packages := d.packages(); len(packages) > 0 && !slices.Contains(slices.Collect(maps.Values(d.graph.seeds)), true) {
+		remedy = "they use no MCP library that audit models, but " + spell.List(slices.Sorted(maps.Keys(packages)), 8) +
+			"; if the server is built on one of those, name its tools with `export`, or pin its list"
 	}
-	d.servers.Initialize(d.m)
+	return fault.At(d.Place("files"), "found no tools in %s; %s", spell.Count(len(d.Paths), "script"), remedy)
+}
+
+// isProductCode reports whether a file is a script, and neither a test nor a declaration file.
+func isProductCode(name string) bool {
+	return lang.IsScript(name) && !lang.IsTest(name) && !tssource.IsDeclarationFile(name)
 }

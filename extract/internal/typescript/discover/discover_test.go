@@ -17,7 +17,7 @@ const zodManifest = "\n-- package.json --\n" + `{"dependencies": {"zod": "3.25.0
 
 func TestDiscovery(t *testing.T) {
 	const made, connect = "const s = new McpServer({});\n", "\nawait s.connect(transport);\n"
-	const list = "const s = new Server({});\nconst tool = name => ({name, inputSchema: {}});\ns.setRequestHandler(ListToolsRequestSchema, "
+	const list = "const s = new Server({}, offers);\nconst tool = name => ({name, inputSchema: {}});\ns.setRequestHandler(ListToolsRequestSchema, "
 	for name, test := range map[string][2]string{
 		"a loop and a wrapper": {made + "const add = n => s.tool(n, () => {});\nfor (const n of ['a', 'b']) add(n);" + connect, "[a b]"},
 		"a flag":               {made + "s.tool('a', f);\nif (process.env.B) s.tool('b', f);" + connect, "[a b?]"},
@@ -28,7 +28,7 @@ main();`, "[a b]"},
 		"one server per transport": {`function make() { const s = new McpServer({}); s.tool('a', f); return s }
 if (HTTP) app.post('/mcp', async () => { await make().connect(t) }); else await make().connect(t);`, "[a]"},
 		"other tools per mode":  {made + "s.tool('a', f);\nif (SLIM) { s.tool('b', f); s.connect(t) } else { s.tool('c', f); s.connect(t) }", "[a b? c?]"},
-		"a client's capability": {made + `s.server.oninitialized = () => { s.tool('a', f); if (s.server.getClientCapabilities()?.roots) s.tool('b', f) };` + connect, "[a b?]"},
+		"a client's capability": {made + `s.tool('first', f); s.server.oninitialized = () => { s.tool('a', f); if (s.server.getClientCapabilities()?.roots) s.tool('b', f) };` + connect, "[first a b?]"},
 		"handles":               {made + "s.tool('a', f).disable();\ns.tool('b', f).remove();\ns.tool('c', f).update({name: 'd'});" + connect, "[a? d]"},
 		"a subclass":            {"class Mixer extends McpServer { constructor() { super({}); this.tool('a', f) } }\nnew Mixer().connect(t);", "[a]"},
 		"a task tool":           {made + "s.experimental.tasks.registerToolTask('a', {}, {});" + connect, "[a]"},
@@ -37,7 +37,7 @@ if (HTTP) app.post('/mcp', async () => { await make().connect(t) }); else await 
 		"uncalled functions": {`const add = (s, n) => s.registerTool(n, {}, f);
 export function all(s, options) { add(s, 'a'); if (options.b) more(s) }
 function more(s) { add(s, 'b') }`, "[a b?]"},
-		"dead helpers":                {made + "s.tool('a', f);\nfunction old() { s.tool('b', f) }\nexport function spare(s) { s.tool('c', f) }\nexport function add(n) { s.tool(n, f) }" + connect, "[a c?]"},
+		"dead helpers":                {made + "s.tool('a', f);\nfunction old() { s.tool('b', f) }\nexport function spare(s) { s.tool('c', f) }\nexport function add(n) { s.tool(n, f) }" + connect, "[a]"},
 		"a tool that adds tools":      {made + "s.tool('a', () => { s.tool('b', f) });" + connect, "[a b?]"},
 		"a package gets the server":   {made + "s.tool('a', f);\naddPluginTools(s);" + connect, "[a ...]"},
 		"a name that is not known":    {made + "s.tool('a', f);\ns.tool(process.env.NAME, f);" + connect, "[a ?]"},
@@ -47,7 +47,7 @@ function more(s) { add(s, 'b') }`, "[a b?]"},
 		"a handler behind a guard":    {strings.Replace(list, "s.set", "if (require.main === module) { s.set", 1) + "() => ({tools: [tool('a')]})); if (HTTP) s.connect(h); else s.connect(t) }", "[a]"},
 		"main above its data":         {"main();\nasync function main() { await load(); const s = new McpServer({}); s.tool(NAME, f); s.connect(t) }\nconst NAME = 'a';", "[a]"},
 		"a loop that keeps it alive":  {made + "s.tool('a', f);" + connect + "while (true) await sleep(5);", "[a]"},
-		"a file that nothing imports": {"export " + made + "s.tool('a', f);" + connect + "-- old.ts --\nimport {s} from './main';\ns.tool('old', f);", "[a old?]"},
+		"a file that nothing imports": {"export " + made + "s.tool('a', f);" + connect + "-- old.ts --\nimport {s} from './main';\ns.tool('old', f);", "[a old ...]"},
 		"a guard before a registry":   {"const all = [];\n" + list + "() => ({tools: all}));\nfunction main() { if (HELP) return; all.push(tool('a')); s.connect(t) }\nmain();", "[a]"},
 		"modules that register themselves": {`import {all} from './registry';
 import {a} from './a';
@@ -63,7 +63,7 @@ export const a = define({name: 'a', inputSchema: {}});
 import {register} from './registry';
 register({name: 'b', inputSchema: {}});`, "[a b]"},
 		"tests are left out": {made + "s.tool('a', f);" + connect + "-- a.test.ts --\nserver.tool('b', f);", "[a]"},
-		"version 2":          {"-- v2.ts --\nimport {Server} from '@modelcontextprotocol/server';\nnew Server({}).setRequestHandler('tools/list', () => ({tools: [{name: 'a'}]}));", "[a]"},
+		"version 2":          {"-- v2.ts --\nimport {Server} from '@modelcontextprotocol/server';\nexport const s = new Server({}, offers);\ns.setRequestHandler('tools/list', () => ({tools: [{name: 'a'}]}));", "[a]"},
 		"CommonJS":           {"-- s.cjs --\nconst sdk = require('@modelcontextprotocol/sdk/server/mcp.js');\nconst s = new sdk.McpServer({});\nrequire('./t.cjs')(s);\ns.connect(t);\n-- t.cjs --\nmodule.exports = s => s.tool('a', f);", "[a]"},
 		"fastmcp":            {"-- f.ts --\nimport {FastMCP} from 'fastmcp';\nconst s = new FastMCP({});\ns.addTool({name: 'a'});\ns.addTools([{name: 'b', canAccess: f}, {name: 'c'}]);\ns.removeTool('c');\ns.start();", "[a b?]"},
 	} {
@@ -105,8 +105,8 @@ func TestGuessing(t *testing.T) {
 	const tools = "\nexport const a = defineTool({name: 'a', inputSchema: {type: 'object'}});\nexport class B { name = 'b'; description = ''; schema = {gain: z.number()} }"
 	for text, want := range map[string]string{
 		"": "[]",
-		"new Server({}, offers).setRequestHandler(ListToolsRequestSchema, () => ({tools: container.list()}));":                   "[...]",
-		"new Server({}, offers).setRequestHandler(ListToolsRequestSchema, () => ({tools: [{name: 'c'}, ...container.list()]}));": "[c ...]",
+		"export const s = new Server({}, offers); s.setRequestHandler(ListToolsRequestSchema, () => ({tools: container.list()}));":                   "[...]",
+		"export const s = new Server({}, offers); s.setRequestHandler(ListToolsRequestSchema, () => ({tools: [{name: 'c'}, ...container.list()]}));": "[c ...]",
 	} {
 		result, err := Tools(request(sdkImports+text+tools+zodManifest, "*.ts", ""))
 		if err != nil {
@@ -121,16 +121,5 @@ func TestGuessing(t *testing.T) {
 func TestNoTools(t *testing.T) {
 	if _, err := Tools(request("export const gain = 1", "*.ts", "")); err == nil || !strings.HasPrefix(err.Error(), "files: found no tools in 1 script") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestHasteNeverCostsAnAnswer(t *testing.T) {
-	result, err := Tools(request(sdkImports+`import {label} from './label';
-const s = new McpServer({});
-for (let i = 0; i < 30; i++) s.tool(label(i), f);
--- label.ts --
-export function label(i) { for (let n = 0; n < 20; n++) if (DEBUG) console.log(n); return 'bus' + i }`, "*.ts", ""))
-	if err != nil || len(result.Tools.Items) != 30 || result.Tools.Items[29].Get("name").Str() != "bus29" {
-		t.Errorf("got %s and %v", names(result.Tools), err)
 	}
 }

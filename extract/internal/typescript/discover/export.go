@@ -21,7 +21,7 @@ func exportedTools(m *interp.Machine, req listing.Request) (listing.Result, erro
 		return listing.Result{}, err
 	}
 	m.RunLater()
-	list := settled(m, func() *jsontree.Node { return gatherExports(m, modules, name, members) })
+	list := withUncalledWrites(m, namedInProject(m.Files), func() *jsontree.Node { return gatherExports(m, modules, name, members) })
 	switch {
 	case list == nil:
 		return listing.Result{}, noSuchExport(m, req, name)

@@ -1,7 +1,6 @@
 package discover
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -10,33 +9,32 @@ import (
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/sdk"
 	"audit/internal/jsontree"
-	"audit/internal/source"
 )
 
-// withGuesses completes a list that could not be followed with the values that look like tools.
-func withGuesses(list *jsontree.Node, req listing.Request, files []*source.File) listing.Result {
-	known, gap := map[string]bool{}, list.Gap
+// guesses completes a list that could not be followed with the values that look like tools.
+func (d *discovery) guesses(list *jsontree.Node) []*jsontree.Node {
+	known, isWhole := map[string]bool{}, list.Gap == nil && len(list.Items) > 0
 	for _, tool := range list.Items {
-		if name := tool.Get("name"); name.Is(jsontree.String) {
-			known[name.Text] = true
-		} else {
-			gap = cmp.Or(gap, cmp.Or(name, tool).Gap)
-		}
+		name := listing.KeyOf(tool).Name
+		known[name], isWhole = true, isWhole && name != ""
 	}
-	if len(known) > 0 && gap == nil {
-		return listing.Result{Tools: list}
+	if isWhole || list.Gap != nil && list.Gap.Rule != "" || d.skipsCalls && dependsOnSkippedCall(list) {
+		return nil
 	}
-	shaped := toolShaped(req, files, isIncidental)
-	if slices.ContainsFunc(shaped, sufferedFromHaste) {
-		shaped = toolShaped(req, files, nil)
-	}
-	guesses := slices.DeleteFunc(shaped, func(tool *jsontree.Node) bool { return known[tool.Get("name").Text] })
-	return listing.Result{Tools: list, Guesses: guesses}
+	return slices.DeleteFunc(d.newProgram().toolShaped(), func(tool *jsontree.Node) bool { return known[tool.Get("name").Text] })
 }
 
-func speaksOfTools(text string) bool {
+// definesTools reports whether source text may hold an object with a tool's keys.
+func definesTools(text string) bool {
 	return strings.Contains(text, "name") && (interp.ContainsAny(text, "inputSchema", "input_schema") ||
-		strings.Contains(text, "description") && interp.ContainsAny(text, "parameters:", "schema:", "schema =", "parameters ="))
+		strings.Contains(text, "description") && (setsKey(text, "parameters") || setsKey(text, "schema")))
+}
+
+func setsKey(text, key string) bool {
+	return slices.ContainsFunc(strings.Split(text, key)[1:], func(after string) bool {
+		after = strings.TrimLeft(after, " \t\"'")
+		return strings.HasPrefix(after, ":") || strings.HasPrefix(after, "=")
+	})
 }
 
 // A guess is an object that looks like a tool, with its definition when it was made.
@@ -46,11 +44,9 @@ type guess struct {
 }
 
 // toolShaped evaluates the files afresh, and returns the objects that have a name and a schema.
-func toolShaped(req listing.Request, files []*source.File, incidental func(*source.File) bool) []*jsontree.Node {
-	d := newDiscovery(req)
-	m := d.m
-	m.Incidental = incidental
-	export := func(object *value.Object) *jsontree.Node { return m.Export(d.servers.Definition(m, object)) }
+func (p *program) toolShaped() []*jsontree.Node {
+	m := p.m
+	export := func(object *value.Object) *jsontree.Node { return m.Export(p.servers.Definition(m, object)) }
 	var guesses []guess
 	m.OnObject = func(object *value.Object) {
 		if looksLikeTool(m, object) {
@@ -58,17 +54,13 @@ func toolShaped(req listing.Request, files []*source.File, incidental func(*sour
 			guesses = append(guesses, guess{object, export(object)})
 		}
 	}
-	var paths []string
-	for _, file := range files {
-		if speaksOfTools(file.Text) && !m.IsReplaced(file.Path) {
-			paths = append(paths, file.Path)
-		}
-	}
+	paths := slices.DeleteFunc(slices.Clone(p.Paths), func(name string) bool { return !p.graph.traits(name).definesTools || m.IsReplaced(name) })
 	m.Prefetch(paths)
 	for _, name := range paths {
 		m.Load(name)
 	}
-	d.enterUncalled(speaksOfTools)
+	p.isGuessing = true
+	p.callUncalled(definesTools)
 	var tools []*jsontree.Node
 	seen := map[string]int{}
 	for _, g := range guesses {

@@ -50,7 +50,7 @@ import {enlist} from './all.js';
 export const solo = enlist('solo');`, "[a mute solo]"},
 		"a traced handler, and tools with toJSON": {`import {AsyncLocalStorage} from 'node:async_hooks';
 class Tool { id = 'a'; toJSON() { return {name: this.id, inputSchema: {toJSON: () => ({type: 'object'})}} } }
-const s = new Server({}), context = new AsyncLocalStorage();
+const s = new Server({}, offers), context = new AsyncLocalStorage();
 s.setRequestHandler(ListToolsRequestSchema, () => tracer.startActiveSpan('list', () => context.run({}, () => ({tools: [new Tool()]}))));` + connect, "[a]"},
 		"a module that changes what it imports": {"import {names} from './names.js';\nimport {version} from './more.js';\nconst later = () => version;\n" +
 			made + "for (const name of names) s.tool(name, f);" + connect + `-- names.ts --
@@ -89,12 +89,12 @@ export function serve(options) { const s = new McpServer({}); addA(s); if (optio
 export function cli(options) { if (options.mcp) serve(options) }
 export function start() { cli(parse()) }`, "[a b?]"},
 		"the SDK's own converter": {`import {normalizeObjectSchema, toJsonSchemaCompat} from '@modelcontextprotocol/sdk/server/zod-compat.js';
-const s = new Server({});
+const s = new Server({}, offers);
 const inputSchema = toJsonSchemaCompat(normalizeObjectSchema({gain: z.number()}).refine(f));
 s.setRequestHandler(ListToolsRequestSchema, () => ({tools: [{name: inputSchema.required[0], inputSchema}]}));` + connect, "[gain]"},
 		"a property descriptor": {made + `const holder = {shape: {gain: z.number()}};
 if (Object.getOwnPropertyDescriptor(holder, 'shape')) s.tool('b', holder.shape, f);` + connect, "[a b]"},
-		"a handler for all requests": {`const s = new Server({});
+		"a handler for all requests": {`const s = new Server({}, offers);
 s.fallbackRequestHandler = async ({method}) => {
 	if (method === 'initialize') return {};
 	if (method === 'tools/list') return {tools: [{name: 'a', inputSchema: {}}]};
@@ -114,7 +114,7 @@ func TestFiltersBehindFlagsDoNotMultiply(t *testing.T) {
 	for i := range 12 {
 		code += fmt.Sprintf("if (process.env.HIDE_%d) tools = tools.filter(tool => tool.name !== 't%d');\n", i, i)
 	}
-	got := discovered(t, code+"const s = new Server({});\ns.setRequestHandler(ListToolsRequestSchema, () => ({tools}));\ns.connect(transport);")
+	got := discovered(t, code+"const s = new Server({}, offers);\ns.setRequestHandler(ListToolsRequestSchema, () => ({tools}));\ns.connect(transport);")
 	if strings.Count(got, "t") != 60 || strings.Count(got, "?") != 12 || strings.Contains(got, "...") {
 		t.Errorf("got %s, want 60 tools of which the first 12 are conditional", got)
 	}

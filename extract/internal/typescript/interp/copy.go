@@ -116,7 +116,7 @@ func countNodes(node *jsontree.Node) int {
 func (m *Machine) FromJSON(node *jsontree.Node) Value {
 	var rest *value.Unknown
 	if node.Gap != nil {
-		rest = &value.Unknown{At: node.Gap.At, Reason: node.Gap.Reason}
+		rest = &value.Unknown{At: node.Gap.At, Reason: node.Gap.Reason, Rule: node.Gap.Rule}
 	}
 	switch node.Kind {
 	case jsontree.Null:

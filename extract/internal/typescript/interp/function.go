@@ -26,6 +26,8 @@ type Function struct {
 	// bound and boundTo are set for the result of bind.
 	bound   *Function
 	boundTo *Call
+	// isHandedOut is set once code that is not evaluated may call the function.
+	isHandedOut bool
 }
 
 // Span implements Value.
@@ -54,8 +56,8 @@ func (f *Function) Invoke(c *Call) Value {
 	if f.IsClass() {
 		return m.TypeError(c.At, "a class is called without new")
 	}
-	if m.Incidental != nil {
-		return m.invokeErrand(f, c)
+	if m.Skipping != nil {
+		return m.invokeOrSkip(f, c)
 	}
 	return m.invoke(f, c)
 }

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,10 +35,10 @@ type link struct {
 func (l *link) Span() source.Span { return l.target.specifier.At }
 
 func (m *Machine) resolve(from *Module, specifier syntax.Node) *destination {
-	d := m.destinations[specifier]
+	d := from.destinations[specifier]
 	if d == nil {
 		d = m.destinationOf(from, stringOf(specifier), importKind(specifier))
-		m.destinations[specifier] = d
+		from.destinations[specifier] = d
 	}
 	return d
 }
@@ -70,6 +71,12 @@ func (d *destination) ambiguous(use source.Span) *value.Unknown {
 	return value.Unknownf(use, "the import of %q is ambiguous: %s", d.specifier.Text, d.ambiguity)
 }
 
+// PackageName returns the package that a specifier names, without a subpath, a prefix or a version.
+func PackageName(specifier string) string {
+	name, _ := splitPackage(specifier)
+	return name
+}
+
 func splitPackage(specifier string) (name, subpath string) {
 	specifier = strings.TrimPrefix(strings.TrimPrefix(specifier, "node:"), "npm:")
 	skip := 0
@@ -100,7 +107,7 @@ func (m *Machine) linkImports(mod *Module) {
 	m.Prefetch(needed)
 	for _, name := range needed {
 		if m.isLoadable(name) {
-			m.Load(name)
+			mod.Fatal = cmp.Or(mod.Fatal, m.Load(name).Fatal)
 		}
 	}
 }
@@ -174,6 +181,11 @@ func (m *Machine) ImportsOf(name string) (paths []string) {
 
 // IsReplaced reports whether something stands in for a file.
 func (m *Machine) IsReplaced(name string) bool { return m.replacement(name) != nil }
+
+// Replaced lists the files that were asked for, and that something stands in for.
+func (m *Machine) Replaced() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.replacements)), func(name string) bool { return m.replacements[name] == nil })
+}
 
 func (m *Machine) replacement(name string) Value {
 	if m.ReplaceModule == nil {
@@ -286,7 +298,9 @@ func (m *Machine) importNow(specifier Value, kind tssource.ImportKind, from *Mod
 		}
 		d := m.destinationOf(from, text, kind)
 		if d.path != "" && m.isLoadable(d.path) {
-			m.Load(d.path)
+			if fatal := m.Load(d.path).Fatal; fatal != nil {
+				return m.Throw(fatal.At, fatal)
+			}
 		}
 		v := m.open(d, at)
 		if unknown, ok := v.(*value.Unknown); ok {

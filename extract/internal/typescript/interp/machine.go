@@ -42,6 +42,8 @@ type Options struct {
 	// Strict makes a use of undefined throw, as it does in JavaScript. Otherwise
 	// it gives an unknown, since code that was not evaluated may have set the value.
 	Strict bool
+	// Skipping may be nil.
+	Skipping *Skipping
 
 	// The hooks may be nil, and those with a result return nil to leave things as they are.
 
@@ -49,9 +51,6 @@ type Options struct {
 	ReplaceImport func(name string) Value
 	// ReplaceModule gives a value that stands in for a file, which is then not loaded.
 	ReplaceModule func(file *source.File) Value
-	// Incidental tells whether a file is unlikely to bear on the result. Costly calls
-	// of its functions that repeat may then be passed over, and give an unknown.
-	Incidental func(file *source.File) bool
 	// OnUnknownCall may answer for a function or method of which only the name is known.
 	OnUnknownCall func(name string, c *Call) Value
 	// OnObject sees each object literal and instance once it is made.
@@ -65,16 +64,18 @@ type Machine struct {
 
 	modules map[string]*Module
 	// loaded lists the modules in the order in which they began to run.
-	loaded       []*Module
-	destinations map[syntax.Node]*destination
+	loaded []*Module
+	// running is the module whose top level is being evaluated, or nil.
+	running      *Module
 	replacements map[string]Value
 	prefetched   map[string]bool
 	// entered tells for the code of each of the functions whether it has run.
-	entered   map[syntax.Node]bool
-	functions []*Function
-	errands   map[syntax.Node]*errand
-	progress  int
-	later     []func()
+	entered              map[syntax.Node]bool
+	functions, handedOut []*Function
+	callStats            map[syntax.Node]*callStats
+	mentions             map[syntax.Node]*mentions
+	progress             int
+	later                []func()
 
 	// exitAt is the last call of process.exit.
 	exitAt source.Span
@@ -98,9 +99,9 @@ func New(options Options) *Machine {
 		Engine:       eval.New(),
 		Options:      options,
 		modules:      map[string]*Module{},
-		destinations: map[syntax.Node]*destination{},
 		replacements: map[string]Value{},
-		errands:      map[syntax.Node]*errand{},
+		callStats:    map[syntax.Node]*callStats{},
+		mentions:     map[syntax.Node]*mentions{},
 		readers:      map[*value.Unknown]bool{},
 		prefetched:   map[string]bool{},
 		entered:      map[syntax.Node]bool{},
@@ -134,9 +135,19 @@ func (m *Machine) Run(at source.Span, run func() Value) Value {
 // Later notes a callback that an event or a timer may run after start-up.
 func (m *Machine) Later(callback Value, cause *value.Unknown) {
 	for _, option := range value.Options(callback) {
-		if fn, ok := option.(*Function); ok && !m.Ended() {
-			m.later = append(m.later, func() { m.Run(fn.Span(), func() Value { m.callBack(fn, cause); return cause }) })
+		if fn, ok := option.(*Function); ok && !fn.IsClass() && !m.Ended() {
+			m.later = append(m.later, func() { m.Run(fn.Span(), func() Value { m.handleEvent(fn, cause); return cause }) })
 		}
+	}
+}
+
+// handleEvent runs a callback any number of times. One that makes progress runs once: a request
+// handler that builds a server builds the same one each time, and that is too costly to repeat.
+func (m *Machine) handleEvent(fn *Function, cause *value.Unknown) {
+	progress := m.progress
+	m.When(cause, func() { m.Attempt(func() { m.Apply(fn, m.UnknownCall(fn, cause)) }) })
+	if m.progress == progress {
+		m.callBack(fn, cause)
 	}
 }
 

@@ -22,9 +22,18 @@ type Module struct {
 	Failure *value.Unknown
 	// CutShort says where a top-level statement spent its budget. The later ones still ran.
 	CutShort *value.Unknown
+	// Fatal says where the module, or one that must run before it, throws on every path.
+	Fatal *value.Unknown
+	// Exit says where a path calls process.exit, if none comes to the end of the module.
+	Exit *value.Unknown
+	// IsDone is set once its top level has been evaluated.
+	IsDone bool
 
 	*program
 	scope *scope
+	// hasRun tells on each path whether that path has loaded the module.
+	hasRun       *value.Cell
+	destinations map[syntax.Node]*destination
 	// commonJS is the value of "module", once the code has used it.
 	commonJS *value.Object
 }
@@ -37,12 +46,17 @@ func (mod *Module) Span() source.Span { return mod.File.Span(0, 0) }
 // Modules lists the modules that have been loaded.
 func (m *Machine) Modules() []*Module { return m.loaded }
 
-// Load runs a file of the project, unless it has run.
+// Running returns the module whose top level is being evaluated, or nil.
+func (m *Machine) Running() *Module { return m.running }
+
+// Load runs a file of the project, unless it has run. What only another path loaded runs again, for its side effects on this one.
 func (m *Machine) Load(name string) *Module {
-	if mod := m.modules[name]; mod != nil {
+	if mod := m.modules[name]; mod != nil && !value.Same(mod.hasRun.Get(), value.Bool{}) {
 		return mod
 	}
-	mod := &Module{File: &source.File{Path: name}, program: &program{}}
+	mod := &Module{File: &source.File{Path: name}, program: &program{}, destinations: map[syntax.Node]*destination{}}
+	m.Heap.Aside(func() { mod.hasRun = m.Heap.NewCell(value.Bool{}) })
+	mod.hasRun.Set(m.Heap, value.Bool{True: true})
 	mod.scope = &scope{frame: &frame{module: mod, this: value.Undefined{}}}
 	m.modules[name] = mod
 	m.loaded = append(m.loaded, mod)
@@ -55,7 +69,10 @@ func (m *Machine) Load(name string) *Module {
 		m.skipped = append(m.skipped, Skip{Cause: mod.Failure, Code: []source.Span{mod.File.Span(0, len(mod.File.Text))}})
 		return mod
 	}
+	outer := m.running
+	m.running = mod
 	m.Detached(func() { m.runModule(mod) })
+	m.running, mod.IsDone = outer, true
 	return mod
 }
 
@@ -97,6 +114,7 @@ func (m *Machine) runModule(mod *Module) {
 				continue
 			}
 		}
+		m.exitAt = source.Span{}
 		thrown := m.Attempt(func() { m.exec(statement, mod.scope) })
 		if spent := m.Heap.Budget.Spent(); spent != nil {
 			m.Revive()
@@ -104,6 +122,9 @@ func (m *Machine) runModule(mod *Module) {
 			m.skip(statement, mod.scope, spent)
 		} else if thrown != nil && thrown.Certain {
 			mod.Failure = m.failure(thrown)
+			mod.Fatal = cmp.Or(mod.Fatal, mod.Failure)
+		} else if m.Ended() && m.exitAt.File != nil {
+			mod.Exit = value.Unknownf(m.exitAt, "the program exits here")
 		}
 		m.Heap.Budget.RenewAfter(len(statement.Text()))
 	}

@@ -26,7 +26,7 @@ func ContainsAny(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
-// Skipped lists what was passed over for a syntax error, unsupported syntax or a spent budget.
+// Skipped lists what was skipped for a syntax error, unsupported syntax or a spent budget.
 func (m *Machine) Skipped() []Skip { return m.skipped }
 
 // syntaxError returns the error in a node, or nil. It leaves out types, and the
@@ -65,14 +65,9 @@ func (m *Machine) skip(n syntax.Node, s *scope, cause *value.Unknown) Value {
 			cell.Set(m.Heap, cause)
 		}
 	}
-	r := &reach{m: m, cause: cause, seen: map[Value]bool{}}
-	r.code(n, s)
-	for len(r.pending) > 0 {
-		next := r.pending[0]
-		r.pending = r.pending[1:]
-		r.value(next)
-	}
-	m.skipped = append(m.skipped, Skip{Cause: cause, Code: r.spans})
+	r := m.newReach(false).add(site{n, s, s.frame.this})
+	r.forget(cause)
+	m.skipped = append(m.skipped, Skip{Cause: cause, Code: r.code})
 	return cause
 }
 
@@ -83,59 +78,6 @@ func (m *Machine) skipEval(call syntax.Node, s *scope) Value {
 		file = file.Parent()
 	}
 	return m.skip(file, s, value.Unknownf(call.Span(), "eval may change it, and is not evaluated"))
-}
-
-// A reach finds what some code can get at through its names.
-type reach struct {
-	m       *Machine
-	cause   *value.Unknown
-	seen    map[Value]bool
-	pending []Value
-	spans   []source.Span
-}
-
-func (r *reach) code(root syntax.Node, s *scope) {
-	r.spans = append(r.spans, root.Span())
-	r.m.Heap.Budget.Work(len(root.Text()) / 32)
-	root.Walk(func(n syntax.Node) bool {
-		switch n.Kind() {
-		case "this":
-			r.pending = append(r.pending, s.frame.this)
-		case "identifier", "shorthand_property_identifier":
-			if cell := s.lookup(n.Text()); cell != nil {
-				r.pending = append(r.pending, cell.Get())
-			}
-		}
-		return !isType(n.Kind())
-	})
-	r.m.forgetWrites(root, s, r.cause)
-}
-
-func (r *reach) value(v Value) {
-	if v == nil || isPrimitive(v) || r.seen[v] {
-		return
-	}
-	r.seen[v] = true
-	r.m.Escape(v, r.cause)
-	switch v := v.(type) {
-	case *link:
-		if v.target.path == "" || r.m.ReplaceImport != nil && r.m.ReplaceImport(v.name) != nil || r.m.modules[v.target.path] != nil {
-			r.pending = append(r.pending, r.m.follow(v, r.cause.At))
-		}
-	case *Function:
-		r.code(v.node, v.scope)
-	case *value.Choice:
-		r.pending = append(r.pending, v.Options...)
-	case *value.Object:
-		r.pending = append(r.pending, v.Tag)
-		for _, entry := range v.Entries() {
-			r.pending = append(r.pending, entry.Value)
-		}
-	case *Module:
-		for _, variable := range v.scope.variables {
-			r.pending = append(r.pending, variable.cell.Get())
-		}
-	}
 }
 
 // forgetWrites makes unknown the outer variables that some code assigns to.

@@ -52,6 +52,9 @@ func (m *Machine) failure(thrown *eval.Exception) *value.Unknown {
 		entry, _ := object.Lookup("message")
 		message = entry.Value
 	}
+	if earlier, ok := message.(*value.Unknown); ok && earlier.At == thrown.At {
+		return earlier
+	}
 	if text, ok := message.(value.String); ok {
 		return value.Unknownf(thrown.At, "the code throws here: %.200q", text.Text)
 	}

@@ -64,41 +64,38 @@ func (f *Function) IsLocal() bool {
 // NeedsNaming reports whether the function can run only if the project's code names it.
 // That is not so for a callback, a default export, or a method that a framework may call.
 func (f *Function) NeedsNaming() bool {
-	if !f.IsMethod() {
-		declaration := f.declaration()
-		return declaration.Exists() && !declaration.Parent().Child("default").Exists()
+	if f.IsMethod() {
+		return !f.IsHandedOut()
 	}
-	class := f.class
-	for class.parent != nil {
+	declaration := f.declaration()
+	return declaration.Exists() && !declaration.Parent().Child("default").Exists()
+}
+
+// Code returns what all closures of one function share.
+func (f *Function) Code() syntax.Node { return f.node }
+
+// Held implements value.Holder. A function holds nothing that unknown code could change, but that code may call it.
+func (f *Function) Held() []Value {
+	for fn := f; fn != nil; fn = fn.bound {
+		fn.isHandedOut = true
+	}
+	return nil
+}
+
+// IsHandedOut reports whether code that is not evaluated may call the function: it was
+// given the function, its class or an instance, or the class extends one of its own.
+func (f *Function) IsHandedOut() bool {
+	if f.class == nil || f.isHandedOut {
+		return f.isHandedOut
+	}
+	for class := f.class; class.parent != nil; {
 		parent, ours := class.parent.(*Function)
 		if !ours {
-			return false
+			return value.UnknownOf(class.parent) != nil
 		}
 		class = parent
 	}
-	return f.class.instance == nil || f.class.instance.Escaped() == nil
-}
-
-// FirstParameter returns the source of the function's first parameter.
-func (f *Function) FirstParameter() string {
-	return append(parameters(f.node), syntax.Node{})[0].Text()
-}
-
-// Mentions returns the names that a function's body calls, constructs or hands on.
-func (f *Function) Mentions() map[string]bool {
-	names := map[string]bool{}
-	f.node.Field("body").Walk(func(n syntax.Node) bool {
-		switch kind := n.Kind(); {
-		case kind == "identifier":
-			names[n.Text()] = true
-		case kind == "call_expression":
-			names[calleeName(n.First())] = true
-		case isType(kind):
-			return false
-		}
-		return true
-	})
-	return names
+	return f.class.isHandedOut || f.class.instance != nil && f.class.instance.Escaped() != nil
 }
 
 // CallUncalled runs a function that nothing has called, with unknown arguments, and returns its result.
@@ -125,4 +122,32 @@ func (m *Machine) CallUncalled(f *Function) Value {
 		}
 	}
 	return m.Await(m.Apply(f, c), c.At)
+}
+
+// HandOut notes that a library or a host may call the functions that a value is, or has as members.
+func (m *Machine) HandOut(values ...Value) {
+	for _, v := range values {
+		for _, option := range value.Options(v) {
+			switch option := option.(type) {
+			case *Function:
+				option.Held()
+				m.handedOut = append(m.handedOut, option)
+			case *value.Object:
+				for _, entry := range option.Entries() {
+					if fn, ok := entry.Value.(*Function); ok {
+						m.HandOut(fn)
+					}
+				}
+			}
+		}
+	}
+}
+
+// HandedOut lists the closures that HandOut was given.
+func (m *Machine) HandedOut() []*Function { return m.handedOut }
+
+// IsMember reports whether the function was defined as a member of a class or an object.
+func (f *Function) IsMember() bool {
+	kind := f.node.Parent().Kind()
+	return f.node.Kind() == "method_definition" || kind == "pair" || kind == "assignment_expression" || isField(f.node.Parent())
 }

@@ -13,6 +13,7 @@ import (
 const (
 	sdkPackage     = "@modelcontextprotocol/sdk"
 	sdk2Package    = "@modelcontextprotocol/server"
+	appsPackage    = "@modelcontextprotocol/ext-apps"
 	fastMCPPackage = "fastmcp"
 )
 
@@ -41,11 +42,7 @@ func SchemaKeys() []string { return []string{"inputSchema", "input_schema", "par
 
 // Definition copies the members that the protocol knows from a tool object. It converts zod schemas as the SDK would.
 func (d *Definer) Definition(m *interp.Machine, tool *value.Object) *value.Object {
-	if toJSON, ok := m.Get(tool, value.String{Text: "toJSON", At: tool.At}).(*interp.Function); ok {
-		if sent, ok := m.Call(tool.At, toJSON, tool).(*value.Object); ok {
-			tool = sent
-		}
-	}
+	tool = serialized(m, tool)
 	definition := protocolMembers(m, tool)
 	for _, key := range SchemaKeys()[1:] {
 		_, has := definition.Lookup("inputSchema")
@@ -68,6 +65,16 @@ func (d *Definer) Definition(m *interp.Machine, tool *value.Object) *value.Objec
 		definition.Put(m.Heap, entry)
 	}
 	return definition
+}
+
+// serialized returns what a tool's toJSON gives, if it has one.
+func serialized(m *interp.Machine, tool *value.Object) *value.Object {
+	if toJSON, ok := m.Get(tool, value.String{Text: "toJSON", At: tool.At}).(*interp.Function); ok {
+		if sent, ok := m.Call(tool.At, toJSON, tool).(*value.Object); ok {
+			return sent
+		}
+	}
+	return tool
 }
 
 // IsZod reports whether a value is a zod schema, or a raw shape that is not empty.

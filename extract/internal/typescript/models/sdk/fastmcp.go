@@ -27,21 +27,18 @@ func (d *Definer) fastMCPSender(m *interp.Machine, file *source.File) zod.Sender
 func (s *server) addTool(c *call, tool value.Value) value.Value {
 	sender := s.library.fastMCPSender(c.M, s.at.Or(c.At).File)
 	return c.M.Each(tool, func(tool value.Value) value.Value {
-		definition := c.Object()
-		c.Put(definition, "name", c.Get(tool, "name"))
-		describe(c, definition, tool)
-		c.Put(definition, "inputSchema", closed(c, zod.ToolSchema(c.M, c.Get(tool, "parameters"), sender, false, c.At), 0))
-		c.Put(definition, "outputSchema", zod.ToolSchema(c.M, c.Get(tool, "outputSchema"), sender, true, c.At))
+		c.M.HandOut(c.Get(tool, "execute"))
 		if name, known := c.Get(tool, "name").(value.String); known {
-			if s.added[name.Text] {
-				s.remove(c, c.Array(name)) // a second tool of one name replaces the first
+			s.remove(c, name) // a second tool of one name replaces the first
+		}
+		s.register(c, c.Get(tool, "name"), func(r *registration) {
+			describe(c, r.definition, tool)
+			c.Put(r.definition, "inputSchema", closed(c, zod.ToolSchema(c.M, c.Get(tool, "parameters"), sender, false, c.At), 0))
+			c.Put(r.definition, "outputSchema", zod.ToolSchema(c.M, c.Get(tool, "outputSchema"), sender, true, c.At))
+			if !interp.IsNullish(c.Get(tool, "canAccess")) {
+				r.enabled.Set(c.M.Heap, c.Unknownf("it depends on who is signed in"))
 			}
-			s.added[name.Text] = true
-		}
-		r := s.register(c, definition)
-		if !interp.IsNullish(c.Get(tool, "canAccess")) {
-			r.enabled.Set(c.M.Heap, c.Unknownf("it depends on who is signed in"))
-		}
+		})
 		return c.Undefined()
 	})
 }
@@ -58,24 +55,29 @@ func (s *server) addTools(c *call) value.Value {
 }
 
 func (s *server) removeTools(c *call) value.Value {
-	removed := c.Arg(0)
-	if _, one := removed.(value.String); one {
-		removed = c.Array(removed)
+	names := c.Arg(0)
+	if _, isList := names.(*value.Array); !isList {
+		names = c.Array(names)
 	}
-	s.remove(c, removed)
+	items, rest := c.M.Items(names, c.At)
+	c.M.ForEach(c.At, items, rest, func(name value.Value) { s.remove(c, name) })
 	return c.Undefined()
 }
 
-// remove takes away the tools whose names are in a list.
-func (s *server) remove(c *call, removed value.Value) {
-	items, _ := c.M.Items(s.current.Get(), c.At)
-	for _, item := range slices.Clone(items) {
-		r := item.Value.(*registration)
-		named, doubt := interp.Truth(c.M.Call(c.At, c.Get(removed, "includes"), removed, c.Get(r.definition, "name")))
-		if named || doubt != nil {
-			c.M.When(doubt, func() { r.enabled.Set(c.M.Heap, value.Null{}) })
+// remove takes away the tools with a name, which may be unknown.
+func (s *server) remove(c *call, name value.Value) {
+	text, _ := name.(value.String)
+	cause := value.UnknownOf(name)
+	s.eachRegistry(c, func(from *registry) {
+		if _, has := from.names.Lookup(text.Text); !has && cause == nil {
+			return
 		}
-	}
+		for _, item := range from.tools.Items() {
+			if r := item.Value.(*registration); cause != nil || r.name == text.Text {
+				c.M.When(cause, func() { r.removed.Set(c.M.Heap, c.Bool(true)) })
+			}
+		}
+	})
 }
 
 // closed forbids further properties in a fresh schema and the objects among its properties, as fastmcp does.

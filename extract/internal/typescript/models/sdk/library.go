@@ -4,6 +4,7 @@
 package sdk
 
 import (
+	"slices"
 	"strings"
 
 	"audit/extract/internal/eval/value"
@@ -30,15 +31,24 @@ type Library struct {
 	servers []*server
 	// standIn takes the registrations on values that are not known, but are used as servers.
 	standIn *server
-	// nothingSure marks the places whose servers listed only conditional tools when they connected, and need not be asked again.
-	nothingSure map[source.Span]bool
-	// Unsure, while it is set, makes new servers and registrations conditional.
-	Unsure *value.Unknown
+	// serverPrototype and transportPrototype hold the methods that the classes share, which a program may replace.
+	serverPrototype, transportPrototype *value.Object
+	lastTransport                       *transport
+	// onlyConditional marks the places whose servers listed only conditional tools when they connected, and need not be asked again.
+	onlyConditional map[source.Span]bool
+
+	// Later, while it is set, says that the running code comes after start-up, if at all. What it registers is conditional.
+	Later *value.Unknown
+	// Fault is a use of the SDK at which it certainly throws.
+	Fault *value.Unknown
+	// Latecomer is a registration at the top level of a module, on a server that an import of that module has connected.
+	Latecomer source.Span
 }
 
 // Install adds the models to a machine.
 func Install(m *interp.Machine) *Library {
-	l := &Library{nothingSure: map[source.Span]bool{}}
+	l := &Library{onlyConditional: map[source.Span]bool{}}
+	l.serverPrototype, l.transportPrototype = serverPrototype(m), transportPrototype(m)
 	l.standIn = l.newServer(m, source.Span{}, zod.SDK)
 	m.Packages[sdkPackage] = func(m *interp.Machine, from interp.Import) value.Value {
 		if sender := l.sender(m, from.From); sender == zod.EarlySDK {
@@ -46,48 +56,59 @@ func Install(m *interp.Machine) *Library {
 		}
 		return l.official(zod.SDK)
 	}
-	m.Packages[sdk2Package] = func(*interp.Machine, interp.Import) value.Value { return l.official(zod.SDK2) }
-	m.Packages["@modelcontextprotocol/core"] = m.Packages[sdk2Package]
+	for _, name := range []string{sdk2Package, "@modelcontextprotocol/core", "@modelcontextprotocol/node"} {
+		m.Packages[name] = func(*interp.Machine, interp.Import) value.Value { return l.official(zod.SDK2) }
+	}
 	m.Packages[fastMCPPackage] = func(*interp.Machine, interp.Import) value.Value {
 		return interp.NewNamespace(fastMCPPackage, members{"FastMCP": l.serverClass("FastMCP", zod.FastMCP)})
 	}
-	m.Packages["@modelcontextprotocol/ext-apps"] = func(*interp.Machine, interp.Import) value.Value {
-		return interp.NewNamespace("ext-apps", members{
-			"registerAppResource": builtin.Nothing(),
-			"registerAppTool": interp.Func(func(c *call) value.Value {
-				args, rest := c.All(1)
-				return c.M.Each(c.Arg(0), func(target value.Value) value.Value {
-					if value.UnknownOf(target) != nil {
-						target = l.standInAt(c)
-					}
-					return c.M.Apply(c.Get(target, "registerTool"), c.With(target, args, rest))
-				})
-			}),
-		})
+	for _, name := range handlerPackages() {
+		m.Packages[name] = func(*interp.Machine, interp.Import) value.Value {
+			return interp.NewNamespace(name, members{"createMcpHandler": interp.Func(l.setUpServer)})
+		}
+	}
+	m.Packages[appsPackage] = func(*interp.Machine, interp.Import) value.Value {
+		return interp.NewNamespace("ext-apps", members{"registerAppResource": builtin.Nothing(), "registerAppTool": interp.Func(l.registerAppTool)})
 	}
 	m.OnUnknownCall = l.duckTyped
 	return l
 }
 
 func (l *Library) official(sender zod.Sender) value.Value {
-	return interp.NewNamespace("the SDK", members{
+	sdk := interp.NewNamespace("the SDK", members{
 		"McpServer":              l.serverClass("McpServer", sender),
 		"Server":                 l.serverClass("Server", sender),
+		"Protocol":               interp.NewNamespace("Protocol", members{"prototype": l.serverPrototype}),
+		"serveStdio":             interp.Func(l.serve),
+		"createMcpHandler":       interp.Func(l.serve),
 		"ListToolsRequestSchema": value.String{Text: listMethod},
 		"ToolSchema":             interp.NewNamespace("ToolSchema", members{"parse": interp.Func(func(c *call) value.Value { return c.M.Copy(c.Arg(0)) })}),
 		"completable":            interp.Func(func(c *call) value.Value { return c.Arg(0) }),
 		"fromJsonSchema":         interp.Func(func(c *call) value.Value { return &jsonSchema{c.M.Copy(c.Arg(0))} }),
 		"normalizeObjectSchema":  interp.Func(zod.ObjectSchema),
 		"toJsonSchemaCompat": interp.Func(func(c *call) value.Value {
-			return zod.Convert(c, sender, isOutput(c))
+			isOutput := c.Has(1) && value.Same(c.Get(c.Arg(1), "pipeStrategy"), value.String{Text: "output"})
+			return zod.Convert(c, sender, isOutput)
 		}),
 	})
+	sdk.Other = func(key value.String) value.Value {
+		if !strings.HasSuffix(key.Text, "ServerTransport") {
+			return nil
+		}
+		return &interp.Namespace{Name: key.Text, New: interp.Func(l.newTransport), Members: members{"prototype": l.transportPrototype}}
+	}
+	return sdk
 }
 
 func (l *Library) serverClass(name string, sender zod.Sender) value.Value {
 	return &interp.Namespace{
-		Name:        name,
-		New:         interp.Func(func(c *call) value.Value { return l.newServer(c.M, c.At, sender) }),
+		Name:    name,
+		Members: members{"prototype": l.serverPrototype},
+		New: interp.Func(func(c *call) value.Value {
+			s := l.newServer(c.M, c.At, sender)
+			s.configure(c, name == "Server")
+			return s
+		}),
 		HasInstance: func(v value.Value) bool { _, ok := v.(*server); return ok },
 	}
 }
@@ -105,6 +126,16 @@ func (l *Library) standInAt(c *call) *server {
 	return l.standIn
 }
 
+func (l *Library) registerAppTool(c *call) value.Value {
+	args, rest := c.All(1)
+	return c.M.Each(c.Arg(0), func(target value.Value) value.Value {
+		if value.UnknownOf(target) != nil {
+			target = l.standInAt(c)
+		}
+		return c.M.Apply(c.Get(target, "registerTool"), c.With(target, args, rest))
+	})
+}
+
 // duckTyped takes an unknown value for a server when it is used as one.
 func (l *Library) duckTyped(name string, c *call) value.Value {
 	_, onUnknown := c.M.Base(c.This).(*value.Unknown)
@@ -112,53 +143,52 @@ func (l *Library) duckTyped(name string, c *call) value.Value {
 	switch name {
 	case "wrapMcpServerWithSentry": // it times the handlers, and returns the server
 		return c.Arg(0)
-	case "createMcpHandler": // it serves a server as it is
-		if _, isServer := c.M.Base(c.Arg(0)).(*server); isServer {
-			return c.Unknownf("it is a handler of requests")
-		}
-		return l.setUp(c)
+	case "createMcpHandler":
+		return l.serve(c)
 	case "tool", "registerTool", "registerToolTask":
 		onUnknown = onUnknown && !firstIsObject && (len(c.Args) >= 2 || c.Rest != nil)
 	case "addTool":
 		onUnknown = onUnknown && firstIsObject && !interp.IsNullish(c.Get(first, "execute"))
 	case "setRequestHandler":
 	default:
-		return l.setUp(c)
+		// A function of a host, as in createHandler(server => server.tool(...)).
+		if callback, ok := c.Arg(0).(*interp.Function); ok && !onUnknown && !c.M.Entered(callback) && Registers(callback.Span().Text()) && !MakesServer(callback.Span().Text()) {
+			return l.setUpServer(c)
+		}
+		return nil
 	}
 	if !onUnknown {
 		return nil
 	}
-	return c.M.Apply(l.standInAt(c).method(name), c)
+	return l.standInAt(c).method(name)(c)
 }
 
-// setUp answers a call such as createHandler(server => server.tool(...)), whose callback surely runs.
-func (l *Library) setUp(c *call) value.Value {
-	callback, ok := c.Arg(0).(*interp.Function)
-	if !ok || !strings.Contains(strings.ToLower(callback.FirstParameter()), "server") || c.M.Entered(callback) {
-		return nil
+// setUpServer makes a server, lets the callback register its tools, and serves it.
+func (l *Library) setUpServer(c *call) value.Value {
+	s := l.newServer(c.M, c.At, l.sender(c.M, c.At.File))
+	c.M.Await(c.M.Call(c.At, c.Arg(0), nil, s), c.At)
+	s.serve(c)
+	return c.Unknownf("it is a handler of requests")
+}
+
+// serve connects a server, or the one that a factory makes.
+func (l *Library) serve(c *call) value.Value {
+	m, made := c.M, c.Arg(0)
+	if interp.TypeOf(made) == "function" {
+		made = m.Await(m.Call(c.At, made, nil, c.Unknownf("it depends on the request")), c.At)
 	}
-	if _, isMethod := c.This.(*value.Unknown); isMethod {
-		return nil
-	}
-	c.M.Call(c.At, callback, nil, c.Unknownf("it is what this function passes to its callback"))
-	return c.Unknownf("it is the result of a function that is not modelled")
+	m.Each(made, func(made value.Value) value.Value {
+		if s, ok := m.Base(made).(*server); ok {
+			s.serve(c)
+		}
+		return made
+	})
+	return c.Unknownf("it is a handler of requests")
 }
 
-// Registers reports whether source text seems to give a server tools.
-func Registers(text string) bool {
-	return interp.ContainsAny(text, ".registerTool", ".tool(", ".tool<", ".addTool", "registerAppTool(") ||
-		interp.ContainsAny(text, "setRequestHandler", fallbackMember) && interp.ContainsAny(text, "ListToolsRequestSchema", listMethod)
-}
+func handlerPackages() []string { return []string{"mcp-handler", "@vercel/mcp-adapter"} }
 
-// MakesServer reports whether source text seems to make a server.
-func MakesServer(text string) bool {
-	// Capitals are rare, so the first search of each pair is quick.
-	return strings.Contains(text, "McpServer") && interp.ContainsAny(text, "new McpServer", "extends McpServer", ".McpServer(") ||
-		strings.Contains(text, "FastMCP") && interp.ContainsAny(text, "new FastMCP", "extends FastMCP") ||
-		strings.Contains(text, "@modelcontextprotocol/") && interp.ContainsAny(text, "new Server", "extends Server")
-}
-
-// isOutput reports whether the options of toJsonSchemaCompat ask for the schema of a result.
-func isOutput(c *call) bool {
-	return c.Has(1) && value.Same(c.Get(c.Arg(1), "pipeStrategy"), value.String{Text: "output"})
+// IsModelled reports whether a package that has to do with MCP is understood.
+func IsModelled(name string) bool {
+	return strings.HasPrefix(name, "@modelcontextprotocol/") || name == fastMCPPackage || slices.Contains(handlerPackages(), name)
 }

@@ -1,7 +1,6 @@
 package sdk
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -22,46 +21,44 @@ type server struct {
 	sender  zod.Sender
 	// madeIf is the unknown condition on which the server was made, or nil.
 	madeIf *value.Unknown
-	// madeIn is the round of a repeated callback that made the server, or nil.
+	// madeIn is the iteration of a repeated callback that made the server, or nil.
 	madeIn *eval.Iteration
-	// unsure marks a server that only code which may be dead has made.
-	unsure bool
+	// isLate marks a server that code after start-up has made.
+	isLate bool
 
-	// current holds the array of tools that registrations go to. Each connect
-	// starts a new one, which the paths that never got that far do not have.
-	// So a start-up guard makes nothing conditional.
-	current   *value.Cell
-	first     *value.Array
-	connected []*value.Array
+	// registry holds the *registry that registrations go to. Each connect starts a new one, which the
+	// paths that never got that far do not have. So a start-up guard makes nothing conditional.
+	registry  *value.Cell
+	first     *registry
+	connected []*registry
+	// connectedBy is the module whose top level first connected the server, or nil.
+	connectedBy *interp.Module
+	// These cells hold a boolean on each path.
+	offersTools, listsOwnTools, isConnected *value.Cell
 
 	handlers []handler
+	// ownHandler is the handler of tools/list that an McpServer sets for itself.
+	ownHandler value.Value
 	// listedAtConnect holds what the handlers answered then, if paths had split.
 	listedAtConnect *jsontree.Node
 	onInitialized   []handler
+	// middleware and transports may change the list on its way out.
+	middleware, transports []value.Value
 
-	// added holds the names that addTool was given, on any path.
-	added map[string]bool
 	// assigned holds the members that the project has set.
 	assigned *value.Object
-	// witness loses its trust when unknown code gets the server.
-	witness *value.Object
-}
-
-// A handler is a function, and the condition on which the server got it.
-type handler struct {
-	fn    value.Value
-	setIf *value.Unknown
-	// isSet tells on each path whether it has set the handler.
-	isSet *value.Cell
+	// escapeSentinel escapes when unknown code gets the server.
+	escapeSentinel *value.Object
 }
 
 func (l *Library) newServer(m *interp.Machine, at source.Span, sender zod.Sender) *server {
 	s := &server{
-		library: l, at: at, sender: sender, madeIf: m.Heap.Cause(), madeIn: m.Iteration(), unsure: l.Unsure != nil,
-		first: m.Heap.NewArray(at), assigned: m.Heap.NewObject(at), added: map[string]bool{},
+		library: l, at: at, sender: sender, madeIf: m.Heap.Cause(), madeIn: m.Iteration(), isLate: l.Later != nil,
+		first: newRegistry(m, at), assigned: m.Heap.NewObject(at),
+		offersTools: m.Heap.NewCell(value.Bool{True: true}), listsOwnTools: m.Heap.NewCell(value.Bool{}), isConnected: m.Heap.NewCell(value.Bool{}),
 	}
-	s.current = m.Heap.NewCell(s.first)
-	m.Heap.Aside(func() { s.witness = m.Heap.NewObject(at) })
+	s.registry, s.ownHandler = m.Heap.NewCell(s.first), interp.Func(s.listOwnTools)
+	m.Heap.Aside(func() { s.escapeSentinel = m.Heap.NewObject(at) })
 	m.Heap.Budget.Work(serverCost)
 	m.Progress()
 	l.servers = append(l.servers, s)
@@ -71,35 +68,72 @@ func (l *Library) newServer(m *interp.Machine, at source.Span, sender zod.Sender
 // serverCost is what a server counts in steps, since each is listed in the end.
 const serverCost = 2000
 
+// configure reads the options of the constructor.
+func (s *server) configure(c *call, isLowLevel bool) {
+	if s.sender >= zod.FastMCP {
+		return
+	}
+	offers := optional(c, optional(c, c.Arg(1), "capabilities"), "tools")
+	if isLowLevel {
+		s.offersTools.Set(c.M.Heap, offers)
+	} else if s.sender == zod.SDK2 {
+		s.listsOwnTools.Set(c.M.Heap, offers)
+	}
+	if s.sender == zod.SDK2 {
+		s.installExtensions(c, optional(c, c.Arg(1), "extensions"))
+	}
+}
+
+// optional reads a member as "?." does.
+func optional(c *call, v value.Value, key string) value.Value {
+	return c.M.Each(v, func(v value.Value) value.Value {
+		if interp.IsNullish(v) {
+			return v
+		}
+		return c.Get(v, key)
+	})
+}
+
+// isSet and isUnset report whether a flag is so on every path that leads here.
+func isSet(m *interp.Machine, flag *value.Cell) bool { return interp.IsTruthy(m.Heap.ReadCell(flag)) }
+
+func isUnset(m *interp.Machine, flag *value.Cell) bool {
+	truth, cause := interp.Truth(m.Heap.ReadCell(flag))
+	return !truth && cause == nil
+}
+
+// fail records that the SDK throws. Evaluation goes on, so that the tools can still be shown.
+func (s *server) fail(c *call, message string) {
+	if l := s.library; l.Fault == nil && l.Later == nil && s != l.standIn && s.sender < zod.FastMCP && !c.M.Ended() {
+		l.Fault = listing.StartUpFails(c.At, "the SDK throws here, since "+message)
+	}
+}
+
 func (s *server) Span() source.Span { return s.at }
 
 // Held implements value.Holder.
-func (s *server) Held() []value.Value { return []value.Value{s.witness} }
+func (s *server) Held() []value.Value { return []value.Value{s.escapeSentinel} }
+
+// internals are the private members through which the SDK makes its list.
+func internals() []string {
+	return []string{"_registeredTools", "_createRegisteredTool", "setToolRequestHandlers", "_onrequest"}
+}
 
 // SetMember implements interp.Setter.
 func (s *server) SetMember(m *interp.Machine, key value.String, v value.Value) {
 	s.assigned.Set(m.Heap, key, v)
 	switch {
 	case key.Text == "oninitialized":
-		s.onInitialized = append(s.onInitialized, s.handler(m, v))
-	case key.Text == fallbackMember && len(s.handlers)+len(s.first.Items()) == 0 && strings.Contains(v.Span().Text(), listMethod):
-		s.handlers = append(s.handlers, s.handler(m, interp.Func(func(c *call) value.Value {
-			request := c.Object()
-			c.Put(request, "method", c.String(listMethod))
-			request.Open(c.M.Heap, value.UnknownOf(c.Arg(0)))
-			return c.M.Call(v.Span(), v, s, request, c.Arg(1))
-		})))
+		s.onInitialized = append(s.onInitialized, s.newHandler(m, v))
+	case key.Text == fallbackMember:
+		s.setFallback(m, v)
+	case slices.Contains(internals(), key.Text):
+		s.markPatched(m, key)
 	}
 }
 
-func (s *server) handler(m *interp.Machine, fn value.Value) handler {
-	h := handler{fn: fn, setIf: s.library.Unsure}
-	if cause := m.Heap.Cause(); cause != s.madeIf {
-		h.setIf = cmp.Or(h.setIf, cause)
-	}
-	m.Heap.Aside(func() { h.isSet = m.Heap.NewCell(value.Bool{}) })
-	h.isSet.Set(m.Heap, value.Bool{True: true})
-	return h
+func (s *server) markPatched(m *interp.Machine, key value.String) {
+	m.Escape(s, value.Unknownf(key.At, "the SDK's private %s is replaced here, which is not followed", key.Text))
 }
 
 // Member implements interp.Getter.
@@ -108,98 +142,149 @@ func (s *server) Member(m *interp.Machine, key value.String) value.Value {
 	if assigned && entry.If == nil {
 		return entry.Value
 	}
-	own := s.method(key.Text)
-	switch {
-	case own != nil:
-	case key.Text == "server" || key.Text == "experimental" || key.Text == "tasks":
+	shared, inherited := s.library.serverPrototype.Lookup(key.Text)
+	var own value.Value
+	switch name := key.Text; {
+	case inherited && s.library.serverPrototype.Escaped() != nil:
+		m.Escape(s, s.library.serverPrototype.Escaped())
+		fallthrough
+	case inherited:
+		own = shared.Value
+	case name == "server" || name == "experimental" || name == "tasks":
 		own = s
-	case strings.HasPrefix(key.Text, "_"):
-		own = m.PartOf(s, value.Unknownf(key.At, "the inner member %s of a server is not modelled", key.Text))
-	case isHarmless(key.Text):
-		own = interp.Func(func(c *call) value.Value { return c.Unknownf("it depends on the client or the session") })
+	case name == "_requestHandlers":
+		own = s.requestHandlers()
+	case strings.HasPrefix(name, "_"):
+		own = m.PartOf(s, value.Unknownf(key.At, "the private member %s of a server is not modelled", name))
+	case leavesToolsAlone(name):
+		own = interp.Func(func(c *call) value.Value {
+			c.M.HandOut(c.Args...)
+			return c.Unknownf("it depends on the client or the session")
+		})
 	default:
-		own = value.Unknownf(key.At, "the member %s of a server is not modelled", key.Text)
+		own = value.Unknownf(key.At, "the member %s of a server is not modelled", name)
 	}
 	return m.Heap.Either(own, entry.Value, entry.If)
 }
 
-// isHarmless reports whether a name is that of a method which leaves the tools alone.
-func isHarmless(name string) bool {
+// leavesToolsAlone knows the other methods of the libraries' servers by their verbs.
+func leavesToolsAlone(name string) bool {
 	return slices.ContainsFunc([]string{
 		"register", "resource", "prompt", "send", "set", "get", "create", "list", "request", "notif", "elicit",
 		"ping", "is", "add", "remove", "assert", "close", "stop", "embedded",
 	}, func(verb string) bool { return strings.HasPrefix(name, verb) })
 }
 
-// method returns a method that bears on the tools, or nil.
-func (s *server) method(name string) value.Value {
-	switch name {
-	case "tool":
-		return interp.Func(s.tool)
-	case "registerTool":
-		return interp.Func(func(c *call) value.Value { return s.registerTool(c, "forbidden") })
-	case "registerToolTask":
-		return interp.Func(func(c *call) value.Value { return s.registerTool(c, "required") })
-	case "addTool":
-		return interp.Func(func(c *call) value.Value { return s.addTool(c, c.Arg(0)) })
-	case "addTools":
-		return interp.Func(s.addTools)
-	case "removeTool", "removeTools":
-		return interp.Func(s.removeTools)
-	case "setRequestHandler":
-		return interp.Func(s.setRequestHandler)
-	case "connect", "start":
-		return builtin.Async(s.connect)
-	case "on", "once":
-		return interp.Func(func(c *call) value.Value {
-			c.M.Later(c.Arg(1), c.Unknownf("whether this event occurs is not known"))
-			return s
-		})
+// serverPrototype returns the methods that bear on the tools. Each finds its server as "this".
+func serverPrototype(m *interp.Machine) *value.Object {
+	prototype := m.Heap.NewObject(source.Span{})
+	for _, name := range []string{
+		"tool", "registerTool", "registerToolTask", "addTool", "addTools", "removeTool", "removeTools",
+		"setRequestHandler", "removeRequestHandler", "registerCapabilities", "use", "connect", "start", "on", "once",
+	} {
+		prototype.Set(m.Heap, value.String{Text: name}, interp.Func(func(c *call) value.Value {
+			return c.M.Each(c.This, func(this value.Value) value.Value {
+				if s := serverBehind(c, this); s != nil {
+					return s.method(name)(c)
+				}
+				return c.M.Apply(c.Unknownf("%s is called on a value that is not known to be a server", name), c)
+			})
+		}))
 	}
-	return nil
+	return prototype
 }
 
-func (s *server) setRequestHandler(c *call) value.Value {
-	if !slices.ContainsFunc(value.Options(c.Arg(0)), func(request value.Value) bool { return isListRequest(c, request) }) {
-		return c.Undefined()
+// serverBehind returns the server that a value is, extends or stands for as a proxy, or nil.
+func serverBehind(c *call, v value.Value) *server {
+	s, ok := c.M.Base(v).(*server)
+	if !ok && !interp.IsNullish(v) {
+		s, _ = c.Get(v, "tasks").(*server)
 	}
-	c.M.Progress()
-	h := s.handler(c.M, c.Arg(len(c.Args)-1))
-	if s != s.library.standIn && h.setIf == nil {
-		s.handlers = nil
+	return s
+}
+
+// method returns one of the methods of serverPrototype.
+func (s *server) method(name string) func(*call) value.Value {
+	switch name {
+	case "tool":
+		return s.tool
+	case "registerTool":
+		return func(c *call) value.Value { return s.registerTool(c, "forbidden") }
+	case "registerToolTask":
+		return func(c *call) value.Value { return s.registerTool(c, "required") }
+	case "addTool":
+		return func(c *call) value.Value { return s.addTool(c, c.Arg(0)) }
+	case "addTools":
+		return s.addTools
+	case "removeTool", "removeTools":
+		return s.removeTools
+	case "setRequestHandler":
+		return s.setRequestHandler
+	case "removeRequestHandler":
+		return s.removeRequestHandler
+	case "registerCapabilities":
+		return s.registerCapabilities
+	case "use":
+		return s.use
+	case "connect", "start":
+		return func(c *call) value.Value { return c.M.Apply(builtin.Async(s.connect), c) }
 	}
-	s.handlers = append(s.handlers, h)
+	return func(c *call) value.Value {
+		c.M.Later(c.Arg(1), c.Unknownf("whether this event occurs is not known"))
+		return s
+	}
+}
+
+func (s *server) registerCapabilities(c *call) value.Value {
+	if offers := optional(c, c.Arg(0), "tools"); !interp.IsNullish(offers) {
+		s.offersTools.Set(c.M.Heap, offers)
+	}
 	return c.Undefined()
 }
 
-// isListRequest knows the request by its name, or by the look of a schema that is not the SDK's.
-func isListRequest(c *call, request value.Value) bool {
-	if text, ok := request.(value.String); ok {
-		return text.Text == listMethod
+func (s *server) connect(c *call) value.Value {
+	// A subclass or the prototype may replace them too.
+	for _, name := range internals() {
+		if method, ok := c.Get(c.This, name).(*interp.Function); ok {
+			s.markPatched(c.M, value.String{Text: name, At: method.Span()})
+		}
 	}
-	first, _, _ := strings.Cut(c.At.Text(), ",")
-	_, unknown := request.(*value.Unknown)
-	return strings.Contains(first, "ListToolsRequest") || strings.Contains(first, listMethod) || !unknown && strings.Contains(request.Span().Text(), listMethod)
+	if s.sender < zod.FastMCP {
+		s.attach(c, c.Arg(0))
+	}
+	s.serve(c)
+	return c.Undefined()
 }
 
-func (s *server) connect(c *call) value.Value {
+// serve records that clients can ask for the list from here on.
+func (s *server) serve(c *call) {
 	m := c.M
-	items, rest := m.Items(s.current.Get(), s.at)
-	list := m.NewList(s.at, slices.Clone(items), rest)
-	s.current.Set(m.Heap, list)
-	s.connected = append(s.connected, list)
+	if m.Ended() {
+		return
+	}
+	m.Progress()
+	if len(s.connected) == 0 {
+		s.connectedBy = m.Running()
+	}
+	s.isConnected.Set(m.Heap, value.Bool{True: true})
+	s.eachRegistry(c, func(before *registry) {
+		now := before.clone(m)
+		s.registry.Set(m.Heap, now)
+		s.connected = append(s.connected, now)
+	})
 	// A condition that the connecting shares is a start-up guard.
 	for _, handlers := range [][]handler{s.handlers, s.onInitialized} {
 		for i, h := range handlers {
-			if h.setIf != s.library.Unsure && interp.IsTruthy(h.isSet.Get()) {
+			if h.setIf != s.library.Later && interp.IsTruthy(h.isSet.Get()) {
 				handlers[i].setIf = nil
 			}
 		}
 	}
-	if m.Split() && len(s.handlers) > 0 && !s.library.nothingSure[s.at] {
+	if m.Split() && len(s.handlers) > 0 && !s.library.onlyConditional[s.at] {
 		m.Peek(func() { s.listedAtConnect = listing.Either(s.listedAtConnect, s.handled(m, m.Async), c.At) })
 		tools := s.listedAtConnect.Elements()
-		s.library.nothingSure[s.at] = len(tools) > 0 && !slices.ContainsFunc(tools, func(tool *jsontree.Node) bool { return !tool.Conditional })
+		s.library.onlyConditional[s.at] = len(tools) > 0 && !slices.ContainsFunc(tools, isAlwaysServed)
 	}
-	return c.Undefined()
 }
+
+func isAlwaysServed(tool *jsontree.Node) bool { return !tool.Conditional }

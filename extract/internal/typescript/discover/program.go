@@ -1,0 +1,167 @@
+package discover
+
+import (
+	"cmp"
+	"slices"
+
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/listing"
+	"audit/extract/internal/typescript/interp"
+	"audit/extract/internal/typescript/models"
+	"audit/extract/internal/typescript/models/node"
+	"audit/extract/internal/typescript/models/sdk"
+	"audit/internal/jsontree"
+	"audit/internal/source"
+)
+
+// A program is one run of Node.
+type program struct {
+	*discovery
+	m       *interp.Machine
+	servers *sdk.Library
+	entry   *interp.Module
+	// isLibrary is set when no entry point starts a server, so that any exported function may be called.
+	isLibrary bool
+	// isGuessing is set when the program runs only to make the objects that look like tools.
+	isGuessing bool
+	// gap says why there may be tools that were not seen.
+	gap *value.Unknown
+}
+
+func (d *discovery) newProgram() *program {
+	m, _ := models.NewMachine(d.Files, node.Host{Assume: d.Assume})
+	if m.ReplaceModule = bundleStub; d.skipsCalls {
+		m.Skipping = &interp.Skipping{MaySkip: isUnrelated, MustRun: changesTools()}
+	}
+	return &program{discovery: d, m: m, servers: sdk.Install(m)}
+}
+
+// start runs an entry point, and then the callbacks that it leaves behind.
+func (p *program) start(entry string) error {
+	m := p.m
+	m.Prefetch([]string{entry})
+	p.entry = m.Load(entry)
+	if p.servers.Latecomer.File != nil && len(p.Paths) > 1 {
+		p.gap = value.Unknownf(p.servers.Latecomer, "this runs only if %s is the entry point, and its import has started the server; name the entry point alone under `files`", entry)
+	}
+	// A host such as a worker runtime calls what the entry point exports by default.
+	if exported := p.entry.Find(m, value.String{Text: "default"}); exported != nil {
+		m.HandOut(exported)
+	}
+	p.afterStartUp()
+	if len(m.BlindImports()) > 0 && p.servers.Serves() {
+		p.markLater()
+		p.loadRest(func(name string) bool { return p.graph.seeds[name] })
+	}
+	p.callUncalled(sdk.Registers)
+	p.afterStartUp()
+	return p.unreadSeed()
+}
+
+// openAsLibrary loads all that leads to a server, and calls the functions that a user of it would.
+func (p *program) openAsLibrary(roots []string) error {
+	p.isLibrary = true
+	p.m.Prefetch(roots)
+	p.loadRest(func(name string) bool { return p.graph.leading[name] && !p.servers.Serves() })
+	p.afterStartUp()
+	idle := p.servers.Idle()
+	p.callUncalled(func(text string) bool {
+		return sdk.Registers(text) || sdk.MakesServer(text) || len(idle) > 0 && sdk.Connects(text)
+	})
+	p.afterStartUp()
+	if len(idle) > 0 && !p.servers.Connected() && p.failure() == nil && !p.exports(roots, idle) {
+		p.gap = listing.StartUpFails(idle[0].Span(), "this server is neither connected nor exported, so it serves nothing; connect it to a transport")
+	}
+	p.isLibrary = !p.servers.Serves()
+	return p.unreadSeed()
+}
+
+// exports reports whether a user of the root modules can get at one of some servers.
+func (p *program) exports(roots []string, servers []value.Value) bool {
+	return slices.ContainsFunc(roots, func(root string) bool { return p.m.Load(root).Exposes(p.m, servers) })
+}
+
+func (p *program) loadRest(wanted func(name string) bool) {
+	for _, name := range p.graph.startersFirst(p.Paths) {
+		if wanted(name) {
+			p.m.Load(name)
+		}
+	}
+}
+
+func (p *program) hasLoaded(name string) bool {
+	return slices.ContainsFunc(p.m.Modules(), func(mod *interp.Module) bool { return mod.File.Path == name })
+}
+
+// markLater makes whatever is registered from now on conditional.
+func (p *program) markLater() {
+	p.servers.Later = cmp.Or(p.servers.Later, value.Unknownf(source.Span{}, "this code runs after start-up, if at all"))
+}
+
+func (p *program) afterStartUp() {
+	// A request handler may make a server, and a server's callback may set a timer.
+	for range 2 {
+		p.servers.Initialize(p.m)
+		p.m.RunLater()
+	}
+	p.servers.Initialize(p.m)
+}
+
+func (p *program) unreadSeed() error {
+	for _, mod := range p.m.Modules() {
+		if mod.Err != nil && p.graph.seeds[mod.File.Path] {
+			return mod.Err
+		}
+	}
+	return nil
+}
+
+// failure returns the fault that certainly keeps the program from serving, or nil.
+func (p *program) failure() *value.Unknown {
+	var end *value.Unknown
+	for _, mod := range p.m.Modules() {
+		if mod == p.entry || p.entry == nil && p.graph.seeds[mod.File.Path] {
+			end = cmp.Or(end, mod.Fatal)
+		}
+	}
+	// A start-up that catches what it throws, or that exits, has failed if it never got to connect.
+	if p.entry != nil && !p.servers.Connected() && p.entry.Exit != nil {
+		end = cmp.Or(end, cmp.Or(p.m.Rejections()...), p.entry.Exit)
+	}
+	if end == nil {
+		return p.servers.Fault
+	}
+	remedy := "correct the code"
+	if p.Assume.Env != nil || p.Assume.Args != nil {
+		remedy = "correct the code, or `assume`"
+	}
+	return cmp.Or(p.servers.Fault, listing.StartUpFails(end.At, "start-up never gets to serve, since "+end.Reason+"; "+remedy))
+}
+
+// tools returns the program's list, with a gap if code that bears on it did not run to its end.
+func (p *program) tools() *jsontree.Node {
+	m, gap := p.m, p.gap
+	for _, mod := range m.Modules() {
+		if p.graph.seeds[mod.File.Path] || mod == p.entry {
+			gap = cmp.Or(gap, mod.Failure, mod.CutShort)
+		}
+	}
+	for _, skip := range m.Skipped() {
+		if slices.ContainsFunc(skip.Code, func(code source.Span) bool { return sdk.Registers(code.Text()) }) {
+			gap = cmp.Or(gap, skip.Cause)
+		}
+	}
+	for _, rejection := range m.Rejections() {
+		if !p.servers.Serves() && rejection.At.File != nil && p.graph.seeds[rejection.At.File.Path] {
+			gap = cmp.Or(gap, rejection)
+		}
+	}
+	mayRun := namedInProject(m.Files)
+	if !p.isLibrary {
+		live := newCallGraph(m).live()
+		mayRun = func(fn *interp.Function) bool { return live[fn] }
+	}
+	list := withUncalledWrites(m, mayRun, func() *jsontree.Node { return p.servers.Tools(m) })
+	list.Gap = cmp.Or(p.failure().Gap(), list.Gap, gap.Gap(), bundleGap(m))
+	return list
+}

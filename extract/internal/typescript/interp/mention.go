@@ -1,0 +1,190 @@
+package interp
+
+import (
+	"slices"
+
+	"audit/extract/internal/eval/value"
+	"audit/internal/syntax"
+)
+
+// A mention is a place where code names something from outside itself, such as "tools" or "this.registry.add".
+type mention struct {
+	// node is the whole path, and root its variable or "this".
+	node, root syntax.Node
+	keys       []string
+}
+
+// isCalled reports whether the code calls what the mention names.
+func (r mention) isCalled() bool {
+	parent := r.node.Parent()
+	return parent.Kind() == "call_expression" && parent.First() == r.node
+}
+
+// isAssigned reports whether the code assigns to what the mention names.
+func (r mention) isAssigned() bool { return assigned(r.node.Parent()) == r.node }
+
+// mentions is what a piece of code can get at without running it.
+type mentions struct {
+	outer []mention
+	// members holds the names of the members that it reads from values which only running it would tell.
+	members map[string]bool
+}
+
+func (m *Machine) mentionsOf(code syntax.Node) *mentions {
+	if found := m.mentions[code]; found != nil {
+		return found
+	}
+	found, locals := &mentions{members: map[string]bool{}}, map[string]bool{}
+	m.mentions[code] = found
+	m.Heap.Budget.Work(len(code.Text()) / 32)
+	onPath := map[syntax.Node]bool{}
+	code.Walk(func(n syntax.Node) bool {
+		switch kind := n.Kind(); kind {
+		case "variable_declarator", "formal_parameters":
+			// The variables of a mere statement live in the scope around it.
+			if isFunction(code.Kind()) {
+				for _, name := range patternNames(declared(n)) {
+					locals[name] = true
+				}
+			}
+		case "property_identifier", "private_property_identifier", "shorthand_property_identifier_pattern":
+			if !onPath[n] && n.Parent().Kind() != "pair" && n.Parent().Kind() != "method_definition" {
+				found.members[n.Text()] = true
+			}
+		case "identifier", "shorthand_property_identifier", "this":
+			if locals[n.Text()] || n == code.Field("name") {
+				break
+			}
+			r := mention{node: n, root: n}
+			for parent := n.Parent(); parent.Kind() == "member_expression" && parent.First() == r.node; parent = parent.Parent() {
+				key := parent.Field("property")
+				r.node, r.keys, onPath[key] = parent, append(r.keys, keyOf(key).Text), true
+			}
+			found.outer = append(found.outer, r)
+		default:
+			return !isType(kind)
+		}
+		return true
+	})
+	return found
+}
+
+// declared returns the pattern of a variable's declarator, or a list of parameters as it is.
+func declared(n syntax.Node) syntax.Node {
+	if n.Kind() == "variable_declarator" {
+		return n.Field("name")
+	}
+	return n
+}
+
+// A site is some code with the scope and the receiver that it would run with.
+type site struct {
+	code  syntax.Node
+	scope *scope
+	this  Value
+}
+
+// site returns a function as it would run. Without a receiver, a method gets the last instance of its class.
+func (f *Function) site(this Value) site {
+	if f.bound != nil {
+		return f.bound.site(f.boundTo.This)
+	}
+	switch {
+	case f.node.Kind() == "arrow_function":
+		this = f.scope.frame.this
+	case this != nil:
+	case f.class != nil && isStatic(f.node):
+		this = f.class
+	case f.class != nil && f.class.instance != nil:
+		this = f.class.instance
+	case f.home != nil:
+		this = f.home
+	}
+	return site{f.node, f.scope, this}
+}
+
+// trace follows a mention without running any code. It visits each value at which the path ends or
+// is lost, with the value that holds it and the keys that are left.
+func (m *Machine) trace(s site, r mention, visit func(owner, v Value, rest []string)) {
+	var step func(owner, v Value, keys []string)
+	step = func(owner, v Value, keys []string) {
+		m.Heap.Budget.Work(1)
+		switch v := v.(type) {
+		case nil:
+			return
+		case *link:
+			if v.target.path == "" || m.modules[v.target.path] != nil || m.ReplaceImport != nil && m.ReplaceImport(v.name) != nil {
+				step(nil, m.follow(v, r.node.Span()), keys)
+			}
+			return
+		case *value.Choice:
+			for _, option := range v.Options {
+				step(owner, option, keys)
+			}
+			return
+		}
+		if len(keys) > 0 {
+			if member := m.storedMember(v, keys[0]); member != nil {
+				step(v, member, keys[1:])
+				return
+			}
+		}
+		visit(owner, v, keys)
+	}
+	if r.root.Kind() == "this" {
+		step(nil, s.this, r.keys)
+	} else if cell := s.scope.lookup(r.root.Text()); cell != nil {
+		step(nil, cell.Get(), r.keys)
+	}
+}
+
+// storedMember returns what an object, a class or a module holds under a key, or nil. A getter stands for its value.
+func (m *Machine) storedMember(v Value, key string) Value {
+	switch v := v.(type) {
+	case *value.Object:
+		entry, found := v.Lookup(key)
+		if !found {
+			return m.storedMember(v.Tag, key)
+		}
+		if a, ok := entry.Value.(*accessor); ok && a.get != nil {
+			return a.get
+		}
+		return entry.Value
+	case *Function:
+		if v.props != nil {
+			if member := m.storedMember(v.props, key); member != nil {
+				return member
+			}
+		}
+		return m.storedMember(v.parent, key)
+	case *Module:
+		return m.export(v, value.String{Text: key}, nil)
+	}
+	return nil
+}
+
+// Callees returns the code of the functions that a function names, and the names of the members that it
+// reads from values which are not known before it runs. Any of those may be called.
+func (m *Machine) Callees(f *Function) (code []syntax.Node, members []string) {
+	s := f.site(nil)
+	found := m.mentionsOf(s.code)
+	for name := range found.members {
+		members = append(members, name)
+	}
+	for _, r := range found.outer {
+		known := false
+		m.trace(s, r, func(_, v Value, rest []string) {
+			if callee, ok := v.(*Function); ok {
+				if code = append(code, callee.node); callee.constructor != nil {
+					code = append(code, callee.constructor.node)
+				}
+			}
+			known, members = true, append(members, rest...)
+		})
+		if !known {
+			members = append(members, r.keys...)
+		}
+	}
+	slices.Sort(members)
+	return code, slices.Compact(members)
+}

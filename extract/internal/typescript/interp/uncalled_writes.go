@@ -1,0 +1,60 @@
+package interp
+
+import (
+	"slices"
+
+	"audit/extract/internal/eval/value"
+	"audit/internal/syntax"
+)
+
+// An Opener is a native container that can be told that it may have more members.
+type Opener interface {
+	Open(h *value.Heap, cause *value.Unknown)
+}
+
+// Writes returns what a function that has not run would assign to the variables around it, or add to containers
+// there and in its instance. Calling one of the results makes the state cover that write.
+func (m *Machine) Writes(f *Function) (writes []func()) {
+	s := f.site(nil)
+	for _, use := range m.mentionsOf(s.code).outer {
+		parent := use.node.Parent()
+		cause := func() *value.Unknown {
+			return value.Unknownf(parent.Span(), "this code changes it, and was not evaluated; list the file that calls it under `files`")
+		}
+		if use.isAssigned() && !isReset(parent.Field("right")) {
+			writes = append(writes, func() {
+				cause, right := cause(), parent.Field("right")
+				var v Value = cause
+				if kind := right.Kind(); parent.Kind() == "assignment_expression" && (kind == "true" || kind == "false" || kind == "string") {
+					v = m.literal(right, kind, f.scope)
+				}
+				m.mayAssign(s, use, v, cause)
+			})
+			continue
+		}
+		setsKey := parent.Kind() == "subscript_expression" && parent.First() == use.node && assigned(parent.Parent()) == parent
+		if !setsKey && !use.isCalled() {
+			continue
+		}
+		m.trace(s, use, func(_, v Value, rest []string) {
+			adds := len(rest) == 1 && slices.Contains([]string{"push", "unshift", "set", "add"}, rest[0])
+			if container, ok := v.(Opener); ok && (adds || setsKey && len(rest) == 0) {
+				writes = append(writes, func() { container.Open(m.Heap, cause()) })
+			}
+		})
+	}
+	return writes
+}
+
+// isReset reports whether an expression is an empty value, which brings nothing new.
+func isReset(n syntax.Node) bool {
+	switch n.Kind() {
+	case "null", "undefined":
+		return true
+	case "array", "object":
+		return !n.FirstNamed().Exists()
+	case "new_expression":
+		return slices.Contains([]string{"Map", "Set"}, n.Field("constructor").Text()) && !n.Field("arguments").FirstNamed().Exists()
+	}
+	return false
+}
