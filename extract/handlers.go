@@ -1,6 +1,7 @@
 package extract
 
 import (
+	cpphandlers "audit/extract/internal/cpp/handlers"
 	"audit/extract/internal/listing"
 	"audit/internal/dispatch"
 	"audit/internal/fault"
@@ -22,7 +23,9 @@ func handlerFrontEndOf(language string) handlerFrontEnd {
 	if language == lang.JavaScript.Name {
 		language = lang.TypeScript.Name
 	}
-	return map[string]handlerFrontEnd{}[language]
+	return map[string]handlerFrontEnd{
+		lang.CPP.Name: {farEnd: cpphandlers.FarEnd},
+	}[language]
 }
 
 // Code is the source that serves and sends calls. It is how the handlers

@@ -57,7 +57,6 @@ func related(at source.Span, message string) []rules.Related {
 
 func (c *check) reportUnhandled(v *visit) {
 	p := v.refusedBy
-	refusal, _ := p.refusal()
 	name, r := p.value, report{rule: "handlers/unhandled", at: v.at}
 	var what string
 	switch {
@@ -78,7 +77,7 @@ func (c *check) reportUnhandled(v *visit) {
 		r.subject, r.key = c.actionSubject(v.owner(), v.action), v.call.Name
 	}
 	r.message = func(string) string { return what + ", and nothing handles it, so the call fails" }
-	r.related = related(refusal.At, "the call ends here, as one with a made-up name does")
+	r.related = related(v.refusedAt, "the call ends here")
 	var known []string
 	for _, other := range p.trace.Cases {
 		known = append(known, other.Name)
@@ -98,6 +97,9 @@ func (c *check) actionSubject(owner, action string) string {
 
 func (c *check) reportRejected(v *visit, rejection dispatch.Rejection) {
 	key := v.call.Payload.Key(rejection.Key)
+	if key.Presence == dispatch.Absent || v.belongsToOtherAction(key) {
+		return
+	}
 	c.findings.add(v, report{
 		rule: "handlers/parameter-rejected", parameter: key.Name, at: key.At.Or(v.at),
 		message: func(who string) string {
@@ -105,6 +107,12 @@ func (c *check) reportRejected(v *visit, rejection dispatch.Rejection) {
 		},
 		related: related(rejection.At, "it is refused here"),
 	})
+}
+
+// belongsToOtherAction reports whether an optional parameter is one that callers have no reason to give with this action.
+func (v *visit) belongsToOtherAction(key dispatch.Key) bool {
+	return v.tool != nil && len(v.tool.calls) > 1 && (v.send == nil || key.Forwarded) && key.Value == nil &&
+		!slices.Contains(v.keysRead(), key.Name)
 }
 
 // A supply holds the reads that some call can satisfy.

@@ -21,29 +21,14 @@ func (v *visit) succeeds(trace *dispatch.Trace) bool {
 }
 
 // failsWithout reports whether the call must fail when some keys are absent, and the others may be there.
-func (v *visit) failsWithout(absent []string) bool {
-	keys := make([]dispatch.Key, len(absent))
-	for i, name := range absent {
-		keys[i] = dispatch.Key{Name: name, Presence: dispatch.Absent}
-	}
-	call := v.call
-	call.Payload = call.Payload.With(keys...)
-	call.Payload.Open = true
-	// A key that picks the branch would make up for anything, by picking another.
-	for _, name := range v.missing {
-		if !slices.Contains(absent, name) && slices.ContainsFunc(v.aliases(name), func(alias string) bool { return v.call.Payload.Key(alias).Value != nil }) {
-			call.Payload = call.Payload.With(dispatch.Key{Name: name, Presence: dispatch.Absent})
-		}
-	}
-	return !v.succeeds(v.hop.follow(call))
-}
+func (v *visit) failsWithout(absent []string) bool { return !v.succeeds(v.followWithout(absent)) }
 
 // blame returns the smallest groups among some keys whose absence alone makes the call fail.
 func (v *visit) blame(keys []string) (groups [][]string) {
-	if v.failsWithout(nil) {
+	if !v.succeeds(v.wide) {
 		return nil
 	}
-	for rest := slices.Clone(keys); len(rest) > 0 && v.failsWithout(rest); {
+	for rest := without(keys, v.selectors...); len(rest) > 0 && v.failsWithout(rest); {
 		group := slices.Clone(rest)
 		for _, key := range slices.Backward(rest) {
 			if fewer := without(group, key); len(fewer) > 0 && v.failsWithout(fewer) {

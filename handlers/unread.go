@@ -81,13 +81,13 @@ func (v *visit) markUsed(used map[string]bool) {
 			used[key] = true
 		}
 		for _, rejection := range v.trace.Rejected {
-			used[rejection.Key] = true
+			used[rejection.Key] = used[rejection.Key] || len(v.tool.calls) == 1
 		}
 		return
 	}
 	isBlind := v.isSkipped() || v.trace.Unresolved != nil || v.trace.Escape != nil
 	for _, key := range v.send.Payload.Keys {
-		if key.Forwarded && (isBlind || slices.Contains(read, key.Name) || v.rejects(key.Name)) {
+		if key.Forwarded && (isBlind || slices.Contains(read, key.Name) || v.rejects(key.Name) && len(v.tool.calls) == 1) {
 			used[key.Name] = true
 		}
 	}

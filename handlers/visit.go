@@ -33,6 +33,9 @@ type visit struct {
 	probes []probe
 	// refusedBy is the probe whose end an unhandled call shares.
 	refusedBy *probe
+	refusedAt source.Span
+	// selectors are the missing keys that would choose another handler.
+	selectors []string
 	// required holds groups of missing keys. The call fails without one key of each.
 	required [][]string
 }
@@ -115,19 +118,33 @@ func (v *visit) explore(discriminator string) {
 	}
 	v.addReads(v.trace)
 	v.addProbes(discriminator)
-	for i, p := range v.probes {
-		// A call that fails for a missing key before any dispatch also ends as a made-up one does.
-		if !p.covers(v.trace) || len(p.trace.Cases) == 0 && len(v.missing) > 0 {
-			continue
-		}
-		if _, refuses := p.refusal(); refuses {
-			v.refusedBy = &v.probes[i]
+	for _, p := range v.probes {
+		if p.trace.Unresolved != nil && (p.keys == nil || p.value == v.action) {
+			// What a made-up name does is not known, so neither is whether the real one is handled.
+			v.trace = p.trace
 			return
 		}
 	}
 	v.widen()
-	if len(v.missing) > 0 && !v.succeeds(v.trace) {
-		v.required = v.blame(v.missing)
+	if v.succeeds(v.trace) {
+		return
+	}
+	if v.required = v.blame(v.missing); len(v.required) == 0 {
+		v.findRefusal()
+	}
+}
+
+// findRefusal tells a call that always fails because nothing handles it from one whose handler fails.
+func (v *visit) findRefusal() {
+	for i, p := range v.probes {
+		if end, refuses := p.refusal(); refuses && p.covers(v.trace) {
+			v.refusedBy, v.refusedAt = &v.probes[i], end.At
+			return
+		}
+	}
+	if i := slices.IndexFunc(v.trace.Ends, func(end dispatch.End) bool { return end.Fallback }); i >= 0 {
+		probe := max(slices.IndexFunc(v.probes, func(p probe) bool { return p.keys != nil && p.value == v.action }), 0)
+		v.refusedBy, v.refusedAt = &v.probes[probe], v.trace.Ends[i].At
 	}
 }
 
@@ -146,29 +163,63 @@ func (v *visit) addProbes(discriminator string) {
 		if !isText(key) || slices.ContainsFunc(v.probes[1:], func(p probe) bool { return p.value == key.Value.Text }) {
 			continue
 		}
-		if p := v.hop.probeValue(v.call, key.Value.Text); len(p.trace.Cases) > 0 || slices.Contains(p.keys, discriminator) {
+		if p := v.hop.probeValue(v.call, key.Value.Text); len(p.trace.Cases) > 0 || slices.Contains(p.keys, discriminator) || p.value == v.action {
 			v.probes = append(v.probes, p)
 		}
 	}
 }
 
-// widen finds the reads that only a missing key leads to. The keys get a made-up
-// value: with an unknown one, a key that selects a branch would open them all.
+// widen finds the reads that only a missing key leads to.
 func (v *visit) widen() {
 	const rounds = 4
 	for round, tried := 0, 0; round < rounds && tried < len(v.missing); round++ {
+		fresh := v.missing[tried:]
 		tried = len(v.missing)
-		keys := make([]dispatch.Key, tried)
-		for i, name := range v.missing {
-			keys[i] = dispatch.Key{Name: name, Value: madeUpValue()}
+		for _, key := range fresh {
+			if slices.ContainsFunc(v.aliases(key), func(alias string) bool { return isText(v.call.Payload.Key(alias)) }) {
+				v.selectors = append(v.selectors, key)
+			}
 		}
-		trace := v.hop.follow(dispatch.Call{Name: v.call.Name, Payload: v.call.Payload.With(keys...)})
+		if len(v.selectors) == tried {
+			return
+		}
+		trace := v.followWithout(nil)
+		if !v.keepsHandler(trace) {
+			for _, key := range fresh {
+				if !v.keepsHandler(v.followWithout(without(v.missing, key))) {
+					v.selectors = addOnce(v.selectors, key)
+				}
+			}
+			trace = v.followWithout(nil)
+		}
 		if trace.Unresolved != nil {
 			return
 		}
 		v.wide = trace
 		v.addReads(trace)
 	}
+}
+
+// keepsHandler reports whether a run with more keys stays in the call's handler. An
+// unknown value for a key that selects would open the branches of all other calls.
+func (v *visit) keepsHandler(trace *dispatch.Trace) bool {
+	return trace.Handler == v.trace.Handler || !v.succeeds(v.trace) && trace.Handler.File != nil && !slices.ContainsFunc(v.probes, func(p probe) bool {
+		return p.trace.Handler == trace.Handler
+	})
+}
+
+// followWithout follows the call as if the missing keys could arrive, but for some.
+func (v *visit) followWithout(absent []string) *dispatch.Trace {
+	var keys []dispatch.Key
+	for _, name := range without(v.missing, v.selectors...) {
+		if !slices.Contains(absent, name) {
+			keys = append(keys, dispatch.Key{Name: name})
+		}
+	}
+	for _, name := range absent {
+		keys = append(keys, dispatch.Key{Name: name, Presence: dispatch.Absent})
+	}
+	return v.hop.follow(dispatch.Call{Name: v.call.Name, Payload: v.call.Payload.With(keys...)})
 }
 
 // isAhead reports whether a read lies before the dispatch that a probe meets.

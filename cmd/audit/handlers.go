@@ -23,7 +23,6 @@ With --tool it also prints each action's handler, and the keys that it reads and
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: g.completeSurfaces,
 		PreRun:            g.followPath,
-		Hidden:            true,
 	}
 	g.toolFlag(cmd, &tools)
 	return g.checking(cmd, func(_ *cobra.Command, p *project.Project, args []string) ([]checkrun.Check, error) {

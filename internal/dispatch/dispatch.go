@@ -142,6 +142,10 @@ type End struct {
 	// Missing lists the Absent keys that decided the branch into this failure,
 	// if the front end can tell. It finds keys that only one branch requires.
 	Missing []string
+	// Fallback marks a failure that follows directly on tests of the name that
+	// all failed, if the front end can tell. It finds a name that is routed to a
+	// second dispatcher which does not know it, where a MadeUp name never gets.
+	Fallback bool
 }
 
 // A Send is a command that goes over the bridge. Where the name, or a string in

@@ -1,0 +1,304 @@
+package walk
+
+import (
+	"slices"
+	"strings"
+
+	"audit/internal/dispatch"
+	"audit/internal/jsontree"
+	"audit/internal/source"
+)
+
+// An object is the payload, another JSON object, or an instance of a class. A field that it lacks is unknown.
+type object struct {
+	owner     *walker
+	class     *name
+	fields    []*field
+	isPayload bool
+	// base is the object that this one is a copy of.
+	base *object
+	// failure is an error once the object says that the call failed.
+	failure cell
+}
+
+type field struct {
+	name string
+	cell
+}
+
+func (w *walker) newObject(class *name) value {
+	return value{kind: isObject, ref: &object{owner: w, class: class, failure: cell{value: null}}}
+}
+
+func (w *walker) copyOf(original value) value {
+	v := w.newObject(nil)
+	v.object().base = original.object()
+	return v
+}
+
+func (w *walker) field(o *object, name string) *field {
+	for _, f := range o.fields {
+		if f.name == name || w.IsUnreal && strings.EqualFold(f.name, name) {
+			return f
+		}
+	}
+	return nil
+}
+
+// verdictOf returns whether a member of an answer says that the call failed, and if it says anything.
+func verdictOf(key string, v value) (fails truth, speaks bool) {
+	switch key {
+	case "success", "Success", "ok", "IsSuccess", "bSuccess":
+		return v.negated().truth(), true
+	case "isError", "IsError", "is_error":
+		return v.truth(), true
+	case "status":
+		return truthOf(v.text == "error" || v.text == "failed"), v.kind == isText
+	case "error", "Error":
+		return yes, v.kind != isNull && (v.kind != isText || v.text != "")
+	}
+	return maybe, false
+}
+
+func (w *walker) setField(o *object, name string, v value, at source.Span) {
+	if o.owner != w {
+		return
+	}
+	if fails, speaks := verdictOf(name, v); speaks && !o.isPayload {
+		said := w.field(o, "success")
+		switch isMessage := strings.EqualFold(name, "error"); {
+		case isMessage && (o.failure.kind == isError || said != nil && said.kind != isVoid):
+		case isMessage && (v.kind == isError || v.kind == isErrorOrNull):
+			w.set(&o.failure, v)
+		case isMessage && o.class != nil:
+		case fails == yes:
+			w.set(&o.failure, w.failure(at))
+		default:
+			w.set(&o.failure, null)
+		}
+	} else if v.kind == isUnknown && !v.is(lostName) && o.class == nil && o.base == nil && !o.isPayload && w.field(o, name) == nil {
+		return
+	}
+	f := w.field(o, name)
+	if f == nil {
+		f = &field{name: name, cell: cell{value: void}}
+		o.fields = append(o.fields, f)
+	}
+	w.set(&f.cell, v)
+}
+
+// store sets a member of what a node holds. A variable of unknown content becomes an object for it.
+func (w *walker) store(holder *node, container, key, v value, at source.Span) {
+	if container.kind == isList {
+		w.assign(holder, withItem(container, key, listValue([]value{key, v})))
+		return
+	}
+	if container.object() == nil {
+		for holder.op == opDeref {
+			holder = holder.x
+		}
+		_, speaks := verdictOf(key.text, v)
+		if holder.op != opLocal && v.holdsPayload() {
+			w.escape(at, "the payload is stored here")
+		}
+		if holder.op != opLocal || container.kind == isError || !speaks && !v.isTracked() {
+			return
+		}
+		container = w.newObject(nil)
+		w.assign(holder, container)
+	}
+	switch o := container.object(); {
+	case o.owner != w:
+	case v.kind == isMembers, v.kind == isAnyValue && key.kind == isAnyKey:
+		if from := v.object(); from != o && from.base != o {
+			o.base = from
+		}
+	case key.kind == isText:
+		w.setField(o, key.text, v, at)
+	case v.holdsPayload():
+		w.escape(at, "the payload's members are copied under keys that are not known")
+	}
+}
+
+// settled turns an object or a literal that says the call failed into an error.
+func (w *walker) settled(v value) value {
+	if o := v.object(); v.kind == isObject && o.failure.kind == isError {
+		return o.failure.value
+	}
+	if items := v.items(); len(items) <= 8 {
+		for _, item := range items {
+			if pair := item.items(); len(pair) == 2 && pair[0].kind == isText {
+				if fails, speaks := verdictOf(pair[0].text, pair[1]); speaks && fails == yes {
+					return w.failure(pair[0].written())
+				}
+			}
+		}
+	}
+	return v
+}
+
+// A lookup is a way to ask for a member.
+type lookup struct {
+	at           source.Span
+	isTest, fold bool
+}
+
+// get returns a member of a JSON object, and whether it is there. An absent one is null.
+func (w *walker) get(container, key value, how lookup) (value, truth) {
+	switch {
+	case key.kind == isAnyKey:
+		return value{kind: isAnyValue, ref: container.ref}, yes
+	case key.kind != isText && w.readsAnyCase():
+		// The lookup under the first spelling has tried the others.
+		return null, no
+	case key.kind != isText:
+		if container.holdsPayload() {
+			w.escape(how.at, "the payload is read by a key that is not known")
+		}
+		return value{}, maybe
+	}
+	isCertain := !container.is(sometimes)
+	const longestChain = 64
+	for o, steps := container.object(), 0; o != nil && steps < longestChain; o, steps = o.base, steps+1 {
+		if f := w.field(o, key.text); f != nil && f.kind != isVoid {
+			if isCertain && (!f.is(sometimes) || f.kind == isObject) {
+				return f.value, truthOf(f.kind != isNull)
+			}
+			isCertain = false
+		}
+		if !o.isPayload {
+			continue
+		}
+		found := w.find(key.text, how.fold)
+		v := value{read: w.read(found, key.written().Or(how.at), how.isTest), flags: isData}
+		w.alias(container.read, v.read)
+		switch {
+		case found.Value.Is(jsontree.String) && found.Presence == dispatch.Present && !container.is(sometimes):
+			return v.withText(found.Value.Text).with(fromName), yes
+		case !isCertain:
+			return v, maybe
+		case found.Presence == dispatch.Absent:
+			v.kind = isNull
+			return v, no
+		case found.Presence == dispatch.Present:
+			return v, yes
+		case found.Value.Is(jsontree.String):
+			// The path on which it is absent is that of a call without it.
+			return v.withText(found.Value.Text), yes
+		}
+		return v, maybe
+	}
+	return value{}, maybe
+}
+
+// member evaluates x.name.
+func (w *walker) member(n *node, holder value) value {
+	text := n.name.text
+	if n.name == w.filling {
+		return w.filled.value
+	}
+	switch holder.kind {
+	case isNull:
+		if text == "HasValue" {
+			return holder.test(no)
+		}
+		if n.is(nullSafe) {
+			return holder
+		}
+	case isText, isList:
+		return w.partOf(holder, n)
+	case isObject, isMembers:
+		return w.objectMember(holder, n)
+	case isError, isErrorOrNull:
+		return errorMember(holder, text)
+	case isAnyValue:
+		if text != "Type" && text != "ValueKind" {
+			return holder
+		}
+	case isUnknown:
+		if scope := w.scopeOf(n); scope != nil {
+			return w.resolved(n, scope)
+		}
+		if text == "HasValue" {
+			result := holder.test(maybe)
+			result.flags &^= saysNothing
+			return result
+		}
+		if text == "Error" {
+			return value{kind: isErrorOrNull, ref: holder.ref}
+		}
+	}
+	return holder.forgotten().with(saysNothing)
+}
+
+func errorMember(failed value, name string) value {
+	if fails, speaks := verdictOf(name, boolean(true)); speaks && failed.kind == isError && fails == no {
+		return failed.negated()
+	}
+	if name == "Error" || name == "error" || name == "Result" {
+		return failed
+	}
+	return value{}
+}
+
+func (w *walker) objectMember(holder value, n *node) value {
+	o, text := holder.object(), n.name.text
+	if o.class == nil {
+		switch text {
+		case "Values":
+			return value{kind: isMembers, ref: holder.ref, flags: holder.flags}
+		case "Type", "ValueKind":
+			return symbol("Object")
+		case "Value", "RootElement":
+			return holder
+		}
+	}
+	if f := w.field(o, text); f != nil && f.kind != isVoid {
+		if f.is(sometimes) && f.kind != isObject {
+			return f.forgotten()
+		}
+		return f.value
+	}
+	if o.class != nil {
+		return w.declared(w.members(n.name, o.class.text), holder, n)
+	}
+	if !slices.Contains([]string{"Count", "HasValues", "Keys"}, text) && (o.isPayload || o.base != nil) {
+		w.escape(n.at, "the payload's %s is not understood", text)
+	}
+	return value{}
+}
+
+func (w *walker) index(n *node) value {
+	holder, key := w.eval(n.x), w.eval(n.y)
+	if holder.kind == isUnknown && key.is(fromName) {
+		holder = w.table(n.x, holder)
+	}
+	switch holder.kind {
+	case isNull:
+		return holder
+	case isObject, isMembers:
+		if class := holder.object().class; class != nil {
+			if found := w.members(w.name("this"), class.text); len(found) > 0 {
+				return w.enter(&site{call: n, at: n.at, receiver: holder, args: []value{key}}, found[0])
+			}
+		}
+		v, _ := w.get(holder, key, lookup{at: n.at})
+		return v
+	case isError:
+		return errorMember(holder, key.text)
+	case isText:
+		if key.kind == isNumber && key.n >= 0 && key.n < len(holder.text) {
+			return value{kind: isNumber, n: int(holder.text[key.n]), flags: isCharacter | holder.flags&fromName}
+		}
+	case isList:
+		if items := holder.items(); key.kind == isNumber && key.n >= 0 && key.n < len(items) {
+			return items[key.n]
+		}
+		if item, there := w.search(holder, key, false); there.truth() == no && w.CSharp {
+			w.throw(n.at)
+		} else if there.truth() != maybe {
+			return secondOf(item, there)
+		}
+	}
+	return holder.forgotten().with(saysNothing | key.forgotten().flags&lostName)
+}

@@ -1,0 +1,201 @@
+package walk
+
+import (
+	"path"
+	"slices"
+
+	"audit/internal/dispatch"
+	"audit/internal/fault"
+	"audit/internal/jsontree"
+	"audit/internal/source"
+)
+
+// A handler is a name, and code that is registered under it.
+type handler struct {
+	name     string
+	at       source.Span
+	function value
+}
+
+// A finder collects the calls that register handlers.
+type finder struct {
+	entry    dispatch.Entry
+	handlers []handler
+	// unknown is the first call, in the function being walked, whose name or handler is not known.
+	unknown *jsontree.Gap
+}
+
+// notice records a call if it registers a handler.
+func (f *finder) notice(w *walker, c *site) bool {
+	if !slices.Contains(f.entry.Registers, c.name.text) {
+		return false
+	}
+	var label value
+	var functions []value
+	for _, arg := range c.args {
+		switch o := arg.object(); {
+		case arg.kind == isText && label.kind != isText:
+			label = arg
+		case arg.kind == isFunction:
+			functions = []value{arg}
+		case o != nil && o.class != nil && functions == nil:
+			if functions = w.methodsOf(arg, f.entry.Methods); label.kind != isText {
+				label = w.nameOf(arg, f.entry.NameMember)
+			}
+		}
+	}
+	if label.kind != isText || len(functions) == 0 {
+		if f.unknown == nil {
+			f.unknown = &jsontree.Gap{At: c.at, Reason: "the name or the handler that is registered here is not known"}
+		}
+		return true
+	}
+	for _, function := range functions {
+		f.add(handler{label.text, label.written().Or(c.at), detached(function)})
+	}
+	return true
+}
+
+func (f *finder) add(h handler) {
+	if !slices.ContainsFunc(f.handlers, func(known handler) bool {
+		return known.name == h.name && known.at == h.at && placeOf(known.function) == placeOf(h.function)
+	}) {
+		f.handlers = append(f.handlers, h)
+	}
+}
+
+func placeOf(function value) source.Span {
+	target, _ := function.ref.(*closure)
+	if target.fn != nil {
+		return target.fn.at
+	}
+	return target.decls[0].At
+}
+
+// methodsOf returns those of some methods that an object's class defines furthest from its bases.
+func (w *walker) methodsOf(self value, names []string) []value {
+	var functions []value
+	class, nearest := self.object().class.text, -1
+	for _, text := range names {
+		decls := w.members(w.name(text), class)
+		if len(decls) == 0 {
+			continue
+		}
+		steps := w.inheritance(class, decls[0].Scope)
+		if nearest < 0 || steps < nearest {
+			functions, nearest = nil, steps
+		}
+		if steps == nearest {
+			functions = append(functions, value{kind: isFunction, ref: &closure{decls: decls, self: self}})
+		}
+	}
+	return functions
+}
+
+// nameOf returns the value of a field, a property or a getter.
+func (w *walker) nameOf(self value, member string) value {
+	n := &node{name: w.name(member)}
+	v := w.objectMember(self, n)
+	if v.kind == isFunction {
+		return w.apply(&site{call: predicateCall}, v)
+	}
+	return v
+}
+
+// registered walks the functions that make an entry's registering calls, and those that call their wrappers.
+func (p *program) registered(entry dispatch.Entry) (*finder, error) {
+	f := &finder{entry: entry}
+	var open *jsontree.Gap
+	var pending []*Decl
+	for _, word := range entry.Registers {
+		pending = append(pending, p.mentioning(word)...)
+	}
+	const mostFunctions = 10_000
+	for next := 0; next < min(len(pending), mostFunctions); next++ {
+		d := pending[next]
+		if slices.Contains(entry.Registers, d.Name) || slices.Contains(pending[:next], d) {
+			continue
+		}
+		code, err := p.code(d)
+		if err != nil {
+			return nil, err
+		}
+		w := newWalker(p)
+		w.finder, f.unknown = f, nil
+		w.invoke(&site{call: predicateCall, at: d.At}, code, nil, value{})
+		if w.trace.Unresolved != nil {
+			open = w.trace.Unresolved
+		}
+		if f.unknown == nil {
+			continue
+		}
+		callers := slices.DeleteFunc(p.mentioning(d.Name), func(caller *Decl) bool { return caller == d })
+		if pending = append(pending, callers...); len(callers) == 0 || len(code.params) == 0 {
+			open = f.unknown
+		}
+	}
+	if f.unknown = open; len(f.handlers) == 0 && open == nil {
+		return nil, fault.At(entry.At, "nothing in these files calls %s with a name and a handler; correct the name, or widen `files`", entry.Registers[0])
+	}
+	return f, nil
+}
+
+// declaredHandlers finds the classes and methods that an attribute or a base class marks.
+func (p *program) declaredHandlers(entry dispatch.Entry) (*finder, error) {
+	f := &finder{entry: entry}
+	for _, d := range p.Decls {
+		label, isMarked := "", false
+		for _, attribute := range entry.Attributes {
+			if given, ok := d.Attributes[attribute]; ok {
+				label, isMarked = given, true
+			}
+		}
+		if isMarked && label == "" {
+			label = snakeCase(d.Name)
+		}
+		if isMarked && d.Kind == Function {
+			f.add(handler{label, d.At, value{kind: isFunction, ref: &closure{decls: []*Decl{d}}}})
+		}
+		isHeir := slices.ContainsFunc(entry.Classes, func(base string) bool { return p.inheritance(d.Name, base) > 0 })
+		if d.Kind == Class && (isMarked || isHeir) {
+			p.addClass(f, d, textValue(label))
+		}
+	}
+	if len(f.handlers) == 0 && f.unknown == nil {
+		return nil, fault.At(entry.At, "no handler in these files is marked by %s; correct it and `method`, or widen `files`", slices.Concat(entry.Attributes, entry.Classes)[0])
+	}
+	return f, nil
+}
+
+func (p *program) addClass(f *finder, d *Decl, label value) {
+	w := newWalker(p)
+	w.finder, w.frame = f, &frame{fn: &function{decl: d}}
+	self := w.newObject(p.name(d.Name))
+	if label.text == "" {
+		self = w.instance(&site{call: predicateCall, at: d.At}, p.name(d.Name))
+		label = w.nameOf(self, f.entry.NameMember)
+	}
+	// What the constructor left in the other fields may have changed since.
+	functions := w.methodsOf(w.newObject(p.name(d.Name)), f.entry.Methods)
+	isBase := slices.ContainsFunc(p.Decls, func(other *Decl) bool { return slices.Contains(other.Bases, d.Name) })
+	if label.kind != isText && !isBase && f.unknown == nil {
+		f.unknown = &jsontree.Gap{At: d.At, Reason: "the name of this handler is not known"}
+	}
+	for _, function := range functions {
+		if label.kind == isText {
+			f.add(handler{label.text, label.written().Or(d.At), function})
+		}
+	}
+}
+
+// checkCopies refuses two files of one name that define the same thing.
+func checkCopies(what string, places []source.Span) error {
+	for i, at := range places {
+		for _, earlier := range places[:i] {
+			if at.File != earlier.File && path.Base(at.File.Path) == path.Base(earlier.File.Path) {
+				return fault.At(at.Position(), "%s is also in %s, so these files hold two copies of the far end; leave one out with `exclude`", what, earlier.File.Path)
+			}
+		}
+	}
+	return nil
+}
