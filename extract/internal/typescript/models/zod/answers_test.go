@@ -61,11 +61,18 @@ func TestSnippetsGiveWhatTheRealPackagesAnswer(t *testing.T) {
 			continue
 		}
 		releases, want, _ := strings.Cut(answer, "\t")
-		for release := range strings.FieldsSeq(releases) {
+		var wrong []string
+		var got *jsontree.Node
+		for _, release := range releasesIn(releases) {
 			compared++
-			if got := answerOf(t, release, snippet); !jsontree.Equal(got, parse(t, want)) {
-				t.Errorf("%s\nzod %s:\n got %s %v\nwant %s", snippet, release, got, got.FirstGap(), want)
+			answer := answerOf(t, release, snippet)
+			isMarked := strings.HasSuffix(snippet, "/* or marked */") && answer.FirstGap() != nil
+			if !isMarked && !jsontree.Equal(answer, parse(t, want)) {
+				wrong, got = append(wrong, release), answer
 			}
+		}
+		if wrong != nil {
+			t.Errorf("%s\nzod %s:\n got %s %v\nwant %s", snippet, wrong, got, got.FirstGap(), want)
 		}
 	}
 	if compared < 1000 {
@@ -73,15 +80,29 @@ func TestSnippetsGiveWhatTheRealPackagesAnswer(t *testing.T) {
 	}
 }
 
+// releasesIn returns the ends of each run such as "4.0.0-4.1.12", and the first release of each minor within it.
+func releasesIn(runs string) (releases []string) {
+	for run := range strings.FieldsSeq(runs) {
+		first, last, isRun := strings.Cut(run, "-")
+		if releases = append(releases, first); !isRun {
+			continue
+		}
+		for minor := '0'; minor <= rune(last[2]); minor++ {
+			if release := fmt.Sprintf("4.%c.0", minor); release > first && release != last {
+				releases = append(releases, release)
+			}
+		}
+		releases = append(releases, last)
+	}
+	return releases
+}
+
 func answerOf(t *testing.T, release, snippet string) *jsontree.Node {
 	t.Helper()
 	kind, code, _ := strings.Cut(snippet, " ")
 	entry := "zod"
-	switch release {
-	case "4.0":
-		release, entry = "3.25", "zod/v4"
-	case "mini":
-		release, entry, kind = "4.4", "zod/mini", "input"
+	if release == "mini" {
+		release, entry, kind = "4.4.3", "zod/mini", "input"
 	}
 	switch kind {
 	case "tool":
@@ -89,5 +110,5 @@ func answerOf(t *testing.T, release, snippet string) *jsontree.Node {
 	case "input", "output":
 		code = "((s) => ({ required: s.required && true, v: s.properties.v, definitions: s.definitions }))(" + kind + "({ v: " + code + " }))"
 	}
-	return evaluate(t, release+".0", "import * as z from '"+entry+"'; import { zodToJsonSchema } from 'zod-to-json-schema';\nexport const result = "+code)
+	return evaluate(t, release, "import * as z from '"+entry+"'; import { zodToJsonSchema } from 'zod-to-json-schema';\nexport const result = "+code)
 }

@@ -1,6 +1,8 @@
 package zod
 
 import (
+	"cmp"
+	"strconv"
 	"strings"
 
 	"audit/extract/internal/eval/value"
@@ -38,6 +40,9 @@ func formatChecks(name string, c *call) []check {
 			format.ownPattern = value.Unknownf(c.At, "the `%s` of the string format %s is not modelled", key, name)
 		}
 	}
+	if name == "nanoid" {
+		format.length = option(options, "length")
+	}
 	return []check{format}
 }
 
@@ -51,6 +56,9 @@ func patternOf(v value.Value, c *call) value.Value {
 	escaped, inClass := false, false
 	for _, r := range pattern.Source {
 		switch {
+		case r == '\n' || r == '\r':
+			text.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+			continue
 		case escaped:
 		case r == '[' || r == ']':
 			inClass = r == '['
@@ -60,7 +68,7 @@ func patternOf(v value.Value, c *call) value.Value {
 		escaped = r == '\\' && !escaped
 		text.WriteRune(r)
 	}
-	return value.String{Text: text.String(), At: pattern.At}
+	return value.String{Text: cmp.Or(text.String(), "(?:)"), At: pattern.At}
 }
 
 // stringChecks returns the checks that a method of a string schema adds, or nil.
@@ -70,7 +78,8 @@ func (l *library) stringChecks(name string, c *call) []check {
 	}
 	switch name {
 	case "regex":
-		return one(name, l.distribute(c, 0, func(v value.Value) value.Value { return patternOf(v, c) }))
+		pattern := l.distribute(c, 0, func(v value.Value) value.Value { return patternOf(v, c) })
+		return []check{{name: name, argument: pattern, regExp: c.Arg(0), at: c.At}}
 	case "startsWith", "endsWith":
 		return one(strings.TrimSuffix(name, "With")+"_with", c.Arg(0))
 	case "includes":

@@ -15,7 +15,7 @@ import (
 func (l *library) construct(s *Schema, name string, c *call) value.Value {
 	made := cmp.Or(l.scalar(s, name, c), l.container(s, name, c), l.checkValue(name, c))
 	if made == nil {
-		return l.fromMethod(s, name, c)
+		made = l.fromMethod(s, name, c)
 	}
 	// The last argument may be zod 3's parameters.
 	if s.release >= zod4 || len(c.Args) == 0 || len(c.Args) == 1 && !slices.Contains(plainKinds(), s.kind) {
@@ -45,7 +45,7 @@ func (l *library) scalar(s *Schema, name string, c *call) value.Value {
 	case numeric:
 		s.kind, s.checks = kindNumber, []check{{name: name, at: c.At}}
 	case name == "enum" || name == "nativeEnum":
-		return l.distribute(c, 0, func(members value.Value) value.Value { return l.enum(s, members) })
+		return l.distribute(c, 0, func(members value.Value) value.Value { return enum(s, name, members) })
 	case name == "literal":
 		s.kind, s.argument, s.list = kindLiteral, c.Arg(0), listOf(c.At, c.Arg(0))
 		if _, several := s.argument.(*value.Array); several && s.release >= zod4 {
@@ -57,6 +57,7 @@ func (l *library) scalar(s *Schema, name string, c *call) value.Value {
 		s.kind, s.variant, s.inner, s.other = kindPipe, "codec", s.derive(kindString, c.At), s.derive(kindBoolean, c.At)
 	case isFormat(strings.TrimPrefix(name, "iso.")) && name != "lowercase" && name != "uppercase":
 		s.kind, s.checks = kindString, formatChecks(strings.TrimPrefix(name, "iso."), c)
+		s.variant = formatClass(name)
 	default:
 		return nil
 	}
@@ -78,21 +79,34 @@ func (l *library) custom(s *Schema, name string, c *call) value.Value {
 	return s
 }
 
-func (l *library) enum(blank *Schema, members value.Value) value.Value {
+func enum(blank *Schema, name string, members value.Value) value.Value {
 	s := blank.derive(kindEnum, blank.at)
-	object, native := members.(*value.Object)
-	if !native {
-		if s.list = readList(members, s.at); s.release >= zod4 {
-			s.list.items = asKeys(s.list.items)
+	object, isNative := members.(*value.Object)
+	switch {
+	case isNative && s.release < zod4 && name == "enum":
+		return notA("list", members, s.at)
+	case isNative:
+		if s.argument, s.kept, s.list = object, object, enumValues(object); s.release < zod4 {
+			s.kind = kindNativeEnum
 		}
-		return s
+	case s.release < zod4:
+		s.kept, s.list = members, readList(members, s.at)
+		if _, isArray := members.(*value.Array); !isArray {
+			s.kept = nil
+		}
+	default:
+		s.list = readList(members, s.at)
+		if s.list.items = asKeys(s.list.items); slices.Contains(memberTypes(s.list), "number") {
+			return notA("list of strings", members, s.at)
+		}
 	}
-	if s.release < zod4 {
-		s.kind = kindNativeEnum
-	}
-	s.argument, s.list = object, list{at: object.At, rest: object.Rest()}
+	return s
+}
+
+func enumValues(object *value.Object) list {
+	values := list{at: object.At, rest: object.Rest()}
 	if object.Escaped() != nil {
-		return s
+		return values
 	}
 	for _, entry := range object.Entries() {
 		// A numeric TypeScript enum also maps each number back to its name.
@@ -101,9 +115,9 @@ func (l *library) enum(blank *Schema, members value.Value) value.Value {
 				continue
 			}
 		}
-		s.list.items = append(s.list.items, value.Item{Value: entry.Value, If: entry.If})
+		values.items = append(values.items, value.Item{Value: entry.Value, If: entry.If})
 	}
-	return s
+	return values
 }
 
 // asKeys orders members as the keys of an object are: each once, and whole numbers first.
@@ -138,7 +152,7 @@ func (l *library) container(s *Schema, name string, c *call) value.Value {
 	switch name {
 	case "object", "strictObject", "looseObject":
 		return l.distribute(c, 0, func(shape value.Value) value.Value {
-			object := l.object(s.release, shape, c.At)
+			object := l.object(s, shape, c.At)
 			if name != "object" {
 				object.variant = strings.TrimSuffix(name, "Object")
 			}
@@ -166,7 +180,7 @@ func (l *library) container(s *Schema, name string, c *call) value.Value {
 	case "preprocess":
 		s.kind, s.variant, s.argument, s.inner = kindEffects, name, first, second
 		if s.release >= zod4 {
-			s.kind, s.inner, s.other = kindPipe, s.derive(kindTransform, c.At), second
+			s.kind, s.inner, s.other = kindPipe, s.transform(first, c.At), second
 		}
 	case "json":
 		return jsonValue(s)
@@ -187,6 +201,9 @@ func mayBeSchema(v value.Value) bool {
 func listed(blank *Schema, name string, parts, rest value.Value) *Schema {
 	s := blank.derive(kindUnion, blank.at)
 	s.variant, s.list = name, readList(parts, s.at)
+	if array, ok := parts.(*value.Array); ok {
+		s.kept = array
+	}
 	if name == "tuple" {
 		if s.kind = kindTuple; s.release >= zod4 && mayBeSchema(rest) {
 			s.other = rest
@@ -195,8 +212,8 @@ func listed(blank *Schema, name string, parts, rest value.Value) *Schema {
 	return s
 }
 
-func (l *library) object(release Release, shape value.Value, at source.Span) *Schema {
-	s := &Schema{kind: kindObject, release: release, at: at}
+func (l *library) object(like *Schema, shape value.Value, at source.Span) *Schema {
+	s := like.derive(kindObject, at)
 	object, ok := shape.(*value.Object)
 	switch {
 	case isUndefined(shape):
@@ -206,8 +223,14 @@ func (l *library) object(release Release, shape value.Value, at source.Span) *Sc
 	case object.Escaped() != nil:
 		object = l.newShape(object.At, nil, object.Escaped())
 	}
-	s.shape, s.list.rest = object, object.Rest()
+	s.shape = object
 	return s
+}
+
+func (s *Schema) transform(function value.Value, at source.Span) *Schema {
+	t := s.derive(kindTransform, at)
+	t.argument = function
+	return t
 }
 
 // jsonValue returns z.json(), which is a union that holds itself.

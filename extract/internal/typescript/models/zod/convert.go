@@ -79,7 +79,7 @@ func (l *library) fromShape(shape *value.Object, sender Sender) *Schema {
 	} else if sender == EarlySDK {
 		release = zod3
 	}
-	return l.object(release, shape, shape.At)
+	return l.object(&Schema{release: release}, shape, shape.At)
 }
 
 // ObjectSchema is the SDK's normalizeObjectSchema: the object schema that a value is or describes, else Undefined.
@@ -132,15 +132,15 @@ func (l *library) send(s *Schema, sender Sender, output bool) value.Value {
 
 // settings reads the options of a converter.
 type settings struct {
-	object value.Value
-	at     source.Span
-	doubt  *value.Unknown
+	object  value.Value
+	at      source.Span
+	unknown *value.Unknown
 }
 
 func readSettings(object value.Value, at source.Span) *settings {
-	s := &settings{object: object, at: at, doubt: value.UnknownOf(object)}
+	s := &settings{object: object, at: at, unknown: value.UnknownOf(object)}
 	if object, ok := object.(*value.Object); ok {
-		s.doubt = object.Rest()
+		s.unknown = object.Rest()
 	}
 	return s
 }
@@ -170,19 +170,21 @@ func (s *settings) flag(key string) bool {
 func (s *settings) refuse(keys ...string) {
 	for _, key := range keys {
 		if v := option(s.object, key); v != nil {
-			s.doubt = cmp.Or(s.doubt, value.UnknownOf(v), value.Unknownf(v.Span().Or(s.at), "this value of the option `%s` is not modelled", key))
+			s.unknown = cmp.Or(s.unknown, value.UnknownOf(v), value.Unknownf(v.Span().Or(s.at), "this value of the option `%s` is not modelled", key))
 		}
 	}
 }
 
 // zodToJSONSchema is the function of the package zod-to-json-schema.
-func (l *library) zodToJSONSchema(c *call) value.Value {
+func (l *library) zodToJSONSchema(c *call, release version) value.Value {
 	s, options := readSettings(c.Arg(1), c.At), defaults3()
-	options.name = s.text("name")
+	options.release, options.name = cmp.Or(release, options.release), s.text("name")
 	if name, ok := c.Arg(1).(value.String); ok {
 		options.name = name.Text
 	}
-	options.nameStrategy = s.text("nameStrategy", "ref", "title")
+	if options.release >= 3_23_00 {
+		options.nameStrategy = s.text("nameStrategy", "ref", "title")
+	}
 	options.definitionPath = cmp.Or(s.text("definitionPath"), options.definitionPath)
 	options.target = s.text("target", "jsonSchema7", "jsonSchema2019-09", "openApi3")
 	options.refStrategy = s.text("$refStrategy", "root", "none", "seen")
@@ -190,6 +192,7 @@ func (l *library) zodToJSONSchema(c *call) value.Value {
 	options.effectStrategy = s.text("effectStrategy", "input", "any")
 	options.removeAdditionalStrategy = s.text("removeAdditionalStrategy", "passthrough", "strict")
 	options.strictUnions = s.flag("strictUnions")
+	options.errorMessages, options.markdownDescription = s.flag("errorMessages"), s.flag("markdownDescription")
 	s.text("dateStrategy", "format:date-time", "string")
 	s.text("emailStrategy", "format:email")
 	s.text("mapStrategy", "entries")
@@ -198,8 +201,8 @@ func (l *library) zodToJSONSchema(c *call) value.Value {
 	if s.flag("applyRegexFlags") {
 		s.refuse("applyRegexFlags")
 	}
-	if s.doubt != nil {
-		return s.doubt
+	if s.unknown != nil {
+		return s.unknown
 	}
 	return l.convert3(c.Arg(0), options, c.At)
 }
@@ -211,11 +214,11 @@ func (l *library) toJSONSchema(schema *Schema, c *call) value.Value {
 		input:                 s.text("io", "output", "input") == "input",
 		anyForUnrepresentable: s.text("unrepresentable", "throw", "any") == "any",
 	}
-	s.text("reused", "inline")
+	options.reused = s.text("reused", "inline", "ref") == "ref"
 	s.text("cycles", "ref")
 	s.refuse("override", "metadata")
-	if s.doubt != nil {
-		return s.doubt
+	if s.unknown != nil {
+		return s.unknown
 	}
 	return l.convert4(schema, options, c.At)
 }

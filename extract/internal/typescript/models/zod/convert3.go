@@ -11,16 +11,19 @@ import (
 
 // options3 are the options of the package zod-to-json-schema.
 type options3 struct {
+	// release is that of the package.
+	release                            version
 	name, nameStrategy, definitionPath string
 	target, refStrategy                string
 	pipeStrategy, effectStrategy       string
 	removeAdditionalStrategy           string
 	strictUnions                       bool
+	errorMessages, markdownDescription bool
 }
 
 func defaults3() options3 {
 	return options3{
-		nameStrategy: "ref", definitionPath: "definitions", target: "jsonSchema7", refStrategy: "root",
+		release: zod3, nameStrategy: "ref", definitionPath: "definitions", target: "jsonSchema7", refStrategy: "root",
 		pipeStrategy: "all", effectStrategy: "input", removeAdditionalStrategy: "passthrough",
 	}
 }
@@ -46,6 +49,9 @@ func (l *library) convert3(v value.Value, options options3, at source.Span) valu
 		json = l.node(at).text("$ref", path).set(options.definitionPath, l.node(at).set(options.name, json).Object).Object
 	}
 	return l.edit(json, func(n node) {
+		if s, ok := v.(*Schema); ok && min(s.release, options.release) < oldest {
+			n.Open(l.heap, value.Unknownf(at, "zod or zod-to-json-schema is older than %s, the first release that audit knows; upgrade it", oldest))
+		}
 		if options.name != "" && !named {
 			n.text("title", options.name)
 		}
@@ -84,7 +90,12 @@ func (c *converter3) convert(part value.Value, path string, at source.Span) valu
 		c.seen[s] = path
 		return c.edit(c.body(s, path), func(n node) {
 			if text := s.annotation("description"); !isUndefined(text) && !value.Same(text, value.String{}) {
-				n.set("description", text)
+				if n.set("description", text); c.markdownDescription {
+					n.set("markdownDescription", text)
+				}
+			}
+			if c.errorMessages && slices.ContainsFunc(s.checks, func(c check) bool { return c.hasMessage }) {
+				n.set("errorMessage", value.Unknownf(s.at, "the option `errorMessages` is not modelled"))
 			}
 		})
 	})
@@ -110,7 +121,7 @@ func (c *converter3) body(s *Schema, path string) value.Value {
 	case kindNever, kindUndefined:
 		return c.never(s.at)
 	case kindEnum:
-		return c.typed("string", s.at).set("enum", c.array(s.list)).Object
+		return c.typed("string", s.at).set("enum", c.array(s.members())).Object
 	case kindNativeEnum:
 		return c.nativeEnum(s)
 	case kindLiteral:
@@ -173,7 +184,7 @@ func (c *converter3) all(parts list, path string) list {
 func bareType(part value.Value) string {
 	s, ok := part.(*Schema)
 	switch {
-	case !ok || len(s.checks) > 0:
+	case !ok || len(s.checks) > 0 || s.changed() != nil:
 	case s.kind == kindBigInt:
 		return "integer"
 	case slices.Contains([]kind{kindString, kindNumber, kindBoolean, kindNull}, s.kind):
@@ -211,14 +222,14 @@ func (l *library) nestRef(n node) {
 }
 
 func (c *converter3) nativeEnum(s *Schema) value.Value {
-	names := memberTypes(s.list)
+	names := memberTypes(s.members())
 	switch {
-	case len(names) == 0 && s.list.rest != nil:
-		return s.list.rest
+	case len(names) == 0 && s.members().rest != nil:
+		return s.members().rest
 	case len(names) != 1:
 		names = []string{"string", "number"}
 	}
-	return c.node(s.at).types(names).set("enum", c.array(s.list)).Object
+	return c.node(s.at).types(names).set("enum", c.array(s.members())).Object
 }
 
 func (c *converter3) literal(v value.Value, at source.Span) value.Value {

@@ -1,7 +1,6 @@
 package zod
 
 import (
-	"fmt"
 	"slices"
 
 	"audit/extract/internal/eval/value"
@@ -16,27 +15,45 @@ type options4 struct {
 	draft7, input bool
 	// anyForUnrepresentable is false when a date or a transform makes the conversion throw.
 	anyForUnrepresentable bool
+	// reused moves a schema that is used twice to the definitions.
+	reused bool
 }
 
 // A converter4 does what z.toJSONSchema does.
 type converter4 struct {
 	writer
 	options4
-	root value.Value
-	// open has the schemas that are being written, and refs those that are referred to.
-	open        map[*Schema]bool
-	refs        map[*Schema]string
-	definitions node
-	unnamed     int
-	lazies      map[*Schema]value.Value
+	root *Schema
+	// open has the schemas that are being written, and order all that were met.
+	open  map[*Schema]bool
+	order []*Schema
+	uses  map[*Schema]int
+	// names has the schemas that go to the definitions, and unnamed those of them that have no id.
+	names        map[*Schema]string
+	unnamed      []*Schema
+	definitions  node
+	lazies       map[*Schema]value.Value
+	isSecondPass bool
+}
+
+func (l *library) newConverter4(root *Schema, options options4, at source.Span) *converter4 {
+	return &converter4{
+		writer: writer{library: l}, options4: options, root: root, definitions: l.node(at),
+		open: map[*Schema]bool{}, uses: map[*Schema]int{}, names: map[*Schema]string{}, lazies: map[*Schema]value.Value{},
+	}
 }
 
 func (l *library) convert4(s *Schema, options options4, at source.Span) value.Value {
-	c := &converter4{
-		writer: writer{library: l}, options4: options, root: s, definitions: l.node(at),
-		open: map[*Schema]bool{}, refs: map[*Schema]string{}, lazies: map[*Schema]value.Value{},
+	c := l.newConverter4(s, options, at)
+	json := c.convert(s, at)
+	if options.reused && !isCertain(value.Export(json)) {
+		return value.Unknownf(at, "which schemas are reused is not known, since some parts of this one are not")
 	}
-	return l.either(c.convert(s, at), func(json value.Value) value.Value {
+	if len(c.unnamed) > 0 {
+		c = c.secondPass()
+		json = c.convert(s, at)
+	}
+	return l.either(json, func(json value.Value) value.Value {
 		object, ok := json.(*value.Object)
 		if !ok {
 			return json
@@ -48,6 +65,9 @@ func (l *library) convert4(s *Schema, options options4, at source.Span) value.Va
 		if n.assign(object); len(c.definitions.Entries()) > 0 {
 			n.set(c.definitionsKey(), c.definitions.Object)
 		}
+		if s.release > newest {
+			n.Open(l.heap, value.Unknownf(at, "zod %s is newer than the releases that audit knows; upgrade audit", s.release))
+		}
 		return n.Object
 	})
 }
@@ -57,38 +77,6 @@ func (c *converter4) definitionsKey() string {
 		return "definitions"
 	}
 	return "$defs"
-}
-
-func (c *converter4) convert(part value.Value, at source.Span) value.Value {
-	return c.each(part, at, func(s *Schema) value.Value {
-		id, named := s.annotation("id").(value.String)
-		switch {
-		case s.release < zod4:
-			return value.Unknownf(s.at, "a zod 3 schema cannot be converted as part of a zod 4 schema")
-		case c.open[s] && s == c.root:
-			return c.node(s.at).text("$ref", "#").Object
-		case c.refs[s] != "":
-			return c.ref(s)
-		case c.open[s]:
-			c.refs[s] = fmt.Sprintf("__schema%d", c.unnamed)
-			c.unnamed++
-			return c.ref(s)
-		case named && s != c.root:
-			c.refs[s] = id.Text
-		}
-		c.open[s] = true
-		json := c.annotated(s)
-		delete(c.open, s)
-		if c.refs[s] == "" {
-			return json
-		}
-		c.definitions.set(c.refs[s], json)
-		return c.ref(s)
-	})
-}
-
-func (c *converter4) ref(s *Schema) value.Value {
-	return c.node(s.at).text("$ref", "#/"+c.definitionsKey()+"/"+c.refs[s]).Object
 }
 
 // through converts the schema that a wrapper stands for, ready to take more keywords.
@@ -102,51 +90,28 @@ func (c *converter4) through(part value.Value, at source.Span) value.Value {
 
 func (c *converter4) annotated(s *Schema) value.Value {
 	var json value.Value
-	if s.parent != nil && s.release < 403 {
+	if s.parent != nil && s.release < 4_03_00 {
 		json = c.through(s.parent, s.at)
 	} else {
 		json = c.body(s)
 	}
 	return c.edit(json, func(n node) {
 		for _, entry := range s.meta {
-			if entry.Key.Text != "id" || s.release < 404 {
+			if entry.Key.Text != "id" || s.release < 4_04_00 {
 				n.Put(c.heap, entry)
 			}
 		}
 		if s.metaRest != nil {
 			n.Open(c.heap, s.metaRest)
 		}
-		if s.release >= 403 {
-			c.referToNamedParent(n, s)
+		if s.release >= 4_03_00 {
+			c.referToParent(n, s)
 		}
 		if c.input && (s.annotation("examples") != nil || s.annotation("default") != nil) && c.transforms(s) {
 			n.remove("examples")
 			n.remove("default")
 		}
 	})
-}
-
-// referToNamedParent leaves a copy of a schema with an id only the keywords that it adds.
-func (c *converter4) referToNamedParent(n node, s *Schema) {
-	parent := s.parent
-	for parent != nil && parent.annotation("id") == nil {
-		parent = parent.parent
-	}
-	if parent == nil || parent == c.root {
-		return
-	}
-	ref, ok := c.through(parent, s.at).(*value.Object)
-	if !ok {
-		return
-	}
-	if definition, ok := c.definitions.get(c.refs[parent]).(*value.Object); ok {
-		for _, entry := range definition.Entries() {
-			if sameJSON(entry.Value, n.get(entry.Key.Text)) {
-				n.remove(entry.Key.Text)
-			}
-		}
-	}
-	n.assign(ref)
 }
 
 func (c *converter4) body(s *Schema) value.Value {
@@ -174,8 +139,8 @@ func (c *converter4) body(s *Schema) value.Value {
 	case kindRecord:
 		return c.record(s)
 	case kindUnion:
-		exclusive := s.variant == "xor" || s.variant == "discriminatedUnion" && s.release >= 401
-		return c.union(s, c.all(s.list), exclusive)
+		exclusive := s.variant == "xor" || s.variant == "discriminatedUnion" && s.release >= 4_01_13
+		return c.union(s, c.all(s.members()), exclusive)
 	case kindNullable:
 		return c.union(s, listOf(s.at, c.convert(s.inner, s.at), c.typed("null", s.at).Object), false)
 	case kindIntersection:
@@ -214,7 +179,7 @@ func (c *converter4) wrapper(s *Schema) value.Value {
 		case s.kind == kindReadonly:
 			n.flag("readOnly", true)
 		case s.kind == kindPrefault && c.input,
-			s.kind == kindCatch && (s.release < 405 || !c.input || !c.transforms(s)),
+			s.kind == kindCatch && (s.release < 4_05_00 || !c.input || !c.transforms(s)),
 			s.kind == kindDefault && (!c.input || !c.transforms(s)):
 			n.set("default", c.resolve(s))
 		}
@@ -243,27 +208,27 @@ func (c *converter4) transforms(s *Schema) bool {
 			return slices.ContainsFunc(c.fields(s), func(entry value.Entry) bool { return visit(entry.Value) })
 		}
 		return s.variant == "codec" || visit(s.inner) || visit(s.other) ||
-			slices.ContainsFunc(s.list.items, func(item value.Item) bool { return visit(item.Value) })
+			slices.ContainsFunc(s.members().items, func(item value.Item) bool { return visit(item.Value) })
 	}
 	return visit(s)
 }
 
 func (c *converter4) members(s *Schema) value.Value {
-	n, names := c.node(s.at), memberTypes(s.list)
+	n, names := c.node(s.at), memberTypes(s.members())
 	switch {
-	case s.list.has(value.Undefined{}) && !c.anyForUnrepresentable:
+	case s.members().has(value.Undefined{}) && !c.anyForUnrepresentable:
 		return value.Unknownf(s.at, "zod 4 throws when it converts undefined to JSON Schema")
-	case len(s.list.items) == 0 && s.list.rest == nil && s.release >= 405:
+	case len(s.members().items) == 0 && s.members().rest == nil && s.release >= 4_05_00:
 		return c.never(s.at)
 	case len(names) == 0 && s.kind == kindEnum:
 		n.text("type", "string")
-	case len(names) == 0 && len(s.list.items) > 0:
-		return notA("literal", s.list.items[0].Value, s.at)
+	case len(names) == 0 && len(s.members().items) > 0:
+		return notA("literal", s.members().items[0].Value, s.at)
 	case len(names) == 1:
 		n.text("type", names[0])
 	}
-	if s.kind == kindLiteral && len(s.list.items) == 1 && s.list.exact() {
-		return n.set("const", s.list.items[0].Value).Object
+	if s.kind == kindLiteral && len(s.members().items) == 1 && s.members().exact() {
+		return n.set("const", s.members().items[0].Value).Object
 	}
-	return n.set("enum", c.array(s.list)).Object
+	return n.set("enum", c.array(s.members())).Object
 }

@@ -15,6 +15,18 @@ const maxNesting = 150
 type writer struct {
 	*library
 	depth int
+	// shapes holds the fields of each object schema, since zod runs a getter once.
+	shapes map[*value.Object][]value.Entry
+}
+
+func (w *writer) fields(s *Schema) []value.Entry {
+	if w.shapes == nil {
+		w.shapes = map[*value.Object][]value.Entry{}
+	}
+	if w.shapes[s.shape] == nil {
+		w.shapes[s.shape] = w.library.fields(s)
+	}
+	return w.shapes[s.shape]
 }
 
 // A node is a JSON object that is being written.
@@ -115,6 +127,9 @@ func (w *writer) each(part value.Value, at source.Span, f func(*Schema) value.Va
 		if spent := w.heap.Budget.Step(s.at); spent != nil {
 			return spent
 		}
+		if changed := s.changed(); changed != nil {
+			return changed
+		}
 		if w.depth >= maxNesting {
 			return value.Unknownf(s.at, "the schema nests deeper than the limit of %d levels", maxNesting)
 		}
@@ -127,7 +142,7 @@ func (w *writer) each(part value.Value, at source.Span, f func(*Schema) value.Va
 // properties writes the properties of an object schema, and the names of those
 // that are required. A property whose schema converts to Undefined is left out.
 func (w *writer) properties(n node, s *Schema, convert func(key string, part value.Value) value.Value, optional func(value.Value) value.Value) {
-	properties, required := w.heap.NewObject(s.shape.At), list{at: s.shape.At, rest: s.shapeRest()}
+	properties, required := w.heap.NewObject(s.shape.At), list{at: s.shape.At, rest: s.shape.Rest()}
 	for _, entry := range w.fields(s) {
 		part := entry.Value
 		if entry.Value = convert(entry.Key.Text, part); isUndefined(entry.Value) {
@@ -142,7 +157,7 @@ func (w *writer) properties(n node, s *Schema, convert func(key string, part val
 			required.items = append(required.items, value.Item{Value: entry.Key, If: cmp.Or(entry.If, value.UnknownOf(answer))})
 		}
 	}
-	if rest := s.shapeRest(); rest != nil {
+	if rest := s.shape.Rest(); rest != nil {
 		properties.Open(w.heap, rest)
 	}
 	n.set("properties", properties)
@@ -192,9 +207,9 @@ func mapList(from list, convert func(i int, part value.Value) value.Value) list 
 
 // inexactTuple returns why a tuple's length is not known, or nil.
 func inexactTuple(s *Schema) *value.Unknown {
-	doubt := s.list.rest
-	for _, item := range s.list.items {
-		doubt = cmp.Or(doubt, item.If)
+	unknown := s.members().rest
+	for _, item := range s.members().items {
+		unknown = cmp.Or(unknown, item.If)
 	}
-	return doubt
+	return unknown
 }

@@ -16,6 +16,8 @@ type call = interp.Call
 type library struct {
 	m    *interp.Machine
 	heap *value.Heap
+	// registry is set in the library that makes schemas, which pass it on.
+	registry *registry
 }
 
 func libraryOf(m *interp.Machine) *library { return &library{m: m, heap: m.Heap} }
@@ -23,19 +25,29 @@ func libraryOf(m *interp.Machine) *library { return &library{m: m, heap: m.Heap}
 // Packages returns the models of zod and zod-to-json-schema, for one machine.
 func Packages() map[string]interp.Package {
 	var releases Releases
+	var global *registry
 	return map[string]interp.Package{
 		"zod": func(m *interp.Machine, from interp.Import) value.Value {
-			return libraryOf(m).module(from, releases.Of(m.Files, path.Dir(from.From.Path), "zod"))
+			l := libraryOf(m)
+			if global == nil {
+				global = l.newRegistry()
+			}
+			l.registry = global
+			return l.module(from, releases.versionOf(m.Files, path.Dir(from.From.Path), "zod"))
 		},
-		"zod-to-json-schema": func(m *interp.Machine, _ interp.Import) value.Value {
-			convert := interp.Func(libraryOf(m).zodToJSONSchema)
+		"zod-to-json-schema": func(m *interp.Machine, from interp.Import) value.Value {
+			release := releases.versionOf(m.Files, path.Dir(from.From.Path), "zod-to-json-schema")
+			convert := interp.Func(func(c *call) value.Value { return libraryOf(m).zodToJSONSchema(c, release) })
 			return &interp.Namespace{Name: "zod-to-json-schema", Call: convert, Members: interp.Members{"zodToJsonSchema": convert}}
 		},
 	}
 }
 
-func (l *library) module(from interp.Import, installed Release) value.Value {
-	release := min(installed, newest)
+func (l *library) module(from interp.Import, installed version) value.Value {
+	release := installed
+	if installed == anyVersion || installed == zod4+anyMinor {
+		release = newest
+	}
 	switch strings.TrimSuffix(strings.TrimSuffix(from.Subpath, ".js"), "/index") {
 	case "":
 		if installed == 0 {
@@ -52,7 +64,7 @@ func (l *library) module(from interp.Import, installed Release) value.Value {
 }
 
 // namespace returns z, or with a prefix a part of it such as z.coerce.
-func (l *library) namespace(release Release, prefix string) value.Value {
+func (l *library) namespace(release version, prefix string) value.Value {
 	z := &interp.Namespace{Name: "z"}
 	z.Other = func(key value.String) value.Value {
 		switch name := key.Text; {
@@ -66,10 +78,16 @@ func (l *library) namespace(release Release, prefix string) value.Value {
 			return l.typeKinds(key.At)
 		case strings.HasPrefix(name, "Zod"), name == "Schema":
 			return class(name)
+		case name == "globalRegistry" && release >= zod4:
+			return l.registry
+		case name == "registry":
+			return interp.Func(func(*call) value.Value { return &interp.Namespace{Name: "a registry of zod"} })
 		case name == "" || name[0] < '_', name == "globalRegistry", name == "regexes", name == "util":
 			return nil
 		}
-		return interp.Func(func(c *call) value.Value { return l.construct(&Schema{release: release, at: c.At}, prefix+key.Text, c) })
+		return interp.Func(func(c *call) value.Value {
+			return l.construct(&Schema{release: release, registry: l.registry, at: c.At}, prefix+key.Text, c)
+		})
 	}
 	return z
 }
@@ -121,8 +139,7 @@ func option(options value.Value, key string) value.Value {
 	return nil
 }
 
-// fields returns the entries of an object schema's shape. Code that is handed a
-// shape after zod has taken it is trusted to leave it alone.
+// fields returns the entries of an object schema's shape, and runs its getters.
 func (l *library) fields(s *Schema) []value.Entry {
 	fields := make([]value.Entry, 0, len(s.shape.Entries()))
 	for _, entry := range s.shape.Entries() {
@@ -132,14 +149,6 @@ func (l *library) fields(s *Schema) []value.Entry {
 		fields = append(fields, entry)
 	}
 	return fields
-}
-
-// shapeRest says why an object schema may have more fields, or is nil.
-func (s *Schema) shapeRest() *value.Unknown {
-	if s.shape.Escaped() != nil {
-		return s.list.rest
-	}
-	return s.shape.Rest()
 }
 
 func (l *library) newShape(at source.Span, entries []value.Entry, rest *value.Unknown) *value.Object {

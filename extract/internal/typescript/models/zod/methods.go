@@ -41,6 +41,8 @@ func (l *library) method(s *Schema, name string) method {
 		return func(c *call) value.Value { return s.describe(c.Arg(0), c.At) }
 	case "meta":
 		return func(c *call) value.Value { return l.meta(s, c) }
+	case "register":
+		return func(c *call) value.Value { return l.registerIn(s, c) }
 	case "brand", "or", "and", "pipe":
 		return func(c *call) value.Value { return combine(s, name, c) }
 	case "refine", "superRefine", "overwrite", "transform":
@@ -50,14 +52,20 @@ func (l *library) method(s *Schema, name string) method {
 	case "isOptional":
 		return func(*call) value.Value { return (&writer{library: l}).optional3(s) }
 	case "isNullable":
-		return func(*call) value.Value { return (&writer{library: l}).accepts(s, value.Null{}) }
+		w := &writer{library: l}
+		return func(*call) value.Value { return w.accepted(w.parse(s, value.Null{})) }
 	case "toJSONSchema":
 		return func(c *call) value.Value { return l.toJSONSchema(s, c) }
 	case "parse", "safeParse", "parseAsync", "safeParseAsync":
 		return func(c *call) value.Value { return value.Unknownf(c.At, "what zod's %s returns is not modelled", name) }
 	}
 	if l.checksOf(s, name, &call{}) != nil {
-		return func(c *call) value.Value { return s.with(l.checksOf(s, name, c)...) }
+		return func(c *call) value.Value {
+			checks := l.checksOf(s, name, c)
+			takesValue := name == "regex" || value.Same(checks[0].argument, c.Arg(0))
+			checks[0].hasMessage = len(c.Args) > 1 || len(c.Args) == 1 && !takesValue
+			return s.with(checks...)
+		}
 	}
 	return l.methodOfKind(s, name)
 }
@@ -112,10 +120,10 @@ func effect(s *Schema, name string, c *call) *Schema {
 		return outer
 	case name == "transform":
 		outer := s.wrap(kindPipe, c.At)
-		outer.other = s.derive(kindTransform, c.At)
+		outer.other = s.transform(c.Arg(0), c.At)
 		return outer
 	}
-	return s.with()
+	return s.with(check{name: name, argument: c.Arg(0), at: c.At})
 }
 
 func (l *library) meta(s *Schema, c *call) value.Value {
@@ -136,6 +144,7 @@ func withMeta(s *Schema, meta value.Value, at source.Span) *Schema {
 		return s
 	}
 	s = s.annotate(object.Entries()...)
+	s.watch(object)
 	s.metaRest = cmp.Or(s.metaRest, object.Rest())
 	return s
 }
@@ -143,20 +152,23 @@ func withMeta(s *Schema, meta value.Value, at source.Span) *Schema {
 // subset keeps only some members of an enum, or all but those.
 func subset(s *Schema, named list, keep bool) value.Value {
 	smaller := s.alter()
-	if smaller.argument = nil; keep {
+	if smaller.list = s.members(); s.release < 3_23_00 {
+		smaller.meta = nil
+	}
+	if smaller.argument, smaller.kept = nil, nil; keep {
 		smaller.list = named
 		return smaller
 	}
 	smaller.list.items = nil
 	for _, item := range named.items {
-		if doubt := cmp.Or(item.If, value.UnknownOf(item.Value)); doubt != nil {
-			return doubt
+		if unknown := cmp.Or(item.If, value.UnknownOf(item.Value)); unknown != nil {
+			return unknown
 		}
 	}
 	if named.rest != nil {
 		return named.rest
 	}
-	for _, item := range s.list.items {
+	for _, item := range s.members().items {
 		if !named.has(item.Value) {
 			smaller.list.items = append(smaller.list.items, item)
 		}

@@ -13,7 +13,7 @@ func (l *library) objectMethod(s *Schema, name string) method {
 		return func(c *call) value.Value { return unknownKeys(s, name, c) }
 	case "extend", "safeExtend", "augment":
 		return func(c *call) value.Value {
-			return l.distribute(c, 0, func(shape value.Value) value.Value { return l.extend(s, l.object(s.release, shape, c.At)) })
+			return l.distribute(c, 0, func(shape value.Value) value.Value { return l.extend(s, l.object(s, shape, c.At)) })
 		}
 	case "merge":
 		return func(c *call) value.Value {
@@ -26,7 +26,7 @@ func (l *library) objectMethod(s *Schema, name string) method {
 	case "keyof":
 		return func(c *call) value.Value {
 			keys := s.derive(kindEnum, c.At)
-			keys.list = list{at: s.shape.At, rest: s.shapeRest()}
+			keys.list = list{at: s.shape.At, rest: s.shape.Rest()}
 			for _, entry := range s.shape.Entries() {
 				keys.list.items = append(keys.list.items, value.Item{Value: entry.Key, If: entry.If})
 			}
@@ -57,19 +57,21 @@ func unknownKeys(s *Schema, name string, c *call) *Schema {
 
 func (l *library) reshape(s *Schema, entries []value.Entry, rest *value.Unknown) *Schema {
 	changed := s.alter()
-	changed.shape, changed.list.rest = l.newShape(s.shape.At, entries, rest), rest
+	changed.watch(s.shape)
+	changed.shape = l.newShape(s.shape.At, entries, rest)
 	return changed
 }
 
 // extend leaves getters as they are, since a recursive one cannot be read yet.
 func (l *library) extend(s, more *Schema) *Schema {
 	entries := slices.Clone(s.shape.Entries())
-	if rest := more.shapeRest(); rest != nil {
+	if rest := more.shape.Rest(); rest != nil {
 		for i := range entries {
 			entries[i].Unless = rest // an unknown key may replace any
 		}
 	}
-	extended := l.reshape(s, append(entries, more.shape.Entries()...), cmp.Or(s.shapeRest(), more.shapeRest()))
+	extended := l.reshape(s, append(entries, more.shape.Entries()...), cmp.Or(s.shape.Rest(), more.shape.Rest()))
+	extended.watch(more.shape)
 	extended.at, extended.shape.At = more.at, more.shape.At
 	return extended
 }
@@ -97,21 +99,27 @@ func (l *library) masked(s *Schema, name string, mask value.Value, c *call) valu
 		if flag := option(mask, entry.Key.Text); flag != nil {
 			chosen = l.either(flag, truth)
 		}
-		doubt := value.UnknownOf(chosen)
+		unknown := value.UnknownOf(chosen)
 		switch {
 		case name == "pick" || name == "omit":
 			if always(chosen, name == "omit") {
 				continue
 			}
-			entry.If = cmp.Or(entry.If, doubt)
-		case doubt != nil:
-			entry.Value = l.heap.Either(entry.Value, l.setOptional(entry.Value, name == "partial"), doubt)
+			entry.If = cmp.Or(entry.If, unknown)
+		case unknown != nil:
+			entry.Value = l.heap.Either(entry.Value, l.setOptional(entry.Value, name == "partial"), unknown)
 		case always(chosen, true):
 			entry.Value = l.setOptional(entry.Value, name == "partial")
 		}
 		entries = append(entries, entry)
 	}
-	return l.reshape(s, entries, s.shapeRest())
+	if object, ok := mask.(*value.Object); ok && name == "pick" {
+		place := func(entry value.Entry) int {
+			return slices.IndexFunc(object.Entries(), func(flag value.Entry) bool { return flag.Key.Text == entry.Key.Text })
+		}
+		slices.SortStableFunc(entries, func(a, b value.Entry) int { return place(a) - place(b) })
+	}
+	return l.reshape(s, entries, s.shape.Rest())
 }
 
 func (l *library) setOptional(part value.Value, optional bool) value.Value {

@@ -24,7 +24,7 @@ func (l *library) property(s *Schema, name string, at source.Span) value.Value {
 	case "description":
 		return cmp.Or[value.Value](s.annotation(name), absent)
 	case "options":
-		return when(s.kind == kindEnum || s.kind == kindUnion, func() value.Value { return l.array(s.list) })
+		return when(s.kind == kindEnum || s.kind == kindUnion, func() value.Value { return l.memberList(s) })
 	case "enum", "Enum", "Values":
 		return when(s.kind == kindEnum || s.kind == kindNativeEnum, func() value.Value { return l.enumObject(s) })
 	case "element":
@@ -34,16 +34,19 @@ func (l *library) property(s *Schema, name string, at source.Span) value.Value {
 	case "schema":
 		return when(s.kind == kindLazy, func() value.Value { return l.resolve(s) })
 	case "type":
-		return when(s.release >= 401, func() value.Value { return value.String{Text: string(s.kind), At: at} })
+		return when(s.release >= 4_01_00, func() value.Value { return value.String{Text: string(s.kind), At: at} })
 	case "_def":
 		return l.definition(s, at)
 	case "def":
 		return when(s.release >= zod4, func() value.Value { return l.definition(s, at) })
 	case "_zod":
-		return when(s.release >= zod4, func() value.Value { return l.internals(at).set("def", l.definition(s, at)).Object })
+		return when(s.release >= zod4, func() value.Value { return s.watch(l.internals(at).set("def", l.definition(s, at)).Object) })
 	case "~standard":
 		return l.internals(at).text("vendor", "zod").number("version", 1).Object
 	case "constructor":
+		if strings.HasPrefix(s.variant, "Zod") {
+			return l.internals(at).Object
+		}
 		return l.internals(at).text("name", s.className()).Object
 	case "then", "properties", "jsonSchema":
 		return absent // code asks for these to tell a schema from a promise or from JSON Schema
@@ -52,8 +55,8 @@ func (l *library) property(s *Schema, name string, at source.Span) value.Value {
 }
 
 func (l *library) shapeOf(s *Schema) value.Value {
-	if s.shape.Escaped() != nil {
-		return l.newShape(s.shape.At, s.shape.Entries(), s.shapeRest())
+	if s.release >= zod4 {
+		s.watch(s.shape) // zod 4 copies it now
 	}
 	return s.shape
 }
@@ -63,8 +66,8 @@ func (l *library) enumObject(s *Schema) value.Value {
 		return s.argument
 	}
 	var entries []value.Entry
-	rest := s.list.rest
-	for _, item := range s.list.items {
+	rest := s.members().rest
+	for _, item := range s.members().items {
 		if name, ok := item.Value.(value.String); ok {
 			entries = append(entries, value.Entry{Key: name, Value: name, If: item.If})
 		} else {
@@ -117,9 +120,9 @@ func (l *library) definition(s *Schema, at source.Span) value.Value {
 	case kindRecord, kindMap:
 		n.set("keyType", s.other).set("valueType", s.inner)
 	case kindUnion:
-		n.set("options", l.array(s.list))
+		n.set("options", l.memberList(s))
 	case kindTuple:
-		n.set("items", l.array(s.list))
+		n.set("items", l.memberList(s))
 	case kindIntersection:
 		n.set("left", s.inner).set("right", s.other)
 	case kindNativeEnum:
@@ -130,7 +133,7 @@ func (l *library) definition(s *Schema, at source.Span) value.Value {
 	if s.release < zod4 {
 		l.defineChecks(n, s)
 	}
-	return n.Object
+	return s.watch(n.Object)
 }
 
 // defineChecks adds the limits of a zod 3 schema to its _def.
@@ -141,7 +144,7 @@ func (l *library) defineChecks(n node, s *Schema) {
 		for _, c := range s.checks {
 			checks.Append(l.heap, value.Item{Value: l.defineCheck(c)})
 		}
-		n.set("checks", checks)
+		n.set("checks", s.watch(checks))
 	case kindArray:
 		keys := map[string]string{"min": "minLength", "max": "maxLength", "length": "exactLength"}
 		n.set("minLength", value.Null{}).set("maxLength", value.Null{}).set("exactLength", value.Null{})
@@ -182,7 +185,7 @@ func (l *library) defineMembers(n node, s *Schema) {
 	case s.kind == kindLiteral && s.release < zod4:
 		n.set("value", s.argument)
 	default:
-		n.set("values", l.array(s.list))
+		n.set("values", l.memberList(s))
 	}
 }
 
@@ -201,13 +204,27 @@ func (l *library) typeKinds(at source.Span) value.Value {
 func class(name string) value.Value {
 	return &interp.Namespace{Name: "z." + name, HasInstance: func(v value.Value) bool {
 		s, ok := v.(*Schema)
-		return ok && (name == "ZodType" || name == "ZodSchema" || name == "Schema" || name == s.className() ||
+		return ok && (name == "ZodType" || name == "ZodSchema" || name == "Schema" || strings.EqualFold(name, s.className()) ||
+			name == "ZodStringFormat" && strings.HasPrefix(s.variant, "Zod") ||
 			name == "ZodUnion" && s.kind == kindUnion && s.release >= zod4)
 	}}
 }
 
+// formatClass returns the class of what a function such as z.email returns, though not with its capitals.
+func formatClass(function string) string {
+	switch {
+	case strings.HasPrefix(function, "uuid"):
+		return "ZodUUID"
+	case function == "httpUrl":
+		return "ZodURL"
+	}
+	return "Zod" + strings.ReplaceAll(function, ".", "")
+}
+
 func (s *Schema) className() string {
 	switch {
+	case strings.HasPrefix(s.variant, "Zod"):
+		return s.variant
 	case s.variant == "discriminatedUnion":
 		return "ZodDiscriminatedUnion"
 	case s.kind == kindPipe && s.release < zod4:

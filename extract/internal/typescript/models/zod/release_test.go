@@ -40,6 +40,7 @@ importers:
 		{"^4.1.0", "yarn.lock", "zod@^3.0.0:\n  version \"3.25.76\"\n\n\"zod@^3 || ^4\", zod@^4.1.0:\n  version \"4.4.3\"\n", 404},
 		{"^4.1.0", "yarn.lock", "\"zod@npm:^3.0.0\":\n  version: 3.25.76\n\n\"zod@npm:^4.1.0\":\n  version: 4.5.0\n", 405},
 		{"^4.1.0", "bun.lock", `{"packages": {"x/zod": ["zod@3.25.76"], "zod": ["zod@4.1.13", ""]}}`, 401},
+		{"^4.1.0", "bun.lockb", "\x00https://example.com/zod/-/zod-3.25.76.tgz\x00https://example.com/zod/-/zod-4.2.1.tgz12.0", 402},
 	} {
 		files := fstest.MapFS{"apps/mixer/package.json": {Data: []byte(`{"dependencies": {"zod": "` + c.wanted + `"}}`)}}
 		if c.file != "" {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed" // for patterns.txt
 	"encoding/json"
+	"fmt"
 	"math"
 	"strings"
 
@@ -21,7 +22,7 @@ type stringRule struct {
 	format, pattern, encoding value.Value
 }
 
-func formatRule(c check, release Release) stringRule {
+func formatRule(c check, release version) stringRule {
 	name, ok := c.argument.(value.String)
 	if !ok {
 		return stringRule{pattern: c.argument}
@@ -30,7 +31,7 @@ func formatRule(c check, release Release) stringRule {
 	for line := range strings.Lines(patterns) {
 		if rest, ok := strings.CutPrefix(line, name.Text+"\t"); ok {
 			label, keywords, _ := strings.Cut(rest, "\t")
-			if since := parseRelease(label); since < zod4 == (release < zod4) && (found == "" || since <= release) {
+			if since := parseVersion(label); since < zod4 == (release < zod4) && (found == "" || since <= release) {
 				found = keywords
 			}
 		}
@@ -46,6 +47,12 @@ func formatRule(c check, release Release) stringRule {
 		return nil
 	}
 	rule := stringRule{format: keyword("format"), pattern: keyword("pattern"), encoding: keyword("contentEncoding")}
+	if pattern, ok := rule.pattern.(value.String); ok && c.length != nil && release >= 4_05_00 {
+		rule.pattern = notA("number", c.length, c.at)
+		if length, ok := c.length.(value.Number); ok {
+			rule.pattern = value.String{Text: strings.Replace(pattern.Text, "{21}", fmt.Sprintf("{%v}", length.Float), 1), At: c.at}
+		}
+	}
 	if release >= zod4 && c.ownPattern != nil {
 		rule.pattern = c.ownPattern
 	}
@@ -53,7 +60,7 @@ func formatRule(c check, release Release) stringRule {
 }
 
 // affixPattern returns the pattern for startsWith, endsWith or includes.
-func affixPattern(c check, release Release) value.Value {
+func affixPattern(c check, release version) value.Value {
 	affix, ok := c.argument.(value.String)
 	if !ok {
 		return notA("string", c.argument, c.at)
@@ -102,6 +109,9 @@ func (l *library) narrow(n node, key string, bound value.Value, sign float64) {
 // lengths writes the bounds on the length of a string or an array.
 func (l *library) lengths(n node, s *Schema, least, most string) {
 	for _, c := range s.checks {
+		if c.name == "length" && s.release >= zod4 && s.release < 4_06_00 {
+			n.set(least, c.argument).set(most, c.argument)
+		}
 		if c.name == "min" || c.name == "length" {
 			l.narrow(n, least, c.argument, 1)
 		}
@@ -123,7 +133,7 @@ func (l *library) oneOrMany(n node, key, combinator string, values []value.Value
 	}
 }
 
-func ruleOf(c check, release Release) stringRule {
+func ruleOf(c check, release version) stringRule {
 	switch c.name {
 	case "format":
 		return formatRule(c, release)
@@ -143,6 +153,9 @@ func (c *converter3) string(s *Schema) value.Value {
 	var formats, patterns []value.Value
 	for _, check := range s.checks {
 		rule := ruleOf(check, s.release)
+		if pattern, ok := rule.pattern.(value.String); ok && check.name != "regex" && c.differsWhenOld(check, pattern.Text) {
+			rule.pattern = value.Unknownf(check.at, "this pattern is not modelled for zod-to-json-schema %s", c.release)
+		}
 		if rule.format != nil {
 			formats = append(formats, rule.format)
 		}
@@ -157,6 +170,13 @@ func (c *converter3) string(s *Schema) value.Value {
 	return n.Object
 }
 
+func (c *converter3) differsWhenOld(of check, pattern string) bool {
+	if of.name == "format" {
+		return c.release < 3_23_00
+	}
+	return c.release < 3_24_00 && strings.ContainsAny(pattern, "wW")
+}
+
 func (c *converter4) string(s *Schema) value.Value {
 	n := c.typed("string", s.at)
 	c.lengths(n, s, "minLength", "maxLength")
@@ -167,7 +187,7 @@ func (c *converter4) string(s *Schema) value.Value {
 		switch {
 		case check.name == "format" || check.name == "regex":
 			format = rule.format
-		case rule.pattern != nil && s.release >= 406:
+		case rule.pattern != nil && s.release >= 4_06_00:
 			format = value.String{Text: check.name, At: check.at}
 		}
 		if rule.pattern != nil {
@@ -231,6 +251,9 @@ func (c *converter4) number(s *Schema) value.Value {
 	n := c.typed("number", s.at)
 	var divisors []value.Value
 	for _, check := range s.checks {
+		if bound, ok := check.argument.(value.Number); ok && math.IsInf(bound.Float, 0) && s.release < 4_06_00 {
+			continue
+		}
 		switch check.name {
 		case "minimum", "exclusiveMinimum":
 			c.narrow(n, check.name, check.argument, 1)
@@ -243,7 +266,7 @@ func (c *converter4) number(s *Schema) value.Value {
 			if !strings.HasPrefix(check.name, "float") {
 				n.text("type", "integer")
 			}
-			if s.release < 406 { // these forget the bounds before a format
+			if s.release < 4_06_00 { // these forget the bounds before a format
 				n.remove("minimum")
 				n.remove("maximum")
 			}
@@ -256,7 +279,7 @@ func (c *converter4) number(s *Schema) value.Value {
 	if len(divisors) > 0 {
 		n.set("multipleOf", divisors[0])
 	}
-	if len(divisors) > 1 && s.release >= 406 {
+	if len(divisors) > 1 && s.release >= 4_06_00 {
 		n.set("allOf", c.array(mapList(listOf(s.at, divisors[1:]...), func(_ int, v value.Value) value.Value {
 			return c.node(s.at).set("multipleOf", v).Object
 		})))
@@ -272,9 +295,9 @@ func keepTighter(n node, inclusive, exclusive string, sign float64) {
 	}
 	x, _ := a.(value.Number)
 	y, _ := b.(value.Number)
-	switch doubt := cmp.Or(value.UnknownOf(a), value.UnknownOf(b)); {
-	case doubt != nil:
-		n.set(inclusive, doubt).set(exclusive, doubt)
+	switch unknown := cmp.Or(value.UnknownOf(a), value.UnknownOf(b)); {
+	case unknown != nil:
+		n.set(inclusive, unknown).set(exclusive, unknown)
 	case sign*y.Float >= sign*x.Float:
 		n.remove(inclusive)
 	default:

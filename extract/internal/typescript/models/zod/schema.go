@@ -1,5 +1,5 @@
 // Package zod models the zod library, and the converters that turn its schemas
-// into JSON Schema, as each release behaves. Schemas are immutable values; what
+// into JSON Schema, as each release behaves. A method returns a new schema; what
 // a converter returns is plain data that the project's code may go on to change.
 package zod
 
@@ -56,7 +56,7 @@ const (
 // A Schema is a zod schema. A part of it is a *Schema, or an unknown, or a choice of those.
 type Schema struct {
 	kind    kind
-	release Release
+	release version
 	at      source.Span
 	// variant is the call that made the schema, where calls of one kind differ:
 	// "coerce", "strict", "discriminatedUnion", "preprocess" and so on.
@@ -68,7 +68,9 @@ type Schema struct {
 	// other is a second part: the keys of a record, the rest of a tuple or object, the end of a pipe.
 	other value.Value
 	// list has the members of an enum or literal, or the schemas of a union or tuple.
-	list  list
+	list list
+	// kept is the project's array or object that list was read from, if zod reads it again later.
+	kept  value.Value
 	shape *value.Object
 	// argument is a default, a function, or the object behind an enum.
 	argument value.Value
@@ -77,7 +79,13 @@ type Schema struct {
 	meta     []value.Entry
 	metaRest *value.Unknown
 	// parent is the schema that zod 4 copied this one from.
-	parent *Schema
+	parent    *Schema
+	hasCopies bool
+
+	registry *registry
+	// reregistered is a change to the schema's entry in the registry that is not modelled.
+	reregistered *value.Unknown
+	snapshots    *snapshot
 }
 
 // Span implements value.Value.
@@ -89,6 +97,11 @@ type check struct {
 	argument value.Value
 	// ownPattern replaces the pattern that a format has in zod 4.
 	ownPattern value.Value
+	// length is that of a nanoid, if it is given.
+	length value.Value
+	// regExp is the expression of which argument is the source.
+	regExp     value.Value
+	hasMessage bool
 	at         source.Span
 }
 
@@ -146,14 +159,14 @@ func notA(what string, v value.Value, at source.Span) *value.Unknown {
 
 // derive returns a new schema of the same release.
 func (s *Schema) derive(k kind, at source.Span) *Schema {
-	return &Schema{kind: k, release: s.release, at: at}
+	return &Schema{kind: k, release: s.release, registry: s.registry, at: at}
 }
 
 // wrap returns a schema around this one. In zod 3 it takes over the description.
 func (s *Schema) wrap(k kind, at source.Span) *Schema {
 	outer := s.derive(k, at)
 	outer.inner = s
-	if s.release < zod4 && k != kindReadonly && k != kindPipe && k != kindArray && k != kindIntersection {
+	if s.release < zod4 && k != kindReadonly && k != kindPipe && (k != kindArray || s.release < 3_24_00) {
 		outer.meta = s.meta
 	}
 	return outer
@@ -162,7 +175,7 @@ func (s *Schema) wrap(k kind, at source.Span) *Schema {
 // alter returns a copy that is to become another schema. In zod 4 it loses its metadata.
 func (s *Schema) alter() *Schema {
 	c := *s
-	if c.parent = nil; s.release >= zod4 {
+	if c.parent, c.hasCopies = nil, false; s.release >= zod4 {
 		c.meta, c.metaRest = nil, nil
 	}
 	return &c
@@ -171,14 +184,14 @@ func (s *Schema) alter() *Schema {
 // child returns a copy that keeps the metadata, except for an id.
 func (s *Schema) child() *Schema {
 	c := *s
-	c.parent = s
+	c.parent, c.hasCopies, s.hasCopies = s, false, true
 	c.meta = slices.DeleteFunc(slices.Clone(s.meta), func(e value.Entry) bool { return e.Key.Text == "id" })
 	return &c
 }
 
 func (s *Schema) with(checks ...check) *Schema {
 	c := s.alter()
-	if s.release >= 403 {
+	if s.release >= 4_03_00 {
 		c = s.child()
 	}
 	c.checks = slices.Concat(s.checks, checks)

@@ -2,26 +2,25 @@
 //
 //   node record.mjs DIR
 //
-// DIR has one folder for each release below, named after it and made with
+// DIR has one folder for 3.25.76 and each release of zod 4, named after it and made with
 //
 //   npm install --ignore-scripts zod@RELEASE zod-to-json-schema @modelcontextprotocol/sdk
 //
 // To add a snippet, add its line to answers.txt and run this again.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 
-const releases = ['3.25.76', '4.1.13', '4.2.1', '4.3.6', '4.4.3', '4.5.4', '4.6.7'];
+const releases = readdirSync(process.argv[2]).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
 const loader = (release) => createRequire(resolve(process.argv[2], release, 'index.js'));
 
-// Zod 3.25 holds an early zod 4 as well, which the answers call 4.0.
 function library(release, entry) {
   const load = loader(release);
   delete globalThis.__zod_globalRegistry; // or the releases would share one
-  const label = entry === 'zod' ? release.replace(/\.\d+$/, '') : entry === 'zod/v4' ? '4.0' : 'mini';
+  const label = entry === 'zod' ? release : 'mini';
   return { label, load, z: load(entry) };
 }
-const libraries = [library(releases[0], 'zod'), library(releases[0], 'zod/v4'), ...releases.slice(1).map((r) => library(r, 'zod'))];
+const libraries = releases.map((release) => library(release, 'zod'));
 const mini = library('4.4.3', 'zod/mini');
 
 async function served({ load }, key, schema) {
@@ -59,9 +58,16 @@ for (const line of readFileSync(answers, 'utf8').trimEnd().split('\n').filter((l
   lines.push(line);
   const [, kind, code] = line.match(/^(input|output|mini|tool|value) (.*)/) ?? [];
   const labels = new Map();
+  let previous;
   for (const lib of !kind ? [] : kind === 'mini' ? [mini] : libraries) {
     const text = await answer(lib, kind, code);
-    if (text) labels.set(text, [...(labels.get(text) ?? []), lib.label]);
+    if (text) {
+      // A run of releases with one answer is written as its first and last.
+      const runs = labels.get(text) ?? [];
+      runs.push(text === previous ? runs.pop().replace(/(-.*)?$/, `-${lib.label}`) : lib.label);
+      labels.set(text, runs);
+    }
+    previous = text;
   }
   if (kind && !labels.size) throw new Error(`no release answers: ${line}`);
   for (const [text, names] of labels) lines.push(`\t${names.join(' ')}\t${text}`);
@@ -82,7 +88,7 @@ for (const format of formats) {
     if (!schema) continue;
     const { $schema, type, ...keywords } = label < '4' ? load('zod-to-json-schema').zodToJsonSchema(schema) : z.toJSONSchema(schema);
     const json = JSON.stringify(keywords);
-    if (json !== last || label === '4.0') patterns.push(`${format}\t${label}\t${json}`);
+    if (json !== last || label === '4.0.0') patterns.push(`${format}\t${label}\t${json}`);
     last = json;
   }
 }

@@ -49,7 +49,7 @@ func TestUnknownsCarryThrough(t *testing.T) {
 		{`((s) => ({ a: flag ? s : s.optional() }))(z.string())`, `{a:{type:string}} [~a]`},
 		{`{ a: flag ? z.string() : z.number() }`, `{a:{type:?}} [a]`},
 		{`z.object({ a: z.null(), b: z.null() }).omit(flag ? { b: true } : {})`, `{a:{type:null} b:~{type:null}} [a ~b]`},
-		{`((s) => (remote(s), remote(s.shape), s))(z.object({ a: z.null() }))`, `{a:{type:null}} [a]`},
+		{`((s) => (remote(s), s))(z.object({ a: z.null() }))`, `{a:{type:null}} [a]`},
 		{`((s) => (remote(s), z.object(s)))({ a: z.null() })`, `{...} [...]`},
 		{`{ a: z.lazy(() => { throw new Error(); }) }`, `{a:?} [~a]`},
 	} {
@@ -73,7 +73,8 @@ func TestUnknownsSayWhy(t *testing.T) {
 		{"3.25.0", `zodToJsonSchema(z.object({}), remote)`, "remote", "not modelled"},
 		{"3.25.0", `input({ a: (function bus() { return z.lazy(() => z.array(bus())); })() })`, "", "nests deeper"},
 		{"4.4.0", `input({ a: z.date() })`, "date()", "throws when it converts a date"},
-		{"4.4.0", `z.toJSONSchema(z.object({}), { reused: 'ref' })`, "'ref'", "`reused` is not modelled"},
+		{"4.4.0", `z.toJSONSchema(z.object({}), { cycles: 'throw' })`, "'throw'", "`cycles` is not modelled"},
+		{"4.9.0", `input({ a: z.null() })`, "", "zod 4.9 is newer"},
 		{"4.4.0", `input({ a: z.iso.time({ precision: 3 }) })`, "time(", "`precision`"},
 		{"4.4.0", `input({ a: z.null(), b: { type: 'string' } })`, "{ type", "expects a schema"},
 		{"workspace:*", `input({ a: z.null() })`, "'zod'", "zod 3 or 4"},

@@ -24,7 +24,21 @@ func (c *converter4) object(s *Schema) value.Value {
 }
 
 // optional answers whether a key with this schema may be left out. Zod 4 reads that from the types alone.
+// From 4.5 on, the converter looks past an outer catch or preprocess, which the types count as optional.
 func (c *converter4) optional(part value.Value) value.Value {
+	return c.each(part, c.root.Span(), func(s *Schema) value.Value {
+		switch {
+		case !c.input:
+		case s.kind == kindCatch && s.release >= 4_05_00:
+			return c.optional(s.inner)
+		case s.kind == kindPipe && is(s.inner, kindTransform) && (s.release >= 4_05_00 || s.release == 4_04_02):
+			return c.optional(s.other)
+		}
+		return c.optionalByType(s)
+	})
+}
+
+func (c *converter4) optionalByType(part value.Value) value.Value {
 	return c.each(part, c.root.Span(), func(s *Schema) value.Value {
 		switch s.kind {
 		case kindOptional:
@@ -32,53 +46,53 @@ func (c *converter4) optional(part value.Value) value.Value {
 		case kindDefault, kindPrefault:
 			return value.Bool{True: c.input}
 		case kindTransform:
-			return value.Bool{True: c.input && s.release == 404}
+			return value.Bool{True: c.input && s.release >= 4_04_03}
 		case kindCatch:
-			if c.input && (s.release == 400 || s.release == 404) {
+			if c.input && (s.release < 4_00_08 || s.release >= 4_04_03) {
 				return value.Bool{True: true}
 			}
-			return c.optional(s.inner)
+			return c.optionalByType(s.inner)
 		case kindNullable, kindReadonly:
-			return c.optional(s.inner)
+			return c.optionalByType(s.inner)
 		case kindLazy:
-			return c.optional(c.target(s))
+			return c.optionalByType(c.target(s))
 		case kindPipe:
-			if !c.input || is(s.inner, kindTransform) && s.release >= 405 {
-				return c.optional(s.other)
+			if !c.input {
+				return c.optionalByType(s.other)
 			}
-			return c.optional(s.inner)
+			return c.optionalByType(s.inner)
 		case kindUnion:
-			return c.some(s.list, c.optional)
+			return c.some(s.members(), c.optionalByType, false)
 		}
 		return value.Bool{}
 	})
 }
 
 func (c *converter4) tuple(s *Schema) value.Value {
-	if doubt := inexactTuple(s); doubt != nil {
-		return doubt
+	if unknown := inexactTuple(s); unknown != nil {
+		return unknown
 	}
 	firstKey, restKey := "prefixItems", "items"
 	if c.draft7 {
 		firstKey, restKey = "items", "additionalItems"
 	}
-	n := c.typed("array", s.at).set(firstKey, c.array(c.all(s.list)))
+	n := c.typed("array", s.at).set(firstKey, c.array(c.all(s.members())))
 	if s.other != nil {
 		n.set(restKey, c.convert(s.other, s.at))
-		if s.release == 400 {
+		if s.release < 4_01_02 {
 			n.set("items", c.convert(s.other, s.at))
 		}
 	}
-	if s.release >= 405 {
-		least := len(s.list.items)
-		for least > 0 && always(c.optional(s.list.items[least-1].Value), true) {
+	if s.release >= 4_05_00 {
+		least := len(s.members().items)
+		for least > 0 && always(c.optional(s.members().items[least-1].Value), true) {
 			least--
 		}
 		if least > 0 {
 			n.number("minItems", float64(least))
 		}
 		if s.other == nil {
-			n.flag(restKey, false).number("maxItems", float64(len(s.list.items)))
+			n.flag(restKey, false).number("maxItems", float64(len(s.members().items)))
 		}
 	}
 	return n.Object
@@ -91,9 +105,11 @@ func (c *converter4) record(s *Schema) value.Value {
 	}
 	names := c.convert(key, s.at)
 	switch {
-	case s.variant == "partialRecord" && s.release == 400:
+	case s.variant == "partialRecord" && s.release < 4_00_08:
 		names = c.union(s, listOf(s.at, names, c.never(s.at)), false)
-	case key.kind == kindNumber && s.release >= 405:
+	case key.inner != nil && s.release >= 4_03_00, slices.Contains(memberTypes(key.members()), "number") && s.release >= 4_05_00:
+		return value.Unknownf(key.at, "these keys of a record are not modelled")
+	case key.kind == kindNumber && s.release >= 4_05_03:
 		pattern := `^-?\d+(?:\.\d+)?$`
 		if slices.ContainsFunc(key.checks, func(c check) bool { return c.name == "int" }) {
 			pattern = `^-?\d+$`
@@ -101,7 +117,10 @@ func (c *converter4) record(s *Schema) value.Value {
 		names = c.typed("string", key.at).text("pattern", pattern).Object
 	}
 	n := c.typed("object", s.at).set("propertyNames", names).set("additionalProperties", c.convert(s.inner, s.at))
-	omittable := s.variant == "partialRecord" || s.release < 403 || s.release >= 405 && c.input && always(c.optional(s.inner), true)
+	omittable := s.variant == "partialRecord" || s.release < 4_03_00 || s.release >= 4_05_00 && c.input && always(c.optional(s.inner), true)
+	if s.release >= 4_03_00 && s.release < 4_03_04 { // these look at an enum alone
+		omittable = key.kind != kindEnum
+	}
 	if keys, finite := valuesOf(key); finite && !omittable {
 		n.set("required", c.array(keys))
 	}
@@ -111,10 +130,10 @@ func (c *converter4) record(s *Schema) value.Value {
 // valuesOf returns all that a schema accepts, if it lists that.
 func valuesOf(s *Schema) (values list, finite bool) {
 	if s.kind != kindUnion {
-		return s.list, s.kind == kindEnum || s.kind == kindLiteral
+		return s.members(), s.kind == kindEnum || s.kind == kindLiteral
 	}
-	values = list{at: s.at, rest: s.list.rest}
-	for _, item := range s.list.items {
+	values = list{at: s.at, rest: s.members().rest}
+	for _, item := range s.members().items {
 		branch, ok := item.Value.(*Schema)
 		if !ok {
 			return list{}, false
@@ -141,7 +160,7 @@ func (c *converter4) union(s *Schema, branches list, exclusive bool) value.Value
 	if exclusive {
 		return c.node(s.at).set("oneOf", c.array(branches)).Object
 	}
-	if names := bareTypes(branches); len(names) > 0 && s.release >= 405 {
+	if names := bareTypes(branches); len(names) > 0 && s.release >= 4_05_00 {
 		return c.node(s.at).types(names).Object
 	}
 	return c.node(s.at).set("anyOf", c.array(branches)).Object
@@ -179,7 +198,7 @@ func (c *converter4) intersection(s *Schema) value.Value {
 			parts = append(parts, item.Value)
 		}
 	}
-	if s.release >= 405 {
+	if s.release >= 4_05_00 {
 		if folded := c.fold(s, parts); folded != nil {
 			return folded
 		}
@@ -210,6 +229,11 @@ func (c *converter4) fold(s *Schema, parts []value.Value) value.Value {
 func (c *converter4) foldObjects(s *Schema, parts []value.Value) value.Value {
 	properties, required, closed := c.node(s.at), list{at: s.at}, true
 	for _, part := range parts {
+		if object, ok := part.(*value.Object); ok {
+			if extra, ok := (node{c.heap, object}).get("additionalProperties").(*value.Object); ok && len(extra.Entries()) > 0 {
+				return value.Unknownf(s.at, "an intersection of objects with a catchall or a record is not modelled")
+			}
+		}
 		n, ok := c.plainObject(part)
 		if !ok {
 			return nil

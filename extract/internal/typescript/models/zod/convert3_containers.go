@@ -50,15 +50,15 @@ func (c *converter3) elements(s *Schema, path string) value.Value {
 }
 
 func (c *converter3) tuple(s *Schema, path string) value.Value {
-	if doubt := inexactTuple(s); doubt != nil {
-		return doubt
+	if unknown := inexactTuple(s); unknown != nil {
+		return unknown
 	}
-	length := float64(len(s.list.items))
+	length := float64(len(s.members().items))
 	n := c.typed("array", s.at).number("minItems", length)
 	if s.other == nil {
 		n.number("maxItems", length)
 	}
-	n.set("items", c.array(c.all(s.list, path+"/items")))
+	n.set("items", c.array(c.all(s.members(), path+"/items")))
 	if s.other != nil {
 		n.set("additionalItems", c.convert(s.other, path+"/additionalItems", s.at))
 	}
@@ -84,7 +84,7 @@ func (c *converter3) record(s *Schema, path string) value.Value {
 	switch {
 	case c.openAPI():
 	case key.kind == kindEnum:
-		n.set("propertyNames", c.node(key.at).set("enum", c.array(key.list)).Object)
+		n.set("propertyNames", c.node(key.at).set("enum", c.array(key.members())).Object)
 	case key.kind == kindString && len(key.checks) > 0:
 		n.set("propertyNames", c.edit(c.string(key), func(n node) { n.remove("type") }))
 	}
@@ -98,12 +98,12 @@ func (c *converter3) entries(s *Schema, path string) value.Value {
 }
 
 func (c *converter3) union(s *Schema, path string) value.Value {
-	if !c.openAPI() && len(s.list.items) > 0 {
+	if !c.openAPI() && len(s.members().items) > 0 {
 		if json := cmp.Or(c.unionOfTypes(s), c.unionOfValues(s)); json != nil {
 			return json
 		}
 	}
-	branches := c.all(s.list, path+"/anyOf")
+	branches := c.all(s.members(), path+"/anyOf")
 	branches.items = slices.DeleteFunc(branches.items, func(item value.Item) bool {
 		object, ok := item.Value.(*value.Object)
 		return ok && c.strictUnions && len(object.Entries()) == 0
@@ -117,9 +117,9 @@ func (c *converter3) union(s *Schema, path string) value.Value {
 // unionOfTypes writes a union of bare scalars as a list of types, or returns nil.
 func (c *converter3) unionOfTypes(s *Schema) value.Value {
 	var names []string
-	for _, item := range s.list.items {
+	for _, item := range s.members().items {
 		name := bareType(item.Value)
-		if name == "" || !s.list.exact() {
+		if name == "" || !s.members().exact() {
 			return nil
 		}
 		if !slices.Contains(names, name) {
@@ -131,9 +131,9 @@ func (c *converter3) unionOfTypes(s *Schema) value.Value {
 
 // unionOfValues writes a union of literals, or one of enums, as one enum, or returns nil.
 func (c *converter3) unionOfValues(s *Schema) value.Value {
-	members := list{at: s.list.at, rest: s.list.rest}
-	enums := is(s.list.items[0].Value, kindEnum)
-	for _, item := range s.list.items {
+	members := list{at: s.members().at, rest: s.members().rest}
+	enums := is(s.members().items[0].Value, kindEnum)
+	for _, item := range s.members().items {
 		branch, ok := item.Value.(*Schema)
 		switch {
 		case !ok:
@@ -142,8 +142,8 @@ func (c *converter3) unionOfValues(s *Schema) value.Value {
 		case enums || branch.kind != kindLiteral || branch.annotation("description") != nil || typeName(branch.argument) == "":
 			return nil
 		}
-		members.rest = cmp.Or(members.rest, branch.list.rest)
-		for _, member := range branch.list.items {
+		members.rest = cmp.Or(members.rest, branch.members().rest)
+		for _, member := range branch.members().items {
 			if member.If = cmp.Or(member.If, item.If); !members.has(member.Value) {
 				members.items = append(members.items, member)
 			}
