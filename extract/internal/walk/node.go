@@ -64,6 +64,8 @@ const (
 	byReference
 	// exhaustive marks arms of which one is compiled, and a loop whose body comes first.
 	exhaustive
+	// unbalanced marks opaque code after which the structure of the function is not known.
+	unbalanced
 	// givesUp marks a return that passes on a helper's outcome, and so is no success of its own.
 	givesUp
 )

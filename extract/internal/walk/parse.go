@@ -303,6 +303,9 @@ func (p *parser) opaque(start, end int) *node {
 	p.pos = start
 	n := p.node(opOpaque)
 	for ; p.pos < min(end, len(p.tokens)); p.pos++ {
+		if text := p.text(); p.pos == start && (text == "}" || text == ")" || text == "else" || isArmMark(text)) {
+			n.flags = unbalanced
+		}
 		if !p.isWord(p.pos) {
 			continue
 		}

@@ -98,6 +98,9 @@ func (p *parser) parseStatement() *node {
 			return n
 		}
 	}
+	if p.text() == "goto" || p.isWord(p.pos) && p.textAt(p.pos+1) == ":" {
+		return p.gotoOrLabel()
+	}
 	if n := p.tryDeclaration(); n != nil {
 		return n
 	}
@@ -114,6 +117,14 @@ func (p *parser) parseStatement() *node {
 		p.failed = true
 	}
 	return n
+}
+
+// gotoOrLabel passes over both. Going straight on reaches all that the jump does, and more.
+func (p *parser) gotoOrLabel() *node {
+	for p.pos < len(p.tokens) && !p.accept(":") && !p.accept(";") {
+		p.pos++
+	}
+	return p.node(opBlock)
 }
 
 func calleeText(n *node) string {
@@ -177,13 +188,13 @@ func (p *parser) localType() *node {
 		}
 	}
 	if word := p.text(); word == "struct" || word == "class" {
-		if body == 0 || p.textAt(body-1) == "=" || p.after(body) != end {
+		if body == 0 || p.textAt(body-1) == "=" {
 			return nil
 		}
 		if p.fields == nil {
 			p.fields = map[string]int{}
 		}
-		for i, index := body+1, 0; i < end-1; i = p.after(i) {
+		for i, index := body+1, 0; i < p.after(body); i = p.after(i) {
 			if next := p.textAt(i + 1); p.isWord(i) && (next == ";" || next == "=") && p.textAt(i-1) != "=" {
 				index++
 				p.fields[p.textAt(i)] = index

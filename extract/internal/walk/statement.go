@@ -301,6 +301,9 @@ func (w *walker) isolated(statement *node) *frame {
 }
 
 func (w *walker) opaque(n *node) {
+	if n.is(unbalanced) {
+		w.giveUp(n.at, "the code here could not be parsed; if an #if cuts through it, give its macros under `defines`")
+	}
 	for _, variable := range n.list {
 		switch v := w.eval(variable); {
 		case v.holdsPayload():

@@ -57,10 +57,15 @@ func (r *reader) expand(use token) bool {
 	if hidden.length > maxExpansionDepth {
 		r.spend(maxMadeTokens, use)
 	}
+	outer := use.branch
 	for i, branch := range alternatives(candidates, use) {
 		use.branch = branch
 		body := r.substitute(candidates[i], candidates[i].body, use, args)
 		for j := range body {
+			// The arguments belong to this definition's arm too.
+			if body[j].branch == outer {
+				body[j].branch = branch
+			}
 			// An argument that names a macro must still be able to expand it.
 			if body[j].hidden == nil || !body[j].hidden.has(body[j].text) {
 				body[j].hidden = hidden
