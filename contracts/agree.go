@@ -1,8 +1,11 @@
 package contracts
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"audit/internal/config"
 	"audit/internal/fault"
@@ -13,17 +16,47 @@ import (
 // A side is the values of one place.
 type side struct {
 	*config.Place
-	name    string
-	number  int
-	paths   []string
-	entries []entry
-	// gaps are what could not be read, which may hold further values.
+	// description says where the values come from, for a place with no name.
+	description string
+	number      int
+	paths       []string
+	entries     []entry
+	// groups gives the place of each tool or action, by its plainName. Without `per` it is empty.
+	groups map[string]rules.Position
+	// gaps are what could not be read, which may hold further values of the groups in open. There "" stands for all.
 	gaps []rules.Finding
+	open []string
+}
+
+func (s *side) String() string { return cmp.Or(s.Name, s.description) }
+
+func (s *side) addGroup(name string, at rules.Position) {
+	if _, known := s.groups[plainName(name)]; !known {
+		s.groups[plainName(name)] = at
+	}
+}
+
+func (s *side) addGap(group string, findings ...rules.Finding) {
+	if len(findings) > 0 {
+		s.gaps, s.open = append(s.gaps, findings...), append(s.open, plainName(group))
+	}
 }
 
 type entry struct {
 	text string
 	at   rules.Position
+	// group is the tool or action that it belongs to, under `per`.
+	group string
+}
+
+// plainName is what set_gain, set-gain and SetGain share.
+func plainName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
 }
 
 func (c *contract) checkAgree() ([]rules.Finding, error) {
@@ -33,7 +66,7 @@ func (c *contract) checkAgree() ([]rules.Finding, error) {
 	sides := make([]*side, len(c.Agree.Places))
 	var findings []rules.Finding
 	for i := range sides {
-		sides[i] = &side{Place: &c.Agree.Places[i], number: i + 1}
+		sides[i] = &side{Place: &c.Agree.Places[i], number: i + 1, groups: map[string]rules.Position{}}
 		read := c.readFiles
 		if sides[i].Surface != "" {
 			read = c.readSurface
@@ -48,11 +81,15 @@ func (c *contract) checkAgree() ([]rules.Finding, error) {
 		return nil, nil
 	}
 	if c.Agree.Relation == "equal" {
-		return c.unequalValues(sides)
+		unequal, compared := c.unequalValues(sides)
+		if !compared && len(findings) == 0 && !c.AllowEmpty {
+			return nil, fault.At(c.At("agree"), "there is only one value%s, which has nothing to agree with; add a place", c.ofGroup(""))
+		}
+		return append(findings, unequal...), nil
 	}
 	for i, from := range sides {
 		for j, to := range sides {
-			if i != j && (i == 0 || c.Agree.Relation == "same-set") && len(to.gaps) == 0 {
+			if i != j && (i == 0 || c.Agree.Relation == "same-set") {
 				findings = append(findings, c.missingValues(from, to)...)
 			}
 		}
@@ -65,45 +102,75 @@ func (r *run) reportsOnSide(s *side) bool {
 		slices.ContainsFunc(s.entries, func(e entry) bool { return r.reportsOn(e.at.File) })
 }
 
-func (c *contract) unequalValues(sides []*side) (findings []rules.Finding, err error) {
-	var entries []entry
-	for _, s := range sides {
-		entries = append(entries, s.entries...)
+// ofGroup names a value's group in a message.
+func (c *contract) ofGroup(group string) string {
+	switch {
+	case c.Agree.Per == "":
+		return ""
+	case group == "":
+		return " of each " + c.Agree.Per
 	}
-	if len(entries) < 2 && !c.AllowEmpty {
-		return nil, fault.At(c.At("agree"), "there is only one value, which has nothing to agree with; add a place")
-	}
-	for _, e := range entries {
-		if first := entries[0]; c.identity(e.text) != c.identity(first.text) {
-			text, wanted := excerpt(e.text), excerpt(first.text)
-			finding := c.finding(e.at, e.at.File, text+" != "+wanted, "%q differs from %q in %s; make them equal", text, wanted, first.at.File)
-			finding.Related = related(first.at, "%q is here", wanted)
-			findings = append(findings, finding)
-		}
-	}
-	return findings, nil
+	return fmt.Sprintf(" of %s %q", c.Agree.Per, group)
 }
 
-// missingValues reports each value of one side that another lacks, where it first occurs.
-func (c *contract) missingValues(from, to *side) (findings []rules.Finding) {
-	done := map[string]bool{}
-	for _, e := range to.entries {
-		done[c.identity(e.text)] = true
+// unequalValues compares each value with the first of its group, and reports whether there was any such pair.
+func (c *contract) unequalValues(sides []*side) (findings []rules.Finding, compared bool) {
+	type source struct {
+		entry
+		name string
 	}
-	belongs := to.At("")
-	if len(to.entries) > 0 {
-		belongs = to.entries[0].at
-	}
-	for _, e := range from.entries {
-		if identity := c.identity(e.text); !done[identity] {
-			done[identity] = true
-			text := excerpt(e.text)
-			finding := c.finding(e.at, text, to.name, "%q is missing from %s", text, to.name)
-			// By number, since a place's globs change when its file is renamed.
-			finding.Key, finding.LegacyKey = fmt.Sprintf("%splace %d", gate.KeyInAnyFile, to.number), to.name
-			finding.Related = related(belongs, "the values there begin here")
-			findings = append(findings, finding)
+	firsts := map[string]source{}
+	for _, s := range sides {
+		for _, e := range s.entries {
+			first, known := firsts[plainName(e.group)]
+			if compared = compared || known; !known {
+				firsts[plainName(e.group)] = source{e, cmp.Or(s.Name, e.at.File)}
+			} else if c.identity(e.text) != c.identity(first.text) {
+				text, wanted := excerpt(e.text), excerpt(first.text)
+				finding := c.finding(e.at, cmp.Or(e.group, e.at.File), text+" != "+wanted, "%q%s differs from %q in %s; make them equal", text, c.ofGroup(e.group), wanted, first.name)
+				finding.Related = related(first.at, "%q is here", wanted)
+				findings = append(findings, finding)
+			}
 		}
 	}
+	return findings, compared
+}
+
+// missingValues reports each value of one side that another lacks, where it first occurs. A group that it lacks is one finding.
+func (c *contract) missingValues(from, to *side) (findings []rules.Finding) {
+	done := map[[2]string]bool{}
+	starts, absent := map[string]rules.Position{}, map[string]bool{}
+	for _, e := range to.entries {
+		group := plainName(e.group)
+		done[[2]string{group, c.identity(e.text)}], starts[group] = true, cmp.Or(starts[group], e.at)
+	}
+	for _, e := range from.entries {
+		group, text := plainName(e.group), excerpt(e.text)
+		heading, hasGroup := to.groups[group]
+		identity := [2]string{group, c.identity(e.text)}
+		if done[identity] || absent[group] || slices.Contains(to.open, "") || slices.Contains(to.open, group) {
+			continue
+		}
+		done[identity] = true
+		subject := text
+		if e.group != "" {
+			subject = e.group + "." + text
+		}
+		finding := c.finding(e.at, subject, "", "%q%s is missing from %s", text, c.ofGroup(e.group), to)
+		finding.Related = related(cmp.Or(starts[group], heading, to.At("")), "the values there begin here")
+		if c.Agree.Per != "" && !hasGroup {
+			absent[group] = true
+			finding = c.finding(from.groups[group], e.group, "", "%s %q is missing from %s", c.Agree.Per, e.group, to)
+			// So that a baseline which accepts this does not hide the values that it gains.
+			finding.Size = countIn(from.entries, group)
+		}
+		// By number, since a place's globs change when its file is renamed.
+		finding.Key, finding.LegacyKey = fmt.Sprintf("%splace %d", gate.KeyInAnyFile, to.number), to.description
+		findings = append(findings, finding)
+	}
 	return findings
+}
+
+func countIn(entries []entry, group string) int {
+	return len(slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return plainName(e.group) != group }))
 }

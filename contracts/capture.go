@@ -1,6 +1,7 @@
 package contracts
 
 import (
+	"slices"
 	"strings"
 
 	"audit/contracts/internal/jsonpath"
@@ -19,6 +20,9 @@ type value struct {
 
 // identity is what equal values share.
 func (c *contract) identity(text string) string {
+	if c.Agree != nil && c.Agree.IgnoreStyle {
+		return plainName(text)
+	}
 	if c.IgnoreCase {
 		return strings.ToLower(text)
 	}
@@ -31,6 +35,16 @@ func valuesOf(matches []match) []value {
 		values[i] = m.value
 	}
 	return values
+}
+
+// capture returns the values in some scopes of a file.
+func (v *visit) capture(doc *document, what *config.Capture, scopes []scope) ([]value, error) {
+	if what.JSON == "" {
+		return valuesOf(v.findIn(doc, &what.Pattern, scopes)), nil
+	}
+	values, err := jsonValues(doc.File, what)
+	within := areaOf(scopes)
+	return slices.DeleteFunc(values, func(found value) bool { return !within.holds(found.at) }), err
 }
 
 func jsonValues(file *source.File, capture *config.Capture) ([]value, error) {
@@ -64,6 +78,9 @@ func jsonValues(file *source.File, capture *config.Capture) ([]value, error) {
 func describe(capture *config.Capture) string {
 	if capture.JSON != "" {
 		return "the JSON path " + capture.JSON
+	}
+	if capture.Compiled == nil {
+		return "`names: files`"
 	}
 	return capture.Compiled.String()
 }

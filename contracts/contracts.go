@@ -30,7 +30,7 @@ type Options struct {
 	Only []string
 	// Paths lists the files and folders to report on. What spans files still sees the whole tree.
 	Paths []string
-	// PerFile leaves out what spans files: agree, unique, layout, cycles, and require with `in: any`.
+	// PerFile leaves out what spans files: agree, unique, layout, cycles, clean-stdout, unity-safe, and require with `in: any`.
 	PerFile bool
 	// Surface returns a surface by its name, for `agree`.
 	Surface func(name string) (*extract.Surface, error)

@@ -49,6 +49,10 @@ type contract struct {
 	paths []string
 	// includeRoots and boundaryRoots are the include folders, without globs.
 	includeRoots, boundaryRoots []string
+	// linkRoots are the further folders that the paths of `links` may start from.
+	linkRoots []string
+	// loaded are the modules that `clean-stdout` followed.
+	loaded []string
 	// seesAll says that the contract visits all of its files, though the report may be on fewer.
 	seesAll bool
 	// visits are in the order of paths.
@@ -98,6 +102,11 @@ func (c *contract) prepare() (err error) {
 			return err
 		}
 	}
+	if c.Links != nil {
+		if c.linkRoots, err = c.run.folders(c.Links.Roots, c.Links.ItemsAt("roots")); err != nil {
+			return err
+		}
+	}
 	if c.Boundaries != nil {
 		return c.prepareBoundaries()
 	}
@@ -118,8 +127,11 @@ func (r *run) check() (*Result, error) {
 	covered := map[string]bool{}
 	for _, c := range r.contracts {
 		result.Contracts = append(result.Contracts, c.ID)
+		result.Read = append(result.Read, c.loaded...)
 	}
-	for _, paths := range r.selections.all() {
+	slices.Sort(result.Read)
+	result.Read = slices.Compact(result.Read)
+	for _, paths := range append(r.selections.all(), result.Read) {
 		for _, path := range paths {
 			covered[path] = true
 		}
@@ -181,7 +193,7 @@ func (r *run) visitFile(path string, visits []*visit) (isText bool, err error) {
 
 // spansFiles reports whether the verdict on one file depends on the visits to others.
 func (c *contract) spansFiles() bool {
-	return c.Unique != nil || c.Includes != nil && c.Includes.Cycles || slices.ContainsFunc(c.Require, holdsInAny) ||
+	return c.Unique != nil || c.UnitySafe || c.CleanStdout || c.Includes != nil && c.Includes.Cycles || slices.ContainsFunc(c.Require, holdsInAny) ||
 		c.Agree != nil || c.Layout != nil || c.Within != nil && c.Within.In != "each" && slices.ContainsFunc(c.paths, c.run.reportsOn)
 }
 
@@ -199,7 +211,7 @@ func (c *contract) conclude() ([]rules.Finding, error) {
 	if c.run.PerFile {
 		return c.run.narrowed(findings), nil
 	}
-	for _, check := range []func() ([]rules.Finding, error){c.checkRequiredAnywhere, c.checkCycles, c.checkLayout, c.checkUnique} {
+	for _, check := range []func() ([]rules.Finding, error){c.checkRequiredAnywhere, c.checkCycles, c.checkLayout, c.checkUnique, c.checkUnity, c.checkStdout} {
 		more, err := check()
 		if err != nil {
 			return nil, err

@@ -87,7 +87,12 @@ func (c *contract) checkNotVacuous() error {
 	case c.Includes != nil && len(c.Includes.Only) > 0 && !c.AllowEmpty && !some(func(v *visit) bool { return v.hasChosenInclude }):
 		return fault.At(c.Includes.At("only"), "`only` matches no include of contract %q, so none was checked; its globs are for the path as the include writes it. Correct them, or set `allow-empty: true`", c.ID)
 	case c.Within != nil && !c.AllowEmpty:
-		return c.checkScopesFound(c.visits)
+		if err := c.checkScopesFound(c.visits); err != nil {
+			return err
+		}
+	}
+	if c.Links != nil && !c.AllowEmpty && !some(func(v *visit) bool { return v.hasLinks }) {
+		return fault.At(c.At("links"), "the files of contract %q name no path or link, so it checks nothing; correct `links`, or set `allow-empty: true`", c.ID)
 	}
 	return nil
 }

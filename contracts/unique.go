@@ -1,24 +1,15 @@
 package contracts
 
 import (
-	"slices"
-
 	"audit/internal/fault"
 	"audit/rules"
 )
 
-func (v *visit) keepUnique(doc *document, scopes []scope) error {
-	switch {
-	case v.Unique == nil || v.run.PerFile:
-	case v.Unique.JSON == "":
-		v.keep().values = valuesOf(v.findIn(doc, &v.Unique.Pattern, scopes))
-	default:
-		values, err := jsonValues(doc.File, &v.Unique.Capture)
-		within := areaOf(scopes)
-		v.keep().values = slices.DeleteFunc(values, func(found value) bool { return !within.holds(found.at) })
-		return err
+func (v *visit) keepUnique(doc *document, scopes []scope) (err error) {
+	if v.Unique != nil && !v.run.PerFile {
+		v.keep().values, err = v.capture(doc, &v.Unique.Capture, scopes)
 	}
-	return nil
+	return err
 }
 
 func (c *contract) checkUnique() ([]rules.Finding, error) {

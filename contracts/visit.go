@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"audit/contracts/internal/unity"
 	"audit/internal/config"
 	"audit/internal/fault"
 	"audit/internal/pattern"
@@ -20,7 +21,9 @@ type visit struct {
 	findings []rules.Finding
 
 	// applies says that the file meets `when`.
-	applies, hasScope, hasImports bool
+	applies, hasScope, hasImports, hasLinks bool
+	// meetsWhen says that one of its scopes meets the `when` of `within`.
+	meetsWhen bool
 	// hasChosenInclude says that one of its includes meets `only`.
 	hasChosenInclude bool
 	// kept is for the kinds that span files. Most visits have none.
@@ -29,9 +32,10 @@ type visit struct {
 
 // kept is what a visit leaves for the kinds that span files.
 type kept struct {
-	required map[*config.Requirement][]match
-	values   []value
-	edges    []edge
+	required    map[*config.Requirement][]match
+	values      []value
+	edges       []edge
+	definitions []unity.Definition
 	// declared holds the names in `within` that the file has.
 	declared []*pattern.Pattern
 }
@@ -50,7 +54,7 @@ func (v *visit) check(doc *document) error {
 	if err := v.checkEncoding(); err != nil {
 		return err
 	}
-	v.applies = len(v.When) == 0 || slices.ContainsFunc(v.When, func(p config.Pattern) bool { return len(doc.find(&p, v.View, doc.whole())) > 0 })
+	v.applies = v.meets(doc, v.When, doc.whole())
 	if !v.applies {
 		return nil
 	}
@@ -61,10 +65,11 @@ func (v *visit) check(doc *document) error {
 	if err != nil {
 		return err
 	}
+	v.keepDefinitions(doc)
 	v.checkForbidden(doc, scopes)
 	v.checkRequired(doc, scopes)
 	v.checkOrder(doc, scopes)
-	for _, check := range []func(*visit, *document, []scope) error{(*visit).checkLines, (*visit).checkQueries, (*visit).keepUnique} {
+	for _, check := range []func(*visit, *document, []scope) error{(*visit).checkLines, (*visit).checkQueries, (*visit).keepUnique, (*visit).checkLinks} {
 		if err := check(v, doc, scopes); err != nil {
 			return err
 		}
@@ -82,6 +87,11 @@ func (v *visit) checkEncoding() error {
 		}
 	}
 	return nil
+}
+
+// meets reports whether a part of the file holds one of the patterns of a `when`, if there are any.
+func (v *visit) meets(doc *document, when []config.Pattern, part pattern.Range) bool {
+	return len(when) == 0 || slices.ContainsFunc(when, func(p config.Pattern) bool { return len(doc.find(&p, v.View, part)) > 0 })
 }
 
 // findIn returns the matches in some scopes. Scopes may nest, but a match is there once.

@@ -19,11 +19,34 @@ func (v *visit) scopes(doc *document) (scopes []scope, err error) {
 		return []scope{{Range: doc.whole(), at: doc.Span(0, 0)}}, nil
 	case len(v.Within.Between) > 0:
 		scopes, err = v.markedScopes(doc)
+	case v.Within.IsAnyFunction():
+		scopes, err = v.functionScopes(doc)
 	default:
 		scopes, err = v.declaredScopes(doc)
 	}
 	if v.hasScope = v.hasScope || len(scopes) > 0; err == nil && !v.hasScope && v.Within.In == "each" && !v.AllowEmpty {
-		err = v.checkScopesFound([]*visit{v})
+		err = v.checkNamesFound([]*visit{v})
+	}
+	scopes = slices.DeleteFunc(scopes, func(s scope) bool { return !v.meets(doc, v.Within.When, s.Range) })
+	v.meetsWhen = len(scopes) > 0 || len(v.findings) > 0
+	return scopes, err
+}
+
+// functionScopes returns all functions of a file that meets `when`. Other files need no parse.
+func (v *visit) functionScopes(doc *document) (scopes []scope, err error) {
+	if !v.meets(doc, v.Within.When, doc.whole()) {
+		return nil, nil
+	}
+	index, err := v.declarationsOf(doc, v.Within.At("when"))
+	for _, d := range index.Declarations {
+		if d.Kind == decls.Function {
+			scopes = append(scopes, declared(d))
+		}
+	}
+	for _, gap := range index.Gaps {
+		if v.meets(doc, v.Within.When, pattern.Range{Start: int(gap.Span.Start), End: int(gap.Span.End)}) {
+			v.reportGap(gap, "where a function begins or ends")
+		}
 	}
 	return scopes, err
 }

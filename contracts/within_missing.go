@@ -10,9 +10,18 @@ import (
 	"audit/rules"
 )
 
-// checkScopesFound makes sure that some visit found the markers, or each of the
-// names: one that was renamed must not hide behind the others of its list.
+// checkScopesFound makes sure that `within` left something to check.
 func (c *contract) checkScopesFound(visits []*visit) error {
+	err := c.checkNamesFound(visits)
+	if w := c.Within; err == nil && len(w.When) > 0 && !slices.ContainsFunc(visits, func(v *visit) bool { return v.meetsWhen }) {
+		return fault.At(w.At("when"), "no scope of contract %q holds %s, so it checks nothing; correct `when`, or set `allow-empty: true`", c.ID, w.When[0].Compiled)
+	}
+	return err
+}
+
+// checkNamesFound makes sure that some visit found the markers, or each of the
+// names: one that was renamed must not hide behind the others of its list.
+func (c *contract) checkNamesFound(visits []*visit) error {
 	w := c.Within
 	if len(w.Between) > 0 && !slices.ContainsFunc(visits, func(v *visit) bool { return v.hasScope }) {
 		return c.scopeNotFound(visits, "the start marker", w.Between[0], "")

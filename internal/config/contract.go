@@ -27,17 +27,20 @@ type Contract struct {
 	When       []Pattern `key:"when" doc:"Limits the contract to files that hold one of these patterns."`
 	Within     *Within   `key:"within" doc:"Narrows the contract to a function, a class, or the text between two markers."`
 
-	MaxLines   *MaxLines     `key:"max-lines" doc:"A ceiling on the lines of each file or function."`
-	Require    []Requirement `key:"require" doc:"Patterns that must occur."`
-	Forbid     []Pattern     `key:"forbid" doc:"Patterns that must not occur."`
-	Order      []Pattern     `key:"order" doc:"Patterns that must all occur, in this order."`
-	Query      *Query        `key:"query" doc:"Tree-sitter queries that must, or must not, match."`
-	Includes   *Includes     `key:"includes" doc:"Quoted includes and relative imports must resolve."`
-	Boundaries *Boundaries   `key:"boundaries" doc:"Which folders the files may include or import."`
-	Names      *Names        `key:"names" doc:"Rules for the names of files and folders."`
-	Layout     *Layout       `key:"layout" doc:"Which files exist, and where."`
-	Agree      *Agree        `key:"agree" doc:"Values in several places that must agree."`
-	Unique     *Unique       `key:"unique" doc:"A captured value that may occur only once across the files."`
+	MaxLines    *MaxLines     `key:"max-lines" doc:"A ceiling on the lines of each file or function."`
+	Require     []Requirement `key:"require" doc:"Patterns that must occur."`
+	Forbid      []Pattern     `key:"forbid" doc:"Patterns that must not occur."`
+	Order       []Pattern     `key:"order" doc:"Patterns that must all occur, in this order."`
+	Query       *Query        `key:"query" doc:"Tree-sitter queries that must, or must not, match."`
+	Includes    *Includes     `key:"includes" doc:"Quoted includes and relative imports must resolve."`
+	Boundaries  *Boundaries   `key:"boundaries" doc:"Which folders the files may include or import."`
+	Names       *Names        `key:"names" doc:"Rules for the names of files and folders."`
+	Layout      *Layout       `key:"layout" doc:"Which files exist, and where."`
+	Agree       *Agree        `key:"agree" doc:"Values in several places that must agree."`
+	Unique      *Unique       `key:"unique" doc:"A captured value that may occur only once across the files."`
+	Links       *Links        `key:"links" doc:"The paths and links that the files name must exist."`
+	CleanStdout bool          `key:"clean-stdout" doc:"The files are the entry points of a server on stdio, and nothing that they load may write to stdout."`
+	UnitySafe   bool          `key:"unity-safe" doc:"No two C++ files of a module may define local names that collide in a unity build."`
 }
 
 // Rule returns the rule id of the contract's findings.
@@ -45,12 +48,12 @@ func (c *Contract) Rule() string { return "contract/" + c.ID }
 
 // ReadsEachFile reports whether the contract looks at the content of its own files.
 func (c *Contract) ReadsEachFile() bool {
-	return c.IsScoped() || c.Includes != nil || c.Boundaries != nil || len(c.When) > 0
+	return c.IsScoped() || c.Includes != nil || c.Boundaries != nil || c.UnitySafe || len(c.When) > 0
 }
 
 // IsScoped reports whether the contract has a kind that `within` can narrow.
 func (c *Contract) IsScoped() bool {
-	return c.MaxLines != nil || c.Query != nil || c.Unique != nil || len(c.Require)+len(c.Forbid)+len(c.Order) > 0
+	return c.MaxLines != nil || c.Query != nil || c.Unique != nil || c.Links != nil || len(c.Require)+len(c.Forbid)+len(c.Order) > 0
 }
 
 func (c *Contract) validate() error {
@@ -58,19 +61,21 @@ func (c *Contract) validate() error {
 		return fault.At(c.At("id"), "an id holds no space, colon, comma or star; write it like %q", "no-raw-saves")
 	}
 	// A key with no value must not switch its check off unnoticed.
-	kinds := []string{"max-lines", "require", "forbid", "order", "query", "includes", "boundaries", "names", "layout", "agree", "unique"}
+	kinds := []string{"max-lines", "require", "forbid", "order", "query", "includes", "boundaries", "names", "layout", "agree", "unique", "links", "clean-stdout", "unity-safe"}
 	for _, key := range []string{"require", "forbid", "order", "when"} {
 		if c.Has(key) && isBlank(c.node.Get(key)) {
 			return fault.At(c.At(key), "`%s` lists no pattern; add one, or remove the key", key)
 		}
 	}
 	switch {
+	case c.Has("clean-stdout") && !c.CleanStdout, c.Has("unity-safe") && !c.UnitySafe:
+		return fault.At(c.At(""), "`clean-stdout` and `unity-safe` check nothing when they are false; remove the key, or set `severity: off`")
 	case !slices.ContainsFunc(kinds, c.Has):
 		return fault.At(c.At(""), "contract %q checks nothing; give it one of %s", c.ID, spell.List(kinds, len(kinds)))
 	case len(c.Files) == 0 && c.needsFiles():
 		return fault.At(c.At("files"), "contract %q needs `files`: globs of the files that it holds for", c.ID)
 	case c.Within != nil && !c.IsScoped():
-		return fault.At(c.At("within"), "`within` narrows `require`, `forbid`, `order`, `max-lines`, `query` and `unique`; add one, or remove it")
+		return fault.At(c.At("within"), "`within` narrows `require`, `forbid`, `order`, `max-lines`, `query`, `unique` and `links`; add one, or move it to a place of `agree`")
 	}
 	if c.View == "" {
 		c.View = mask.NoComments
@@ -82,7 +87,7 @@ func (c *Contract) validate() error {
 }
 
 func (c *Contract) needsFiles() bool {
-	return c.ReadsEachFile() || c.Names != nil || c.Layout != nil && c.Layout.Has("max-files") ||
+	return c.ReadsEachFile() || c.CleanStdout || c.Names != nil || c.Layout != nil && c.Layout.Has("max-files") ||
 		c.Agree != nil && slices.ContainsFunc(c.Agree.Places, func(p Place) bool { return p.Surface == "" && len(p.Files) == 0 })
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"audit/internal/fault"
-	"audit/internal/lang/mask"
 )
 
 // Within names the parts of a file that a contract looks at.
@@ -17,7 +16,13 @@ type Within struct {
 	Start    *Pattern  `key:"start" doc:"The marker after which the scope begins. It may lie in a comment."`
 	End      *Pattern  `key:"end" doc:"The marker before which the scope ends."`
 	Between  []Pattern `key:"between" doc:"Both markers, as a list of two."`
+	When     []Pattern `key:"when" doc:"Keeps only the scopes that hold one of these patterns. By itself it means each such function."`
 	In       string    `key:"in" enum:"each,any" doc:"Whether each file must have the scope (the default for markers), or any one of them (the default for names)."`
+}
+
+// IsAnyFunction reports whether the scopes are all functions that meet `when`, whatever their names.
+func (w *Within) IsAnyFunction() bool {
+	return len(w.When) > 0 && len(w.Function)+len(w.Class)+len(w.Between) == 0
 }
 
 func (w *Within) validate() error {
@@ -26,8 +31,11 @@ func (w *Within) validate() error {
 	} else if w.Start != nil || w.End != nil || w.Has("between") && len(w.Between) != 2 {
 		return fault.At(w.At(""), "a scope has two markers; write {start: ..., end: ...} or {between: [..., ...]}")
 	}
-	if named := len(w.Function)+len(w.Class) > 0; named == (len(w.Between) > 0) {
-		return fault.At(w.At(""), "`within` needs either a `function` or `class`, or the markers `start` and `end`")
+	if w.Has("when") && len(w.When) == 0 {
+		return fault.At(w.At("when"), "`when` lists no pattern; add one, or remove the key")
+	}
+	if named := len(w.Function)+len(w.Class) > 0; named == (len(w.Between) > 0) && !w.IsAnyFunction() {
+		return fault.At(w.At(""), "`within` needs either a `function` or `class`, or the markers `start` and `end`, or `when`")
 	}
 	if w.In == "" && len(w.Between) > 0 {
 		w.In = "each"
@@ -161,58 +169,4 @@ func (u *Unique) validate() error {
 		return fault.At(u.At("literal"), "a literal captures no value; use `regex`")
 	}
 	return u.exactlyOne("`unique`", "regex", "json")
-}
-
-// Agree holds places whose values must agree.
-type Agree struct {
-	Origin
-
-	Relation string  `key:"relation" enum:"equal,same-set,subset" doc:"equal (the default): there is one value. same-set: each place has the same values. subset: each value of the first place is in all the others."`
-	Places   []Place `key:"places,required" doc:"Where the values come from."`
-}
-
-func (*Agree) shortKey() string { return "places" }
-
-func (a *Agree) validate() error {
-	if a.Relation == "" {
-		a.Relation = "equal"
-	}
-	for _, place := range a.Places {
-		if a.Relation == "equal" && place.Surface != "" {
-			return fault.At(a.At("relation"), "a surface has many names; set `relation` to same-set or subset")
-		}
-	}
-	if len(a.Places) < 2 && a.Relation != "equal" {
-		return fault.At(a.At("places"), "one place has nothing to agree with; add another")
-	}
-	return nil
-}
-
-// A Place is a source of values.
-type Place struct {
-	Capture
-
-	Files   []string  `key:"files" format:"glob" doc:"Globs of the files to capture from. The default is the contract's files."`
-	File    string    `key:"file" format:"glob" doc:"One file to capture from."`
-	View    mask.View `key:"view" enum:"raw,no-comments,code" doc:"What the regex sees. The default is the contract's view."`
-	Surface string    `key:"surface" doc:"The surface whose names are the values."`
-	Names   string    `key:"names" enum:"tools,actions" doc:"Whether to take the names of the surface's tools (the default) or of their actions."`
-	Tool    string    `key:"tool" doc:"The one tool whose actions to take."`
-}
-
-func (p *Place) validate() error {
-	if p.File != "" {
-		p.Files = append(p.Files, p.File)
-	}
-	switch {
-	case p.Has("literal"):
-		return fault.At(p.At("literal"), "a literal captures no value; use `regex`")
-	case p.Surface == "" && (p.Has("names") || p.Has("tool")):
-		return fault.At(p.At(""), "`names` and `tool` need a `surface`; add it, or remove them")
-	case p.Surface != "" && len(p.Files) > 0:
-		return fault.At(p.At("surface"), "a place is a surface or some files, not both; split it in two")
-	case p.Tool != "" && p.Names == "tools":
-		return fault.At(p.At("tool"), "`tool` selects actions; set `names: actions`")
-	}
-	return p.exactlyOne("a place", "regex", "json", "surface")
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -141,7 +142,37 @@ func (c *Contract) Patterns() []*Pattern {
 	if c.Unique != nil && c.Unique.Regex != "" {
 		patterns = append(patterns, &c.Unique.Pattern)
 	}
+	if c.Links != nil && c.Links.Regex != "" {
+		patterns = append(patterns, &c.Links.Pattern)
+	}
+	for _, within := range c.withins() {
+		patterns = append(patterns, pointers(within.When)...)
+	}
+	for _, place := range c.places() {
+		if place.Regex != "" {
+			patterns = append(patterns, &place.Pattern)
+		}
+		if place.Group != nil {
+			patterns = append(patterns, &place.Group.Pattern)
+		}
+	}
 	return patterns
+}
+
+func (c *Contract) places() (places []*Place) {
+	for i := 0; c.Agree != nil && i < len(c.Agree.Places); i++ {
+		places = append(places, &c.Agree.Places[i])
+	}
+	return places
+}
+
+// withins returns the contract's own `within`, and those of its places.
+func (c *Contract) withins() []*Within {
+	all := []*Within{c.Within}
+	for _, place := range c.places() {
+		all = append(all, place.Within)
+	}
+	return slices.DeleteFunc(all, func(w *Within) bool { return w == nil })
 }
 
 func pointers(lists ...[]Pattern) []*Pattern {
@@ -166,19 +197,12 @@ func (c *Contract) compilePatterns() error {
 			return fault.At(p.At(""), "this forbids a comment, but the default view hides comments; add `view: raw`, or `view: no-comments` if a string is meant")
 		}
 	}
-	if c.Within != nil {
-		searched = append(searched, pointers(c.Within.Between)...)
-		named = pointers(c.Within.Function, c.Within.Class)
+	for _, within := range c.withins() {
+		searched = append(searched, pointers(within.Between)...)
+		named = append(named, pointers(within.Function, within.Class)...)
 	}
 	if c.Names != nil {
 		named = append(named, pointers(c.Names.Require, c.Names.Forbid)...)
-	}
-	if c.Agree != nil {
-		for i := range c.Agree.Places {
-			if place := &c.Agree.Places[i]; place.Regex != "" {
-				searched = append(searched, &place.Pattern)
-			}
-		}
 	}
 	for i, p := range append(searched, named...) {
 		err := p.compile(c.IgnoreCase)

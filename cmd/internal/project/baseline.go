@@ -75,7 +75,9 @@ func (p *Project) baselineRun(checks []checkrun.Check) gate.Run {
 // mayHide reports whether an unresolved part can keep its check from reporting a finding.
 func (p *Project) mayHide(part rules.Finding, rule, subject, file string) bool {
 	if id, ok := strings.CutPrefix(part.Subject, "contract/"); ok {
-		spansFiles := slices.ContainsFunc(p.Config.Contracts, func(c *config.Contract) bool { return c.ID == id && (c.Agree != nil || c.Unique != nil) })
+		spansFiles := slices.ContainsFunc(p.Config.Contracts, func(c *config.Contract) bool {
+			return c.ID == id && (c.Agree != nil || c.Unique != nil || c.CleanStdout)
+		})
 		return (rule == part.Subject || subject == part.Subject) && (file == part.File || spansFiles)
 	}
 	if part.Tool != "" {

@@ -35,7 +35,7 @@ func TestContractsManual(t *testing.T) {
 			configs += config
 		}
 	}
-	for kind := range strings.FieldsSeq("max-lines includes boundaries require forbid order within query names layout agree unique") {
+	for kind := range strings.FieldsSeq("max-lines includes boundaries require forbid order within query names layout agree unique links clean-stdout unity-safe") {
 		if !strings.Contains(configs, "\n    "+kind+":") {
 			t.Errorf("the manual has no example of %s", kind)
 		}

@@ -1,0 +1,83 @@
+package contracts_test
+
+import (
+	"testing"
+
+	"audit/contracts"
+)
+
+func TestCleanStdoutInScripts(t *testing.T) {
+	const contract = `files: [main.ts], clean-stdout: true`
+	var examples []example
+	for code, want := range map[string]string{
+		"console.info(1)":                             "console.info writes",
+		"globalThis.console?.['table'](1)":            "console.table writes",
+		"const { debug: say } = console":              "console.debug writes",
+		"run().catch(console.log)":                    "console.log writes",
+		"console[level](1)":                           "console[...] writes",
+		"process.stdout.write('x')":                   "process.stdout.write writes",
+		"logs.pipe(process.stdout)":                   "this use of process.stdout",
+		"fs.writeSync(1, 'x')":                        "writeSync on descriptor 1",
+		"spawn('ls', { stdio: 'inherit' })":           "a child process",
+		"const log = pino({ level: 'info' })":         "pino with no destination",
+		"new winston.transports.Console()":            "winston's Console",
+		"await import(`./tools/${name}.js`)":          "cannot check",
+		"import './generated.js'":                     "cannot check",
+		"if (mode !== 'http') console.log(1)":         "console.log writes",
+		"function helper() { console.log(1) }":        "console.log writes",
+		"console.log(1); console.log = console.error": "console.log writes",
+		"function f() { const old = console.log; console.log = quiet; console.log = old }": "console.log writes",
+		"if (mode === 'http') {} else console.log(1)":                                      "console.log writes",
+		"if (url.protocol === 'https:') console.log(1)":                                    "console.log writes",
+
+		"console.error('console.log(1)'); // console.log(1)":                      "",
+		"new StdioServerTransport(process.stdin, process.stdout)":                 "",
+		"pino({}, pino.destination(2))":                                           "",
+		"console.log = console.error; console.log(1)":                             "",
+		"function f() { console.info(1) }; for (const m of all) console[m] = err": "",
+		"const console = new Console(process.stderr); console.log(1)":             "",
+		"if (args.includes('--help')) { console.log(usage) }":                     "",
+		"if (mode === 'stdio') serve(); else console.log(1)":                      "",
+		"switch (mode) { case 'sse': await import('./loud.js') }":                 "",
+		"app.listen(80, () => console.log(1))":                                    "",
+		"import type { A } from './loud.js'":                                      "",
+		"import { A } from './loud.js'; let a: A":                                 "",
+	} {
+		e := example{code, contract, "-- main.ts --\n" + code + "\n-- loud.ts --\nconsole.log(1)", nil}
+		if want != "" {
+			e.want = []string{"main.ts:1: " + want}
+		}
+		examples = append(examples, e)
+	}
+	runExamples(t, contracts.Options{}, append(examples,
+		example{"imports are followed", contract, "-- main.ts --\nimport './a.js'\n-- a.ts --\nconst f = () => import('./b.js')\n-- b.ts --\nconsole.log(1)\n-- unused.ts --\nconsole.log(1)", []string{"b.ts:1"}},
+		example{"an import runs before a redirect", contract, "-- main.ts --\nconsole.log = console.error; import './a.js'\n-- a.ts --\nconsole.log(1)\nexport function f() { console.log(2) }", []string{"a.ts:1"}},
+		example{"another language", `files: [a.go], clean-stdout: true`, "-- a.go --", []string{"error: cannot tell what a.go writes"}},
+	))
+}
+
+func TestCleanStdoutInPython(t *testing.T) {
+	runExamples(t, contracts.Options{}, []example{{"a package", `files: [main.py], clean-stdout: true`, `-- main.py --
+import sys
+from desk.mixer import gain
+print("a", file=sys.stderr)
+logging.basicConfig(stream=sys.stdout)
+sys.stdout.flush()
+if transport == "sse":
+    print("b")
+with contextlib.redirect_stdout(sys.stderr):
+    print("c")
+if __name__ == "__main__":
+    print("d", file=sys.stdout)
+-- desk/__init__.py --
+sys.stdout.buffer.write(b"e")
+-- desk/mixer.py --
+def gain():
+    print("f")
+if __name__ == "__main__":
+    from . import demo
+    print("g")
+-- desk/demo.py --
+print("h")
+`, []string{"desk/__init__.py:1: sys.stdout.buffer.write", "desk/mixer.py:2: print writes", "main.py:4: logging.basicConfig", "main.py:11: print"}}})
+}
