@@ -23,7 +23,7 @@ function help() { on('ask'); }
 `
 	const listed = `{name: the list, file: list.md, regex: '^- (\w+)'`
 	runExamples(t, contracts.Options{}, []example{
-		{"within and a name", `agree: {relation: subset, places: [{file: desk.ts, regex: "on..(\\w+)", within: {function: {regex: ^handle}}}, ` + listed + `}]}`,
+		{"within and a name", `agree: {relation: subset, places: [{file: desk.ts, regex: '\bon..(\w+)', within: {function: {regex: ^handle}}}, ` + listed + `}]}`,
 			routes, []string{`desk.ts:1: "solo" is missing from the list`}},
 		{"a scope that is gone", `agree: {relation: subset, places: [{file: desk.ts, regex: on, within: {function: handleMixr}}, ` + listed + `}]}`,
 			routes, []string{`error: did you mean "handleMixer"`}},
@@ -35,7 +35,7 @@ function help() { on('ask'); }
 		{"equal per action, by path", `agree: {per: action, places: [{files: [a, b], regex: '\d+', group: {regex: '(\w+)\.txt', of: path}}]}`,
 			"-- a/mute.txt --\n1\n-- a/solo.txt --\n2\n-- b/mute.txt --\n1\n-- b/solo.txt --\n3", []string{`b/solo.txt:1: "3" of action "solo" differs from "2"`}},
 		{"per needs a group", `agree: {per: tool, places: [` + listed + `}]}`, routes, []string{"error: needs a `group`"}},
-		{"a group that captures nothing", `agree: {per: tool, places: [` + listed + `, group: '^### (\w+)'}]}`, routes, []string{"error: captures no name"}},
+		{"a group that captures nothing", `agree: {per: tool, places: [{files: ['*.md'], regex: '^- (\w+)', group: '^### (\w+)'}]}`, routes, []string{"error: captures no name"}},
 		{"file names", `agree: {relation: same-set, ignore-style: true, places: [{file: list.md, regex: '^## (\w+)'}, {files: [tests], names: files}]}`,
 			routes + "-- tests/mixer.test.ts --\n-- tests/tape-deck.test.ts --\n-- tests/fog.test.ts --", []string{`list.md:6: "lights" is missing from tests`, `tests/fog.test.ts:1: "fog" is missing`}},
 	})

@@ -136,7 +136,8 @@ func (b *Baseline) Apply(r *checkrun.Report, run Run) {
 	fixed, _, _ := m.unused(r.Findings())
 	for _, e := range fixed {
 		r.Fixed = append(r.Fixed, checkrun.Fixed{Rule: e.rule, Subject: e.subject, File: e.file, Count: e.count})
-		if run.FailOnStale && len(r.Checks) > 0 {
+		// An accepted break is gone once it is merged, which must not fail the branch that it was merged into.
+		if run.FailOnStale && !strings.HasPrefix(e.rule, "diff/") && len(r.Checks) > 0 {
 			message := fmt.Sprintf("the finding %s of %q in %s is gone; run `audit baseline --prune`", e.rule, e.subject, e.file)
 			r.Checks[0].Findings = append(r.Checks[0].Findings, rules.New("config/stale-baseline", e.subject, b.places[e.kind].Position(), message))
 		}

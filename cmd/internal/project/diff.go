@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -30,16 +31,17 @@ type DiffOptions struct {
 func (p *Project) Diff(options DiffOptions) (checkrun.Check, error) {
 	check := checkrun.Check{Name: "diff", Narrowed: options.Against != "" || len(options.Tools) > 0}
 	against, names, written := options.Against, options.Surfaces, rules.Position{}
+	fromBase := false
 	if settings := p.Config.Diff; settings != nil {
 		if against == "" {
-			against, written = settings.Against, settings.At("against")
+			against, written, fromBase = cmp.Or(settings.Against, settings.Base), settings.At("against"), settings.Base != ""
 		}
 		if len(names) == 0 {
 			names = settings.Surface
 		}
 	}
 	if against == "" {
-		return check, errors.New("say what to compare with: pass --against with a git revision, a JSON file or a surface, or set `diff.against` in the config")
+		return check, errors.New("say what to compare with: pass --against with a git revision, a JSON file or a surface, or set `diff` in the config")
 	}
 	if len(names) == 0 {
 		names = slices.DeleteFunc(p.Config.StaticSurfaceNames(), func(name string) bool { return name == against })
@@ -52,15 +54,22 @@ func (p *Project) Diff(options DiffOptions) (checkrun.Check, error) {
 	if err != nil {
 		return check, err
 	}
-	earlier, err := p.earlierSurfaces(against, written, names)
-	if err != nil {
+	var earlier []*extract.Surface
+	if fromBase {
+		earlier = p.baseSurfaces(&check, current)
+	} else if earlier, err = p.earlierSurfaces(against, written, names); err != nil {
 		return check, err
 	}
-	if err := CheckToolNames(options.Tools, slices.Concat(current, earlier)...); err != nil {
+	isNil := func(surface *extract.Surface) bool { return surface == nil }
+	if err := CheckToolNames(options.Tools, slices.DeleteFunc(slices.Concat(current, earlier), isNil)...); err != nil {
 		return check, err
 	}
 	var checked []string
 	for i, surface := range current {
+		if earlier[i] == nil {
+			checked = append(checked, surface.Name+" (NOT compared: no earlier state)")
+			continue
+		}
 		tools, some := toolsAmong(options.Tools, earlier[i], surface)
 		if !some {
 			continue
@@ -74,6 +83,9 @@ func (p *Project) Diff(options DiffOptions) (checkrun.Check, error) {
 		}
 		check.Findings = append(check.Findings, findings...)
 		checked = append(checked, fmt.Sprintf("%s of %s", countTools(tools, surface), surface.Name))
+	}
+	if options.Against == "" {
+		p.explainAccepting(check.Findings)
 	}
 	check.Checked = strings.Join(checked, ", ") + " against " + against
 	return check, nil

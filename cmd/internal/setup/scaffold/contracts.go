@@ -2,11 +2,16 @@ package scaffold
 
 import (
 	"fmt"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"audit/cmd/internal/setup/detect"
+	"audit/contracts"
+	"audit/extract"
 	"audit/internal/lang"
+	"audit/internal/lang/mask"
 	"audit/internal/spell"
 	"audit/rules"
 )
@@ -20,26 +25,31 @@ type starter struct {
 }
 
 func (s starter) yaml() string {
-	lines := []string{"  - id: " + s.id, "files:" + list("    ", s.files)}
+	lines := []string{"  - id: " + s.id}
+	if len(s.files) > 0 {
+		lines = append(lines, "files:"+list("    ", s.files))
+	}
 	if len(s.exclude) > 0 {
 		lines = append(lines, "exclude:"+list("    ", s.exclude))
 	}
 	return strings.Join(append(lines, s.rest...), "\n    ")
 }
 
-// contracts writes the starters, and returns how many are in force. One that does not hold yet is a comment:
-// whether it should hold is the maintainer's choice.
+// contracts writes the starters, and returns how many there are. One that fails today stays on: it may have found a bug.
 func (d *drafter) contracts() int {
 	var holding, sections []string
-	for _, s := range d.starters() {
-		switch broken, err := d.countViolations(s); {
+	for _, s := range slices.Concat(d.starters(), d.published()) {
+		broken, err := d.countViolations(s)
+		switch {
 		case err != nil:
+			d.missing("a way to check the contract %s: %v", s.id, err)
+			continue
 		case broken == 0:
-			holding, sections = append(holding, s.id), append(sections, s.yaml())
+			holding = append(holding, s.id)
 		default:
-			sections = append(sections, fmt.Sprintf("  # This one has %s today. To stop more, uncomment it and run `audit baseline`.\n%s",
-				spell.Count(broken, "finding"), commentedOut("  ", s.yaml())))
+			d.found("contract %s: %s today, to fix or to accept with `audit baseline`", s.id, spell.Count(broken, "error"))
 		}
+		sections = append(sections, s.yaml())
 	}
 	if len(sections) > 0 {
 		d.line("\n# Rules for the source itself.\ncontracts:\n%s", strings.Join(sections, "\n\n"))
@@ -47,40 +57,77 @@ func (d *drafter) contracts() int {
 	if len(holding) > 0 {
 		d.found("contracts that hold today: %s", strings.Join(holding, ", "))
 	}
-	return len(holding)
+	return len(sections)
 }
 
-func (d *drafter) countViolations(s starter) (int, error) {
-	p, err := d.load("contracts:\n" + s.yaml())
+// countViolations tries a contract with the surfaces that have already been read.
+func (d *drafter) countViolations(s starter) (count int, err error) {
+	text, surfaces := "surfaces:\n", map[string]*extract.Surface{}
+	for _, server := range d.servers {
+		text += fmt.Sprintf("  %s: {language: json, files: [unread]}\n", scalar(server.Name))
+		surfaces[server.Name] = server.Surface
+	}
+	p, err := d.load(text + "contracts:\n" + s.yaml())
 	if err != nil {
 		return 0, err
 	}
-	checks, err := p.Check()
+	result, err := contracts.Check(p.Files, p.Config, contracts.Options{Surface: func(name string) (*extract.Surface, error) { return surfaces[name], nil }})
 	if err != nil {
 		return 0, err
 	}
-	return len(p.Report(checks, rules.Error).Findings()), nil
+	for _, finding := range result.Findings {
+		if finding.Severity == rules.Error {
+			count++
+		}
+	}
+	return count, nil
 }
 
 func (d *drafter) starters() []starter {
-	files := d.project.Files
-	scripts, otherScripts := detect.OwnSource(files, lang.Extensions(lang.TypeScript, lang.JavaScript))
-	native, otherNative := detect.OwnSource(files, lang.Extensions(lang.CPP))
-	code, others := slices.Concat(scripts, native), slices.Concat(otherScripts, otherNative)
-	if len(code) == 0 {
-		// No tools can be read from these languages, but contracts hold for them.
-		code, others = detect.OwnSource(files, lang.Extensions(lang.CSharp, lang.Go, lang.Java, lang.Python, lang.Rust))
+	extensions := lang.Extensions(lang.TypeScript, lang.JavaScript, lang.CPP)
+	if slices.ContainsFunc(d.servers, func(server detect.Server) bool { return server.Settings.Language == "python" }) {
+		extensions = append(extensions, lang.Extensions(lang.Python)...)
 	}
-	stdio := slices.DeleteFunc(scripts, func(glob string) bool {
-		paths, _ := files.Glob(glob, otherScripts)
-		return len(detect.Holding(files, paths, "StdioServerTransport")) == 0
-	})
+	code, others := detect.OwnSource(d.project.Files, extensions)
+	if len(code) == 0 {
+		// Contracts hold for these languages too.
+		code, others = detect.OwnSource(d.project.Files, lang.Extensions(lang.CSharp, lang.Go, lang.Java, lang.Python, lang.Rust))
+	}
+	for _, folder := range d.project.Unlisted(code, others) {
+		others = append(others, folder)
+		d.missing("the files of %s, a submodule that is not checked out or a symlink; it is excluded", folder)
+	}
+	modules := d.unrealModules()
 	return slices.DeleteFunc([]starter{
 		{"no-conflict-markers", code, others, []string{
 			"why: A merge was left half done.", "view: raw", `forbid: [{regex: '^(<<<<<<<|>>>>>>>) '}]`}},
-		{"stdout-is-the-protocol", stdio, append(otherScripts, "**/*.{test,spec}.*"), []string{
-			"why: Over stdio, a log line on stdout breaks the client. Use console.error.", "view: code", `forbid: ["console.log("]`}},
+		{"stdout-is-the-protocol", d.stdioEntries(), nil, []string{
+			"clean-stdout: true  # these entry points, and all that they import"}},
+		{"unity-safe", modules, others, []string{
+			"unity-safe: true  # no local names that collide when Unreal joins a module's files"}},
 		{"small-files", code, others, []string{
 			"why: Long files hide more than one job.", "max-lines: {limit: 500}"}},
 	}, func(s starter) bool { return len(s.files) == 0 })
+}
+
+// unrealModules returns a glob of the .cpp files of each module that a unity build may join.
+func (d *drafter) unrealModules() (globs []string) {
+	optsOut := regexp.MustCompile(`\bbUseUnity\s*=\s*false\b`)
+	paths, _ := d.project.Files.Paths()
+	for _, name := range paths {
+		if !strings.HasSuffix(strings.ToLower(name), ".build.cs") || lang.RoleOf(name) == lang.Foreign {
+			continue
+		}
+		glob := path.Join(detect.Escape(path.Dir(name)), "**/*.cpp")
+		sources, _ := d.project.Files.Glob(glob, nil)
+		file, err := d.project.Files.Read(name)
+		switch {
+		case err != nil || len(sources) == 0:
+		case optsOut.MatchString(mask.Code.Of(file)):
+			d.missing("a need for the contract unity-safe in %s, which sets bUseUnity = false", name)
+		default:
+			globs = append(globs, glob)
+		}
+	}
+	return slices.Compact(globs)
 }

@@ -40,6 +40,7 @@ func Propose(p *project.Project) (Draft, error) {
 	d.surfaces()
 	d.parity()
 	d.params()
+	d.diff()
 	if contracts := d.contracts(); contracts == 0 && len(d.servers) == 0 {
 		return Draft{}, detected.Failure("found no MCP server and no source files in " + p.Root + "; pass the project's folder as --root")
 	}

@@ -31,8 +31,3 @@ func list(indent string, texts []string) string {
 	separator := "\n" + indent + "  - "
 	return separator + strings.Join(items, separator)
 }
-
-// commentedOut turns lines into comments at an indent.
-func commentedOut(indent, lines string) string {
-	return indent + "# " + strings.ReplaceAll(strings.TrimPrefix(lines, indent), "\n"+indent, "\n"+indent+"# ")
-}
