@@ -66,8 +66,17 @@ func TestCompareProperties(t *testing.T) {
 		"safe integers":       {"{'type': 'integer', 'minimum': -9007199254740991, 'maximum': 9007199254740991}", "{'type': 'integer'}", ""},
 		"no type is any":      {"{}", "{'type': 'object'}", "parity/type-mismatch t.p"},
 		"integer or number":   {"{'type': 'integer'}", "{'type': 'number'}", "parity/type-mismatch t.p"},
-		"nothing below a type": {
-			"{'type': ['object', 'string'], 'properties': {'a': {}}, 'minLength': 1}", "{'type': 'object'}", "parity/type-mismatch t.p",
+		"on into shared types": {
+			"{'type': ['object', 'string'], 'properties': {'a': {}}, 'minLength': 1}", "{'type': 'object'}", "parity/property-missing t.p.a; parity/type-mismatch t.p",
+		},
+		"any value is one finding": {"{'description': 'd'}", "{'type': 'object', 'properties': {'a': {'enum': [1]}}, 'required': ['a']}", "parity/type-mismatch t.p"},
+		"required beside a type": {
+			"{'properties': {'a': {'type': 'string'}}, 'required': ['a']}", "{'properties': {'a': {}}}", "parity/required-mismatch t.p.a; parity/type-mismatch t.p.a",
+		},
+		"one bound in two spellings": {"{'type': 'integer', 'exclusiveMinimum': 0}", "{'type': 'integer', 'minimum': 1}", ""},
+		"a literal beside a pattern": {
+			"{'anyOf': [{'const': 'main'}, {'type': 'string', 'pattern': '^r[0-9]'}]}", "{'anyOf': [{'const': 'trunk'}, {'type': 'string', 'pattern': '^r[0-9]'}]}",
+			"parity/values-mismatch t.p",
 		},
 		"bare array": {"{'type': 'array'}", "{'type': 'array', 'items': {'type': 'string'}}", "parity/type-mismatch t.p[]"},
 		"below items": {
@@ -148,6 +157,7 @@ func TestCompareTools(t *testing.T) {
 		"conditional action": {
 			marked(actions("'a', 'b'"), "'audit/conditionalParts': ['t.action=b']"), actions("'a'"), Options{}, "parity/action-missing t.action=b (note)",
 		},
+		"conditional on one side": {marked("[{'name': 'a'}]", "'audit/conditional': true"), "[{'name': 'a'}]", Options{}, "parity/conditional-mismatch a (note)"},
 		"unknown is neither equal nor missing": {
 			actions("'a', 'b'"), marked(actions("'a'"), "'audit/unresolved': ['t.action']"), Options{}, "extract/unresolved t.action",
 		},
@@ -171,5 +181,25 @@ func TestCompareSharedReferences(t *testing.T) {
 	wantOutline(t, Compare(ladder("string"), ladder("string"), Options{}), "")
 	if findings := Compare(ladder("string"), ladder("number"), Options{}); len(findings) == 0 || len(findings) > 1000 {
 		t.Errorf("got %d findings, want the mismatch a bounded number of times", len(findings))
+	}
+}
+
+// A baseline tells findings apart by rule, subject and key.
+func TestFurtherDriftIsANewFinding(t *testing.T) {
+	const variants = "{'anyOf': [{'type': 'object', 'required': ['a']}, {'type': 'object', 'required': ['b']}%s]}"
+	for name, test := range map[string]struct{ reference, accepted, later string }{
+		"below a type":       {"{'type': ['string', 'null'], 'enum': ['a', null]}", "{'type': 'string', 'enum': ['a']}", "{'type': 'string', 'enum': ['b']}"},
+		"extra and required": {"{'properties': {}}", "{'properties': {'x': {}}}", "{'properties': {'x': {}}, 'required': ['x']}"},
+		"a third variant":    {fmt.Sprintf(variants, ""), fmt.Sprintf(variants, ", {'type': 'object', 'required': ['c']}"), fmt.Sprintf(variants, ", {'type': 'object', 'required': ['d']}")},
+		"in a union":         {"{'anyOf': [{'const': 0}, {'type': 'number', 'minimum': 5}]}", "{'anyOf': [{'const': 1}, {'type': 'number', 'minimum': 5}]}", "{'anyOf': [{'const': 2}, {'type': 'number', 'minimum': 5}]}"},
+	} {
+		reference := surfaceOf(t, "server", withProperty(test.reference))
+		accepted := Compare(reference, surfaceOf(t, "native", withProperty(test.accepted)), Options{})
+		later := slices.DeleteFunc(Compare(reference, surfaceOf(t, "native", withProperty(test.later)), Options{}), func(f rules.Finding) bool {
+			return slices.ContainsFunc(accepted, func(a rules.Finding) bool { return a.Rule == f.Rule && a.Subject == f.Subject && a.Key == f.Key })
+		})
+		if len(accepted) == 0 || len(later) == 0 {
+			t.Errorf("%s: %v hides the later drift", name, accepted)
+		}
 	}
 }

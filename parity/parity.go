@@ -52,7 +52,7 @@ func Diff(old, current *extract.Surface, options Options) []rules.Finding {
 	}
 	var unresolved []rules.Finding
 	for _, finding := range options.findingsOf(old) {
-		if finding.Rule == "extract/unresolved" {
+		if rules.IsUnchecked(finding.Rule) {
 			// Its line may be that of a file as it once was.
 			finding.Message = "in " + old.Name + ", " + finding.Message
 			unresolved = append(unresolved, finding)

@@ -86,6 +86,8 @@ type Finding struct {
 	Key string `json:"-"`
 	// LegacyKey is the key that baselines of format 1 have for this finding, if it is not Key.
 	LegacyKey string `json:"-"`
+	// LegacyRule is the rule that they have it under, if it is not Rule.
+	LegacyRule string `json:"-"`
 	// Size is a measure over its limit, which a baseline lets shrink but not grow.
 	Size int `json:"-"`
 }

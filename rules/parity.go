@@ -66,7 +66,7 @@ var parityRecords = []Record{
 		Severity: Error,
 		Summary:  "The two sides accept different types for a property.",
 		Help: "Give both sides the same set of types. A union has the types of its branches, no type means any, and " +
-			"an array without `items` has items of any type. Nothing else is reported about the property until the types agree.",
+			"an array without `items` has items of any type. The comparison goes on into the types that both share, unless one side takes any value.",
 		Example: "server: gain: { type: 'number' }\nnative: .String(TEXT(\"gain\"))",
 	},
 	{
@@ -87,8 +87,23 @@ var parityRecords = []Record{
 		ID:       "parity/constraint-mismatch",
 		Severity: Warning,
 		Summary:  "A bound, pattern, format, default or additionalProperties differs.",
-		Help:     "Give the keyword the same value on both sides.",
+		Help:     "Give the keyword the same value on both sides. The rule also reports schemas that audit can show neither to agree nor to differ.",
 		Example:  "server: gain: { type: 'number', maximum: 12 }\nnative: .Number(TEXT(\"gain\"))",
+	},
+	{
+		ID:       "parity/values-mismatch",
+		Severity: Error,
+		Summary:  "One side accepts a value that the other refuses, through a union, a reference or several keywords together.",
+		Help:     "The finding shows such arguments. Write the two schemas so that both accept them, or neither.",
+		Example:  "server: anyOf: [{ const: -1 }, { minimum: 1 }]\nnative: anyOf: [{ const: 0 }, { minimum: 1 }]",
+	},
+	{
+		ID:       "parity/conditional-mismatch",
+		Severity: Warning,
+		Summary:  "One side always has a tool, action or property that the other has only on some condition.",
+		Help: "The sides agree only while the condition holds. Use it on both or on neither, or settle it under `assume`. " +
+			"Against a snapshot, which shows one run, this is a note.",
+		Example: "server: if (process.env.BETA) server.tool('mixer', ...)\nnative: REGISTER_TOOL(FMixerTool);",
 	},
 	{
 		ID:       "parity/description-mismatch",

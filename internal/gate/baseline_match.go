@@ -46,7 +46,8 @@ func (b *Baseline) match(findings []rules.Finding, run Run) *matching {
 		}
 	}
 	for i, finding := range findings {
-		m.hidden[i] = m.hidden[i] || m.take(&findings[i], m.unspent[finding.Rule])
+		m.hidden[i] = m.hidden[i] || m.take(&findings[i], m.unspent[finding.Rule]) ||
+			m.take(&findings[i], slices.DeleteFunc(slices.Clone(m.unspent[finding.LegacyRule]), func(e *entry) bool { return !e.legacy }))
 	}
 	return m
 }

@@ -46,7 +46,7 @@ func (s *Schema) Constraints(types Types) map[string]Constraint {
 	for _, b := range s.branches {
 		for _, node := range b {
 			for _, keyword := range node.Members {
-				if isConstraint(keyword) && b.types()&types&appliesTo(keyword.Key) != 0 {
+				if IsConstraint(keyword) && b.types()&types&AppliesTo(keyword.Key) != 0 {
 					all[keyword.Key] = Constraint{}
 				}
 			}
@@ -62,12 +62,12 @@ func (s *Schema) constraint(name string, types Types) Constraint {
 	var constraint Constraint
 	values := map[string]*jsontree.Node{}
 	for _, b := range s.branches {
-		if b.types()&types&appliesTo(name) == 0 {
+		if b.types()&types&AppliesTo(name) == 0 {
 			continue
 		}
 		set := false
 		for _, node := range b {
-			if keyword, ok := node.Member(name); ok && isConstraint(keyword) {
+			if keyword, ok := node.Member(name); ok && IsConstraint(keyword) {
 				set = true
 				value := withoutAnnotations(keyword)
 				values[value.String()] = value
@@ -92,7 +92,8 @@ func (s *Schema) constraint(name string, types Types) Constraint {
 // maxSafeInteger is the bound that zod 4 puts on every integer.
 const maxSafeInteger = "9007199254740991"
 
-func isConstraint(keyword jsontree.Member) bool {
+// IsConstraint reports whether a keyword is a Constraint that says something.
+func IsConstraint(keyword jsontree.Member) bool {
 	switch value := keyword.Value; keyword.Key {
 	case "minLength", "minItems", "minProperties":
 		return value.Text != "0"
@@ -114,7 +115,8 @@ func isConstraint(keyword jsontree.Member) bool {
 	return false
 }
 
-func appliesTo(keyword string) Types {
+// AppliesTo returns the types of the values that a keyword can refuse or describe.
+func AppliesTo(keyword string) Types {
 	switch keyword {
 	case "minLength", "maxLength", "pattern", "contentEncoding", "contentMediaType":
 		return String
@@ -122,9 +124,11 @@ func appliesTo(keyword string) Types {
 		return String | Number
 	case "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf":
 		return Number
-	case "minItems", "maxItems", "uniqueItems", "contains", "minContains", "maxContains", "unevaluatedItems":
+	case "minItems", "maxItems", "uniqueItems", "contains", "minContains", "maxContains", "unevaluatedItems",
+		"items", "prefixItems", "additionalItems":
 		return Array
-	case "default", "not", "if", "then", "else":
+	case "default", "not", "if", "then", "else", "type", "enum", "const", "nullable",
+		"allOf", "anyOf", "oneOf", "$ref", "$dynamicRef", "$recursiveRef":
 		return Any
 	}
 	return Object

@@ -20,9 +20,17 @@ type Enum struct {
 	index map[string]int
 }
 
+// ValueKey is equal for equal values, and never empty. For most strings it costs nothing.
+func ValueKey(value *jsontree.Node) string {
+	if text := value.Str(); text != "" && text[0] != 0 {
+		return text
+	}
+	return "\x00" + value.String()
+}
+
 // Member returns the known member that equals a value, or nil.
 func (e *Enum) Member(value *jsontree.Node) *jsontree.Node {
-	if i, ok := e.index[value.String()]; ok {
+	if i, ok := e.index[ValueKey(value)]; ok {
 		return e.Members[i]
 	}
 	return nil
@@ -41,7 +49,7 @@ func (e *Enum) Labels() []string {
 }
 
 func (e *Enum) add(member *jsontree.Node) {
-	key := member.String()
+	key := ValueKey(member)
 	if i, repeated := e.index[key]; !repeated {
 		e.index[key] = len(e.Members)
 		e.Members = append(e.Members, member)
@@ -72,7 +80,7 @@ func (s *Schema) unionOfEnums() *Enum {
 	if len(enums) == 0 {
 		return nil
 	}
-	union, dropped := &Enum{index: map[string]int{}}, false
+	union, dropped := &Enum{index: make(map[string]int, len(enums[0].Members))}, false
 	for _, enum := range enums {
 		union.At = union.At.Or(enum.At)
 		union.Open = union.Open || enum.Open

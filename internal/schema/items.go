@@ -36,6 +36,12 @@ func (s *Schema) TupleLength() int {
 	return length
 }
 
+// Tuple returns the list of schemas that one schema object has for leading elements, or nil.
+func Tuple(node *jsontree.Node) *jsontree.Node {
+	tuple, _ := itemsOf(node)
+	return tuple
+}
+
 // itemsOf reads a tuple in the spelling of draft 7 or of 2020-12.
 func itemsOf(node *jsontree.Node) (tuple, rest *jsontree.Node) {
 	if items := node.Get("items"); items.Is(jsontree.Array) {

@@ -18,6 +18,7 @@ type Property struct {
 
 	parent       *Schema
 	alternatives []branch
+	lastBranch   int
 	schema       *Schema
 }
 
@@ -27,6 +28,14 @@ func (p *Property) Schema() *Schema {
 		p.schema = p.parent.child(p.alternatives)
 	}
 	return p.schema
+}
+
+// Node returns the property's schema as written, or nil when it is written in several places.
+func (p *Property) Node() *jsontree.Node {
+	if len(p.alternatives) != 1 || len(p.alternatives[0]) != 1 {
+		return nil
+	}
+	return p.alternatives[0][0]
 }
 
 // Properties are those of all the object branches of a schema. One is required
@@ -57,17 +66,19 @@ func (s *Schema) Properties() *Properties {
 	if s.properties != nil {
 		return s.properties
 	}
-	all := &Properties{Open: s.Unknown, byName: map[string]*Property{}}
+	all := &Properties{Open: s.Unknown}
 	s.properties = all
 	objects := s.Only(Object).branches
-	for _, b := range objects {
-		inBranch := map[*Property]bool{}
+	for i, b := range objects {
 		for _, node := range b {
 			declared := node.Get("properties")
 			if declared == nil {
 				continue
 			}
 			all.At, all.Open = all.At.Or(declared.At), all.Open || declared.Gap != nil
+			if all.byName == nil {
+				all.byName, all.List = make(map[string]*Property, len(declared.Members)), make([]*Property, 0, len(declared.Members))
+			}
 			for _, member := range declared.Members {
 				conditional := member.Value.Conditional || declared.Conditional
 				property := all.byName[member.Key]
@@ -76,8 +87,8 @@ func (s *Schema) Properties() *Properties {
 					all.List, all.byName[member.Key] = append(all.List, property), property
 				}
 				property.Conditional = property.Conditional && conditional
-				if !inBranch[property] {
-					property.alternatives, inBranch[property] = append(property.alternatives, nil), true
+				if property.alternatives == nil || property.lastBranch != i {
+					property.alternatives, property.lastBranch = append(property.alternatives, nil), i
 				}
 				last := &property.alternatives[len(property.alternatives)-1]
 				*last = append(*last, member.Value)

@@ -3,7 +3,6 @@ package schema
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"unicode/utf8"
@@ -28,11 +27,6 @@ type Rejection struct {
 func (s *Schema) Reject(value *jsontree.Node) *Rejection {
 	budget := 100_000
 	return s.reject(value, &budget)
-}
-
-// Within returns the meaning of a schema that is written inside the whole schema root.
-func Within(root, node *jsontree.Node) *Schema {
-	return (&Schema{root: root, At: root.At}).child([]branch{{node}})
 }
 
 func (s *Schema) reject(value *jsontree.Node, budget *int) *Rejection {
@@ -98,7 +92,7 @@ func (s *Schema) rejectInBranch(value *jsontree.Node, own Types, budget *int) *R
 	}
 	for _, node := range s.branches[0] {
 		for _, keyword := range node.Members {
-			if keyword.Value.Conditional || appliesTo(keyword.Key)&own == 0 {
+			if keyword.Value.Conditional || AppliesTo(keyword.Key)&own == 0 {
 				continue
 			}
 			if reason := violation(keyword, value); reason != "" {
@@ -150,7 +144,7 @@ func (s *Schema) rejectObject(value *jsontree.Node, budget *int) *Rejection {
 func violation(keyword jsontree.Member, value *jsontree.Node) string {
 	if keyword.Key == "pattern" && keyword.Value.Is(jsontree.String) {
 		// A pattern that only JavaScript can run refuses nothing here.
-		if matched, err := regexp.MatchString(keyword.Value.Text, value.Text); err == nil && !matched {
+		if compiled := ParsePattern(keyword.Value.Text).Regexp; compiled != nil && !compiled.MatchString(value.Text) {
 			return "does not match the pattern " + strconv.Quote(keyword.Value.Text)
 		}
 	}

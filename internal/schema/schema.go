@@ -41,7 +41,7 @@ type branch []*jsontree.Node
 func Input(definition *jsontree.Node) *Schema {
 	node := definition.Get("inputSchema")
 	if node == nil || node.Is(jsontree.Null) {
-		return &Schema{At: definition.At, Unknown: definition.Gap != nil, branches: []branch{{}}}
+		return &Schema{root: &jsontree.Node{Kind: jsontree.Object, At: definition.At}, At: definition.At, Unknown: definition.Gap != nil, branches: []branch{{}}}
 	}
 	return New(node)
 }
@@ -50,6 +50,17 @@ func Input(definition *jsontree.Node) *Schema {
 func New(root *jsontree.Node) *Schema {
 	return (&Schema{root: root, At: root.At}).child([]branch{{root}})
 }
+
+// Within returns the meaning of schemas that all hold, and are written inside the whole schema root.
+func Within(root *jsontree.Node, nodes ...*jsontree.Node) *Schema {
+	return (&Schema{root: root, At: root.At}).child([]branch{nodes})
+}
+
+// Root returns the whole schema that this one lies in.
+func (s *Schema) Root() *jsontree.Node { return s.root }
+
+// Nodes returns the schema objects that all hold in the first branch, with those that they refer to.
+func (s *Schema) Nodes() []*jsontree.Node { return s.branches[0] }
 
 // child returns the union of conjunctions of schemas that lie within s.
 func (s *Schema) child(alternatives []branch) *Schema {
@@ -188,6 +199,17 @@ func (s *Schema) IsPlain() bool { return len(s.branches) == 1 && len(s.branches[
 // IsAny reports whether nothing at all was written for the schema, as for the items of a bare array.
 func (s *Schema) IsAny() bool {
 	return !s.Unknown && len(s.branches) > 0 && !slices.ContainsFunc(s.branches, func(b branch) bool { return len(b) > 0 })
+}
+
+// TakesAnyValue reports whether the schema has no keyword that limits it.
+func (s *Schema) TakesAnyValue() bool {
+	return slices.ContainsFunc(s.branches, func(b branch) bool {
+		return !slices.ContainsFunc(b, func(node *jsontree.Node) bool {
+			return slices.ContainsFunc(node.Members, func(keyword jsontree.Member) bool {
+				return !IsAnnotation(keyword.Key) && !slices.Contains([]string{"default", "$ref", "allOf", "anyOf", "nullable"}, keyword.Key)
+			})
+		})
+	})
 }
 
 // Find returns the first place that sets a keyword.

@@ -49,7 +49,7 @@ func TypeOf(value *jsontree.Node) Types {
 	if number, ok := value.Float(); ok && number == math.Trunc(number) {
 		return Integer
 	}
-	return TypeNamed(value.Kind.String())
+	return [...]Types{Invalid, Null, Boolean, Number, String, Array, Object}[value.Kind]
 }
 
 // String lists the types, as in "string or null".
@@ -106,7 +106,7 @@ func (b branch) types() Types {
 	types, declared := Any|Invalid, false
 	for _, node := range b {
 		if named := node.Get("type"); named != nil && named.FirstGap() == nil {
-			types, declared = types&namedTypes(named), true
+			types, declared = types&NamedTypes(named), true
 		}
 	}
 	if declared {
@@ -126,7 +126,8 @@ func (b branch) types() Types {
 	return Any
 }
 
-func namedTypes(named *jsontree.Node) Types {
+// NamedTypes returns the types that the value of a `type` keyword names.
+func NamedTypes(named *jsontree.Node) Types {
 	if !named.Is(jsontree.Array) {
 		return TypeNamed(named.Str())
 	}

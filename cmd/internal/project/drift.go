@@ -196,7 +196,8 @@ func (d *drift) listUnprobed(served, reference *extract.Surface, target *live.Ta
 func (d *drift) compare(reference, against *extract.Surface) {
 	comparison := d.Comparison(nil)
 	comparison.NamesOnly = d.Level == "names"
-	findings := parity.Compare(reference, against, comparison)
+	// A running server shows one outcome of each condition.
+	findings := slices.DeleteFunc(parity.Compare(reference, against, comparison), func(f rules.Finding) bool { return f.Rule == "parity/conditional-mismatch" })
 	pointOutRenames(findings, reference, against)
 	if d.IgnoreExtra {
 		findings = slices.DeleteFunc(findings, func(f rules.Finding) bool { return isHarmlessAddition(f, reference, against) })

@@ -20,6 +20,8 @@ const (
 	aspectConstraint
 	aspectDescription
 	aspectCondition  // one side has the thing only on some condition
+	aspectValues     // one side accepts values that the other refuses, for a reason that no other aspect has
+	aspectBehaviour  // an annotation, or how the tool is executed
 	aspectUnresolved // the sides could not be compared here
 )
 
@@ -43,6 +45,12 @@ type difference struct {
 	output bool
 	// nearMiss is a name that only the other side has, and that this one may be a misspelling of.
 	nearMiss string
+	// freeForm is true when one side takes any value here, or any property.
+	freeForm bool
+	// isSpelling is true when both sides are common spellings of a tool without parameters.
+	isSpelling bool
+	// digest stands in a baseline for schemas that are too long to quote.
+	digest string
 	// gap says why the sides could not be compared.
 	gap   *jsontree.Gap
 	sides [2]side
@@ -56,8 +64,11 @@ type side struct {
 	constraint schema.Constraint
 	// limited is true when the side has an enum; only lists the members that the other lacks.
 	limited bool
-	only    []string
+	only    []*jsontree.Node
 	text    string
+	// loss tells whether the other side refuses values of this one, and example is such a value.
+	loss    loss
+	example *jsontree.Node
 }
 
 func (d *difference) other() int { return 1 - d.owner }

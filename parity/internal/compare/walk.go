@@ -8,9 +8,11 @@ import (
 
 	"audit/extract"
 	"audit/internal/jsontree"
+	"audit/internal/parallel"
 	"audit/internal/schema"
 	"audit/internal/source"
 	"audit/internal/spell"
+	"audit/parity/internal/valueset"
 )
 
 // References can make the walk of one tool exponential, so it is bounded.
@@ -18,6 +20,8 @@ const (
 	maxComparisons = 200_000
 	// maxRepeats is how often one pair of shared schemas is reported, each time under another subject.
 	maxRepeats = 100
+	// agreed marks a pair in place of its count, when it has no differences to repeat.
+	agreed = -1
 )
 
 // Options narrow a comparison, as parity.Options do.
@@ -30,8 +34,7 @@ type Options struct {
 // A walk finds the differences between two surfaces.
 type walk struct {
 	Options
-	// isDiff also compares what matters only over time: the types that both
-	// sides share when their sets differ, and whether a thing became conditional.
+	// isDiff is true for two states of one surface, and false for two peers.
 	isDiff bool
 
 	differences []difference
@@ -44,6 +47,9 @@ type walk struct {
 	// being compared, and repeats counts how often each has been.
 	active  map[string]bool
 	repeats map[string]int
+	// skipped are the places that the walk left, as it has reported on their schemas elsewhere.
+	skipped []valueset.Place
+	roots   [2]*jsontree.Node
 }
 
 func (w *walk) add(d difference) {
@@ -59,6 +65,7 @@ func oneSided(what aspect, subject, name string, owner int, at, belongs source.S
 }
 
 func (w *walk) surfaces(sides [2]*extract.Surface) {
+	var pairs [][2]*extract.Tool
 	var byName [2]map[string]*extract.Tool
 	for i, surface := range sides {
 		byName[i] = make(map[string]*extract.Tool, len(surface.Tools))
@@ -70,30 +77,41 @@ func (w *walk) surfaces(sides [2]*extract.Surface) {
 		other := sides[1-owner]
 		onlyOthers := slices.DeleteFunc(other.Names(), func(name string) bool { return byName[owner][name] != nil })
 		for _, tool := range surface.Tools {
-			w.tool, w.output = tool.Name, false
+			w.tool = tool.Name
 			switch counterpart := byName[1-owner][tool.Name]; {
 			case !w.Includes(tool.Name):
 			case counterpart != nil && owner == left:
-				w.tools([2]*extract.Tool{tool, counterpart})
-			case counterpart == nil && !other.Partial:
+				pairs = append(pairs, [2]*extract.Tool{tool, counterpart})
+			case counterpart == nil && !other.Partial && !tool.Guessed:
 				d := oneSided(aspectTool, tool.Name, tool.Name, owner, tool.Definition.Get("name").At, source.Span{})
 				d.conditional, d.nearMiss = tool.Conditional, w.hints.Nearest(tool.Name, onlyOthers)
 				w.add(d)
 			}
 		}
 	}
+	byTool, _ := parallel.Map(pairs, func(pair [2]*extract.Tool) ([]difference, error) {
+		one := &walk{Options: w.Options, isDiff: w.isDiff, tool: pair[left].Name}
+		one.tools(pair)
+		return one.differences, nil
+	})
+	w.differences = slices.Concat(append(byTool, w.differences)...)
 }
 
 func (w *walk) tools(tools [2]*extract.Tool) {
 	definitions := [2]*jsontree.Node{tools[left].Definition, tools[right].Definition}
 	names := [2]source.Span{definitions[left].Get("name").At, definitions[right].Get("name").At}
 	inputs := [2]*schema.Schema{schema.Input(definitions[left]), schema.Input(definitions[right])}
-	w.condition(w.tool, [2]bool{tools[left].Conditional, tools[right].Conditional}, names)
+	if !tools[left].Guessed && !tools[right].Guessed {
+		w.condition(w.tool, [2]bool{tools[left].Conditional, tools[right].Conditional}, names)
+	}
 	if w.NamesOnly {
 		w.actionsOnly(inputs)
 		return
 	}
-	w.descriptions(w.tool, [2]*jsontree.Node{definitions[left].Get("description"), definitions[right].Get("description")}, names)
+	w.descriptions(w.tool, "", [2]*jsontree.Node{definitions[left].Get("description"), definitions[right].Get("description")}, names)
+	if w.isDiff {
+		w.behaviour(definitions, names)
+	}
 	w.root(w.tool, inputs)
 
 	w.output = true
@@ -115,21 +133,29 @@ func (w *walk) tools(tools [2]*extract.Tool) {
 	}
 }
 
-// root compares two whole schemas. Both are of objects, whether or not they say so.
+// root compares two whole schemas. Both are of objects whether or not they say so, unless an output says otherwise.
 func (w *walk) root(subject string, pair [2]*schema.Schema) {
-	w.budget, w.active, w.repeats = maxComparisons, map[string]bool{}, map[string]int{}
+	w.budget, w.active, w.repeats, w.skipped = maxComparisons, map[string]bool{}, map[string]int{}, nil
+	w.roots = [2]*jsontree.Node{pair[left].Root(), pair[right].Root()}
 	if !w.readable(subject, pair) {
 		return
 	}
-	leftTypes, _ := pair[left].Types()
-	rightTypes, _ := pair[right].Types()
-	if leftTypes&rightTypes&schema.Object == 0 {
-		w.types(subject, pair)
-		return
+	first, types := len(w.differences), schema.Object
+	for _, s := range pair {
+		if own, _ := s.Types(); own&schema.Object == 0 || w.output && own != schema.Object && own != schema.Any {
+			types = schema.Any
+		}
 	}
-	w.active[pair[left].Identity()+pair[right].Identity()] = true
-	w.constraints(subject, pair, schema.Object, true)
-	w.objects(subject, pair, !w.output)
+	if types == schema.Object {
+		w.active[pair[left].Identity()+pair[right].Identity()] = true
+		w.constraints(subject, pair, types, true)
+		w.objects(subject, pair, !w.output)
+	} else {
+		w.schemas(subject, pair, false)
+	}
+	if w.budget > 0 {
+		w.weigh(subject, w.roots, types, first)
+	}
 }
 
 // actionsOnly compares the actions of two tools, and no more of their schemas.
@@ -154,6 +180,7 @@ func (w *walk) actions(subject string, enums [2]*schema.Enum) {
 			name := schema.Label(member)
 			d := oneSided(aspectAction, subject+"="+name, name, owner, member.At, enums[1-owner].At)
 			d.conditional, d.nearMiss = member.Conditional, w.hints.Nearest(name, onlyOthers)
+			d.sides[owner].only = []*jsontree.Node{member}
 			if d.nearMiss != "" {
 				d.sides[1-owner].at = own[1-owner][slices.Index(onlyOthers, d.nearMiss)].At
 			}
@@ -178,11 +205,8 @@ func ownMembers(enums [2]*schema.Enum) (own [2][]*jsontree.Node) {
 func labels(members []*jsontree.Node) []string { return (&schema.Enum{Members: members}).Labels() }
 
 func (w *walk) conditionalMembers(subject string, enums [2]*schema.Enum) {
-	if !w.isDiff {
-		return
-	}
 	for _, member := range enums[left].Members {
-		if counterpart := enums[right].Member(member); counterpart != nil {
+		if counterpart := enums[right].Member(member); counterpart != nil && member.Conditional != counterpart.Conditional {
 			w.condition(subject+"="+schema.Label(member), [2]bool{member.Conditional, counterpart.Conditional}, [2]source.Span{member.At, counterpart.At})
 		}
 	}
@@ -190,17 +214,17 @@ func (w *walk) conditionalMembers(subject string, enums [2]*schema.Enum) {
 
 func (w *walk) condition(subject string, conditional [2]bool, at [2]source.Span) {
 	for owner := range conditional {
-		if w.isDiff && conditional[owner] && !conditional[1-owner] {
+		if conditional[owner] && !conditional[1-owner] {
 			w.add(oneSided(aspectCondition, subject, "", owner, at[owner], at[1-owner]))
 		}
 	}
 }
 
-func (w *walk) descriptions(subject string, texts [2]*jsontree.Node, fallback [2]source.Span) {
+func (w *walk) descriptions(subject, name string, texts [2]*jsontree.Node, fallback [2]source.Span) {
 	if !w.Descriptions || texts[left].FirstGap() != nil || texts[right].FirstGap() != nil || texts[left].Str() == texts[right].Str() {
 		return
 	}
-	d := difference{aspect: aspectDescription, subject: subject}
+	d := difference{aspect: aspectDescription, subject: subject, name: name}
 	for i, text := range texts {
 		d.sides[i] = side{at: fallback[i], text: text.Str()}
 		if text != nil {

@@ -9,6 +9,7 @@ import (
 	"audit/internal/schema"
 	"audit/internal/source"
 	"audit/internal/spell"
+	"audit/parity/internal/valueset"
 )
 
 // objects compares the object branches of two schemas. At the top of an input
@@ -40,27 +41,33 @@ func (w *walk) properties(subject string, pair [2]*schema.Schema, top bool) {
 				if d.nearMiss != "" {
 					d.sides[1-owner].at = others.Get(d.nearMiss).At
 				}
-				d.sides[owner].required = property.Requirement == schema.Required || property.Requirement == schema.SometimesRequired
+				d.sides[owner].required = (property.Requirement == schema.Required || property.Requirement == schema.SometimesRequired) &&
+					!slices.ContainsFunc(pair[1-owner].RequiredNames(), func(name *jsontree.Node) bool { return name.Text == property.Name })
+				d.freeForm = w.isDiff && takesUndeclared(pair[1-owner], top)
 				w.add(d)
 			}
 		}
 	}
-	if w.isDiff {
-		w.undeclaredRequirements(subject, pair, all)
-	}
+	w.undeclaredRequirements(subject, pair, all)
+}
+
+// takesUndeclared reports whether callers are meant to send properties that an object does not declare.
+func takesUndeclared(object *schema.Schema, top bool) bool {
+	_, declares := object.Find("properties")
+	_, patterned := object.Find("patternProperties")
+	return patterned || object.Values() != nil || !declares && !top
 }
 
 func (w *walk) property(subject string, pair [2]*schema.Property, selector bool) {
 	first := len(w.differences)
-	w.schemas(subject, [2]*schema.Schema{pair[left].Schema(), pair[right].Schema()}, selector)
+	if !w.writtenAlike(pair[left].Node(), pair[right].Node()) {
+		w.schemas(subject, [2]*schema.Schema{pair[left].Schema(), pair[right].Schema()}, selector)
+	}
 	keys := [2]source.Span{pair[left].At, pair[right].At}
 	if len(w.differences) > first && w.differences[first].aspect == aspectTypes && w.differences[first].subject == subject {
 		// A shared schema may be written far from the property, so point at the keys.
 		mismatch := &w.differences[first]
 		mismatch.sides[left].at, mismatch.sides[right].at = keys[left], keys[right]
-		if !w.isDiff {
-			return
-		}
 	}
 	w.condition(subject, [2]bool{pair[left].Conditional, pair[right].Conditional}, keys)
 
@@ -77,6 +84,20 @@ func (w *walk) property(subject string, pair [2]*schema.Property, selector bool)
 	w.add(d)
 }
 
+// writtenAlike is a short cut for the commonest case: two schemas with the same scalar keywords.
+func (w *walk) writtenAlike(a, b *jsontree.Node) bool {
+	if !a.Is(jsontree.Object) || !b.Is(jsontree.Object) || a.Gap != nil || b.Gap != nil || len(a.Members) != len(b.Members) {
+		return false
+	}
+	return !slices.ContainsFunc(a.Members, func(keyword jsontree.Member) bool {
+		mine, theirs := keyword.Value, b.Get(keyword.Key)
+		if keyword.Key == "description" && !w.Descriptions {
+			return theirs == nil
+		}
+		return keyword.Key == "$ref" || len(mine.Items)+len(mine.Members) > 0 || !jsontree.Equal(mine, theirs)
+	})
+}
+
 // undeclaredRequirements finds names that one side requires and neither declares.
 func (w *walk) undeclaredRequirements(subject string, pair [2]*schema.Schema, declared [2]*schema.Properties) {
 	names := [2][]*jsontree.Node{pair[left].RequiredNames(), pair[right].RequiredNames()}
@@ -86,11 +107,16 @@ func (w *walk) undeclaredRequirements(subject string, pair [2]*schema.Schema, de
 			othersRequire[name.Text] = true
 		}
 		for _, name := range names[owner] {
-			if declared[owner].Get(name.Text) == nil && !othersRequire[name.Text] {
+			if declared[owner].Get(name.Text) == nil && !othersRequire[name.Text] && !declared[owner].Open && !hasOpenRequirements(pair[1-owner]) {
 				w.add(oneSided(aspectRequired, subject+"."+name.Text, name.Text, owner, name.At, pair[1-owner].At))
 			}
 		}
 	}
+}
+
+func hasOpenRequirements(object *schema.Schema) bool {
+	required, _ := object.Find("required")
+	return required.Value.FirstGap() != nil
 }
 
 // alternatives compares the object branches of two unions one by one. Merged,
@@ -111,6 +137,11 @@ func (w *walk) alternatives(subject string, pair [2]*schema.Schema, merged int) 
 	for i := range branches {
 		count := jsontree.NewString(spell.Count(len(branches[i]), "object alternative"), source.Span{})
 		d.sides[i] = side{at: pair[i].At, constraint: schema.Constraint{Values: []*jsontree.Node{count}}}
+		var nodes []*jsontree.Node
+		for _, branch := range branches[i] {
+			nodes = append(nodes, branch.Nodes()...)
+		}
+		d.digest += valueset.Digest(w.roots[i], nodes...)
 	}
 	w.add(d)
 }

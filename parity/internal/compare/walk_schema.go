@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"audit/internal/jsontree"
 	"audit/internal/schema"
 	"audit/internal/source"
+	"audit/parity/internal/valueset"
 )
 
 // schemas compares the schemas of one property, and all below it. A selector's
@@ -19,22 +21,27 @@ func (w *walk) schemas(subject string, pair [2]*schema.Schema, selector bool) {
 	// Only a reference can lead to the same pair again.
 	if !pair[left].IsPlain() || !pair[right].IsPlain() {
 		id := pair[left].Identity() + pair[right].Identity()
-		if w.active[id] || w.repeats[id] >= maxRepeats {
+		if repeats := w.repeats[id]; repeats == agreed {
+			return
+		} else if w.active[id] || repeats >= maxRepeats {
+			w.skipped = append(w.skipped, valueset.Place{Subject: subject, Keyword: valueset.Whole})
 			return
 		}
 		w.active[id] = true
 		defer func(found int) {
 			delete(w.active, id)
 			if w.repeats[id]++; len(w.differences) == found {
-				w.repeats[id] = maxRepeats // they agree, and will again
+				w.repeats[id] = agreed
 			}
 		}(len(w.differences))
 	}
 	shared, agree := w.types(subject, pair)
-	if !agree && (!w.isDiff || shared == 0) {
-		return
-	}
 	if !agree {
+		// Between peers, all that one side says of a value that the other leaves free is one finding.
+		mismatch := &w.differences[len(w.differences)-1]
+		if mismatch.freeForm = !w.isDiff && (pair[left].TakesAnyValue() || pair[right].TakesAnyValue()); mismatch.freeForm || shared == 0 {
+			return
+		}
 		pair = [2]*schema.Schema{pair[left].Only(shared), pair[right].Only(shared)}
 	}
 	w.enums(subject, pair, selector)
@@ -42,7 +49,7 @@ func (w *walk) schemas(subject string, pair [2]*schema.Schema, selector bool) {
 	if w.Descriptions {
 		leftText, _ := pair[left].Find("description")
 		rightText, _ := pair[right].Find("description")
-		w.descriptions(subject, [2]*jsontree.Node{leftText.Value, rightText.Value}, [2]source.Span{pair[left].At, pair[right].At})
+		w.descriptions(subject, "", [2]*jsontree.Node{leftText.Value, rightText.Value}, [2]source.Span{pair[left].At, pair[right].At})
 	}
 	if shared&schema.Object != 0 {
 		w.objects(subject, pair, false)
@@ -81,7 +88,7 @@ func (w *walk) enums(subject string, pair [2]*schema.Schema, selector bool) {
 			d.owner = right
 		}
 		enum := enums[d.owner]
-		d.sides[d.owner] = side{at: enum.At, limited: true, only: enum.Labels()}
+		d.sides[d.owner] = side{at: enum.At, limited: true, only: enum.Members}
 		d.sides[d.other()].at = pair[d.other()].At
 		d.conditional = enum.Conditional
 		w.add(d)
@@ -94,7 +101,7 @@ func (w *walk) enums(subject string, pair [2]*schema.Schema, selector bool) {
 	for owner, members := range ownMembers(enums) {
 		d.sides[owner] = side{at: enums[owner].At, limited: true}
 		if len(members) > 0 && !enums[1-owner].Open {
-			d.sides[owner].at, d.sides[owner].only = members[0].At, labels(members)
+			d.sides[owner].at, d.sides[owner].only = members[0].At, members
 			d.conditional = d.conditional && !slices.ContainsFunc(members, func(m *jsontree.Node) bool { return !m.Conditional })
 		}
 	}
@@ -115,10 +122,6 @@ func (w *walk) constraints(subject string, pair [2]*schema.Schema, types schema.
 	slices.Sort(keywords)
 	for _, keyword := range slices.Compact(keywords) {
 		a, b := all[left][keyword], all[right][keyword]
-		// A tool without parameters is spelled both with this keyword and without.
-		if isRoot && keyword == "additionalProperties" && len(pair[left].Properties().List)+len(pair[right].Properties().List) == 0 {
-			continue
-		}
 		d := difference{
 			aspect:      aspectConstraint,
 			subject:     subject + ":" + keyword,
@@ -126,11 +129,15 @@ func (w *walk) constraints(subject string, pair [2]*schema.Schema, types schema.
 			conditional: a.Conditional || b.Conditional,
 			sides:       [2]side{{at: a.At.Or(pair[left].At), constraint: a}, {at: b.At.Or(pair[right].At), constraint: b}},
 		}
+		d.isSpelling = isRoot && keyword == "additionalProperties" && isBare(pair[left]) && isBare(pair[right])
 		if len(a.Values) == 0 || a.Gap == nil && b.Gap != nil {
 			d.owner = right
 		}
 		switch d.gap = d.sides[d.owner].constraint.Gap; {
 		case d.gap == nil && a.String() != b.String():
+			if schema.HoldsSchemas(keyword) && keyword != "additionalProperties" && strings.Contains(a.String()+b.String(), `"$ref"`) {
+				d.digest = valueset.Digest(w.roots[left], a.Values...) + valueset.Digest(w.roots[right], b.Values...)
+			}
 			w.add(d)
 		case d.gap != nil && keyword == "default":
 			// The surface lets an unknown default pass, since it limits nothing.
@@ -138,6 +145,13 @@ func (w *walk) constraints(subject string, pair [2]*schema.Schema, types schema.
 			w.add(d)
 		}
 	}
+}
+
+// isBare reports whether an object declares no properties, and invites no others.
+func isBare(object *schema.Schema) bool {
+	others, set := object.Find("additionalProperties")
+	_, patterned := object.Find("patternProperties")
+	return len(object.Properties().List) == 0 && !patterned && (!set || others.Value.Text == "false")
 }
 
 func (w *walk) arrays(subject string, pair [2]*schema.Schema) {
