@@ -3,6 +3,7 @@ package extract
 import (
 	cpphandlers "audit/extract/internal/cpp/handlers"
 	"audit/extract/internal/listing"
+	tshandlers "audit/extract/internal/typescript/handlers"
 	"audit/internal/dispatch"
 	"audit/internal/fault"
 	"audit/internal/lang"
@@ -24,7 +25,8 @@ func handlerFrontEndOf(language string) handlerFrontEnd {
 		language = lang.TypeScript.Name
 	}
 	return map[string]handlerFrontEnd{
-		lang.CPP.Name: {farEnd: cpphandlers.FarEnd},
+		lang.TypeScript.Name: {tshandlers.Server, tshandlers.Sends, tshandlers.FarEnd},
+		lang.CPP.Name:        {farEnd: cpphandlers.FarEnd},
 	}[language]
 }
 

@@ -42,7 +42,7 @@ func (c *check) callsOf(t *tool) []*visit {
 	for _, property := range t.properties.List {
 		key := dispatch.Key{Name: property.Name, At: property.At}
 		if property.Requirement == schema.Required {
-			key.Presence = dispatch.Present
+			key.Presence, key.Container = dispatch.Present, containerOf(property.Schema())
 		}
 		payload.Keys = append(payload.Keys, key)
 	}
@@ -60,6 +60,17 @@ func (c *check) callsOf(t *tool) []*visit {
 		calls = append(calls, &v)
 	}
 	return calls
+}
+
+func containerOf(s *schema.Schema) (kind jsontree.Kind) {
+	switch types, _ := s.Types(); types {
+	case schema.Array:
+		return jsontree.Array
+	case schema.Object:
+		return jsontree.Object
+	default:
+		return kind
+	}
 }
 
 func (c *check) explore(visits []*visit) {

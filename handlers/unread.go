@@ -47,7 +47,7 @@ func (c *check) reportUnreadParameters(t *tool) {
 	}
 	used := map[string]bool{}
 	for _, call := range t.calls {
-		if call.trace.Unresolved != nil || call.trace.Escape != nil {
+		if call.trace.Unresolved != nil || call.trace.Escape != nil && call.isJudged() {
 			return
 		}
 		for _, v := range call.withChildren() {

@@ -52,6 +52,8 @@ type Key struct {
 	// Value is a string, number or boolean that is known, or nil. An action has one.
 	// A key that is Maybe can have one too.
 	Value *jsontree.Node
+	// Container is Array or Object for a Present key whose value surely is one. Such a value is never falsy in a script.
+	Container jsontree.Kind
 	// At is where the key is declared or, in a send, written.
 	At source.Span
 	// Forwarded marks a key of a send that came along with the sender's own

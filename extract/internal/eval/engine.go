@@ -19,6 +19,8 @@ type Engine struct {
 	Heap *value.Heap
 	// OnCall, if set, stands around each call of a function of the project. It may run the call or answer for it.
 	OnCall func(call *Frame, run func() Value) Value
+	// Tracer is set while Trace runs, except for the code of modules.
+	Tracer *Tracer
 
 	ended   bool
 	nothing *value.Unknown
@@ -29,6 +31,8 @@ type Engine struct {
 	// repeated holds the conditions of loops over unknowns.
 	repeated  map[*value.Unknown]bool
 	narrowing bool
+	// summaries serves all traces. A helper that has none has nil.
+	summaries map[helperCall]*summary
 	// detached counts the running calls of Detached.
 	detached int
 }
@@ -110,9 +114,11 @@ func (e *Engine) Detached(run func()) {
 
 // Aside runs code that belongs before every open split. What it makes exists on all paths.
 func (e *Engine) Aside(run func()) {
-	outer := e.splits
+	outer, tracer := e.splits, e.Tracer
 	e.splits = splits{}
+	e.setTracer(nil)
 	e.Heap.Aside(run)
+	e.setTracer(tracer)
 	e.splits = outer
 }
 

@@ -62,9 +62,13 @@ func (e *Engine) throw(at source.Span, thrown Value, explicit bool) Value {
 // MayThrow records that unknown code runs here, and may throw.
 func (e *Engine) MayThrow(cause *value.Unknown) {
 	e.counts.UnknownCalls++
-	if to := e.handler; to != nil && to.possibleThrows < maxPossibleThrows && (to.catches || to.thrown == nil) {
+	limit := maxPossibleThrows
+	if e.Tracer != nil {
+		limit = 1 // a trace only needs to see the catch block
+	}
+	if to := e.handler; to != nil && to.possibleThrows < limit && (to.catches || to.thrown == nil) {
 		to.possibleThrows++
-		e.When(cause, func() { e.throw(cause.At, cause, false) })
+		e.When(cause, func() { e.throw(cause.At, cause.Computed(), false) })
 	}
 }
 
@@ -111,6 +115,10 @@ func (e *Engine) Try(block func(), catch func(thrown Value)) {
 		e.wait(&end, value.Undefined{})
 		e.ended = true
 	}
-	catch(e.arrive(&inner.label, nil))
+	if thrown := e.arrive(&inner.label, nil); e.Tracer != nil {
+		e.Tracer.catch(func() { catch(thrown) })
+	} else {
+		catch(thrown)
+	}
 	e.arrive(&end, value.Undefined{})
 }

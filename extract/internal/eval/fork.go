@@ -27,6 +27,9 @@ func (e *Engine) beginFork(cause *value.Unknown) *value.Unknown {
 	if spent := e.Heap.Budget.Step(cause.At); spent != nil {
 		return spent
 	}
+	if e.Tracer != nil {
+		e.Tracer.forks++
+	}
 	e.counts.Forks++
 	e.forks++
 	return nil

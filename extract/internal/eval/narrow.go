@@ -30,7 +30,14 @@ func (c Condition) variables() (all []Variable) {
 
 // Branch runs the side that a condition picks, or else both, each with its variables narrowed.
 func (e *Engine) Branch(condition Condition, run func(outcome bool) Value) Value {
+	if e.Tracer != nil {
+		return e.Tracer.branch(condition, run)
+	}
 	outcome, cause := condition.Test()
+	return e.take(condition, outcome, cause, run)
+}
+
+func (e *Engine) take(condition Condition, outcome bool, cause *value.Unknown, run func(outcome bool) Value) Value {
 	if cause == nil {
 		return run(outcome)
 	}

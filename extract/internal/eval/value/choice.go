@@ -36,14 +36,17 @@ func (h *Heap) Either(a, b Value, cause *Unknown) Value {
 	case b == nil || Same(a, b):
 		return a
 	}
+	if h.Observer != nil {
+		h.Observer.Joined(a, b)
+	}
 	options := slices.Clone(Options(a))
 	for _, option := range Options(b) {
-		_, unknown := option.(*Unknown)
-		if !slices.ContainsFunc(options, func(known Value) bool {
-			_, alsoUnknown := known.(*Unknown)
-			return Same(known, option) || unknown && alsoUnknown
-		}) {
+		unknown, _ := option.(*Unknown)
+		switch i := slices.IndexFunc(options, func(known Value) bool { return Same(known, option) || unknown != nil && isUnknown(known) }); {
+		case i < 0:
 			options = append(options, option)
+		case unknown != nil && unknown.InputKind() > options[i].(*Unknown).InputKind():
+			options[i] = unknown
 		}
 	}
 	h.Budget.Allocate(len(options) * valueSize)

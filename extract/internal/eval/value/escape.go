@@ -21,7 +21,7 @@ func (d *uncertainty) Escaped() *Unknown { return d.escaped }
 func (d *uncertainty) Inexact() *Unknown { return cmp.Or(d.escaped, d.rest, d.varies) }
 
 func (d *uncertainty) absorb(other uncertainty) {
-	d.rest = cmp.Or(d.rest, other.rest)
+	d.rest = joinRests(d.rest, other.rest)
 	d.escaped = cmp.Or(d.escaped, other.escaped)
 	d.varies = cmp.Or(d.varies, other.varies)
 	d.frozen = d.frozen && other.frozen
@@ -40,7 +40,9 @@ func (h *Heap) Escape(v Value, cause *Unknown) {
 	for pending := []Value{v}; len(pending) > 0; {
 		last := len(pending) - 1
 		v, pending = pending[last], pending[:last]
-		h.Budget.Work(1)
+		if h.Budget.Work(1); h.Observer != nil && h.Observer.Escapes(v, cause) {
+			continue
+		}
 		switch v := v.(type) {
 		case *Choice:
 			pending = append(pending, v.Options...)

@@ -9,6 +9,8 @@ package value
 // A Heap is for one goroutine. The zero Heap is ready for use.
 type Heap struct {
 	Budget Budget
+	// Observer may be nil.
+	Observer Observer
 
 	// epoch changes whenever paths split or meet. A value is saved once per epoch.
 	epoch int

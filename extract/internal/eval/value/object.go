@@ -95,6 +95,9 @@ func (o *Object) Set(h *Heap, key String, v Value) { o.Put(h, Entry{Key: key, Va
 
 // Put is Set for a whole entry. A conditional entry leaves an existing value possible.
 func (o *Object) Put(h *Heap, entry Entry) {
+	if h.Observer != nil && o.HoldsPayload() {
+		h.Observer.Stored(entry.Key, entry.Value)
+	}
 	if h.isWatching() {
 		old, _ := o.Lookup(entry.Key.Text)
 		entry.Unless = cmp.Or(entry.Unless, h.noteChange(o, entry.Key.Text, !Same(old.Value, entry.Value)))
@@ -123,6 +126,10 @@ func (o *Object) add(entry Entry) {
 
 // Delete removes an entry.
 func (o *Object) Delete(h *Heap, key string) {
+	if o.HoldsPayload() {
+		h.write(o)
+		o.rest = o.rest.Without(key)
+	}
 	if i := o.find(key); i >= 0 {
 		h.Budget.Work(len(o.entries) / 8)
 		h.noteChange(o, key, true)
@@ -134,7 +141,7 @@ func (o *Object) Delete(h *Heap, key string) {
 // Open records that the object may have further entries.
 func (o *Object) Open(h *Heap, cause *Unknown) {
 	h.write(o)
-	o.rest = cmp.Or(o.rest, cause)
+	o.rest = joinRests(o.rest, cause)
 }
 
 // Overlay records that entries with unknown keys were written over the known ones.

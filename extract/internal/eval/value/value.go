@@ -65,6 +65,8 @@ type Unknown struct {
 	Rule string
 	// IsSetting marks what comes from the environment or the command line.
 	IsSetting bool
+	// Input is set for what comes from a traced call.
+	Input *Input
 }
 
 // Unknownf returns a new unknown.

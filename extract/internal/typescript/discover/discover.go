@@ -24,17 +24,25 @@ type discovery struct {
 	skipsCalls bool
 }
 
-func discoverTools(req listing.Request) (listing.Result, error) {
+func newDiscovery(req listing.Request) (*discovery, error) {
 	paths := slices.DeleteFunc(slices.Clone(req.Paths), func(name string) bool { return !isProductCode(name) })
 	if len(paths) == 0 { // whoever names only such files means them
 		paths = slices.DeleteFunc(slices.Clone(req.Paths), func(name string) bool { return !lang.IsScript(name) })
 	}
 	if _, err := parallel.Map(paths, req.Files.Read); err != nil {
-		return listing.Result{}, err
+		return nil, err
 	}
 	req.Paths = paths
 	d := &discovery{Request: req, skipsCalls: true}
 	d.graph = newGraph(d.newProgram().m, paths)
+	return d, nil
+}
+
+func discoverTools(req listing.Request) (listing.Result, error) {
+	d, err := newDiscovery(req)
+	if err != nil {
+		return listing.Result{}, err
+	}
 	result, err := d.result()
 	if err == nil && (dependsOnSkippedCall(result.Tools) || slices.ContainsFunc(result.Guesses, dependsOnSkippedCall)) {
 		d.skipsCalls = false

@@ -29,6 +29,13 @@ func (m *Machine) apply(callee Value, c *Call, name syntax.Node) Value {
 	if c.This == nil {
 		c.This = value.Undefined{}
 	}
+	if m.OnApply != nil {
+		return m.OnApply(callee, c, name, func() Value { return m.applyKind(callee, c, name) })
+	}
+	return m.applyKind(callee, c, name)
+}
+
+func (m *Machine) applyKind(callee Value, c *Call, name syntax.Node) Value {
 	switch callee := callee.(type) {
 	case *value.Choice:
 		return m.Each(m.present(callee), func(option Value) Value { return m.apply(option, c, name) })

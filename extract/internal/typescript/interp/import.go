@@ -297,7 +297,7 @@ func (m *Machine) importNow(specifier Value, kind tssource.ImportKind, from *Mod
 			return cause
 		}
 		d := m.destinationOf(from, text, kind)
-		if d.path != "" && m.isLoadable(d.path) {
+		if d.path != "" && m.isLoadable(d.path) && m.Tracer == nil { // a module must outlive a traced call
 			if fatal := m.Load(d.path).Fatal; fatal != nil {
 				return m.Throw(fatal.At, fatal)
 			}

@@ -74,6 +74,9 @@ func (m *Machine) execForEach(n syntax.Node, s *scope) {
 		m.bind(left, v, inner)
 		m.Continuable(func() { m.exec(n.Field("body"), inner) })
 	}
+	if m.Tracer != nil {
+		visit = m.tracedLoop(n, visit)
+	}
 	m.Each(m.asOneList(m.eval(n.Field("right"), s)), func(subject Value) Value {
 		if n.Field("operator").Kind() == "in" {
 			subject = m.Keys(m.withInherited(subject), at)

@@ -53,6 +53,8 @@ type Options struct {
 	ReplaceModule func(file *source.File) Value
 	// OnUnknownCall may answer for a function or method of which only the name is known.
 	OnUnknownCall func(name string, c *Call) Value
+	// OnApply stands around each call of any value. The callee is written at name, unless that does not exist.
+	OnApply func(callee Value, c *Call, name syntax.Node, run func() Value) Value
 	// OnObject sees each object literal and instance once it is made.
 	OnObject func(object *value.Object)
 }
@@ -81,6 +83,7 @@ type Machine struct {
 	exitAt source.Span
 
 	declarations declarationCache
+	loopUses     map[syntax.Node]*loopUse
 	// bases holds the native or unknown part of instances whose class extends such a value.
 	bases map[*value.Object]Value
 	// parts holds the container that an unknown was picked from, which a write through it may change.
@@ -135,7 +138,9 @@ func (m *Machine) Run(at source.Span, run func() Value) Value {
 // Later notes a callback that an event or a timer may run after start-up.
 func (m *Machine) Later(callback Value, cause *value.Unknown) {
 	for _, option := range value.Options(callback) {
-		if fn, ok := option.(*Function); ok && !fn.IsClass() && !m.Ended() {
+		if fn, ok := option.(*Function); ok && m.Tracer != nil {
+			m.callBack(fn, cause)
+		} else if ok && !fn.IsClass() && !m.Ended() {
 			m.later = append(m.later, func() { m.Run(fn.Span(), func() Value { m.handleEvent(fn, cause); return cause }) })
 		}
 	}

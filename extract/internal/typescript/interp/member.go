@@ -72,6 +72,13 @@ func (m *Machine) fetch(property, receiver Value) Value {
 
 // Index reads the member of any value that any key names.
 func (m *Machine) Index(v, key Value, at source.Span) Value {
+	if m.Tracer != nil {
+		return m.tracedIndex(v, key, at)
+	}
+	return m.index(v, key, at)
+}
+
+func (m *Machine) index(v, key Value, at source.Span) Value {
 	if text, ok := key.(value.String); ok {
 		m.Weigh(text.Text)
 		return m.Get(v, text)
@@ -88,9 +95,12 @@ func (m *Machine) Index(v, key Value, at source.Span) Value {
 func (m *Machine) Get(v Value, key value.String) Value {
 	switch v := v.(type) {
 	case *value.Object:
+		if m.Tracer != nil {
+			return m.tracedMember(v, key)
+		}
 		return m.getFrom(v, key, v)
 	case *value.Unknown:
-		return v
+		return v.Part()
 	case *value.Choice:
 		return m.Each(m.present(v), func(option Value) Value { return m.Get(option, key) })
 	case value.Undefined, value.Null:
@@ -238,6 +248,11 @@ func (m *Machine) Has(v Value, key value.String, own bool) Value {
 			}
 			return value.Bool{True: TypeOf(member) != "undefined", At: key.At}
 		})
+	}
+	if m.Tracer != nil {
+		if answer := m.tracedHas(object, key); answer != nil {
+			return answer
+		}
 	}
 	object = m.Heap.ReadEntry(object, key.Text)
 	entry, found := object.Lookup(key.Text)

@@ -75,6 +75,9 @@ func (m *Machine) evalObject(n syntax.Node, s *scope) Value {
 			object.Overlay(m.Heap, unsupported(part))
 		}
 	}
+	if m.Tracer != nil {
+		m.Tracer.Made(object)
+	}
 	if m.OnObject != nil && !m.Ended() {
 		m.OnObject(object)
 	}
@@ -258,6 +261,10 @@ func (m *Machine) Keys(v Value, at source.Span) *value.Array {
 	items := make([]value.Item, len(entries))
 	for i, entry := range entries {
 		items[i] = value.Item{Value: entry.Key, If: entry.If}
+	}
+	if rest.InputKind() == value.Payload && m.Tracer != nil {
+		key, _, condition := m.Tracer.Each(rest)
+		items, rest = append(items, value.Item{Value: key, If: condition}), nil
 	}
 	return m.NewList(at, items, rest)
 }

@@ -17,8 +17,10 @@ func (m *Machine) unary(operator string, operand Value, at source.Span) Value {
 		return value.Undefined{At: at}
 	}
 	return m.MapOptions(operand, func(v Value) Value {
-		if unknown, ok := v.(*value.Unknown); ok {
+		if unknown, ok := v.(*value.Unknown); ok && operator == "+" {
 			return unknown
+		} else if ok {
+			return unknown.Computed()
 		}
 		switch operator {
 		case "!":
@@ -41,6 +43,11 @@ func (m *Machine) Binary(operator string, left, right Value, at source.Span) Val
 	}
 	if _, ok := right.(*value.Choice); ok {
 		return m.MapOptions(right, func(right Value) Value { return m.Binary(operator, left, right, at) })
+	}
+	if m.Tracer != nil {
+		if result := m.tracedBinary(operator, left, right, at); result != nil {
+			return result
+		}
 	}
 	for _, operand := range [...]Value{left, right} {
 		switch operand := operand.(type) {

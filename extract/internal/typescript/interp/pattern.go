@@ -77,7 +77,7 @@ func (m *Machine) bindObject(pattern syntax.Node, from Value, s *scope) {
 		} else {
 			cause = value.UnknownOf(key)
 		}
-		m.bind(target, m.Index(from, key, part.Span()), s)
+		m.bind(target, m.unpack(from, key, part, target, s), s)
 	}
 }
 
@@ -90,7 +90,7 @@ func (m *Machine) restObject(n syntax.Node, from Value, taken []string, cause *v
 		object := m.Heap.NewObject(n.Span())
 		m.Assign(object, slices.DeleteFunc(slices.Clone(entries), func(e value.Entry) bool {
 			return slices.Contains(taken, e.Key.Text)
-		}), rest)
+		}), rest.Without(taken...))
 		return object
 	})
 }

@@ -49,7 +49,7 @@ func (m *Machine) Async(at source.Span, run func() Value) Value {
 // Spawn is Async for a call of the project's code, which may be overtaken from its first suspension on.
 func (m *Machine) Spawn(callee Value, c *Call, run func() Value) Value {
 	fn, ours := callee.(*Function)
-	if !ours {
+	if !ours || m.Tracer != nil && !fn.isGenerator() { // the order of a call's reads does not matter
 		return m.Async(c.At, run)
 	}
 	task := &value.Task{Code: fn.node, Lazy: fn.isGenerator()}

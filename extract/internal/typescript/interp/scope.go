@@ -99,6 +99,9 @@ func (m *Machine) read(name syntax.Node, s *scope) Value {
 	case *link:
 		return m.follow(v, name.Span())
 	default:
+		if m.Tracer != nil {
+			return m.tracedVariable(cell, name, v)
+		}
 		return v
 	}
 }

@@ -39,7 +39,11 @@ func (m *Machine) statement(n syntax.Node, s *scope) {
 	case "return_statement":
 		m.execReturn(n, s)
 	case "throw_statement":
-		m.Throw(n.Span(), m.eval(n.FirstNamed(), s))
+		thrown := m.eval(n.FirstNamed(), s)
+		if m.Tracer != nil {
+			m.Tracer.Fail(n.Span())
+		}
+		m.Throw(n.Span(), thrown)
 	case "try_statement":
 		m.execTry(n, s)
 	case "for_statement", "for_in_statement", "while_statement", "do_statement", "switch_statement", "labeled_statement":
@@ -83,6 +87,9 @@ func (m *Machine) execDeclaration(n syntax.Node, s *scope) {
 func (m *Machine) execIf(n syntax.Node, s *scope) {
 	m.branch(n.Field("condition"), s, func(truth bool) Value {
 		if truth {
+			if m.Tracer != nil {
+				m.Tracer.SelectBranch(n.Field("consequence").Span())
+			}
 			m.exec(n.Field("consequence"), s)
 		} else {
 			m.exec(n.Field("alternative").FirstNamed(), s)
@@ -114,6 +121,9 @@ func (m *Machine) execSwitch(n syntax.Node, s *scope) {
 		}
 		label := m.eval(clause.Field("value"), s)
 		matches, cause := Truth(m.Binary("===", subject, label, clause.Span()))
+		if matches && m.Tracer != nil {
+			m.Tracer.SelectCase(label, caseBody(clause).Span())
+		}
 		if matches || cause != nil {
 			m.When(cause, func() {
 				runFrom(clause)

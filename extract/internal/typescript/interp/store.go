@@ -17,7 +17,9 @@ func (m *Machine) Set(target, key, v Value) {
 			if text, ok := key.(value.String); ok {
 				m.setMember(target, text, v)
 			} else if object, ok := target.(*value.Object); ok {
-				object.Overlay(m.Heap, m.PartOf(v, value.UnknownOf(key)))
+				if m.Tracer == nil || !m.Tracer.Store(object, value.UnknownOf(key), v) {
+					object.Overlay(m.Heap, m.PartOf(v, value.UnknownOf(key)))
+				}
 			} else {
 				m.Escape(target, value.UnknownOf(key))
 			}

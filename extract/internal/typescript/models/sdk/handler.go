@@ -35,6 +35,7 @@ func (s *server) newHandler(m *interp.Machine, fn value.Value) handler {
 func (s *server) setRequestHandler(c *call) value.Value {
 	fn := c.Arg(max(len(c.Args)-1, 0))
 	if !isListRequest(c) {
+		s.library.noteCallHandler(c)
 		c.M.HandOut(fn)
 		return c.Undefined()
 	}

@@ -29,6 +29,9 @@ const fallbackMember = "fallbackRequestHandler"
 type Library struct {
 	Definer
 	servers []*server
+	// registrations and callHandlers are those of all servers.
+	registrations []*registration
+	callHandlers  []value.Value
 	// standIn takes the registrations on values that are not known, but are used as servers.
 	standIn *server
 	// serverPrototype and transportPrototype hold the methods that the classes share, which a program may replace.

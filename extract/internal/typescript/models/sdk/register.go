@@ -38,6 +38,9 @@ func (s *server) registerTool(c *call, taskSupport string) value.Value {
 	}
 	c.M.HandOut(c.Arg(2))
 	return s.register(c, c.Arg(0), func(r *registration) {
+		if r.handler.Function = c.Arg(2); taskSupport != "forbidden" {
+			r.handler.Function = optional(c, r.handler.Function, "createTask")
+		}
 		s.execution(c, r.definition, taskSupport)
 		describe(c, r.definition, config)
 		for _, key := range []string{"inputSchema", "outputSchema"} {
@@ -50,6 +53,7 @@ func (s *server) registerTool(c *call, taskSupport string) value.Value {
 func (s *server) tool(c *call) value.Value {
 	c.M.HandOut(c.Args...)
 	return s.register(c, c.Arg(0), func(r *registration) {
+		r.handler.Function = c.Arg(max(len(c.Args)-1, 1))
 		s.execution(c, r.definition, "forbidden")
 		input := c.Undefined()
 		var middle []value.Value

@@ -51,6 +51,7 @@ type registration struct {
 	definition *value.Object
 	// sources holds the zod schemas or shapes behind inputSchema and outputSchema, which the SDK converts only when it lists them.
 	sources *value.Object
+	handler ToolHandler
 	// enabled and removed hold booleans.
 	enabled, removed *value.Cell
 	// isLate marks a tool that code after start-up has registered.
@@ -76,6 +77,7 @@ func (s *server) register(c *call, name value.Value, define func(r *registration
 		}
 		c.Put(r.definition, "name", option)
 		define(r)
+		s.library.registrations = append(s.library.registrations, r)
 		s.eachRegistry(c, func(into *registry) {
 			if into.tools.Append(m.Heap, value.Item{Value: r}); !r.isLate {
 				c.Put(into.names, r.name, value.Bool{True: true})
@@ -104,6 +106,9 @@ func (s *server) startListing(c *call) {
 
 // setSchema gives a tool its input or output schema.
 func (r *registration) setSchema(c *call, key string, v value.Value) {
+	if key == "inputSchema" {
+		r.handler.Schema = v
+	}
 	c.Put(r.sources, key, v)
 	c.Put(r.definition, key, r.server.convert(c, key, v))
 }
@@ -157,6 +162,8 @@ func (r *registration) Held() []value.Value { return []value.Value{r.sources} }
 // SetMember implements interp.Setter.
 func (r *registration) SetMember(m *interp.Machine, key value.String, v value.Value) {
 	switch c := (&call{M: m, At: key.At}); key.Text {
+	case "callback", "handler":
+		r.handler.Function = v
 	case "enabled":
 		r.enabled.Set(m.Heap, v)
 	case "inputSchema", "outputSchema":

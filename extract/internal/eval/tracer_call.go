@@ -1,0 +1,146 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"audit/extract/internal/eval/value"
+	"audit/internal/source"
+)
+
+// helperForks is how often a helper may fork before the helpers that it calls in turn are skipped.
+const helperForks = 24
+
+// calls is what a tracer knows of the running functions. A helper is one that is given
+// neither the payload nor a selector, so that it can read no key and choose no handler.
+type calls struct {
+	// helpers counts the running ones. The outermost was called at helperAt, after so many forks.
+	helpers     int
+	helperAt    source.Span
+	forksBefore int
+	forks       int
+	// muted counts the running loggers.
+	muted int
+	// inWrapper is set while code runs that stands around many handlers, and leftWrapper once it has called one.
+	inWrapper, leftWrapper bool
+	// handedOver holds the values of an interpreter's own kinds, such as functions, that unknown code got.
+	handedOver []Value
+}
+
+// A Callee is what an interpreter tells a tracer about a call of the project's code.
+type Callee struct {
+	// IsClosure is set when the function may see the payload without being given it.
+	IsClosure bool
+	// MaySend is set when it may cross the bridge.
+	MaySend bool
+	// Logs is set for a logger or a recorder of telemetry. What it reads is read, but nothing escapes through it.
+	Logs bool
+	// IsWrapped is set for the handler that a wrapper stands around.
+	IsWrapped bool
+}
+
+// Enter runs a call of the project's code, unless it cannot bear on the trace and would take long.
+// IsCode tells the functions among the arguments.
+func (t *Tracer) Enter(call *Frame, callee Callee, isCode func(Value) bool, run func() Value) Value {
+	const deepest = 3
+	given := func(found func(Value) bool) bool {
+		return t.reaches(call.This, 1, found) || slices.ContainsFunc(call.Args, func(arg Value) bool { return t.reaches(arg, deepest, found) })
+	}
+	hasPayload := given(isPayload)
+	isHelper := !hasPayload && (!callee.IsClosure || t.helpers > 0) && !slices.ContainsFunc(call.Args, isCode) && !slices.ContainsFunc(call.Args, t.selects)
+	switch {
+	case callee.MaySend || hasPayload:
+	case callee.Logs, isHelper && !callee.IsClosure && t.helpers > 0 && t.forks-t.forksBefore > helperForks:
+		return t.skip(call)
+	case callee.IsClosure || len(call.Args) == 0:
+	// What is left to do with an error or a reply is to format it.
+	case t.isErrorObject(call.Args[0]):
+		return call.Args[0]
+	case len(t.trace.Sends) > 0 && t.reaches(call.Args[0], 1, isReply):
+		return t.skip(call).WithInput(&value.Input{Kind: value.Reply})
+	}
+	outer := t.calls
+	switch {
+	case !isHelper:
+		t.helpers = 0
+	case t.helpers == 0:
+		t.helpers, t.helperAt, t.forksBefore = 1, call.At, t.forks
+	default:
+		t.helpers++
+	}
+	if callee.Logs {
+		t.muted++
+	}
+	if t.inWrapper && callee.IsWrapped && t.muted == 0 {
+		t.inWrapper, t.leftWrapper = false, true
+	}
+	var result Value
+	if isHelper && !callee.IsClosure {
+		result = t.summarized(call, run)
+	} else {
+		result = run()
+	}
+	t.helpers, t.helperAt, t.forksBefore, t.muted, t.inWrapper = outer.helpers, outer.helperAt, outer.forksBefore, outer.muted, outer.inWrapper
+	return result
+}
+
+func (t *Tracer) selects(v Value) bool {
+	return t.reaches(v, 2, func(part Value) bool {
+		text, ok := part.(value.String)
+		return ok && t.isSelector(text.Text)
+	})
+}
+
+func (t *Tracer) isErrorObject(v Value) bool {
+	object, ok := v.(*value.Object)
+	if !ok {
+		return false
+	}
+	fails, isStated := reportsError(object)
+	return fails && isStated && !t.IsOld(object)
+}
+
+func isReply(v Value) bool {
+	unknown, _ := v.(*value.Unknown)
+	return unknown.InputKind() == value.Reply
+}
+
+// skip stands for a call of a helper. The result counts as the key that it was given, as that of a conversion would.
+func (t *Tracer) skip(call *Frame) *value.Unknown {
+	cause := &value.Unknown{At: call.At, Reason: "this call was skipped, as it is not given the arguments"}
+	for _, arg := range call.Args {
+		if key := t.keyOf(arg); key != "" && cause.Input == nil {
+			cause.Input = &value.Input{Kind: value.Member, Key: key}
+		}
+	}
+	return cause
+}
+
+// InWrapper says that the call enters through code that many tools share.
+func (t *Tracer) InWrapper() { t.inWrapper = true }
+
+// IsMuted reports whether a logger is running.
+func (t *Tracer) IsMuted() bool { return t.muted > 0 }
+
+// HandedOver returns what unknown code got since it was last asked, apart from data.
+func (t *Tracer) HandedOver() []Value {
+	values := t.handedOver
+	t.handedOver = nil
+	return values
+}
+
+// IsRecorder reports whether a name is that of a logger, of telemetry or of a history. docs/handlers.md lists the words.
+func IsRecorder(name string) bool {
+	for start, i := 0, 1; i <= len(name); i++ {
+		if i < len(name) && unicode.IsLower(rune(name[i])) {
+			continue
+		}
+		switch strings.ToLower(strings.TrimLeft(name[start:i], "._#?")) {
+		case "log", "logger", "logging", "console", "debug", "trace", "telemetry", "analytics", "metrics", "track", "tracker", "capture", "history":
+			return true
+		}
+		start = i
+	}
+	return false
+}

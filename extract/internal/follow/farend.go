@@ -1,0 +1,96 @@
+package follow
+
+import (
+	"cmp"
+
+	"audit/extract/internal/eval"
+	"audit/extract/internal/eval/value"
+	"audit/internal/dispatch"
+	"audit/internal/source"
+)
+
+// A Handler is a function of a far end.
+type Handler struct {
+	At source.Span
+	// Run makes the call that the engine's tracer has, and returns the answer.
+	Run func() value.Value
+	// Unresolved is set when the function is not known.
+	Unresolved *dispatch.Trace
+}
+
+// An Entry is a dispatcher, or a table of registered handlers.
+type Entry struct {
+	Dispatcher *Handler
+	// Names lists what is registered, and Doubt says why there may be more.
+	Names    []dispatch.Case
+	Doubt    *value.Unknown
+	handlers map[string]*Handler
+}
+
+// Register adds a handler under a name, which may be unknown or a choice.
+func (e *Entry) Register(name value.Value, handler *Handler) {
+	for _, option := range value.Options(name) {
+		text, known := option.(value.String)
+		if !known {
+			e.Doubt = cmp.Or(e.Doubt, value.UnknownOf(option))
+			continue
+		}
+		if e.handlers == nil {
+			e.handlers = map[string]*Handler{}
+		}
+		if e.handlers[text.Text] == nil {
+			e.Names = append(e.Names, dispatch.Case{Name: text.Text, At: text.At})
+		}
+		e.handlers[text.Text] = handler
+	}
+}
+
+// FarEnd returns the receiver that tries some entries in order.
+func FarEnd(engine *eval.Engine, entries []Entry) dispatch.Receiver {
+	return OneAtATime(func(call dispatch.Call) *dispatch.Trace {
+		var handlers []*Handler
+		var names []dispatch.Case
+		for _, entry := range entries {
+			handler := cmp.Or(entry.Dispatcher, entry.handlers[call.Name])
+			switch {
+			case handler != nil && handler.Unresolved != nil:
+				return handler.Unresolved
+			case handler != nil:
+				handlers = append(handlers, handler)
+			case dispatch.IsMadeUp(call.Name):
+				names = append(names, entry.Names...)
+			case entry.Doubt != nil && len(handlers) == 0:
+				return Unresolved(entry.Doubt.At, "the name of a registered handler is not known: "+entry.Doubt.Reason)
+			}
+		}
+		if len(handlers) == 0 {
+			var last source.Span
+			if registered := entries[len(entries)-1].Names; len(registered) > 0 {
+				last = registered[len(registered)-1].At
+			}
+			return Refused(last, names)
+		}
+		trace := engine.Trace(call, handlers[0].At, func(t *eval.Tracer) value.Value {
+			if handlers[0] != entries[0].Dispatcher {
+				t.Select(handlers[0].At)
+			}
+			return tryInOrder(engine, handlers)
+		})
+		trace.Cases = append(trace.Cases, names...)
+		return trace
+	})
+}
+
+// tryInOrder goes on to the next handler where one returns false.
+func tryInOrder(engine *eval.Engine, handlers []*Handler) value.Value {
+	return engine.Each(handlers[0].Run(), func(answer value.Value) value.Value {
+		switch {
+		case !value.Same(answer, value.Bool{}):
+			return answer
+		case len(handlers) > 1:
+			return tryInOrder(engine, handlers[1:])
+		}
+		engine.Tracer.Fail(answer.Span())
+		return engine.Throw(answer.Span(), answer)
+	})
+}

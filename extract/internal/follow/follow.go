@@ -1,0 +1,159 @@
+// Package follow holds what the interpreters' handler front ends share: the rules for the
+// arguments of entries and senders, and the search for sends outside the tools.
+package follow
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"audit/extract/internal/eval"
+	"audit/extract/internal/eval/value"
+	"audit/internal/dispatch"
+	"audit/internal/jsontree"
+	"audit/internal/source"
+)
+
+// OneAtATime returns a receiver that calls a function from one goroutine at a time.
+func OneAtATime(follow func(dispatch.Call) *dispatch.Trace) dispatch.Receiver {
+	return &serial{follow: follow}
+}
+
+type serial struct {
+	mu     sync.Mutex
+	follow func(dispatch.Call) *dispatch.Trace
+}
+
+func (s *serial) Follow(call dispatch.Call) (*dispatch.Trace, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.follow(call), nil
+}
+
+// Unresolved is the trace of a call whose handler cannot be found.
+func Unresolved(at source.Span, reason string) *dispatch.Trace {
+	return &dispatch.Trace{Unresolved: &jsontree.Gap{At: at, Reason: reason}}
+}
+
+// Refused is the trace of a name that is not among the registered ones.
+func Refused(at source.Span, registered []dispatch.Case) *dispatch.Trace {
+	return &dispatch.Trace{Ends: []dispatch.End{{At: at, Fails: true}}, Cases: registered}
+}
+
+// OfDispatchers picks among the traces of a tool's call in each program that answers tools/call itself.
+// A program that selects a handler for it is the one that lists it.
+func OfDispatchers(call dispatch.Call, traces []*dispatch.Trace) *dispatch.Trace {
+	switch i := slices.IndexFunc(traces, func(trace *dispatch.Trace) bool { return trace.Handler.File != nil }); {
+	case i >= 0:
+		return traces[i]
+	case len(traces) > 0:
+		return traces[0]
+	case dispatch.IsMadeUp(call.Name):
+		return Refused(source.Span{}, nil)
+	}
+	return Unresolved(source.Span{}, "no handler of tools/call was found; under `handlers` in the config, say with `through` where calls enter")
+}
+
+// A Parameter is the source of one, with its type if that is written.
+type Parameter struct{ Name, Type string }
+
+func (p Parameter) isText() bool { return p.Type == "string" || p.Type == "str" }
+
+func (p Parameter) isPayload() bool {
+	name := strings.ToLower(p.Name)
+	for _, word := range []string{"args", "arguments", "params", "parameters", "payload", "input", "data"} {
+		if strings.HasSuffix(name, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// Positions fills in where a function takes the payload and, if it dispatches, the name.
+// The payload is the parameter that is named like one, or else the one after the first string.
+func Positions(given dispatch.Arguments, parameters []Parameter, dispatches bool) dispatch.Arguments {
+	if given.Payload == nil {
+		index := slices.IndexFunc(parameters, Parameter.isPayload)
+		switch text := slices.IndexFunc(parameters, Parameter.isText); {
+		case index >= 0:
+		case given.Name != nil:
+			index = given.Name.Index + 1
+		case text >= 0:
+			index = text + 1
+		case dispatches:
+			index = 1
+		default:
+			index = 0
+		}
+		given.Payload = &dispatch.Argument{Index: index}
+	}
+	if before := given.Payload.Index - 1; given.Name == nil && before >= 0 && (dispatches || before < len(parameters) && parameters[before].isText()) {
+		given.Name = &dispatch.Argument{Index: before}
+	}
+	return given
+}
+
+// IsSender reports whether a callee, as it is written and as it is declared, is the one that a sender names.
+func IsSender(sender dispatch.Sender, written, declared string) bool {
+	if declared == sender.Call {
+		return true
+	}
+	if !strings.HasSuffix(written, LastName(sender.Call)) {
+		return false
+	}
+	written = strings.Map(func(char rune) rune {
+		if strings.ContainsRune("?!() \t\r\n", char) {
+			return -1
+		}
+		return char
+	}, written)
+	before, ok := strings.CutSuffix(written, sender.Call)
+	return ok && (before == "" || strings.HasSuffix(before, "."))
+}
+
+// LastName returns what follows the last dot.
+func LastName(call string) string { return call[strings.LastIndexByte(call, '.')+1:] }
+
+// Send records a call of a sender, and returns the reply. Member reads a member of any value.
+func Send(t *eval.Tracer, sender dispatch.Sender, at source.Span, args []value.Value, member func(v value.Value, name string) value.Value) value.Value {
+	name, payload := sender.Name, sender.Payload
+	if name == nil {
+		name = &dispatch.Argument{Index: namePosition(args, payload)}
+	}
+	if payload == nil {
+		payload = &dispatch.Argument{Index: name.Index + 1}
+	}
+	command := argument(args, *name, member)
+	if command == nil {
+		command = value.Unknownf(at, "this call has no argument %d", name.Index)
+	}
+	return t.Send(sender.Call, at, command, argument(args, *payload, member))
+}
+
+// namePosition finds the string before the payload.
+func namePosition(args []value.Value, payload *dispatch.Argument) int {
+	if payload != nil {
+		return max(payload.Index-1, 0)
+	}
+	isText := func(v value.Value) bool { _, ok := value.Options(v)[0].(value.String); return ok }
+	for i := 1; i < len(args); i++ {
+		if _, isObject := value.Options(args[i])[0].(*value.Object); isObject && isText(args[i-1]) {
+			return i - 1
+		}
+	}
+	if len(args) > 1 && !isText(args[0]) && isText(args[1]) {
+		return 1
+	}
+	return 0
+}
+
+func argument(args []value.Value, position dispatch.Argument, member func(v value.Value, name string) value.Value) value.Value {
+	if position.Index >= len(args) {
+		return nil
+	}
+	v := args[position.Index]
+	for _, name := range position.Path {
+		v = member(v, name)
+	}
+	return v
+}

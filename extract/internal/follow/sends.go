@@ -1,0 +1,92 @@
+package follow
+
+import (
+	"slices"
+	"strings"
+
+	"audit/internal/dispatch"
+	"audit/internal/jsontree"
+	"audit/internal/source"
+)
+
+// A Function is one of the project's, which may send.
+type Function struct {
+	// Name may be empty.
+	Name string
+	At   source.Span
+	// Run evaluates it with unknown arguments, and returns the functions that it entered too.
+	Run func() (trace *dispatch.Trace, entered []source.Span)
+}
+
+// Sends finds every send in a sender's files. It runs each function that names the sender. If the
+// name or the payload of a send is then unknown, the function may be a wrapper, and so those that name it run too.
+//
+// FunctionsIn lists the functions of a file whose text has a word, the outer ones first.
+func Sends(files *source.Set, sender dispatch.Sender, functionsIn func(path, word string) ([]Function, error)) ([]dispatch.Send, error) {
+	s := &search{words: []string{LastName(sender.Call)}, ran: map[source.Span]bool{}, called: map[source.Span]bool{}}
+	for next := 0; next < len(s.words); next++ {
+		for _, path := range sender.Paths {
+			file, err := files.Read(path)
+			if err != nil {
+				return nil, err
+			}
+			if !strings.Contains(file.Text, s.words[next]) {
+				continue
+			}
+			functions, err := functionsIn(path, s.words[next])
+			if err != nil {
+				return nil, err
+			}
+			s.runAll(slices.DeleteFunc(functions, func(fn Function) bool { return fn.Name == sender.Call }))
+		}
+	}
+	var sends []dispatch.Send
+	for _, found := range s.found {
+		if isComplete(found.send) || !s.called[found.in] {
+			sends = append(sends, found.send)
+		}
+	}
+	return sends, nil
+}
+
+type search struct {
+	// words holds the names of the sender and of its wrappers.
+	words []string
+	// ran holds the functions that were run, and called those that another one has entered.
+	ran, called map[source.Span]bool
+	found       []foundSend
+}
+
+type foundSend struct {
+	send dispatch.Send
+	in   source.Span
+}
+
+func isComplete(send dispatch.Send) bool { return send.UnknownName == nil && !send.Payload.Open }
+
+func (s *search) runAll(functions []Function) {
+	var outer source.Span
+	for _, fn := range functions {
+		isInner := fn.At.File == outer.File && fn.At.End <= outer.End
+		if !isInner {
+			outer = fn.At
+		}
+		if s.ran[fn.At] || isInner && s.called[fn.At] {
+			continue
+		}
+		s.ran[fn.At] = true
+		trace, entered := fn.Run()
+		if trace.Unresolved != nil {
+			gap := &jsontree.Gap{At: trace.Unresolved.At, Reason: "what this function sends is not known: " + trace.Unresolved.Reason}
+			trace.Sends = []dispatch.Send{{At: fn.At, UnknownName: gap}}
+		}
+		for _, code := range entered {
+			s.called[code] = s.called[code] || code != fn.At
+		}
+		for _, send := range trace.Sends {
+			if s.found = append(s.found, foundSend{send, fn.At}); !isComplete(send) && fn.Name != "" && !slices.Contains(s.words, fn.Name) {
+				s.words = append(s.words, fn.Name)
+			}
+		}
+	}
+}

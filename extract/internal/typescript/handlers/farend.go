@@ -1,0 +1,94 @@
+package handlers
+
+import (
+	"slices"
+
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/follow"
+	"audit/extract/internal/listing"
+	"audit/extract/internal/typescript/interp"
+	"audit/internal/dispatch"
+	"audit/internal/fault"
+	"audit/internal/spell"
+	"audit/internal/syntax"
+)
+
+// FarEnd returns the script that receives a bridge's commands.
+func FarEnd(farEnd dispatch.FarEnd) (dispatch.Receiver, error) {
+	m := newMachine(farEnd.Files, listing.Assumptions{})
+	w := watch(m, nil)
+	entries := make([]follow.Entry, len(farEnd.Entries))
+	// Registrations are seen as their files load, so they go first.
+	if err := w.register(farEnd, entries); err != nil {
+		return nil, err
+	}
+	for i, entry := range farEnd.Entries {
+		targets, err := functionsNamed(m, farEnd.Paths, entry.Functions)
+		switch {
+		case err != nil:
+			return nil, err
+		case len(targets) > 0:
+			entries[i].Dispatcher = w.handler(targets[0], entry.Arguments, true)
+		case len(entry.Functions) > 0:
+			return nil, fault.At(entry.At, "no function named %s is defined in the far end's files; name the one that is given each command", spell.List(entry.Functions, 3))
+		case len(entry.Registers) == 0:
+			return nil, fault.At(entry.At, "an entry of a script is a `function` or a `register`; `attribute` and `class` are for C#")
+		case len(entries[i].Names) == 0 && entries[i].Doubt == nil:
+			return nil, fault.At(entry.At, "no call of %s in the far end's files pairs a name with a handler; name the call that does", spell.List(entry.Registers, 3))
+		}
+	}
+	m.OnApply = w.apply
+	return follow.FarEnd(m.Engine, entries), nil
+}
+
+func (w *watcher) handler(to target, at dispatch.Arguments, dispatches bool) *follow.Handler {
+	return &follow.Handler{At: to.function.Span(), Run: func() value.Value { return w.m.Await(w.call(to, at, dispatches), to.function.Span()) }}
+}
+
+// register runs the code that calls the registering functions, and notes what it registers.
+func (w *watcher) register(farEnd dispatch.FarEnd, entries []follow.Entry) error {
+	m := w.m
+	m.OnApply = func(_ value.Value, c *interp.Call, written syntax.Node, run func() value.Value) value.Value {
+		for i, entry := range farEnd.Entries {
+			if slices.ContainsFunc(entry.Registers, func(name string) bool { return follow.IsSender(dispatch.Sender{Call: name}, written.Text(), "") }) {
+				w.noteRegistration(&entries[i], entry, c)
+			}
+		}
+		return run()
+	}
+	var functions []*interp.Function
+	for _, entry := range farEnd.Entries {
+		for _, name := range entry.Registers {
+			found, err := functionsWith(m, farEnd.Paths, follow.LastName(name))
+			if err != nil {
+				return err
+			}
+			functions = append(functions, slices.DeleteFunc(found, func(fn *interp.Function) bool { return m.Defined(fn).Name() == follow.LastName(name) })...)
+		}
+	}
+	for _, fn := range functions {
+		if fn = m.Defined(fn); !m.Entered(fn) {
+			m.Run(fn.Span(), func() value.Value { return m.CallUncalled(fn) })
+		}
+	}
+	return nil
+}
+
+func (w *watcher) noteRegistration(into *follow.Entry, entry dispatch.Entry, c *interp.Call) {
+	name, to := c.Arg(0), target{function: c.Arg(max(len(c.Args)-1, 1))}
+	if len(c.Args) == 1 {
+		name, to.function = c.Get(c.Arg(0), entry.NameMember), c.Arg(0)
+	}
+	if object, ok := to.function.(*value.Object); ok {
+		for _, method := range slices.Concat(entry.Methods, handlerMembers()) {
+			if member := c.Get(object, method); to.this == nil && !interp.IsNullish(member) {
+				to = target{member, object}
+			}
+		}
+	}
+	handler := w.handler(to, entry.Arguments, false)
+	if trace := notCallable(to.function); trace != nil {
+		handler.Unresolved = trace
+	}
+	into.Register(name, handler)
+}

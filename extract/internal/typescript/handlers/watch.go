@@ -1,0 +1,213 @@
+// Package handlers follows calls through TypeScript and JavaScript: a server's
+// tool handlers, what they send, and a far end that is written in a script.
+// It runs the interpreter under an eval.Tracer, and tells that what the names and libraries of this language mean.
+package handlers
+
+import (
+	"slices"
+	"strings"
+
+	"audit/extract/internal/eval"
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/follow"
+	"audit/extract/internal/typescript/interp"
+	"audit/extract/internal/typescript/models/builtin"
+	"audit/extract/internal/typescript/models/zod"
+	"audit/internal/dispatch"
+	"audit/internal/source"
+	"audit/internal/syntax"
+)
+
+// A watcher stands around the calls of a machine while it is traced.
+type watcher struct {
+	m       *interp.Machine
+	senders []dispatch.Sender
+	// builtins replaces those that must tell the payload from other objects.
+	builtins map[value.Value]func(c *interp.Call, run func() value.Value) value.Value
+	// written is the callee of the call that is being made.
+	written syntax.Node
+	// maySend holds the answer for each function, by its place.
+	maySend map[source.Span]bool
+	// entered lists the functions that the traced call has run.
+	entered []source.Span
+}
+
+func watch(m *interp.Machine, senders []dispatch.Sender) *watcher {
+	w := &watcher{m: m, senders: senders, maySend: map[source.Span]bool{}}
+	member := func(global, name string) value.Value { return m.Get(m.Globals(global), value.String{Text: name}) }
+	w.builtins = map[value.Value]func(*interp.Call, func() value.Value) value.Value{
+		member("Object", "entries"): listEntries(func(c *interp.Call, key, v value.Value) value.Value { return c.Array(key, v) }),
+		member("Object", "values"):  listEntries(func(_ *interp.Call, _, v value.Value) value.Value { return v }),
+		member("JSON", "stringify"): w.stringify,
+		member("JSON", "parse"):     w.parse,
+	}
+	m.OnApply, m.OnCall, m.OnUnknownCall = w.apply, w.enter, nil
+	return w
+}
+
+// trace follows a call. Run makes it, and returns the answer or a promise of it.
+func (w *watcher) trace(call dispatch.Call, at source.Span, run func(t *eval.Tracer) value.Value) *dispatch.Trace {
+	w.entered, w.written = w.entered[:0], syntax.Node{}
+	return w.m.Trace(call, at, func(t *eval.Tracer) value.Value { return w.m.Await(run(t), at) })
+}
+
+func (w *watcher) apply(callee value.Value, c *interp.Call, written syntax.Node, run func() value.Value) value.Value {
+	t := w.m.Tracer
+	if t == nil {
+		return run()
+	}
+	fn, _ := callee.(*interp.Function)
+	for _, sender := range w.senders {
+		if follow.IsSender(sender, written.Text(), nameOf(fn)) {
+			return w.send(sender, c)
+		}
+	}
+	switch callee := callee.(type) {
+	case *interp.Function:
+		w.written = written
+		return run()
+	case *value.Unknown:
+		return w.callUnknown(callee, c, written, run)
+	}
+	if replace := w.builtins[callee]; replace != nil {
+		return replace(c, run)
+	}
+	switch this := c.This.(type) {
+	case *zod.Schema:
+		if name := interp.CalleeName(written); strings.Contains(strings.ToLower(name), "parse") {
+			return zod.ParseTraced(this, name, c)
+		}
+	case *builtin.Collection:
+		if name := interp.CalleeName(written); len(c.Args) == 1 && (name == "get" || name == "has") {
+			c.Args[0] = t.Settle(c.Args[0])
+			t.Search(c.Args[0], func() ([]value.Entry, *value.Unknown) { return w.m.Entries(this.Held()[0]) })
+		}
+	}
+	return run()
+}
+
+func nameOf(fn *interp.Function) string {
+	if fn == nil {
+		return ""
+	}
+	return fn.Name()
+}
+
+func (w *watcher) send(sender dispatch.Sender, c *interp.Call) value.Value {
+	args := c.Args
+	if c.Rest != nil {
+		args = append(slices.Clip(args), c.Rest, c.Rest)
+	}
+	return follow.Send(w.m.Tracer, sender, c.At, args, c.Get)
+}
+
+func (w *watcher) callUnknown(callee *value.Unknown, c *interp.Call, written syntax.Node, run func() value.Value) value.Value {
+	if logs(written, c.Args) {
+		return callee.Computed()
+	}
+	result := run()
+	// Functions that it got inside an object may be called too, and may see the payload.
+	for _, v := range w.m.Tracer.HandedOver() {
+		if fn, ok := v.(*interp.Function); ok && fn.IsClosure() && !slices.Contains(c.Args, v) && w.isInRunningCode(fn) {
+			w.m.CallBack(fn, callee.Computed())
+		}
+	}
+	return result
+}
+
+func (w *watcher) isInRunningCode(fn *interp.Function) bool {
+	inner := fn.Span()
+	for frame := w.m.Frame(); frame != nil; frame = frame.Caller {
+		if outer := frame.Code.Span(); outer.File == inner.File && outer.Start < inner.Start && inner.End <= outer.End {
+			return true
+		}
+	}
+	return false
+}
+
+// logs reports whether a call only records what it is given: it is named so, and its result is not used.
+func logs(callee syntax.Node, args []value.Value) bool {
+	user := callee.Parent().Parent()
+	for user.Kind() == "await_expression" || user.Kind() == "unary_expression" ||
+		user.Kind() == "member_expression" && user.Field("property").Text() == "catch" {
+		if user = user.Parent(); user.Kind() == "call_expression" {
+			user = user.Parent()
+		}
+	}
+	const longest = 80
+	return user.Kind() == "expression_statement" && len(callee.Text()) < longest && eval.IsRecorder(callee.Text()) && !slices.ContainsFunc(args, isFunction)
+}
+
+func isFunction(v value.Value) bool {
+	_, ok := v.(*interp.Function)
+	return ok
+}
+
+func (w *watcher) enter(call *eval.Frame, run func() value.Value) value.Value {
+	t, written := w.m.Tracer, w.written
+	if t == nil {
+		return run()
+	}
+	w.written = syntax.Node{}
+	fn := call.Callee.(*interp.Function)
+	return t.Enter(call, eval.Callee{
+		IsClosure: fn.IsClosure() || call.Caller == nil,
+		MaySend:   w.couldSend(fn),
+		Logs:      logs(written, call.Args),
+		IsWrapped: written.Exists() && (written.Kind() != "identifier" || written.Text() != fn.Name()) && slices.ContainsFunc(call.Args, t.Holds),
+	}, isFunction, func() value.Value {
+		w.entered = append(w.entered, fn.Span())
+		return run()
+	})
+}
+
+// couldSend reports whether a function names a sender, or is asynchronous, as a wrapper of one must be.
+func (w *watcher) couldSend(fn *interp.Function) bool {
+	if len(w.senders) == 0 {
+		return false
+	}
+	at := fn.Span()
+	could, known := w.maySend[at]
+	if !known {
+		could = fn.IsAsync() || strings.Contains(at.Text(), "Promise") ||
+			slices.ContainsFunc(w.senders, func(sender dispatch.Sender) bool { return strings.Contains(at.Text(), follow.LastName(sender.Call)) })
+		w.maySend[at] = could
+	}
+	return could
+}
+
+// listEntries lets one item stand for all entries of the payload.
+func listEntries(pick func(c *interp.Call, key, v value.Value) value.Value) func(*interp.Call, func() value.Value) value.Value {
+	return func(c *interp.Call, run func() value.Value) value.Value {
+		list, ok := run().(*value.Array)
+		if !ok {
+			return c.M.Nothing()
+		}
+		if list.Rest().InputKind() != value.Payload {
+			return list
+		}
+		key, v, condition := c.M.Tracer.Each(list.Rest())
+		return c.M.NewList(c.At, append(slices.Clip(list.Items()), value.Item{Value: pick(c, key, v), If: condition}), nil)
+	}
+}
+
+// stringify gives text that stands for all the values of the payload, so that it escapes where the text does.
+func (w *watcher) stringify(c *interp.Call, run func() value.Value) value.Value {
+	if object, ok := c.Arg(0).(*value.Object); ok && object.HoldsPayload() && len(object.Entries()) == 0 {
+		return object.Rest()
+	}
+	if !w.m.Tracer.Holds(c.Arg(0)) {
+		return run()
+	}
+	return c.Unknownf("it is built from the call's arguments").WithInput(&value.Input{Kind: value.AnyValue})
+}
+
+func (w *watcher) parse(c *interp.Call, run func() value.Value) value.Value {
+	text, _ := c.Arg(0).(*value.Unknown)
+	if text.InputKind() != value.Payload {
+		return run()
+	}
+	object := c.Object()
+	object.Open(w.m.Heap, text)
+	return object
+}
