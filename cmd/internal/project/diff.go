@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"audit/cmd/internal/git"
+	"audit/cmd/internal/setup/detect"
 	"audit/extract"
 	"audit/internal/checkrun"
 	"audit/internal/fault"
@@ -55,9 +56,10 @@ func (p *Project) Diff(options DiffOptions) (checkrun.Check, error) {
 		return check, err
 	}
 	var earlier []*extract.Surface
+	var gone []detect.Server
 	if fromBase {
 		earlier = p.baseSurfaces(&check, current)
-	} else if earlier, err = p.earlierSurfaces(against, written, names); err != nil {
+	} else if earlier, gone, err = p.earlierSurfaces(against, written, names); err != nil {
 		return check, err
 	}
 	isNil := func(surface *extract.Surface) bool { return surface == nil }
@@ -84,6 +86,7 @@ func (p *Project) Diff(options DiffOptions) (checkrun.Check, error) {
 		check.Findings = append(check.Findings, findings...)
 		checked = append(checked, fmt.Sprintf("%s of %s", countTools(tools, surface), surface.Name))
 	}
+	check.Findings = append(check.Findings, removedWith(gone, against, options.Tools)...)
 	if options.Against == "" {
 		p.explainAccepting(check.Findings)
 	}
@@ -91,27 +94,39 @@ func (p *Project) Diff(options DiffOptions) (checkrun.Check, error) {
 	return check, nil
 }
 
-// earlierSurfaces returns the earlier state of each named surface. Written is where the config names it, if it does.
-func (p *Project) earlierSurfaces(against string, written rules.Position, names []string) ([]*extract.Surface, error) {
+// earlierSurfaces returns the earlier state of each named surface, and the servers that a search finds only there.
+// Written is where the config names it, if it does.
+func (p *Project) earlierSurfaces(against string, written rules.Position, names []string) ([]*extract.Surface, []detect.Server, error) {
 	single, err := p.surfaceOrSnapshot(against, written.File != "")
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, nil, err
 	case single != nil && len(names) > 1:
-		return nil, fault.At(written, "%q is one tool list; name the one surface to compare with it: %s", against, spell.List(names, 24))
+		return nil, nil, fault.At(written, "%q is one tool list; name the one surface to compare with it: %s", against, spell.List(names, 24))
 	case single != nil:
-		return []*extract.Surface{single}, nil
+		return []*extract.Surface{single}, nil, nil
 	}
 	tree, err := git.Revision(p.Root, against)
 	if errors.Is(err, git.ErrNoRevision) {
-		return nil, fault.At(written, "%q is no surface and no file, and as a revision: %w", against, err)
+		return nil, nil, fault.At(written, "%q is no surface and no file, and as a revision: %w", against, err)
 	} else if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer tree.Close()
 	earlier := New(p.Location, p.Config, tree)
-	return parallel.Map(names, func(name string) (*extract.Surface, error) {
-		surface, err := earlier.movedSurface(name)
+	var paired map[string]*extract.Surface
+	var gone []detect.Server
+	if p.search != nil {
+		paired, gone = p.search.pair(earlier, names)
+	}
+	surfaces, err := parallel.Map(names, func(name string) (surface *extract.Surface, err error) {
+		if surface = paired[name]; surface == nil {
+			surface, err = earlier.movedSurface(name)
+		}
+		// The search shows that the folder had nothing then, so all its tools are new.
+		if err != nil && len(paired) > 0 && !hasFilesIn(earlier, p.search.servers[name].Folder) {
+			surface, err = &extract.Surface{}, nil
+		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot read surface %q as it was at %s: %w", name, against, err)
 		}
@@ -119,6 +134,12 @@ func (p *Project) earlierSurfaces(against string, written rules.Position, names 
 		renamed.Name = against
 		return &renamed, nil
 	})
+	return surfaces, gone, err
+}
+
+func hasFilesIn(p *Project, folder string) bool {
+	files, _ := p.Files.Glob(detect.Escape(folder), nil)
+	return len(files) > 0
 }
 
 // surfaceOrSnapshot returns nil when the name is neither. The config's paths are

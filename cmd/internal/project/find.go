@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"audit/cmd/internal/setup/detect"
 	"audit/extract"
@@ -82,6 +83,7 @@ func (p *Project) Find(scope string) (*Project, []string, error) {
 	for _, hidden := range p.Files.Unlisted(scope, []string{scope}, p.Config.Exclude) {
 		extended.remarks = append(extended.remarks, fmt.Sprintf("Not searched: %s.", hidden))
 	}
+	extended.search = &search{scope: scope, servers: map[string]detect.Server{}}
 	var names []string
 	for _, server := range found.Servers {
 		name := server.Name
@@ -89,9 +91,18 @@ func (p *Project) Find(scope string) (*Project, []string, error) {
 			name = path.Base(server.Folder) + "/" + name
 		}
 		settings.Surfaces[name], names = server.Settings, append(names, name)
-		if server.Surface.Name == name {
-			extended.surfaces[name] = func() (*extract.Surface, error) { return server.Surface, nil }
-		}
+		extended.search.servers[name] = server
+		extended.surfaces[name] = sync.OnceValues(func() (surface *extract.Surface, err error) {
+			if surface = new(*server.Surface); surface.Name != name {
+				surface, err = extract.Read(p.Files, p.spec(name, server.Settings))
+			}
+			for _, miss := range found.Misses {
+				if err == nil && name == names[0] {
+					surface.Findings = append(slices.Clip(surface.Findings), miss.Finding())
+				}
+			}
+			return surface, err
+		})
 	}
 	return extended, names, nil
 }

@@ -77,6 +77,8 @@ type Project struct {
 
 	// remarks go into every report: they say where the settings came from, if that may surprise.
 	remarks []string
+	// search is the one that found the surfaces, if the config has none for the place that was asked about.
+	search *search
 	// baselineOnDisk lets the work tree's baseline stand in when Files has none.
 	baselineOnDisk bool
 

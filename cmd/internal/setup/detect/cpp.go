@@ -9,7 +9,7 @@ import (
 func (s search) cpp(paths []string) []candidate {
 	var candidates []candidate
 	for _, guess := range cppsource.Detect(s.files, paths) {
-		candidates = append(candidates, candidate{guess.Name, func() (Server, error) {
+		candidates = append(candidates, candidate{folder: guess.Name, try: func() (Server, error) {
 			return s.try("native", &config.Surface{
 				Language: "cpp",
 				Files:    guess.Files,

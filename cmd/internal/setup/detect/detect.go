@@ -29,20 +29,48 @@ type Server struct {
 	Folder string
 	// Surface is what the settings gave, perhaps under another name.
 	Surface *extract.Surface
-	// Untraced is true for a named list that nothing shows to be the one that is served.
+	// Untraced is true for a named list that no server in view uses.
 	Untraced bool
+	// Alternative, if set, names a list with the tools of a server that could not be read whole. The server may change it.
+	Alternative *config.Surface
+
+	isProgram bool
 }
 
 // A Result is what a search found, and what it could not.
 type Result struct {
 	Servers []Server
-	// Misses name the places that looked like a server, with why nothing came of them.
-	Misses []string
+	Misses  []Miss
+}
+
+// A Miss is a package that has to do with MCP, and of which no surface came.
+type Miss struct {
+	Folder string
+	// At shows what it has to do with MCP, if that is known.
+	At  rules.Position
+	Err error
+}
+
+func (m Miss) place() string { return cmp.Or(below(".", m.Folder), "the root") }
+
+func (m Miss) String() string { return fmt.Sprintf("the tools of %s: %v", m.place(), m.Err) }
+
+// Finding returns the miss as a finding, for a search that found other servers.
+func (m Miss) Finding() rules.Finding {
+	finding := rules.New("extract/unread-package", m.Folder, cmp.Or(m.At, rules.Position{File: m.Folder}),
+		fmt.Sprintf("%s was not checked: %v; to check it, pass its path or list it under `surfaces`", m.place(), m.Err))
+	if errors.Is(m.Err, errNoServer) {
+		finding.Severity = rules.Note
+	}
+	return finding
 }
 
 // Failure returns the error for a search that found nothing.
 func (r Result) Failure(problem string) error {
-	return errors.New(strings.Join(append([]string{problem}, r.Misses...), "\nnot found: "))
+	for _, miss := range r.Misses {
+		problem += "\nnot found: " + miss.String()
+	}
+	return errors.New(problem)
 }
 
 // A Purpose says what the servers are sought for.
@@ -65,15 +93,32 @@ type search struct {
 	purpose Purpose
 }
 
+// finders has a row per language. Each returns the candidates among some files.
+func finders() []func(search, []string) []candidate {
+	return []func(search, []string) []candidate{search.typeScript, search.cpp}
+}
+
 // A candidate is a place that looks like a server.
 type candidate struct {
 	folder string
+	// at shows what it has to do with MCP. It may be empty.
+	at rules.Position
 	// try returns the best settings for the place.
 	try func() (Server, error)
+	// isProgram is set for one that is started by itself, and so counts even if another server has all its tools.
+	isProgram bool
+	// partOf holds the folders of other candidates that stand for this one. It is tried only if none of those is a server.
+	partOf []string
+	// ifSkipped, if set, says what is then left unchecked.
+	ifSkipped error
 }
 
-// errUnrelated ends a candidate that has no tools and never speaks of MCP, and so is not worth a mention.
-var errUnrelated = errors.New("it is no MCP server")
+var (
+	// errUnrelated ends a candidate that has no tools and never speaks of MCP, and so is not worth a mention.
+	errUnrelated = errors.New("it is no MCP server")
+	// errNoServer ends one that uses an MCP library in another way, as a client does.
+	errNoServer = errors.New("it uses an MCP library, but shows no sign of serving tools")
+)
 
 // Surfaces finds the servers within a folder, or in one file. Scope is "." for the whole tree.
 func Surfaces(files *source.Set, scope string, exclude []string, purpose Purpose, read Reader) (Result, error) {
@@ -83,19 +128,26 @@ func Surfaces(files *source.Set, scope string, exclude []string, purpose Purpose
 	}
 	s := search{files, scope, read, purpose}
 	if files.Has(scope) && path.Ext(scope) == ".json" {
-		return s.evaluate([]candidate{{scope, func() (Server, error) {
+		return s.evaluate([]candidate{{folder: scope, try: func() (Server, error) {
 			return s.try("pinned", &config.Surface{Language: "json", Files: []string{Escape(scope)}})
 		}}}), nil
 	}
-	paths = slices.DeleteFunc(paths, func(name string) bool { return lang.RoleOf(below(scope, name)) == lang.Foreign })
+	paths = OwnFiles(files, scope, paths)
 	// Examples count only in a tree that has nothing else, such as an SDK's.
 	main := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return lang.RoleOf(below(scope, name)) != lang.Product })
-	result := s.evaluate(slices.Concat(s.typeScript(main), s.cpp(main)))
+	result := s.evaluate(s.candidates(main))
 	if len(result.Servers) == 0 && len(main) < len(paths) {
 		paths = slices.DeleteFunc(paths, func(name string) bool { return lang.RoleOf(below(scope, name)) == lang.Test })
-		result = s.evaluate(slices.Concat(s.typeScript(paths), s.cpp(paths)))
+		result = s.evaluate(s.candidates(paths))
 	}
 	return result, nil
+}
+
+func (s search) candidates(paths []string) (all []candidate) {
+	for _, find := range finders() {
+		all = append(all, find(s, paths)...)
+	}
+	return all
 }
 
 // below returns a path relative to a folder that holds it.
@@ -118,22 +170,38 @@ func (s search) try(name string, settings *config.Surface) (Server, error) {
 	return Server{Name: name, Settings: settings, Surface: surface}, err
 }
 
+// evaluate tries the candidates that stand by themselves, and then those of the others that no server stands for.
 func (s search) evaluate(candidates []candidate) Result {
 	type outcome struct {
 		Server
 		err error
 	}
-	outcomes, _ := parallel.Map(candidates, func(c candidate) (outcome, error) {
-		server, err := c.try()
-		server.Folder = c.folder
-		return outcome{server, err}, nil
-	})
+	outcomes, found := make([]outcome, len(candidates)), map[string]bool{}
+	for _, isFirstRound := range []bool{true, false} {
+		var due []int
+		for i, c := range candidates {
+			if isFirstRound == (len(c.partOf) == 0) {
+				due = append(due, i)
+			}
+		}
+		_, _ = parallel.Map(due, func(i int) (bool, error) {
+			if c := candidates[i]; slices.ContainsFunc(c.partOf, func(folder string) bool { return found[folder] }) {
+				outcomes[i].err = cmp.Or(c.ifSkipped, errUnrelated)
+			} else {
+				outcomes[i].Server, outcomes[i].err = c.try()
+			}
+			return true, nil
+		})
+		for _, i := range due {
+			found[candidates[i].folder] = found[candidates[i].folder] || outcomes[i].err == nil
+		}
+	}
 	var result Result
-	for _, o := range outcomes {
-		if o.err == nil {
+	for i, o := range outcomes {
+		if o.Folder, o.isProgram = candidates[i].folder, candidates[i].isProgram; o.err == nil {
 			result.Servers = append(result.Servers, o.Server)
 		} else if !errors.Is(o.err, errUnrelated) {
-			result.Misses = append(result.Misses, fmt.Sprintf("the tools of %s, which looks like a server: %v", cmp.Or(below(".", o.Folder), "the root"), o.err))
+			result.Misses = append(result.Misses, Miss{o.Folder, candidates[i].at, o.err})
 		}
 	}
 	result.Servers = withoutParts(result.Servers)
@@ -148,12 +216,12 @@ func withoutParts(servers []Server) []Server {
 		served := false
 		for j, other := range servers {
 			larger := len(other.Surface.Tools) - len(part.Surface.Tools)
-			served = served || (larger > 0 || larger == 0 && j < i) && !slices.ContainsFunc(part.Surface.Tools, func(tool *extract.Tool) bool {
+			served = served || (larger > 0 || larger == 0 && (j < i || other.isProgram)) && !slices.ContainsFunc(part.Surface.Tools, func(tool *extract.Tool) bool {
 				same := other.Surface.Tool(tool.Name)
 				return same == nil || same.At != tool.At
 			})
 		}
-		if !served {
+		if !served || part.isProgram {
 			whole = append(whole, part)
 		}
 	}

@@ -10,15 +10,40 @@ import (
 	"audit/internal/source"
 )
 
+// submodules returns the folders that .gitmodules names.
+func submodules(files *source.Set) (folders []string) {
+	file, err := files.Read(".gitmodules")
+	if err != nil {
+		return nil
+	}
+	for line := range strings.Lines(file.Text) {
+		if key, folder, ok := strings.Cut(line, "="); ok && strings.TrimSpace(key) == "path" {
+			folders = append(folders, path.Clean(strings.Trim(strings.TrimSpace(folder), `"`)))
+		}
+	}
+	return folders
+}
+
+// OwnFiles returns the paths that are no dependency, build output or submodule, as seen from a folder that holds them.
+func OwnFiles(files *source.Set, scope string, paths []string) []string {
+	others := slices.DeleteFunc(submodules(files), func(folder string) bool { return strings.HasPrefix(scope+"/", folder+"/") })
+	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+		return lang.RoleOf(below(scope, name)) == lang.Foreign || slices.ContainsFunc(others, func(folder string) bool { return strings.HasPrefix(name, folder+"/") })
+	})
+}
+
 // OwnSource returns globs of a tree's own code with some extensions, one per
 // top folder, and the folders within them that hold the code of others.
 func OwnSource(files *source.Set, extensions []string) (globs, exclude []string) {
 	all, _ := files.Paths()
 	byTop := map[string][]string{}
 	var loose []string
+	others := submodules(files)
 	for _, name := range WithExtension(all, extensions...) {
 		top, _, nested := strings.Cut(name, "/")
-		switch {
+		switch i := slices.IndexFunc(others, func(folder string) bool { return strings.HasPrefix(name, folder+"/") }); {
+		case i >= 0:
+			exclude = append(exclude, Escape(others[i]))
 		case !nested:
 			loose = append(loose, name)
 		case lang.Of(name).RoleOf(top+"/") != lang.Product:

@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	"io/fs"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -32,7 +33,11 @@ func (d *drafter) params() {
 		return
 	}
 	d.line("\n# The test suites must cover every action and optional parameter.\nparams:")
-	d.line("  surface: %s\n  suites:%s", scalar(tested.Name), list("  ", d.globsOf(paths)))
+	globs, helpers := d.globsOf(paths)
+	d.line("  surface: %s\n  suites:%s", scalar(tested.Name), list("  ", globs))
+	if len(helpers) > 0 {
+		d.line("  exclude:%s", list("  ", helpers))
+	}
 	d.line("  reports: %s  # the run reports, for `audit params --live`", scalar(d.reportsFolder(paths)))
 	if envelope := d.envelope(tested.Surface, cases); envelope != "" {
 		d.line("  envelope: %s  # an argument whose keys count as top-level ones", envelope)
@@ -44,6 +49,7 @@ func (d *drafter) params() {
 func (d *drafter) findSuites() (paths []string, cases []*suite.Case) {
 	files := d.project.Files
 	all, _ := files.Paths()
+	all = detect.OwnFiles(files, ".", all)
 	data := detect.Holding(files, detect.WithExtension(all, ".yaml", ".yml", ".json"), "toolName")
 	candidates := slices.Concat(
 		detect.Holding(files, detect.WithExtension(all, lang.Extensions(lang.TypeScript, lang.JavaScript)...), "runToolTests"),
@@ -65,28 +71,48 @@ func (d *drafter) findSuites() (paths []string, cases []*suite.Case) {
 	return paths, cases
 }
 
-// globsOf returns few globs that name exactly these files, and will name their future neighbours.
-func (d *drafter) globsOf(paths []string) []string {
-	var globs []string
-	for _, name := range paths {
+// globsOf returns few globs that name these files and will name their future neighbours, and the other files that they name today.
+func (d *drafter) globsOf(suites []string) (globs, others []string) {
+	for _, name := range suites {
 		if source.MatchAny(globs, name) {
 			continue
 		}
-		best, most := detect.Escape(name), 1
-		endings := []string{path.Ext(name)}
-		if inner := path.Ext(strings.TrimSuffix(name, endings[0])); inner != "" {
-			endings = append(endings, inner+endings[0])
-		}
-		for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
-			for _, ending := range endings {
-				glob := detect.Escape(folder) + "/**/*" + detect.Escape(ending)
-				matches, _ := d.project.Files.Glob(glob, nil)
-				if len(matches) > most && !slices.ContainsFunc(matches, func(match string) bool { return !slices.Contains(paths, match) }) {
-					best, most = glob, len(matches)
-				}
+		// A suite counts for more than a file that must be excluded, but a glob must not be mostly those.
+		best, bestScore := "", math.MinInt
+		for _, glob := range globsAround(name) {
+			matches, _ := d.project.Files.Glob(glob, nil)
+			strays := len(slices.DeleteFunc(slices.Clone(matches), func(match string) bool { return slices.Contains(suites, match) }))
+			if score := 2*(len(matches)-strays) - strays; score > bestScore {
+				best, bestScore = glob, score
 			}
 		}
 		globs = append(slices.DeleteFunc(globs, func(glob string) bool { return source.Match(best, glob) }), best)
+	}
+	for _, glob := range globs {
+		matches, _ := d.project.Files.Glob(glob, others)
+		for _, match := range matches {
+			if !slices.Contains(suites, match) {
+				others = append(others, detect.Escape(match))
+			}
+		}
+	}
+	return globs, others
+}
+
+// globsAround returns the globs of the files that end as one does, in its folder and then in those above it.
+func globsAround(name string) (globs []string) {
+	endings := []string{path.Ext(name)}
+	if inner := path.Ext(strings.TrimSuffix(name, endings[0])); inner != "" {
+		endings = append(endings, inner+endings[0])
+	}
+	var prefixes []string
+	for folder := path.Dir(name); folder != "."; folder = path.Dir(folder) {
+		prefixes = append(prefixes, detect.Escape(folder)+"/**/")
+	}
+	for _, prefix := range append(prefixes, strings.TrimPrefix(detect.Escape(path.Dir(name))+"/", "./")) {
+		for _, ending := range endings {
+			globs = append(globs, prefix+"*"+detect.Escape(ending))
+		}
 	}
 	return globs
 }

@@ -34,7 +34,9 @@ func Propose(p *project.Project) (Draft, error) {
 		return Draft{}, err
 	}
 	d := &drafter{project: p, servers: detected.Servers, discriminator: p.Config.Discriminator}
-	d.Missing = detected.Misses
+	for _, miss := range detected.Misses {
+		d.missing("%s", miss)
+	}
 	d.line("# The settings of audit. `audit check` runs all that is set up here.\nversion: 1")
 	d.chooseDiscriminator()
 	d.surfaces()

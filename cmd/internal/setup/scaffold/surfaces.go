@@ -57,9 +57,13 @@ func (d *drafter) surfaces() {
 		}
 		d.found("surface %s: %s in %s", server.Name, d.countTools(server), strings.Join(s.Files, ", "))
 		if server.Untraced {
-			d.missing("a way from a server to %s; make sure that it is the list that is served", s.Export)
+			d.missing("a server that sends %s; make sure that it is the list that is served", s.Export)
 		} else if server.IsGuessed() {
-			d.missing("a way from a server to the tools of %s, which were recognised by their shape; name their list under `export`", server.Name)
+			d.missing("a way from a server to the tools of %s, so they are guessed and every check of them fails", server.Name)
+		}
+		if table := server.Alternative; table != nil {
+			d.line("    # If the server sends this list unchanged, read it instead:\n    # files:%s\n    # export: %s", " ["+scalar(table.Files[0])+"]", scalar(table.Export))
+			d.missing("proof that %s sends %s as it is; if it does, use the `export` that the config suggests", server.Name, table.Export)
 		}
 		if n := server.Unresolved(); n > 0 {
 			d.missing("the value of %s of %s; `audit tools %s` shows where", spell.Count(n, "part"), server.Name, server.Name)

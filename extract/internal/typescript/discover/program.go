@@ -156,12 +156,36 @@ func (p *program) tools() *jsontree.Node {
 			gap = cmp.Or(gap, rejection)
 		}
 	}
-	mayRun := namedInProject(m.Files)
-	if !p.isLibrary {
-		live := newCallGraph(m).live()
-		mayRun = func(fn *interp.Function) bool { return live[fn] }
-	}
-	list := withUncalledWrites(m, mayRun, func() *jsontree.Node { return p.servers.Tools(m) })
+	list := p.list()
 	list.Gap = cmp.Or(p.failure().Gap(), list.Gap, gap.Gap(), bundleGap(m))
+	return list
+}
+
+// list asks the servers for their tools. Where a request handler adds to the list, running it may tell what it adds.
+func (p *program) list() *jsontree.Node {
+	m := p.m
+	compute := func() *jsontree.Node { return p.servers.Tools(m) }
+	if p.isLibrary {
+		return withUncalledWrites(m, namedInProject(m.Files), compute)
+	}
+	live := newCallGraph(m).live()
+	mayRun := func(fn *interp.Function) bool { return live[fn] }
+	list := withUncalledWrites(m, mayRun, compute)
+	if list.Gap == nil {
+		return list
+	}
+	writer := slices.IndexFunc(m.Functions(), func(fn *interp.Function) bool {
+		code, at := fn.Span(), list.Gap.At
+		return live[fn] && !m.Entered(fn) && code.File == at.File && code.Start <= at.Start && at.End <= code.End
+	})
+	if writer < 0 {
+		return list
+	}
+	p.markLater()
+	if p.call(m.Functions()[writer]); m.Heap.Budget.Spent() == nil {
+		if better := withUncalledWrites(m, mayRun, compute); better.FirstGap() == nil {
+			return better
+		}
+	}
 	return list
 }

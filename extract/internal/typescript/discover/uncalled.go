@@ -45,11 +45,19 @@ func (p *program) callUncalled(isOfInterest func(text string) bool) {
 			if p.servers.Serves() {
 				p.markLater()
 			}
-			if m.Run(fn.Span(), func() value.Value { return m.CallUncalled(fn) }); p.servers.Later == nil {
+			if p.call(fn); p.servers.Later == nil {
 				p.gap = cmp.Or(p.gap, m.Heap.Budget.Spent())
 			}
 		}
 	}
+}
+
+// call runs a function with unknown arguments. After start-up, it may as well never be called.
+func (p *program) call(fn *interp.Function) {
+	p.m.Run(fn.Span(), func() value.Value {
+		p.m.When(p.servers.Later, func() { p.m.CallUncalled(fn) })
+		return fn
+	})
 }
 
 func rank(b bool) int {
