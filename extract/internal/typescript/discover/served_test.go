@@ -84,7 +84,7 @@ func TestForgottenRegistrationsServeNothing(t *testing.T) {
 func TestOnlyWhatMayBeAbsentIsConditional(t *testing.T) {
 	const n = "z.number()"
 	checkServed(t, listing.Assumptions{}, map[string][2]string{
-		"both arms":              {mixer + "if (A) { s.tool('a', {x: " + n + "}, f); s.tool('b', f) } else { s.tool('b', f); s.tool('a', {x: " + n + ", y: " + n + "}, f) }" + started, "a(x y?) b"},
+		"both arms": {mixer + "if (A) { s.tool('a', {x: " + n + "}, f); s.tool('b', f) } else { s.tool('b', f); s.tool('a', {x: " + n + ", y: " + n + "}, f) }" + started, "a(x y?) b"},
 		"a list that a request grows": {lowLevel + "const tools = [{name: 'mute'}];\ns.setRequestHandler(ListToolsRequestSchema, () => ({tools}));\n" +
 			"s.setRequestHandler(Call, () => { tools.push({name: 'solo'}) });\ns.connect(t);", "mute solo?"},
 		"two of three arms":      {withMute + "if (A) s.tool('a', f); else if (B) s.tool('a', f);" + started, "mute a?"},
