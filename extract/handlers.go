@@ -2,6 +2,7 @@ package extract
 
 import (
 	cpphandlers "audit/extract/internal/cpp/handlers"
+	"audit/extract/internal/csharp"
 	"audit/extract/internal/listing"
 	tshandlers "audit/extract/internal/typescript/handlers"
 	"audit/internal/dispatch"
@@ -26,6 +27,7 @@ func handlerFrontEndOf(language string) handlerFrontEnd {
 	}
 	return map[string]handlerFrontEnd{
 		lang.TypeScript.Name: {tshandlers.Server, tshandlers.Sends, tshandlers.FarEnd},
+		lang.CSharp.Name:     {farEnd: csharp.FarEnd},
 		lang.CPP.Name:        {farEnd: cpphandlers.FarEnd},
 	}[language]
 }

@@ -19,7 +19,7 @@ type hop struct {
 	local    []string
 
 	mu     sync.Mutex
-	traces map[string]func() *dispatch.Trace
+	traces map[string]func() (dispatch.Call, *dispatch.Trace)
 	err    error
 }
 
@@ -40,21 +40,31 @@ func (h *hop) follow(call dispatch.Call) *dispatch.Trace {
 	return &dispatch.Trace{Unresolved: &jsontree.Gap{}}
 }
 
-// followOnce is follow for a call that many visits ask about.
-func (h *hop) followOnce(call dispatch.Call) *dispatch.Trace {
-	key := signature(call)
+// followOnce is follow for a call that many visits ask about, with the values of some keys made up.
+func (h *hop) followOnce(call dispatch.Call, isMadeUp func(dispatch.Key) bool) (dispatch.Call, *dispatch.Trace) {
+	id := signatureWith(call, isMadeUp)
 	h.mu.Lock()
-	get := h.traces[key]
+	get := h.traces[id]
 	if get == nil {
 		if h.traces == nil {
-			h.traces = map[string]func() *dispatch.Trace{}
+			h.traces = map[string]func() (dispatch.Call, *dispatch.Trace){}
 		}
-		get = sync.OnceValue(func() *dispatch.Trace { return h.follow(call) })
-		h.traces[key] = get
+		get = sync.OnceValues(func() (dispatch.Call, *dispatch.Trace) {
+			call.Payload.Keys = slices.Clone(call.Payload.Keys)
+			for i, key := range call.Payload.Keys {
+				if isMadeUp(key) {
+					call.Payload.Keys[i].Value = jsontree.NewString(dispatch.MadeUp, source.Span{})
+				}
+			}
+			return call, h.follow(call)
+		})
+		h.traces[id] = get
 	}
 	h.mu.Unlock()
 	return get()
 }
+
+func noKey(dispatch.Key) bool { return false }
 
 func (h *hop) failure() error {
 	if h == nil {
@@ -76,7 +86,9 @@ func (h *hop) delivered(payload dispatch.Payload) dispatch.Payload {
 	return payload
 }
 
-func signature(call dispatch.Call) string {
+func signature(call dispatch.Call) string { return signatureWith(call, noKey) }
+
+func signatureWith(call dispatch.Call, isMadeUp func(dispatch.Key) bool) string {
 	var text strings.Builder
 	text.Grow(16 * (len(call.Payload.Keys) + 2))
 	text.WriteString(call.Name)
@@ -87,7 +99,9 @@ func signature(call dispatch.Call) string {
 		text.WriteByte(0)
 		text.WriteString(key.Name)
 		text.WriteByte(byte(key.Presence))
-		if key.Value != nil {
+		if key.Value != nil && isMadeUp(key) {
+			text.WriteString(dispatch.MadeUp)
+		} else if key.Value != nil {
 			text.WriteString(key.Value.String())
 		}
 	}
@@ -105,31 +119,26 @@ type probe struct {
 	value string
 }
 
-func madeUpValue() *jsontree.Node { return jsontree.NewString(dispatch.MadeUp, source.Span{}) }
-
 func isText(key dispatch.Key) bool { return key.Value.Is(jsontree.String) }
 
 // probeName makes up the strings in the payload too, since some dispatchers fall back on those.
 func (h *hop) probeName(call dispatch.Call) probe {
-	call.Name, call.Payload.Keys = dispatch.MadeUp, slices.Clone(call.Payload.Keys)
-	for i, key := range call.Payload.Keys {
-		if isText(key) {
-			call.Payload.Keys[i].Value = madeUpValue()
-		}
-	}
-	return probe{hop: h, call: call, trace: h.followOnce(call)}
+	call.Name = dispatch.MadeUp
+	p := probe{hop: h}
+	p.call, p.trace = h.followOnce(call, isText)
+	return p
 }
 
 // probeValue makes up every key that holds some string.
 func (h *hop) probeValue(call dispatch.Call, value string) probe {
-	p := probe{hop: h, call: call, value: value}
-	p.call.Payload.Keys = slices.Clone(call.Payload.Keys)
-	for i, key := range call.Payload.Keys {
-		if isText(key) && key.Value.Text == value {
-			p.call.Payload.Keys[i].Value, p.keys = madeUpValue(), append(p.keys, key.Name)
+	p := probe{hop: h, value: value}
+	holdsValue := func(key dispatch.Key) bool { return isText(key) && key.Value.Text == value }
+	for _, key := range call.Payload.Keys {
+		if holdsValue(key) {
+			p.keys = append(p.keys, key.Name)
 		}
 	}
-	p.trace = h.followOnce(p.call)
+	p.call, p.trace = h.followOnce(call, holdsValue)
 	return p
 }
 
@@ -144,7 +153,8 @@ func (p probe) try(name string) *dispatch.Trace {
 		key.Value = jsontree.NewString(name, source.Span{})
 		call.Payload = call.Payload.With(key)
 	}
-	return p.hop.followOnce(call)
+	_, trace := p.hop.followOnce(call, noKey)
+	return trace
 }
 
 func hasEnd(trace *dispatch.Trace, end dispatch.End) bool {

@@ -17,11 +17,13 @@ const (
 
 // markArms marks the arms of each undecided #if that holds whole statements.
 // Of arms that lie within an expression, it keeps the first.
-func markArms(tokens []Token) []Token {
+func markArms(s *scratch) []Token {
+	tokens := s.tokens
 	if len(tokens) == 0 || !slices.ContainsFunc(tokens, func(t Token) bool { return t.Branch != tokens[0].Branch }) {
 		return tokens
 	}
-	return appendArms(make([]Token, 0, len(tokens)+len(tokens)/32), tokens, tokens[0].Branch)
+	s.marked = appendArms(slices.Grow(s.marked[:0], len(tokens)+len(tokens)/32), tokens, tokens[len(tokens)-1].Branch)
+	return s.marked
 }
 
 // armOf returns the arm directly within outer that a token lies in, or nil.

@@ -55,7 +55,7 @@ func (w *walker) construct(c *site, typ *typeInfo) value {
 	case typ.shape == listShape && first.kind == isSymbol:
 		return listValue(nil).with(foldsCase)
 	case len(c.args) == 0 && typ.shape != otherShape:
-		return initialValue(typ, w.CSharp)
+		return defaultOf(typ, w.CSharp)
 	case typ.isJSON && first.kind == isObject && typ.shape != pointerShape:
 		return w.copyOf(first)
 	case len(c.args) == 1 && (typ.shape != otherShape && typ.shape != listShape || typ.shape == listShape && first.kind == isList || typ.last == nil || typ.isGeneric):

@@ -41,7 +41,7 @@ func (w *walker) eval(n *node) value {
 			return v
 		}
 	case opLambda:
-		return value{kind: isFunction, ref: &closure{fn: n.fn, frame: w.frame, self: w.frame.self}}
+		return value{kind: isFunction, ref: &closure{fn: n.fn, frame: w.frameOf(n), self: w.frame.self}}
 	case opNot:
 		return w.eval(n.x).negated()
 	case opAnd, opOr, opCoalesce:

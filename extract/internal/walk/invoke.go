@@ -41,7 +41,7 @@ func (w *walker) isWorthEntering(c *site) bool {
 // callProject enters one of the project's functions, if that is worth it.
 func (w *walker) callProject(c *site, isStatic bool) (value, bool) {
 	callee := c.call.x
-	if callee.op == opName && callee.x == nil || callee.op == opMember && callee.x.op == opThis {
+	if scope := w.scopeOf(callee); isStatic && (scope == nil || w.inheritance(w.frame.fn.decl.Scope, scope.text) >= 0) {
 		c.receiver = w.frame.self
 	}
 	isWorthIt := w.isWorthEntering(c)
@@ -55,7 +55,7 @@ func (w *walker) callProject(c *site, isStatic bool) (value, bool) {
 	}
 	switch found = w.overload(found, c); {
 	case len(found) == 0:
-		if callee.op == opName {
+		if isStatic {
 			c.receiver = value{}
 		}
 		return value{}, false
@@ -73,7 +73,7 @@ func (w *walker) callProject(c *site, isStatic bool) (value, bool) {
 // candidates returns what a callee's name may stand for.
 func (w *walker) candidates(c *site, isStatic bool) []*Decl {
 	callee := c.call.x
-	if o := c.receiver.object(); o != nil && o.class != nil {
+	if o := c.receiver.object(); o != nil && o.class != nil && w.scopeOf(callee) == nil {
 		if found := w.members(c.name, o.class.text); len(found) > 0 {
 			return found
 		}

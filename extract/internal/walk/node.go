@@ -21,7 +21,7 @@ const (
 	opNew    // typ(list), with the initializer y
 	opList   // {list}
 	opField  // name = x, in an initializer or as a named argument
-	opLambda // fn
+	opLambda // fn, depth
 	opDeref  // *x, or a cast
 	opAddress
 	opNot

@@ -32,9 +32,16 @@ type parser struct {
 	// inArm says that the statements lie directly in an arm of an #if, which is no scope.
 	inArm bool
 	// fields gives the index of each field of the function's own structs.
-	fields  map[string]int
-	returns int
-	slab    []node
+	fields map[string]int
+	// earlyCalls are the callees that may be a local function which is declared further down.
+	earlyCalls []earlyCall
+	returns    int
+	slab       []node
+}
+
+type earlyCall struct {
+	callee *node
+	level  int
 }
 
 type local struct {
@@ -43,8 +50,10 @@ type local struct {
 	typ         *typeInfo
 }
 
-func parse(from *program, d *Decl, tokens []Token) *function {
-	p := &parser{program: from, decl: d, tokens: markArms(tokens), fn: &function{decl: d, at: d.At}}
+func parse(from *program, d *Decl, s *scratch) *function {
+	p := &parser{program: from, decl: d, tokens: markArms(s), fn: &function{decl: d, at: d.At}}
+	s.partner = slices.Grow(s.partner[:0], len(p.tokens))
+	p.partner = s.partner[:len(p.tokens)]
 	p.pairBrackets()
 	at := slices.IndexFunc(p.tokens, func(t Token) bool { return t.At == d.At && t.Text == d.Name })
 	if p.fn.returns = p.leadingType(at); at < 0 {
@@ -81,7 +90,6 @@ func (p *parser) leadingType(name int) *typeInfo {
 }
 
 func (p *parser) pairBrackets() {
-	p.partner = make([]int32, len(p.tokens))
 	var open []int32
 	for i, t := range p.tokens {
 		if t.Kind != cppsource.Punct || len(t.Text) != 1 {
@@ -154,7 +162,7 @@ func (p *parser) place() source.Span {
 
 func (p *parser) node(op op) *node {
 	if len(p.slab) == 0 {
-		p.slab = make([]node, min(max((len(p.tokens)-p.pos)/4, 4), 256))
+		p.slab = make([]node, min(max((len(p.tokens)-p.pos)/4, 4), 78))
 	}
 	n := &p.slab[0]
 	p.slab, n.op, n.at = p.slab[1:], op, p.place()
@@ -269,17 +277,35 @@ func (p *parser) functionBody() *node {
 			body.list = append(body.list, result)
 			return body
 		case inInitializers && p.isWord(p.pos) && isOpener(p.textAt(p.pos+1)):
-			field := p.node(opName)
-			field.name = p.name(text)
-			p.pos++
-			body.list = append(body.list, p.binary(opAssign, plainAssign, field, p.initializer(&typeInfo{})))
-			p.failed = false
+			body.list, p.failed = append(body.list, p.memberInitializer()), false
 		default:
 			inInitializers = inInitializers || text == ":"
 			p.pos = p.after(p.pos)
 		}
 	}
 	return body
+}
+
+// memberInitializer reads what sets a field or calls another constructor, before a constructor's body.
+func (p *parser) memberInitializer() *node {
+	target := p.node(opName)
+	switch target.name = p.name(p.text()); {
+	case p.text() == "this":
+		target.name = p.name(p.decl.Scope)
+	case p.text() == "base" && p.CSharp:
+		target.name = p.baseClass()
+	}
+	if p.pos++; target.name.class != nil {
+		return p.call(target)
+	}
+	return p.binary(opAssign, plainAssign, target, p.initializer(&typeInfo{}))
+}
+
+func (p *parser) baseClass() *name {
+	if class := p.name(p.decl.Scope).class; class != nil && len(class.Bases) > 0 {
+		return p.name(class.Bases[0])
+	}
+	return p.name("base")
 }
 
 // lambda reads parameters and a body. Head reads the former.

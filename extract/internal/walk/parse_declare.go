@@ -65,16 +65,20 @@ func (p *parser) variable(typ *typeInfo) *node {
 		if variable == nil || !slices.ContainsFunc(p.hoisted, func(d *node) bool { return d.slot == variable.slot && variable.depth == 0 }) {
 			variable = p.hoist(name, typ)
 		}
-		value := p.initializer(typ)
-		if value == nil {
-			value = p.node(opNew)
-			value.typ = typ
-		}
+		value := p.initialValue(typ)
 		return p.binary(opAssign, plainAssign, variable, value)
 	}
 	// A lambda may call the variable that holds it.
 	variable := p.declare(name, typ)
 	return p.declaration(variable, p.initializer(typ))
+}
+
+// initialValue is initializer, with the type's default for nothing.
+func (p *parser) initialValue(typ *typeInfo) *node {
+	if value := p.initializer(typ); value != nil {
+		return value
+	}
+	return p.constant(defaultOf(typ, p.CSharp))
 }
 
 // initializer reads what follows a variable's name. It is nil if there is nothing.
@@ -142,11 +146,17 @@ func (p *parser) unpack(whole *node, names []string) []*node {
 	return declarations
 }
 
-// localFunction reads a function within a C# method. A call may come before it, and is then unknown code.
+// localFunction reads a function within a C# method. A call may come before it.
 func (p *parser) localFunction() *node {
-	variable := p.declare(p.text(), &typeInfo{isConst: true})
+	name := p.text()
+	variable := p.declare(name, &typeInfo{isConst: true})
 	p.pos++
 	n := p.declaration(variable, p.lambda(p.parameters))
+	for _, early := range p.earlyCalls {
+		if callee := early.callee; callee.op == opName && callee.name.text == name && early.level >= p.level {
+			callee.op, callee.fn, callee.depth = opLambda, n.x.fn, uint8(early.level-p.level)
+		}
+	}
 	p.accept(";")
 	return n
 }

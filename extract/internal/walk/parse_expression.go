@@ -195,7 +195,7 @@ func (p *parser) skipCast() bool {
 func (p *parser) postfix(n *node) *node {
 	for !p.failed {
 		var flags nodeFlags
-		if p.CSharp && p.text() == "?" && p.joined(p.pos, "[") {
+		if p.CSharp && p.text() == "?" && (p.joined(p.pos, "[") || p.joined(p.pos-1, "?") && p.textAt(p.pos+1) == "[") {
 			flags = nullSafe
 			p.pos++
 		}

@@ -212,6 +212,11 @@ func (p *parser) qualifiedName() *node {
 		p.pos++
 	}
 	if p.CSharp {
+		if n.name.text == "base" {
+			n.name = p.baseClass()
+		} else if p.text() == "(" && len(n.name.decls) == 0 {
+			p.earlyCalls = append(p.earlyCalls, earlyCall{n, p.level})
+		}
 		return n
 	}
 	text := n.name.text

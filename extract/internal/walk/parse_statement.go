@@ -1,6 +1,10 @@
 package walk
 
-import "audit/internal/lang/cppsource"
+import (
+	"slices"
+
+	"audit/internal/lang/cppsource"
+)
 
 // scoped reads a statement whose variables end with it.
 func (p *parser) scoped() *node {
@@ -240,10 +244,10 @@ func (p *parser) condition() *node {
 	for p.pos++; p.pos < end && !p.failed; p.accept(";") {
 		var part *node
 		at := p.pos
-		if typ := p.tryType(); typ != nil && p.isWord(p.pos) && !isReserved(p.text()) && (p.textAt(p.pos+1) == "=" || p.textAt(p.pos+1) == "{") {
+		if typ := p.tryType(); typ != nil && p.isWord(p.pos) && !isReserved(p.text()) && slices.Contains([]string{"=", "{", ";"}, p.textAt(p.pos+1)) {
 			name := p.text()
 			p.pos++
-			value := p.initializer(typ)
+			value := p.initialValue(typ)
 			part = p.binary(opAssign, plainAssign, p.hoist(name, typ), value)
 		} else {
 			p.pos = at

@@ -8,6 +8,7 @@
 package walk
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -49,8 +50,8 @@ type Decl struct {
 	Private bool
 	// Bases are those of a class.
 	Bases []string
-	// Attributes holds each attribute's name, and the name that it gives if it has a string.
-	Attributes map[string]string
+	// Attributes holds each attribute by its name. The value is a constant for the name that it gives, or nil.
+	Attributes map[string]*Decl
 	// Tokens appends the code of a function or variable, from its type on.
 	Tokens func([]Token) ([]Token, error)
 
@@ -82,8 +83,9 @@ type program struct {
 	// fieldsOf holds the variables of each class.
 	fieldsOf map[string][]*Decl
 
-	mu    sync.RWMutex
-	names map[string]*name
+	mu        sync.RWMutex
+	names     map[string]*name
+	scratches chan scratch
 	// searching guards Mentioning.
 	searching sync.Mutex
 }
@@ -100,6 +102,7 @@ type name struct {
 
 func newProgram(from Source, anyCase []string) *program {
 	p := &program{Source: from, anyCase: anyCase, names: map[string]*name{}, fieldsOf: map[string][]*Decl{}}
+	p.scratches = make(chan scratch, runtime.GOMAXPROCS(0))
 	for _, d := range from.Decls {
 		n := p.name(d.Name)
 		switch d.Kind {
@@ -141,15 +144,26 @@ func (p *program) mentioning(word string) []*Decl {
 	return p.Mentioning(word)
 }
 
-var tokenBuffers = sync.Pool{New: func() any { return new([]Token) }}
+// A scratch is the memory that parsing needs and no node keeps.
+type scratch struct {
+	tokens, marked []Token
+	partner        []int32
+}
 
 // code parses a function, or a variable as a function that returns its initial value.
 func (p *program) code(d *Decl) (*function, error) {
 	d.once.Do(func() {
-		buffer, _ := tokenBuffers.Get().(*[]Token)
-		defer tokenBuffers.Put(buffer)
-		if *buffer, d.err = d.Tokens((*buffer)[:0]); d.err == nil {
-			d.code = parse(p, d, *buffer)
+		var s scratch
+		select {
+		case s = <-p.scratches:
+		default:
+		}
+		if s.tokens, d.err = d.Tokens(s.tokens[:0]); d.err == nil {
+			d.code = parse(p, d, &s)
+		}
+		select {
+		case p.scratches <- s:
+		default:
 		}
 	})
 	return d.code, d.err

@@ -3,6 +3,7 @@ package walk
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"audit/internal/dispatch"
 	"audit/internal/fault"
@@ -144,27 +145,38 @@ func (p *program) registered(entry dispatch.Entry) (*finder, error) {
 func (p *program) declaredHandlers(entry dispatch.Entry) (*finder, error) {
 	f := &finder{entry: entry}
 	for _, d := range p.Decls {
-		label, isMarked := "", false
-		for _, attribute := range entry.Attributes {
-			if given, ok := d.Attributes[attribute]; ok {
-				label, isMarked = given, true
-			}
-		}
-		if isMarked && label == "" {
-			label = snakeCase(d.Name)
-		}
-		if isMarked && d.Kind == Function {
-			f.add(handler{label, d.At, value{kind: isFunction, ref: &closure{decls: []*Decl{d}}}})
-		}
-		isHeir := slices.ContainsFunc(entry.Classes, func(base string) bool { return p.inheritance(d.Name, base) > 0 })
-		if d.Kind == Class && (isMarked || isHeir) {
-			p.addClass(f, d, textValue(label))
+		label, isMarked := p.labelOf(d, entry.Attributes)
+		isHeir := func(base string) bool { return p.inheritance(d.Name, base) > 0 }
+		switch {
+		case isMarked && label.kind != isText:
+			f.unknown = &jsontree.Gap{At: d.At, Reason: "the name of this handler is not known"}
+		case isMarked && d.Kind == Function:
+			f.add(handler{label.text, label.written().Or(d.At), value{kind: isFunction, ref: &closure{decls: []*Decl{d}}}})
+		case d.Kind == Class && (isMarked || slices.ContainsFunc(entry.Classes, isHeir)):
+			p.addClass(f, d, label)
 		}
 	}
 	if len(f.handlers) == 0 && f.unknown == nil {
 		return nil, fault.At(entry.At, "no handler in these files is marked by %s; correct it and `method`, or widen `files`", slices.Concat(entry.Attributes, entry.Classes)[0])
 	}
 	return f, nil
+}
+
+// labelOf returns the name that one of some attributes gives a declaration. The default is its own, in snake case.
+func (p *program) labelOf(d *Decl, attributes []string) (label value, isMarked bool) {
+	for _, attribute := range attributes {
+		given, ok := d.Attributes[strings.TrimSuffix(attribute, "Attribute")]
+		if given != nil {
+			if d.Kind == Class {
+				given.Scope = d.Name
+			}
+			return newWalker(p).constant(given), true
+		}
+		if ok {
+			return textValue(snakeCase(d.Name)), true
+		}
+	}
+	return value{}, false
 }
 
 func (p *program) addClass(f *finder, d *Decl, label value) {

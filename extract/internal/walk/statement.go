@@ -49,7 +49,7 @@ func (w *walker) declare(n *node) {
 	var v value
 	switch {
 	case n.x == nil:
-		v = initialValue(n.typ, w.CSharp)
+		v = defaultOf(n.typ, w.CSharp)
 	case n.x.op == opUnknown && n.x.list == nil:
 		return
 	default:
@@ -67,7 +67,7 @@ func (w *walker) declare(n *node) {
 	*c = cell{value: v, born: w.clock}
 }
 
-func initialValue(typ *typeInfo, csharp bool) value {
+func defaultOf(typ *typeInfo, csharp bool) value {
 	switch {
 	case typ.shape == listShape:
 		return listValue(nil)
