@@ -1,11 +1,14 @@
 package contracts
 
 import (
+	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"audit/contracts/internal/imports"
 	"audit/contracts/internal/stdout"
+	"audit/internal/checkrun"
 	"audit/internal/fault"
 	"audit/internal/lang"
 	"audit/internal/source"
@@ -18,64 +21,159 @@ type loadedModule struct {
 	path string
 	// importedAt is no place for an entry point.
 	importedAt source.Span
+	names      []string
+	// isIdle says that only another subcommand or transport calls its functions.
+	isIdle bool
+}
+
+// A loader follows a server's imports.
+type loader struct {
+	*contract
+	program stdout.Program
+	modules []loadedModule
+	// pending and idle are the modules to be read. The idle ones come last, since another import may need all of them.
+	pending, idle []loadedModule
+	seen          map[string]bool
+	findings      []rules.Finding
 }
 
 // checkStdout reports the writes to stdout in the contract's files, and in all that those load.
-func (c *contract) checkStdout() (findings []rules.Finding, err error) {
+func (c *contract) checkStdout() ([]rules.Finding, error) {
 	if !c.CleanStdout {
 		return nil, nil
 	}
-	var modules []loadedModule
-	seen := map[string]bool{}
+	// Each package is a program of its own: one that redirects console.log does nothing for another.
+	programs := map[string]*loader{}
 	for _, name := range c.applicable() {
 		if !stdout.CanRead(name) {
 			return nil, fault.At(c.At("clean-stdout"), "cannot tell what %s writes; `clean-stdout` knows TypeScript, JavaScript and Python, so let `files` name the server's entry points", name)
 		}
-		modules, seen[name] = append(modules, loadedModule{path: name}), true
+		folder := path.Dir(name)
+		for folder != "." && !c.run.files.Has(folder+"/package.json") {
+			folder = path.Dir(folder)
+		}
+		if programs[folder] == nil {
+			programs[folder] = &loader{contract: c, seen: map[string]bool{}}
+		}
+		programs[folder].pending = append(programs[folder].pending, loadedModule{path: name})
 	}
-	var program stdout.Program
-	for next := 0; next < len(modules); next++ {
-		file, err := c.run.files.Read(modules[next].path)
-		if err != nil {
+	var findings []rules.Finding
+	for _, folder := range slices.Sorted(maps.Keys(programs)) {
+		if err := programs[folder].loadAll(); err != nil {
 			return nil, err
 		}
-		m, err := program.Add(file, modules[next].importedAt.File == nil)
-		if err != nil {
-			return nil, err
-		}
-		modules[next].Module = m
-		for _, at := range m.ComputedImports {
-			findings = append(findings, c.notFollowed(at, "the name of this module is computed"))
-		}
-		all, _ := imports.Of(file) // Only those of Go can fail.
-		for _, i := range all {
-			targets, found := c.loadedBy(i)
-			targets = slices.DeleteFunc(targets, func(name string) bool { return seen[name] || source.MatchAny(c.excluded(), name) })
-			if len(targets) == 0 && found || i.Module.IsTypeOnly || !m.RunsOnStdio(i.At) || c.run.resolver.IsErased(i) {
-				continue
-			}
-			if !found {
-				findings = append(findings, c.notFollowed(i.At, "this module is not among the project's files"))
-			}
-			for _, name := range targets {
-				modules, seen[name] = append(modules, loadedModule{path: name, importedAt: i.At}), true
+		findings = append(findings, programs[folder].findings...)
+	}
+	return checkrun.Distinct(findings), nil
+}
+
+func (l *loader) loadAll() error {
+	for _, queue := range []*[]loadedModule{&l.pending, &l.idle} {
+		for next := 0; next < len(*queue); next++ {
+			if err := l.load((*queue)[next]); err != nil {
+				return err
 			}
 		}
 	}
-	for _, m := range modules {
-		c.loaded = append(c.loaded, m.path)
-		for _, at := range m.SyntaxErrors {
-			findings = append(findings, c.unresolved(at.Position(), "audit cannot parse this code, which may write to stdout; simplify it, or exclude the file"))
-		}
-		for _, write := range program.Writes(m.Module) {
-			finding := c.finding(write.At.Position(), write.Name, "", "%s writes to stdout, where a server on stdio must send only the protocol; %s", write.Name, write.Remedy)
-			if m.importedAt.File != nil {
-				finding.Related = related(m.importedAt.Position(), "the server loads the file here")
-			}
-			findings = append(findings, finding)
+	for _, m := range l.modules {
+		l.loaded = append(l.loaded, m.path)
+		l.report(m)
+	}
+	return nil
+}
+
+func (l *loader) load(m loadedModule) error {
+	if l.seen[m.path] {
+		return nil
+	}
+	l.seen[m.path] = true
+	file, err := l.run.files.Read(m.path)
+	if err == nil {
+		m.Module, err = l.program.Add(file, m.importedAt.File == nil, m.names)
+	}
+	if err != nil {
+		return err
+	}
+	l.modules = append(l.modules, m)
+	for _, at := range m.ComputedImports {
+		if !m.isIdle {
+			l.followComputed(at)
 		}
 	}
-	return findings, nil
+	all, err := imports.Of(file)
+	for _, i := range all {
+		targets, found := l.loadedBy(i)
+		targets = slices.DeleteFunc(targets, func(name string) bool {
+			isVendored := lang.RoleOf(name) == lang.Foreign && lang.RoleOf(m.path) != lang.Foreign
+			return l.seen[name] || isVendored || source.MatchAny(l.excluded(), name)
+		})
+		if len(targets) == 0 && found || i.Module.IsTypeOnly || i.IsLazy && m.isIdle || !m.RunsOnStdio(i.At) || l.run.resolver.IsErased(i) {
+			continue
+		}
+		if !found {
+			l.findings = append(l.findings, l.notFollowed(i.At, "this module is not among the project's files"))
+		}
+		queue, names := &l.pending, i.Module.Names
+		if lang.Of(m.path) == lang.Python {
+			names = []string{i.At.Text()}
+		}
+		if m.isIdle || m.UsesOnlyOffStdio(names) {
+			queue = &l.idle
+		}
+		for _, name := range targets {
+			*queue = append(*queue, loadedModule{path: name, importedAt: i.At, names: names, isIdle: queue == &l.idle})
+		}
+	}
+	return err
+}
+
+func (l *loader) report(m loadedModule) {
+	for _, write := range l.program.Writes(m.Module) {
+		if m.isIdle && !write.AtImport {
+			continue
+		}
+		finding := l.finding(write.At.Position(), write.Name, "", "%s writes to stdout, where a server on stdio must send only the protocol; %s", write.Name, write.Remedy)
+		if m.importedAt.File != nil {
+			finding.Related = related(m.importedAt.Position(), "the server loads the file here")
+		}
+		l.findings = append(l.findings, finding)
+	}
+	if m.isIdle {
+		return
+	}
+	for _, at := range m.SyntaxErrors {
+		l.findings = append(l.findings, l.unresolved(at.Position(), "audit cannot parse this code, which may write to stdout; simplify it, or exclude the file"))
+	}
+}
+
+// followComputed loads all of a folder for an import such as `./tools/${name}.js` or f"tools.{name}".
+func (l *loader) followComputed(call source.Span) {
+	_, prefix, _ := strings.Cut(call.Text(), "(")
+	prefix = strings.TrimPrefix(strings.TrimSpace(prefix), "f")
+	folder := ""
+	if quote := strings.IndexAny(prefix, "`'\""); quote == 0 {
+		prefix = prefix[1 : 1+max(strings.IndexAny(prefix[1:], "`'\"${"), 0)]
+		if lang.Of(call.File.Path) != lang.Python {
+			if strings.HasPrefix(prefix, ".") {
+				folder = path.Join(path.Dir(call.File.Path), path.Dir(prefix+"x"))
+			}
+		} else if name, isPackage := strings.CutSuffix(prefix, "."); isPackage {
+			for _, module := range l.run.resolver.Candidates(imports.Import{Path: name, At: call, IsLocal: strings.HasPrefix(name, ".")}, nil) {
+				folder = strings.TrimSuffix(module, "/__init__.py")
+			}
+		}
+	}
+	var files []string
+	if folder != "" && folder != path.Dir(call.File.Path) {
+		files, _ = l.run.files.Glob(folder, l.excluded())
+		files = slices.DeleteFunc(files, func(name string) bool { return !stdout.CanRead(name) || lang.IsTest(name) })
+	}
+	for _, name := range files {
+		l.pending = append(l.pending, loadedModule{path: name, importedAt: call})
+	}
+	if len(files) == 0 {
+		l.findings = append(l.findings, l.notFollowed(call, "the name of this module is computed"))
+	}
 }
 
 // notFollowed is only a note, since most such imports are of packages or generated constants.
@@ -87,7 +185,7 @@ func (c *contract) notFollowed(at source.Span, reason string) rules.Finding {
 
 // loadedBy returns the project's code that an import runs. Found is false for a relative import that leads nowhere.
 func (c *contract) loadedBy(i imports.Import) (files []string, found bool) {
-	found = !i.IsLocal
+	found = !i.IsLocal || path.Ext(i.Path) == ".json"
 	for _, name := range c.run.resolver.Candidates(i, nil) {
 		if found = found || c.run.files.Has(name) || lang.Of(i.At.File.Path) == lang.Python; !c.run.files.Has(name) || !stdout.CanRead(name) {
 			continue

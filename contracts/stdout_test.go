@@ -30,18 +30,28 @@ func TestCleanStdoutInScripts(t *testing.T) {
 		"if (mode === 'http') {} else console.log(1)":                                      "console.log writes",
 		"if (url.protocol === 'https:') console.log(1)":                                    "console.log writes",
 
-		"console.error('console.log(1)'); // console.log(1)":                      "",
-		"new StdioServerTransport(process.stdin, process.stdout)":                 "",
-		"pino({}, pino.destination(2))":                                           "",
-		"console.log = console.error; console.log(1)":                             "",
-		"function f() { console.info(1) }; for (const m of all) console[m] = err": "",
-		"const console = new Console(process.stderr); console.log(1)":             "",
-		"if (args.includes('--help')) { console.log(usage) }":                     "",
-		"if (mode === 'stdio') serve(); else console.log(1)":                      "",
-		"switch (mode) { case 'sse': await import('./loud.js') }":                 "",
-		"app.listen(80, () => console.log(1))":                                    "",
-		"import type { A } from './loud.js'":                                      "",
-		"import { A } from './loud.js'; let a: A":                                 "",
+		"console.error('console.log(1)'); // console.log(1)":                                "",
+		"new StdioServerTransport(process.stdin, process.stdout)":                           "",
+		"pino({}, pino.destination(2))":                                                     "",
+		"console.log = console.error; console.log(1)":                                       "",
+		"function f() { console.info(1) }; for (const m of all) console[m] = err":           "",
+		"const console = new Console(process.stderr); console.log(1)":                       "",
+		"if (args.includes('--help')) { console.log(usage) }":                               "",
+		"if (mode === 'stdio') serve(); else console.log(1)":                                "",
+		"switch (mode) { case 'sse': await import('./loud.js') }":                           "",
+		"const cmd = process.argv[2]; if (cmd === 'setup') import('./loud.js')":             "",
+		"const cmd = process.argv[2]; if (cmd === 'serve') console.log(1)":                  "console.log writes",
+		"function call(cmd) { if (cmd === 'setup') console.log(1) }":                        "console.log writes",
+		"switch (mode) { case 'stdio': serve(); break; default: console.log(1) }":           "",
+		"switch (mode) { case 'stdio': default: console.log(1) }":                           "console.log writes",
+		"function tell() { console.log(1) }; if (args.includes('--help')) tell()":           "",
+		"function tell() { console.log(1) }; if (args.includes('--help')) tell(); tell()":   "console.log writes",
+		"if (wizard) { await import('./loud.js'); process.exit(0) }":                        "",
+		"if (!key) { console.log(1); process.exit(1) }":                                     "console.log writes",
+		"cli.command('serve').action(go); cli.command('list').action(() => console.log(1))": "",
+		"app.listen(80, () => console.log(1))":                                              "",
+		"import type { A } from './loud.js'":                                                "",
+		"import { A } from './loud.js'; let a: A":                                           "",
 	} {
 		e := example{code, contract, "-- main.ts --\n" + code + "\n-- loud.ts --\nconsole.log(1)", nil}
 		if want != "" {
@@ -52,6 +62,9 @@ func TestCleanStdoutInScripts(t *testing.T) {
 	runExamples(t, contracts.Options{}, append(examples,
 		example{"imports are followed", contract, "-- main.ts --\nimport './a.js'\n-- a.ts --\nconst f = () => import('./b.js')\n-- b.ts --\nconsole.log(1)\n-- unused.ts --\nconsole.log(1)", []string{"b.ts:1"}},
 		example{"an import runs before a redirect", contract, "-- main.ts --\nconsole.log = console.error; import './a.js'\n-- a.ts --\nconsole.log(1)\nexport function f() { console.log(2) }", []string{"a.ts:1"}},
+		example{"a module of another subcommand", contract, "-- main.ts --\nimport { setUp } from './a.js'\nif (process.argv[2] === 'setup') setUp()\n-- a.ts --\nconsole.log(1)\nexport function setUp() { console.log(2) }", []string{"a.ts:1"}},
+		example{"a computed import", contract, "-- main.ts --\nimport(`./tools/${name}.js`)\n-- tools/a.ts --\nconsole.log(1)", []string{"tools/a.ts:1"}},
+		example{"two packages", `files: ["*/main.ts"], clean-stdout: true`, "-- a/package.json --\n{}\n-- a/main.ts --\nconsole.log = console.error\n-- b/main.ts --\nfunction f() { console.log(1) }", []string{"b/main.ts:1"}},
 		example{"another language", `files: [a.go], clean-stdout: true`, "-- a.go --", []string{"error: cannot tell what a.go writes"}},
 	))
 }
@@ -76,6 +89,8 @@ def gain():
     print("f")
 if __name__ == "__main__":
     from . import demo
+    main()
+def main():
     print("g")
 -- desk/demo.py --
 print("h")

@@ -25,7 +25,7 @@ const mixer = `
 surfaces:
   server: {language: typescript, files: [src/tools.ts], export: tools}
   pinned: {language: json, files: [tools.json]}
-  running: {command: [echo-server, -pids, pids, -log, calls, -list-all]}
+  running: {command: [echo-server, -list-all, -pids, pids, -log, calls]}
 parity: [{reference: server, against: pinned}]
 params: {surface: server, suites: ["tests/**/*.yaml"]}
 run: {teardown: {toolName: echo, arguments: {close: all}}}

@@ -2,6 +2,7 @@ package stdout
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -10,17 +11,22 @@ import (
 )
 
 // These tell the code that does not run while a client reads stdout. The manual lists them.
-type contexts struct{ otherMode, notStdio, stdio, function, call *regexp.Regexp }
+type contexts struct{ otherMode, notStdio, stdio, function, call, subcommand, serving, teardown, isMain, command *regexp.Regexp }
 
 var contextPatterns = sync.OnceValue(func() contexts {
 	const transport = `(?:streamable[-_]?)?(?:https?|sse)`
 	return contexts{
 		otherMode: regexp.MustCompile(`(?i)["'](?:--help|--version)["']|^\(?\w+\.(?:help|version)\)?$|` +
 			`(?:^case |[^!=]===? ?| in [(\[{])(?:["']|\w+\.)(?:--)?` + transport + `\b(?:["']|[^\w:-]|$)|includes\(["']--` + transport + `["']\)`),
-		notStdio: regexp.MustCompile(`(?i)!==? ?(?:["']|\w+\.)stdio\b`),
-		stdio:    regexp.MustCompile(`(?i)[^!=]===? ?(?:["']|\w+\.)stdio\b`),
-		function: regexp.MustCompile(`(?i)^_?(?:(?:print|show|display)_?(?:help|usage|version)|(?:start|run|serve)_?` + transport + `(?:_?(?:server|transport|mode))?)$`),
-		call:     regexp.MustCompile(`\.(?:listen|evaluate|addInitScript)$|redirect_stdout$`),
+		notStdio:   regexp.MustCompile(`(?i)!==? ?(?:["']|\w+\.)stdio\b`),
+		stdio:      regexp.MustCompile(`(?i)[^!=]===? ?(?:["']|\w+\.)stdio\b`),
+		function:   regexp.MustCompile(`(?i)^_?(?:(?:print|show|display)_?(?:help|usage|version)|(?:start|run|serve)_?` + transport + `(?:_?(?:server|transport|mode))?)$`),
+		subcommand: regexp.MustCompile(`(\w+)(?:, *\.\.\.\w+)?\]? *= *[^\n;=]*(?:argv\[[12]\]|args\[0\])|\[(\w+)[^\]\n]*\] *= *process\.argv\.slice`),
+		serving:    regexp.MustCompile(`(?i)^(?:|-.*|.*(?:stdio|serve|start|run|mcp|main).*)$`),
+		isMain:     regexp.MustCompile(`__name__ ==|require\.main ===|import\.meta\.main|import\.meta\.url.*argv\[1\]|argv\[1\].*import\.meta\.url|^\(is(?:Main|Direct|Entry)\w*(?:\(\))?\)$`),
+		command:    regexp.MustCompile(`\.command\(\s*(?:["']([\w-]+))?`),
+		teardown:   regexp.MustCompile(`(?i)^(?:clean_?up|close|destroy|dispose|shutdown|stop)`),
+		call:       regexp.MustCompile(`\.(?:listen|evaluate|addInitScript)$|redirect_stdout$`),
 	}
 })
 
@@ -43,7 +49,7 @@ func (m *Module) RunsOnStdio(at source.Span) bool {
 		}
 		return holds
 	})
-	return m.runsOnStdio(innermost)
+	return m.runsOnStdio(innermost) && !m.isBeforeExit(innermost)
 }
 
 func (m *Module) runsOnStdio(node syntax.Node) bool {
@@ -61,18 +67,25 @@ func (m *Module) isOtherMode(node, child syntax.Node) bool {
 	switch node.Kind() {
 	case "if_statement", "elif_clause":
 		condition := strings.Join(strings.Fields(node.Field("condition").Text()), " ")
-		isMain := strings.Contains(condition, "__name__ ==") || strings.Contains(condition, "require.main ===") ||
-			strings.Contains(condition, "import.meta.main") || strings.Contains(condition, "import.meta.url") && strings.Contains(condition, "argv[1]")
+		isMain := patterns.isMain.MatchString(condition)
 		if child.FieldName() == "alternative" {
 			return patterns.stdio.MatchString(condition) && !strings.Contains(condition, "&&") && !strings.Contains(condition, " and ")
 		}
 		isNegated := strings.HasPrefix(condition, "(!") || strings.HasPrefix(condition, "not ") || patterns.stdio.MatchString(condition)
 		return child.FieldName() == "consequence" && !isNegated && (isMain && !m.isEntry || strings.HasSuffix(condition, "TYPE_CHECKING") ||
-			patterns.otherMode.MatchString(condition) || patterns.notStdio.MatchString(condition))
+			patterns.otherMode.MatchString(condition) || patterns.notStdio.MatchString(condition) || m.selectsOtherCommand(node.Field("condition")))
 	case "switch_case":
-		return patterns.otherMode.MatchString("case " + node.Field("value").Text())
+		return patterns.otherMode.MatchString("case "+node.Field("value").Text()) || m.isOtherCommand(node.Parent().Parent().Field("value").FirstNamed(), node.Field("value"))
+	case "switch_default":
+		isStdio := func(c syntax.Node) bool {
+			return strings.Trim(c.Field("value").Text(), `'"`) == "stdio" && c.Field("body").Exists()
+		}
+		return slices.ContainsFunc(slices.Collect(node.Parent().Named()), isStdio)
 	case "call_expression":
-		return child.FieldName() == "arguments" && patterns.call.MatchString(node.Field("function").Text())
+		callee := node.Field("function").Text()
+		return child.FieldName() == "arguments" && (patterns.call.MatchString(callee) || strings.HasSuffix(callee, ".action") && m.declaresOtherCommand(callee, ""))
+	case "decorated_definition":
+		return m.declaresOtherCommand(node.Child("decorator").Text(), node.Field("definition").Field("name").Text())
 	case "with_statement":
 		head, _, _ := strings.Cut(node.Child("with_clause").Text(), "(")
 		return patterns.call.MatchString(head)
@@ -80,5 +93,6 @@ func (m *Module) isOtherMode(node, child syntax.Node) bool {
 		// A transport of the project's own is what writes the protocol.
 		return strings.Contains(node.Field("name").Text(), "Stdio") && strings.HasSuffix(node.Field("name").Text(), "Transport")
 	}
-	return (isFunction(node) || node.Kind() == "variable_declarator") && patterns.function.MatchString(node.Field("name").Text())
+	name := node.Field("name").Text()
+	return (isFunction(node) || node.Kind() == "variable_declarator") && patterns.function.MatchString(name) || m.isCalledOnlyOffStdio(node, name)
 }

@@ -88,7 +88,10 @@ func inspectReference(m *Module, node syntax.Node) {
 		m.addWrite(node, strings.Replace(name, ".*", "[...]", 1), useConsoleError)
 	case name == "process.stdout.write" && node.FieldName() == "function",
 		name == "stdout.write" && strings.Contains(m.file.Text, "process") && !strings.Contains(m.file.Text, "child_process"):
-		m.addWrite(node, name, "use process.stderr")
+		// A message that the program frames itself is protocol.
+		if !strings.Contains(parent.Text(), "JSON.stringify(") || !strings.Contains(functionAround(node).Text(), "jsonrpc") {
+			m.addWrite(node, name, "use process.stderr")
+		}
 	case name == "process.stdout" && (parent.Kind() == "pair" && slices.Contains([]string{"stream", "destination"}, parent.Field("key").Text()) ||
 		slices.Contains([]string{"pipe", "pipeline", "pino", "Console"}, calleeOf(parent.Parent()))):
 		m.addWrite(node, "this use of process.stdout", "use process.stderr")
@@ -124,7 +127,11 @@ func inspectCall(m *Module, call syntax.Node) {
 
 // addRedirect notes an assignment to a writer. The original comes back through a variable that kept it.
 func (m *Module) addRedirect(assignment syntax.Node, name string) {
-	r := redirect{Write: Write{At: assignment.Span(), Name: name, atImport: !isInFunction(assignment)}}
+	function := functionAround(assignment)
+	if contextPatterns().teardown.MatchString(function.Field("name").Text()) {
+		return
+	}
+	r := redirect{Write: Write{At: assignment.Span(), Name: name, AtImport: !function.Exists()}}
 	assignment.Field("right").Walk(func(node syntax.Node) bool {
 		isName := node.Kind() == "identifier" || node.Kind() == "property_identifier" && !strings.HasPrefix(node.Parent().Text(), "console.")
 		r.restores = r.restores || isName && slices.Contains(m.originals, node.Text())

@@ -17,8 +17,8 @@ import (
 type Write struct {
 	At           source.Span
 	Name, Remedy string
-	// atImport says that it runs when its module is loaded.
-	atImport bool
+	// AtImport says that it runs when its module is loaded.
+	AtImport bool
 }
 
 // A redirect is an assignment that replaces a writer, such as console.log. The name "" stands for all of console's.
@@ -50,11 +50,14 @@ type Module struct {
 	// ComputedImports are those whose module cannot be told, and SyntaxErrors those that may hide a write.
 	ComputedImports, SyntaxErrors []source.Span
 
-	file      *source.File
-	isEntry   bool
-	tree      func() (*syntax.Tree, error)
-	writes    []Write
-	redirects []redirect
+	file    *source.File
+	isEntry bool
+	tree    func() (*syntax.Tree, error)
+	// importedNames are those that the first importer takes, and offStdio remembers isCalledOnlyOffStdio.
+	importedNames []string
+	offStdio      map[string]bool
+	writes        []Write
+	redirects     []redirect
 	// shadowed are the built-in names that the file defines for itself, and originals the variables that keep a writer.
 	shadowed, originals []string
 }
@@ -62,10 +65,10 @@ type Module struct {
 // A Program is the modules of one server.
 type Program struct{ modules []*Module }
 
-// Add reads a module. An entry is a file that is run, and not only imported.
-func (p *Program) Add(file *source.File, isEntry bool) (*Module, error) {
+// Add reads a module. An entry is a file that is run; another is imported for some names.
+func (p *Program) Add(file *source.File, isEntry bool, names []string) (*Module, error) {
 	l := languages()[lang.Of(file.Path)]
-	m := &Module{file: file, isEntry: isEntry, tree: sync.OnceValues(func() (*syntax.Tree, error) { return l.parse(file) })}
+	m := &Module{file: file, isEntry: isEntry, importedNames: names, offStdio: map[string]bool{}, tree: sync.OnceValues(func() (*syntax.Tree, error) { return l.parse(file) })}
 	p.modules = append(p.modules, m)
 	if !l.mention.MatchString(file.Text) {
 		return m, nil
@@ -105,7 +108,7 @@ func (p *Program) isRedirected(m *Module, w Write) (redirected bool) {
 			}
 			// An entry's imports run before its own first statement.
 			isEarlier := other == m && r.At.Start < w.At.Start || other != m && !other.isEntry
-			redirected = redirected || !w.atImport || isEarlier && (r.atImport || other == m)
+			redirected = redirected || !w.AtImport || isEarlier && (r.AtImport || other == m)
 		}
 	}
 	return redirected
@@ -113,7 +116,7 @@ func (p *Program) isRedirected(m *Module, w Write) (redirected bool) {
 
 func (m *Module) addWrite(node syntax.Node, name, remedy string) {
 	if m.runsOnStdio(node) {
-		m.writes = append(m.writes, Write{node.Span(), name, remedy, !isInFunction(node)})
+		m.writes = append(m.writes, Write{node.Span(), name, remedy, !functionAround(node).Exists()})
 	}
 }
 
@@ -123,13 +126,11 @@ func (m *Module) addComputedImport(node syntax.Node) {
 	}
 }
 
-func isInFunction(node syntax.Node) bool {
-	for ; node.Exists(); node = node.Parent() {
-		if isFunction(node) {
-			return true
-		}
+func functionAround(node syntax.Node) syntax.Node {
+	for node.Exists() && !isFunction(node) {
+		node = node.Parent()
 	}
-	return false
+	return node
 }
 
 func isFunction(node syntax.Node) bool {

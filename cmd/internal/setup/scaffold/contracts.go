@@ -39,15 +39,15 @@ func (s starter) yaml() string {
 func (d *drafter) contracts() int {
 	var holding, sections []string
 	for _, s := range slices.Concat(d.starters(), d.published()) {
-		broken, err := d.countViolations(s)
+		broken, err := d.violations(s)
 		switch {
 		case err != nil:
 			d.missing("a way to check the contract %s: %v", s.id, err)
 			continue
-		case broken == 0:
+		case len(broken) == 0:
 			holding = append(holding, s.id)
 		default:
-			d.found("contract %s: %s today, to fix or to accept with `audit baseline`", s.id, spell.Count(broken, "error"))
+			d.found("contract %s: %s today, to fix or to accept with `audit baseline`", s.id, spell.Count(len(broken), "error"))
 		}
 		sections = append(sections, s.yaml())
 	}
@@ -60,8 +60,8 @@ func (d *drafter) contracts() int {
 	return len(sections)
 }
 
-// countViolations tries a contract with the surfaces that have already been read.
-func (d *drafter) countViolations(s starter) (count int, err error) {
+// violations returns the errors of a contract. It uses the surfaces that have already been read.
+func (d *drafter) violations(s starter) ([]rules.Finding, error) {
 	text, surfaces := "surfaces:\n", map[string]*extract.Surface{}
 	for _, server := range d.servers {
 		text += fmt.Sprintf("  %s: {language: json, files: [unread]}\n", scalar(server.Name))
@@ -69,18 +69,13 @@ func (d *drafter) countViolations(s starter) (count int, err error) {
 	}
 	p, err := d.load(text + "contracts:\n" + s.yaml())
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
 	result, err := contracts.Check(p.Files, p.Config, contracts.Options{Surface: func(name string) (*extract.Surface, error) { return surfaces[name], nil }})
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	for _, finding := range result.Findings {
-		if finding.Severity == rules.Error {
-			count++
-		}
-	}
-	return count, nil
+	return slices.DeleteFunc(result.Findings, func(f rules.Finding) bool { return f.Severity != rules.Error }), nil
 }
 
 func (d *drafter) starters() []starter {

@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"audit/cmd/internal/setup/detect"
+	"audit/rules"
 )
 
 // published returns a contract for each published tool list or version that agrees with the source today.
 func (d *drafter) published() (starters []starter) {
-	var versioned []string
+	// Twin servers share their README and their version, which one contract ties.
+	tied := map[string]bool{}
 	for _, server := range d.servers {
 		suffix := ""
 		if len(d.servers) > 1 {
@@ -19,12 +21,17 @@ func (d *drafter) published() (starters []starter) {
 		}
 		for _, name := range d.filesAround(server, "manifest.json", "server.json", "README.md", "readme.md") {
 			id := strings.ToLower(strings.ReplaceAll(path.Base(name), ".", "-")) + "-lists-the-tools" + suffix
-			if s, ok := d.toolList(id, server, name); ok && !slices.ContainsFunc(starters, func(other starter) bool { return other.id == id }) {
+			list := fmt.Sprint(name, slices.Sorted(slices.Values(server.Surface.Names())))
+			if tied[id] || tied[list] {
+				continue
+			}
+			if s, ok := d.toolList(id, server, name); ok {
+				tied[id], tied[list] = true, true
 				starters = append(starters, s)
 			}
 		}
-		if places := d.versions(server); len(places) > 1 && !slices.Contains(versioned, places[0]) {
-			versioned = append(versioned, places[0])
+		if places := d.versions(server); len(places) > 1 && !tied[places[0]] {
+			tied[places[0]] = true
 			starters = append(starters, starter{id: "one-version" + suffix, rest: append([]string{"why: The published versions were equal, and must stay so.", "agree:"}, places...)})
 		}
 	}
@@ -59,6 +66,7 @@ func (d *drafter) toolList(id string, server detect.Server, name string) (starte
 	if server.Surface.Partial {
 		return starter{}, false
 	}
+	var stale []rules.Finding
 	for _, relation := range []string{"same-set", "subset"} {
 		for _, capture := range captures {
 			s := starter{id: id, rest: []string{
@@ -66,7 +74,11 @@ func (d *drafter) toolList(id string, server detect.Server, name string) (starte
 				"    - file: " + scalar(detect.Escape(name)), "      " + strings.ReplaceAll(capture, "\n", "\n          "),
 				fmt.Sprintf("    - {surface: %s}", scalar(server.Name)),
 			}}
-			if broken, err := d.countViolations(s); err == nil && broken == 0 {
+			broken, err := d.violations(s)
+			if stale == nil && relation == "subset" && len(broken) > 0 {
+				stale = broken
+			}
+			if err == nil && len(broken) == 0 {
 				if relation == "subset" {
 					d.missing("some tools of %s in %s; once it lists them all, set `relation: same-set`", server.Name, name)
 				}
@@ -74,8 +86,8 @@ func (d *drafter) toolList(id string, server detect.Server, name string) (starte
 			}
 		}
 	}
-	if path.Ext(name) == ".json" && len(detect.Holding(d.project.Files, []string{name}, `"tools"`)) > 0 && len(d.servers) == 1 || path.Ext(name) == ".md" && len(captures) > 0 {
-		d.missing("a list in %s that has only tools of %s, so the two are not tied together", name, server.Name)
+	if len(stale) > 0 && (path.Dir(name) == server.Folder || len(d.servers) == 1) {
+		d.missing("the tool %q, which %s lists; so that list is not tied to %s", stale[0].Subject, stale[0].Position, server.Name)
 	}
 	return starter{}, false
 }
@@ -102,7 +114,7 @@ func (d *drafter) versions(server detect.Server) (places []string) {
 		}
 	}
 	for _, candidate := range candidates {
-		if broken, err := d.countViolations(starter{id: "trial", rest: []string{"agree:", places[0], candidate}}); err == nil && broken == 0 {
+		if broken, err := d.violations(starter{id: "trial", rest: []string{"agree:", places[0], candidate}}); err == nil && len(broken) == 0 {
 			places = append(places, candidate)
 		}
 	}

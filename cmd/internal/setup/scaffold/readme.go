@@ -10,7 +10,7 @@ import (
 	"audit/cmd/internal/setup/detect"
 )
 
-// listForms are the ways in which a README lists names: a table's first or second column, an item or a heading.
+// listForms are the ways in which a README lists names: a table's first or second column, an item, a heading, or just code.
 var listForms = []string{
 	"^\\|[ *\\[]*`([\\w.-]+)(?:\\(.*?\\))?`",
 	"^\\|[^|\\n]*\\|[ *\\[]*`([\\w.-]+)(?:\\(.*?\\))?`",
@@ -19,6 +19,7 @@ var listForms = []string{
 	"^(?:[-*]|\\d+\\.) +\\*\\*([\\w.-]+)\\*\\*",
 	"^ {1,4}[-*] +[*\\[]*`([\\w.-]+)(?:\\(.*?\\))?`",
 	"^#{3,5} +(?:\\d+\\. +)?[*`]*([a-z][\\w.-]*)[*`]* *$",
+	"`([\\w.-]+)`",
 }
 
 // A section is the parts of a README between two markers, which are regexes. Without markers it is the whole.

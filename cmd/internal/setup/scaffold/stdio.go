@@ -21,38 +21,40 @@ type stdioSyntax struct {
 	launchers func(d *drafter, files, serving []string) []string
 }
 
-func stdioSyntaxes() map[string]stdioSyntax {
-	return map[string]stdioSyntax{
-		"typescript": {lang.Extensions(lang.TypeScript, lang.JavaScript),
+func stdioSyntaxes() []stdioSyntax {
+	return []stdioSyntax{
+		{lang.Extensions(lang.TypeScript, lang.JavaScript),
 			`\bnew\s+[\w.]*Stdio(Server)?Transport\(|\bserveStdio\(|transportType:\s*["']stdio`, (*drafter).scriptLaunchers},
 		// A run of FastMCP is on stdio unless it names another transport.
-		"python": {lang.Extensions(lang.Python),
+		{lang.Extensions(lang.Python),
 			`\bstdio_server\(|\.run_stdio_async\(|(?i:mcp|server|app)\w*(\(\))?\.run(_async)?\(\s*(\)|\*\*|show_banner|(transport\s*=\s*)?(["']stdio|[\w.]+(\([^\n]*|\s*[,)])))`, (*drafter).pythonLaunchers},
 	}
 }
 
-// stdioEntries returns the files with which the servers start on stdio.
+// stdioEntries returns the files that start a server on stdio. In a monorepo they may lie in another package than its tools.
 func (d *drafter) stdioEntries() (entries []string) {
-	for _, server := range d.servers {
-		syntax, known := stdioSyntaxes()[server.Settings.Language]
-		if !known {
-			continue
-		}
-		all, _ := d.project.Files.Glob(detect.Escape(server.Folder), nil)
-		own := slices.DeleteFunc(detect.WithExtension(all, syntax.extensions...), func(name string) bool {
-			return lang.RoleOf(strings.TrimPrefix(name, server.Folder+"/")) != lang.Product
+	paths, _ := d.project.Files.Paths()
+	paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
+		return lang.RoleOf(name) != lang.Product && !slices.ContainsFunc(d.servers, func(server detect.Server) bool {
+			inner, within := strings.CutPrefix(name, server.Folder+"/")
+			return within && lang.RoleOf(inner) == lang.Product
 		})
-		serves := regexp.MustCompile(syntax.serves)
+	})
+	for _, syntax := range stdioSyntaxes() {
+		own, serves := detect.WithExtension(paths, syntax.extensions...), regexp.MustCompile(syntax.serves)
 		serving := slices.DeleteFunc(detect.Holding(d.project.Files, own, "mcp", "MCP", "Stdio"), func(name string) bool {
 			file, err := d.project.Files.Read(name)
 			return err != nil || !serves.MatchString(mask.NoComments.Of(file))
 		})
 		if len(serving) == 0 {
-			d.missing("a place where %s serves on stdio; if it does, add a contract with `clean-stdout` for its entry point", server.Name)
+			continue
 		}
 		for _, name := range slices.Concat(serving, syntax.launchers(d, own, serving)) {
 			entries = append(entries, detect.Escape(name))
 		}
+	}
+	if len(entries) == 0 && slices.ContainsFunc(d.servers, func(server detect.Server) bool { return server.Settings.Language != "cpp" }) {
+		d.missing("a place where a server starts on stdio; if there is one, add a contract with `clean-stdout` for its entry point")
 	}
 	slices.Sort(entries)
 	return slices.Compact(entries)
