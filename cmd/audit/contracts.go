@@ -37,7 +37,7 @@ that spans files still sees them all.`,
 	})
 	return g.checking(cmd, func(_ *cobra.Command, p *project.Project, args []string) ([]checkrun.Check, error) {
 		options := contracts.Options{Only: ids}
-		for _, arg := range args {
+		for _, arg := range expandWildcards(args) {
 			path, err := pathInProject(p, arg)
 			if err != nil {
 				return nil, err

@@ -6,9 +6,14 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 )
 
 var errInterrupted = errors.New("interrupted, so not everything was checked")
+
+// echoWindow is how long further signals count as the same Ctrl-C. The terminal
+// sends one to audit, and so does each launcher above it, such as npx.
+const echoWindow = 300 * time.Millisecond
 
 // interrupts turns Ctrl-C into an orderly end, for a command that has a server to stop.
 type interrupts struct {
@@ -35,11 +40,18 @@ func catchInterrupts(parent context.Context) interrupts {
 		cancel(nil)
 	}}
 	go func() {
-		for _, react := range []func(){func() { cancel(errInterrupted) }, func() { close(caught.second) }} {
+		var firstAt time.Time
+		for {
 			select {
-			case <-signals:
-				react()
 			case <-stopped:
+				return
+			case <-signals:
+			}
+			if firstAt.IsZero() {
+				firstAt = time.Now()
+				cancel(errInterrupted)
+			} else if time.Since(firstAt) > echoWindow {
+				close(caught.second)
 				return
 			}
 		}

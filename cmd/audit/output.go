@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -35,6 +37,9 @@ func (g *globals) emit(cmd *cobra.Command, write func(io.Writer) error) error {
 func (g *globals) emitTo(cmd *cobra.Command, file string, write func(io.Writer) error) error {
 	if file == "" || file == "-" {
 		return write(cmd.OutOrStdout())
+	}
+	if runtime.GOOS == "windows" && strings.EqualFold(file, os.DevNull) {
+		return write(io.Discard)
 	}
 	if err := g.checkNotInput(cmd, file); err != nil {
 		return err

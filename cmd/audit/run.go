@@ -34,7 +34,7 @@ things, so they must be named, or --all must be given. No call is ever repeated.
 	g.checkingWorkTree(cmd, func(cmd *cobra.Command, p *project.Project, args []string) ([]checkrun.Check, error) {
 		signals := catchInterrupts(cmd.Context())
 		defer signals.stop()
-		options.Suites, options.Timeouts = suitesFromRoot(p, args), g.timeouts(timeout)
+		options.Suites, options.Timeouts = suitesFromRoot(p, expandWildcards(args)), g.timeouts(timeout)
 		options.Progress, options.Abort = cmd.ErrOrStderr(), signals.second
 		options.Warn = func(warning string) { fmt.Fprintln(cmd.ErrOrStderr(), "audit: warning:", warning) }
 		checks, err := p.Run(signals.first, options)

@@ -13,6 +13,9 @@ import (
 
 // followPath runs before a command that takes [SURFACE | PATH]. A path into another project moves the root there.
 func (g *globals) followPath(_ *cobra.Command, args []string) {
+	if expanded := expandWildcards(args); len(expanded) == len(args) {
+		copy(args, expanded)
+	}
 	if len(args) == 0 || g.root != "" || !exists(args[0]) {
 		return
 	}

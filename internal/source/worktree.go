@@ -195,5 +195,5 @@ func Relative(root, path string) (string, bool) {
 		return "", false
 	}
 	relative, err := filepath.Rel(root, absolute)
-	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
+	return filepath.ToSlash(withCaseOnDisk(root, relative)), err == nil && filepath.IsLocal(relative)
 }

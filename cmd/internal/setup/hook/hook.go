@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"audit/cmd/internal/atomicfile"
 	"audit/cmd/internal/dirlock"
 	"audit/cmd/internal/git"
 	"audit/internal/config"
@@ -153,7 +152,7 @@ func (h *Hook) installIn(file, program string) (changed bool, err error) {
 		s.before, s.after, _ = strings.Cut(s.text, "\n")
 		s.before += "\n"
 	}
-	return true, atomicfile.Write(file, []byte(s.before+h.block(program)+s.after), 0o777)
+	return true, s.write(file, s.before+h.block(program)+s.after)
 }
 
 // Uninstall takes the blocks out, and removes a hook that held nothing else.
@@ -173,7 +172,7 @@ func (h *Hook) Uninstall() (changed bool, err error) {
 		case s.before+s.after == emptyScript:
 			err = os.Remove(file)
 		default:
-			err = atomicfile.Write(file, []byte(s.before+s.after), 0o777)
+			err = s.write(file, s.before+s.after)
 		}
 		if changed = changed || s.hasBlock; err != nil {
 			return changed, err

@@ -9,12 +9,24 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"audit/cmd/internal/atomicfile"
 )
 
 // A script is the text of a hook, split around the project's block.
 type script struct {
 	text, before, after string
 	hasBlock            bool
+	// hasCRLF is for a hook that Git for Windows has checked out. The texts above have LF all the same.
+	hasCRLF bool
+}
+
+// write replaces the hook's text, and keeps its kind of line ends.
+func (s script) write(file, text string) error {
+	if s.hasCRLF {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return atomicfile.Write(file, []byte(text), 0o777)
 }
 
 // read returns an empty script for a hook that does not exist.
@@ -23,12 +35,17 @@ func (h *Hook) read(file string) (script, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return script{}, err
 	}
-	before, rest, found := strings.Cut(string(content), h.startMarker())
+	text := string(content)
+	hasCRLF := strings.Contains(text, "\n") && strings.Count(text, "\r\n") == strings.Count(text, "\n")
+	if hasCRLF {
+		text = strings.ReplaceAll(text, "\r\n", "\n")
+	}
+	before, rest, found := strings.Cut(text, h.startMarker())
 	block, after, closed := strings.Cut(rest, endMarker)
 	if found && (!closed || strings.Contains(block, "# >>> audit")) {
 		return script{}, fmt.Errorf("the block of audit in %s has lost its last line, %q; remove the block by hand", file, strings.TrimSpace(endMarker))
 	}
-	return script{string(content), before, after, found}, nil
+	return script{text, before, after, found, hasCRLF}, nil
 }
 
 // checkEditable refuses a hook that our block would break, or in which it would never run.
@@ -56,6 +73,6 @@ func isShellScript(text string) bool {
 	first, _, _ := strings.Cut(text, "\n")
 	interpreter, ok := strings.CutPrefix(first, "#!")
 	return ok && slices.ContainsFunc(strings.Fields(interpreter), func(word string) bool {
-		return slices.Contains([]string{"sh", "bash", "dash", "ksh", "zsh"}, path.Base(word))
+		return slices.Contains([]string{"sh", "bash", "dash", "ksh", "zsh"}, strings.TrimSuffix(path.Base(word), ".exe"))
 	})
 }
