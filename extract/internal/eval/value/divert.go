@@ -27,8 +27,7 @@ func (h *Heap) Drop(at *Join) *Diversion {
 			}
 		}
 	}
-	at.waiting = nil
-	h.endSplit()
+	h.close(at)
 	return d
 }
 

@@ -29,18 +29,23 @@ func (p *path) has(born int) bool {
 func (h *Heap) Fork(cause *Unknown, branches int, run func(branch int) Value) Value {
 	mark, base, outerCause, outerForeign := len(h.trail), h.epoch, h.cause, len(h.foreign)
 	h.splits++
+	outerSplit := h.lastSplit
 	h.cause = cause
 	var paths []path
+	var tasks []*Task
 	for branch := range branches {
+		h.lastSplit = h.epoch
 		h.epoch++
 		first := h.epoch
 		if result := run(branch); result != nil {
 			paths = append(paths, h.capture(mark, result))
 		}
 		h.rewind(mark, base)
+		tasks = append(tasks, h.takeTasksOfBranch()...)
 		h.foreign = append(h.foreign, epochRange{first, h.epoch})
 	}
-	h.cause, h.foreign = outerCause, h.foreign[:outerForeign]
+	h.cause, h.foreign, h.lastSplit = outerCause, h.foreign[:outerForeign], outerSplit
+	h.pending = append(h.pending, tasks...)
 	h.endSplit()
 	return h.merge(paths, cause)
 }
@@ -48,19 +53,26 @@ func (h *Heap) Fork(cause *Unknown, branches int, run func(branch int) Value) Va
 // A Join is a place that paths may jump to from inside a fork: the end of a
 // function for return, of a loop for break, of its body for continue.
 type Join struct {
-	mark    int
-	waiting []path
-	cause   *Unknown
+	mark, opened int
+	waiting      []path
+	cause        *Unknown
+	// lastJump is the epoch in which the last of them came, and tasks holds those that only they have started.
+	lastJump int
+	tasks    []*Task
 }
 
 // NewJoin must be called before the code that may jump, and Resume after it.
-func (h *Heap) NewJoin() Join { return Join{mark: len(h.trail)} }
+func (h *Heap) NewJoin() Join { return Join{mark: len(h.trail), opened: h.epoch} }
 
 // Jump leaves the current path waiting at a join, with its result. The caller
 // must then treat the path as ended.
 func (h *Heap) Jump(to *Join, result Value) {
 	if len(to.waiting) == 0 {
 		h.splits++
+		h.joins = append(h.joins, to)
+	}
+	if to.lastJump = h.epoch; to.opened <= h.lastSplit {
+		to.tasks = append(to.tasks, h.takeTasksOfBranch()...)
 	}
 	if to.cause == nil {
 		to.cause = h.cause
@@ -81,9 +93,16 @@ func (h *Heap) Resume(at *Join, result Value) Value {
 	}
 	// A value that only an ended path wrote must go back as well.
 	h.rewind(at.mark, h.epoch)
-	at.waiting = nil
-	h.endSplit()
+	h.close(at)
 	return h.merge(paths, at.cause)
+}
+
+// close ends the wait at a join.
+func (h *Heap) close(at *Join) {
+	h.joins = slices.DeleteFunc(h.joins, func(join *Join) bool { return join == at })
+	h.pending = append(h.pending, at.tasks...)
+	at.waiting, at.tasks = nil, nil
+	h.endSplit()
 }
 
 func (h *Heap) endSplit() {

@@ -1,5 +1,7 @@
 package value
 
+import "slices"
+
 // A Heap owns the mutable values of one evaluation: cells, arrays and objects.
 //
 // While paths have split, it keeps a trail of the states that writes replaced.
@@ -17,6 +19,10 @@ type Heap struct {
 	// splits counts the running forks and the joins with waiting paths.
 	splits int
 	trail  []saved
+	// lastSplit is the last epoch before the innermost running branch, and joins holds those with waiting paths.
+	// A value born since both exists on the current path alone, so its writes need no trail.
+	lastSplit int
+	joins     []*Join
 	// foreign holds the epochs of finished branches of the running forks.
 	// Values born in those do not exist on the current path.
 	foreign []epochRange
@@ -80,9 +86,16 @@ func (h *Heap) birth() lifetime {
 // write must come before every change to a mutable.
 func (h *Heap) write(target mutable) {
 	if life := target.life(); h.splits > 0 && life.savedIn != h.epoch {
-		life.savedIn = h.epoch
-		h.trail = append(h.trail, saved{target, h.snapshot(target)})
+		if life.savedIn = h.epoch; h.isShared(target) {
+			h.trail = append(h.trail, saved{target, h.snapshot(target)})
+		}
 	}
+}
+
+// isShared reports whether another path than the current one may have a value.
+func (h *Heap) isShared(target mutable) bool {
+	born := h.bornIn(target)
+	return born <= h.lastSplit || slices.ContainsFunc(h.joins, func(join *Join) bool { return born <= join.lastJump })
 }
 
 func (h *Heap) snapshot(target mutable) state {

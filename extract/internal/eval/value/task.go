@@ -109,6 +109,17 @@ func (h *Heap) SettleTasks() {
 	}
 }
 
+// takeTasksOfBranch takes out the pending tasks that the running branch started. No other branch can overtake them.
+func (h *Heap) takeTasksOfBranch() (taken []*Task) {
+	h.pending = slices.DeleteFunc(h.pending, func(t *Task) bool {
+		if t.since > h.lastSplit {
+			taken = append(taken, t)
+		}
+		return t.since > h.lastSplit
+	})
+	return taken
+}
+
 func (h *Heap) dropPending(t *Task) bool {
 	for i, pending := range slices.Backward(h.pending) {
 		if pending == t {

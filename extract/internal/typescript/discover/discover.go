@@ -19,7 +19,8 @@ import (
 // A discovery finds tools by running the start-up of a surface's programs against models of the SDKs.
 type discovery struct {
 	listing.Request
-	graph *graph
+	resolver *tssource.Resolver
+	graph    *graph
 	// skipsCalls says whether costly calls may be skipped.
 	skipsCalls bool
 }
@@ -33,7 +34,7 @@ func newDiscovery(req listing.Request) (*discovery, error) {
 		return nil, err
 	}
 	req.Paths = paths
-	d := &discovery{Request: req, skipsCalls: true}
+	d := &discovery{Request: req, resolver: tssource.NewResolver(req.Files), skipsCalls: true}
 	d.graph = newGraph(d.newProgram().m, paths)
 	return d, nil
 }
@@ -46,7 +47,10 @@ func discoverTools(req listing.Request) (listing.Result, error) {
 	result, err := d.result()
 	if err == nil && (dependsOnSkippedCall(result.Tools) || slices.ContainsFunc(result.Guesses, dependsOnSkippedCall)) {
 		d.skipsCalls = false
-		result, err = d.result()
+		// Without skipping, the budget may run out first.
+		if exact, err := d.result(); err == nil && (exact.Tools.Gap == nil || len(exact.Tools.Items) >= len(result.Tools.Items)) {
+			result = exact
+		}
 	}
 	if err == nil && len(result.Tools.Items)+len(result.Guesses) == 0 && result.Tools.Gap == nil {
 		err = d.noTools()

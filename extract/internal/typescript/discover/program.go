@@ -30,7 +30,7 @@ type program struct {
 
 func (d *discovery) newProgram() *program {
 	m, _ := models.NewMachine(d.Files, node.Host{Assume: d.Assume})
-	if m.ReplaceModule = bundleStub; d.skipsCalls {
+	if m.Resolver, m.ReplaceModule = d.resolver, bundleStub; d.skipsCalls {
 		m.Skipping = &interp.Skipping{MaySkip: isUnrelated, MustRun: changesTools()}
 	}
 	return &program{discovery: d, m: m, servers: sdk.Install(m)}
@@ -78,7 +78,9 @@ func (p *program) openAsLibrary(roots []string) error {
 
 // exports reports whether a user of the root modules can get at one of some servers.
 func (p *program) exports(roots []string, servers []value.Value) bool {
-	return slices.ContainsFunc(roots, func(root string) bool { return p.m.Load(root).Exposes(p.m, servers) })
+	return slices.ContainsFunc(roots, func(root string) bool {
+		return p.m.Reaches(p.m.Load(root), func(v value.Value) bool { return slices.Contains(servers, v) })
+	})
 }
 
 func (p *program) loadRest(wanted func(name string) bool) {
@@ -183,9 +185,16 @@ func (p *program) list() *jsontree.Node {
 	}
 	p.markLater()
 	if p.call(m.Functions()[writer]); m.Heap.Budget.Spent() == nil {
-		if better := withUncalledWrites(m, mayRun, compute); better.FirstGap() == nil {
+		if better := withUncalledWrites(m, mayRun, compute); better.Gap == nil && unknownTools(better) <= unknownTools(list) {
 			return better
 		}
 	}
 	return list
+}
+
+// unknownTools counts the tools whose name or input is not wholly known.
+func unknownTools(list *jsontree.Node) int {
+	return len(slices.DeleteFunc(slices.Clone(list.Items), func(tool *jsontree.Node) bool {
+		return listing.KeyOf(tool).Name != "" && tool.Get("inputSchema").FirstGap() == nil
+	}))
 }

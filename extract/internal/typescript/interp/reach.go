@@ -76,16 +76,23 @@ func (r *reach) follow(s site, use mention) {
 			r.readMember(name)
 		}
 		_, isObject := v.(*value.Object)
+		native, _ := m.Base(v).(Guarded)
 		switch fn, isFunction := v.(*Function); {
 		case isDeleted && owner != nil:
 			r.expose(owner)
 		case isFunction:
 			r.pending = append(r.pending, fn.site(owner))
-		case r.members != nil && len(rest) > 0 && (isObject && !use.isCalled() || onlyInspects(rest[0])):
+		case r.members != nil && len(rest) > 0 && (isObject && !use.isCalled() || onlyInspects(rest[0]) || native != nil && native.IsHarmless(rest)):
 		default:
 			r.expose(v)
 		}
 	})
+}
+
+// A Guarded is a native value that knows which uses of it change nothing that matters.
+type Guarded interface {
+	// IsHarmless judges the use of a path of members.
+	IsHarmless(path []string) bool
 }
 
 // onlyInspects reports whether a member of a built-in container neither changes it nor gives out a part of it.
@@ -180,10 +187,12 @@ func (m *Machine) mayAssign(s site, use mention, v Value, cause *value.Unknown) 
 	})
 }
 
-// Exposes reports whether code that imports the module can get at one of some values.
-func (mod *Module) Exposes(m *Machine, values []Value) bool {
+// Reaches reports whether code that is given a value can get at one that passes a test.
+func (m *Machine) Reaches(from Value, test func(Value) bool) bool {
+	if mod, ok := from.(*Module); ok {
+		from = mod.required(m)
+	}
 	r := m.newReach(false)
-	r.expose(mod.required(m))
-	r.complete()
-	return slices.ContainsFunc(values, func(v Value) bool { return r.seenValues[v] })
+	r.expose(from)
+	return slices.ContainsFunc(r.complete().exposed, test)
 }

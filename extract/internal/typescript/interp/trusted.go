@@ -31,7 +31,7 @@ func trustIn(callee syntax.Node) trust {
 		return logs
 	case "startActiveSpan", "startSpan":
 		return traces
-	case "on", "once", "addListener", "addEventListener", "get", "post", "put", "delete", "all", "use":
+	case "on", "once", "addListener", "addEventListener", "get", "post", "put", "delete", "all", "use", "createServer":
 		return listens
 	case "then", "catch", "finally":
 		return chains

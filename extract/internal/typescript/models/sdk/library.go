@@ -11,6 +11,7 @@ import (
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/builtin"
 	"audit/extract/internal/typescript/models/zod"
+	"audit/internal/jsontree"
 	"audit/internal/source"
 )
 
@@ -39,6 +40,8 @@ type Library struct {
 	lastTransport                       *transport
 	// onlyConditional marks the places whose servers listed only conditional tools when they connected, and need not be asked again.
 	onlyConditional map[source.Span]bool
+	// conversions holds what schemas convert to, for the list that is being made.
+	conversions map[conversion]*jsontree.Node
 
 	// Later, while it is set, says that the running code comes after start-up, if at all. What it registers is conditional.
 	Later *value.Unknown
@@ -50,7 +53,7 @@ type Library struct {
 
 // Install adds the models to a machine.
 func Install(m *interp.Machine) *Library {
-	l := &Library{onlyConditional: map[source.Span]bool{}}
+	l := &Library{onlyConditional: map[source.Span]bool{}, conversions: map[conversion]*jsontree.Node{}}
 	l.serverPrototype, l.transportPrototype = serverPrototype(m), transportPrototype(m)
 	l.standIn = l.newServer(m, source.Span{}, zod.SDK)
 	m.Packages[sdkPackage] = func(m *interp.Machine, from interp.Import) value.Value {

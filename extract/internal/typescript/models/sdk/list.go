@@ -58,6 +58,7 @@ func (l *Library) Tools(m *interp.Machine) *jsontree.Node {
 	var alternatives *jsontree.Node
 	var lists []*jsontree.Node
 	serves := l.Serves()
+	l.conversions = map[conversion]*jsontree.Node{}
 	for _, s := range slices.Concat(l.servers[1:], l.servers[:1]) { // the stand-in goes last
 		if s.madeIn.Superseded() || serves && s != l.standIn && len(s.connected) == 0 && s.escapeSentinel.Escaped() == nil {
 			continue
@@ -107,7 +108,7 @@ func (s *server) list(m *interp.Machine) *jsontree.Node {
 // settleMarks clears the marks of the parts that an earlier state, which may be nil, certainly had.
 // The final state joins all paths, even those that a guard ended before they served anything.
 func settleMarks(final, earlier *jsontree.Node) {
-	if earlier == nil || final.Kind != earlier.Kind {
+	if earlier == nil || final.Kind != earlier.Kind || !hasMarks(final) {
 		return
 	}
 	final.Conditional = final.Conditional && earlier.Conditional
@@ -121,4 +122,9 @@ func settleMarks(final, earlier *jsontree.Node) {
 	for _, item := range final.Items {
 		settleMarks(item, twins[value.ItemKey(item)])
 	}
+}
+
+func hasMarks(node *jsontree.Node) bool {
+	return node.Conditional || slices.ContainsFunc(node.Items, hasMarks) ||
+		slices.ContainsFunc(node.Members, func(member jsontree.Member) bool { return hasMarks(member.Value) })
 }

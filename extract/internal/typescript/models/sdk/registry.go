@@ -211,17 +211,31 @@ func (r *registration) listed(m *interp.Machine) *jsontree.Node {
 		if registered == nil || registered.FirstGap() != nil {
 			continue
 		}
-		var now *jsontree.Node
-		m.Run(r.Span(), func() value.Value {
-			now = m.Export(r.server.convert(&call{M: m, At: source.Key.At}, source.Key.Text, source.Value))
-			return r
-		})
-		if now != nil {
+		if now := r.server.convertAgain(m, source).Clone(); now != nil {
 			settleMarks(now, registered)
 			tool.Set(source.Key.Text, now)
 		}
 	}
 	return tool
+}
+
+// A conversion is a schema or a shape, and the way in which it is sent.
+type conversion struct {
+	source value.Value
+	key    string
+	sender zod.Sender
+}
+
+// convertAgain converts a source of a registration as it is now. Servers that are built alike share the result.
+func (s *server) convertAgain(m *interp.Machine, source value.Entry) *jsontree.Node {
+	known, key := s.library.conversions, conversion{source.Value, source.Key.Text, s.sender}
+	if known[key] == nil {
+		m.Run(source.Key.At, func() value.Value {
+			known[key] = m.Export(s.convert(&call{M: m, At: source.Key.At}, key.key, key.source))
+			return s
+		})
+	}
+	return known[key]
 }
 
 // registered lists the registered tools, on the paths that connected the server if any did.

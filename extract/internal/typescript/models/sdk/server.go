@@ -167,6 +167,9 @@ func (s *server) Member(m *interp.Machine, key value.String) value.Value {
 	return m.Heap.Either(own, entry.Value, entry.If)
 }
 
+// IsHarmless implements interp.Guarded. Code that registers tools is never skipped, so it need not be told apart here.
+func (*server) IsHarmless(path []string) bool { return leavesToolsAlone(path[len(path)-1]) }
+
 // leavesToolsAlone knows the other methods of the libraries' servers by their verbs.
 func leavesToolsAlone(name string) bool {
 	return slices.ContainsFunc([]string{
@@ -281,6 +284,7 @@ func (s *server) serve(c *call) {
 		}
 	}
 	if m.Split() && len(s.handlers) > 0 && !s.library.onlyConditional[s.at] {
+		clear(s.library.conversions)
 		m.Peek(func() { s.listedAtConnect = listing.Either(s.listedAtConnect, s.handled(m, m.Async), c.At) })
 		tools := s.listedAtConnect.Elements()
 		s.library.onlyConditional[s.at] = len(tools) > 0 && !slices.ContainsFunc(tools, isAlwaysServed)

@@ -136,8 +136,14 @@ func (s *server) delivered(m *interp.Machine, list *jsontree.Node) *jsontree.Nod
 	var all *jsontree.Node
 	for _, t := range s.transports {
 		sent, send := list, m.Get(t, value.String{Text: "send", At: s.at})
-		if slices.ContainsFunc(value.Options(send), isProjectCode) {
-			at := send.Span()
+		switch at := send.Span(); {
+		case !slices.ContainsFunc(value.Options(send), isProjectCode):
+		case !m.Reaches(t, isTransport):
+			// It writes to a wire of its own.
+			if sent = list.Clone(); strings.Contains(at.Text(), "tools") {
+				sent.Gap = &jsontree.Gap{At: at, Reason: "this transport may change the list, and what it writes is not followed"}
+			}
+		default:
 			m.Peek(func() {
 				sent = sentBy(m, m.Run, at, func() value.Value { return s.library.transmit(&call{M: m, At: at}, t, send, result(at)) })
 			})
@@ -146,6 +152,8 @@ func (s *server) delivered(m *interp.Machine, list *jsontree.Node) *jsontree.Nod
 	}
 	return cmp.Or(all, list)
 }
+
+func isTransport(v value.Value) bool { _, ok := v.(*transport); return ok }
 
 func isProjectCode(v value.Value) bool { _, ok := v.(*interp.Function); return ok }
 
@@ -160,7 +168,7 @@ func (l *Library) transmit(c *call, t, send, result value.Value) value.Value {
 	if sent := value.Keep(c.Get(l.transportPrototype, wireKey), func(v value.Value) bool { return !interp.IsNullish(v) }); sent != nil {
 		return c.Get(sent, "result")
 	}
-	// This transport writes to a wire of its own.
+	// It has found a way around the SDK's send.
 	if strings.Contains(c.At.Text(), "tools") {
 		return c.Unknownf("this transport may change the list, and what it writes is not followed")
 	}
