@@ -205,7 +205,7 @@ func (c *call) registerParts(parameters []string) {
 			set("inputSchema", schema)
 		case interp.IsUnknown(c.Arg(i)):
 			missing = c.Arg(i)
-		case c.Fit(c.Args[i], interp.StringType) != interp.FitsNot || interp.IsFString(c.Arg(i)):
+		case interp.IsOrdered(value.Options(c.Arg(i))[0]):
 			set("description", c.Arg(i))
 		}
 	}

@@ -194,7 +194,7 @@ func (s *search) callIn(m interp.Member) *call {
 
 func newSearch(p *program.Program, request listing.Request, changeable map[span]*unknown) *search {
 	s := &search{Request: request}
-	s.Machine = interp.New(p, models.Library{}, s, changeable)
+	s.Machine = interp.New(p, models.Library{Env: request.Assume.Env}, s, changeable)
 	s.OnCall = s.onCall
 	return s
 }
@@ -223,7 +223,7 @@ func (s *search) Intercept(c *interp.Call, candidates []interp.Member) value.Val
 }
 
 func (s *search) Statement(f *interp.Frame, n *node, run func()) {
-	if f.Lasting = s.ending != nil; s.passesOver(n) {
+	if s.passesOver(n) {
 		return
 	}
 	run()

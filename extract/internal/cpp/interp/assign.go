@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"slices"
 	"strings"
 
 	"audit/extract/internal/cpp/program"
@@ -11,8 +10,17 @@ import (
 func (f *Frame) evalUpdate(n *node) value.Value {
 	target := f.Eval(n.Field("argument"))
 	operator, isPrefix := strings.CutPrefix(n.Text, "pre")
-	before := f.Load(target)
-	result := f.Assign(target, operator[:1]+"=", Integer{N: 1}, n.At)
+	before, one := f.Load(target), NewInteger(1, IntType, n.At)
+	if operands := []value.Value{target, one}; TypeOf(before).Class != nil {
+		if isPrefix {
+			operands = operands[:1]
+		}
+		if result := f.overloadedOperator(operator, n.At, operands...); result != nil {
+			return result
+		}
+		return f.skip(n, unsupported(n))
+	}
+	result := f.Assign(target, operator[:1]+"=", one, n.At)
 	if isPrefix {
 		return result
 	}
@@ -41,14 +49,12 @@ func (f *Frame) Assign(target value.Value, operator string, right value.Value, a
 			f.HandOver(cause, []value.Value{ReadOnly(right)})
 			return cause
 		}
-		if operator != "=" || TypeOf(f.Look(right)) != TypeOf(place.Get()) || f.assignsItsOwnWay(TypeOf(place.Get()).Class) {
-			if result := f.overloadedOperator(operator, at, place, right); result != nil {
-				return result
-			}
+		if result := f.overloadedOperator(operator, at, place, right); result != nil {
+			return result
 		}
-		t := place.Type
-		if t.Kind == KindAuto {
-			t = typeLike(place.Get())
+		t := StaticType(place)
+		if place.Type.Kind == KindAuto && t.Kind == KindPointer {
+			t = AutoType
 		}
 		if operator == "+=" && (t.Kind == KindJSON || t.Kind == KindList) {
 			word := map[Kind]string{KindJSON: "push_back", KindList: "Append"}[t.Kind]
@@ -63,13 +69,8 @@ func (f *Frame) Assign(target value.Value, operator string, right value.Value, a
 		} else {
 			f.Overwrite(place, f.Convert(right, t, at))
 		}
+		f.noteStore(place)
 		return place
-	})
-}
-
-func (f *Frame) assignsItsOwnWay(c *Class) bool {
-	return c != nil && slices.ContainsFunc(f.Methods(c, "operator="), func(fn *Function) bool {
-		return fn.Body != nil && len(fn.Params) == 1 && fn.Params[0].Type.Name == c.Decl.Name && fn.Params[0].Type.Constant
 	})
 }
 
@@ -92,24 +93,4 @@ func (f *Frame) Overwrite(place *Ref, v value.Value) {
 		}
 	}
 	f.Store(place, v)
-}
-
-// typeLike returns the type that an auto variable must have, to hold a value.
-func typeLike(v value.Value) *Type {
-	switch v := v.(type) {
-	case FString:
-		return FStringType
-	case value.Number:
-		return FloatType
-	case Integer:
-		if v.Unsigned {
-			return &Type{Kind: KindInteger, Name: "size_t"}
-		}
-		return IntegerType
-	case Pointer:
-		if v.Owns {
-			return &Type{Kind: KindOptional}
-		}
-	}
-	return TypeOf(v)
 }

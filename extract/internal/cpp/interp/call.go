@@ -16,8 +16,6 @@ type Call struct {
 	Args     []value.Value
 	TypeArgs []*Type
 	At       span
-	// syntax is the argument list, if the call was written as one.
-	syntax *node
 }
 
 // A FunctionName is the value of an expression that names a function.
@@ -80,7 +78,6 @@ func (f *Frame) callNamed(id Name, n *node) value.Value {
 		return f.logged(id.Last, n)
 	}
 	c := &Call{Frame: f, Name: id.Last, Args: f.arguments(n.Field("arguments")), TypeArgs: f.TypeArguments(id.Arguments), At: n.At}
-	c.syntax = n.Field("arguments")
 	if f.Ended() {
 		return Void()
 	}
@@ -88,8 +85,8 @@ func (f *Frame) callNamed(id Name, n *node) value.Value {
 	if result := f.observer.Intercept(c, found); result != nil {
 		return result
 	}
-	if len(found) == 0 && len(id.Scopes) == 0 {
-		found = c.ByArguments()
+	if len(id.Scopes) == 0 && (len(found) == 0 || found[0].Decl.Kind == program.Function && found[0].Class == nil) {
+		found = union(found, c.ByArguments())
 	}
 	if len(found) > 0 && found[0].Decl.Kind == program.Function {
 		if owner := found[0].Class; owner != nil {
@@ -103,49 +100,76 @@ func (f *Frame) callNamed(id Name, n *node) value.Value {
 		return c.apply(f.evalName(id))
 	}
 	if t := f.FindType(id); t != nil {
-		return f.Construct(t, c.Args, n.At)
+		return f.Typed(f.Construct(t, c.Args, n.At), t)
 	}
 	if result := f.library.Function(c, id); result != nil {
-		return result
+		return f.computed(result)
 	}
 	return c.GiveUp(value.Unknownf(n.At, "%s is not defined in the files that were read, nor is it a library function that is understood; if it is the project's, add its file to `files`", id))
 }
 
 // meansLibrary reports whether a call is to a library's function that the project overloads for types of its own.
 func (c *Call) meansLibrary(own []*Function) bool {
-	return slices.Contains([]string{"LexToString", "to_string", "swap", "Swap"}, c.Name) &&
-		!slices.ContainsFunc(own, func(fn *Function) bool { return c.score(fn, false) > 0 })
+	return slices.Contains([]string{"LexToString", "to_string", "swap", "Swap"}, c.Name) && len(c.viable(own)) == 0
 }
 
 // logged evaluates a call that logs or asserts. Only a condition that is checked in every build is run.
 func (f *Frame) logged(word string, n *node) value.Value {
-	if args := n.Field("arguments").Children(); len(args) > 0 && (word == "check" || word == "checkf" || strings.HasPrefix(word, "verify") || strings.HasPrefix(word, "ensure")) {
-		return f.Eval(args[0])
+	args := n.Field("arguments")
+	if len(args.Children()) > 0 && (word == "check" || word == "checkf" || strings.HasPrefix(word, "verify") || strings.HasPrefix(word, "ensure")) {
+		return f.Eval(args.Kids[0])
+	}
+	if cause := value.Unknownf(n.At, "the arguments of %s are not evaluated; move what has an effect out of them", word); hasEffect(args) {
+		f.skip(args, cause)
+	} else {
+		f.observer.Skipped(args, cause)
 	}
 	return Void()
 }
 
-// ByArguments finds the functions in the namespaces of the arguments' classes.
-func (c *Call) ByArguments() []Member {
-	if len(c.Program.Named(c.Name)) == 0 {
-		return nil
+// hasEffect reports whether code plainly changes a variable.
+func hasEffect(code *node) bool {
+	return code.Any(func(n *node) bool {
+		return n.Kind == "assignment_expression" || n.Kind == "update_expression" || n.Kind == "field_identifier" && ChangesContainer(n.Text)
+	})
+}
+
+// computed gives the result of a library's function its type. Only a literal is a bare string.
+func (f *Frame) computed(result value.Value) value.Value {
+	if _, isText := value.Options(result)[0].(value.String); isText {
+		return f.Typed(result, StringType)
 	}
-	var namespaces []string
+	return result
+}
+
+func union(a, b []Member) []Member {
+	return append(slices.Clip(a), slices.DeleteFunc(b, func(m Member) bool { return slices.Contains(a, m) })...)
+}
+
+// ByArguments finds the functions in the namespaces of the arguments' types.
+func (c *Call) ByArguments() (found []Member) {
 	for _, arg := range c.Args {
-		if own := TypeOf(c.Load(arg)).Class; own != nil {
-			namespaces = append(namespaces, own.Decl.Namespace)
+		var d *decl
+		if v := c.Look(arg); IsInteger(v) {
+			d = StaticType(v).Enum
+		} else if own := TypeOf(v).Class; own != nil {
+			d = own.Decl
 		}
+		if d == nil {
+			continue
+		}
+		seen, unseen := c.candidates(c.Program.Named(c.Name), func(namespace string) bool { return namespace == d.Namespace })
+		found = union(found, slices.DeleteFunc(withDefinitions(seen, unseen), func(m Member) bool { return m.Decl.Kind != program.Function }))
 	}
-	return c.nearest(c.Program.Named(c.Name), func(namespace string) bool { return slices.Contains(namespaces, namespace) })
+	return found
 }
 
 // ownMethod calls a method that is named without an object.
 func (c *Call) ownMethod(owner *Class, dispatch bool) value.Value {
-	functions := c.Methods(owner, c.Name)
-	if c.Self = c.this; c.Self == nil || !dispatch || !slices.ContainsFunc(functions, isVirtual) {
-		return c.overloaded(functions)
+	if c.Self = c.this; c.Self != nil && dispatch && TypeOf(c.Self.Get()).Class != nil {
+		return c.virtually(c.Methods(owner, c.Name))
 	}
-	return c.CallMethod()
+	return c.overloaded(c.Methods(owner, c.Name))
 }
 
 // apply calls a value.
@@ -153,6 +177,9 @@ func (c *Call) apply(target value.Value) value.Value {
 	return c.Each(c.Load(target), func(v value.Value) value.Value {
 		switch v := v.(type) {
 		case *Closure:
+			if t := StaticType(target); t.Kind == KindFunction && t.Arg(0).Arg(0).isNumber() {
+				return c.Convert(c.RunClosure(v), t.Arg(0).Arg(0), c.At)
+			}
 			return c.RunClosure(v)
 		case *FunctionName:
 			named := *c
@@ -160,7 +187,10 @@ func (c *Call) apply(target value.Value) value.Value {
 			if result := c.observer.Intercept(&named, v.Members); result != nil {
 				return result
 			}
-			return named.overloaded(c.Overloads(v.Members))
+			if functions := c.Overloads(v.Members); len(functions) == 1 || !IsRef(target) {
+				return named.overloaded(functions)
+			}
+			return c.GiveUp(value.Unknownf(v.at, "it is not known which overload of %s is meant", named.Name))
 		case Ordering:
 			if len(c.Args) == 2 {
 				return c.Operate(v.Operator, c.Args[0], c.Args[1], c.At)
@@ -203,7 +233,7 @@ func (c *Call) Arg(i int) value.Value {
 
 func (c *Call) Bool(truth bool) value.Value { return value.Bool{True: truth, At: c.At} }
 
-func (c *Call) Int(n int) value.Value { return Integer{N: int64(n), At: c.At} }
+func (c *Call) Int(n int) value.Value { return NewInteger(int64(n), IntType, c.At) }
 
 // Maybe returns a truth, or the reason why it is not known.
 func (c *Call) Maybe(truth bool, cause *unknown) value.Value {

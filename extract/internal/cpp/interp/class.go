@@ -15,9 +15,12 @@ type Class struct {
 	typeArgs map[string]*Type
 	outer    *Class
 
-	bases    []*Class
-	resolved bool
-	members  map[string][]Member
+	bases []*Class
+	// ForeignBases are those that the project does not define. BasesOf fills it in.
+	ForeignBases []*Type
+	fields       []Member
+	resolved     bool
+	members      map[string][]Member
 }
 
 func (e *Machine) classOf(d *decl) *Class {
@@ -60,6 +63,8 @@ func (e *Machine) BasesOf(c *Class) []*Class {
 			// A class cannot derive from itself, though broken code may say so.
 			if t := f.Described(base.Syntax().Field("type")); t.Class != nil && !e.Derives(t.Class, c.Decl) {
 				c.bases = append(c.bases, t.Class)
+			} else {
+				c.ForeignBases = append(c.ForeignBases, t)
 			}
 		}
 	}
@@ -77,7 +82,7 @@ func (e *Machine) Derives(c *Class, from *decl) bool {
 // ownMembers returns what a class itself declares under a name, with the definitions outside it.
 func (e *Machine) ownMembers(c *Class, word string) []Member {
 	found := NamedIn(c.Decl.Members, word, c)
-	if !slices.ContainsFunc(found, func(m Member) bool { return !m.Decl.Defined || m.Decl.Static && m.Decl.Kind == program.Variable }) {
+	if len(c.Decl.TypeParams) == 0 && !slices.ContainsFunc(found, func(m Member) bool { return !m.Decl.Defined || m.Decl.Static && m.Decl.Kind == program.Variable }) {
 		return found
 	}
 	for _, d := range e.Program.Qualified(c.Decl.Name, word) {
@@ -112,8 +117,7 @@ func (e *Machine) MembersOf(c *Class, word string) []Member {
 		found = e.ownMembers(c, word)
 		c.members[word] = found
 		for _, base := range e.BasesOf(c) {
-			// A base's overloads count as well, in case `using` brings them in.
-			if len(found) == 0 || found[0].Decl.Kind == program.Function && word != c.Decl.Name {
+			if len(found) == 0 || slices.Contains(c.Decl.Usings, word) {
 				found = append(slices.Clip(found), e.MembersOf(base, word)...)
 			}
 		}
@@ -141,15 +145,35 @@ func (f *Frame) field(self *Ref, object *value.Object, m Member, at span) value.
 	if entry, ok := object.Lookup(key); ok && t.Reference {
 		return entry.Value
 	}
-	return &Ref{Object: object, Key: value.String{Text: key, At: at}, Type: t, ReadOnly: self.ReadOnly || t.Constant}
+	return &Ref{Object: object, Key: value.String{Text: key, At: at}, Type: t, ReadOnly: self.ReadOnly && !t.mutable || t.Constant}
 }
 
-// fieldKey tells a field from one of a base that it hides.
+// fieldKey tells a field from those of the same name in other bases.
 func (e *Machine) fieldKey(m Member) string {
-	if slices.ContainsFunc(e.BasesOf(m.Class), func(base *Class) bool { return len(e.MembersOf(base, m.Decl.Name)) > 0 }) {
-		return m.Class.Decl.Name + "::" + m.Decl.Name
+	key := e.fieldKeys[m.Decl]
+	if key == "" {
+		key = m.Class.Decl.Name + "::" + m.Decl.Name
+		e.fieldKeys[m.Decl] = key
 	}
-	return m.Decl.Name
+	return key
+}
+
+// FieldsOf returns the data members of a class, those of its bases first.
+func (e *Machine) FieldsOf(c *Class) []Member {
+	if c.fields == nil {
+		c.fields = []Member{}
+		for _, base := range e.BasesOf(c) {
+			c.fields = append(c.fields, e.FieldsOf(base)...)
+		}
+		for _, d := range c.Decl.Members {
+			if d.Kind == program.Variable && !d.Static {
+				c.fields = append(c.fields, Member{d, c})
+			}
+		}
+		e.Heap.Budget.Work(len(c.fields))
+		c.fields = c.fields[:min(len(c.fields), value.MaxDepth)]
+	}
+	return c.fields
 }
 
 // VariableSyntax returns the type and the initializer of the variable that the frame is for.

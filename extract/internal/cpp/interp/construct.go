@@ -22,8 +22,10 @@ func (f *Frame) Instance(c *Class, args []value.Value, at span) value.Value {
 	}
 	self := f.Temporary(f.NewObject(c.Type, at), c.Type)
 	f.initialize(self, c, args, at)
-	if isClaimed := at.File == f.claimed.File && at.End == f.claimed.End; !isClaimed && f.hasDestructor(c) {
-		f.Escape(value.Unknownf(at, "the destructor of %s is not evaluated, and may change this; keep the object in a local variable", c.Decl.Name), retained(self.Get(), args)...)
+	if f.claimed.object == nil && at.File == f.claimed.at.File && at.End == f.claimed.at.End {
+		f.claimed.object = self.Get()
+	} else {
+		f.neverDestroyed(self.Get(), at)
 	}
 	return self.Get()
 }
@@ -109,7 +111,11 @@ func (f *Frame) initializeFields(self *Ref, c *Class, at span, given func(field 
 		if !t.Reference {
 			v = f.Load(v)
 		}
-		object.Set(f.Heap, value.String{Text: f.fieldKey(Member{d, c}), At: d.At}, v)
+		key := value.String{Text: f.fieldKey(Member{d, c}), At: d.At}
+		if _, isTwice := object.Lookup(key.Text); isTwice {
+			f.Heap.Escape(object, value.Unknownf(at, "%s is inherited twice, which is not evaluated", c.Decl.Name))
+		}
+		object.Set(f.Heap, key, v)
 	}
 }
 
@@ -141,20 +147,4 @@ func (f *Frame) runInitializers(list *node, at span) {
 		}
 		return nil
 	})
-}
-
-// copyConstruct copies an object through its class's own copy constructor. It returns nil if there is none.
-func (f *Frame) copyConstruct(object *value.Object) value.Value {
-	c := TypeOf(object).Class
-	if c == nil || object.Escaped() != nil {
-		return nil
-	}
-	for _, fn := range f.Constructors(c) {
-		if len(fn.Params) == 1 && fn.Params[0].Type.Reference && fn.Params[0].Type.Constant && fn.Params[0].Type.Name == c.Decl.Name {
-			self := f.Temporary(f.NewObject(c.Type, object.At), c.Type)
-			(&Call{Frame: f, Name: c.Decl.Name, Self: self, Args: []value.Value{f.PlaceOf(object)}, At: object.At}).Run(fn)
-			return self.Get()
-		}
-	}
-	return nil
 }

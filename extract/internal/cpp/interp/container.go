@@ -30,9 +30,6 @@ func (f *Frame) Elements(self *Ref, container value.Value, at span) *Sequence {
 				all.Items = append(all.Items, item)
 			}
 		}
-		if t.Kind == KindSet && t.IsSorted() {
-			f.SortItems(all.Items, Order{}, at)
-		}
 	case *value.Object:
 		if all.Rest = v.Rest(); t.Kind == KindClass {
 			all.Rest = value.Unknownf(at, "iterating over a %s is not evaluated", t.Name)
@@ -44,7 +41,7 @@ func (f *Frame) Elements(self *Ref, container value.Value, at span) *Sequence {
 	case value.String, FString:
 		if text, _ := TextOf(v); IsASCII(text.Text) && self.ReadOnly && self.Type != nil && self.Type.Kind != KindJSON {
 			for _, letter := range text.Text {
-				all.Items = append(all.Items, value.Item{Value: Integer{N: int64(letter), IsChar: true, At: text.At}})
+				all.Items = append(all.Items, value.Item{Value: NewInteger(int64(letter), CharType, text.At)})
 			}
 			break
 		}
@@ -114,21 +111,42 @@ func (f *Frame) Open(container value.Value, cause *unknown) {
 	}
 }
 
-// AddItem appends an item, if need be only when no equal one is there.
+// AddItem appends an item, if need be only when no equal one is there. A sorted set takes it in its place.
 func (f *Frame) AddItem(array *value.Array, item value.Item, unique bool) {
-	if unique {
-		f.Heap.Budget.Work(len(array.Items()) / 16)
-		for i, old := range array.Items() {
-			if same, _ := f.Equal(old.Value, item.Value, array.At); !same {
-				continue
-			}
-			if old.If != nil && item.If == nil {
-				items := slices.Clone(array.Items())
-				items[i].If = nil
-				array.Replace(f.Heap, items)
-			}
-			return
+	t, items := TypeOf(array), array.Items()
+	holds := func(operator string, a, b value.Value) bool {
+		truth, cause := f.Truth(f.Operate(operator, f.PlaceOf(a), f.PlaceOf(b), array.At), array.At)
+		if cause != nil && value.UnknownOf(a) == nil && value.UnknownOf(b) == nil {
+			f.Heap.Escape(array, cause)
 		}
+		return truth
+	}
+	before := "<"
+	if t.isDescending() {
+		before = ">"
+	}
+	if unique {
+		f.Heap.Budget.Work(len(items) / 16)
+	}
+	for i := 0; unique && i < len(items) && array.Escaped() == nil; i++ {
+		old := items[i]
+		same, cause := f.Equal(old.Value, item.Value, array.At)
+		switch {
+		case same:
+		case t.IsSorted() && holds(before, item.Value, old.Value):
+			array.Replace(f.Heap, slices.Insert(slices.Clone(items), i, item))
+			return
+		case cause == nil, value.UnknownOf(old.Value) != nil, value.UnknownOf(item.Value) != nil:
+			continue
+		case t.IsSorted() && holds(before, old.Value, item.Value), !t.IsSorted() && !holds("==", old.Value, item.Value):
+			continue
+		}
+		if old.If != nil && item.If == nil {
+			items = slices.Clone(items)
+			items[i].If = nil
+			array.Replace(f.Heap, items)
+		}
+		return
 	}
 	array.Append(f.Heap, item)
 }
@@ -156,9 +174,13 @@ func (f *Frame) convertContainer(v value.Value, t *Type, at span) value.Value {
 		return f.NewTuple(t, f.elementsOfTuple(v, at), at)
 	case own.Kind == KindAuto || own.Kind == KindClass || t.Kind == KindTuple:
 		return UnknownOf(held, at)
+	case own.Kind == KindJSON && t.Kind == KindMap:
+		if object, ok := held.(*value.Object); ok {
+			return f.MapObject(object, t.Plain(), func(part value.Value) value.Value { return f.Convert(f.PlaceOf(part), t.Element(), at) })
+		}
 	case own.Kind == KindList && t.isMutableView():
 		return held
-	case own.Kind == t.Kind && own.Element().Kind == t.Element().Kind && own.foldsKeys() == t.foldsKeys() && own.IsSorted() == t.IsSorted():
+	case own.Kind == t.Kind && (t.Element().Kind == KindAuto || own.Signature() == t.Plain().Signature()):
 		return f.Owned(v)
 	}
 	return f.Fill(f.newContainer(t, held.Span()), f.ItemsIn(v, at))

@@ -1,38 +1,30 @@
 package interp
 
 import (
-	"math"
+	"strings"
 
 	"audit/extract/internal/eval/value"
 )
 
-// Owned returns a value that nothing else holds: a copy of an lvalue, or a temporary as it is.
-func (f *Frame) Owned(v value.Value) value.Value {
-	return f.MapOptions(v, func(v value.Value) value.Value {
-		r, ok := v.(*Ref)
-		if !ok {
-			return v
-		}
-		copied := f.CopyOf(f.Load(r))
-		if t := TypeOf(copied); r.Moves && !r.ReadOnly && (t.Kind == KindList || t.Kind == KindMap || t.Kind == KindJSON) {
-			f.Store(r, f.Zero(t, copied.Span()))
-		}
-		return copied
-	})
-}
-
 // pass returns what a parameter, variable or result of a type holds when it is given v.
 // For a reference that is a place.
 func (f *Frame) pass(v value.Value, t *Type, at span) value.Value {
-	if !t.Reference {
+	if !t.Reference && t.Kind == KindAuto && StaticType(v).Name != "[]" {
+		own := StaticType(v)
+		return f.Typed(f.Convert(v, t, at), own)
+	} else if !t.Reference {
 		return f.Convert(v, t, at)
 	}
 	return f.MapOptions(v, func(v value.Value) value.Value {
-		if r, ok := v.(*Ref); ok && (!t.Constant || hasType(r, t)) {
+		if r, ok := v.(*Ref); ok && (!t.Constant && !t.rvalue || hasType(r, t)) {
 			return r.as(t).Constant(t.Constant)
 		}
-		place := f.Temporary(f.Convert(v, t, at), t)
-		place.ReadOnly = t.Constant
+		own := t
+		if t.Kind == KindAuto {
+			own = StaticType(v)
+		}
+		place := f.Temporary(f.Convert(v, t, at), own)
+		place.ReadOnly, place.WasMoved = t.Constant, t.rvalue
 		return place
 	})
 }
@@ -48,7 +40,8 @@ func hasType(r *Ref, t *Type) bool {
 	case KindList, KindSet, KindMap, KindJSONObject:
 		return TypeOf(v).Kind == t.Kind && TypeOf(v).Element().Kind == t.Element().Kind
 	}
-	return r.Type.Kind == t.Kind
+	own := StaticType(r)
+	return own.Kind == t.Kind && (t.Kind == KindJSON || own.Name == t.Name && own.Arg(0).Name == t.Arg(0).Name)
 }
 
 // Convert returns a value of a type, which nothing else holds.
@@ -73,6 +66,9 @@ func (f *Frame) Convert(v value.Value, t *Type, at span) value.Value {
 	}
 	switch t.Kind {
 	case KindBool, KindInteger, KindChar, KindFloat, KindString, KindFString:
+		if r, ok := v.(*Ref); ok && r.Moves && r.Type.Name == t.Name {
+			held = f.Owned(r)
+		}
 		return f.ConvertScalar(held, t, at)
 	case KindList, KindSet, KindMap, KindTuple:
 		return f.convertContainer(v, t, at)
@@ -88,12 +84,11 @@ func (f *Frame) Convert(v value.Value, t *Type, at span) value.Value {
 		if c := TypeOf(held).Class; c == nil || !f.Derives(c, t.Class.Decl) {
 			return f.Instance(t.Class, []value.Value{v}, at)
 		}
-		if sliced, ok := f.Owned(v).(*value.Object); ok {
-			sliced.Tag = t.Class.Type
-			return sliced
+		if TypeOf(held).Class.Decl != t.Class.Decl {
+			return f.copyInstance(f.PlaceOf(v), t.Class)
 		}
 	case KindAuto:
-		if DeclaredType(v).Name == "[]" && IsRef(v) {
+		if StaticType(v).Name == "[]" && IsRef(v) {
 			return f.AsIterator(v)
 		}
 	case KindPointer:
@@ -106,17 +101,32 @@ func (f *Frame) Convert(v value.Value, t *Type, at span) value.Value {
 	return f.Owned(v)
 }
 
-// convertObject applies a conversion operator. It returns nil if the class has none that fits.
-func (f *Frame) convertObject(self *Ref, c *Class, t *Type, at span) value.Value {
+// conversionTo returns the conversion operator of a class for a type: the one that gives it, or else the only one that may.
+func (f *Frame) conversionTo(c *Class, t *Type) *Function {
+	var near []*Function
 	for _, d := range c.Decl.Members {
-		if len(d.Name) <= len("operator") || d.Name[:len("operator")] != "operator" {
+		if !strings.HasPrefix(d.Name, "operator") {
 			continue
 		}
 		for _, fn := range f.Methods(c, d.Name) {
-			if fn.converts && fn.Result.Kind == t.Kind && fn.Result.Class == t.Class {
-				return (&Call{Frame: f, Name: d.Name, Self: self, At: at}).Run(fn)
+			if fn.converts && fn.Result.Plain().Signature() == t.Plain().Signature() {
+				return fn
+			}
+			if fn.converts && (fn.Result.Kind == t.Kind && fn.Result.Class == t.Class || fn.Result.isNumber() && t.isNumber()) {
+				near = append(near, fn)
 			}
 		}
+	}
+	if len(near) == 1 {
+		return near[0]
+	}
+	return nil
+}
+
+// convertObject applies a conversion operator. It returns nil if the class has none that fits.
+func (f *Frame) convertObject(self *Ref, c *Class, t *Type, at span) value.Value {
+	if fn := f.conversionTo(c, t); fn != nil {
+		return (&Call{Frame: f, Name: fn.Decl.Name, Self: self, At: at}).Run(fn)
 	}
 	return nil
 }
@@ -130,7 +140,6 @@ func (f *Frame) ConvertScalar(v value.Value, t *Type, at span) value.Value {
 		return value.Bool{True: truth, At: v.Span()}
 	}
 	text, isText := TextOf(v)
-	number, isNumber := NumberOf(v)
 	_, isNull := v.(value.Null)
 	switch {
 	case t.Kind == KindString && isText:
@@ -141,20 +150,8 @@ func (f *Frame) ConvertScalar(v value.Value, t *Type, at span) value.Value {
 		return FString{value.String{At: v.Span()}}
 	case t.Kind == KindString && isDumped(v), t.Name == "char*" && isNull:
 		return v
-	case t.Kind == KindFloat && isNumber:
-		if t.Name == "float" {
-			number = float64(float32(number))
-		}
-		return value.Number{Float: number, At: v.Span()}
-	case (t.Kind == KindInteger || t.Kind == KindChar) && isNumber && math.Abs(number) < 1<<63:
-		n, exact := IntegerOf(v)
-		if !exact {
-			n = int64(number)
-		}
-		if least, most, ok := RangeOf(t); ok && (n < least || n > most) {
-			return value.Unknownf(at, "%d does not fit the type %s", n, t.Name)
-		}
-		return Integer{N: n, IsChar: t.Kind == KindChar, Unsigned: isUnsigned(t), Enum: t.Enum, At: v.Span()}
+	case t.isNumber():
+		return convertNumber(v, t, at)
 	}
 	return UnknownOf(v, at)
 }

@@ -12,15 +12,15 @@ func (f *Frame) declare(n *node) {
 		t, id := f.declared(n, declarator)
 		switch {
 		case id == nil:
-		case isStatic(n):
-			f.bind(id.Text, f.staticPlace(id, t, func() value.Value { return f.Initial(t, declarator.Field("value"), id.At) }))
+		case hasSpecifier(n, "static"):
+			f.bind(id.Text, f.staticPlace(id, t, func() value.Value { return f.initialObject(t, declarator.Field("value"), id.At) }))
 		case t.Kind == KindFunction && !t.Reference && declarator.Field("value").Is("lambda_expression"):
 			// The lambda may call itself through the variable.
 			place := f.Temporary(value.Null{}, t)
 			f.bind(id.Text, place)
 			f.Store(place, f.Eval(declarator.Field("value")))
-		case !t.Reference && !f.Lasting && f.hasDestructor(t.Class) && !f.isReturned(id):
-			f.defineDestroyed(t, id, declarator.Field("value"))
+		case !t.Reference && (t.Kind == KindAuto || t.Kind == KindClass):
+			f.defineObject(t, id, declarator.Field("value"))
 		default:
 			f.define(t, id, f.Initial(t, declarator.Field("value"), id.At))
 		}
@@ -47,6 +47,9 @@ func (f *Frame) Initial(t *Type, initializer *node, at span) value.Value {
 	}
 	if f.Ended() {
 		return v
+	}
+	if t.Kind == KindAuto && t.Name != "" && StaticType(v).isNumber() {
+		return f.Construct(t, []value.Value{v}, at)
 	}
 	return f.pass(v, t, initializer.At)
 }
@@ -85,8 +88,8 @@ func (f *Frame) Component(whole *Ref, index int, at span) value.Value {
 		if own == nil {
 			return f.TupleItem(whole, v, index, at)
 		}
-		if entries := v.(*value.Object).Entries(); index >= 0 && index < len(entries) {
-			return f.Select(whole, entries[index].Key.Text, Member{}, at)
+		if fields := f.FieldsOf(own); index >= 0 && index < len(fields) {
+			return f.Select(whole, "", fields[index], at)
 		}
 		return UnknownOf(v, at)
 	})

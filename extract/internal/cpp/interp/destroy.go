@@ -6,62 +6,87 @@ import (
 	"audit/extract/internal/eval/value"
 )
 
-func (e *Machine) hasDestructor(c *Class) bool {
-	return c != nil && slices.ContainsFunc(e.Methods(c, "~"), func(fn *Function) bool { return len(fn.Body.Children()) > 0 })
+// Destructors are run for local variables, and for the temporary that a statement begins with.
+// For any other object, what its destructor could change becomes unknown.
+
+// destructors returns those that destroying an object of a class runs, without the ones that do nothing.
+func (e *Machine) destructors(c *Class) (all []*Function) {
+	if c == nil {
+		return nil
+	}
+	for _, fn := range e.Methods(c, "~") {
+		if len(fn.Body.Children()) > 0 {
+			all = append(all, fn)
+		}
+	}
+	for _, base := range slices.Backward(e.BasesOf(c)) {
+		if e.Heap.Budget.Step(c.Decl.At) == nil {
+			all = append(all, e.destructors(base)...)
+		}
+	}
+	return all
 }
 
-// claiming evaluates code that ends by making an object, whose destructor the caller will run.
+// A claim is the code that ends by making an object whose destructors will be run, and that object.
+type claim struct {
+	at     span
+	object value.Value
+}
+
+// claiming evaluates code whose result the caller will destroy, if it is an object.
 func (f *Frame) claiming(at span, run func() value.Value) value.Value {
 	outer := f.claimed
-	if !f.Lasting {
-		f.claimed = at
-	}
+	f.claimed = claim{at: at}
 	v := run()
+	if made := f.claimed.object; made != nil && made != v {
+		f.neverDestroyed(made, at)
+	}
 	f.claimed = outer
 	return v
 }
 
-// destroy runs the destructors of a value, if it is an object.
-func (f *Frame) destroy(self *Ref, c *Class, at span) {
-	if f.Lasting || c == nil {
-		return
+// initialObject is Initial for a variable whose destructors are accounted for.
+func (f *Frame) initialObject(t *Type, initializer *node, at span) value.Value {
+	made := at
+	if initializer != nil && !initializer.Is("argument_list") {
+		made = initializer.At
 	}
-	if f.hasDestructor(c) {
-		(&Call{Frame: f, Name: "~", Self: self, At: at}).Run(f.Methods(c, "~")[0])
-	}
-	for _, base := range slices.Backward(f.BasesOf(c)) {
-		if f.Heap.Budget.Step(at) == nil {
-			f.destroy(self, base, at)
-		}
+	return f.claiming(made, func() value.Value { return f.Initial(t, initializer, at) })
+}
+
+func (f *Frame) destroy(self *Ref, at span) {
+	for _, fn := range f.destructors(TypeOf(self.Get()).Class) {
+		(&Call{Frame: f, Name: "~", Self: self, At: at}).Run(fn)
 	}
 }
 
 // execExpression runs a statement such as `Param(schema, "gain").Max(6);`.
 func (f *Frame) execExpression(n *node) {
-	if f.Lasting || n == nil || f.inactive(n) != nil {
+	if n == nil || f.inactive(n) != nil {
 		f.Eval(n)
 		return
 	}
 	var first value.Value
-	begin := func(n *node) value.Value {
+	f.evalChain(n, func(n *node) value.Value {
 		first = f.claiming(n.At, func() value.Value { return f.Eval(n) })
 		return first
-	}
-	f.evalChain(n, begin)
-	if own := TypeOf(first).Class; f.hasDestructor(own) {
-		f.destroy(f.PlaceOf(first), own, n.At)
+	})
+	if TypeOf(first).Class != nil {
+		f.destroy(f.PlaceOf(first), n.At)
 	}
 }
 
-// defineDestroyed declares a variable whose class has a destructor.
-func (f *Frame) defineDestroyed(t *Type, id, initializer *node) {
-	made := id.At
-	if initializer != nil && !initializer.Is("argument_list") {
-		made = initializer.At
+// defineObject declares a variable that may have a destructor.
+func (f *Frame) defineObject(t *Type, id, initializer *node) {
+	v := f.initialObject(t, initializer, id.At)
+	switch f.define(t, id, v); {
+	case len(f.destructors(TypeOf(v).Class)) == 0:
+	case f.isReturned(id):
+		f.neverDestroyed(v, id.At)
+	default:
+		self := f.PlaceOf(v)
+		f.atScopeEnd(id, self, func() { f.destroy(self, id.At) })
 	}
-	f.define(t, id, f.claiming(made, func() value.Value { return f.Initial(t, initializer, id.At) }))
-	self := f.PlaceOf(f.Local(id.Text))
-	f.atScopeEnd(id, self, func() { f.destroy(self, t.Class, id.At) })
 }
 
 // isReturned reports whether a variable may become its function's result, and so outlive its block.
@@ -75,20 +100,30 @@ func (f *Frame) isReturned(id *node) bool {
 	})
 }
 
-// retained returns the arguments that an object still refers to, through which its destructor could commit a change.
-func retained(object value.Value, args []value.Value) []value.Value {
-	return slices.DeleteFunc(slices.Clone(args), func(arg value.Value) bool {
-		return !slices.ContainsFunc(PartsOf(object), func(part value.Value) bool {
-			held := referent(part)
-			return held != nil && (referent(arg) != nil && held.samePlace(referent(arg)) || IsRef(arg) && part == arg.(*Ref).Get())
-		})
-	})
+// neverDestroyed accounts for the destructors of an object that are not run.
+func (f *Frame) neverDestroyed(v value.Value, at span) {
+	c := TypeOf(v).Class
+	for _, fn := range f.destructors(c) {
+		cause := value.Unknownf(at, "the destructor of %s is not evaluated, and may change this; keep the object in a local variable", c.Decl.Name)
+		f.observer.Skipped(fn.Body, cause)
+		f.undestroyed[v.(*value.Object)] = cause
+		for _, m := range f.FieldsOf(c) {
+			entry, _ := v.(*value.Object).Lookup(f.fieldKey(m))
+			f.exposeToDestructor(entry.Value, cause)
+		}
+	}
 }
 
-func referent(v value.Value) *Ref {
-	if p, ok := v.(Pointer); ok {
-		return p.Target
+// noteStore is neverDestroyed for a field that is set later.
+func (f *Frame) noteStore(place *Ref) {
+	if cause := f.undestroyed[place.Object]; cause != nil {
+		f.exposeToDestructor(place.Get(), cause)
 	}
-	r, _ := v.(*Ref)
-	return r
+}
+
+// exposeToDestructor lets what a field refers to escape, unless the object is its only owner.
+func (f *Frame) exposeToDestructor(field value.Value, cause *unknown) {
+	if p, ok := field.(Pointer); ok && !p.Owns && !p.isUnique || IsRef(field) {
+		f.Escape(cause, field)
+	}
 }

@@ -111,6 +111,7 @@ func (f *Frame) mentioned(n *node) []value.Value {
 func (f *Frame) skip(n *node, cause *unknown) *unknown {
 	f.Escape(cause, f.mentioned(n)...)
 	f.observer.Skipped(n, cause)
+	f.MayThrow(cause)
 	return cause
 }
 

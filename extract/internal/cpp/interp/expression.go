@@ -53,7 +53,8 @@ func (f *Frame) evalKind(n *node) value.Value {
 		if n.Field("type").Text == program.ListType {
 			return f.Eval(n.Field("value"))
 		}
-		return f.Initial(f.anyType(n.Field("type")), n.Field("value"), n.At)
+		t := f.anyType(n.Field("type"))
+		return f.Typed(f.Initial(t, n.Field("value"), n.At), t)
 	case "cast_expression":
 		return f.Cast(f.Eval(n.Field("value")), f.Described(n.Field("type")), n.At)
 	case "new_expression":
@@ -66,8 +67,8 @@ func (f *Frame) evalKind(n *node) value.Value {
 	case "lambda_expression":
 		return f.evalLambda(n)
 	case "conditional_expression":
-		return f.branchOn(n.Field("condition"),
-			func() value.Value { return f.Eval(n.Field("consequence")) }, func() value.Value { return f.Eval(n.Field("alternative")) })
+		yes, no := n.Field("consequence"), n.Field("alternative")
+		return f.branchOn(n.Field("condition"), func() value.Value { return f.evalArm(yes, no) }, func() value.Value { return f.evalArm(no, yes) })
 	case "binary_expression":
 		return f.evalBinary(n)
 	case "unary_expression", "pointer_expression":
@@ -113,8 +114,12 @@ func (f *Frame) evalField(n *node) value.Value {
 	} else if n.Text != "." {
 		return f.skip(n, unsupported(n))
 	}
+	id, known := NameOf(field), Member{}
+	if len(id.Scopes) > 0 && len(f.lookup(id)) > 0 {
+		known = f.lookup(id)[0]
+	}
 	return f.MapOptions(receiver, func(receiver value.Value) value.Value {
-		return f.Select(f.PlaceOf(receiver), NameOf(field).Last, Member{}, field.At)
+		return f.Select(f.PlaceOf(receiver), id.Last, known, field.At)
 	})
 }
 
@@ -150,7 +155,10 @@ func (f *Frame) Cast(v value.Value, t *Type, at span) value.Value {
 	case t.Reference:
 		return f.pass(v, t, at)
 	}
-	return f.Convert(v, t, at)
+	if t.Kind == KindAuto {
+		return f.Construct(t, []value.Value{v}, at)
+	}
+	return f.Typed(f.Convert(v, t, at), t)
 }
 
 // Truth returns whether a value counts as true, or why that is not known.
@@ -158,10 +166,9 @@ func (f *Frame) Truth(v value.Value, at span) (bool, *unknown) {
 	switch v := f.Load(v).(type) {
 	case value.Bool:
 		return v.True, nil
-	case Integer:
-		return v.N != 0, nil
-	case value.Number:
-		return v.Float != 0, nil
+	case value.Integer, value.Number, Single:
+		number, _ := NumberOf(v)
+		return number != 0, nil
 	case value.Null:
 		return false, nil
 	case Pointer, value.String, JSONValue, *Closure, *FunctionName, AtLeast:
@@ -186,4 +193,46 @@ func (f *Frame) Truth(v value.Value, at span) (bool, *unknown) {
 	default:
 		return false, UnknownOf(v, at)
 	}
+}
+
+// evalArm evaluates one arm of a conditional expression, in the type that it shares with the other.
+func (f *Frame) evalArm(arm, other *node) value.Value {
+	v := f.Eval(arm)
+	own := StaticType(v)
+	if !own.isNumber() && own.Name != "char*" || f.Ended() {
+		return v
+	}
+	switch t := f.typeUnevaluated(other); {
+	case t.Signature() == own.Signature():
+		return v
+	case own.isNumber() && t.isNumber():
+		return f.Convert(v, commonType(own, t), arm.At)
+	case t.Kind == KindString || t.Kind == KindFString || t.Kind == KindJSON:
+		return f.Cast(v, t, arm.At)
+	case own.Name == "char*" && t.Kind == KindAuto && !other.Is("null"):
+		return f.Typed(f.Load(v), &Type{Kind: KindString})
+	}
+	return v
+}
+
+// typeUnevaluated returns the type of an expression that must not take effect, or auto.
+func (f *Frame) typeUnevaluated(n *node) *Type {
+	t := AutoType
+	switch {
+	case n.Is("conditional_expression"):
+		if t = f.typeUnevaluated(n.Field("consequence")); t.isNumber() && f.typeUnevaluated(n.Field("alternative")).isNumber() {
+			t = commonType(t, f.typeUnevaluated(n.Field("alternative")))
+		}
+	case n.Is("string_literal"), n.Is("number_literal"):
+		t = StaticType(f.Eval(n))
+	case !n.Any(func(n *node) bool {
+		return n.Kind == "call_expression" && f.FindType(NameOf(n.Field("function"))) == nil
+	}) && !hasEffect(n):
+		f.Peek(func() { t = StaticType(f.Eval(n)) })
+	case n.Is("call_expression"):
+		if functions := f.Overloads(f.lookup(NameOf(n.Field("function")))); len(functions) == 1 {
+			t = functions[0].Result.Plain()
+		}
+	}
+	return t
 }

@@ -19,7 +19,9 @@ type Function struct {
 	// constant is set for a const method, and converts for a conversion operator.
 	Constant, converts bool
 	Static, virtual    bool
-	signature          string
+	explicit           bool
+	// qualifier is & or && for a method that takes only such an object.
+	qualifier, signature string
 
 	// body is nil for a prototype. A definition that cannot be read has a fault instead.
 	Body, initializers *node
@@ -100,6 +102,7 @@ func combine(first, second *Function) *Function {
 		merged = *second
 	}
 	merged.virtual, merged.Static = first.virtual || second.virtual, first.Static || second.Static
+	merged.explicit = first.explicit || second.explicit
 	merged.Params = slices.Clone(merged.Params)
 	for i := range merged.Params {
 		for _, from := range []*Function{first, second} {
@@ -124,6 +127,7 @@ func (e *Machine) FunctionOf(m Member) *Function {
 func (f *Frame) readFunction(m Member) *Function {
 	definition := m.Decl.Syntax()
 	fn := &Function{Member: m, Result: AutoType, Static: m.Decl.Static, virtual: m.Decl.Virtual}
+	fn.explicit = definition.Child("explicit_function_specifier") != nil
 	declarator := definition.Field("declarator")
 	for declarator != nil && declarator.Field("parameters") == nil {
 		if cast := declarator; cast.Is("operator_cast") {
@@ -155,9 +159,7 @@ func (f *Frame) resultType(definition *node) *Type {
 		if d.Kind == "pointer_declarator" {
 			t = pointerTo(t, false)
 		} else {
-			referring := *t
-			referring.Reference = true
-			t = &referring
+			t = referenceTo(t, d)
 		}
 	}
 	return t
@@ -182,7 +184,8 @@ func (f *Frame) readSignature(fn *Function, declarator *node) {
 		signature.WriteString("const")
 	}
 	if qualifier := declarator.Child("ref_qualifier"); qualifier != nil {
-		signature.WriteString(qualifier.Text)
+		fn.qualifier = qualifier.At.Text()
+		signature.WriteString(fn.qualifier)
 	}
 	fn.signature = signature.String()
 }

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"strings"
+
 	"audit/extract/internal/eval/value"
 )
 
@@ -14,7 +16,7 @@ type listedPlace struct {
 // evalBraces keeps variables as places, as the list may bind references. One that a later item changes is kept as it was.
 func (f *Frame) evalBraces(n *node) value.Value {
 	var places []listedPlace
-	list := f.listItems(n, &places)
+	list := f.listItems(n, n, &places)
 	for _, p := range places {
 		if items := p.list.Items(); p.list.Inexact() == nil && p.index < len(items) && !value.Same(f.Look(items[p.index].Value), p.held) {
 			p.list.SetItem(f.Heap, p.index, p.held)
@@ -23,16 +25,18 @@ func (f *Frame) evalBraces(n *node) value.Value {
 	return list
 }
 
-func (f *Frame) listItems(n *node, places *[]listedPlace) value.Value {
+func (f *Frame) listItems(whole, n *node, places *[]listedPlace) value.Value {
 	items := f.Heap.NewArray(n.At)
 	f.inOrder(n.Kids, func(item *node) {
 		if item.Kind == "initializer_list" && f.Heap.Budget.Step(item.At) == nil {
-			items.Append(f.Heap, value.Item{Value: f.listItems(item, places)})
+			items.Append(f.Heap, value.Item{Value: f.listItems(whole, item, places)})
 			return
 		}
 		for _, v := range f.arguments(&node{Kids: []*node{item}}) {
 			if held := f.Look(v); IsRef(v) && IsOrdered(held) {
 				*places = append(*places, listedPlace{items, len(items.Items()), held})
+			} else if item.Is("identifier") && isChangedIn(whole, item) {
+				v = f.Owned(v)
 			}
 			items.Append(f.Heap, value.Item{Value: v})
 		}
@@ -66,7 +70,7 @@ func (f *Frame) FromBraces(list Braces, t *Type) value.Value {
 		return f.pad(f.Fill(f.newContainer(t, at), ItemsOf(list.Items)))
 	case KindClass:
 		for _, fn := range f.Constructors(t.Class) {
-			if len(fn.Params) == 1 && fn.Params[0].Type.Name == "initializer_list" && len(list.Items.Items()) > 0 {
+			if len(fn.Params) == 1 && fn.Params[0].Type.Name == "initializer_list" && len(list.Items.Items()) > 0 && f.fit(list, fn.Params[0].Type).most > fitsNot {
 				return f.Instance(t.Class, []value.Value{list}, at)
 			}
 		}
@@ -89,6 +93,8 @@ func (f *Frame) Construct(t *Type, args []value.Value, at span) value.Value {
 		return f.library.Construct(&Call{Frame: f, Args: args, At: at}, t)
 	case len(args) == 0:
 		return f.Zero(t, at)
+	case t.Kind == KindAuto && StaticType(args[0]).isNumber(), strings.HasSuffix(t.Name, "stream"):
+		return value.Unknownf(at, "the conversion to %s is not evaluated here", t.Name)
 	case t.Kind == KindTuple && len(args) > 1:
 		return f.NewTuple(t, args, at)
 	case t.Kind == KindJSON && len(args) == 1 && IsEmptyBraces(args[0]):
@@ -101,7 +107,7 @@ func (f *Frame) Construct(t *Type, args []value.Value, at span) value.Value {
 		if items := f.Between(args[0], args[1]); items != nil {
 			return f.Fill(f.newContainer(t, at), items)
 		}
-	case len(args) == 2 && (t.Kind == KindString || t.Kind == KindFString):
+	case len(args) == 2 && (t.Kind == KindString || t.Kind == KindFString) && StaticType(args[0]).Name != "string":
 		return f.Convert(f.countedText(f.Load(args[0]), f.Load(args[1]), at), t, at)
 	}
 	return UnknownOf(f.Load(args[0]), at)
@@ -135,10 +141,8 @@ func (f *Frame) Zero(t *Type, at span) value.Value {
 	switch t.Kind {
 	case KindBool:
 		return value.Bool{At: at}
-	case KindInteger, KindChar:
-		return Integer{IsChar: t.Kind == KindChar, Unsigned: isUnsigned(t), Enum: t.Enum, At: at}
-	case KindFloat:
-		return value.Number{At: at}
+	case KindInteger, KindChar, KindFloat:
+		return convertNumber(value.Integer{At: at}, t, at)
 	case KindString:
 		if t.Name != "char*" {
 			return value.String{At: at}
@@ -169,4 +173,11 @@ func (f *Frame) Zero(t *Type, at span) value.Value {
 		return value.Unknownf(at, "the type of this is not known")
 	}
 	return value.Null{At: at}
+}
+
+// isChangedIn reports whether a list has a call that changes the container which one of its items names.
+func isChangedIn(list, item *node) bool {
+	return list.Any(func(n *node) bool {
+		return n.Kind == "field_expression" && n.Field("argument").Text == item.Text && ChangesContainer(n.Field("field").Text)
+	})
 }

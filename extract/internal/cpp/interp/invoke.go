@@ -2,7 +2,6 @@ package interp
 
 import (
 	"slices"
-	"strings"
 
 	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
@@ -19,14 +18,12 @@ func (c *Call) Run(fn *Function) value.Value {
 		return c.withoutBody(fn)
 	}
 	inner := c.FrameOf(fn.Member)
-	if len(c.TypeArgs) > 0 {
-		inner.bindTypes(c.TypeArgs)
-		fn = combine(inner.readFunction(fn.Member), fn)
-	} else if len(fn.Decl.TypeParams) > 0 {
+	if len(fn.Decl.TypeParams) > 0 {
 		inner.bindTypes(c.deduced(fn))
+		fn = combine(inner.readFunction(fn.Member), fn)
 	}
 	if fn.Class != nil && !fn.Static && c.Self != nil {
-		inner.this = c.Self.as(fn.Class.Type)
+		inner.this = c.Self.as(fn.Class.Type).Constant(fn.Constant)
 	}
 	return inner.enter(fn, c)
 }
@@ -87,7 +84,7 @@ func (f *Frame) runBody(fn *Function, c *Call) value.Value {
 	if spent := f.Heap.Budget.Spent(); spent != nil {
 		return spent
 	}
-	return result
+	return f.Typed(result, fn.Result)
 }
 
 // variable returns the place of a variable, given what pass returned for it.
@@ -95,8 +92,12 @@ func (f *Frame) variable(v value.Value, t *Type) value.Value {
 	if t.Reference {
 		return v
 	}
-	place := f.Temporary(v, t)
-	place.ReadOnly = t.Constant
+	isConstant := t.Constant
+	if t.Kind == KindAuto {
+		t = StaticType(v)
+	}
+	place := f.Temporary(f.Load(v), t)
+	place.ReadOnly = isConstant
 	return place
 }
 
@@ -116,36 +117,34 @@ func (c *Call) withoutBody(fn *Function) value.Value {
 	if fn.Result.Kind == KindBool || fn.Result.Kind == KindVoid {
 		return cause
 	}
-	return c.Opaque(fn.Result, cause)
+	return c.Typed(c.Opaque(fn.Result, cause), fn.Result)
 }
 
-// deduced returns the arguments of a function template, as far as they are plain scalars. The others are auto.
+// deduced returns the arguments of a function template: those that are written, and those that the call's arguments show.
 func (c *Call) deduced(fn *Function) []*Type {
-	types := slices.Repeat([]*Type{AutoType}, len(fn.Decl.TypeParams))
+	types := slices.Clone(c.TypeArgs)
+	for _, name := range fn.Decl.TypeParams[min(len(types), len(fn.Decl.TypeParams)):] {
+		types = append(types, undeduced(name))
+	}
+	var deduce func(pattern, given *Type)
+	deduce = func(pattern, given *Type) {
+		which := slices.Index(fn.Decl.TypeParams, pattern.Name)
+		switch {
+		case pattern.Kind != KindAuto && pattern.Kind == given.Kind:
+			for i, arg := range pattern.Args {
+				deduce(arg, given.Arg(i))
+			}
+		// Through T&& the type may be a reference, and T* looks like T.
+		case which >= len(c.TypeArgs) && !pattern.rvalue && given.Kind > KindVoid && given.Name != "" && given.Name != "[]":
+			types[which] = given.Plain()
+		}
+	}
 	for i, p := range fn.Params[:min(len(fn.Params), len(c.Args))] {
-		which := slices.Index(fn.Decl.TypeParams, NameOf(p.Declaration.Field("type")).Last)
-		declarator := p.Declaration.Field("declarator")
-		// Through T&& the type may be a reference.
-		if which >= 0 && !p.isPack && (declarator == nil || declarator.Is("identifier") || p.Type.Reference && p.Type.Constant && declarator.Last().Is("identifier")) {
-			types[which] = c.scalarTypeOf(i)
+		if !p.isPack && !p.Declaration.Any(func(n *node) bool { return n.Kind == "pointer_declarator" }) {
+			deduce(p.Type, StaticType(c.Args[i]))
 		}
 	}
 	return types
-}
-
-func (c *Call) scalarTypeOf(arg int) *Type {
-	switch t := DeclaredType(c.Args[arg]); t.Kind {
-	case KindBool, KindInteger, KindFloat, KindString, KindFString:
-		return t
-	}
-	switch written := c.written(arg); {
-	case written.Is("true"), written.Is("false"):
-		return &Type{Kind: KindBool, Name: "bool"}
-	case written.Is("number_literal") && strings.Trim(written.Text, "0123456789.f") == "":
-		word := c.typeNameOf(arg)
-		return &Type{Kind: LibraryKind(word), Name: word}
-	}
-	return AutoType
 }
 
 // deduceLength gives N its value in a parameter such as `T (&items)[N]`.

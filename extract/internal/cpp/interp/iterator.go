@@ -13,6 +13,10 @@ type Iterator struct {
 	AtEnd, ReadOnly bool
 	// appends is set for std::back_inserter.
 	Appends bool
+	// Entry is set for what a map's find returns, which stays with its entry whatever is added.
+	Entry *Ref
+	// IsTail is set for what std::remove returns. It keeps its meaning among conditional items.
+	IsTail bool
 	// stops is set for Unreal's iterators, which are false at the end.
 	Stops bool
 }
@@ -44,6 +48,12 @@ func (it Iterator) equals(other Iterator) (bool, *unknown) {
 	if it.AtEnd && other.AtEnd {
 		return true, nil
 	}
+	if it.Entry != nil && other.AtEnd || other.Entry != nil && it.AtEnd {
+		return false, nil
+	}
+	if it.Entry != nil || other.Entry != nil {
+		return false, UnknownOf(it, it.Span())
+	}
 	// A search gives only an item that is certain to be there, which cannot be the first by mere position.
 	if cause := it.inexact(); cause != nil && max(it.Index, other.Index) == 0 {
 		return false, cause
@@ -64,8 +74,10 @@ func (f *Frame) MoveIterator(it Iterator, operator string, operand value.Value, 
 	switch {
 	case it.inexact() != nil:
 		return it.inexact()
+	case it.Entry != nil:
+		return UnknownOf(it, at)
 	case isIterator && operator == "-":
-		return Integer{N: int64(it.Offset() - other.Offset()), At: at}
+		return NewInteger(int64(it.Offset()-other.Offset()), integerType(64, false), at)
 	case isInteger && operator == "+":
 		it.Index, it.AtEnd = it.Offset()+int(n), false
 	case isInteger && operator == "-":
@@ -82,6 +94,14 @@ func (f *Frame) AllOf(it Iterator) *Sequence {
 
 // Pointee returns what an iterator stands at.
 func (f *Frame) Pointee(it Iterator, at span) value.Value {
+	switch t := TypeOf(it.Over); {
+	case it.Entry != nil && t.Kind == KindJSON:
+		return it.Entry
+	case it.Entry != nil:
+		return f.NewArray(TupleType, at, f.KeyValue(t, it.Entry.Key), it.Entry)
+	case t.isHashed() && len(PartsOf(it.Over)) > 1:
+		return hashOrder(at)
+	}
 	if items := f.AllOf(it).Items; !it.AtEnd && it.Index >= 0 && it.Index < len(items) && items[it.Index].If == nil {
 		return items[it.Index].Value
 	}
@@ -98,7 +118,7 @@ func (f *Frame) Between(first, last value.Value) *Sequence {
 	if u, isUnknown := f.Load(first).(*unknown); isUnknown {
 		return &Sequence{Rest: u, At: u.At}
 	}
-	if !ok || !alsoOK || from.Over != to.Over {
+	if !ok || !alsoOK || from.Over != to.Over || from.Entry != nil || to.Entry != nil {
 		return nil
 	}
 	all := f.AllOf(from)
@@ -110,4 +130,8 @@ func (f *Frame) Between(first, last value.Value) *Sequence {
 	}
 	all.Items = all.Items[from.Offset():to.Offset()]
 	return all
+}
+
+func hashOrder(at span) *unknown {
+	return value.Unknownf(at, "this depends on the order of a hashed container; use std::map or std::set")
 }

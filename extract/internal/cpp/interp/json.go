@@ -20,6 +20,7 @@ func isDumped(v value.Value) bool {
 	return ok
 }
 
+// JSONKind names the kind of a plain JSON value as the protocol does. It is empty for anything else.
 func JSONKind(v value.Value) string {
 	switch v.(type) {
 	case value.Null:
@@ -32,8 +33,10 @@ func JSONKind(v value.Value) string {
 		return "string"
 	case value.Bool:
 		return "boolean"
+	case value.Integer, value.Number, Single:
+		return "number"
 	}
-	return "number"
+	return ""
 }
 
 // A JSONValue is an FJsonValue, or a pointer to one: it is never replaced, so the two need not be told apart.

@@ -10,6 +10,8 @@ type Closure struct {
 	Home   Frame
 	Syntax *node
 	Ran    bool
+	// state names the captures that a mutable lambda may change.
+	state []string
 }
 
 func (c *Closure) Span() span { return c.Syntax.At }
@@ -23,7 +25,10 @@ func (f *Frame) evalLambda(n *node) value.Value {
 	mutable := n.Field("declarator").Child("type_qualifier") != nil
 	byValue := func(word string, v value.Value) {
 		if _, isPack := v.(*pack); v != nil && !isPack {
-			c.Home.bind(word, f.Temporary(f.Owned(v), DeclaredType(v)).Constant(!mutable))
+			t := StaticType(v)
+			if c.Home.bind(word, f.Temporary(f.Owned(v), t).Constant(!mutable)); mutable {
+				c.state = append(c.state, word)
+			}
 		}
 	}
 	for _, capture := range n.Field("captures").Children() {
@@ -37,6 +42,8 @@ func (f *Frame) evalLambda(n *node) value.Value {
 				}
 				return false
 			})
+		case capture.Kind == "pointer_expression" && capture.Text == "*" && f.this != nil:
+			c.Home.this = f.PlaceOf(f.Owned(f.this))
 		case capture.Kind == "identifier":
 			byValue(capture.Text, f.Local(capture.Text))
 		case capture.Kind == "pointer_expression" && capture.Text == "&" && f.Local(capture.Last().Text) != nil:
@@ -51,12 +58,18 @@ func (f *Frame) evalLambda(n *node) value.Value {
 	return c
 }
 
-// DeclaredType returns the type that an expression is declared to have, or auto.
-func DeclaredType(v value.Value) *Type {
-	if r, ok := v.(*Ref); ok {
-		return r.Type.Plain()
+// copyClosure gives the copy of a mutable lambda its own captures.
+func (f *Frame) copyClosure(original *Closure) value.Value {
+	if len(original.state) == 0 {
+		return original
 	}
-	return AutoType
+	copied := &Closure{Home: original.Home, Syntax: original.Syntax, Ran: true}
+	for _, name := range original.state {
+		held := original.Home.Local(name)
+		copied.Home.bind(name, f.Temporary(f.Owned(held), StaticType(held)))
+	}
+	copied.state = original.state
+	return copied
 }
 
 // RunClosure calls a lambda.

@@ -19,27 +19,23 @@ func (f *Frame) evalLiteral(n *node) value.Value {
 		return f.evalStrings(n.Kids, n.At)
 	case "char_literal":
 		if text, _, ok := unquote(n.Text, '\''); ok && utf8.RuneCountInString(text) == 1 {
-			return Integer{N: int64([]rune(text)[0]), IsChar: true, At: n.At}
+			return NewInteger(int64([]rune(text)[0]), CharType, n.At)
 		}
 	case "number_literal":
 		if whole, ok := cppsource.Integer(n.Text); ok {
-			return Integer{N: whole, At: n.At}
+			return integerLiteral(whole, n.Text, n.At)
 		}
-		bits := 64
-		if isFloatLiteral(n.Text) {
-			bits = 32
+		t, bits := DoubleType, 64
+		if strings.HasSuffix(strings.ToLower(n.Text), "f") {
+			t, bits = floatType, 32
 		}
 		if number, err := strconv.ParseFloat(strings.TrimRight(strings.ReplaceAll(n.Text, "'", ""), "fFlL"), bits); err == nil {
-			return value.Number{Float: number, At: n.At}
+			return convertNumber(value.Number{Float: number, At: n.At}, t, n.At)
 		}
 	default:
 		return value.Null{At: n.At}
 	}
 	return unsupported(n)
-}
-
-func isFloatLiteral(number string) bool {
-	return strings.HasSuffix(number, "f") || strings.HasSuffix(number, "F")
 }
 
 func (f *Frame) evalStrings(parts []*node, at span) value.Value {
@@ -56,6 +52,7 @@ func (f *Frame) evalStrings(parts []*node, at span) value.Value {
 	text := value.String{Text: strings.Join(texts, ""), At: at}
 	f.Heap.Budget.Work(len(text.Text) / 64)
 	if suffix == "" {
+		text.Text, _, _ = strings.Cut(text.Text, "\x00")
 		return text
 	}
 	if v := f.library.Literal(&Call{Frame: f, Name: suffix, At: at}, text); v != nil {

@@ -65,7 +65,7 @@ type lookupKey struct {
 
 // lookup returns the declarations that a name may stand for in the running code.
 func (f *Frame) lookup(n Name) []Member {
-	if len(n.Scopes) > 0 && (f.typeArgs != nil || n.ScopeArguments != nil) {
+	if len(n.Scopes) > 0 && (f.typeArgs != nil || n.ScopeArguments != nil) || len(f.Decl.Locals()) > 0 {
 		return f.search(n)
 	}
 	key := lookupKey{f.Decl, f.class, n.Last}
@@ -86,7 +86,7 @@ func (f *Frame) search(n Name) []Member {
 			return found
 		}
 	} else if !n.global {
-		if found := f.searchEnclosing(n.Last); len(found) > 0 {
+		if found := f.searchEnclosing(n.Last, n.At); len(found) > 0 {
 			return found
 		}
 	}
@@ -113,10 +113,12 @@ func (f *Frame) searchType(n Name) (found []Member, isType bool) {
 }
 
 // searchEnclosing looks in the functions and classes around the running code.
-func (f *Frame) searchEnclosing(word string) []Member {
+func (f *Frame) searchEnclosing(word string, at span) []Member {
 	for d := f.Decl; d != nil; d = d.Owner {
-		if found := NamedIn(d.Locals(), word, f.class); len(found) > 0 && found[0].Decl != f.Decl {
-			return found
+		for _, local := range slices.Backward(d.Locals()) {
+			if found := NamedIn([]*decl{local}, word, f.class); len(found) > 0 && local != f.Decl && local.InScope(at) {
+				return found
+			}
 		}
 	}
 	for c := f.class; c != nil; c = c.outer {
@@ -173,46 +175,63 @@ func (f *Frame) searchNamespaces(n Name) []Member {
 	if n.global {
 		enclosing = ""
 	}
-	for {
-		want := joinScopes(enclosing, written)
-		if found := f.nearest(candidates, func(namespace string) bool { return namespace == want }); len(found) > 0 {
-			return found
+	home := enclosing
+	usedBy := func(isInForce func(namespace string) bool) func(string) bool {
+		return func(namespace string) bool {
+			used, ok := strings.CutSuffix("::"+namespace, strings.TrimSuffix("::"+written, "::"))
+			return ok && isInForce(strings.TrimPrefix(used, "::"))
 		}
-		if enclosing == "" {
-			break
-		}
-		enclosing = enclosing[:max(strings.LastIndex(enclosing, "::"), 0)]
 	}
-	return f.nearest(candidates, func(namespace string) bool {
-		used, ok := strings.CutSuffix("::"+namespace, strings.TrimSuffix("::"+written, "::"))
-		return ok && f.usesNamespace(strings.TrimPrefix(used, "::"))
-	})
+	isUsed := usedBy(func(namespace string) bool { return f.usesNamespace(namespace, home, n.At) })
+	var fallback []Member
+	for more := true; more; enclosing = enclosing[:max(strings.LastIndex(enclosing, "::"), 0)] {
+		want := joinScopes(enclosing, written)
+		more = enclosing != ""
+		seen, unseen := f.candidates(candidates, func(namespace string) bool { return namespace == want || !more && isUsed(namespace) })
+		if len(seen) > 0 {
+			return withDefinitions(seen, unseen)
+		}
+		if len(fallback) == 0 {
+			fallback = unseen
+		}
+	}
+	if len(fallback) > 0 {
+		return fallback
+	}
+	// A header may count on a directive of the file that includes it.
+	return withDefinitions(f.candidates(candidates, usedBy(f.Program.UsesNamespace)))
 }
 
-func (f *Frame) usesNamespace(namespace string) bool {
-	return f.Program.UsesNamespace(namespace) || slices.ContainsFunc(f.Decl.Locals(), func(d *decl) bool {
+// usesNamespace reports whether a using-directive is in force for code in the namespace home.
+func (f *Frame) usesNamespace(namespace, home string, at span) bool {
+	return slices.ContainsFunc(f.Program.Directives(namespace), func(d *decl) bool {
+		return (d.Distance(f.Decl) == 0 || d.Distance(f.Decl) == 1) && (d.Namespace == "" || strings.HasPrefix(home+"::", d.Namespace+"::"))
+	}) || slices.ContainsFunc(f.Decl.Locals(), func(d *decl) bool {
 		used, ok := strings.CutPrefix(d.Name, "namespace ")
-		return ok && strings.HasSuffix("::"+namespace, "::"+used)
+		return ok && strings.HasSuffix("::"+namespace, "::"+used) && d.InScope(at)
 	})
 }
 
-// nearest returns the candidates in some namespaces that the running code can name.
-// What it cannot see counts only as the definition of something that it can, or for want of anything else.
-func (f *Frame) nearest(candidates []*decl, inNamespace func(string) bool) []Member {
-	var seen, unseen []Member
-	for _, d := range candidates {
+// candidates returns the declarations in some namespaces that the running code can see, and those that it could link to.
+func (f *Frame) candidates(all []*decl, inNamespace func(string) bool) (seen, unseen []Member) {
+	for _, d := range all {
 		// A constructor does not hide its class, nor `using a::b;` the b that it names.
 		isConstructor := len(d.Qualifier) > 0 && d.Qualifier[len(d.Qualifier)-1] == d.Name && d.Kind == program.Function
 		if d.Kind == program.Invocation || isConstructor || d == f.Decl && d.Kind == program.Alias || !inNamespace(namespaceOf(d)) {
 			continue
 		}
-		switch d.Distance(f.Decl) {
-		case 0, 1:
-			seen = append(seen, Member{Decl: d})
-		case 2:
+		switch distance := d.Distance(f.Decl); {
+		case distance == 2 || d.Kind != program.Class && d.Follows(f.Decl):
 			unseen = append(unseen, Member{Decl: d})
+		case distance >= 0:
+			seen = append(seen, Member{Decl: d})
 		}
 	}
+	return seen, unseen
+}
+
+// withDefinitions counts what cannot be seen only as the definition of something that can, or for want of anything else.
+func withDefinitions(seen, unseen []Member) []Member {
 	if len(seen) == 0 || slices.ContainsFunc(seen, func(m Member) bool { return !m.Decl.Defined }) {
 		return append(seen, unseen...)
 	}

@@ -53,6 +53,9 @@ func (f *Frame) execRangeFor(n *node) {
 	if list, ok := over.(Braces); ok {
 		over = f.FromBraces(list, &Type{Kind: KindList, Args: []*Type{t.Plain()}})
 	}
+	if container := f.Look(over); TypeOf(container).isHashed() && len(PartsOf(container)) > 1 {
+		f.dependsOnOrder(n.Field("body"), hashOrder(n.At))
+	}
 	f.Each(over, func(over value.Value) value.Value {
 		self := f.PlaceOf(over)
 		if _, isText := TextOf(self.Get()); isText {
@@ -75,4 +78,19 @@ func (f *Frame) execRangeFor(n *node) {
 			return Void()
 		})
 	})
+}
+
+// dependsOnOrder marks, when the running block ends, the strings that a loop has changed and the order of the lists that it has filled.
+func (f *Frame) dependsOnOrder(body *node, cause *unknown) {
+	for _, v := range f.mentioned(body) {
+		place, before := f.PlaceOf(v), f.Look(v)
+		length := len(PartsOf(before))
+		f.Defer(func() {
+			if list, ok := place.Get().(*value.Array); ok && len(list.Items()) > length {
+				list.Shuffle(f.Heap, cause)
+			} else if _, isText := TextOf(place.Get()); isText && !value.Same(place.Get(), before) {
+				f.Store(place, cause)
+			}
+		})
+	}
 }

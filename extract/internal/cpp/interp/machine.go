@@ -29,10 +29,13 @@ type Machine struct {
 	everyClass []*Class
 	classes    map[*decl]*Class
 	functions  map[Member]*Function
-	lambdas    map[*node]*Function
-	overloads  map[overloadKey][]*Function
-	lookups    map[lookupKey][]Member
-	types      map[*node]*Type
+	fieldKeys  map[*decl]string
+	// undestroyed holds the objects whose destructors will not be run.
+	undestroyed map[*value.Object]*unknown
+	lambdas     map[*node]*Function
+	overloads   map[overloadKey][]*Function
+	lookups     map[lookupKey][]Member
+	types       map[*node]*Type
 	// consulted holds the entries of JSON objects that have been read since they were set.
 	Consulted map[Slot]bool
 
@@ -56,7 +59,8 @@ type Machine struct {
 func New(p *program.Program, library Library, observer Observer, changeable map[span]*unknown) *Machine {
 	return &Machine{
 		Engine: eval.New(), Program: p, library: library, observer: observer, Changeable: changeable,
-		classes: map[*decl]*Class{}, lambdas: map[*node]*Function{}, functions: map[Member]*Function{}, overloads: map[overloadKey][]*Function{},
+		classes: map[*decl]*Class{}, fieldKeys: map[*decl]string{}, undestroyed: map[*value.Object]*unknown{},
+		lambdas: map[*node]*Function{}, functions: map[Member]*Function{}, overloads: map[overloadKey][]*Function{},
 		lookups: map[lookupKey][]Member{}, types: map[*node]*Type{}, Consulted: map[Slot]bool{},
 		statics: map[staticKey]*Static{}, Ran: map[*decl]bool{},
 		staticPlaces: map[value.Value]bool{}, globalNames: map[*decl]*node{},
@@ -96,12 +100,11 @@ type Frame struct {
 	branch *cppsource.Branch
 	// scopeBranch is the one in which the innermost block began.
 	scopeBranch *cppsource.Branch
-	// claimed is the code that makes an object whose destructor will be run.
-	claimed span
+	claimed     claim
 
 	result *Type
-	// Lasting is set where objects live as long as the server does.
-	Lasting bool
+	// caught is the exception that is being handled.
+	caught value.Value
 }
 
 func (e *Machine) frameIn(c Context) *Frame {

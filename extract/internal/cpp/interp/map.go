@@ -2,35 +2,36 @@ package interp
 
 import (
 	"slices"
-	"strconv"
 
 	"audit/extract/internal/eval/value"
 )
 
-// KeyOf spells a key of a map, or says why it cannot.
-func (f *Frame) KeyOf(v value.Value, at span) (value.String, *unknown) {
-	if list, ok := v.(Braces); ok {
+// KeyOf returns the key under which a map has a value, or says why it cannot.
+func (f *Frame) KeyOf(object *value.Object, v value.Value, at span) (value.String, *unknown) {
+	if t := TypeOf(object).Arg(0); t.isNumber() {
+		v = f.Convert(v, t, at)
+	} else if list, ok := v.(Braces); ok {
 		v = f.FromBraces(list, StringType)
 	}
 	v = f.Load(v)
 	if text, ok := TextOf(v); ok {
 		return text, nil
 	}
-	if n, ok := IntegerOf(v); ok {
-		return value.String{Text: strconv.FormatInt(n, 10), At: v.Span()}, nil
+	if single, ok := v.(Single); ok {
+		v = single.Number
 	}
-	return value.String{}, UnknownOf(v, at)
+	if !IsOrdered(v) || TypeOf(object).Kind != KindMap {
+		return value.String{}, UnknownOf(v, at)
+	}
+	return f.Heap.Key(v), nil
 }
 
-// KeyValue undoes keyOf.
-func KeyValue(t *Type, key value.String) value.Value {
-	if n, err := strconv.ParseInt(key.Text, 10, 64); err == nil && t.Kind == KindMap && t.Arg(0).Kind == KindInteger {
-		return Integer{N: n, At: key.At}
-	}
+// KeyValue undoes KeyOf.
+func (f *Frame) KeyValue(t *Type, key value.String) value.Value {
 	if t.foldsKeys() {
 		return FString{key}
 	}
-	return key
+	return f.Heap.KeyValue(key)
 }
 
 func (f *Frame) EntryPlace(self *Ref, object *value.Object, key value.String) *Ref {
@@ -41,23 +42,28 @@ func (f *Frame) EntryPlace(self *Ref, object *value.Object, key value.String) *R
 func (f *Frame) entriesOf(self *Ref, object *value.Object) []value.Item {
 	t := TypeOf(object)
 	var items []value.Item
-	for _, entry := range OrderedEntries(object) {
+	pair := &Type{Kind: KindTuple, Name: "pair", Args: []*Type{t.Arg(0), t.Element()}}
+	for _, entry := range f.OrderedEntries(object) {
 		var item value.Value = f.EntryPlace(self, object, entry.Key)
 		if t.Kind != KindJSON {
-			item = f.NewArray(TupleType, entry.Key.At, KeyValue(t, entry.Key), item)
+			item = f.NewArray(pair, entry.Key.At, f.KeyValue(t, entry.Key), item)
 		}
 		items = append(items, value.Item{Value: item, If: entry.If})
 	}
 	return items
 }
 
-func OrderedEntries(object *value.Object) []value.Entry {
+// OrderedEntries returns the entries of a map in the order of iteration.
+func (f *Frame) OrderedEntries(object *value.Object) []value.Entry {
 	t := TypeOf(object)
 	if !t.IsSorted() {
 		return object.Entries()
 	}
 	return slices.SortedStableFunc(slices.Values(object.Entries()), func(a, b value.Entry) int {
-		order, _ := Compare(KeyValue(t, a.Key), KeyValue(t, b.Key))
+		if t.isDescending() {
+			a, b = b, a
+		}
+		order, _ := Compare(f.KeyValue(t, a.Key), f.KeyValue(t, b.Key))
 		return order
 	})
 }
@@ -65,7 +71,7 @@ func OrderedEntries(object *value.Object) []value.Entry {
 // SetEntry stores a value under a key. Without replace, an entry that is there stays.
 func (f *Frame) SetEntry(object *value.Object, key, v value.Value, replace bool) {
 	f.Each(f.Load(key), func(key value.Value) value.Value {
-		text, cause := f.KeyOf(key, object.At)
+		text, cause := f.KeyOf(object, key, object.At)
 		switch old, exists := object.Lookup(text.Text); {
 		case cause != nil:
 			object.Open(f.Heap, cause)

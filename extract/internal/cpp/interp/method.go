@@ -41,7 +41,8 @@ func (f *Frame) evalLink(receiver value.Value, field, n *node) value.Value {
 		receiver = f.arrow(receiver, field.At)
 	}
 	return f.Each(receiver, func(receiver value.Value) value.Value {
-		c := &Call{Frame: f, Name: id.Last, Self: f.PlaceOf(receiver), Args: args, TypeArgs: typeArgs, At: field.At, syntax: n.Field("arguments")}
+		c := &Call{Frame: f, Name: id.Last, Self: f.PlaceOf(receiver), Args: args, TypeArgs: typeArgs, At: field.At}
+		c.Self.Moves = c.Self.Moves || !IsRef(receiver)
 		if result := f.observer.Intercept(c, f.MembersOf(TypeOf(c.Self.Get()).Class, c.Name)); result != nil {
 			return result
 		}
@@ -117,7 +118,7 @@ func (c *Call) methodOf(v value.Value) value.Value {
 		return c.classMethod(object)
 	}
 	if result := c.library.Method(c, v); result != nil {
-		return result
+		return c.computed(result)
 	}
 	cause := value.Unknownf(c.At, "the method %s is not understood for this value; build the value without it", c.Name)
 	if len(c.Args) == 0 && (strings.HasPrefix(c.Name, "is_") || strings.HasPrefix(c.Name, "Is")) {
@@ -127,33 +128,72 @@ func (c *Call) methodOf(v value.Value) value.Value {
 }
 
 func (c *Call) classMethod(object *value.Object) value.Value {
+	// The declared class says what the name means.
 	own := TypeOf(object).Class
-	functions := c.Methods(own, c.Name)
-	// A method that is not virtual is chosen by the declared type.
-	if declared := c.Self.Type.Class; declared != nil && declared != own {
-		if visible := c.Methods(declared, c.Name); len(visible) > 0 && !slices.ContainsFunc(visible, isVirtual) {
-			functions = visible
-		}
+	if declared := c.Self.Type.Class; len(c.MembersOf(declared, c.Name)) > 0 {
+		own = declared
 	}
-	if members := c.MembersOf(own, c.Name); len(members) > 0 && members[0].Decl.Kind == program.Variable {
+	members := c.MembersOf(own, c.Name)
+	switch {
+	case len(members) > 0 && members[0].Decl.Kind == program.Variable:
 		callee := *c
 		callee.Self = nil
 		return callee.apply(c.field(c.Self, object, members[0], c.At))
+	case len(members) > 0:
+		return c.virtually(c.Methods(own, c.Name))
+	case c.Name == "AsShared" || c.Name == "shared_from_this":
+		return Pointer{Target: c.Self.as(own.Type)}
 	}
-	if len(functions) == 0 {
-		if c.Name == "AsShared" || c.Name == "shared_from_this" {
-			return Pointer{Target: c.Self}
-		}
-		return c.GiveUp(value.Unknownf(c.At, "%s has no method %s in the files that were read", own.Decl.Name, c.Name))
-	}
-	// Only the declared class of such an object is known.
-	if cause := object.Escaped(); cause != nil && functions[0].virtual && c.isOverridden(own, c.Name) {
-		return c.MethodOfUnknown(cause)
-	}
-	return c.overloaded(functions)
+	return c.GiveUp(value.Unknownf(c.At, "%s has no method %s in the files that were read", own.Decl.Name, c.Name))
 }
 
-func isVirtual(fn *Function) bool { return fn.virtual }
+// virtually calls the best of some methods, or what overrides it in the object's own class.
+func (c *Call) virtually(functions []*Function) value.Value {
+	object := c.Self.Get().(*value.Object)
+	own := TypeOf(object).Class
+	return c.withBest(functions, func(fn *Function) value.Value {
+		if !c.isVirtual(fn, fn.Class) {
+			return c.RunDefinition(fn)
+		}
+		// Only the declared class of such an object is known.
+		if cause := object.Escaped(); cause != nil && c.isOverridden(own, c.Name) {
+			return c.MethodOfUnknown(cause)
+		}
+		if overrider := c.overrider(fn, own); overrider != nil && overrider.Class != fn.Class {
+			defaults := fn.Params
+			fn = new(*overrider)
+			fn.Params = slices.Clone(fn.Params)
+			for i, p := range defaults {
+				fn.Params[i].Fallback, fn.Params[i].fallbackIn = p.Fallback, p.fallbackIn
+			}
+		}
+		return c.RunDefinition(fn)
+	})
+}
+
+// overrider returns the method that stands for a virtual one in a class, or nil.
+func (c *Call) overrider(fn *Function, in *Class) *Function {
+	functions := c.Methods(in, c.Name)
+	if i := slices.IndexFunc(functions, func(own *Function) bool { return own.Class == in && own.signature == fn.signature }); i >= 0 {
+		return functions[i]
+	}
+	// A type may be spelled in two ways that are not seen to be one.
+	if len(functions) == 1 && functions[0].Class == in && functions[0].virtual && functions[0].Constant == fn.Constant &&
+		len(functions[0].Params) == len(fn.Params) && len(c.Methods(fn.Class, c.Name)) == 1 {
+		return functions[0]
+	}
+	for _, base := range c.BasesOf(in) {
+		if found := c.overrider(fn, base); found != nil && c.Derives(base, fn.Class.Decl) {
+			return found
+		}
+	}
+	return nil
+}
+
+func (c *Call) isVirtual(fn *Function, in *Class) bool {
+	return fn.virtual || slices.ContainsFunc(c.Methods(in, c.Name), func(own *Function) bool { return own.virtual && own.signature == fn.signature }) ||
+		slices.ContainsFunc(c.BasesOf(in), func(base *Class) bool { return c.isVirtual(fn, base) })
+}
 
 func (c *Call) isOverridden(own *Class, word string) bool {
 	return slices.ContainsFunc(c.AllClasses(), func(other *Class) bool {

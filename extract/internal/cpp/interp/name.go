@@ -57,19 +57,19 @@ func (f *Frame) enumerator(m Member, at span) value.Value {
 		return unsupported(enum)
 	}
 	inner := f.FrameOf(m)
-	var next value.Value = Integer{At: at}
+	var next value.Value = value.Integer{At: at}
 	for _, item := range enum.Field("body").Children() {
 		if branch := inner.inactive(item); branch != nil {
 			next = Undecided(branch.Group)
 		} else if explicit := item.Field("value"); explicit != nil {
-			next = inner.Convert(inner.Eval(explicit), IntegerType, at)
+			next = inner.Convert(inner.Eval(explicit), integerType(64, false), at)
 		}
 		word := NameOf(item.Field("name")).Last
 		if word == m.Decl.Name {
 			break
 		}
 		inner.bind(word, next)
-		next = f.Binary("+", next, Integer{N: 1}, at)
+		next = f.Binary("+", next, value.Integer{Int: 1}, at)
 	}
-	return f.Convert(next, &Type{Kind: KindInteger, Enum: m.Decl.Owner}, at)
+	return f.Convert(next, f.typeDeclared(Member{Decl: m.Decl.Owner}, Name{}), at)
 }

@@ -50,23 +50,36 @@ func (f *Frame) Operate(operator string, left, right value.Value, at span) value
 	if u, ok := f.Load(left).(*unknown); ok && operator == ">>" {
 		f.Escape(u, right)
 	}
-	return f.Binary(operator, f.Load(left), f.Load(right), at)
+	a, b := f.Load(left), f.Load(right)
+	if operator == "==" || operator == "!=" {
+		if kind := JSONKind(a); (StaticType(left).Kind == KindJSON || StaticType(right).Kind == KindJSON) && kind != "" && JSONKind(b) != "" && kind != JSONKind(b) {
+			return value.Bool{True: operator == "!=", At: at}
+		}
+	}
+	return f.computed(f.Binary(operator, a, b, at))
 }
 
-// overloadedOperator returns nil unless an operand's class has the operator.
+// overloadedOperator returns nil unless the project has the operator for these operands.
 func (f *Frame) overloadedOperator(operator string, at span, operands ...value.Value) value.Value {
-	if !slices.ContainsFunc(operands, func(v value.Value) bool { return TypeOf(f.Look(v)).Kind == KindClass }) {
+	if !slices.ContainsFunc(operands, func(v value.Value) bool {
+		v = f.Look(v)
+		return TypeOf(v).Kind == KindClass || IsInteger(v) && StaticType(v).Enum != nil
+	}) {
 		return nil
 	}
 	c := &Call{Frame: f, Name: "operator" + operator, Args: operands, At: at}
-	if own := TypeOf(f.Look(operands[0])).Class; own != nil && len(f.Methods(own, c.Name)) > 0 {
-		c.Self, c.Args = f.PlaceOf(operands[0]), operands[1:]
-		return c.CallMethod()
-	}
-	if functions := f.Overloads(slices.Concat(f.lookup(Name{Last: c.Name}), c.ByArguments())); len(c.BestOf(functions)) > 0 {
-		if best := c.BestOf(functions)[0]; len(best.Params) > 0 && f.Fit(operands[0], best.Params[0].Type) != FitsNot {
-			return c.Run(best)
+	if own := TypeOf(f.Look(operands[0])).Class; own != nil {
+		method := &Call{Frame: f, Name: c.Name, Self: f.PlaceOf(operands[0]), Args: operands[1:], At: at}
+		functions := f.Methods(own, c.Name)
+		if operator == "=" && TypeOf(f.Look(operands[1])).Class == own {
+			functions = slices.DeleteFunc(method.fromItsOwnClass(functions), func(fn *Function) bool { return fn.Class != own })
 		}
+		if len(method.viable(functions)) > 0 {
+			return method.CallMethod()
+		}
+	}
+	if functions := f.Overloads(union(f.lookup(Name{Last: c.Name}), c.ByArguments())); len(c.viable(functions)) > 0 {
+		return c.overloaded(slices.DeleteFunc(functions, func(fn *Function) bool { return fn.Class != nil }))
 	}
 	return nil
 }
@@ -109,51 +122,48 @@ func (f *Frame) arithmetic(operator string, a, b value.Value, at span) value.Val
 	if it, ok := a.(Iterator); ok {
 		return f.MoveIterator(it, operator, b, at)
 	}
-	if isComparison(operator) {
+	_, aIsNumber := NumberOf(a)
+	_, bIsNumber := NumberOf(b)
+	switch {
+	case isComparison(operator):
 		if order, ok := Compare(a, b); ok {
 			truth, _ := cppsource.Arithmetic(operator, int64(order), 0)
 			return value.Bool{True: truth != 0, At: at}
 		}
-	}
-	x, aIsInteger := IntegerOf(a)
-	y, bIsInteger := IntegerOf(b)
-	if wrapsAround(a, b) && (operator == "/" || operator == "%" || operator == ">>") {
-		return value.Unknownf(at, "an unsigned number has wrapped around here")
-	}
-	if n, ok := cppsource.Arithmetic(operator, x, y); ok && aIsInteger && bIsInteger {
-		left, _ := a.(Integer)
-		right, _ := b.(Integer)
-		result := Integer{N: n, Unsigned: left.Unsigned || right.Unsigned, At: at}
-		if left.Enum == right.Enum && (operator == "|" || operator == "&" || operator == "^") {
-			result.Enum = left.Enum // flags stay flags, for the choice of an overload
-		}
-		return result
-	}
-	p, aIsNumber := NumberOf(a)
-	q, bIsNumber := NumberOf(b)
-	if i := strings.Index("+-*/", operator); i >= 0 && aIsNumber && bIsNumber && (!aIsInteger || !bIsInteger) {
-		return value.Number{Float: [...]float64{p + q, p - q, p * q, p / q}[i], At: at}
-	}
-	if operator == "+" {
+	case aIsNumber && bIsNumber:
+		return computeNumbers(operator, a, b, at)
+	case operator == "+":
 		return f.concatenate(a, b, at)
-	}
-	if operator == "/" && (IsFString(a) || IsFString(b)) {
+	case operator == "/" && (IsFString(a) || IsFString(b)):
 		return f.joinPath(a, b, at)
 	}
 	return UnknownOf(a, at)
 }
 
-// Compare orders two numbers or two strings.
+// Compare orders two numbers or two strings, either of which may be in an optional. An empty one comes first.
 func Compare(a, b value.Value) (order int, ok bool) {
+	a, b = unwrapped(a), unwrapped(b)
 	if x, y, ok := comparableTexts(a, b); ok {
 		return strings.Compare(x, y), true
 	}
-	if wrapsAround(a, b) {
-		return cmp.Compare(uint64(a.(Integer).N), uint64(b.(Integer).N)), true
+	_, aIsNumber := NumberOf(a)
+	_, bIsNumber := NumberOf(b)
+	_, aIsEmpty := a.(value.Null)
+	_, bIsEmpty := b.(value.Null)
+	switch {
+	case aIsNumber && bIsNumber:
+		return compareNumbers(a, b), true
+	case aIsEmpty:
+		return -1, bIsNumber
 	}
-	p, aIsNumber := NumberOf(a)
-	q, bIsNumber := NumberOf(b)
-	return cmp.Compare(p, q), aIsNumber && bIsNumber
+	return 1, bIsEmpty && aIsNumber
+}
+
+func unwrapped(v value.Value) value.Value {
+	if p, ok := v.(Pointer); ok && p.Owns {
+		return p.Target.Get()
+	}
+	return v
 }
 
 func comparableTexts(a, b value.Value) (x, y string, ok bool) {
@@ -198,7 +208,7 @@ func (f *Frame) Equal(a, b value.Value, at span) (bool, *unknown) {
 			return x.Target.samePlace(y.Target), nil
 		}
 		if x.Owns {
-			return f.Equal(x.Target.Get(), b, at)
+			return f.Equal(x.Target.Get(), unwrapped(b), at)
 		}
 	case Iterator:
 		if y, ok := b.(Iterator); ok {
@@ -206,19 +216,31 @@ func (f *Frame) Equal(a, b value.Value, at span) (bool, *unknown) {
 		}
 	case *value.Array:
 		if y, ok := b.(*value.Array); ok && TypeOf(x).Kind != KindSet && TypeOf(x).Name != "[]" {
-			return f.equalItems(x, y, at)
+			return f.equalParts(x, y, at)
+		}
+	case *value.Object:
+		if y, ok := b.(*value.Object); ok && TypeOf(x).Name == "json" && TypeOf(y).Name == "json" {
+			return f.equalParts(x, y, at)
 		}
 	}
 	return false, UnknownOf(a, at)
 }
 
-func (f *Frame) equalItems(a, b *value.Array, at span) (bool, *unknown) {
+// equalParts compares two lists, or two objects by their keys.
+func (f *Frame) equalParts(a, b value.Value, at span) (bool, *unknown) {
 	defer f.Heap.Budget.Leave()
-	if cause := cmp.Or(f.Heap.Budget.Enter(at), a.Inexact(), b.Inexact()); cause != nil || len(a.Items()) != len(b.Items()) {
+	left, right := PartsOf(a), PartsOf(b)
+	if cause := cmp.Or(f.Heap.Budget.Enter(at), Iterator{Over: a}.inexact(), Iterator{Over: b}.inexact()); cause != nil || len(left) != len(right) {
 		return false, cause
 	}
-	for i, item := range a.Items() {
-		if same, cause := f.Equal(f.Load(item.Value), f.Load(b.Items()[i].Value), at); !same {
+	for i := range left {
+		if object, ok := a.(*value.Object); ok {
+			entry, found := b.(*value.Object).Lookup(object.Entries()[i].Key.Text)
+			if right[i] = entry.Value; !found {
+				return false, nil
+			}
+		}
+		if same, cause := f.Truth(f.Operate("==", f.Typed(left[i], TypeOf(a).Element()), right[i], at), at); !same {
 			return false, cause
 		}
 	}
@@ -237,11 +259,11 @@ func (f *Frame) Unary(operator string, operand value.Value, at span) value.Value
 		}
 		return value.Bool{True: !truth, At: at}
 	case "-":
-		return f.Binary("*", f.Load(operand), Integer{N: -1}, at)
+		return f.Binary("*", f.Load(operand), value.Integer{Int: -1}, at)
 	case "+":
-		return f.Owned(operand)
+		return f.Binary("*", f.Load(operand), value.Integer{Int: 1}, at)
 	case "~":
-		return f.Binary("^", f.Load(operand), Integer{N: -1}, at)
+		return f.Binary("^", f.Load(operand), value.Integer{Int: -1}, at)
 	case "*":
 		return f.Dereference(operand, at)
 	}
@@ -251,4 +273,11 @@ func (f *Frame) Unary(operator string, operand value.Value, at span) value.Value
 		}
 		return Pointer{Target: f.PlaceOf(v)}
 	})
+}
+
+// IsOrdered reports whether a value is a known number or string.
+func IsOrdered(v value.Value) bool {
+	_, isText := TextOf(v)
+	_, isNumber := NumberOf(v)
+	return isText || isNumber
 }

@@ -9,15 +9,21 @@ func (f *Frame) PointTo(v value.Value, t *Type) value.Value {
 	if _, ok := v.(JSONValue); ok || IsUnknown(v) {
 		return v
 	}
-	return Pointer{Target: f.Temporary(v, t.Plain())}
+	return Pointer{Target: f.Temporary(f.Load(v), t.Plain()), isUnique: true}
 }
 
 func (f *Frame) toPointer(v value.Value, t *Type) value.Value {
 	switch held := f.Load(v).(type) {
 	case Pointer:
-		return Pointer{Target: held.Target.as(t.Arg(0))}
-	case Integer:
-		if held.N == 0 {
+		if r, ok := v.(*Ref); ok && !r.isTemporary {
+			if held.isUnique = held.isUnique && r.Moves; r.Moves {
+				f.Owned(r)
+			}
+		}
+		held.Target = held.Target.as(t.Arg(0)).Constant(t.Arg(0).Constant)
+		return held
+	case value.Integer:
+		if held.Int == 0 {
 			return value.Null{At: held.At}
 		}
 	case *value.Array:
@@ -32,12 +38,14 @@ func (f *Frame) ToOptional(v value.Value, t *Type, at span) value.Value {
 	switch held := f.Load(v).(type) {
 	case value.Null:
 		// JSON's null is a value like any other.
-		if t.Arg(0).Kind != KindJSON || DeclaredType(v).Kind != KindJSON && (IsRef(v) || held.At.Text() != "nullptr") {
+		if t.Arg(0).Kind != KindJSON || StaticType(v).Kind == KindOptional {
 			return held
 		}
 	case Pointer:
-		if held.Owns {
-			return f.Owned(v)
+		if r, ok := v.(*Ref); ok && held.Owns && r.Moves {
+			v = held.Target.moved()
+		} else if held.Owns {
+			v = held.Target
 		}
 	}
 	return Pointer{Target: f.Temporary(f.Convert(v, t.Arg(0), at), t.Arg(0)), Owns: true}
@@ -63,7 +71,7 @@ func (f *Frame) Dereference(v value.Value, at span) value.Value {
 		case FString:
 			return v.String
 		case value.String:
-			return Integer{N: int64((v.Text + "\x00")[0]), IsChar: true, At: at}
+			return NewInteger(int64((v.Text + "\x00")[0]), CharType, at)
 		case JSONValue, *Closure, *FunctionName:
 			return v
 		case value.Null:

@@ -18,6 +18,10 @@ type Ref struct {
 	ReadOnly bool
 	// moves is set on the result of std::move.
 	Moves bool
+	// isTemporary is set when nothing else refers to the place, and WasMoved on a T&& that was given an rvalue.
+	isTemporary, WasMoved bool
+	// IsWrapped is set on the result of std::ref.
+	IsWrapped bool
 }
 
 type Slot struct {
@@ -67,11 +71,11 @@ func (r *Ref) SameAs(other value.Value) bool {
 
 // as returns the place as it is seen through a reference or pointer to a type.
 func (r *Ref) as(t *Type) *Ref {
-	if !r.Moves && (t.Class == nil || t.Class == r.Type.Class) {
+	if !r.Moves && !r.IsWrapped && (t.Class == nil || t.Class == r.Type.Class) {
 		return r
 	}
 	view := *r
-	if view.Moves = false; t.Class != nil {
+	if view.WasMoved, view.Moves, view.isTemporary, view.IsWrapped = r.Moves && t.rvalue, false, false, false; t.Class != nil {
 		view.Type = t.Class.Type
 	}
 	return &view

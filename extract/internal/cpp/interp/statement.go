@@ -55,7 +55,7 @@ func (f *Frame) execKind(n *node) {
 	case "continue_statement":
 		f.Continue("")
 	case "throw_statement":
-		f.Throw(n.At, value.Unknownf(n.At, "what is thrown here is not evaluated"))
+		f.execThrow(n)
 	case "try_statement":
 		f.execTry(n)
 	case "static_assert_declaration":
@@ -154,20 +154,6 @@ func (f *Frame) execCases(cases []*node) {
 		}
 		f.execAll(statements)
 	}
-}
-
-func (f *Frame) execTry(n *node) {
-	f.Try(func() { f.exec(n.Field("body")) }, func(thrown value.Value) {
-		handlers := n.Kids[1:]
-		if len(handlers) == 1 {
-			f.exec(handlers[0].Field("body"))
-			return
-		}
-		f.Fork(value.Unknownf(n.At, "it is not known which handler catches the exception"), len(handlers), func(i int) value.Value {
-			f.exec(handlers[i].Field("body"))
-			return Void()
-		})
-	})
 }
 
 // branchOn runs the alternative that a condition picks, or both if that is not known.

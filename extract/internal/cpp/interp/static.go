@@ -93,5 +93,5 @@ func (e *Machine) DefineGlobal(m Member) value.Value {
 		e.globalNames[m.Decl] = id
 	}
 	e.MarkRun(m.Decl)
-	return f.staticPlace(id, t, func() value.Value { return f.Initial(t, initializer, m.Decl.At) })
+	return f.staticPlace(id, t, func() value.Value { return f.initialObject(t, initializer, m.Decl.At) })
 }

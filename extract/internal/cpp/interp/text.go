@@ -14,8 +14,9 @@ func (f *Frame) Printed(v value.Value, at span) value.Value {
 		if text, ok := PieceOf(v); ok {
 			return text
 		}
-		if n, ok := v.(Integer); ok {
-			return value.String{Text: strconv.FormatInt(n.N, 10), At: n.At}
+		// A stream takes a byte for a character.
+		if n, ok := v.(value.Integer); ok && StaticType(v).bits > 8 && (n.Int >= 0 || !StaticType(v).unsigned) {
+			return value.String{Text: strconv.FormatInt(n.Int, 10), At: n.At}
 		}
 		return UnknownOf(v, at)
 	})
@@ -31,8 +32,8 @@ func Like(model, text value.Value) value.Value {
 
 // PieceOf returns a string, or a character as one.
 func PieceOf(v value.Value) (value.String, bool) {
-	if c, ok := v.(Integer); ok && c.IsChar {
-		return value.String{Text: string(rune(c.N)), At: c.At}, true
+	if c, ok := v.(value.Integer); ok && StaticType(v).Kind == KindChar {
+		return value.String{Text: string(rune(c.Int)), At: c.At}, true
 	}
 	return TextOf(v)
 }

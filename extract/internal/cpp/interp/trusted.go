@@ -29,3 +29,13 @@ func OnlyReads(word string) bool {
 	}
 	return strings.HasPrefix(word, "is_")
 }
+
+// ChangesContainer reports whether the libraries' methods of a name certainly change their object.
+func ChangesContainer(word string) bool {
+	switch word {
+	case "Add", "AddUnique", "Append", "Emplace", "Insert", "Pop", "Empty", "Reset", "SetNum", "push_back", "emplace_back", "emplace",
+		"insert", "insert_or_assign", "erase", "clear", "pop_back", "pop_front", "resize", "swap", "update", "merge_patch", "remove_if":
+		return true
+	}
+	return strings.HasPrefix(word, "Remove") || strings.HasPrefix(word, "Set") && strings.HasSuffix(word, "Field")
+}

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,15 +46,20 @@ type Type struct {
 	Given value.Value
 	at    span
 
-	Reference, Constant bool
+	// bits is the width of an integer.
+	bits     int
+	unsigned bool
+
+	// rvalue is set beside Reference for &&, and mutable for a field that is declared so.
+	Reference, rvalue, Constant, mutable bool
 }
 
 var (
-	AutoType       = &Type{}
-	BoolType       = &Type{Kind: KindBool}
-	IntegerType    = &Type{Kind: KindInteger}
-	FloatType      = &Type{Kind: KindFloat}
-	StringType     = &Type{Kind: KindString}
+	AutoType = &Type{}
+	BoolType = &Type{Kind: KindBool, Name: "bool"}
+	// CStringType is that of a literal.
+	CStringType    = &Type{Kind: KindString, Name: "char*"}
+	StringType     = &Type{Kind: KindString, Name: "string"}
 	FStringType    = &Type{Kind: KindFString, Name: "FString"}
 	ListType       = &Type{Kind: KindList}
 	TupleType      = &Type{Kind: KindTuple}
@@ -96,7 +102,7 @@ func (t *Type) Plain() *Type {
 		return t
 	}
 	plain := *t
-	plain.Reference, plain.Constant = false, false
+	plain.Reference, plain.rvalue, plain.Constant = false, false, false
 	return &plain
 }
 
@@ -139,9 +145,14 @@ func (t *Type) spell(text *strings.Builder) {
 	if t.Reference {
 		text.WriteByte('&')
 	}
+	if t.rvalue {
+		text.WriteByte('&')
+	}
 	for _, arg := range t.Args {
 		text.WriteByte('<')
-		arg.spell(text)
+		if arg.spell(text); arg.Constant && t.Kind == KindPointer {
+			text.WriteString(" const")
+		}
 		text.WriteByte('>')
 	}
 }
@@ -187,4 +198,79 @@ func LibraryKind(name string) Kind {
 		return KindJSONValue
 	}
 	return KindForeign
+}
+
+// isDescending reports whether a sorted container has std::greater as its comparator.
+func (t *Type) isDescending() bool { return t.comparator().Name == "greater" }
+
+// comparator returns the template argument that tells a standard container's keys apart, or auto.
+func (t *Type) comparator() *Type {
+	if i := slices.Index([]string{"", "set", "map"}, t.Name); i > 0 {
+		return t.Arg(i)
+	}
+	if i := slices.Index([]string{"", "unordered_set", "unordered_map"}, t.Name); i > 0 {
+		return t.Arg(i + 1)
+	}
+	return AutoType
+}
+
+// isHashed reports whether the order of a container's items is up to the library.
+func (t *Type) isHashed() bool { return strings.HasPrefix(t.Name, "unordered_") }
+
+// StaticType returns the type of the expression that gave a value, or auto if that is not known.
+// Where a temporary does not show its type, as a string does not, it comes in a Ref: see Typed.
+func StaticType(v value.Value) *Type {
+	switch v := v.(type) {
+	case *Ref:
+		if v.Type != nil && v.Type.Kind != KindAuto {
+			return v.Type.Plain()
+		}
+		if _, isText := v.Get().(value.String); isText {
+			return &Type{Kind: KindString} // of any kind
+		}
+		return StaticType(v.Get())
+	case value.Integer:
+		if t, ok := v.Tag.(*Type); ok {
+			return t
+		}
+		return IntType
+	case value.Bool:
+		return BoolType
+	case value.Number:
+		return DoubleType
+	case Single:
+		return floatType
+	case value.String:
+		return CStringType
+	case FString:
+		return FStringType
+	case Pointer:
+		if v.Owns {
+			return &Type{Kind: KindOptional, Args: []*Type{StaticType(v.Target)}}
+		}
+		target := *StaticType(v.Target)
+		target.Constant = v.Target.ReadOnly
+		return &Type{Kind: KindPointer, Args: []*Type{&target}}
+	case JSONValue:
+		return &Type{Kind: KindPointer, Name: "TSharedPtr", Args: []*Type{{Kind: KindJSONValue}}}
+	case *value.Choice:
+		if t := StaticType(v.Options[0]); t.Signature() == StaticType(v.Options[len(v.Options)-1]).Signature() {
+			return t
+		}
+	}
+	return TypeOf(v)
+}
+
+// Typed returns a temporary so that its type can be told.
+func (e *Machine) Typed(v value.Value, t *Type) value.Value {
+	switch v.(type) {
+	case *Ref, *value.Array, *value.Object, JSONValue, value.Undefined:
+		return v
+	}
+	if t.Kind == KindAuto || t.Kind == KindVoid || t.Reference || t.isNumber() && !IsUnknown(v) {
+		return v
+	}
+	place := e.Temporary(v, t.Plain())
+	place.Moves, place.isTemporary = true, true
+	return place
 }

@@ -17,9 +17,7 @@ func (f *Frame) declared(declaration, declarator *node) (*Type, *node) {
 		switch strings.TrimPrefix(d.Kind, "abstract_") {
 		case "init_declarator", "parenthesized_declarator", "variadic_declarator":
 		case "reference_declarator":
-			referring := *t
-			referring.Reference = true
-			t = &referring
+			t = referenceTo(t, d)
 		case "pointer_declarator":
 			t = pointerTo(t, IsConstant(d))
 		case "array_declarator":
@@ -29,7 +27,7 @@ func (f *Frame) declared(declaration, declarator *node) (*Type, *node) {
 				t = &Type{Kind: KindList, Name: "[]", Args: []*Type{t.Plain()}, Constant: t.Constant, length: f.length(d.Field("size"))}
 			}
 		case "function_declarator":
-			t = &Type{Kind: KindFunction}
+			t = &Type{Kind: KindFunction, Args: []*Type{t}}
 		default:
 			return t, d
 		}
@@ -78,15 +76,22 @@ func IsConstant(n *node) bool {
 	})
 }
 
-func isStatic(declaration *node) bool {
-	return slices.ContainsFunc(declaration.Children(), func(kid *node) bool {
-		return kid.Kind == "storage_class_specifier" && kid.Text == "static"
-	})
+func hasSpecifier(declaration *node, word string) bool {
+	return slices.ContainsFunc(declaration.Children(), func(kid *node) bool { return kid.Text == word })
 }
+
+func referenceTo(t *Type, declarator *node) *Type {
+	referring := *t
+	referring.Reference, referring.rvalue = true, !t.Reference && strings.HasPrefix(declarator.At.Text(), "&&")
+	return &referring
+}
+
+// undeduced stands for a type that is not known, such as a template's parameter. Unlike auto, it does not follow from a value.
+func undeduced(name string) *Type { return &Type{Kind: KindAuto, Name: name} }
 
 // specified returns the type of a declaration before any declarator.
 func (f *Frame) specified(declaration *node) *Type {
-	cacheable := f.typeArgs == nil
+	cacheable := f.typeArgs == nil && !declaration.Field("type").Is("decltype")
 	if t := f.types[declaration]; t != nil && cacheable {
 		return t
 	}
@@ -95,6 +100,10 @@ func (f *Frame) specified(declaration *node) *Type {
 		constant := *t
 		constant.Constant = true
 		t = &constant
+	}
+	if hasSpecifier(declaration, "mutable") {
+		t = new(*t)
+		t.mutable = true
 	}
 	if cacheable {
 		f.types[declaration] = t
@@ -113,34 +122,21 @@ func (f *Frame) Described(descriptor *node) *Type {
 
 func (f *Frame) TypeNamed(n *node) *Type {
 	switch {
-	case n == nil, n.Kind == "placeholder_type_specifier", n.Kind == "decltype", n.Kind == "dependent_type":
+	case n == nil, n.Kind == "placeholder_type_specifier":
 		return AutoType
+	case n.Kind == "decltype" && n.Last().Is("identifier") && StaticType(f.Eval(n.Last())).isNumber():
+		return StaticType(f.Eval(n.Last()))
+	case n.Kind == "decltype", n.Kind == "dependent_type":
+		return undeduced(n.Kind)
 	case n.Kind == "sized_type_specifier" && strings.HasSuffix(n.Text, "double"):
-		return FloatType
+		return DoubleType
 	case n.Kind == "sized_type_specifier":
-		return sizedInteger(n.Text)
+		return IntegerNamed(n.Text)
 	case strings.HasSuffix(n.Kind, "_specifier"):
 		return f.TypeNamed(n.Field("name"))
 	}
 	name := NameOf(n)
 	return cmp.Or(f.FindType(name), &Type{Kind: KindForeign, Name: name.Last, at: n.At})
-}
-
-// sizedInteger returns the type that a spelling such as "unsignedshort" stands for.
-func sizedInteger(spelling string) *Type {
-	word := "int32_t"
-	switch {
-	case strings.Contains(spelling, "char"):
-		word = "int8_t"
-	case strings.Contains(spelling, "short"):
-		word = "int16_t"
-	case strings.Contains(spelling, "long"):
-		word = "int64_t"
-	}
-	if strings.Contains(spelling, "unsigned") {
-		word = "u" + word
-	}
-	return &Type{Kind: KindInteger, Name: word}
 }
 
 // FindType returns the type that a name stands for, or nil.
@@ -149,7 +145,7 @@ func (f *Frame) FindType(name Name) *Type {
 		return t
 	}
 	if len(name.Scopes) == 0 && slices.Contains(f.Decl.TypeParams, name.Last) {
-		return AutoType
+		return undeduced(name.Last)
 	}
 	defer f.Heap.Budget.Leave()
 	if f.Heap.Budget.Enter(name.At) != nil {
@@ -181,7 +177,13 @@ func (f *Frame) libraryType(name Name) *Type {
 	if kind == KindForeign {
 		return nil
 	}
+	if kind == KindInteger {
+		return IntegerNamed(name.Last)
+	}
 	t := &Type{Kind: kind, Name: name.Last, Args: f.TypeArguments(name.Arguments), at: name.At}
+	if order := t.comparator(); order.Kind != KindAuto && order.Name != "less" && order.Name != "greater" {
+		t.Kind, t.Name = KindForeign, t.Name+" with this comparator"
+	}
 	if name.Last == "array" && len(t.Args) == 2 {
 		t.length = f.length(name.Arguments.Last())
 	}
@@ -214,7 +216,7 @@ func (f *Frame) typeArgument(arg *node) *Type {
 func (f *Frame) typeDeclared(m Member, name Name) *Type {
 	switch m.Decl.Kind {
 	case program.Enum:
-		return &Type{Kind: KindInteger, Name: m.Decl.Name, Enum: m.Decl}
+		return &Type{Kind: KindInteger, Name: m.Decl.Name, Enum: m.Decl, bits: 64}
 	case program.Class:
 		if name.Arguments == nil && f.class != nil && f.class.Decl == m.Decl {
 			return f.class.Type
@@ -245,7 +247,9 @@ func withTypes(outer map[string]*Type, params []string, args []*Type) map[string
 	bound := make(map[string]*Type, len(outer)+len(params))
 	maps.Copy(bound, outer)
 	for i, name := range params {
-		bound[name] = (&Type{Args: args}).Arg(i)
+		if bound[name] = undeduced(name); i < len(args) {
+			bound[name] = args[i]
+		}
 	}
 	return bound
 }

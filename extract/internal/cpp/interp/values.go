@@ -1,20 +1,14 @@
 package interp
 
 import (
-	"slices"
-
 	"audit/extract/internal/eval/value"
 )
 
-// An Integer is any integral value, a character or an enumerator.
-type Integer struct {
-	N      int64
-	IsChar bool
-	// unsigned is set for a size, for which -1 is the largest value.
-	Unsigned bool
-	Enum     *decl
-	At       span
-}
+// Beside the kinds below, a value.String is a C string or a std::string, and value.Null is a null
+// pointer, an empty optional or JSON's null. Arrays and objects have their *Type as their Tag.
+//
+// A value that is not a *Ref is a temporary that nothing else holds, so it may
+// be stored without being copied.
 
 // An FString is an FString, FName or FText, which compare without case.
 type FString struct{ value.String }
@@ -24,6 +18,8 @@ type Pointer struct {
 	Target *Ref
 	// owns says that a copy of the pointer copies its target, as with an optional.
 	Owns bool
+	// isUnique is set on a new pointer until it is copied.
+	isUnique bool
 }
 
 // Braces is a braced list, which has no type until it is converted to one.
@@ -43,8 +39,6 @@ type pack struct {
 	at     span
 }
 
-func (v Integer) Span() span { return v.At }
-
 func (v Pointer) Span() span { return v.Target.Span() }
 
 func (v Braces) Span() span { return v.Items.At }
@@ -53,23 +47,11 @@ func (v designated) Span() span { return v.value.Span() }
 
 func (v *pack) Span() span { return v.at }
 
-func (v Integer) JSON() value.Value {
-	if v.Unsigned && v.N < 0 {
-		return value.Unknownf(v.At, "this unsigned number has wrapped around")
-	}
-	return value.Number{Float: float64(v.N), At: v.At}
-}
-
 func (v FString) JSON() value.Value { return v.String }
 
 func (v Pointer) JSON() value.Value { return v.Target.Get() }
 
 func (v Pointer) Held() []value.Value { return []value.Value{v.Target.Get()} }
-
-func (v Integer) SameAs(other value.Value) bool {
-	o, ok := other.(Integer)
-	return ok && v.N == o.N
-}
 
 func (v FString) SameAs(other value.Value) bool {
 	o, ok := other.(FString)
@@ -90,32 +72,6 @@ func TextOf(v value.Value) (value.String, bool) {
 		return v.String, true
 	}
 	return value.String{}, false
-}
-
-func NumberOf(v value.Value) (float64, bool) {
-	if n, ok := v.(value.Number); ok {
-		return n.Float, true
-	}
-	n, ok := IntegerOf(v)
-	return float64(n), ok
-}
-
-func IntegerOf(v value.Value) (int64, bool) {
-	switch v := v.(type) {
-	case Integer:
-		return v.N, true
-	case value.Bool:
-		if v.True {
-			return 1, true
-		}
-		return 0, true
-	}
-	return 0, false
-}
-
-func IsInteger(v value.Value) bool {
-	_, ok := v.(Integer)
-	return ok
 }
 
 // UnknownOf returns why a value is not the known one that was expected.
@@ -174,65 +130,4 @@ func (e *Machine) NewText(size int, at span, text func() string) value.Value {
 		return e.Heap.Budget.Step(at)
 	}
 	return value.String{Text: text(), At: at}
-}
-
-// CopyOf copies a value as C++ does: in depth, up to pointers and references.
-func (f *Frame) CopyOf(v value.Value) value.Value {
-	switch v.(type) {
-	case *value.Choice, *value.Array, *value.Object, Pointer:
-	default:
-		return v
-	}
-	defer f.Heap.Budget.Leave()
-	if spent := f.Heap.Budget.Enter(v.Span()); spent != nil {
-		return spent
-	}
-	switch v := v.(type) {
-	case *value.Choice:
-		return f.MapOptions(v, f.CopyOf)
-	case *value.Array:
-		return f.MapArray(v, TypeOf(v), f.CopyOf)
-	case *value.Object:
-		if copied := f.copyConstruct(v); copied != nil {
-			return copied
-		}
-		return f.MapObject(v, TypeOf(v), f.CopyOf)
-	case Pointer:
-		if v.Owns {
-			return Pointer{Target: f.Temporary(f.CopyOf(v.Target.Get()), v.Target.Type), Owns: true}
-		}
-	}
-	return v
-}
-
-// MapArray returns a new array with the same doubts as another.
-func (f *Frame) MapArray(from *value.Array, t *Type, change func(value.Value) value.Value) value.Value {
-	if cause := from.Escaped(); cause != nil {
-		return cause
-	}
-	items := slices.Clone(from.Items())
-	f.Heap.Budget.Work(len(items) / 4)
-	for i := range items {
-		items[i].Value = change(items[i].Value)
-	}
-	array := f.NewArray(t, from.At)
-	array.Replace(f.Heap, items)
-	f.Open(array, from.Rest())
-	return array
-}
-
-// MapObject returns a new object with the same doubts as another.
-func (f *Frame) MapObject(from *value.Object, t *Type, change func(value.Value) value.Value) value.Value {
-	object := f.NewObject(t, from.At)
-	if cause := from.Escaped(); cause != nil {
-		f.Heap.Escape(object, cause)
-		return object
-	}
-	f.Heap.Budget.Work(len(from.Entries()) / 4)
-	for _, entry := range from.Entries() {
-		entry.Value = change(entry.Value)
-		object.Put(f.Heap, entry)
-	}
-	f.Open(object, from.Rest())
-	return object
 }

@@ -42,17 +42,20 @@ func (c *call) reorders(list *value.Array) value.Value {
 		slices.Reverse(items)
 		list.Replace(c.Heap, items)
 		return interp.Void()
-	case "remove", "remove_if", "erase", "erase_if":
-		// What std::remove leaves behind is only ever erased, so it goes at once.
-		c.removeAll(list, c.matcher(0, c.Name == "remove_if" || c.Name == "erase_if"))
-		return interp.Iterator{Over: list, AtEnd: true}
+	case "erase", "erase_if":
+		return c.removeAll(list, c.matcher(0, c.Name == "erase_if"))
+	case "remove", "remove_if":
+		length := len(list.Items())
+		c.removeAll(list, c.matcher(0, c.Name == "remove_if"))
+		return c.withTail(list, length)
 	case "unique":
 		if len(c.Args) == 0 && list.Inexact() == nil {
+			length := len(list.Items())
 			list.Replace(c.Heap, slices.CompactFunc(slices.Clone(list.Items()), func(a, b value.Item) bool {
-				same, _ := c.Equal(a.Value, b.Value, c.At)
+				same, _ := c.Truth(c.Operate("==", a.Value, b.Value, c.At), c.At)
 				return same
 			}))
-			return interp.Iterator{Over: list, AtEnd: true}
+			return c.withTail(list, length)
 		}
 	}
 	return nil
@@ -114,10 +117,11 @@ func (c *call) unrealAlgorithm() value.Value {
 	case "Sort", "StableSort", "Reverse", "AnyOf", "AllOf", "NoneOf", "Count", "CountIf", "ForEach":
 		standard.Name = snakeCase(c.Name)
 	case "Unique":
-		if standard.Name = "unique"; standard.algorithm() == nil {
-			return nil
+		standard.Name = "unique"
+		if tail, ok := standard.algorithm().(interp.Iterator); ok {
+			return c.Int(tail.Index)
 		}
-		return c.Count(c.Arg(0))
+		return nil
 	case "SortBy", "StableSortBy":
 		by := orderIn(c.Args[1:])
 		standard.Name, standard.Args = "sort", []value.Value{c.Args[0], by.Projection, by.Less}
@@ -149,12 +153,18 @@ func snakeCase(word string) string {
 	return text.String()
 }
 
-func orderingNamed(word string, at span) value.Value {
-	switch word {
+// smallObject makes a comparator, an exception or a lock.
+func (c *call) smallObject(name string) value.Value {
+	switch name {
 	case "less", "TLess", "FNameLexicalLess":
-		return interp.Ordering{Operator: "<", At: at}
+		return interp.Ordering{Operator: "<", At: c.At}
 	case "greater", "TGreater":
-		return interp.Ordering{Operator: ">", At: at}
+		return interp.Ordering{Operator: ">", At: c.At}
+	case "mutex", "recursive_mutex", "shared_mutex", "lock_guard", "unique_lock", "scoped_lock", "shared_lock", "FCriticalSection", "FScopeLock":
+		return value.Unknownf(c.At, "locks are not evaluated")
+	}
+	if interp.BaseOfException(name) != "" {
+		return &interp.Exception{Type: name, What: c.Arg(0), At: c.At}
 	}
 	return nil
 }
@@ -181,7 +191,7 @@ func (c *call) sortMap(object *value.Object) value.Value {
 	for _, entry := range object.Entries() {
 		subject := c.PlaceOf(entry.Value)
 		if strings.HasPrefix(c.Name, "Key") {
-			subject = c.PlaceOf(interp.KeyValue(interp.TypeOf(object), entry.Key))
+			subject = c.PlaceOf(c.KeyValue(interp.TypeOf(object), entry.Key))
 		}
 		entries[subject], items = entry, append(items, value.Item{Value: subject})
 	}
@@ -193,4 +203,14 @@ func (c *call) sortMap(object *value.Object) value.Value {
 		object.Put(c.Heap, entries[item.Value])
 	}
 	return interp.Void()
+}
+
+// withTail gives a list its length back, as std::remove only moves the kept items to the front. It returns where they end.
+func (c *call) withTail(list *value.Array, length int) value.Value {
+	kept, left := len(list.Items()), value.Unknownf(c.At, "what %s leaves behind is not known; erase it", c.Name)
+	list.Append(c.Heap, slices.Repeat([]value.Item{{Value: left}}, length-kept)...)
+	if cause := list.Inexact(); cause != nil {
+		list.Append(c.Heap, value.Item{Value: left, If: cause})
+	}
+	return interp.Iterator{Over: list, Index: kept, IsTail: true}
 }

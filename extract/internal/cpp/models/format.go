@@ -14,7 +14,7 @@ import (
 func (c *call) stringFunction() value.Value {
 	switch c.Name {
 	case "to_string":
-		return c.Printed(c.Arg(0), c.At)
+		return c.Printed(c.Unary("+", c.Arg(0), c.At), c.At)
 	case "FromInt", "LexToString", "FromString", "FromName", "Chr":
 		if truth, ok := c.Arg(0).(value.Bool); ok && c.Name == "LexToString" {
 			return interp.FString{String: value.String{Text: strconv.FormatBool(truth.True), At: c.At}}
@@ -37,12 +37,15 @@ func (c *call) stringFunction() value.Value {
 			return interp.FString{String: value.String{Text: text, At: c.At}}
 		}
 	case "ToUpper", "toupper", "ToLower", "tolower":
-		if letter, ok := c.Arg(0).(interp.Integer); ok && letter.N <= unicode.MaxASCII {
+		if letter, ok := c.Arg(0).(value.Integer); ok && letter.Int <= unicode.MaxASCII {
 			change := unicode.ToLower
 			if strings.EqualFold(c.Name, "toupper") {
 				change = unicode.ToUpper
 			}
-			return interp.Integer{N: int64(change(rune(letter.N))), IsChar: interp.IsUnrealName(c.Name), At: c.At}
+			if letter.Int = int64(change(rune(letter.Int))); !interp.IsUnrealName(c.Name) {
+				letter.Tag = interp.IntType
+			}
+			return letter
 		}
 	case "Strlen", "strlen":
 		if text, ok := interp.TextOf(c.Arg(0)); ok && interp.IsASCII(text.Text) {
@@ -151,7 +154,7 @@ func (c *call) printf() value.Value {
 
 func (c *call) printfField(options string, verb byte, v value.Value) value.Value {
 	n, isInteger := interp.IntegerOf(v)
-	number, isFloat := v.(value.Number)
+	number, isNumber := interp.NumberOf(v)
 	_, isText := interp.PieceOf(v)
 	text := ""
 	switch {
@@ -159,11 +162,11 @@ func (c *call) printfField(options string, verb byte, v value.Value) value.Value
 		return c.Printed(v, c.At)
 	case isInteger && (verb == 'd' || verb == 'i' || verb == 'u' && n >= 0):
 		text = fmt.Sprintf(options+"d", n)
-	case isFloat && (verb == 'f' || verb == 'g'):
+	case isNumber && !isInteger && (verb == 'f' || verb == 'g'):
 		if !strings.Contains(options, ".") {
 			options += ".6"
 		}
-		text = fmt.Sprintf(options+string(verb), number.Float)
+		text = fmt.Sprintf(options+string(verb), number)
 	default:
 		return interp.UnknownOf(v, c.At)
 	}

@@ -17,7 +17,7 @@ func (c *call) libraryFunction(id interp.Name) value.Value {
 		return c.jsonFunction(t.Plain())
 	}
 	if scope := id.Scope(); scope.Last == "numeric_limits" || scope.Last == "TNumericLimits" {
-		return limitOf(c.Described(scope.Arguments.Last()), strings.ToLower(c.Name), c.At)
+		return c.limitOf(c.Described(scope.Arguments.Last()), strings.ToLower(c.Name))
 	}
 	switch id.Scopes[0] {
 	case "std":
@@ -52,16 +52,16 @@ func (c *call) commonFunction() value.Value {
 			return result
 		}
 	}
-	return orderingNamed(c.Name, c.At)
+	return c.smallObject(c.Name)
 }
 
 func (c *call) utility() value.Value {
 	t := (&interp.Type{Args: c.TypeArgs}).Arg(0)
 	switch c.Name {
 	case "MakeShared", "MakeUnique", "make_shared", "make_unique":
-		return c.PointTo(c.Construct(t, c.Args, c.At), t)
+		return c.Typed(c.PointTo(c.Construct(t, c.Args, c.At), t), &interp.Type{Kind: interp.KindPointer, Name: pointerMadeBy(c.Name), Args: c.TypeArgs})
 	case "make_pair", "make_tuple", "MakeTuple":
-		return c.NewTuple(interp.TupleType, c.Args, c.At)
+		return c.NewTuple(&interp.Type{Kind: interp.KindTuple, Args: c.TypeArgs}, c.Args, c.At)
 	case "swap", "Swap":
 		if len(c.Args) == 2 {
 			return c.swap(c.Args[0], c.Args[1])
@@ -90,13 +90,17 @@ func (c *call) utility() value.Value {
 	}
 	switch c.Name {
 	case "MoveTemp", "MoveTempIfPossible", "move":
-		if place, ok := c.Args[0].(*interp.Ref); ok {
-			moved := *place
-			moved.Moves = true
-			return &moved
+		return interp.Moved(c.Args[0])
+	case "Forward", "forward":
+		if c.PlaceOf(c.Args[0]).WasMoved {
+			return interp.Moved(c.Args[0])
 		}
 		return c.Args[0]
-	case "Forward", "forward", "ref", "MakeShareable", "MakeArrayView", "ConstCastSharedPtr", "ConstCastSharedRef":
+	case "ref":
+		wrapped := *c.PlaceOf(c.Args[0])
+		wrapped.IsWrapped = true
+		return &wrapped
+	case "MakeShareable", "MakeArrayView", "ConstCastSharedPtr", "ConstCastSharedRef":
 		return c.Args[0]
 	case "const_cast":
 		if place, ok := c.Args[0].(*interp.Ref); ok {
@@ -122,6 +126,9 @@ func (c *call) utility() value.Value {
 	case "make_optional":
 		return c.ToOptional(c.Args[0], &interp.Type{Kind: interp.KindOptional, Args: c.TypeArgs}, c.At)
 	case "size", "begin", "end", "cbegin", "cend", "empty", "data":
+		if interp.StaticType(c.Args[0]).Name == "char*" {
+			return nil
+		}
 		return c.Ask(c.PlaceOf(c.Args[0]), c.Name)
 	case "back_inserter":
 		if list, ok := c.Arg(0).(*value.Array); ok {
@@ -132,7 +139,7 @@ func (c *call) utility() value.Value {
 }
 
 func (c *call) swap(a, b value.Value) value.Value {
-	first := c.Owned(a)
+	first := c.Typed(c.Owned(a), interp.StaticType(a))
 	c.Assign(a, "=", b, c.At)
 	return c.Assign(b, "=", first, c.At)
 }
@@ -144,13 +151,13 @@ func (c *call) libraryConstant(id interp.Name) value.Value {
 	}
 	switch {
 	case id.Last == "nullopt" || id.Last == "NullOpt":
-		return value.Null{At: id.At}
+		return c.Typed(value.Null{At: id.At}, &interp.Type{Kind: interp.KindOptional, Name: "nullopt"})
 	case strings.HasPrefix(id.Last, "is_") && strings.HasSuffix(id.Last, "_v"):
 		return trait(strings.TrimSuffix(id.Last, "_v"), c.TypeArguments(id.Arguments), id.At)
 	case strings.HasPrefix(scope, "is_") && id.Last == "value":
 		return trait(scope, c.TypeArguments(id.ScopeArguments), id.At)
 	case id.Last == "npos":
-		return interp.Integer{N: -1, Unsigned: true, At: id.At}
+		return interp.NewInteger(-1, interp.SizeType, id.At)
 	case id.Last == "endl":
 		return value.String{Text: "\n", At: id.At}
 	case scope == "ESearchCase":
@@ -158,11 +165,11 @@ func (c *call) libraryConstant(id interp.Name) value.Value {
 	case scope == "EAllowShrinking":
 		return value.Bool{True: id.Last == "Yes", At: id.At}
 	case scope == "EJson" && slices.Contains(jsonTypes(), id.Last):
-		return interp.Integer{N: int64(slices.Index(jsonTypes(), id.Last)), At: id.At}
+		return c.Int(slices.Index(jsonTypes(), id.Last))
 	case scope == "value_t" && slices.Contains([]string{"object", "array"}, id.Last):
 		return c.Zero(&interp.Type{Kind: interp.KindJSON, Name: id.Last + "_t"}, id.At)
 	}
-	return namedLimit(id.Last, id.At)
+	return c.namedLimit(id.Last)
 }
 
 // trait evaluates std::is_same and its like, where the answer is plain. It returns nil elsewhere.
@@ -183,11 +190,21 @@ func trait(word string, types []*interp.Type, at span) value.Value {
 	case "is_enum":
 		return value.Bool{True: !t.Reference && t.Enum != nil, At: at}
 	case "is_same":
-		// Two spellings of one integer type may be the same.
+		// Types that count as one here may be two, as long and long long are.
 		other := types[len(types)-1]
-		if same := t.Signature() == other.Signature(); same || t.Kind != other.Kind || t.Kind == interp.KindFloat || t.Kind == interp.KindFString {
+		if same := t.Signature() == other.Signature() && t.Constant == other.Constant; !same || !slices.Contains([]string{"int64", "uint64", "char*"}, t.Name) {
 			return value.Bool{True: same, At: at}
 		}
 	}
 	return nil
+}
+
+func pointerMadeBy(function string) string {
+	switch function {
+	case "MakeShared":
+		return "TSharedRef"
+	case "MakeUnique":
+		return "TUniquePtr"
+	}
+	return strings.TrimPrefix(function, "make_") + "_ptr"
 }

@@ -28,7 +28,7 @@ func (c *call) iteratorMethod(it interp.Iterator) value.Value {
 		if list, ok := it.Over.(*value.Array); ok {
 			c.removeRange(list, it.Index, it.Index+1)
 		} else if object, ok := it.Over.(*value.Object); ok {
-			object.Delete(c.Heap, interp.OrderedEntries(object)[it.Index].Key.Text)
+			object.Delete(c.Heap, c.OrderedEntries(object)[it.Index].Key.Text)
 		}
 		it.Index--
 		c.Store(c.Self, it)

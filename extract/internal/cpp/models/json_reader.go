@@ -2,6 +2,7 @@ package models
 
 import (
 	"encoding/json"
+	"strconv"
 	"strings"
 
 	"audit/extract/internal/cpp/interp"
@@ -34,7 +35,7 @@ func (c *call) jsonReaderFunction() value.Value {
 	if u, failed := parsed.(*unknown); failed {
 		return c.GiveUp(u)
 	}
-	if wrapped, ok := parsed.(interp.JSONValue); ok && interp.DeclaredType(c.Args[1]).Arg(0).Kind != interp.KindJSONValue || interp.DeclaredType(c.Args[1]).Kind == interp.KindList {
+	if wrapped, ok := parsed.(interp.JSONValue); ok && interp.StaticType(c.Args[1]).Arg(0).Kind != interp.KindJSONValue || interp.StaticType(c.Args[1]).Kind == interp.KindList {
 		parsed = wrapped.Content
 	}
 	c.Assign(c.Args[1], "=", parsed, c.At)
@@ -94,6 +95,9 @@ func (c *call) fromTree(tree *jsontree.Node, t *interp.Type, places *placer) val
 	case jsontree.Number:
 		number, _ := tree.Float()
 		v = value.Number{Float: number, At: at}
+		if n, err := strconv.ParseInt(tree.At.Text(), 10, 64); err == nil && t.Kind == interp.KindJSON {
+			v = interp.NewInteger(n, interp.IntegerNamed("int64"), at)
+		}
 	case jsontree.String:
 		v = value.String{Text: tree.Text, At: at}
 		if t.Kind == interp.KindJSONObject {

@@ -17,11 +17,32 @@ type (
 type call struct{ interp.Call }
 
 // Library implements interp.Library.
-type Library struct{}
+type Library struct {
+	// Env, unless it is nil, is the whole environment.
+	Env map[string]string
+}
 
 // Function implements interp.Library.
 func (l Library) Function(c *interp.Call, id interp.Name) value.Value {
+	if c.Name == "getenv" || c.Name == "secure_getenv" || c.Name == "GetEnvironmentVariable" && len(id.Scopes) > 0 {
+		return l.getenv(c)
+	}
 	return (&call{*c}).libraryFunction(id)
+}
+
+func (l Library) getenv(c *interp.Call) value.Value {
+	t := interp.CStringType
+	if interp.IsUnrealName(c.Name) {
+		t = interp.FStringType
+	}
+	name, isText := interp.TextOf(c.Arg(0))
+	if l.Env == nil || !isText {
+		return c.Typed(&unknown{At: c.At, Reason: "it comes from the environment; state that under `assume`", IsSetting: true}, t)
+	}
+	if text, isSet := l.Env[name.Text]; isSet {
+		return c.Cast(value.String{Text: text, At: c.At}, t, c.At)
+	}
+	return c.Cast(value.Null{At: c.At}, t, c.At)
 }
 
 // Method implements interp.Library.
@@ -53,16 +74,18 @@ func (l Library) Construct(c *interp.Call, t *interp.Type) value.Value {
 	case interp.KindJSONValue:
 		return (&call{*c}).newJSONValue(t, c.Args, c.At)
 	}
-	return orderingNamed(t.Name, c.At)
+	return (&call{*c}).smallObject(t.Name)
 }
 
 // Literal implements interp.Library.
 func (l Library) Literal(c *interp.Call, text value.String) value.Value {
 	switch c.Name {
-	case "s", "sv":
-		return text
+	case "s":
+		return c.Typed(text, interp.StringType)
+	case "sv":
+		return c.Typed(text, &interp.Type{Kind: interp.KindString, Name: "string_view"})
 	case "_json":
-		return ParseJSON(c, text)
+		return c.Typed(ParseJSON(c, text), interp.JSONType)
 	}
 	return nil
 }
@@ -85,6 +108,10 @@ func (c *call) libraryMethod(v value.Value) value.Value {
 		result = c.pointerMethod(v)
 	case interp.JSONValue:
 		result = c.jsonValueMethod(v)
+	case *interp.Exception:
+		if c.Name == "what" {
+			return c.Cast(v.What, interp.CStringType, c.At)
+		}
 	case interp.Iterator:
 		return c.iteratorMethod(v)
 	case *interp.Closure, *interp.FunctionName:

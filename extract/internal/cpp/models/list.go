@@ -3,6 +3,7 @@ package models
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"audit/extract/internal/cpp/interp"
 	"audit/extract/internal/eval/value"
@@ -73,7 +74,7 @@ func (c *call) appendAll(list *value.Array, items *interp.Sequence) value.Value 
 func (c *call) add(list *value.Array, args []value.Value) value.Value {
 	t := interp.TypeOf(list)
 	var item value.Value
-	if len(args) == 1 {
+	if len(args) == 1 && !strings.HasPrefix(strings.ToLower(c.Name), "emplace") {
 		item = c.Convert(args[0], t.Element(), c.At)
 	} else {
 		item = c.Construct(t.Element(), args, c.At)
@@ -112,6 +113,9 @@ func (c *call) inserted(t *interp.Type, args []value.Value) *interp.Sequence {
 		return &interp.Sequence{Rest: interp.UnknownOf(c.Arg(len(c.Args)-1), c.At), At: c.At}
 	}
 	_, isList := args[0].(interp.Braces)
+	if isList && t.Kind == interp.KindJSON {
+		return c.ItemsIn(args[0], c.At)
+	}
 	if element := t.Element().Kind; (isList || interp.TypeOf(c.Load(args[0])).Kind == interp.KindList) && element != interp.KindList && element != interp.KindTuple &&
 		element != interp.KindClass && element != interp.KindJSON {
 		return c.ItemsIn(args[0], c.At)
@@ -150,11 +154,14 @@ func (c *call) listRemoves(list *value.Array) value.Value {
 		switch {
 		case !byPosition && interp.TypeOf(list).Kind == interp.KindSet:
 			return c.removeAll(list, c.matcher(0, false))
+		case interp.IsInteger(c.Arg(0)) && list.Inexact() == nil:
+			index, _ := interp.IntegerOf(c.Arg(0))
+			return c.removeRange(list, int(index), int(index)+1)
 		case byPosition && position.AtEnd:
 			return position
-		case byPosition && list.Inexact() == nil && !interp.TypeOf(list).IsSorted() && hasEnd:
+		case byPosition && hasEnd && (list.Inexact() == nil || position.IsTail && end.AtEnd):
 			return c.removeRange(list, position.Index, end.Offset())
-		case byPosition && list.Inexact() == nil && !interp.TypeOf(list).IsSorted():
+		case byPosition && list.Inexact() == nil:
 			return c.removeRange(list, position.Index, position.Index+1)
 		}
 	case "RemoveAt":
@@ -180,7 +187,7 @@ func (c *call) listRemoves(list *value.Array) value.Value {
 func (c *call) removeAll(list *value.Array, matches func(value.Value) (bool, *unknown)) value.Value {
 	before, inexact := len(list.Items()), list.Inexact()
 	list.Replace(c.Heap, c.filter(interp.ItemsOf(list), func(item value.Value) (bool, *unknown) { return matches(c.PlaceOf(item)) }, false).Items)
-	return cmp.Or(nonNil(inexact), nonNil(list.Inexact()), c.Int(before-len(list.Items())))
+	return cmp.Or(nonNil(inexact), nonNil(list.Inexact()), c.Size(before-len(list.Items())))
 }
 
 func (c *call) removeRange(list *value.Array, start, end int) value.Value {

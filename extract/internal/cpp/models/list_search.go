@@ -45,6 +45,9 @@ func (c *call) listReads(list *value.Array) value.Value {
 		if ok && index >= int64(len(list.Items())) && interp.TypeOf(list).Kind == interp.KindJSON && c.Name != "at" && !c.Self.ReadOnly {
 			c.resize(list, c.Int(int(index)+1), nil)
 		}
+		if ok && list.Inexact() == nil && c.Name == "at" && index >= int64(len(list.Items())) {
+			return c.fail("out_of_range")
+		}
 		if ok && list.Inexact() == nil {
 			return c.TupleItem(c.Self, list, int(index), c.At)
 		}
@@ -62,7 +65,7 @@ func (c *call) listReads(list *value.Array) value.Value {
 		if index >= 0 {
 			cause = nil
 		}
-		return c.Maybe(index >= 0, cause)
+		return c.counted(c.Maybe(index >= 0, cause))
 	case "Find", "IndexOfByKey", "IndexOfByPredicate", "FindByPredicate", "FindByKey", "find":
 		return c.findInList(list)
 	case "IsValidIndex":

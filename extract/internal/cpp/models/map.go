@@ -2,7 +2,6 @@ package models
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"audit/extract/internal/cpp/interp"
@@ -11,7 +10,7 @@ import (
 
 // has reports whether a map has a key, or says why that is not known.
 func (c *call) has(object *value.Object, key value.Value, at span) (value.String, bool, *unknown) {
-	text, cause := c.KeyOf(key, at)
+	text, cause := c.KeyOf(object, key, at)
 	entry, exists := object.Lookup(text.Text)
 	switch {
 	case cause != nil || object.Escaped() != nil:
@@ -36,7 +35,7 @@ func (c *call) withEntry(object *value.Object, found func(*interp.Ref) value.Val
 
 // entryOrNew evaluates map[key], which adds the key if it is missing.
 func (c *call) entryOrNew(object *value.Object) value.Value {
-	key, cause := c.KeyOf(c.Arg(0), c.At)
+	key, cause := c.KeyOf(object, c.Arg(0), c.At)
 	if cause != nil {
 		if !c.Self.ReadOnly {
 			object.Open(c.Heap, cause)
@@ -77,8 +76,9 @@ func (c *call) mapWrites(object *value.Object) value.Value {
 		if len(c.Args) == 1 && (!interp.IsUnreal(t) || interp.TypeOf(c.Arg(0)).Kind == interp.KindTuple) {
 			break
 		}
-		c.SetEntry(object, c.Args[0], c.Construct(t.Element(), c.Args[1:], c.At), c.Name != "emplace" && c.Name != "try_emplace")
-		if key, cause := c.KeyOf(c.Arg(0), c.At); cause == nil && interp.IsUnreal(t) {
+		given := c.Arg(0) // before the value is moved out of what may hold it
+		c.SetEntry(object, given, c.Construct(t.Element(), c.Args[1:], c.At), c.Name != "emplace" && c.Name != "try_emplace")
+		if key, cause := c.KeyOf(object, given, c.At); cause == nil && interp.IsUnreal(t) {
 			return c.EntryPlace(c.Self, object, key)
 		}
 		return value.Unknownf(c.At, "the result of %s is not evaluated", c.Name)
@@ -91,7 +91,7 @@ func (c *call) mapWrites(object *value.Object) value.Value {
 		items := &interp.Sequence{Items: []value.Item{{Value: c.Arg(0)}}, At: c.At}
 		if first := interp.PartsOf(c.Arg(0)); len(c.Args) == 2 {
 			items = c.inserted(t, c.Args)
-		} else if c.Name == "Append" || len(first) > 0 && c.Fit(first[0], interp.TupleType) != interp.FitsNot {
+		} else if c.Name == "Append" || len(first) > 0 && (interp.TypeOf(c.Load(first[0])).Kind == interp.KindTuple || len(interp.PartsOf(first[0])) == 2 && !interp.IsRef(first[0])) {
 			items = c.ItemsIn(c.Args[0], c.At)
 		} else if interp.IsRef(c.Args[0]) {
 			items.Items[0].Value = c.Args[0]
@@ -99,10 +99,14 @@ func (c *call) mapWrites(object *value.Object) value.Value {
 		c.Fill(object, items)
 		return value.Unknownf(c.At, "the result of %s is not evaluated", c.Name)
 	case "Remove", "erase", "RemoveField":
+		if it, ok := c.Arg(0).(interp.Iterator); ok && it.Entry != nil && len(c.Args) == 1 {
+			object.Delete(c.Heap, it.Entry.Key.Text)
+			return value.Unknownf(c.At, "the result of erase is not evaluated")
+		}
 		key, exists, cause := c.has(object, c.Arg(0), c.At)
 		if _, isText := interp.TextOf(c.Arg(0)); isText || cause == nil {
 			object.Delete(c.Heap, key.Text)
-			return c.Maybe(exists, cause)
+			return c.counted(c.Maybe(exists, cause))
 		}
 	}
 	return nil
@@ -115,7 +119,7 @@ func (c *call) mapReads(object *value.Object) value.Value {
 	case "Contains", "contains", "count", "HasField":
 		return c.MapOptions(c.Arg(0), func(key value.Value) value.Value {
 			_, exists, cause := c.has(object, key, c.At)
-			return c.Maybe(exists, cause)
+			return c.counted(c.Maybe(exists, cause))
 		})
 	case "Find":
 		return c.withEntry(object, func(r *interp.Ref) value.Value { return interp.Pointer{Target: r} }, func() value.Value { return value.Null{At: c.At} })
@@ -124,11 +128,10 @@ func (c *call) mapReads(object *value.Object) value.Value {
 			return c.Construct(t.Element(), c.Args[min(1, len(c.Args)):], c.At)
 		})
 	case "FindChecked", "at":
-		return c.withEntry(object, place, c.fail)
+		return c.withEntry(object, place, func() value.Value { return c.fail("out_of_range") })
 	case "find":
 		return c.withEntry(object, func(r *interp.Ref) value.Value {
-			index := slices.IndexFunc(interp.OrderedEntries(object), func(entry value.Entry) bool { return entry.Key.Text == r.Key.Text })
-			return interp.Iterator{Over: object, Index: index, ReadOnly: r.ReadOnly}
+			return interp.Iterator{Over: object, Entry: r}
 		}, func() value.Value { return interp.Iterator{Over: object, AtEnd: true} })
 	case "GetKeys", "GenerateKeyArray", "GenerateValueArray":
 		return c.copyOut(object, map[bool]int{true: 1}[c.Name == "GenerateValueArray"])
@@ -136,9 +139,20 @@ func (c *call) mapReads(object *value.Object) value.Value {
 	return nil
 }
 
-// fail ends the path, as a call that throws or crashes does.
-func (c *call) fail() value.Value {
-	return c.Throw(c.At, value.Unknownf(c.At, "this call fails"))
+// fail throws a library's exception.
+func (c *call) fail(name string) value.Value {
+	if interp.StaticType(c.Self).Kind == interp.KindJSON {
+		name = "json::" + name
+	}
+	return c.Throw(c.At, &interp.Exception{Type: name, What: value.Unknownf(c.At, "the library's message is not known"), At: c.At})
+}
+
+// counted returns a truth as the number that count and erase give.
+func (c *call) counted(truth value.Value) value.Value {
+	if c.Name == "count" || c.Name == "erase" {
+		return c.Convert(truth, interp.SizeType, c.At)
+	}
+	return truth
 }
 
 // copyOut fills the list that is the call's argument with one part of each pair.

@@ -9,6 +9,8 @@ import (
 	"audit/extract/internal/eval/value"
 )
 
+// A nlohmann::json is a plain scalar, or an array or object whose type is KindJSON.
+
 // toJSON converts a value as json's constructor does.
 func (c *call) toJSON(v value.Value, t *interp.Type, at span) value.Value {
 	defer c.Heap.Budget.Leave()
@@ -16,33 +18,35 @@ func (c *call) toJSON(v value.Value, t *interp.Type, at span) value.Value {
 		return spent
 	}
 	held := c.Load(v)
-	if interp.TypeOf(held).Kind == interp.KindJSON {
+	if own := interp.StaticType(v); own.Kind == interp.KindJSON && (own.Name == "ordered_json") == (t.Name == "ordered_json") {
 		return c.Owned(v)
 	}
 	part := func(part value.Value) value.Value { return c.Convert(c.PlaceOf(part), t, at) }
 	switch held := held.(type) {
 	case value.Null, value.Bool, value.Number, value.String:
 		return held
-	case interp.Integer:
-		if held.Enum != nil {
-			return c.enumToJSON(held, t, at)
+	case interp.Single:
+		return held.Number
+	case value.Integer:
+		if enum := interp.StaticType(held).Enum; enum != nil {
+			return c.enumToJSON(held, enum, t, at)
 		}
-		return held
+		if number, _ := interp.NumberOf(held); number < 1<<63 {
+			return value.Integer{Int: held.Int, Tag: interp.IntegerNamed("int64"), At: held.At}
+		}
 	case interp.Pointer:
 		if held.Owns {
 			return part(held.Target)
 		}
 	case *value.Array:
-		if interp.TypeOf(held).IsSorted() {
-			return c.Fill(c.NewArray(t, held.At), c.ItemsIn(v, at))
-		}
 		return c.MapArray(held, t, part)
 	case *value.Object:
 		if own := interp.TypeOf(held); own.Kind == interp.KindClass {
 			return c.serialize(c.PlaceOf(v), t, at)
-		} else if own.Arg(0).Kind != interp.KindInteger {
+		} else if own.Kind == interp.KindJSON || own.Arg(0).Kind == interp.KindString {
 			return c.MapObject(held, t, part)
 		}
+		return c.Fill(c.NewArray(t, held.At), c.ItemsIn(v, at))
 	}
 	return interp.UnknownOf(held, at)
 }
@@ -52,7 +56,7 @@ func (c *call) serialize(object *interp.Ref, t *interp.Type, at span) value.Valu
 	out := c.Temporary(value.Null{At: at}, t)
 	toJSON := &interp.Call{Frame: c.Frame, Name: "to_json", Args: []value.Value{out, object}, At: at}
 	for _, fn := range toJSON.BestOf(c.Overloads(toJSON.ByArguments())) {
-		if len(fn.Params) == 2 && c.Fit(object, fn.Params[1].Type) > interp.FitsByConstructor {
+		if len(fn.Params) == 2 && c.Fits(object, fn.Params[1].Type) {
 			toJSON.RunDefinition(fn)
 			return out.Get()
 		}
@@ -88,14 +92,14 @@ func macroArguments(invocation *program.Decl) []*program.Node {
 }
 
 // enumToJSON gives an enumerator's number, unless the project says how to convert it.
-func (c *call) enumToJSON(n interp.Integer, t *interp.Type, at span) value.Value {
+func (c *call) enumToJSON(n value.Integer, enum *program.Decl, t *interp.Type, at span) value.Value {
 	for _, d := range c.Program.Named("NLOHMANN_JSON_SERIALIZE_ENUM") {
 		args := macroArguments(d)
-		if len(args) != 2 || interp.NameOf(args[0]).Last != n.Enum.Name {
+		if len(args) != 2 || interp.NameOf(args[0]).Last != enum.Name {
 			continue
 		}
 		for _, row := range c.Spread(c.FrameOf(interp.Member{Decl: d}).Eval(args[1])) {
-			if pair := c.Spread(row); len(pair) == 2 && value.Same(pair[0], n) {
+			if pair := c.Spread(row); len(pair) == 2 && value.Same(c.Load(pair[0]), n) {
 				return c.Convert(pair[1], t, at)
 			}
 		}
@@ -105,13 +109,13 @@ func (c *call) enumToJSON(n interp.Integer, t *interp.Type, at span) value.Value
 		if d.Kind != program.Function || !d.Defined {
 			continue
 		}
-		if fn := c.FunctionOf(interp.Member{Decl: d}); len(fn.Params) == 2 && fn.Params[1].Type.Enum == n.Enum {
+		if fn := c.FunctionOf(interp.Member{Decl: d}); len(fn.Params) == 2 && fn.Params[1].Type.Enum == enum {
 			out := c.Temporary(value.Null{At: at}, t)
 			(&interp.Call{Frame: c.Frame, Name: d.Name, Args: []value.Value{out, n}, At: at}).Run(fn)
 			return out.Get()
 		}
 	}
-	return interp.Integer{N: n.N, At: n.At}
+	return value.Integer{Int: n.Int, At: n.At}
 }
 
 // jsonFromBraces follows the library: a list of pairs that each begin with a string is an object.
@@ -198,12 +202,15 @@ func (c *call) jsonFunction(t *interp.Type) value.Value {
 	list, isList := c.Arg(0).(interp.Braces)
 	switch {
 	case c.Name == "parse" && len(c.Args) > 0:
-		return c.MapOptions(c.Arg(0), func(v value.Value) value.Value {
+		return c.mayFail(t, c.MapOptions(c.Arg(0), func(v value.Value) value.Value {
 			if text, ok := interp.TextOf(v); ok {
 				return c.parseJSON(text, t)
 			}
+			if dumped, ok := v.(interp.Dumped); ok {
+				return c.CopyOf(dumped.Value)
+			}
 			return interp.UnknownOf(v, c.At)
-		})
+		}))
 	case c.Name == "object" && len(c.Args) == 0:
 		return c.NewObject(t, c.At)
 	case c.Name == "array" && len(c.Args) == 0:
@@ -214,4 +221,12 @@ func (c *call) jsonFunction(t *interp.Type) value.Value {
 		return c.jsonArray(list, t)
 	}
 	return nil
+}
+
+// mayFail returns the result of a call that throws where it cannot give a value of a type.
+func (c *call) mayFail(t *interp.Type, result value.Value) value.Value {
+	if cause, ok := result.(*unknown); ok {
+		c.MayThrow(cause)
+	}
+	return c.Typed(result, t)
 }

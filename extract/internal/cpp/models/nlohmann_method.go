@@ -58,21 +58,36 @@ func (c *call) jsonQuery(v value.Value) value.Value {
 	switch c.Name {
 	case "is_null", "is_array", "is_object", "is_string", "is_boolean", "is_number", "is_discarded":
 		return c.Bool(c.Name == "is_"+interp.JSONKind(v))
+	case "is_number_integer", "is_number_float":
+		return c.Bool(interp.JSONKind(v) == "number" && interp.IsInteger(v) == (c.Name == "is_number_integer"))
 	case "get":
-		return c.Convert(c.Self, (&interp.Type{Args: c.TypeArgs}).Arg(0), c.At)
+		t := (&interp.Type{Args: c.TypeArgs}).Arg(0)
+		return c.mayFail(t, c.Convert(c.Self, t, c.At))
 	case "dump":
 		return interp.Dumped{Value: c.CopyOf(v)}
-	case "empty", "contains", "count":
-		if !isObject && (!isArray || c.Name != "empty") {
-			return c.Bool(isNull && c.Name == "empty")
+	case "contains", "count", "find":
+		if !isObject {
+			return map[string]value.Value{"contains": c.Bool(false), "count": c.Size(0), "find": interp.Iterator{Over: v, AtEnd: true}}[c.Name]
+		}
+	case "end":
+		return interp.Iterator{Over: v, AtEnd: true}
+	case "empty":
+		if !isObject && !isArray {
+			return c.Bool(isNull)
 		}
 	case "size":
 		if isNull {
-			return c.Int(0)
+			return c.Size(0)
+		} else if !isObject && !isArray {
+			return c.Size(1)
 		}
 	case "value":
 		if isObject && len(c.Args) == 2 {
-			return c.withEntry(object, func(r *interp.Ref) value.Value { return c.Owned(r) }, func() value.Value { return c.Owned(c.Args[1]) })
+			t := append(slices.Clip(c.TypeArgs), interp.StaticType(c.Args[1]))[0]
+			if t.Kind == interp.KindString {
+				t = interp.StringType
+			}
+			return c.withEntry(object, func(r *interp.Ref) value.Value { return c.mayFail(t, c.Convert(r, t, c.At)) }, func() value.Value { return c.Cast(c.Args[1], t, c.At) })
 		}
 	case "items":
 		if isNull {
@@ -86,7 +101,7 @@ func (c *call) jsonQuery(v value.Value) value.Value {
 
 func (c *call) jsonItems(object *value.Object) value.Value {
 	pairs := c.NewArray(interp.ListType, object.At)
-	for _, entry := range interp.OrderedEntries(object) {
+	for _, entry := range c.OrderedEntries(object) {
 		pair := c.NewArray(interp.TupleType, entry.Key.At, entry.Key, c.EntryPlace(c.Self, object, entry.Key))
 		pairs.Append(c.Heap, value.Item{Value: pair, If: entry.If})
 	}
@@ -95,6 +110,15 @@ func (c *call) jsonItems(object *value.Object) value.Value {
 }
 
 func (c *call) jsonObjectUpdate(object *value.Object) value.Value {
+	if from, ok := c.Arg(0).(interp.Iterator); ok && c.Name == "insert" {
+		if source, ok := from.Over.(*value.Object); ok && c.Between(from, c.Arg(1)) != nil && from.Index == 0 {
+			for _, entry := range source.Entries() {
+				c.When(entry.If, func() { c.SetEntry(object, entry.Key, c.CopyOf(entry.Value), false) })
+			}
+			c.Open(object, source.Rest())
+			return interp.Void()
+		}
+	}
 	if len(c.Args) == 0 || !slices.Contains([]string{"update", "merge_patch", "push_back"}, c.Name) {
 		return nil
 	}
@@ -114,6 +138,9 @@ func (c *call) jsonObjectUpdate(object *value.Object) value.Value {
 		return nil
 	}
 	return c.Each(other, func(other value.Value) value.Value {
+		if interp.JSONKind(other) != "object" && !interp.IsUnknown(other) && c.Name == "update" {
+			return c.fail("type_error")
+		}
 		c.Store(c.Self, c.mergeJSON(object, other, deep))
 		return interp.Void()
 	})

@@ -15,6 +15,11 @@ func (c *call) numberFunction() value.Value {
 	pick := func(a, b value.Value, operator string) value.Value {
 		return c.IfElse(c.Binary(operator, b, a, c.At), c.At, func() value.Value { return b }, func() value.Value { return a })
 	}
+	if len(c.TypeArgs) == 1 && slices.Contains([]string{"max", "min", "clamp"}, strings.ToLower(c.Name)) {
+		for i, arg := range c.Args {
+			c.Args[i] = c.Convert(arg, c.TypeArgs[0], c.At)
+		}
+	}
 	if slices.ContainsFunc(c.Args, func(arg value.Value) bool { return !interp.IsOrdered(c.Load(arg)) }) {
 		return nil
 	}
@@ -35,8 +40,8 @@ func (c *call) numberFunction() value.Value {
 	return nil
 }
 
-func limitOf(t *interp.Type, which string, at span) value.Value {
-	switch least, most, ok := interp.RangeOf(t); {
+func (c *call) limitOf(t *interp.Type, which string) value.Value {
+	switch {
 	case t.Kind == interp.KindFloat && (which == "max" || which == "lowest"):
 		largest := math.MaxFloat64
 		if t.Name == "float" {
@@ -45,17 +50,20 @@ func limitOf(t *interp.Type, which string, at span) value.Value {
 		if which == "lowest" {
 			largest = -largest
 		}
-		return value.Number{Float: largest, At: at}
-	case ok && which == "max":
-		return interp.Integer{N: most, At: at}
-	case ok && (which == "min" || which == "lowest"):
-		return interp.Integer{N: least, At: at}
+		return c.Convert(value.Number{Float: largest, At: c.At}, t, c.At)
+	case t.Kind != interp.KindInteger || t.Name == "uint64" && which == "max":
+	case which == "max":
+		_, most := t.Range()
+		return interp.NewInteger(most, t, c.At)
+	case which == "min" || which == "lowest":
+		least, _ := t.Range()
+		return interp.NewInteger(least, t, c.At)
 	}
 	return nil
 }
 
 // namedLimit returns the value of a constant such as MAX_int32 or INT32_MAX, or nil.
-func namedLimit(word string, at span) value.Value {
+func (c *call) namedLimit(word string) value.Value {
 	typeName, which, _ := strings.Cut(strings.ToLower(word), "_")
 	if typeName == "max" || typeName == "min" {
 		typeName, which = which, typeName
@@ -64,5 +72,9 @@ func namedLimit(word string, at span) value.Value {
 	if which != "max" && which != "min" {
 		return nil
 	}
-	return limitOf(&interp.Type{Kind: interp.LibraryKind(typeName), Name: typeName}, which, at)
+	t := &interp.Type{Kind: interp.LibraryKind(typeName), Name: typeName}
+	if t.Kind == interp.KindInteger {
+		t = interp.IntegerNamed(typeName)
+	}
+	return c.limitOf(t, which)
 }

@@ -19,7 +19,9 @@ func (c *call) pointerMethod(v value.Value) value.Value {
 		}
 		return v
 	case "GetValue", "value":
-		if len(c.Args) == 0 {
+		if len(c.Args) == 0 && !isSet {
+			return c.fail("bad_optional_access")
+		} else if len(c.Args) == 0 {
 			return c.Dereference(v, c.At)
 		}
 	case "value_or", "Get", "get", "ToSharedRef", "ToSharedPtr", "Pin", "lock":
@@ -27,7 +29,7 @@ func (c *call) pointerMethod(v value.Value) value.Value {
 		case len(c.Args) == 1 && isSet:
 			return c.Owned(p.Target)
 		case len(c.Args) == 1:
-			return c.Convert(c.Args[0], c.Self.Type.Arg(0), c.At)
+			return c.Cast(c.Args[0], c.Self.Type.Arg(0), c.At)
 		case c.Name == "Get" && c.Self.Type.Name == "TSharedRef":
 			return c.Dereference(v, c.At)
 		case len(c.TypeArgs) == 0:

@@ -39,13 +39,15 @@ func (c *call) stringQuery(v value.Value, text string) value.Value {
 			return c.Int(len([]rune(text)))
 		}
 		return c.Size(len(text))
-	case "ToString", "ToView", "GetData", "c_str", "data", "str":
+	case "c_str", "data":
+		return c.Typed(v, interp.CStringType)
+	case "ToString", "ToView", "GetData", "str":
 		if len(c.Args) == 0 {
 			return v
 		}
 	case "operator[]", "at":
 		if i, ok := interp.IntegerOf(c.Arg(0)); ok && (c.Self.ReadOnly || c.Self.Type.Name == "char*") && i >= 0 && i <= int64(len(text)) && interp.IsASCII(text) {
-			return interp.Integer{N: int64((text + "\x00")[i]), IsChar: true, At: c.At}
+			return interp.NewInteger(int64((text + "\x00")[i]), interp.CharType, c.At)
 		}
 	case "Reserve", "reserve":
 		return interp.Void()

@@ -31,6 +31,8 @@ func (c *call) stringEdit(v value.Value, self value.String) value.Value {
 		text = text[:len(text)-count]
 	case c.Name == "Right" && hasCount:
 		text = text[len(text)-count:]
+	case c.Name == "substr" && n != int64(count):
+		return c.fail("out_of_range")
 	case (c.Name == "RightChop" || c.Name == "Mid" || c.Name == "substr") && hasCount:
 		text = text[count:]
 		if length, ok := interp.IntegerOf(c.Arg(1)); ok && length >= 0 {
@@ -72,6 +74,9 @@ func (c *call) stringUpdate(v value.Value, self value.String) value.Value {
 	case "Split":
 		return c.splitOnce(self)
 	case "Empty", "Reset", "clear":
+		if strings.HasSuffix(c.Self.Type.Name, "stream") {
+			return interp.Void() // that clears its error flags
+		}
 		c.Store(c.Self, interp.Like(v, value.String{At: c.At}))
 		return interp.Void()
 	case "ToLowerInline", "ToUpperInline", "TrimStartAndEndInline", "TrimStartInline", "TrimEndInline", "ReplaceInline",

@@ -15,9 +15,9 @@ func contentType(word string) *interp.Type {
 	case "String":
 		return interp.FStringType
 	case "Number":
-		return interp.FloatType
+		return interp.DoubleType
 	case "Integer":
-		return interp.IntegerType
+		return interp.IntType
 	case "Bool", "Boolean":
 		return interp.BoolType
 	case "Array":
@@ -59,7 +59,7 @@ func (c *call) unwrap(v value.Value, t *interp.Type, at span) value.Value {
 		return v
 	case t == interp.ListType && interp.TypeOf(content).Kind == interp.KindList:
 		return c.PlaceOf(content).Constant(true)
-	case c.FitValue(content, t) == interp.FitsExactly:
+	case interp.StaticType(content).Kind == t.Kind:
 		return content
 	case t.Kind == interp.KindPointer || t == interp.ListType || interp.TypeOf(interp.JSONContent(v)).Kind != interp.KindAuto:
 		return nil
@@ -135,7 +135,7 @@ func (c *call) jsonTypeOf(v value.Value, at span) value.Value {
 	case interp.Pointer:
 		kind = "object"
 	}
-	return interp.Integer{N: int64(slices.IndexFunc(jsonTypes(), func(word string) bool { return strings.EqualFold(word, kind) })), At: at}
+	return c.Int(slices.IndexFunc(jsonTypes(), func(word string) bool { return strings.EqualFold(word, kind) }))
 }
 
 // duplicate models FJsonObject::Duplicate, which copies in depth.

@@ -38,6 +38,10 @@ type Decl struct {
 	Static, Inline, Virtual, Pure, Scoped bool
 	// Defined is false for a prototype and for an extern variable.
 	Defined bool
+	// Constrained is set for a template that may not take every type.
+	Constrained bool
+	// Usings lists the names that a class takes over from its bases.
+	Usings []string
 	// TypeParams names the parameters of a template.
 	TypeParams []string
 	// Bases holds an Alias for each base of a class.
@@ -45,6 +49,10 @@ type Decl struct {
 	Members []*Decl
 
 	unit *unit
+	// position counts the declarations before it in its unit.
+	position int
+	// block is where a declaration within a function is in scope.
+	block source.Span
 	// private says that other translation units cannot name it.
 	private bool
 	code    *code
@@ -145,4 +153,17 @@ func (d *Decl) mentions(word string, spellings []string) bool {
 	}
 	tokens, err := d.expanded()
 	return err != nil || slices.ContainsFunc(tokens, isUse)
+}
+
+// Follows reports whether the declaration comes after another in one file, so that the other cannot name it.
+func (d *Decl) Follows(other *Decl) bool {
+	for other.Owner != nil && len(other.TypeParams) == 0 {
+		other = other.Owner
+	}
+	return d.unit == other.unit && d.position > other.position && len(other.TypeParams) == 0 && d.code != other.code
+}
+
+// InScope reports whether a declaration within a function can be named at a place. What a macro wrote has no telling place.
+func (d *Decl) InScope(at source.Span) bool {
+	return !d.Owner.Covers(at) || !d.Owner.Covers(d.block) || d.block.Start <= at.Start && at.End <= d.block.End
 }

@@ -16,8 +16,11 @@ type outline struct {
 	*reader
 	unit *unit
 	// decls holds members as well, after their class.
-	decls            []*Decl
-	usings           []string
+	decls []*Decl
+	// usings holds an Alias for each using-directive, named for its namespace.
+	usings []*Decl
+	// constrained is set while a template with constraints is read.
+	constrained      bool
 	namespaceAliases [][2]string
 }
 
@@ -58,6 +61,7 @@ func (o *outline) declarations(in scope) bool {
 
 func (o *outline) declaration(first token, in scope) {
 	var typeParams []string
+	o.constrained = false
 	for first.text == "template" && o.accept("<") {
 		typeParams = o.templateParameters()
 		first = o.next()
@@ -82,6 +86,8 @@ func (o *outline) declaration(first token, in scope) {
 	switch word := textAt(head, keyword); {
 	case word == "namespace":
 		o.namespace(head, keyword, in)
+	case word == "union" && last.text == "{":
+		o.statement(head) // its members share their storage, which is not evaluated
 	case word == "using":
 		o.using(head[keyword:], in, typeParams)
 	case first.text == "extern" && len(head) == 3 && last.text == "{":
@@ -146,6 +152,8 @@ func (o *outline) templateParameters() []string {
 			end = len(param)
 		}
 		names = append(names, textAt(param, end-1))
+		isPlain := slices.Contains([]string{"typename", "class", "int", "int32", "size_t", "bool", "auto", ""}, textAt(param, 0))
+		o.constrained = o.constrained || !isPlain || slices.ContainsFunc(param, isConstraint)
 	}
 	return names
 }
@@ -153,7 +161,7 @@ func (o *outline) templateParameters() []string {
 func (o *outline) add(kind Kind, name token, in scope, text *code) *Decl {
 	d := &Decl{
 		Kind: kind, Name: name.text, At: name.at, Namespace: in.namespace, Owner: in.owner, Branch: name.branch,
-		Defined: true, unit: o.unit, private: in.anonymous || kind != Function && kind != Variable, code: text,
+		Defined: true, unit: o.unit, position: len(o.decls), private: in.anonymous || kind != Function && kind != Variable, code: text,
 	}
 	if in.owner != nil && in.owner.Kind != Function {
 		in.owner.Members = append(in.owner.Members, d)
@@ -206,11 +214,13 @@ func (o *outline) using(head []token, in scope, typeParams []string) {
 	switch {
 	case last < 2:
 	case head[1].text == "namespace":
-		o.usings = append(o.usings, joined(head[2:last]))
+		o.usings = append(o.usings, &Decl{Kind: Alias, Name: joined(head[2:last]), Namespace: in.namespace, Owner: in.owner, unit: o.unit})
 	case head[2].text == "=":
 		o.add(Alias, head[1], in, &code{tokens: head}).TypeParams = typeParams
 	case in.owner == nil || in.owner.Kind != Class:
 		o.add(Alias, head[last-1], in, aliasOf(head[1:last]))
+	default:
+		in.owner.Usings = append(in.owner.Usings, head[last-1].text)
 	}
 }
 
@@ -218,4 +228,8 @@ func (o *outline) using(head []token, in scope, typeParams []string) {
 func aliasOf(target []token) *code {
 	at := target[0]
 	return &code{tokens: slices.Concat([]token{at.spelled("using"), at.spelled("alias"), at.spelled("=")}, target, []token{at.spelled(";")})}
+}
+
+func isConstraint(t token) bool {
+	return t.text == "requires" || strings.HasPrefix(t.text, "enable_if") || t.text == "TEnableIf"
 }

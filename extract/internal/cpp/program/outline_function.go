@@ -23,6 +23,7 @@ func (o *outline) functionOrVariables(head []token, in scope, typeParams []strin
 	}
 	for _, d := range decls {
 		d.TypeParams, d.Qualifier = typeParams, qualifier(head, at)
+		d.Constrained = o.constrained || slices.ContainsFunc(head, isConstraint)
 		for _, t := range head[:at] {
 			d.Static = d.Static || t.text == "static"
 			d.Virtual = d.Virtual || t.text == "virtual"
@@ -148,7 +149,7 @@ func (o *outline) function(head []token, name token, open int, in scope) []*Decl
 	}
 	d := o.add(Function, name, in, &code{tokens: tokens})
 	d.Defined, d.Pure = defined, pure && !defined
-	d.Virtual = d.Pure || slices.ContainsFunc(head[end:], func(t token) bool { return t.text == "override" })
+	d.Virtual = d.Pure || slices.ContainsFunc(head[end:], func(t token) bool { return t.text == "override" || t.text == "final" })
 	return []*Decl{d}
 }
 

@@ -44,7 +44,7 @@ type Program struct {
 	macrosUsing map[string][]string
 
 	byName           map[string][]*Decl
-	usings           map[string]bool
+	usings           map[string][]*Decl
 	namespaceAliases map[string]string
 
 	// sought holds the declarations whose definitions were searched for.
@@ -60,7 +60,7 @@ func Load(files *source.Set, paths []string, options Options) (*Program, error) 
 	p := &Program{
 		files: files, includes: cppsource.NewIncludes(files), keep: options.Keep, given: givenMacros(options.Defines),
 		units: map[string]*unit{}, spliced: map[*source.File]bool{}, macros: map[string][]*macro{},
-		byName: map[string][]*Decl{}, usings: map[string]bool{}, namespaceAliases: map[string]string{}, byWord: map[string][]*unit{},
+		byName: map[string][]*Decl{}, usings: map[string][]*Decl{}, namespaceAliases: map[string]string{}, byWord: map[string][]*unit{},
 		sought: map[*Decl]bool{},
 	}
 	return p, p.add(paths, true)
@@ -85,8 +85,8 @@ func (p *Program) add(paths []string, listed bool) error {
 	}
 	for _, o := range outlines {
 		p.index(o.decls)
-		for _, name := range o.usings {
-			p.usings[name] = true
+		for _, directive := range o.usings {
+			p.usings[directive.Name] = append(p.usings[directive.Name], directive)
 		}
 		for _, alias := range o.namespaceAliases {
 			p.namespaceAliases[alias[0]] = alias[1]
@@ -132,13 +132,15 @@ func (p *Program) Named(name string) []*Decl { return p.byName[name] }
 func (p *Program) Qualified(scope, name string) []*Decl { return p.byName[scope+"::"+name] }
 
 // UsesNamespace reports whether some file has a using-directive for a namespace.
-func (p *Program) UsesNamespace(namespace string) bool {
-	for rest, more := namespace, true; more; _, rest, more = strings.Cut(rest, "::") {
-		if p.usings[rest] {
-			return true
-		}
+func (p *Program) UsesNamespace(namespace string) bool { return len(p.Directives(namespace)) > 0 }
+
+// Directives returns the using-directives that may name a namespace.
+func (p *Program) Directives(namespace string) []*Decl {
+	found := p.usings[namespace]
+	if _, rest, nested := strings.Cut(namespace, "::"); nested {
+		return slices.Concat(found, p.Directives(rest))
 	}
-	return false
+	return found
 }
 
 // Namespace returns what a namespace alias stands for, or the name itself.

@@ -107,13 +107,20 @@ func (d *Decl) localType(tokens []token, start int) (end int, rest []token) {
 	o := &outline{reader: &reader{cursors: []cursor{{unit: d.unit}}}, unit: d.unit}
 	o.push(tokens[start : end+1]...)
 	o.declarations(scope{namespace: d.Namespace, owner: d})
-	for _, local := range o.decls {
-		if local.Owner == d || local.Kind == Enumerator {
+	for _, directive := range o.usings {
+		directive.Name = "namespace " + directive.Name
+	}
+	block, closing := tokens[start].at, start
+	for depth := 0; depth >= 0 && closing < len(tokens)-1; depth += nesting(tokens[closing].text) {
+		closing++
+	}
+	if last := tokens[closing].at; last.File == block.File {
+		block.End = last.End
+	}
+	for _, local := range slices.Concat(o.decls, o.usings) {
+		if local.block = block; local.Owner == d {
 			d.code.locals = append(d.code.locals, local)
 		}
-	}
-	for _, name := range o.usings {
-		d.code.locals = append(d.code.locals, &Decl{Kind: Alias, Name: "namespace " + name})
 	}
 	return end, rest
 }
