@@ -1,7 +1,6 @@
 package stdout
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,7 +17,7 @@ var printers = map[string]string{
 
 func pythonLanguage() language {
 	return language{
-		mention: regexp.MustCompile(`print|stdout|echo\(|os\.write|import_module|__import__`),
+		words:   []string{"print", "stdout", "echo", "os.write", "import_module", "__import__"},
 		parse:   func(file *source.File) (*syntax.Tree, error) { return syntax.Python.Parse(file, file.Text) },
 		inspect: inspectPython,
 	}

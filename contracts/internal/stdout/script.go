@@ -1,7 +1,6 @@
 package stdout
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +15,7 @@ const useConsoleError = "use console.error"
 
 func scriptLanguage() language {
 	return language{
-		mention: regexp.MustCompile(`console|Console|stdout|inherit|pino|Sync\(\s*1\b|import\(\s*[^'"\s]`),
+		words:   []string{"console", "Console", "stdout", "inherit", "pino", "writeSync", "FileSync", "import("},
 		parse:   tssource.Parse,
 		inspect: inspectScript,
 	}

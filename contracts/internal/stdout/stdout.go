@@ -2,7 +2,6 @@
 package stdout
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -30,11 +29,15 @@ type redirect struct {
 
 // A language knows the writers of one language.
 type language struct {
-	// mention matches the text of any file that the other fields would find something in.
-	mention *regexp.Regexp
-	parse   func(*source.File) (*syntax.Tree, error)
+	// words spare the parse of a file that has none of them.
+	words []string
+	parse func(*source.File) (*syntax.Tree, error)
 	// inspect adds what one node does to a module.
 	inspect func(*Module, syntax.Node)
+}
+
+func (l language) mayWrite(code string) bool {
+	return slices.ContainsFunc(l.words, func(word string) bool { return strings.Contains(code, word) })
 }
 
 var languages = sync.OnceValue(func() map[*lang.Language]language {
@@ -70,7 +73,7 @@ func (p *Program) Add(file *source.File, isEntry bool, names []string) (*Module,
 	l := languages()[lang.Of(file.Path)]
 	m := &Module{file: file, isEntry: isEntry, importedNames: names, offStdio: map[string]bool{}, tree: sync.OnceValues(func() (*syntax.Tree, error) { return l.parse(file) })}
 	p.modules = append(p.modules, m)
-	if !l.mention.MatchString(file.Text) {
+	if !l.mayWrite(file.Text) {
 		return m, nil
 	}
 	tree, err := m.tree()
@@ -82,7 +85,7 @@ func (p *Program) Add(file *source.File, isEntry bool, names []string) (*Module,
 		return true
 	})
 	for _, gap := range decls.Errors(tree) {
-		if l.mention.MatchString(gap.Error.Text()) {
+		if l.mayWrite(gap.Error.Text()) {
 			m.SyntaxErrors = append(m.SyntaxErrors, gap.Error)
 		}
 	}
