@@ -70,8 +70,8 @@ type Baseline struct {
 	entries []entry // sorted
 	// order lists files as the baseline's own file does. A renamed one keeps its place, so that few lines change.
 	order []string
-	// sketches recognise a file under another name.
-	sketches map[string]sketch
+	// minhashes recognise a file under another name.
+	minhashes map[string]minhash
 	// places tell where entries were read.
 	places map[kind]source.Span
 }
@@ -173,11 +173,11 @@ func (b *Baseline) Update(findings []rules.Finding, run Run, accept func(rules.F
 	}
 	fixed, outgrown, unchecked := m.unused(update.Refused)
 	update.Dropped, update.Unchecked = total(fixed), total(unchecked)
-	update.Baseline = &Baseline{entries: merged(slices.Concat(entriesOf(accepted), outgrown, unchecked)), sketches: maps.Clone(b.sketches)}
+	update.Baseline = &Baseline{entries: merged(slices.Concat(entriesOf(accepted), outgrown, unchecked)), minhashes: maps.Clone(b.minhashes)}
 	for _, file := range b.order {
 		update.order = append(update.order, cmp.Or(m.renamed[file], file), file)
 	}
-	update.refreshSketches(accepted, run.Files)
+	update.refreshMinhashes(accepted, run.Files)
 	return update
 }
 

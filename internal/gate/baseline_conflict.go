@@ -36,8 +36,8 @@ func ResolveBaseline(file *source.File) (*Baseline, error) {
 		}
 	}
 	ours.entries = merged(ours.entries)
-	maps.Copy(theirs.sketches, ours.sketches)
-	ours.sketches = theirs.sketches
+	maps.Copy(theirs.minhashes, ours.minhashes)
+	ours.minhashes = theirs.minhashes
 	return ours, nil
 }
 

@@ -46,8 +46,8 @@ func (b *Baseline) Encode() []byte {
 	out := fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"files\": [", baselineVersion)
 	for _, file := range b.inOrder(slices.Sorted(maps.Keys(byFile))) {
 		out = fmt.Appendf(out, "\n    {\"file\":%s,", compact(file))
-		if lines := b.sketches[file]; len(lines) > 0 {
-			out = fmt.Appendf(out, `"sketch":"%s",`, lines)
+		if lines := b.minhashes[file]; len(lines) > 0 {
+			out = fmt.Appendf(out, `"minhash":"%s",`, lines)
 		}
 		out = append(out, `"entries":[`...)
 		for _, stored := range byFile[file] {
@@ -104,7 +104,7 @@ func ParseBaseline(file *source.File) (*Baseline, error) {
 	if err != nil {
 		return nil, corrupt(err)
 	}
-	b := &Baseline{sketches: map[string]sketch{}, places: map[kind]source.Span{}}
+	b := &Baseline{minhashes: map[string]minhash{}, places: map[kind]source.Span{}}
 	switch version := document.Get("version"); {
 	case wholeNumber(version) > baselineVersion:
 		return nil, fault.At(version.At.Position(),
@@ -133,11 +133,11 @@ func corrupt(cause error) error {
 
 func (b *Baseline) parseGroup(group *jsontree.Node) error {
 	file := group.Get("file")
-	lines, err := parseSketch(group.Get("sketch").Str())
+	lines, err := parseMinhash(group.Get("minhash").Str())
 	if err != nil || !file.Is(jsontree.String) {
-		return fault.At(group.At.Position(), `each of the "files" needs a "file", and its "sketch" must be hexadecimal`)
+		return fault.At(group.At.Position(), `each of the "files" needs a "file", and its "minhash" must be hexadecimal`)
 	}
-	b.order, b.sketches[file.Text] = append(b.order, file.Text), lines
+	b.order, b.minhashes[file.Text] = append(b.order, file.Text), lines
 	return b.parseEntries(group, false)
 }
 

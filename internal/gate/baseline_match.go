@@ -18,7 +18,7 @@ type matching struct {
 	// unspent holds, by rule, the entries that the findings in their own files left over.
 	unspent map[string][]*entry
 
-	sketches, lastLines map[string]sketch
+	minhashes, lastLines map[string]minhash
 	// named holds the files that the baseline names.
 	named map[string]bool
 	// renames remembers the answers of isRenamed, and renamed gives the file to which a deleted one's findings went.
@@ -29,7 +29,7 @@ type matching struct {
 func (b *Baseline) match(findings []rules.Finding, run Run) *matching {
 	m := &matching{
 		Run: run, findings: findings, hidden: make([]bool, len(findings)), entries: slices.Clone(b.entries), unspent: map[string][]*entry{},
-		sketches: b.sketches, lastLines: map[string]sketch{}, named: map[string]bool{}, renames: map[[2]string]bool{}, renamed: map[string]string{},
+		minhashes: b.minhashes, lastLines: map[string]minhash{}, named: map[string]bool{}, renames: map[[2]string]bool{}, renamed: map[string]string{},
 	}
 	byKind := map[kind][]*entry{}
 	for i, e := range m.entries {

@@ -14,14 +14,14 @@ import (
 	"audit/rules"
 )
 
-// A sketch is the smallest hashes of a file's lines, sorted: a bottom-k MinHash.
+// A minhash is the smallest hashes of a file's lines, sorted (the bottom-k variant).
 // It tells a renamed file from a new one where git has no history, as in a shallow clone.
-type sketch []uint16
+type minhash []uint16
 
-const sketchSize = 16
+const minhashSize = 16
 
-func sketchOf(text string, size int) sketch {
-	var hashes sketch
+func minhashOf(text string, size int) minhash {
+	var hashes minhash
 	for line := range strings.Lines(text) {
 		if strings.ContainsFunc(line, unicode.IsLetter) {
 			hashes = append(hashes, uint16(crc32.ChecksumIEEE([]byte(strings.TrimSpace(line)))))
@@ -33,8 +33,8 @@ func sketchOf(text string, size int) sketch {
 }
 
 // similarity estimates the share of all the lines of two files that both have.
-func (s sketch) similarity(text string, size int) float64 {
-	other := sketchOf(text, size)
+func (s minhash) similarity(text string, size int) float64 {
+	other := minhashOf(text, size)
 	all := slices.Sorted(slices.Values(slices.Concat(s, other)))
 	shared, distinct := 0, 0
 	for i := 0; i < len(all) && distinct < size; i++ {
@@ -46,22 +46,22 @@ func (s sketch) similarity(text string, size int) float64 {
 	return float64(shared) / float64(max(distinct, 1))
 }
 
-func (s sketch) String() string {
+func (s minhash) String() string {
 	data, _ := binary.Append(nil, binary.BigEndian, []uint16(s))
 	return hex.EncodeToString(data)
 }
 
-func parseSketch(text string) (sketch, error) {
+func parseMinhash(text string) (minhash, error) {
 	data, err := hex.DecodeString(text)
 	s := make([]uint16, len(data)/2)
 	_, _ = binary.Decode(data, binary.BigEndian, s)
 	return s, err
 }
 
-// refreshSketches sketches the files whose findings need it. A sketch that is still close stays, so that edits cause no merge conflicts.
-func (b *Baseline) refreshSketches(findings []rules.Finding, files *source.Set) {
-	if b.sketches == nil {
-		b.sketches = map[string]sketch{}
+// refreshMinhashes hashes the files whose findings need it. A minhash that is still close stays, so that edits cause no merge conflicts.
+func (b *Baseline) refreshMinhashes(findings []rules.Finding, files *source.Set) {
+	if b.minhashes == nil {
+		b.minhashes = map[string]minhash{}
 	}
 	done := map[string]bool{}
 	for _, finding := range findings {
@@ -69,8 +69,8 @@ func (b *Baseline) refreshSketches(findings []rules.Finding, files *source.Set) 
 			continue
 		}
 		done[finding.File] = true
-		if file, err := files.Read(finding.File); err == nil && b.sketches[file.Path].similarity(file.Text, sketchSize) < 0.75 {
-			b.sketches[file.Path] = sketchOf(file.Text, sketchSize)
+		if file, err := files.Read(finding.File); err == nil && b.minhashes[file.Path].similarity(file.Text, minhashSize) < 0.75 {
+			b.minhashes[file.Path] = minhashOf(file.Text, minhashSize)
 		}
 	}
 }
@@ -128,13 +128,13 @@ func (m *matching) resembles(gone, candidate string) bool {
 	if err != nil {
 		return false
 	}
-	if m.sketches[gone].similarity(file.Text, sketchSize) >= 0.5 {
+	if m.minhashes[gone].similarity(file.Text, minhashSize) >= 0.5 {
 		return true
 	}
 	last, known := m.lastLines[gone]
 	if !known && m.LastText != nil {
 		text, _ := m.LastText(gone)
-		last = sketchOf(text, math.MaxInt)
+		last = minhashOf(text, math.MaxInt)
 		m.lastLines[gone] = last
 	}
 	// Git's own threshold is half of the lines, which is a third of their union.

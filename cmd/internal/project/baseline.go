@@ -76,7 +76,7 @@ func (p *Project) baselineRun(checks []checkrun.Check) gate.Run {
 func (p *Project) mayHide(part rules.Finding, rule, subject, file string) bool {
 	if id, ok := strings.CutPrefix(part.Subject, "contract/"); ok {
 		spansFiles := slices.ContainsFunc(p.Config.Contracts, func(c *config.Contract) bool {
-			return c.ID == id && (c.Agree != nil || c.Unique != nil || c.CleanStdout)
+			return c.ID == id && (c.Agree != nil || c.Unique != nil || c.CleanStdout && part.Severity != rules.Note)
 		})
 		return (rule == part.Subject || subject == part.Subject) && (file == part.File || spansFiles)
 	}
