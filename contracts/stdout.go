@@ -19,7 +19,7 @@ import (
 type loadedModule struct {
 	*stdout.Module
 	path string
-	// importedAt is no place for an entry point.
+	// importedAt is empty for an entry point.
 	importedAt source.Span
 	names      []string
 	// isIdle says that only another subcommand or transport calls its functions.
@@ -69,8 +69,8 @@ func (c *contract) checkStdout() ([]rules.Finding, error) {
 
 func (l *loader) loadAll() error {
 	for _, queue := range []*[]loadedModule{&l.pending, &l.idle} {
-		for next := 0; next < len(*queue); next++ {
-			if err := l.load((*queue)[next]); err != nil {
+		for ; len(*queue) > 0; *queue = (*queue)[1:] {
+			if err := l.load((*queue)[0]); err != nil {
 				return err
 			}
 		}

@@ -1,7 +1,11 @@
 package contracts_test
 
 import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
 	"testing"
+	"testing/fstest"
 
 	"audit/contracts"
 )
@@ -54,4 +58,21 @@ func TestUnitySafe(t *testing.T) {
 	}
 	runExamples(t, contracts.Options{}, append(examples,
 		example{"two modules", contract, "-- A/A.Build.cs --\n-- A/Private/a.cpp --\nstatic int N;\n-- B/B.Build.cs --\n-- B/b.cpp --\nstatic int N;", nil}))
+}
+
+func TestUnitySafeTakesAnyTokens(t *testing.T) {
+	words := strings.Fields(`static const int A B FOO_API enum class struct using namespace typedef template extern operator TEXT "s" 1 ( ) { } < > [ ] , ; : :: = * & #if #else #endif #define`)
+	random := rand.New(rand.NewPCG(1, 2))
+	project := fstest.MapFS{}
+	for i := range 1500 {
+		var text strings.Builder
+		for range random.IntN(30) {
+			text.WriteString(words[random.IntN(len(words))] + []string{" ", " ", "\n"}[random.IntN(3)])
+		}
+		project[fmt.Sprintf("%d.cpp", i)] = &fstest.MapFile{Data: []byte(text.String())}
+	}
+	findings, err := check(`contracts: [{id: c, files: ["*.cpp"], unity-safe: true}]`, project, contracts.Options{})
+	if err != nil || len(findings) == 0 {
+		t.Errorf("got %d findings, %v", len(findings), err)
+	}
 }

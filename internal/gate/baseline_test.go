@@ -48,17 +48,17 @@ func TestWhatABaselineHides(t *testing.T) {
 		then, now findings
 		want      string
 	}{
-		"lines move":          {findings{forbidden("a.cpp", 3)}, findings{forbidden("a.cpp", 9)}, "0 shown, 0 fixed"},
-		"one more of a kind":  {findings{forbidden("a.cpp", 3)}, findings{forbidden("a.cpp", 1), forbidden("a.cpp", 4)}, "1 shown, 0 fixed: the same again, which may be the new one; the baseline has only 1"},
-		"one fewer of a kind": {findings{forbidden("a.cpp", 1), forbidden("a.cpp", 4)}, findings{forbidden("a.cpp", 3)}, "0 shown, 1 fixed"},
-		"another file":        {findings{forbidden("a.cpp", 3)}, findings{forbidden("sub/a.cpp", 3)}, "1 shown, 1 fixed"},
-		"a moved file":        {findings{forbidden("old/a.cpp", 3)}, findings{forbidden("sub/a.cpp", 3)}, "0 shown, 0 fixed"},
-		"a replaced file":     {findings{tooLong("gone.cpp", 900)}, findings{tooLong("a.cpp", 300)}, "1 shown, 1 fixed"},
-		"a file shrinks":      {findings{tooLong("a.cpp", 300)}, findings{tooLong("a.cpp", 299)}, "0 shown, 0 fixed"},
-		"a file grows":        {findings{tooLong("a.cpp", 300)}, findings{tooLong("a.cpp", 301)}, "1 shown, 0 fixed: the baseline has 300 here, which may shrink but not grow"},
-		"a note turns grave":  {findings{missingTool(rules.Note)}, findings{missingTool(rules.Error)}, "1 shown, 0 fixed"},
-		"a stricter flag":     {findings{missingTool(rules.Warning)}, findings{missingTool(rules.Error)}, "0 shown, 0 fixed"},
-		"two checks share it": {nil, findings{forbidden("a.cpp", 3)}, "1 shown, 0 fixed"},
+		"lines move":                 {findings{forbidden("a.cpp", 3)}, findings{forbidden("a.cpp", 9)}, "0 shown, 0 fixed"},
+		"one more of a kind":         {findings{forbidden("a.cpp", 3)}, findings{forbidden("a.cpp", 1), forbidden("a.cpp", 4)}, "1 shown, 0 fixed: the same again, which may be the new one; the baseline has only 1"},
+		"one fewer of a kind":        {findings{forbidden("a.cpp", 1), forbidden("a.cpp", 4)}, findings{forbidden("a.cpp", 3)}, "0 shown, 1 fixed"},
+		"another file":               {findings{forbidden("a.cpp", 3)}, findings{forbidden("sub/a.cpp", 3)}, "1 shown, 1 fixed"},
+		"a moved file":               {findings{forbidden("old/a.cpp", 3)}, findings{forbidden("sub/a.cpp", 3)}, "0 shown, 0 fixed"},
+		"a replaced file":            {findings{tooLong("gone.cpp", 900)}, findings{tooLong("a.cpp", 300)}, "1 shown, 1 fixed"},
+		"a file shrinks":             {findings{tooLong("a.cpp", 300)}, findings{tooLong("a.cpp", 299)}, "0 shown, 0 fixed"},
+		"a file grows":               {findings{tooLong("a.cpp", 300)}, findings{tooLong("a.cpp", 301)}, "1 shown, 0 fixed: the baseline has 300 here, which may shrink but not grow"},
+		"a note turns into an error": {findings{missingTool(rules.Note)}, findings{missingTool(rules.Error)}, "1 shown, 0 fixed"},
+		"a stricter flag":            {findings{missingTool(rules.Warning)}, findings{missingTool(rules.Error)}, "0 shown, 0 fixed"},
+		"two checks share it":        {nil, findings{forbidden("a.cpp", 3)}, "1 shown, 0 fixed"},
 	} {
 		r := &checkrun.Report{Checks: []checkrun.Check{{Findings: c.now}, {Findings: c.now}}}
 		reread(t, Accept(c.then)).Apply(r, fullRun("a.cpp", "sub/a.cpp"))

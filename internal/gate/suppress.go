@@ -91,7 +91,7 @@ func (s suppression) judge(c *config.Config, settled func(rule string) bool) (fi
 	return rules.New("comment/unused-ignore", s.rule, s.at, message), settled(s.rule) && !c.IsOff(s.rule)
 }
 
-// suppressionsIn returns none for what is no readable file, which can only leave findings standing.
+// suppressionsIn returns none for a file that cannot be read, which can only leave findings standing.
 func suppressionsIn(files *source.Set, path string) []suppression {
 	if mask.LanguageOf(path) == mask.Other && strings.Contains(path[strings.LastIndexByte(path, '/')+1:], ".") || !files.Has(path) {
 		return nil
@@ -115,7 +115,7 @@ func suppressionsIn(files *source.Set, path string) []suppression {
 	return all
 }
 
-// parseSuppression reads a line of a comment. Prose that merely mentions the word is none.
+// parseSuppression reads a line of a comment. Prose that merely mentions the word does not count.
 func parseSuppression(line source.Span) []suppression {
 	before, rest, found := strings.Cut(line.Text(), suppressionWord)
 	lead := strings.TrimRight(before, " \t")

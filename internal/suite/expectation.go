@@ -56,7 +56,7 @@ func isIntent(token string) bool {
 }
 
 // Alternatives returns the narrow alternatives of the mask, such as "already
-// exists". An intent after the first place is none: it would pass anything.
+// exists". An intent after the first place does not count: it would pass anything.
 func (e Expectation) Alternatives() []string {
 	return slices.DeleteFunc(slices.Clone(e.Tokens[min(1, len(e.Tokens)):]), isIntent)
 }

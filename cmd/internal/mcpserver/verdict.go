@@ -52,7 +52,7 @@ func newVerdict(r *checkrun.Report, format string, asked paging) verdict {
 	return v
 }
 
-// withSource adds each finding's line, and puts the gravest first.
+// withSource adds each finding's line, and puts the most severe first.
 func withSource(findings []rules.Finding) []finding {
 	var all []finding
 	for _, severity := range []rules.Severity{rules.Error, rules.Warning, rules.Note} {

@@ -32,8 +32,8 @@ func (o Options) placeOf(f rules.Finding) rules.Position {
 	return o.located(f.Position)
 }
 
-// gravestFirst orders findings for readers that show only the first few.
-func gravestFirst(findings []rules.Finding) []rules.Finding {
+// bySeverity orders findings for readers that show only the first few.
+func bySeverity(findings []rules.Finding) []rules.Finding {
 	slices.SortStableFunc(findings, func(a, b rules.Finding) int { return gravity(b) - gravity(a) })
 	return findings
 }

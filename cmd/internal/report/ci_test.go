@@ -102,7 +102,7 @@ func TestLongReportsKeepTheErrors(t *testing.T) {
 		t.Error("the annotations do not start with the error and end with a total")
 	}
 	if sarif := render(t, "sarif", r); strings.Count(sarif, `"ruleId"`) != sarifResultLimit || !strings.Contains(sarif, `"text": "grave"`) {
-		t.Error("SARIF is not cut to the gravest results")
+		t.Error("SARIF is not cut to the most severe results")
 	}
 	wantAll(t, render(t, "markdown", r), "`z.ts:1:3` grave", "24975 more findings are left out")
 }

@@ -19,7 +19,7 @@ func writeGitHub(w io.Writer, r *checkrun.Report, options Options) error {
 	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 	t := textWriter{bufio.NewWriter(w), Options{Verbose: options.Verbose}}
-	for _, f := range gravestFirst(r.Findings()) {
+	for _, f := range bySeverity(r.Findings()) {
 		level := string(f.Severity)
 		if f.Severity == rules.Note {
 			level = "notice"

@@ -50,7 +50,7 @@ func (p *page) summary(r *checkrun.Report) {
 	}
 	findings := r.Findings()
 	slices.SortStableFunc(findings, func(a, b rules.Finding) int { return strings.Compare(a.Rule, b.Rule) })
-	for findings = gravestFirst(findings); len(findings) > 0; {
+	for findings = bySeverity(findings); len(findings) > 0; {
 		end := slices.IndexFunc(findings, func(f rules.Finding) bool {
 			return f.Rule != findings[0].Rule || f.Severity != findings[0].Severity
 		})
@@ -102,7 +102,7 @@ func (p *page) releaseNotes(r *checkrun.Report) {
 	}
 	slices.SortStableFunc(findings, func(a, b rules.Finding) int { return strings.Compare(a.Tool, b.Tool) })
 	title := ""
-	for _, f := range gravestFirst(findings) {
+	for _, f := range bySeverity(findings) {
 		if p.isFull() {
 			p.leftOut++
 			continue

@@ -90,13 +90,13 @@ type sarifRegion struct {
 }
 
 func writeSARIF(w io.Writer, r *checkrun.Report, options Options) error {
-	findings := gravestFirst(r.Findings())
+	findings := bySeverity(r.Findings())
 	notes := footnotes(r)
 	for _, check := range r.Checks {
 		notes = append(notes, check.Name+": "+outcomeOf(check))
 	}
 	if len(findings) > sarifResultLimit {
-		notes = append(notes, fmt.Sprintf("Only the gravest %d of %d findings are listed.", sarifResultLimit, len(findings)))
+		notes = append(notes, fmt.Sprintf("Only the most severe %d of %d findings are listed.", sarifResultLimit, len(findings)))
 		findings = findings[:sarifResultLimit]
 	}
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Invocations: []sarifInvocation{{ExecutionSuccessful: true}}, Results: []sarifResult{}}

@@ -2,7 +2,6 @@ package unity
 
 import (
 	"slices"
-	"strings"
 
 	"audit/internal/lang/cppsource"
 	"audit/internal/source"
@@ -169,10 +168,9 @@ func indexOutside(list tokens, wanted ...string) int {
 		switch {
 		case depth == 0 && slices.Contains(wanted, token.Text):
 			return i
-		case token.Kind != cppsource.Punct:
-		case strings.Contains("(<[{", token.Text):
+		case slices.Contains([]string{"(", "<", "[", "{"}, token.Text):
 			depth++
-		case strings.Contains(")>]}", token.Text):
+		case slices.Contains([]string{")", ">", "]", "}"}, token.Text):
 			depth = max(depth-1, 0)
 		}
 	}

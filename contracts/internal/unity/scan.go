@@ -62,12 +62,9 @@ func Definitions(file *source.File) []Definition {
 }
 
 func (s *scanner) enter(directive cppsource.Directive) {
-	var condition string
-	for _, token := range directive.Tokens() {
-		if token.Text != "defined" && token.Text != "(" && token.Text != ")" && token.Text != `\` {
-			condition += token.Text
-		}
-	}
+	condition := join(slices.DeleteFunc(directive.Tokens(), func(t cppsource.Token) bool {
+		return slices.Contains([]string{"defined", "(", ")", `\`}, t.Text)
+	}))
 	last := len(s.branches) - 1
 	switch name := directive.Name; {
 	case name == "ifndef":

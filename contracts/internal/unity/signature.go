@@ -41,7 +41,7 @@ func parameterType(parameter tokens) string {
 	if isArray {
 		list = append(list, cppsource.Token{Kind: cppsource.Punct, Text: "*"})
 	}
-	// A const on the parameter itself is no part of the signature.
+	// A const on the parameter itself is not part of the signature.
 	base := indexOutside(list, "*", "&", "&&")
 	if last := len(list) - 1; last > base && list[last].Text == "const" {
 		list = list[:last]

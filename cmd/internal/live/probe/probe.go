@@ -98,6 +98,8 @@ func (r *run) pinnedShape() (*shape, error) {
 	switch {
 	case r.Shape != nil:
 		return readShape(r.Shape)
+	case r.Pin && slices.Contains(r.Files.Loaded(), source.Clean(r.ShapeFile)):
+		return nil, fault.At(r.At("shape-file"), "%s is an input of this run, so it was not overwritten; give the shape a file of its own", r.ShapeFile)
 	case r.ShapeFile == "" || r.Pin:
 		return nil, nil
 	}

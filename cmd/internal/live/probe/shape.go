@@ -98,7 +98,7 @@ func readShape(node *jsontree.Node) (*shape, error) {
 			name = "null"
 		}
 		if !slices.Contains(typeNames, name) {
-			return nil, fault.At(node.At.Position(), "a shape holds types, not values, and %q is no type; %s", name, spell.Hint(name, typeNames))
+			return nil, fault.At(node.At.Position(), "a shape holds types, not values, and %q is not a type; %s", name, spell.Hint(name, typeNames))
 		}
 		s.types[name] = true
 	}
