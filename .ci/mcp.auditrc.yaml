@@ -10,6 +10,7 @@ surfaces:
       - {tool: set_project_root, arguments: {path: examples/mixer}}
       - run_audit
       - {tool: list_tools, arguments: {tool: mixer}}
+      - propose_fix
       - list_tests
       - analyze_coverage
       - {tool: run_tests, arguments: {target: .}, fails: the project's root}

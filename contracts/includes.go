@@ -2,8 +2,11 @@ package contracts
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"audit/contracts/internal/imports"
+	"audit/internal/config"
 	"audit/internal/fault"
 	"audit/internal/lang/mask"
 	"audit/internal/source"
@@ -64,9 +67,25 @@ func (v *visit) checkInclude(i imports.Import) {
 		finding.Message += " beside this one or below the roots"
 	}
 	if meant, ok := resolver.Meant(i, v.includeRoots); ok {
-		finding.Message += fmt.Sprintf("; did you mean %q?", imports.Spelling(i, meant, v.includeRoots))
+		spelling := imports.Spelling(i, meant, v.includeRoots)
+		finding.Message += fmt.Sprintf("; did you mean %q?", spelling)
+		if resolver.IsOnlyMatch(i, meant, v.includeRoots) && !v.run.resolvesForAnother(i) && strings.Contains(i.At.Text(), i.Path) && !strings.ContainsAny(spelling, "\"'`\\\n>") {
+			finding.Fixable, finding.Replacement = true, strings.Replace(i.At.Text(), i.Path, spelling, 1)
+		}
 	} else {
 		finding.Message += "; correct it, or list it under `except`"
 	}
 	v.report(finding)
+}
+
+// resolvesForAnother reports whether the roots of some contract lead to an include, which shows that the compiler finds it as it is.
+func (r *run) resolvesForAnother(i imports.Import) bool {
+	return slices.ContainsFunc(r.config.Contracts, func(c *config.Contract) bool {
+		if c.Includes == nil {
+			return false
+		}
+		roots, _ := r.folders(c.Includes.Roots, c.Includes.ItemsAt("roots"))
+		_, resolves := r.resolver.Resolve(i, roots)
+		return resolves
+	})
 }

@@ -31,6 +31,9 @@ type Position struct {
 	File   string `json:"file"` // slash-separated, relative to the root
 	Line   int    `json:"line"`
 	Column int    `json:"column"`
+	// EndLine and EndColumn are just past the last character, and zero where only the start is known.
+	EndLine   int `json:"endLine,omitempty"`
+	EndColumn int `json:"endColumn,omitempty"`
 
 	// Width is the number of columns to underline; it never passes the line's end.
 	Width int `json:"-"`
@@ -80,6 +83,9 @@ type Finding struct {
 	Parameter string   `json:"parameter,omitempty"`
 	// Why is the reason that the config gives for a contract.
 	Why string `json:"why,omitempty"`
+	// Fixable is true when `audit fix` may mend the finding. Replacement is the text that belongs at its position, if that is known.
+	Fixable     bool   `json:"fixable,omitempty"`
+	Replacement string `json:"replacement,omitempty"`
 
 	// Key holds the values that differ, and no line number or prose, so that a
 	// baseline entry for this finding cannot hide a later, different drift.

@@ -41,6 +41,7 @@ func (g *globals) checkingWorkTree(cmd *cobra.Command, check checker) *cobra.Com
 func (g *globals) addGate(cmd *cobra.Command, check checker) *gateFlags {
 	flags := &gateFlags{Gate: project.Gate{FailOn: rules.Error}}
 	choiceFlag(cmd, (*string)(&flags.FailOn), "fail-on", "the mildest severity that gives exit code 1", "error", "warning", "note")
+	ruleFlag(cmd, &flags.Rules)
 	cmd.Flags().BoolVarP(&flags.verbose, "verbose", "v", false, "show every finding in full, however many there are")
 	cmd.Flags().BoolVar(&flags.NoBaseline, "no-baseline", false, "show the findings that the baseline accepts")
 	cmd.Flags().BoolVar(&flags.FailOnStale, "fail-on-stale", false, "fail on baseline entries whose findings are gone")

@@ -3,6 +3,8 @@ package main
 import (
 	"slices"
 
+	"audit/internal/config"
+
 	"github.com/spf13/cobra"
 )
 
@@ -28,5 +30,13 @@ func (g *globals) toolFlag(cmd *cobra.Command, tools *[]string) {
 		}
 		slices.Sort(names)
 		return slices.Compact(names), cobra.ShellCompDirectiveNoFileComp
+	})
+}
+
+// ruleFlag adds --rule, which the shell completes with the built-in rules.
+func ruleFlag(cmd *cobra.Command, ids *[]string) {
+	cmd.Flags().StringSliceVar(ids, "rule", nil, "look only at the findings of the rule with this `id`, which may hold * (repeatable)")
+	_ = cmd.RegisterFlagCompletionFunc("rule", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return config.Default().RuleIDs(), cobra.ShellCompDirectiveNoFileComp
 	})
 }

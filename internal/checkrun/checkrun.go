@@ -101,6 +101,8 @@ type Summary struct {
 	Notes     int `json:"notes"`
 	Ignored   int `json:"ignored"`
 	Baselined int `json:"baselined"`
+	// Fixable counts the findings that `audit fix` may mend.
+	Fixable int `json:"fixable,omitempty"`
 	// Preexisting counts the findings that --since took out.
 	Preexisting int `json:"preexisting,omitempty"`
 }
@@ -116,6 +118,9 @@ func (r *Report) Summary() Summary {
 func Count(findings []rules.Finding) Summary {
 	var summary Summary
 	for _, finding := range findings {
+		if finding.Fixable {
+			summary.Fixable++
+		}
 		switch finding.Severity {
 		case rules.Error:
 			summary.Errors++

@@ -125,7 +125,7 @@ func (s Span) Or(other Span) Span {
 	return s
 }
 
-// Position returns the span's first line and column.
+// Position returns the lines and columns at which the span starts and ends.
 func (s Span) Position() rules.Position {
 	f := s.File
 	if f == nil {
@@ -133,11 +133,14 @@ func (s Span) Position() rules.Position {
 	}
 	line := f.Line(int(s.Start))
 	start, end := f.lineBounds(line)
-	first := f.runeIndex(int(s.Start))
+	first, last := f.runeIndex(int(s.Start)), f.Line(int(s.End))
+	lastStart, _ := f.lineBounds(last)
 	return rules.Position{
 		File:       f.Path,
 		Line:       line,
 		Column:     first - f.runeIndex(start) + 1,
+		EndLine:    last,
+		EndColumn:  f.runeIndex(int(s.End)) - f.runeIndex(lastStart) + 1,
 		Width:      f.runeIndex(min(int(s.End), end)) - first,
 		SourceLine: f.Text[start:end],
 	}

@@ -46,6 +46,9 @@ func Wrap(fsys fs.FS) *Set {
 
 // Read returns a file. It need not be among Paths: a reports folder is read even when git ignores it.
 func (s *Set) Read(path string) (*File, error) {
+	if o, ok := s.FS.(overlay); ok && o.changed[path] == nil {
+		return o.below.Read(path)
+	}
 	s.mu.Lock()
 	get, ok := s.files[path]
 	if !ok {

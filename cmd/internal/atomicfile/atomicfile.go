@@ -22,7 +22,9 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 }
 
 func write(path string, data []byte, perm fs.FileMode) error {
-	if info, err := os.Stat(path); err == nil {
+	info, err := os.Stat(path)
+	exists := err == nil
+	if exists {
 		if !info.Mode().IsRegular() {
 			// A device or a pipe, such as /dev/stdout, must not be replaced.
 			return os.WriteFile(path, data, perm)
@@ -41,7 +43,9 @@ func write(path string, data []byte, perm fs.FileMode) error {
 		return err
 	}
 	defer os.Remove(temporary)
-	_, err = file.Write(data)
+	if _, err = file.Write(data); err == nil && exists {
+		err = file.Chmod(perm) // the umask is for new files
+	}
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -12,23 +13,45 @@ import (
 )
 
 type auditInput struct {
-	Checks []string `json:"checks,omitempty" jsonschema:"The checks to run. The default is all that the project configures."`
-	Target string   `json:"target,omitempty" jsonschema:"A tool's name, or a file or folder: only the findings about it count."`
-	Format string   `json:"format,omitempty" jsonschema:"auto gives findings only when something fails; summary never does; detailed always does."`
+	Checks    []string `json:"checks,omitempty" jsonschema:"The checks to run. The default is all that the project configures, and lint if it has no config."`
+	Target    string   `json:"target,omitempty" jsonschema:"A tool's name, or a file or folder: only the findings about it count."`
+	Rules     []string `json:"rules,omitempty" jsonschema:"Only the findings of these rules count, such as parity/action-missing."`
+	Baselined bool     `json:"baselined,omitempty" jsonschema:"Also list and count the findings that the baseline accepts, to work them off."`
+	Format    string   `json:"format,omitempty" jsonschema:"auto gives findings only when something fails; summary never does; detailed always does."`
 	paging
 }
 
 func runAudit(c *call, in auditInput) (verdict, error) {
+	check := func(p *project.Project) ([]checkrun.Check, error) { return p.CheckOnly(in.Checks) }
+	if c.Config.Path == "" {
+		check = func(p *project.Project) ([]checkrun.Check, error) { return p.CheckWithoutConfig(in.Checks) }
+		if err := c.findServers(); err != nil {
+			return verdict{}, err
+		}
+	}
 	t, err := c.target(in.Target)
 	if err != nil {
 		return verdict{}, err
 	}
-	r, err := c.Judge(func(p *project.Project) ([]checkrun.Check, error) { return p.CheckOnly(in.Checks) }, project.Gate{FailOn: rules.Error})
+	r, err := c.Judge(check, project.Gate{FailOn: rules.Error, NoBaseline: in.Baselined, Rules: in.Rules})
 	if err == nil && in.Target != "" {
 		err = c.narrow(r, t)
 	}
+	if err == nil && in.Target != "" && r.Baselined > 0 {
+		// Only what the baseline accepts about the target is worth telling.
+		var all *checkrun.Report
+		if all, err = c.Judge(check, project.Gate{NoBaseline: true, Rules: in.Rules}); err == nil {
+			r.Baselined = len(slices.DeleteFunc(all.Findings(), func(f rules.Finding) bool { return !t.concerns(f) })) - len(r.Findings())
+		}
+	}
 	if err != nil {
 		return verdict{}, err
+	}
+	if r.Baselined > 0 {
+		r.Remarks = append(r.Remarks, fmt.Sprintf("The baseline accepts %s; `baselined: true` lists them.", spell.Count(r.Baselined, "finding")))
+	}
+	if in.Baselined {
+		in.Format = cmp.Or(in.Format, formatDetailed)
 	}
 	return newVerdict(r, c.format(in.Format), in.paging), nil
 }

@@ -26,12 +26,19 @@ func (s *server) open() (*call, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Config.Path == "" {
-		p.Close()
-		return nil, problem(codeCannotCheck, "Call set_project_root with the folder that has it, or run `audit init` in this one.",
-			"%s has no %s", root, config.FileName)
-	}
 	return &call{p, s.settings(p.Config.MCP)}, nil
+}
+
+// findServers lets a project whose config names no surface go on with those that are detected.
+func (c *call) findServers() error {
+	if len(c.Config.Surfaces) > 0 {
+		return nil
+	}
+	found, _, err := c.Find(".")
+	if err == nil {
+		c.Project = found
+	}
+	return err
 }
 
 // limit ends a call's context after a timeout, and when the server stops. The key is the setting to raise.

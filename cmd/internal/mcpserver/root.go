@@ -8,11 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"audit/internal/config"
 	"audit/internal/source"
 )
 
 type rootInput struct {
-	Path string `json:"path" jsonschema:"The absolute path of the project's folder, where its .auditrc.yaml is."`
+	Path string `json:"path" jsonschema:"The absolute path of the project's folder, where its .auditrc.yaml is if it has one."`
 }
 
 type rootAnswer struct {
@@ -46,6 +47,9 @@ func (s *server) setRoot(_ context.Context, in rootInput) (rootAnswer, error) {
 		return answer, nil
 	}
 	defer c.Close()
+	if c.Config.Path == "" {
+		answer.Warning = fmt.Sprintf("%s has no %s, so its servers are detected, and only the checks that need no config can run. `audit init` writes one.", root, config.FileName)
+	}
 	answer.Checks, answer.Surfaces = c.ConfiguredChecks(), c.Config.StaticSurfaceNames()
 	return answer, nil
 }

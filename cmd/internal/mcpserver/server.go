@@ -100,6 +100,12 @@ func (s *server) addTools(sdk *mcp.Server) {
 		Description: "Measure how many actions and optional parameters the test suites cover, and name the suite where a case for each gap belongs.",
 		Annotations: reads,
 	}, s.requireRoot, onProject(s, analyzeCoverage))
+	addTool(sdk, &mcp.Tool{
+		Name: "propose_fix",
+		Description: "Get a diff that adds the missing actions, enum members and properties to the side that lacks them, in its own style. " +
+			"Each edit is proved by evaluating the result. Nothing is written.",
+		Annotations: reads,
+	}, s.requireRoot, onProject(s, proposeFix))
 	if s.AllowRun {
 		addTool(sdk, &mcp.Tool{
 			Name:        "run_tests",

@@ -106,7 +106,7 @@ func TestAllowedFoldersConfineEveryPath(t *testing.T) {
 	a.enter(outside, "error.code=not-allowed")
 	a.enter(allowed+"-twin", "error.code=not-allowed")
 	a.enter(allowed, "warning~no .auditrc.yaml")
-	a.call("run_audit", `{}`, "error.code=cannot-check", "error.next~set_project_root")
+	a.call("run_audit", `{"checks": ["parity"]}`, "error.code=cannot-check", "error.message~audit init")
 	a.enter(inside)
 	a.call("list_tests", `{"directory": "../.."}`, "error.code=not-allowed")
 	a.call("run_audit", string(encode(auditInput{Target: outside})), "error.code=not-allowed")

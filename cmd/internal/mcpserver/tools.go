@@ -50,6 +50,9 @@ type member struct {
 }
 
 func listTools(c *call, in toolsInput) (answer toolsAnswer, err error) {
+	if err := c.findServers(); err != nil {
+		return answer, err
+	}
 	names := c.Config.StaticSurfaceNames()
 	if in.Surface != "" {
 		names = []string{in.Surface}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"fmt"
 	"slices"
 
 	"audit/internal/checkrun"
@@ -30,6 +31,27 @@ func (p *Project) CheckOnly(names []string) ([]checkrun.Check, error) {
 		// A check's own tables belong to its own command; here they would bury the verdicts.
 		outcome.Tables = nil
 		return outcome, err
+	})
+}
+
+// CheckWithoutConfig runs, on the surfaces that Find has detected, some of the checks that need no config. No names stand for lint.
+func (p *Project) CheckWithoutConfig(names []string) ([]checkrun.Check, error) {
+	if len(names) == 0 {
+		names = []string{"lint"}
+	}
+	return parallel.Map(names, func(name string) (check checkrun.Check, err error) {
+		switch name {
+		case "lint":
+			check, err = p.Lint(nil, nil)
+		case "handlers":
+			check, err = p.Handlers(p.Config.StaticSurfaceNames(), nil)
+		case "params":
+			check, err = p.Params(ParamsOptions{})
+		default:
+			err = fmt.Errorf("without a config only lint, handlers and params can run, not %q; `audit init` writes one", name)
+		}
+		check.Tables = nil
+		return check, err
 	})
 }
 

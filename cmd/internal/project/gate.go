@@ -18,6 +18,8 @@ type Gate struct {
 	NoBaseline bool
 	// FailOnStale reports the baseline's entries whose findings are gone.
 	FailOnStale bool
+	// Rules, if any, are the only rules whose findings count. They may be patterns, as in the config.
+	Rules []string
 	// Since, if set, is a revision. The findings that its merge base with HEAD has too are hidden.
 	Since string
 }
@@ -47,6 +49,17 @@ func (p *Project) Judge(check Checker, g Gate) (*checkrun.Report, error) {
 	unresolved, run := countUnresolved(checks), p.baselineRun(checks)
 	run.FailOnStale = g.FailOnStale
 	r := p.Report(checks, g.FailOn)
+	if len(g.Rules) > 0 {
+		ids, err := p.selectRules(g.Rules, checks)
+		if err != nil {
+			return nil, err
+		}
+		keepRules(r, ids, g.Rules)
+		wasChecked := run.Checked
+		run.Checked = func(rule, subject, file string) bool {
+			return slices.Contains(ids, rule) && wasChecked(rule, subject, file)
+		}
+	}
 	baseline.Apply(r, run)
 	if base != "" && len(r.Findings()) > 0 {
 		if earlier, err := p.judgeRevision(base, check, baseline); err == nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"audit/cmd/internal/fix"
 	"audit/extract"
 	"audit/internal/checkrun"
 	"audit/internal/config"
@@ -63,7 +64,11 @@ func (p *Project) Parity(options ParityOptions) (checkrun.Check, error) {
 		}
 		comparison := p.Comparison(tools)
 		comparison.NamesOnly = cmp.Or(options.Level, pair.Level) == "names"
-		check.Findings = append(check.Findings, parity.Compare(reference, against, comparison)...)
+		findings := parity.Compare(reference, against, comparison)
+		if options.Reference == "" {
+			fix.MarkFixable(findings, reference, against)
+		}
+		check.Findings = append(check.Findings, findings...)
 		scope := fmt.Sprintf("%s of %s against %s", countTools(tools, reference), reference.Name, against.Name)
 		if comparison.NamesOnly {
 			scope += " (names only)"

@@ -20,8 +20,30 @@ const (
 	foldedWidth = 110
 )
 
-// fold gathers the findings of one kind on one tool, when there are too many to read.
+// A cause is a place that gives several tools the same finding, as a shared property does.
+type cause struct {
+	rule, part string
+	at         rules.Position
+	severity   rules.Severity
+}
+
+func causeOf(finding rules.Finding) cause {
+	return cause{finding.Rule, strings.TrimPrefix(finding.Subject, finding.Tool), finding.Position, finding.Severity}
+}
+
+// hasOneCause reports whether the findings of a group are one finding, for several tools.
+func hasOneCause(group []rules.Finding) bool {
+	return !slices.ContainsFunc(group, func(f rules.Finding) bool { return f.Tool == "" || causeOf(f) != causeOf(group[0]) })
+}
+
+// fold gathers the findings with one cause, and when there are too many to read, those of one kind on one tool.
 func fold(findings []rules.Finding, allowed bool) [][]rules.Finding {
+	byCause := map[cause][]rules.Finding{}
+	for _, finding := range findings {
+		if allowed && finding.Tool != "" && finding.Line > 0 {
+			byCause[causeOf(finding)] = append(byCause[causeOf(finding)], finding)
+		}
+	}
 	type kind struct {
 		rule, tool string
 		severity   rules.Severity
@@ -29,6 +51,12 @@ func fold(findings []rules.Finding, allowed bool) [][]rules.Finding {
 	var groups [][]rules.Finding
 	index := map[kind]int{}
 	for _, finding := range findings {
+		if same := byCause[causeOf(finding)]; len(same) > 1 && finding.Tool != "" {
+			if same[0].Subject == finding.Subject && same[0].Message == finding.Message {
+				groups = append(groups, same)
+			}
+			continue
+		}
 		key := kind{finding.Rule, finding.Tool, finding.Severity}
 		if !isPartOfTool(finding) {
 			key.tool = ""
@@ -58,6 +86,12 @@ func gravity(finding rules.Finding) int {
 func (t textWriter) rest(group []rules.Finding, total int) {
 	line, lines := fmt.Sprintf("  and %d more like it:", len(group)-1), 1
 	names := shortNames(group)
+	if hasOneCause(group) {
+		line = fmt.Sprintf("  the same place gives this for %s:", spell.Count(len(group)-1, "more tool"))
+		for i, finding := range group[1:] {
+			names[i] = finding.Tool
+		}
+	}
 	for i, name := range names {
 		name = " " + spell.Plain(name)
 		if i+1 < len(names) {

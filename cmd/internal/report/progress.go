@@ -23,7 +23,7 @@ type Progress struct {
 // StartProgress returns a progress that shows only if out is a terminal.
 func StartProgress(out io.Writer, label string) *Progress {
 	p := &Progress{out: out, label: label, started: time.Now()}
-	if isTerminal(out) {
+	if IsTerminal(out) {
 		p.start()
 	}
 	return p

@@ -12,12 +12,12 @@ func WantsColor(choice string, w io.Writer) bool {
 	if choice == "never" {
 		return false
 	}
-	capable := isTerminal(w)
+	capable := IsTerminal(w)
 	return choice == "always" || capable && os.Getenv("NO_COLOR") == ""
 }
 
-// isTerminal reports whether w is a terminal that obeys escape sequences.
-func isTerminal(w io.Writer) bool {
+// IsTerminal reports whether w is a terminal that obeys escape sequences.
+func IsTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" && enableEscapes(file)
 }

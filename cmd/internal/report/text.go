@@ -55,7 +55,7 @@ func writeText(w io.Writer, r *checkrun.Report, options Options) error {
 		fmt.Fprintln(t)
 	}
 	if folded > 0 {
-		fmt.Fprintf(t, "%d findings are folded; --verbose shows each in full.\n", folded)
+		fmt.Fprintf(t, "%s folded; --verbose shows each in full.\n", foldedCount(folded))
 	}
 	t.verdicts(r)
 	return t.Flush()
@@ -120,4 +120,11 @@ func (t textWriter) verdicts(r *checkrun.Report) {
 		}
 		fmt.Fprintf(t, "%s %-*s %s\n", word, width+1, spell.Plain(check.Name)+":", spell.Plain(outcomeOf(check)))
 	}
+}
+
+func foldedCount(n int) string {
+	if n == 1 {
+		return "1 finding is"
+	}
+	return fmt.Sprintf("%d findings are", n)
 }

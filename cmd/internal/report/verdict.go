@@ -48,6 +48,9 @@ func footnotes(r *checkrun.Report) []string {
 	if fixed > 0 {
 		sentences = append(sentences, fmt.Sprintf("Fixed: %s of the baseline. Run `audit baseline --prune` to keep it so.", spell.Count(fixed, "finding")))
 	}
+	if fixable := r.Summary().Fixable; fixable > 0 {
+		sentences = append(sentences, fmt.Sprintf("`audit fix` may mend %s.", spell.Count(fixable, "finding")))
+	}
 	if hidden := (checkrun.Summary{Ignored: r.Ignored, Baselined: r.Baselined, Preexisting: r.Preexisting}).String(); hidden != "" {
 		sentences = append(sentences, "Not shown: "+hidden+".")
 	}

@@ -172,6 +172,19 @@ func (r *Resolver) Meant(i Import, roots []string) (string, bool) {
 	return "", false
 }
 
+// IsOnlyMatch reports whether the file that an import seems to mean is the only one that it can mean:
+// the path leads to it but for its case, or no other file has its name.
+func (r *Resolver) IsOnlyMatch(i Import, meant string, roots []string) bool {
+	twins := slices.DeleteFunc(slices.Clone(r.byStem()[stemOf(i.Path)]), func(file string) bool {
+		return file == meant || !strings.EqualFold(path.Base(file), path.Base(meant))
+	})
+	beside := path.Join(path.Dir(i.At.File.Path), source.Clean(i.Path))
+	if _, differsInCase := cppsource.IncludeSpelling(r.files, i.At.File.Path, i.Path, roots); differsInCase || strings.EqualFold(path.Dir(meant), path.Dir(beside)) {
+		twins = slices.DeleteFunc(twins, func(file string) bool { return !strings.EqualFold(file, meant) })
+	}
+	return stemOf(meant) == stemOf(i.Path) && len(twins) == 0
+}
+
 func sharedLength(a, b string) (n int) {
 	for n < min(len(a), len(b)) && a[n] == b[n] {
 		n++
