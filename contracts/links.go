@@ -66,7 +66,9 @@ func (v *visit) checkLink(at source.Span) {
 		return
 	}
 	isLine := strings.Trim(fragment, "L0123456789-C") == ""
-	if anchors := markdown.Anchors(file); !isLine && !slices.Contains(anchors, strings.ToLower(unescape(fragment))) {
+	// Site generators differ in the hyphens that they make of punctuation.
+	isMeant := func(anchor string) bool { return plainName(anchor) == plainName(unescape(fragment)) }
+	if anchors := markdown.Anchors(file); !isLine && !slices.ContainsFunc(anchors, isMeant) {
 		v.report(v.finding(at.Position(), at.Text(), "", "%s has no heading for #%s%s", target, fragment, spell.DidYouMean(fragment, anchors)))
 	}
 }

@@ -55,7 +55,7 @@ func TestLinks(t *testing.T) {
 	const project = "-- src/Gain.ts --\n-- docs/a b.md --\n# Set-up, `fast`\n## Use\n## Use\n"
 	runExamples(t, contracts.Options{}, []example{
 		{"markdown", `files: [docs/x.md], links: {except: dist}`, project + "-- docs/x.md --\n" +
-			"[a](a%20b.md#set-up-fast) [b](<a b.md#use-1> \"t\") [c](/src) [d](https://example.com/x) `[e](code)` [f](../dist/x.js) [g](#top)\n" +
+			"[a](a%20b.md#set-up--fast) [b](<a b.md#use-1> \"t\") [c](/src) [d](https://example.com/x) `[e](code)` [f](../dist/x.js) [g](#top)\n" +
 			"```\n[h](fenced)\n```\n[i](../src/gain.ts)\n<img alt=x src=\"logo.png\">\n[j]: a%20b.md#us\n",
 			[]string{`docs/x.md:5: "../src/gain.ts" does not exist; did you mean "src/Gain.ts"?`, `docs/x.md:6: "logo.png" does not exist`, "docs/x.md:7: docs/a b.md has no heading for #us"}},
 		{"paths", `files: [docs/x.md], links: {regex: '<(\S+)>', roots: src}`, project + "-- docs/x.md --\n<src/*.ts> <Gain.ts> <x.md> <src/>\n<src/*.py>", []string{`docs/x.md:2: "src/*.py" does not exist`}},
