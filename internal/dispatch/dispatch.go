@@ -63,8 +63,10 @@ type Key struct {
 
 // Key returns what is known of a key, whether or not it is listed.
 func (p Payload) Key(name string) Key {
-	if i := slices.IndexFunc(p.Keys, func(key Key) bool { return key.Name == name }); i >= 0 {
-		return p.Keys[i]
+	for i := range p.Keys {
+		if p.Keys[i].Name == name {
+			return p.Keys[i]
+		}
 	}
 	if p.Open {
 		return Key{Name: name}

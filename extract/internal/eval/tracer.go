@@ -38,6 +38,9 @@ type Tracer struct {
 	validated   source.Span
 	validations []dispatch.Read
 
+	// deferred runs when the trace is done.
+	deferred []func()
+
 	selection
 	outcome
 	calls
@@ -71,12 +74,15 @@ func (e *Engine) Trace(call dispatch.Call, at source.Span, run func(t *Tracer) V
 		e.setTracer(nil)
 	})
 	e.repeated = repeated
+	for _, run := range t.deferred {
+		run()
+	}
 	if spent := e.Heap.Budget.Spent(); spent != nil {
 		return &dispatch.Trace{Unresolved: spent.Gap()}
 	}
 	// Only runaway calls count toward the limit for all units together.
 	e.Heap.Budget = budget
-	return &t.trace
+	return new(t.trace)
 }
 
 func (e *Engine) setTracer(t *Tracer) {
@@ -84,6 +90,9 @@ func (e *Engine) setTracer(t *Tracer) {
 		e.Heap.Observer = t
 	}
 }
+
+// Defer runs code when the trace is done, to free what an interpreter keeps about its values.
+func (t *Tracer) Defer(run func()) { t.deferred = append(t.deferred, run) }
 
 // Name returns the call's name.
 func (t *Tracer) Name() value.String { return value.String{Text: t.call.Name, At: t.whole.At} }

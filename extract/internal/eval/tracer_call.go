@@ -51,7 +51,7 @@ func (t *Tracer) Enter(call *Frame, callee Callee, isCode func(Value) bool, run 
 	isHelper := !hasPayload && (!callee.IsClosure || t.helpers > 0) && !slices.ContainsFunc(call.Args, isCode) && !slices.ContainsFunc(call.Args, t.selects)
 	switch {
 	case callee.MaySend || hasPayload:
-	case callee.Logs, isHelper && !callee.IsClosure && t.helpers > 0 && t.forks-t.forksBefore > helperForks:
+	case callee.Logs, isHelper && t.helpers > 0 && t.forks-t.forksBefore > helperForks:
 		return t.skip(call)
 	case callee.IsClosure || len(call.Args) == 0:
 	// What is left to do with an error or a reply is to format it.

@@ -40,6 +40,7 @@ func (t *Tracer) Fail(at source.Span) {
 			break
 		}
 	}
+	end.Fallback = t.isFallback() && len(end.Missing) == 0 && t.catching == 0
 	switch {
 	case slices.ContainsFunc(t.failures, func(old dispatch.End) bool { return old.At == end.At }):
 	case t.catching > 0: // the last failure is shown, and this one only passes another on

@@ -6,7 +6,6 @@ import (
 
 	"audit/extract/internal/eval/value"
 	"audit/internal/dispatch"
-	"audit/internal/jsontree"
 	"audit/internal/source"
 )
 
@@ -14,6 +13,8 @@ import (
 type selection struct {
 	// matches counts the tests in which a selector was found.
 	matches int
+	// misses counts the tests that have failed since then, and since the last of so many forks.
+	misses, missedAt int
 	// nameTested and nameEscaped say that the name met the project's strings, and unknown code.
 	nameTested, nameEscaped bool
 	guards                  []guard
@@ -35,23 +36,12 @@ func (t *Tracer) isSelector(text string) bool {
 		slices.ContainsFunc(t.selectors, func(selector string) bool { return strings.EqualFold(selector, text) }))
 }
 
-// Settle returns the made-up string for a key that may hold only that, and any other value as it is.
-// An interpreter applies it to what is compared or looked up, so that such a key selects no branch.
-func (t *Tracer) Settle(v Value) Value {
-	if unknown, ok := v.(*value.Unknown); ok && t.isMadeUp && unknown.InputKind() == value.Member {
-		if known := t.call.Payload.Key(unknown.Input.Key).Value; known.Is(jsontree.String) && dispatch.IsMadeUp(known.Text) {
-			return value.String{Text: known.Text, At: unknown.At}
-		}
-	}
-	return v
-}
-
-// Compare notes a test for equality. It returns false if the values differ although one is unknown.
-func (t *Tracer) Compare(a, b Value) (mayBeEqual bool) {
+// Compare notes a test for equality.
+func (t *Tracer) Compare(a, b Value) {
 	text, isText := a.(value.String)
 	if !isText {
 		if text, isText = b.(value.String); !isText {
-			return true
+			return
 		}
 		b = a
 	}
@@ -59,28 +49,33 @@ func (t *Tracer) Compare(a, b Value) (mayBeEqual bool) {
 	case value.String:
 		t.compareTexts(text, other)
 	case *value.Unknown:
-		if other.InputKind() == value.AnyKey && t.Presence(other, text.Text) != dispatch.Absent && t.validated.File == nil {
+		if other.InputKind() == value.AnyKey && t.Presence(other, text.Text) != dispatch.Absent {
 			t.record(dispatch.Read{Key: text.Text, At: text.At})
 		}
-		_, isMadeUp := t.Settle(other).(value.String)
-		return !isMadeUp || text.Text == ""
 	}
-	return true
 }
 
 func (t *Tracer) compareTexts(a, b value.String) {
-	t.nameTested = t.nameTested || a.Text == t.call.Name || b.Text == t.call.Name
-	if a.Text == b.Text && t.isSelector(a.Text) {
-		t.matches++
-	} else if t.isMadeUp {
-		if name, ok := dispatch.CaseFor(a.Text, b.Text); ok {
-			if dispatch.IsMadeUp(b.Text) {
-				b = a
-			}
-			t.trace.Cases = append(t.trace.Cases, dispatch.Case{Name: name, At: b.At})
+	if !t.isSelector(a.Text) {
+		if a, b = b, a; !t.isSelector(a.Text) {
+			return
 		}
 	}
+	t.nameTested = t.nameTested || a.Text == t.call.Name
+	if a.Text == b.Text {
+		t.matches, t.misses = t.matches+1, 0
+		return
+	}
+	if t.misses++; t.missedAt != t.forks {
+		t.misses, t.missedAt = 1, t.forks
+	}
+	if name, ok := dispatch.CaseFor(a.Text, b.Text); ok {
+		t.trace.Cases = append(t.trace.Cases, dispatch.Case{Name: name, At: b.At})
+	}
 }
+
+// isFallback reports whether the running code follows directly on tests of a selector that all failed.
+func (t *Tracer) isFallback() bool { return t.misses > 1 && t.missedAt == t.forks }
 
 // Search notes a lookup of a key in a table. The entries are asked for only if they matter.
 func (t *Tracer) Search(key Value, entries func() ([]value.Entry, *value.Unknown)) {
@@ -93,16 +88,23 @@ func (t *Tracer) Search(key Value, entries func() ([]value.Entry, *value.Unknown
 		return
 	}
 	t.nameEscaped = t.nameEscaped || rest != nil && text.Text == t.call.Name
+	t.nameTested = t.nameTested || len(list) > 0 && text.Text == t.call.Name
 	for _, entry := range list {
-		if t.compareTexts(text, entry.Key); entry.Key.Text != text.Text {
+		if entry.Key.Text != text.Text {
+			if t.isMadeUp {
+				t.compareTexts(text, entry.Key)
+			}
 			continue
 		}
+		t.compareTexts(text, entry.Key)
 		if other, ok := entry.Value.(value.String); ok { // another name for it
 			t.selectors = append(t.selectors, other.Text)
 		} else if !value.IsScalar(entry.Value) {
 			t.Select(entry.Value.Span())
 		}
+		return
 	}
+	t.misses, t.missedAt = len(list), t.forks
 }
 
 // Select notes the code that the call's name or literal values lead to.

@@ -21,7 +21,7 @@ func (t *Tracer) Send(via string, at source.Span, name, payload Value) Value {
 	}
 	for _, name := range value.Options(name) {
 		send := dispatch.Send{At: at, Via: via}
-		switch text, known := t.Settle(name).(value.String); {
+		switch text, known := name.(value.String); {
 		case known:
 			send.Name, send.At = text.Text, text.At.Or(at)
 		case value.IsScalar(name):
@@ -116,7 +116,7 @@ func (t *Tracer) sentKey(object *value.Object, entry value.Entry) (key dispatch.
 		key.Container = containerOf(options)
 	}
 	for _, option := range options {
-		literal := literalOf(t.Settle(option))
+		literal := literalOf(option)
 		if literal == nil || !isExact || len(options) > 1 && !literal.Is(jsontree.String) {
 			return key, nil
 		}

@@ -45,9 +45,9 @@ func (e *Entry) Register(name value.Value, handler *Handler) {
 	}
 }
 
-// FarEnd returns the receiver that tries some entries in order.
-func FarEnd(engine *eval.Engine, entries []Entry) dispatch.Receiver {
-	return OneAtATime(func(call dispatch.Call) *dispatch.Trace {
+// FarEnd returns the program that tries some entries in order.
+func FarEnd(engine *eval.Engine, entries []Entry) Program {
+	return func(call dispatch.Call) *dispatch.Trace {
 		var handlers []*Handler
 		var names []dispatch.Case
 		for _, entry := range entries {
@@ -78,7 +78,7 @@ func FarEnd(engine *eval.Engine, entries []Entry) dispatch.Receiver {
 		})
 		trace.Cases = append(trace.Cases, names...)
 		return trace
-	})
+	}
 }
 
 // tryInOrder goes on to the next handler where one returns false.

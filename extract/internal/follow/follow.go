@@ -5,7 +5,6 @@ package follow
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
@@ -13,22 +12,6 @@ import (
 	"audit/internal/jsontree"
 	"audit/internal/source"
 )
-
-// OneAtATime returns a receiver that calls a function from one goroutine at a time.
-func OneAtATime(follow func(dispatch.Call) *dispatch.Trace) dispatch.Receiver {
-	return &serial{follow: follow}
-}
-
-type serial struct {
-	mu     sync.Mutex
-	follow func(dispatch.Call) *dispatch.Trace
-}
-
-func (s *serial) Follow(call dispatch.Call) (*dispatch.Trace, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.follow(call), nil
-}
 
 // Unresolved is the trace of a call whose handler cannot be found.
 func Unresolved(at source.Span, reason string) *dispatch.Trace {

@@ -31,8 +31,8 @@ func (h *Heap) Fork(cause *Unknown, branches int, run func(branch int) Value) Va
 	h.splits++
 	outerSplit := h.lastSplit
 	h.cause = cause
-	var paths []path
 	var tasks []*Task
+	paths := make([]path, 0, 2)
 	for branch := range branches {
 		h.lastSplit = h.epoch
 		h.epoch++
@@ -119,10 +119,17 @@ func (h *Heap) capture(mark int, result Value) path {
 		return p
 	}
 	h.Budget.Work(len(entries))
-	seen := make(map[mutable]bool, len(entries))
-	for _, entry := range entries {
-		if !seen[entry.target] {
-			seen[entry.target] = true
+	h.passes++
+	count := 0
+	for i := range entries {
+		if life := entries[i].target.life(); life.seenIn != h.passes {
+			life.seenIn, life.index = h.passes, i
+			count++
+		}
+	}
+	p.writes = make([]write, 0, count)
+	for i := range entries {
+		if entry := &entries[i]; entry.target.life().index == i {
 			p.writes = append(p.writes, write{entry.target, entry.state, h.snapshot(entry.target)})
 		}
 	}
@@ -149,28 +156,34 @@ func (h *Heap) merge(paths []path, cause *Unknown) Value {
 	}
 	h.merging = true
 	var result Value
-	var targets []write
-	after := map[mutable][]*state{}
-	for i, p := range paths {
+	var targets []*write
+	h.passes++
+	for _, p := range paths {
 		result = h.Either(result, p.result, cause)
-		for j, w := range p.writes {
-			if after[w.target] == nil {
-				after[w.target] = make([]*state, len(paths))
-				targets = append(targets, w)
+		for j := range p.writes {
+			if life := p.writes[j].target.life(); life.seenIn != h.passes {
+				life.seenIn, life.index = h.passes, len(targets)
+				targets = append(targets, &p.writes[j])
 			}
-			after[w.target][i] = &p.writes[j].after
 		}
 	}
-	h.Budget.Work(len(targets) * len(paths))
-	for _, w := range targets {
-		h.mergeTarget(w, paths, after[w.target], cause)
+	// after has a row for each target, with its state on each path that wrote it.
+	after := make([]*state, len(targets)*len(paths))
+	for i, p := range paths {
+		for j := range p.writes {
+			after[p.writes[j].target.life().index*len(paths)+i] = &p.writes[j].after
+		}
+	}
+	h.Budget.Work(len(after))
+	for i, w := range targets {
+		h.mergeTarget(w, paths, after[i*len(paths):][:len(paths)], cause)
 	}
 	h.merging = false
 	h.escapeLost()
 	return result
 }
 
-func (h *Heap) mergeTarget(w write, paths []path, after []*state, cause *Unknown) {
+func (h *Heap) mergeTarget(w *write, paths []path, after []*state, cause *Unknown) {
 	// The trail must hold the state from before the split, for paths that wait further out.
 	w.target.restore(w.before)
 	w.target.life().savedIn = -1

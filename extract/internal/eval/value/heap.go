@@ -23,6 +23,7 @@ type Heap struct {
 	// A value born since both exists on the current path alone, so its writes need no trail.
 	lastSplit int
 	joins     []*Join
+	passes    int
 	// foreign holds the epochs of finished branches of the running forks.
 	// Values born in those do not exist on the current path.
 	foreign []epochRange
@@ -74,7 +75,11 @@ type saved struct {
 	state  state
 }
 
-type lifetime struct{ born, savedIn int }
+type lifetime struct {
+	born, savedIn int
+	// seenIn is the last pass over the trail that has met the value, and index is its place in that pass.
+	seenIn, index int
+}
 
 func (l *lifetime) life() *lifetime { return l }
 
@@ -130,6 +135,10 @@ func (c *Cell) Set(h *Heap, v Value) {
 	}
 	c.Assume(h, v)
 }
+
+// Initialize gives a variable its first value on all paths at once. That saves the cost of
+// following it, where no path can read the variable without passing this point.
+func (c *Cell) Initialize(v Value) { c.value = v }
 
 // Assume narrows the variable to what a path knows it to be, which is no assignment.
 func (c *Cell) Assume(h *Heap, v Value) {

@@ -15,6 +15,10 @@ import (
 
 // FarEnd returns the script that receives a bridge's commands.
 func FarEnd(farEnd dispatch.FarEnd) (dispatch.Receiver, error) {
+	return follow.Pool(func() (follow.Program, error) { return startFarEnd(farEnd) })
+}
+
+func startFarEnd(farEnd dispatch.FarEnd) (follow.Program, error) {
 	m := newMachine(farEnd.Files, listing.Assumptions{})
 	w := watch(m, nil)
 	entries := make([]follow.Entry, len(farEnd.Entries))

@@ -20,6 +20,10 @@ import (
 
 // Server returns the handlers of the tools that a request lists.
 func Server(req listing.Request, server dispatch.Server) (dispatch.Receiver, error) {
+	return follow.Pool(func() (follow.Program, error) { return startServer(req, server) })
+}
+
+func startServer(req listing.Request, server dispatch.Server) (follow.Program, error) {
 	through := server.Through
 	if through != nil && through.Function != "" {
 		return throughFunction(req, server)
@@ -50,7 +54,7 @@ type sdkServer struct {
 	served map[source.Span]int
 }
 
-func sdkServers(programs []discover.Started, senders []dispatch.Sender) dispatch.Receiver {
+func sdkServers(programs []discover.Started, senders []dispatch.Sender) follow.Program {
 	var servers []*sdkServer
 	for _, program := range programs {
 		s := &sdkServer{watch(program.Machine, senders), program.Servers.ToolHandlers(), program.Servers.CallHandlers(), map[source.Span]int{}}
@@ -59,7 +63,7 @@ func sdkServers(programs []discover.Started, senders []dispatch.Sender) dispatch
 		}
 		servers = append(servers, s)
 	}
-	return follow.OneAtATime(func(call dispatch.Call) *dispatch.Trace {
+	return func(call dispatch.Call) *dispatch.Trace {
 		var traces []*dispatch.Trace
 		for _, s := range servers {
 			if tool, isRegistered := s.tools[call.Name]; isRegistered {
@@ -72,7 +76,7 @@ func sdkServers(programs []discover.Started, senders []dispatch.Sender) dispatch
 			}
 		}
 		return follow.OfDispatchers(call, traces)
-	})
+	}
 }
 
 func (s *sdkServer) followTool(call dispatch.Call, tool sdk.ToolHandler) *dispatch.Trace {
@@ -121,7 +125,7 @@ func (s *sdkServer) followRequest(call dispatch.Call) *dispatch.Trace {
 	})
 }
 
-func throughFunction(req listing.Request, server dispatch.Server) (dispatch.Receiver, error) {
+func throughFunction(req listing.Request, server dispatch.Server) (follow.Program, error) {
 	through := server.Through
 	m := newMachine(req.Files, req.Assume)
 	targets, err := functionsNamed(m, through.Paths, []string{through.Function})
@@ -133,9 +137,9 @@ func throughFunction(req listing.Request, server dispatch.Server) (dispatch.Rece
 	}
 	m.RunLater()
 	w := watch(m, server.Senders)
-	return follow.OneAtATime(func(call dispatch.Call) *dispatch.Trace {
+	return func(call dispatch.Call) *dispatch.Trace {
 		return w.trace(call, targets[0].function.Span(), func(t *eval.Tracer) value.Value { return w.call(targets[0], through.Arguments, true) })
-	}), nil
+	}, nil
 }
 
 // handlerMembers lists the names that projects give a tool's handler.
@@ -143,7 +147,7 @@ func handlerMembers() []string {
 	return []string{"handler", "execute", "run", "handle", "call", "callback"}
 }
 
-func throughMember(req listing.Request, m *interp.Machine, tools map[string]*value.Object, server dispatch.Server) (dispatch.Receiver, error) {
+func throughMember(req listing.Request, m *interp.Machine, tools map[string]*value.Object, server dispatch.Server) (follow.Program, error) {
 	through, members := server.Through, handlerMembers()
 	if through == nil {
 		through = &dispatch.Through{At: req.Place("export")}
@@ -166,7 +170,7 @@ func throughMember(req listing.Request, m *interp.Machine, tools map[string]*val
 			req.Export, strings.Join(members, " or "))
 	}
 	w := watch(m, server.Senders)
-	return follow.OneAtATime(func(call dispatch.Call) *dispatch.Trace {
+	return func(call dispatch.Call) *dispatch.Trace {
 		to, found := targets[call.Name]
 		switch {
 		case dispatch.IsMadeUp(call.Name):
@@ -185,5 +189,5 @@ func throughMember(req listing.Request, m *interp.Machine, tools map[string]*val
 		})
 		trace.Strips = strips[call.Name]
 		return trace
-	}), nil
+	}, nil
 }

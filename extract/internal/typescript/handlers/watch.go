@@ -79,7 +79,6 @@ func (w *watcher) apply(callee value.Value, c *interp.Call, written syntax.Node,
 		}
 	case *builtin.Collection:
 		if name := interp.CalleeName(written); len(c.Args) == 1 && (name == "get" || name == "has") {
-			c.Args[0] = t.Settle(c.Args[0])
 			t.Search(c.Args[0], func() ([]value.Entry, *value.Unknown) { return w.m.Entries(this.Held()[0]) })
 		}
 	}

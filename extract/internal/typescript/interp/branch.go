@@ -97,7 +97,9 @@ func (m *Machine) logical(operator string, left Value, right func() Value) Value
 	case value.Keep(left, func(v Value) bool { return !decides(v) }) == nil:
 		return left
 	}
-	if operator == "&&" {
+	if operator == "&&" && m.Tracer != nil && value.UnknownOf(kept) != nil {
+		kept = value.Undefined{} // which falsy value it is hardly bears on a trace, and each option costs
+	} else if operator == "&&" {
 		kept = m.MapOptions(kept, asFalsy)
 	}
 	return m.Fork(value.UnknownOf(left), 2, func(side int) Value {

@@ -45,7 +45,7 @@ func (m *Machine) Binary(operator string, left, right Value, at source.Span) Val
 		return m.MapOptions(right, func(right Value) Value { return m.Binary(operator, left, right, at) })
 	}
 	if m.Tracer != nil {
-		if result := m.tracedBinary(operator, left, right, at); result != nil {
+		if result := m.tracedBinary(operator, left, right); result != nil {
 			return result
 		}
 	}

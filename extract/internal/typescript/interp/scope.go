@@ -124,7 +124,9 @@ func (m *Machine) write(name syntax.Node, v Value, s *scope) {
 	if m.Ended() {
 		return
 	}
-	if cell := s.lookup(name.Text()); cell != nil {
+	if cell := s.lookup(name.Text()); cell != nil && cell.Get() == nil && m.Tracer != nil && !m.Tracer.IsOldVariable(cell) {
+		cell.Initialize(v)
+	} else if cell != nil {
 		cell.Set(m.Heap, v)
 	} else {
 		m.Escape(v, value.Unknownf(name.Span(), "it is stored in %s, which is not declared", name.Text()))

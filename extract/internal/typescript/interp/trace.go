@@ -80,10 +80,7 @@ func (m *Machine) tracedIndex(v, key Value, at source.Span) Value {
 			if isObject && isUnknown && object.HoldsPayload() {
 				return m.Tracer.Index(unknown, at)
 			}
-			if isObject {
-				key = m.Tracer.Settle(key)
-			}
-			if m.search(v, key); isUnknown && unknown == key {
+			if m.search(v, key); isUnknown {
 				key = unknown.Computed()
 				if whole, ok := v.(*value.Unknown); ok && whole.Input != nil {
 					return whole.Part()
@@ -118,16 +115,9 @@ func (m *Machine) methodsOf(object *value.Object) (methods []value.Entry) {
 }
 
 // tracedBinary returns the result of an operator where an input changes it, and else nil. No operand is a choice.
-func (m *Machine) tracedBinary(operator string, left, right Value, at source.Span) Value {
-	switch operator {
-	case "===", "==", "!==", "!=":
-		if !m.Tracer.Compare(left, right) {
-			return value.Bool{True: operator[0] == '!', At: at}
-		}
-	case "in":
-		if settled := m.Tracer.Settle(left); settled != left {
-			return m.Binary(operator, settled, right, at)
-		}
+func (m *Machine) tracedBinary(operator string, left, right Value) Value {
+	if operator[0] == '=' || operator[0] == '!' {
+		m.Tracer.Compare(left, right)
 	}
 	unknown, _ := left.(*value.Unknown)
 	if other, ok := right.(*value.Unknown); ok && (unknown == nil || other.InputKind() > unknown.InputKind()) {

@@ -15,6 +15,9 @@ func (m *Machine) PartOf(v Value, cause *value.Unknown) *value.Unknown {
 		return cause
 	}
 	part := *cause
+	if m.Tracer != nil {
+		m.Tracer.Defer(func() { delete(m.parts, &part) })
+	}
 	m.parts[&part] = m.Heap.Either(v, m.parts[cause], cause)
 	return &part
 }

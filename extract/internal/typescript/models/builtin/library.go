@@ -146,7 +146,7 @@ func Method(receiver value.Value, name string) value.Value {
 	if method != nil {
 		return method
 	}
-	if slices.Contains(strings.Fields(unmodelled), name) {
+	if strings.Contains(unmodelled, name) && slices.Contains(strings.Fields(unmodelled), name) {
 		return value.Unknownf(receiver.Span(), "%s of this value is not modelled", name)
 	}
 	return objectMethod(name)

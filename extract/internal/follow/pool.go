@@ -1,0 +1,47 @@
+package follow
+
+import (
+	"runtime"
+	"sync/atomic"
+
+	"audit/internal/dispatch"
+)
+
+const (
+	// callsPerProgram is how many calls it takes to pay for the start-up of one more copy of the program.
+	callsPerProgram = 200
+	maxPrograms     = 4
+)
+
+// A Program follows one call at a time.
+type Program func(dispatch.Call) *dispatch.Trace
+
+// Pool returns a receiver that starts a program, and further copies of it while calls are waiting.
+func Pool(start func() (Program, error)) (dispatch.Receiver, error) {
+	first, err := start()
+	if err != nil {
+		return nil, err
+	}
+	p := &pool{start: start, idle: make(chan Program, min(runtime.GOMAXPROCS(0), maxPrograms))}
+	p.idle <- first
+	return p, nil
+}
+
+type pool struct {
+	start func() (Program, error)
+	idle  chan Program
+	calls atomic.Int64
+}
+
+func (p *pool) Follow(call dispatch.Call) (*dispatch.Trace, error) {
+	if calls := int(p.calls.Add(1)); calls%callsPerProgram == 0 && calls/callsPerProgram < cap(p.idle) {
+		another, err := p.start()
+		if err != nil {
+			return nil, err
+		}
+		p.idle <- another
+	}
+	program := <-p.idle
+	defer func() { p.idle <- program }()
+	return program(call), nil
+}
