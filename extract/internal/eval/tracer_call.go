@@ -137,7 +137,7 @@ func IsRecorder(name string) bool {
 			continue
 		}
 		switch strings.ToLower(strings.TrimLeft(name[start:i], "._#?")) {
-		case "log", "logger", "logging", "console", "debug", "trace", "telemetry", "analytics", "metrics", "track", "tracker", "capture", "history":
+		case "log", "logger", "logging", "console", "debug", "trace", "span", "telemetry", "analytics", "metrics", "track", "tracker", "capture", "history":
 			return true
 		}
 		start = i

@@ -114,7 +114,7 @@ func (t *Tracer) isFailure(answer Value, depth int) bool {
 	case value.String:
 		return dispatch.IsErrorText(answer.Text)
 	case *value.Array:
-		return len(answer.Items()) > 0 && all(answer.Items()[0].Value)
+		return len(answer.Items()) > 0 && answer.Items()[0].If == nil && all(answer.Items()[0].Value)
 	case *value.Object:
 		if fails, isStated := reportsError(answer); fails || isStated {
 			return fails

@@ -73,6 +73,8 @@ func (w *watcher) apply(callee value.Value, c *interp.Call, written syntax.Node,
 		return replace(c, run)
 	}
 	switch this := c.This.(type) {
+	case *value.Array, value.String:
+		return w.callMethod(c, run)
 	case *zod.Schema:
 		if name := interp.CalleeName(written); strings.Contains(strings.ToLower(name), "parse") {
 			return zod.ParseTraced(this, name, c)
@@ -112,6 +114,24 @@ func (w *watcher) callUnknown(callee *value.Unknown, c *interp.Call, written syn
 		}
 	}
 	return result
+}
+
+// callMethod runs a built-in method. A callback that its model had no known item for may still read the payload.
+func (w *watcher) callMethod(c *interp.Call, run func() value.Value) value.Value {
+	before := len(w.entered)
+	result := run()
+	for _, arg := range c.Args {
+		fn, ok := arg.(*interp.Function)
+		if ok && (value.UnknownOf(result) != nil || isInexact(c.This)) && !slices.Contains(w.entered[before:], fn.Span()) && w.isInRunningCode(fn) {
+			w.m.CallBack(fn, c.Unknownf("it is an item that is not known"))
+		}
+	}
+	return result
+}
+
+func isInexact(v value.Value) bool {
+	array, ok := v.(*value.Array)
+	return ok && array.Inexact() != nil
 }
 
 func (w *watcher) isInRunningCode(fn *interp.Function) bool {

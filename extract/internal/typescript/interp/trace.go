@@ -22,12 +22,14 @@ func (m *Machine) tracedMember(object *value.Object, key value.String) Value {
 		return m.payloadMember(object, key)
 	}
 	v := m.getFrom(object, key, object)
-	if !isPlaceholder(v) || !m.Tracer.IsOld(object) {
+	// An instance that is made on first use outlives the call too.
+	isOld := m.Tracer.IsOld(object)
+	if !isPlaceholder(v) || !isOld && (object.Tag == nil || isPrimitive(v) && IsTruthy(v)) {
 		return v
 	}
 	_, isNull := v.(value.Null)
 	_, isOwn := object.Lookup(key.Text)
-	if name := "." + key.Text; isNull || (isOwn || object.Tag != nil) && (changesIn(key.At.File).has(name, v) || changesIn(object.At.File).has(name, v)) {
+	if name := "." + key.Text; isNull && isOld || (isOwn || object.Tag != nil) && (changesIn(key.At.File).has(name, v) || changesIn(object.At.File).has(name, v)) {
 		return m.changedBetweenCalls(v, key.At)
 	}
 	return v
