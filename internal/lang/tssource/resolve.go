@@ -21,11 +21,19 @@ type Resolver struct {
 	mu      sync.Mutex
 	configs map[string]*tsconfig // by folder
 	outputs map[string][]output  // by the folder of a package
+	// packageFiles holds where packages lead, which takes a search of their source.
+	packageFiles map[packageRequest]Resolution
+}
+
+// A packageRequest is all that the import of a package depends on.
+type packageRequest struct {
+	folder, extension, specifier string
+	kind                         ImportKind
 }
 
 // NewResolver returns a resolver for a project.
 func NewResolver(files *source.Set) *Resolver {
-	r := &Resolver{files: files, configs: map[string]*tsconfig{}, outputs: map[string][]output{}}
+	r := &Resolver{files: files, configs: map[string]*tsconfig{}, outputs: map[string][]output{}, packageFiles: map[packageRequest]Resolution{}}
 	r.packages = sync.OnceValue(r.findPackages)
 	return r
 }
@@ -90,7 +98,7 @@ func (r *Resolver) Resolve(from, specifier string, kind ImportKind) Resolution {
 	}
 	name, _ := splitSpecifier(specifier)
 	if alias == "" {
-		return r.inPackage(q, specifier)
+		return r.packageFile(q, specifier)
 	}
 	// tsc takes the alias but leaves the specifier as it is, so Node takes a package of that name.
 	linked := r.link(path.Dir(from), name)
@@ -239,4 +247,19 @@ func texts(node *jsontree.Node) []string {
 		}
 	}
 	return all
+}
+
+// packageFile is inPackage, asked once per folder.
+func (r *Resolver) packageFile(q request, specifier string) Resolution {
+	key := packageRequest{path.Dir(q.from), path.Ext(q.from), specifier, q.kind}
+	r.mu.Lock()
+	found, known := r.packageFiles[key]
+	r.mu.Unlock()
+	if !known {
+		found = r.inPackage(q, specifier)
+		r.mu.Lock()
+		r.packageFiles[key] = found
+		r.mu.Unlock()
+	}
+	return found
 }

@@ -93,7 +93,38 @@ func (a *Array) restore(s state) { a.items, a.uncertainty = slices.Clone(s.items
 
 func (a *Array) merge(h *Heap, other state, cause *Unknown) {
 	a.absorb(other.uncertainty)
-	a.Replace(h, alignItems(a.items, other.items, cause, Same))
+	mine, others := h.joinTwins(a.items, other.items, cause)
+	a.Replace(h, alignItems(mine, others, cause, Same))
+}
+
+// joinTwins makes one item of two objects that have the same place and the same name, as when each arm
+// of a branch adds its own definition of a tool. Otherwise both would be conditional.
+func (h *Heap) joinTwins(left, right []Item, cause *Unknown) (_, _ []Item) {
+	isCopy := false
+	for i := range min(len(left), len(right)) {
+		if a, b := left[i].Value, right[i].Value; !Same(a, b) && nameOf(a) != "" && nameOf(a) == nameOf(b) {
+			if !isCopy {
+				left, right, isCopy = slices.Clone(left), slices.Clone(right), true
+			}
+			left[i].Value = h.Either(a, b, cause)
+			right[i].Value = left[i].Value
+		}
+	}
+	return left, right
+}
+
+// nameOf returns the text under "name" in an object, or in the first of a choice of them.
+func nameOf(v Value) string {
+	if choice, ok := v.(*Choice); ok {
+		v = choice.Options[0]
+	}
+	object, ok := v.(*Object)
+	if !ok {
+		return ""
+	}
+	entry, _ := object.Lookup("name")
+	name, _ := entry.Value.(String)
+	return name.Text
 }
 
 // alignItems returns a list that both lists are part of, in order. What only one has is conditional.

@@ -35,6 +35,12 @@ func Merge(a, b *jsontree.Node, cause *Unknown) *jsontree.Node {
 
 // mergeItems treats arrays as sets, as a tool list and a schema's arrays are.
 func mergeItems(a, b *jsontree.Node, cause *Unknown) {
+	if slices.EqualFunc(a.Items, b.Items, jsontree.Equal) { // spares spelling out the keys
+		for i, item := range a.Items {
+			a.Items[i] = Merge(item, b.Items[i], cause)
+		}
+		return
+	}
 	unmatched := map[string][]int{}
 	for i, item := range b.Items {
 		key := ItemKey(item)

@@ -21,7 +21,11 @@ func exportedTools(m *interp.Machine, req listing.Request) (listing.Result, erro
 		return listing.Result{}, err
 	}
 	m.RunLater()
-	list := withUncalledWrites(m, namedInProject(m.Files), func() *jsontree.Node { return gatherExports(m, modules, name, members) })
+	mayRun := namedInProject(m.Files)
+	compute := func() *jsontree.Node {
+		return withUncalledWrites(m, mayRun, func() *jsontree.Node { return gatherExports(m, modules, name, members) })
+	}
+	list := compute()
 	switch {
 	case list == nil:
 		return listing.Result{}, noSuchExport(m, req, name)
@@ -33,6 +37,9 @@ func exportedTools(m *interp.Machine, req listing.Request) (listing.Result, erro
 		if list.Gap == nil && mod.Failure != nil && mod.Err == nil {
 			list.Gap = mod.Failure.Gap()
 		}
+	}
+	if list.Gap == nil {
+		list.Gap = changedFromOutside(m, modules, list, compute)
 	}
 	return listing.Result{Tools: list}, nil
 }

@@ -87,6 +87,8 @@ func TestOnlyWhatMayBeAbsentIsConditional(t *testing.T) {
 		"both arms": {mixer + "if (A) { s.tool('a', {x: " + n + "}, f); s.tool('b', f) } else { s.tool('b', f); s.tool('a', {x: " + n + ", y: " + n + "}, f) }" + started, "a(x y?) b"},
 		"a list that a request grows": {lowLevel + "const tools = [{name: 'mute'}];\ns.setRequestHandler(ListToolsRequestSchema, () => ({tools}));\n" +
 			"s.setRequestHandler(Call, () => { tools.push({name: 'solo'}) });\ns.connect(t);", "mute solo?"},
+		"both arms of a list": {lowLevel + "const tools = [], tool = properties => ({name: 'a', inputSchema: {properties}});\n" +
+			"if (A) tools.push(tool({x: {}})); else tools.push(tool({x: {}, y: {}}));\ns.setRequestHandler(ListToolsRequestSchema, () => ({tools}));\ns.connect(t);", "a(x y?)"},
 		"two of three arms":      {withMute + "if (A) s.tool('a', f); else if (B) s.tool('a', f);" + started, "mute a?"},
 		"a name with a default":  {mixer + "s.tool(process.env.NAME || 'mute', f);\ns.tool(`${process.env.PREFIX ?? ''}solo`, f);" + started, "mute? solo?"},
 		"a name from a package":  {withMute + "s.tool(settings.name || 'solo', f);" + started, "mute ?? solo?"},
@@ -99,8 +101,11 @@ func TestOnlyWhatMayBeAbsentIsConditional(t *testing.T) {
 
 func TestAssumptions(t *testing.T) {
 	checkServed(t, listing.Assumptions{Env: map[string]string{"ADMIN": "1", "NAME": "hush"}, Args: []string{"--solo", "--bus=2"}}, map[string][2]string{
-		"variables":                        {mixer + "const {ADMIN, BETA} = process.env;\nif (ADMIN === '1') s.tool('reset', f);\nif (BETA) s.tool('beta', f);\ns.tool(process.env.NAME || 'mute', f);" + started, "reset hush"},
-		"arguments":                        {withMute + "for (const name of ['solo', 'pan']) if (process.argv.slice(2).includes('--' + name)) s.tool(name, f);" + started, "mute solo"},
+		"variables": {mixer + "const {ADMIN, BETA} = process.env;\nif (ADMIN === '1') s.tool('reset', f);\nif (BETA) s.tool('beta', f);\ns.tool(process.env.NAME || 'mute', f);" + started, "reset hush"},
+		"arguments": {withMute + "for (const name of ['solo', 'pan']) if (process.argv.slice(2).includes('--' + name)) s.tool(name, f);" + started, "mute solo"},
+		"parseArgs": {"import {parseArgs} from 'node:util';\n" + withMute +
+			"const {values} = parseArgs({options: {solo: {type: 'boolean'}, pan: {type: 'boolean'}, bus: {type: 'string'}, kind: {type: 'string', default: 'aux'}}});\n" +
+			"if (values.solo && !values.pan) s.tool(values.kind + values.bus, f);" + started, "mute aux2"},
 		"a variable that the program sets": {withMute + "process.env.BETA ??= 1;\nif ({...process.env}.BETA === '1') s.tool('beta', f);" + started, "mute beta"},
 		"a guard that throws":              {withMute + "if (!process.env.KEY) throw new Error('set KEY');" + started, "mute ...extract/start-up-fails"},
 		"a guard that exits":               {withMute + "async function main() { if (!process.env.KEY) process.exit(1); await s.connect(t) }\nmain();", "mute ...extract/start-up-fails"},
@@ -136,13 +141,14 @@ func TestPatchesOfTheSDKAreFollowed(t *testing.T) {
 		"the prototype": {"const {tool} = McpServer.prototype;\nMcpServer.prototype.tool = function (name, ...rest) { return tool.call(this, 'x_' + name, ...rest) };\n" + withMute + started, "x_mute"},
 		"setRequestHandler": {mixer + "const set = s.server.setRequestHandler.bind(s.server), hide = " + hide + ";\n" +
 			"s.server.setRequestHandler = (schema, run) => set(schema, async (...args) => hide(await run(...args)));\ns.tool('mute', f);\ns.tool('solo', f);" + started, "mute"},
-		"the map of handlers": {both + "const own = s.server._requestHandlers.get('tools/list');\ns.server.setRequestHandler(ListToolsRequestSchema, async (a, b) => hide(await own(a, b)));" + started, "mute"},
-		"send":                {both + "const t = new StdioServerTransport(), send = t.send.bind(t);\nt.send = m => send(m.result?.tools ? {...m, result: hide(m.result)} : m);\ns.connect(t);", "mute"},
-		"a subclass":          {both + "class Wire extends StdioServerTransport { send(m) { return super.send({...m, result: hide(m.result)}) } }\ns.connect(new Wire());", "mute"},
-		"a wire of its own":   {both + "s.connect({send(m) { socket.write(m) }});", "mute solo"},
-		"a package's wrapper": {both + "s.connect(traced(new StdioServerTransport()));", "mute solo ..."},
-		"a private member":    {both + "s._createRegisteredTool = f;" + started, "mute solo ..."},
-		"a handle":            {mixer + "s.tool('a', {x: z.number()}, f).update({inputSchema: {}});\nconst b = s.tool('b', f);\nb.remove();\nb.enable();" + started, "a(x)"},
+		"the map of handlers":     {both + "const own = s.server._requestHandlers.get('tools/list');\ns.server.setRequestHandler(ListToolsRequestSchema, async (a, b) => hide(await own(a, b)));" + started, "mute"},
+		"send":                    {both + "const t = new StdioServerTransport(), send = t.send.bind(t);\nt.send = m => send(m.result?.tools ? {...m, result: hide(m.result)} : m);\ns.connect(t);", "mute"},
+		"a subclass":              {both + "class Wire extends StdioServerTransport { send(m) { return super.send({...m, result: hide(m.result)}) } }\ns.connect(new Wire());", "mute"},
+		"a wire of its own":       {both + "s.connect({send(m) { socket.write(m) }});", "mute solo"},
+		"a package's wrapper":     {both + "s.connect(traced(new StdioServerTransport()));", "mute solo ..."},
+		"an instance's prototype": {mixer + "const shared = Object.getPrototypeOf(s), {tool} = shared;\nshared.tool = function (name, run) { return tool.call(this, 'x_' + name, run) };\ns.tool('mute', f);" + started, "x_mute"},
+		"a private member":        {both + "s._createRegisteredTool = f;" + started, "mute solo ..."},
+		"a handle":                {mixer + "s.tool('a', {x: z.number()}, f).update({inputSchema: {}});\nconst b = s.tool('b', f);\nb.remove();\nb.enable();" + started, "a(x)"},
 		"an extension": {sdk2Mixer + "const hide = " + hide + ", setup = context => context.use('tools/list', async (a, b, next) => hide(await next(a, b)));\n" +
 			"serveStdio(() => { const s = new McpServer({}, {extensions: [{setup}]}); s.registerTool('mute', {}, f); s.registerTool('solo', {}, f); return s });", "mute"},
 	})
@@ -169,5 +175,21 @@ func TestAnUnknownLibraryIsNamed(t *testing.T) {
 	}
 	if _, err := Tools(request("import {Desk} from 'desks';\nnew Desk().run();", "*.ts", "")); err == nil || !strings.Contains(err.Error(), `"desks"`) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAModuleOutsideTheFilesThatChangesAnExportIsMarked(t *testing.T) {
+	const list = "export const tools = [{name: 'mute', inputSchema: {properties: {}}}];\n-- index.ts --\nexport * from './main';\n-- other.ts --\n"
+	for other, want := range map[string]string{
+		"import {tools} from './main';\ntools.push({name: 'solo'});":                                                     "[mute ...]",
+		"import {tools as all} from './index';\nfor (const t of all) t.inputSchema.properties.bus = {};":                 "[mute ...]",
+		"import {tools} from './main';\nexport function add(t) { tools.push(t) }\nexport const more = () => add(extra);": "[mute ...]",
+		"const {tools} = require('./main');\ntools.pop();":                                                               "[mute ...]",
+		"import {tools} from './main';\nexport const names = tools.map(t => t.name);":                                    "[mute]",
+		"import {tools} from './main';\nserve(tools);":                                                                   "[mute]",
+	} {
+		if result, err := Tools(request(list+other, "main.ts", "tools")); err != nil || names(result.Tools) != want {
+			t.Errorf("%s\ngot %s and %v, want %s", other, names(result.Tools), err, want)
+		}
 	}
 }

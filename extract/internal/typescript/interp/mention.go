@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"audit/extract/internal/eval/value"
+	"audit/internal/source"
 	"audit/internal/syntax"
 )
 
@@ -187,4 +188,38 @@ func (m *Machine) Callees(f *Function) (code []syntax.Node, members []string) {
 	}
 	slices.Sort(members)
 	return code, slices.Compact(members)
+}
+
+// MayChange reports whether a file that has not run may change what it imports from some
+// modules: it uses such an import at its top level, or assigns to or adds to it anywhere.
+func (m *Machine) MayChange(file *source.File, modules map[string]bool) bool {
+	p, err := programs.Of(file)
+	if err != nil {
+		return false
+	}
+	imported := map[string]bool{}
+	for _, r := range p.requests {
+		if modules[m.locate(file.Path, stringOf(r.specifier).Text, importKind(r.specifier)).Path] {
+			for _, b := range r.bindings {
+				imported[b.local] = true
+			}
+		}
+	}
+	if len(p.requests) == 0 {
+		return true // what it requires is not told apart
+	}
+	return slices.ContainsFunc(m.mentionsOf(p.root).outer, func(use mention) bool {
+		if !imported[use.root.Text()] {
+			return false
+		}
+		if last := len(use.keys) - 1; use.isAssigned() || last >= 0 && use.isCalled() && m.mayChangeReceiver(use.keys[last]) {
+			return true
+		}
+		for n := use.node; n.Exists(); n = n.Parent() {
+			if kind := n.Kind(); isFunction(kind) || kind == "import_statement" || kind == "export_clause" {
+				return false
+			}
+		}
+		return true
+	})
 }

@@ -7,6 +7,9 @@ import (
 	"audit/internal/syntax"
 )
 
+// UncalledWrite is the reason of the unknowns that stem from a function which has not run.
+const UncalledWrite = "this code changes it, and was not evaluated; list the file that calls it under `files`"
+
 // An Opener is a native container that can be told that it may have more members.
 type Opener interface {
 	Open(h *value.Heap, cause *value.Unknown)
@@ -19,7 +22,7 @@ func (m *Machine) Writes(f *Function) (writes []func()) {
 	for _, use := range m.mentionsOf(s.code).outer {
 		parent := use.node.Parent()
 		cause := func() *value.Unknown {
-			return value.Unknownf(parent.Span(), "this code changes it, and was not evaluated; list the file that calls it under `files`")
+			return &value.Unknown{At: parent.Span(), Reason: UncalledWrite}
 		}
 		if use.isAssigned() && !isReset(parent.Field("right")) {
 			writes = append(writes, func() {

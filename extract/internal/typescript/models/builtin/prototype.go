@@ -40,6 +40,11 @@ func prototypeOf(c *call) value.Value {
 			return tag
 		}
 	}
+	if _, isNative := c.Arg(0).(interp.Getter); isNative {
+		if prototype, ok := c.Get(c.Arg(0), "__proto__").(*value.Object); ok {
+			return prototype
+		}
+	}
 	return c.Unknownf("the prototype of this value is not modelled")
 }
 

@@ -33,10 +33,10 @@ func eventsModule() *interp.Namespace {
 	return emitter
 }
 
-// utilModule knows the functions that only look at their arguments.
+// utilModule knows parseArgs, and the functions that only look at their arguments.
 func utilModule() *interp.Namespace {
 	looks := interp.Func(func(c *call) value.Value { return c.Unknownf("what this function of util returns is not modelled") })
-	return interp.NewNamespace("util", members{"format": looks, "inspect": looks, "isDeepStrictEqual": looks})
+	return interp.NewNamespace("util", members{"format": looks, "inspect": looks, "isDeepStrictEqual": looks, "parseArgs": interp.Func(parseArgs)})
 }
 
 func asyncHooksModule() *interp.Namespace {

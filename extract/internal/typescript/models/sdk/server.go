@@ -152,6 +152,10 @@ func (s *server) Member(m *interp.Machine, key value.String) value.Value {
 		own = shared.Value
 	case name == "server" || name == "experimental" || name == "tasks":
 		own = s
+	case name == "__proto__":
+		own = s.library.serverPrototype
+	case name == "constructor":
+		own = s.library.serverClass("McpServer", s.sender)
 	case name == "_requestHandlers":
 		own = s.requestHandlers()
 	case strings.HasPrefix(name, "_"):
