@@ -75,6 +75,7 @@ func TestForgottenRegistrationsServeNothing(t *testing.T) {
 		"an exported server":     {withMute + "export {s};", "mute"},
 		"an exported start":      {withMute + "export const start = () => s.connect(t);", "mute"},
 		"a CommonJS library":     {"-- s.cjs --\nconst {McpServer: Desk} = require('@modelcontextprotocol/sdk/server/mcp.js');\nconst s = new Desk({});\ns.tool('mute', f);\nmodule.exports = {s};", "mute"},
+		"an async command":       {"let ready = false;\ncli.command('serve', async () => { await load(ready); const s = new McpServer({}); s.tool('mute', f); await s.connect(t) });\nready = true;", "mute"},
 		"two entry points":       {"import {s} from './shared';\ns.connect(t);" + shared + "\n-- web.ts --\nimport {s} from './shared';\ns.tool('solo', f);\ns.connect(t);", "mute solo"},
 		"a command of a package": {withMute + "cli.command({handler() { s.tool('solo', f) }});" + started, "mute solo?"},
 		"a wrapped handler":      {imported + mixer + "const timed = run => () => run();\ns.tool('more', timed(() => addSolo(s)));" + started + groups, "more solo?"},

@@ -150,8 +150,8 @@ func (m *Machine) Later(callback Value, cause *value.Unknown) {
 // handler that builds a server builds the same one each time, and that is too costly to repeat.
 func (m *Machine) handleEvent(fn *Function, cause *value.Unknown) {
 	progress := m.progress
-	m.When(cause, func() { m.Attempt(func() { m.Apply(fn, m.UnknownCall(fn, cause)) }) })
-	if m.progress == progress {
+	m.When(cause, func() { m.callBackOnce(fn, cause) })
+	if m.Heap.SettleTasks(); m.progress == progress {
 		m.callBack(fn, cause)
 	}
 }

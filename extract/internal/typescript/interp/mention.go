@@ -215,6 +215,10 @@ func (m *Machine) MayChange(file *source.File, modules map[string]bool) bool {
 		if last := len(use.keys) - 1; use.isAssigned() || last >= 0 && use.isCalled() && m.mayChangeReceiver(use.keys[last]) {
 			return true
 		}
+		// A copy made with a spread or as a Set is the common way to only look at a list.
+		if parent := use.node.Parent(); parent.Kind() == "spread_element" || parent.Parent().Field("constructor").Text() == "Set" {
+			return false
+		}
 		for n := use.node; n.Exists(); n = n.Parent() {
 			if kind := n.Kind(); isFunction(kind) || kind == "import_statement" || kind == "export_clause" {
 				return false

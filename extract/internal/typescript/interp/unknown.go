@@ -114,8 +114,19 @@ func (m *Machine) callBack(callback *Function, cause *value.Unknown) {
 		}
 	}
 	if !callback.IsClass() {
-		m.Repeat(cause, func() { m.Attempt(func() { m.Apply(callback, m.UnknownCall(callback, cause)) }) })
+		m.Repeat(cause, func() { m.callBackOnce(callback, cause) })
 	}
+}
+
+// callBackOnce takes an async callback to finish, since the code that calls it decides what waits for it.
+func (m *Machine) callBackOnce(callback *Function, cause *value.Unknown) {
+	m.Attempt(func() {
+		for _, result := range value.Options(m.Apply(callback, m.UnknownCall(callback, cause))) {
+			if promise, ok := result.(*Promise); ok {
+				m.Heap.JoinTask(promise.task)
+			}
+		}
+	})
 }
 
 // UnknownCall returns a call of a function in which nothing is known.
