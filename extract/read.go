@@ -6,6 +6,7 @@ import (
 
 	cpp "audit/extract/internal/cpp/discover"
 	"audit/extract/internal/listing"
+	python "audit/extract/internal/python/discover"
 	typescript "audit/extract/internal/typescript/discover"
 	"audit/internal/fault"
 	"audit/internal/source"
@@ -16,7 +17,7 @@ import (
 // a surface in .auditrc.yaml.
 type Spec struct {
 	Name     string
-	Language string // typescript, javascript, cpp or json
+	Language string // typescript, javascript, python, cpp or json
 	Files    []string
 	Exclude  []string
 
@@ -60,12 +61,14 @@ func Read(fsys fs.FS, spec Spec) (*Surface, error) {
 	switch spec.Language {
 	case "typescript", "javascript":
 		read = typescript.Tools
+	case "python":
+		read = python.Tools
 	case "cpp":
 		read = cpp.Tools
 	case "json":
 		read = jsonTools
 	default:
-		return nil, fault.At(place("language", -1), "cannot read the language %q; use typescript, javascript, cpp or json", spec.Language)
+		return nil, fault.At(place("language", -1), "cannot read the language %q; use typescript, javascript, python, cpp or json", spec.Language)
 	}
 	request := listing.Request{
 		Files:        files,

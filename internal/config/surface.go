@@ -14,7 +14,7 @@ type Surface struct {
 	Origin
 	Server
 
-	Language string            `key:"language" enum:"typescript,javascript,cpp,json" doc:"The language of the files."`
+	Language string            `key:"language" enum:"typescript,javascript,python,cpp,json" doc:"The language of the files."`
 	Files    []string          `key:"files" format:"glob" doc:"Globs of the files to look for tools in."`
 	Exclude  []string          `key:"exclude" format:"glob" doc:"Globs of files to leave out."`
 	Export   string            `key:"export" doc:"TypeScript: the value that holds the tools. Without it they are discovered."`

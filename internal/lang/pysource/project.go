@@ -44,13 +44,18 @@ type pyproject struct {
 	}
 }
 
-// ProjectOf returns the project that holds a file. Without a manifest that is the root.
-func ProjectOf(files *source.Set, file string) *Project {
-	p := &Project{Folder: path.Dir(file), Required: map[string]string{}, Optional: map[string]string{}, files: files}
-	manifests := slices.Concat(lang.Python.Manifests, []string{"requirements.txt"})
-	for p.Folder != "." && !slices.ContainsFunc(manifests, func(name string) bool { return files.Has(path.Join(p.Folder, name)) }) {
-		p.Folder = path.Dir(p.Folder)
+// FolderOf returns the folder of the project that holds a file. Without a manifest that is the root.
+func FolderOf(files *source.Set, file string) string {
+	folder, manifests := path.Dir(file), slices.Concat(lang.Python.Manifests, []string{"requirements.txt"})
+	for folder != "." && !slices.ContainsFunc(manifests, func(name string) bool { return files.Has(path.Join(folder, name)) }) {
+		folder = path.Dir(folder)
 	}
+	return folder
+}
+
+// ProjectOf returns the project that holds a file.
+func ProjectOf(files *source.Set, file string) *Project {
+	p := &Project{Folder: FolderOf(files, file), Required: map[string]string{}, Optional: map[string]string{}, files: files}
 	p.Roots = []string{p.Folder, path.Join(p.Folder, "src")}
 	p.readPyproject()
 	for line := range strings.Lines(p.text(p.Folder, "requirements.txt")) {

@@ -53,6 +53,8 @@ func (h *Heap) Either(a, b Value, cause *Unknown) Value {
 	switch {
 	case len(options) == 1:
 		return options[0]
+	case len(options) > maxOptions && h.Summarize != nil:
+		return h.Summarize(options, cause)
 	case len(options) > maxOptions:
 		// Writes through the unknown will no longer reach these.
 		h.lost = append(h.lost, loss{options, cause})

@@ -14,6 +14,9 @@ type uncertainty struct {
 // Rest says why there may be more parts than the known ones, or is nil.
 func (d *uncertainty) Rest() *Unknown { return cmp.Or(d.escaped, d.rest) }
 
+// Opened is Rest for a value that unknown code cannot change.
+func (d *uncertainty) Opened() *Unknown { return d.rest }
+
 // Escaped says why even the known parts may have changed, or is nil.
 func (d *uncertainty) Escaped() *Unknown { return d.escaped }
 

@@ -11,6 +11,9 @@ import "slices"
 // A Heap is for one goroutine. The zero Heap is ready for use.
 type Heap struct {
 	Budget Budget
+	// Summarize, if set, gives the unknown that stands for a choice of too many options. It must see to it that
+	// a write through that unknown reaches them. Without it they escape at once.
+	Summarize func(options []Value, cause *Unknown) *Unknown
 	// Observer may be nil.
 	Observer Observer
 

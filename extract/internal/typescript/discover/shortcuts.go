@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/sdk"
@@ -61,7 +62,7 @@ func changesTools() func(source.Span) bool {
 
 // dependsOnSkippedCall reports whether a skipped call has left anything but a description unknown.
 func dependsOnSkippedCall(node *jsontree.Node) bool {
-	return node.Gap != nil && strings.Contains(node.Gap.Reason, interp.SkippedCall) ||
+	return node.Gap != nil && strings.Contains(node.Gap.Reason, eval.SkippedCall) ||
 		slices.ContainsFunc(node.Items, dependsOnSkippedCall) ||
 		slices.ContainsFunc(node.Members, func(member jsontree.Member) bool {
 			harmless := member.Value.Is(jsontree.Unknown) && (member.Key == "description" || member.Key == "_meta")

@@ -3,26 +3,10 @@ package interp
 import (
 	"slices"
 
+	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 	"audit/internal/source"
 )
-
-// SkippedCall is the reason of the unknowns that stem from a call which was skipped for its cost.
-const SkippedCall = "this call was skipped to save time"
-
-// Start-up code calls logging, telemetry and the like again and again, and each call forks on much
-// that is unknown. A function is costly once it has forked this often in all and per call.
-const (
-	costlyForks        = 100
-	costlyForksPerCall = 6
-)
-
-// callStats counts a function's calls and forks, so that costly calls unrelated to tools can be skipped.
-type callStats struct {
-	calls, forks int
-	// needed is set once the function is known to bear on the result, or to give definite answers.
-	needed bool
-}
 
 // Progress tells the machine that the running functions bear on the result, so that none is ever skipped.
 func (m *Machine) Progress() { m.progress++ }
@@ -31,19 +15,18 @@ func (m *Machine) Progress() { m.progress++ }
 func (m *Machine) invokeOrSkip(f *Function, c *Call) Value {
 	stats := m.callStats[f.node]
 	if stats == nil {
-		stats = &callStats{needed: isConstructor(f.node) || !m.Skipping.MaySkip(f.Span().File)}
+		stats = &eval.CallStats{Needed: isConstructor(f.node) || !m.Skipping.MaySkip(f.Span().File)}
 		m.callStats[f.node] = stats
 	}
-	if !stats.needed && stats.forks > costlyForks && stats.forks > stats.calls*costlyForksPerCall {
+	if stats.IsCostly() {
 		if result := m.skipCall(f, c); result != nil {
 			return result
 		}
-		stats.needed = true
+		stats.Needed = true
 	}
-	forks, progress := m.Counts().Forks, m.progress
-	result := m.invoke(f, c)
-	stats.calls, stats.forks = stats.calls+1, stats.forks+m.Counts().Forks-forks
-	stats.needed = stats.needed || m.progress > progress || isDefinite(result)
+	progress := m.progress
+	result := m.Count(stats, func() Value { return m.invoke(f, c) })
+	stats.Needed = stats.Needed || m.progress > progress || isDefinite(result)
 	return result
 }
 
@@ -65,7 +48,7 @@ func (m *Machine) skipCall(f *Function, c *Call) Value {
 	if slices.ContainsFunc(r.add(f.site(c.This)).code, m.Skipping.MustRun) {
 		return nil
 	}
-	cause := &value.Unknown{At: c.At, Reason: SkippedCall}
+	cause := &value.Unknown{At: c.At, Reason: eval.SkippedCall}
 	r.forget(cause)
 	m.MayThrow(cause)
 	return cause

@@ -74,7 +74,7 @@ type Machine struct {
 	// entered tells for the code of each of the functions whether it has run.
 	entered              map[syntax.Node]bool
 	functions, handedOut []*Function
-	callStats            map[syntax.Node]*callStats
+	callStats            map[syntax.Node]*eval.CallStats
 	mentions             map[syntax.Node]*mentions
 	progress             int
 	later                []func()
@@ -103,7 +103,7 @@ func New(options Options) *Machine {
 		Options:      options,
 		modules:      map[string]*Module{},
 		replacements: map[string]Value{},
-		callStats:    map[syntax.Node]*callStats{},
+		callStats:    map[syntax.Node]*eval.CallStats{},
 		mentions:     map[syntax.Node]*mentions{},
 		readers:      map[*value.Unknown]bool{},
 		prefetched:   map[string]bool{},

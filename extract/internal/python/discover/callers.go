@@ -1,0 +1,139 @@
+package discover
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/python/interp"
+	"audit/internal/lang/pysource"
+	"audit/internal/source"
+	"audit/internal/syntax"
+)
+
+func servingCalls() []string {
+	return []string{".run(", ".run_async", ".run_stdio", ".run_sse", ".run_http", ".run_streamable", "http_app(", "sse_app(", ".serve("}
+}
+
+func registeringCalls() []string {
+	return []string{".tool(", ".tool\n", ".add_tool(", ".import_server(", ".list_tools()\n"}
+}
+
+// callers tells by names which functions may lead to some calls. It decides only which
+// callbacks and commands are worth evaluating, so it may err towards yes.
+type callers struct {
+	m     *interp.Machine
+	files []*source.File
+	// names holds, for each set of calls, the names of the functions that may lead to one.
+	names map[string]map[string]bool
+}
+
+func (c *callers) mayServe(v value.Value) bool { return c.leadsTo(v, 8, servingCalls()) }
+
+func (c *callers) mayRegister(v value.Value) bool { return c.leadsTo(v, 3, registeringCalls()[:4]) }
+
+func (c *callers) mayMake(v value.Value) bool {
+	return c.leadsTo(v, 3, []string{"FastMCP(", "FastMCP)", "FastMCP[", "Server("})
+}
+
+func (c *callers) leadsTo(v value.Value, depth int, calls []string) bool {
+	text := c.textOf(v)
+	if text == "" {
+		return false
+	}
+	if c.names[calls[0]] == nil {
+		if c.names == nil {
+			c.names = map[string]map[string]bool{}
+		}
+		c.names[calls[0]] = c.find(depth, calls)
+	}
+	return containsAny(text, calls...) || namesAny(text, c.names[calls[0]])
+}
+
+func namesAny(text string, names map[string]bool) bool {
+	if len(names) > 0 {
+		for word, after := range interp.Words(text) {
+			// A plain word that is not called is more likely a variable, or part of a text.
+			if names[word] && (strings.HasPrefix(after, "(") || strings.Contains(word, "_") || word == "main" || word == "serve") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// find returns the names of the functions that are at most some calls away from one of the given ones.
+func (c *callers) find(depth int, calls []string) map[string]bool {
+	type function struct{ name, body string }
+	var functions []function
+	files := slices.Clone(c.files)
+	for _, mod := range c.m.Loaded {
+		if !slices.Contains(files, mod.File) {
+			files = append(files, mod.File)
+		}
+	}
+	var collect func(block syntax.Node, class string)
+	collect = func(block syntax.Node, class string) {
+		for n := range block.Named() {
+			n = cmp.Or(n.Field("definition"), n)
+			switch name := n.Field("name").Text(); {
+			case n.Kind() == "class_definition":
+				collect(n.Field("body"), name)
+			case n.Kind() == "function_definition" && name == "__init__":
+				functions = append(functions, function{class, n.Field("body").Text()})
+			case n.Kind() == "function_definition":
+				functions = append(functions, function{name, n.Field("body").Text()})
+			}
+		}
+	}
+	for _, file := range files {
+		if tree, err := pysource.Parse(file); err == nil {
+			collect(tree.Root(), "")
+		}
+	}
+	names := map[string]bool{}
+	for round := range depth {
+		var found []string
+		for _, f := range functions {
+			if !names[f.name] && (round == 0 && containsAny(f.body, calls...) || namesAny(f.body, names)) {
+				found = append(found, f.name)
+			}
+		}
+		if len(found) == 0 {
+			break
+		}
+		for _, name := range found {
+			names[name] = true
+		}
+	}
+	return names
+}
+
+// textOf returns the code that calling a value runs first, with that of the functions that it wraps.
+func (c *callers) textOf(v value.Value) string {
+	var text strings.Builder
+	for range 8 {
+		switch code := v.(type) {
+		case *interp.Coroutine:
+			v = code.Function
+		case *interp.Method:
+			v = code.Func
+		case *interp.Instance:
+			v = c.m.Read(code.Attrs, "func")
+		case *interp.Class:
+			for _, base := range code.Bases {
+				text.WriteString(base.Name.Text + ")")
+			}
+			v = c.m.Read(code.Attrs, "__init__")
+		case *interp.Function:
+			if !code.Scope.Module.IsModel {
+				text.WriteString(code.Node.Field("body").Text())
+			} else if strings.HasPrefix(code.Name.Text, "run") || code.Name.Text == "_serve" {
+				return ".run("
+			}
+			v = c.m.Read(code.Attrs, "__wrapped__")
+		}
+	}
+	return text.String()
+}

@@ -1,0 +1,48 @@
+package discover
+
+import (
+	"slices"
+	"strings"
+
+	"audit/extract/internal/eval"
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/python/interp"
+	"audit/internal/jsontree"
+)
+
+// skipCostlyCalls makes a program skip the repeated calls of a function that forks a lot and registers nothing.
+// Whatever such a call could return or change becomes unknown.
+func (p *Program) skipCostlyCalls() {
+	all := map[value.Value]*eval.CallStats{}
+	inner := p.OnCall
+	p.OnCall = func(call *eval.Frame, plain func() value.Value) value.Value {
+		run := plain
+		if inner != nil {
+			run = func() value.Value { return inner(call, plain) }
+		}
+		if p.Servers != nil { // start-up is over
+			return run()
+		}
+		f, stats := call.Callee.(*interp.Function), all[call.Code]
+		if stats == nil {
+			stats = &eval.CallStats{Needed: f.Name.Text == "__init__" || p.callers.mayRegister(f) || containsAny(f.Node.Text(), "import_module(")}
+			all[call.Code] = stats
+		}
+		if stats.IsCostly() {
+			return p.SkipCall(f, call.Args, p.Unknownf("%s", eval.SkippedCall))
+		}
+		progress := p.models.Progress
+		result := p.Count(stats, run)
+		stats.Needed = stats.Needed || p.models.Progress > progress || value.IsScalar(result) && !interp.IsNone(result)
+		return result
+	}
+}
+
+// dependsOnSkippedCall reports whether a skipped call has left anything but a description unknown.
+func dependsOnSkippedCall(node *jsontree.Node) bool {
+	return node != nil && (node.Gap != nil && strings.Contains(node.Gap.Reason, eval.SkippedCall) ||
+		slices.ContainsFunc(node.Items, dependsOnSkippedCall) ||
+		slices.ContainsFunc(node.Members, func(member jsontree.Member) bool {
+			return member.Key != "description" && dependsOnSkippedCall(member.Value)
+		}))
+}

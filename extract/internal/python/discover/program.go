@@ -1,0 +1,212 @@
+package discover
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"audit/extract/internal/eval"
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/listing"
+	"audit/extract/internal/python/interp"
+	"audit/extract/internal/python/models"
+	"audit/extract/internal/python/models/builtin"
+	"audit/extract/internal/python/models/sdk"
+	"audit/internal/jsontree"
+	"audit/internal/source"
+)
+
+// A Program is one evaluated start-up. Its machine is left in the state in which it serves, lifespan entered.
+type Program struct {
+	*interp.Machine
+	// Servers lists the servers that serve. It is nil if none does, and Tools then has only a gap, or is nil.
+	Servers value.Value
+	Tools   *jsontree.Node
+
+	models  *sdk.Servers
+	callers *callers
+	// failure says why an entry point did not come to serve, if that is a fault or a doubt.
+	failure *value.Unknown
+	// endsIdle is set when the entry point made a server, and came to its end without serving.
+	endsIdle bool
+	// lost is a registration with a server that is not known.
+	lost *value.Unknown
+}
+
+// Handler returns the function that serves a tool, or None. For a low-level server that is the one function that takes
+// the name and the arguments. It may be a choice. Call it within Peek, and Await what the function gives.
+func (p *Program) Handler(tool string) value.Value {
+	var found value.Value = p.None()
+	p.Iterate(p.Servers, func(server value.Value) {
+		if handler := p.CallMethod(server, "_handler", p.Str(tool)); interp.IsNone(found) && !p.Ended() {
+			found = handler
+		}
+	})
+	return found
+}
+
+func (p *Program) hasLoaded(file *source.File) bool {
+	return slices.ContainsFunc(p.Loaded, func(mod *interp.Module) bool { return mod.File == file })
+}
+
+func (p *Program) neverServes() bool { return p.endsIdle }
+
+func (p *project) newProgram(files []*source.File) *Program {
+	prefetch(files)
+	resolver := *p.resolver
+	resolver.Roots = slices.Clone(resolver.Roots)
+	m, servers := models.NewMachine(interp.Options{Resolver: &resolver, Project: p.Project}, builtin.Host(p.request.Assume))
+	m.Heap.Budget.Done = p.request.Files.Done
+	program := &Program{Machine: m, models: servers, callers: &callers{m: m, files: files}}
+	servers.MayServe, servers.OnServe, m.OnUnknownCall = program.callers.mayServe, program.listWithLater, program.noteLostRegistration
+	if p.prepare != nil {
+		p.prepare(m)
+	}
+	if p.skipsCalls {
+		program.skipCostlyCalls()
+	}
+	return program
+}
+
+// untilServing runs code, and joins the paths that serve. It returns what was thrown if no path does.
+func (p *Program) untilServing(at source.Span, run func()) (thrown *eval.Exception) {
+	thrown, _ = p.Run(at, func() {
+		servers := p.Body(value.Undefined{}, func() {
+			top := p.Here()
+			p.models.Block = func(servers value.Value) { p.RunAt(top, func() { p.Return(servers) }) }
+			run()
+			if p.models.ServePublished(); len(p.models.Served) > 0 {
+				p.Exit()
+			}
+		})
+		if len(p.models.Served) > 0 {
+			p.Servers = servers
+		}
+	})
+	for _, list := range p.models.Served {
+		p.Tools = sdk.Either(p.Tools, list)
+	}
+	if doubt := p.doubt(); doubt != nil && p.Servers != nil {
+		p.Tools = withGap(p.Tools, doubt.Gap())
+	}
+	return thrown
+}
+
+// doubt says why start-up may have done more than was seen, or is nil.
+func (p *Program) doubt() *value.Unknown {
+	for _, skip := range p.Skipped {
+		if skip.IsWhole || skip.Code.HasError() && containsAny(skip.Code.Text(), append(registeringCalls(), "import ")...) {
+			return skip.Cause
+		}
+	}
+	return cmp.Or(append([]*value.Unknown{p.models.Refused, p.lost}, p.BlindImports...)...)
+}
+
+func (p *Program) noteLostRegistration(callee *value.Unknown, name string, _ *interp.Call) value.Value {
+	if origin := p.Origin(callee); (name == "tool" || name == "add_tool" || name == "import_server") && (origin == "" || strings.Contains(origin, "mcp")) {
+		p.lost = cmp.Or(p.lost, p.Unknownf("this registers a tool with something that is not known: %s", callee.Reason))
+	}
+	return nil
+}
+
+// run evaluates one entry point.
+func (p *project) run(e entry) *Program {
+	program, at := p.newProgram(p.reach(e.file)), e.file.Span(0, 0)
+	thrown := program.untilServing(at, func() {
+		if e.module == "" {
+			program.Resolver.Roots = slices.Insert(program.Resolver.Roots, 0, path.Dir(e.file.Path))
+			program.RunFile("__main__", e.file.Path)
+			return
+		}
+		program.Resolver.AddRoot(path.Dir(e.file.Path))
+		main := program.ImportOrRaise(e.module)
+		for name := range strings.SplitSeq(e.function, ".") {
+			main = program.GetAttr(main, name)
+		}
+		program.At = main.Span().Or(at)
+		program.Await(program.Call(main))
+	})
+	if program.Servers == nil {
+		program.untilServing(at, program.serveFromCallbacks)
+	}
+	if program.Servers == nil {
+		program.explain(thrown)
+	}
+	return program
+}
+
+// serveFromCallbacks goes on from a start-up that has left serving to a task, a thread or a request handler.
+func (p *Program) serveFromCallbacks() {
+	cause := p.Unknownf("it depends on which callback runs")
+	p.models.ServePublished()
+	for i := 0; i < len(p.Callbacks); i++ {
+		if callback := p.Callbacks[i]; p.callers.mayServe(callback) {
+			p.When(cause, func() { p.callBack(callback, cause); p.models.ServePublished(); p.Exit() })
+		}
+	}
+	for _, server := range p.models.Made {
+		if server.Seal.Escaped() != nil { // unknown code may serve it, and the list says so
+			p.models.Publish(server)
+		}
+	}
+}
+
+// callBack runs a function or coroutine as unknown code would.
+func (p *Program) callBack(callback value.Value, cause *value.Unknown) {
+	if _, started := callback.(*interp.Coroutine); !started {
+		callback = p.Apply(callback, &interp.Call{Machine: p.Machine, Rest: cause, MoreKeywords: cause})
+	}
+	if instance, ok := callback.(*interp.Instance); ok && !interp.IsAbsent(p.Attr(instance, "__generator__")) { // a lifespan
+		p.CallMethod(instance, "__enter__")
+	}
+	p.Await(callback)
+}
+
+// explain notes why an entry point does not serve.
+func (p *Program) explain(thrown *eval.Exception) {
+	var what string
+	if thrown != nil && thrown.Certain {
+		what = p.Describe(thrown)
+	}
+	switch class, _, _ := strings.Cut(what, ":"); {
+	case p.doubt() != nil:
+		p.failure = p.doubt()
+	case class == "" || class == "SystemExit":
+		if len(p.models.Made) > 0 {
+			p.endsIdle = true
+			p.failure = value.Unknownf(p.models.Made[0].At, "the entry point makes this server, but ends without serving it")
+		}
+	case class == "NameError" || strings.HasPrefix(thrown.At.Text(), "raise"):
+		p.failure = listing.StartUpFails(thrown.At, "start-up raises "+what+"; mend it, or say under `assume` how the server is started")
+	default:
+		p.failure = value.Unknownf(thrown.At, "start-up seems to raise %s", what)
+	}
+}
+
+// listWithLater lists the tools, and as conditional those that a callback or a tool's handler may add later.
+func (p *Program) listWithLater(list func() *jsontree.Node) *jsontree.Node {
+	tools := list()
+	callbacks := slices.DeleteFunc(slices.Clone(p.Callbacks), func(callback value.Value) bool { return !p.callers.mayRegister(callback) })
+	if len(callbacks) == 0 {
+		return tools
+	}
+	refused, lost, skipped, blind := p.models.Refused, p.lost, p.Skipped, p.BlindImports
+	p.Peek(func() {
+		cause := p.Unknownf("it is registered after start-up")
+		for _, callback := range callbacks {
+			p.Heap.Budget.Renew()
+			p.When(cause, func() { p.callBack(callback, cause) })
+		}
+		for _, tool := range list().Items {
+			name := tool.Get("name").Str()
+			if name != "" && !slices.ContainsFunc(tools.Items, func(known *jsontree.Node) bool { return known.Get("name").Str() == name }) {
+				tool.Conditional = true
+				tools.Items = append(tools.Items, tool)
+			}
+		}
+	})
+	p.Heap.Budget.Renew()
+	p.models.Refused, p.lost, p.Skipped, p.BlindImports = refused, lost, skipped, blind
+	return tools
+}

@@ -1,0 +1,172 @@
+package interp
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"audit/extract/internal/eval/value"
+	"audit/internal/lang/pysource"
+)
+
+// Origin returns the dotted name of an unknown that comes from an installed package, or "".
+// What a call of it gives has "()" added, as in "boto3.client().put_object".
+func (m *Machine) Origin(unknown *value.Unknown) string { return m.origins[unknown] }
+
+// Package returns the top-level package that an unknown comes from, or "".
+func (m *Machine) Package(unknown *value.Unknown) string {
+	origin := m.origins[unknown]
+	return origin[:max(strings.IndexAny(origin+".", ".("), 0)]
+}
+
+func (m *Machine) isStandard(unknown *value.Unknown) bool {
+	name := m.Package(unknown)
+	return name != "" && pysource.IsStandard(name)
+}
+
+func (m *Machine) unknownAttr(unknown *value.Unknown, name string) Value {
+	const longest = 200
+	switch origin := m.origins[unknown]; {
+	case origin == "" || len(origin) > longest:
+		return unknown
+	case !strings.Contains(origin, "("):
+		return m.External(origin + "." + name)
+	default:
+		return m.derived(unknown, "."+name)
+	}
+}
+
+// derived returns an unknown that comes from the same package as another, by one more step.
+func (m *Machine) derived(from *value.Unknown, step string) *value.Unknown {
+	unknown := &value.Unknown{At: m.At, Reason: from.Reason}
+	m.origins[unknown] = m.origins[from] + step
+	if whole := m.parts[from]; whole != nil {
+		m.parts[unknown] = whole
+	}
+	return unknown
+}
+
+// PartOf returns an unknown that may be v or any part of it. Whatever changes the unknown changes v.
+func (m *Machine) PartOf(v Value, cause *value.Unknown) *value.Unknown {
+	if value.IsScalar(v) {
+		return cause
+	}
+	part := *cause
+	m.parts[&part] = m.Heap.Either(v, m.parts[cause], cause)
+	return &part
+}
+
+// summarize stands for a variable that may hold any of many values, as one does after a loop with a continue.
+func (m *Machine) summarize(options []Value, cause *value.Unknown) *value.Unknown {
+	summary := &value.Unknown{At: cause.At, Reason: cause.Reason}
+	m.parts[summary] = &value.Choice{Options: options, Cause: cause}
+	return summary
+}
+
+// Escape records that unknown code may change a value and all that it holds.
+func (m *Machine) Escape(v Value, cause *value.Unknown) {
+	if m.Ended() {
+		return
+	}
+	m.Heap.Escape(v, cause)
+	for _, option := range value.Options(v) {
+		if unknown, ok := option.(*value.Unknown); ok && m.parts[unknown] != nil {
+			whole := m.parts[unknown]
+			delete(m.parts, unknown) // against cycles
+			m.Escape(whole, cause)
+			m.parts[unknown] = whole
+		}
+	}
+}
+
+// storeInUnknown accounts for a write to an attribute or item of an unknown.
+func (m *Machine) storeInUnknown(target *value.Unknown, v Value) {
+	m.Escape(target, value.Unknownf(m.At, "this assignment may change it, and its target is not known: %s", rootReason(target)))
+	m.handOver(v)
+}
+
+// rootReason shortens a reason that is built on another, so that chains of them stay readable.
+func rootReason(unknown *value.Unknown) string {
+	const separator = "not known: "
+	if i := strings.LastIndex(unknown.Reason, separator); i >= 0 {
+		return unknown.Reason[i+len(separator):]
+	}
+	return unknown.Reason
+}
+
+// handOver notes the code in a value that unknown code receives, and may run.
+func (m *Machine) handOver(v Value) {
+	for _, option := range value.Options(v) {
+		switch option := option.(type) {
+		case *Function, *Method, *Coroutine:
+			m.Callbacks = append(m.Callbacks, option)
+		case *Instance:
+			if _, isPartial := option.Attrs.Lookup("func"); isPartial && option.Class.IsModel {
+				m.Callbacks = append(m.Callbacks, option)
+			}
+		case *value.Array:
+			for _, item := range option.Items() {
+				if _, nested := item.Value.(*value.Array); !nested && value.UnknownOf(item.Value) == nil {
+					m.handOver(item.Value)
+				}
+			}
+		}
+	}
+}
+
+// CallUnknown does what can be told of a call of unknown code.
+func (m *Machine) CallUnknown(callee *value.Unknown, c *Call) Value {
+	if m.OnUnknownCall != nil {
+		if result := m.OnUnknownCall(callee, c.Name, c); result != nil {
+			return result
+		}
+	}
+	pkg, result := m.Package(callee), callee
+	if pkg != "" {
+		result = m.derived(callee, "()")
+	}
+	if _, isFunction := c.Arg(0).(*Function); (c.IsDecoration || isFunction && len(c.Args) == 1) && keepsSignature(m.origins[callee], pkg) {
+		return c.Args[0]
+	}
+	if c.IsDecoration {
+		return m.decorateUnknown(callee, c)
+	}
+	if isLogging(pkg, c.Name) || isReader(c.Name) {
+		return result
+	}
+	cause := m.Unknownf("it is handed to %s, which may change it and is not known: %s", cmp.Or(c.Name, "code"), rootReason(callee))
+	if !onlyReadsItself(c.Name) {
+		m.Escape(callee, cause)
+	}
+	for _, arg := range c.All() {
+		m.handOver(arg)
+		switch {
+		case callee.IsSetting, m.isStandard(callee) && !changesArguments(pkg) && !sharesArguments(pkg):
+		case sharesArguments(pkg) && !value.IsScalar(arg):
+			m.parts[result] = m.Heap.Either(m.parts[result], arg, callee)
+		default:
+			m.Escape(arg, cause)
+		}
+	}
+	m.MayRaise(result)
+	return result
+}
+
+// decorateUnknown keeps what is known of a definition that an unknown decorator may have changed or replaced.
+func (m *Machine) decorateUnknown(decorator *value.Unknown, c *Call) Value {
+	cause := m.Unknownf("this decorator may change it, and is not known: %s", rootReason(decorator))
+	switch target := c.Args[0].(type) {
+	case *Function:
+		m.handOver(target)
+		wrapped := *target
+		wrapped.Unknown = cmp.Or(target.Unknown, cause)
+		return &wrapped
+	case *Class:
+		target.Unknown = cmp.Or(target.Unknown, cause)
+		return target
+	}
+	if slices.ContainsFunc(value.Options(c.Args[0]), isCode) {
+		m.handOver(c.Args[0])
+	}
+	return cause
+}

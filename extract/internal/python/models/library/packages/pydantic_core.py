@@ -1,0 +1,1 @@
+PydanticUndefined = _MISSING

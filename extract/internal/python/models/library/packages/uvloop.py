@@ -1,0 +1,1 @@
+from asyncio import new_event_loop, run

@@ -1,0 +1,1 @@
+import_module = import_module
