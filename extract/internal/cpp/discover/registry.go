@@ -18,12 +18,12 @@ type registry struct {
 
 // readRegistry evaluates the variable or function that the config names.
 func (s *search) readRegistry() (*registry, error) {
-	word := lastScope(s.Request.Registry)
+	word := lastScope(s.request.Registry)
 	s.Renew()
 	list, home := s.findRegistry(word)
 	s.Revive()
 	if home == nil {
-		return nil, fault.At(s.Request.Place("registry"),
+		return nil, fault.At(s.request.Place("registry"),
 			"no variable or function in the surface's files is called %q; name the list of the tool names that are served, or remove `registry`", word)
 	}
 	f := s.FrameOf(interp.Member{Decl: home})

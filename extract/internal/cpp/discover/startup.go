@@ -1,288 +1,192 @@
 package discover
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-
-	"audit/extract/internal/cpp/models"
-	"audit/extract/internal/eval"
-	"audit/extract/internal/listing"
-	"audit/internal/source"
 
 	"audit/extract/internal/cpp/interp"
 	"audit/extract/internal/cpp/program"
 	"audit/extract/internal/eval/value"
+	"audit/extract/internal/listing"
 )
 
-// startUp is the state of running the code that registers tools.
+// startUp is the state of running the code that registers tools, or fills what they read.
 type startUp struct {
-	// reaching holds the code that may lead to the `register` call, and reachingNames what it is called.
-	reaching      map[*decl]bool
-	reachingNames map[string]bool
-
-	// current holds by name what the running entry point has registered on this path.
-	current       *value.Object
-	registrations []*registration
-	// inputs are the unknowns that stand for the entry point's arguments.
-	inputs    []span
-	callbacks []*interp.Closure
-	// gap says why there may be more tools.
-	gap *unknown
-
-	// watched names a local variable whose places are collected in sighted.
-	watched string
-	sighted []value.Value
+	// running is the innermost function. It is nil before and after start-up.
+	running *activation
+	// entry is the running entry point.
+	entry *entry
+	// isProgram is set when it is known how the code is started, so that what nothing calls does not run.
+	isProgram bool
+	callbacks []*callback
+	// uncalled holds the functions that would register tools, if something called them.
+	uncalled []*decl
+	// renewed holds the statements that have had a budget of their own.
+	renewed map[*node]bool
 }
 
-func (s *startUp) noteGap(cause *unknown) { s.gap = cmp.Or(s.gap, cause) }
-
-func (s *startUp) mayRegister(n *node) bool { return s.current != nil && usesAny(n, s.reachingNames) }
-
-func usesAny(n *node, words map[string]bool) bool {
-	return n.Any(func(n *node) bool { return len(n.Kids) == 0 && words[n.Text] && n.Role != "scope" })
+// A callback is a lambda or a function that matters, and that has been named without being called.
+type callback struct {
+	lambda   *interp.Closure
+	function *decl
+	// isHandedOver is set when unknown code has it on every path, and isCalled when that is sure to call it.
+	isHandedOver, isCalled bool
 }
 
-// findReaching returns the code that may lead to the `register` call, callees before callers.
-// The callers map holds, for each, the others that name it.
-func (s *search) findReaching() (all []*decl, callers map[*decl][]*decl) {
-	s.reaching, s.reachingNames = map[*decl]bool{}, map[string]bool{s.Request.Register: true}
-	callers = map[*decl][]*decl{}
-	byName := map[string][]*decl{}
-	for words := []string{s.Request.Register}; len(words) > 0; words = words[1:] {
-		word := words[0]
-		for _, d := range s.Program.Mentioning(word) {
-			code := d.Syntax()
-			if d.Kind == program.Function && code.Fault == nil {
-				code = &node{Kids: []*node{code.Field("body"), code.Child("field_initializer_list")}}
-			}
-			if !d.Defined || d.Syntax().Fault == nil && !usesAny(code, map[string]bool{word: true}) {
-				continue
-			}
-			named := false
-			for _, callee := range byName[word] {
-				if callee != d && (callee.Distance(d) >= 0 || len(callee.Qualifier) > 0) {
-					callers[callee], named = append(callers[callee], d), true
-				}
-			}
-			if s.reaching[d] || !named && word != s.Request.Register {
-				continue
-			}
-			s.reaching[d], all = true, append(all, d)
-			if d.Kind == program.Function {
-				byName[d.Name] = append(byName[d.Name], d)
-			}
-			if d.Kind == program.Function && d.Name != "main" && !s.reachingNames[d.Name] && !strings.HasPrefix(d.Name, "operator") {
-				s.reachingNames[d.Name], words = true, append(words, d.Name)
+// matters reports whether start-up code may lead to a registration or a write.
+func (s *search) matters(code *node) bool { return s.IsStartingUp() && code.Any(s.isStep) }
+
+func (s *search) isStep(n *node) bool {
+	return isName(n) && n.Text != "" && (n.Text == s.request.Register || s.reach.byName[n.Text] != nil || s.writes[n])
+}
+
+// planStartUp finds the code that start-up must run. It reports whether that took further files, so that the pass is void.
+func (s *search) planStartUp() (again bool, err error) {
+	goals := slices.Clone(s.writers)
+	if s.request.Register != "" {
+		goals = append(s.usersOf(s.request.Register), goals...)
+	}
+	s.reach = s.reachOf(goals)
+	// What other files register is the business of other surfaces.
+	wanted := s.reach.above(append(slices.DeleteFunc(slices.Clone(s.reach.order), func(d *decl) bool { return !d.Listed() }), s.writers...))
+	if again, err = s.loadCallers(s.reach, wanted); again || err != nil {
+		return again, err
+	}
+	mains := slices.DeleteFunc(slices.Clone(s.reach.order), func(d *decl) bool { return !wanted[d] || !isMain(d) })
+	hasOwnMain := slices.ContainsFunc(s.Program.Named("main"), func(d *decl) bool { return isMain(d) && d.Listed() && d.Branch == nil })
+	s.reach.order = slices.DeleteFunc(s.reach.order, func(d *decl) bool {
+		return !wanted[d] || isMain(d) && !d.Listed() && (hasOwnMain || len(mains) > 1) || d.Kind == program.Function && d.Name == s.request.Register
+	})
+	s.isProgram = hasOwnMain || slices.ContainsFunc(s.reach.order, s.isEntry)
+	return false, nil
+}
+
+// runStartUp runs the initializers and the entry points. Without an entry point the code
+// is a library, and each function that nothing in view calls stands for one.
+func (s *search) runStartUp() {
+	registering := s.reach.above(s.usersOf(s.request.Register))
+	isLibrary := !s.isProgram || !slices.ContainsFunc(s.reach.order, func(d *decl) bool { return registering[d] && s.isEntry(d) }) &&
+		!slices.ContainsFunc(s.Program.Named("main"), (*decl).Listed)
+	runAll := func(order []*decl, test func(*decl) bool) {
+		for _, d := range order {
+			if !s.Ran[d] && d.Name != "~" && test(d) {
+				s.runEntry(d, nil)
 			}
 		}
 	}
-	return all, callers
-}
-
-// runStartUp runs the code that nothing in view calls, and then whatever it left out. It reports whether there was any.
-func (s *search) runStartUp() bool {
-	all, callers := s.findReaching()
-	entries := slices.DeleteFunc(slices.Clone(all), func(d *decl) bool {
-		return !d.Listed() || d.Kind == program.Function && d.Name == s.Request.Register
-	})
-	for _, d := range entries {
-		if len(callers[d]) == 0 {
+	runAll(s.reach.order, s.isInitializer)
+	runAll(s.reach.order, func(d *decl) bool { return s.isEntry(d) && !isMain(d) })
+	runAll(s.reach.order, isMain)
+	isOwn := func(d *decl) bool { return registering[d] && d.Listed() }
+	isUncalled := func(d *decl) bool {
+		return isOwn(d) && !slices.ContainsFunc(s.reach.callers[d], func(caller *decl) bool { return caller.Listed() || s.Ran[caller] })
+	}
+	runAll(s.reach.order, func(d *decl) bool { return isUncalled(d) && (isLibrary || s.isExternal(d)) })
+	s.runCallbacks()
+	for _, d := range slices.Backward(s.reach.order) {
+		switch owner := s.OwnerOf(d); {
+		case s.Ran[d] || !isOwn(d) || d.Name == "~":
+		case strings.HasPrefix(d.Name, "operator"):
+			s.noteGap(value.Unknownf(d.At, "the uses of this operator, which registers tools, were not found"))
+		case !isLibrary && isUncalled(d):
+			s.uncalled = append(s.uncalled, d)
+		case !isLibrary:
+		case (owner == nil || owner.Decl.Name != d.Name) && slices.ContainsFunc(s.reach.callers[d], func(caller *decl) bool { return s.Ran[caller] }):
+			s.runEntry(d, value.Unknownf(d.At, "no call of %s was reached", d.Name))
+		default:
 			s.runEntry(d, nil)
 		}
 	}
-	for _, d := range slices.Backward(entries) {
-		if s.Ran[d] {
-			continue
+	s.runCallbacks()
+}
+
+// runCallbacks runs those that no call has reached. Unknown code may or may not call
+// what it was handed, unless nothing else registers a tool.
+func (s *search) runCallbacks() {
+	areAll := len(s.registrations) == 0
+	// Running one may add more.
+	for i := 0; i < len(s.callbacks); i++ {
+		waiting, condition := s.callbacks[i], &unknown{Reason: "no call of this was reached"}
+		if condition.At = waiting.span(); waiting.isCalled || waiting.isHandedOver && areAll {
+			condition = nil
 		}
-		var condition *unknown
-		if owner := s.OwnerOf(d); (owner == nil || owner.Decl.Name != d.Name) && slices.ContainsFunc(callers[d], func(caller *decl) bool { return s.Ran[caller] }) {
-			condition = value.Unknownf(d.At, "no call of %s was reached", d.Name)
+		if waiting.lambda != nil && !waiting.lambda.Ran {
+			s.runUnit(waiting.lambda.Home.Decl, condition, func() {
+				(&interp.Call{Frame: &waiting.lambda.Home, At: waiting.span()}).RunClosure(waiting.lambda)
+			})
+		} else if waiting.lambda == nil && !s.Ran[waiting.function] {
+			s.runEntry(waiting.function, condition)
 		}
-		s.runEntry(d, condition)
 	}
-	return len(entries) > 0
+	s.callbacks = nil
+}
+
+func (c *callback) span() span {
+	if c.lambda != nil {
+		return c.lambda.Span()
+	}
+	return c.function.At
 }
 
 func (s *search) runEntry(d *decl, condition *unknown) {
-	s.Renew()
-	s.Revive()
-	s.current, s.callbacks = s.Heap.NewObject(d.At), nil
-	first := len(s.registrations)
 	if d.Branch != nil {
 		condition = interp.Undecided(d.Branch.Group)
 	}
-	s.enterAnywhere(d)
-	s.Revive()
-	// Running one may add more.
-	for ; len(s.callbacks) > 0; s.callbacks = s.callbacks[1:] {
-		if callback := s.callbacks[0]; !callback.Ran {
-			s.When(value.Unknownf(callback.Span(), "no call of this lambda was reached"), func() {
-				(&interp.Call{Frame: &callback.Home, At: callback.Span()}).RunClosure(callback)
-			})
-		}
+	s.runUnit(d, condition, func() { s.untilServing(func() { s.enterAnywhere(d) }) })
+}
+
+// runUnit runs some code of a declaration as a part of start-up, on a condition unless that is nil.
+func (s *search) runUnit(d *decl, condition *unknown, run func()) {
+	s.Renew()
+	s.entry = &entry{decl: d, hasWorked: s.Heap.NewCell(value.Bool{})}
+	s.within(&activation{isOwn: d.Listed()}, func() {
+		s.When(condition, func() {
+			if thrown := s.Attempt(run); thrown != nil && thrown.Certain && condition == nil {
+				s.noteGap(listing.StartUpFails(thrown.At, "this throws whenever the server starts, so it serves no tool; fix or catch it"))
+			}
+		})
+	})
+	if s.Revive() {
+		s.noteGap(value.Unknownf(d.At, "every path through %s throws or exits before the server starts", d.Name))
 	}
-	if spent := s.Heap.Budget.Spent(); spent != nil {
-		s.noteGap(spent)
-	}
-	for _, r := range s.registrations[first:] {
-		r.settle(s.current, condition != nil)
-	}
-	s.current = nil
-	s.Revive()
+	s.noteGap(s.Heap.Budget.Spent())
 }
 
 // enterAnywhere runs a declaration without a caller: its arguments and its object are unknown.
 func (s *search) enterAnywhere(d *decl) value.Value {
-	m := interp.Member{Decl: d, Class: s.OwnerOf(d)}
-	f := s.FrameOf(m)
+	m := s.memberOf(d)
+	c := s.callIn(m)
 	s.MarkRun(d)
-	s.inputs = nil
 	switch {
-	case d.Kind == program.Variable && (m.Class == nil || d.Static || d.Owner == nil):
+	case d.Kind == program.Variable && s.isInitializer(d):
 		return s.DefineGlobal(m)
 	case d.Kind == program.Variable:
-		t, initializer := f.VariableSyntax()
-		return f.Initial(t, initializer, d.At)
+		t, initializer := c.VariableSyntax()
+		return c.Initial(t, initializer, d.At)
 	}
 	fn := s.FunctionOf(m)
-	c := &interp.Call{Frame: f, Name: d.Name, At: d.At}
-	s.ending = &ending{inLastCall: true}
 	for _, p := range fn.Params {
-		s.inputs = append(s.inputs, p.Declaration.At)
-		c.Args = append(c.Args, f.PlaceOf(f.Opaque(p.Type.Plain(), value.Unknownf(p.Declaration.At, "this argument of %s is not known", d.Name))))
+		cause := value.Unknownf(p.Declaration.At, "this argument of %s is not known", d.Name)
+		if cause.IsSetting = isMain(d); cause.IsSetting {
+			cause.Reason = "it comes from the command line; state that under `assume`"
+		} else if s.entry != nil {
+			s.entry.inputs = append(s.entry.inputs, cause.At)
+		}
+		c.Args = append(c.Args, c.Temporary(c.Opaque(p.Type.Plain(), cause), p.Type.Plain()))
+	}
+	if args := s.request.Assume.Args; args != nil && d.Name == "main" && len(c.Args) >= 2 {
+		argv := s.NewArray(&interp.Type{Kind: interp.KindList, Name: "[]", Args: []*interp.Type{interp.CStringType}}, d.At, value.Unknownf(d.At, "the program's own name is not known"))
+		for _, arg := range args {
+			argv.Append(s.Heap, value.Item{Value: value.String{Text: arg, At: d.At}})
+		}
+		argv.Append(s.Heap, value.Item{Value: value.Null{At: d.At}})
+		c.Args[0], c.Args[1] = c.Int(1+len(args)), s.PlaceOf(argv)
 	}
 	if m.Class != nil {
-		c.Self = f.PlaceOf(f.NewObject(m.Class.Type, d.At))
+		c.Self = s.PlaceOf(s.NewObject(m.Class.Type, d.At))
 		if d.Name != m.Class.Decl.Name {
-			f.Escape(value.Unknownf(d.At, "the object that %s is called on is not known", d.Name), c.Self)
+			c.Escape(value.Unknownf(d.At, "the object that %s is called on is not known", d.Name), c.Self)
 		}
 	}
-	defer func() { s.ending = nil }()
 	return c.Run(fn)
-}
-
-type (
-	node    = program.Node
-	decl    = program.Decl
-	span    = source.Span
-	unknown = value.Unknown
-)
-
-// A search is one pass over a program, in search of its tools.
-type search struct {
-	*interp.Machine
-	Request listing.Request
-	startUp
-	// ending is that of the running function, or nil.
-	ending *ending
-}
-
-// A call is the interpreter's, as the search sees it.
-type call struct {
-	*interp.Call
-	*startUp
-	s       *search
-	Request *listing.Request
-}
-
-func (s *search) call(c *interp.Call) *call { return &call{c, &s.startUp, s, &s.Request} }
-
-func (s *search) callIn(m interp.Member) *call {
-	return s.call(&interp.Call{Frame: s.FrameOf(m), At: m.Decl.At})
-}
-
-func newSearch(p *program.Program, request listing.Request, changeable map[span]*unknown) *search {
-	s := &search{Request: request}
-	s.Machine = interp.New(p, models.Library{Env: request.Assume.Env}, s, changeable)
-	s.OnCall = s.onCall
-	return s
-}
-
-func (s *search) onCall(frame *eval.Frame, run func() value.Value) value.Value {
-	fn, outer := frame.Callee.(interp.Callee).Function, s.ending
-	if s.canSkipCall(fn, frame) {
-		s.MayThrow(frame.This.(*value.Object).Escaped())
-		return interp.Void()
-	}
-	if s.reaching[fn.Decl] && !fn.IsLambda {
-		s.ending = s.endingOf(fn)
-	} else {
-		s.ending = nil
-	}
-	result := run()
-	s.ending = outer
-	return result
-}
-
-func (s *search) Intercept(c *interp.Call, candidates []interp.Member) value.Value {
-	if c.Name != s.Request.Register {
-		return nil
-	}
-	return s.call(c).register(candidates)
-}
-
-func (s *search) Statement(f *interp.Frame, n *node, run func()) {
-	if s.passesOver(n) {
-		return
-	}
-	run()
-	if n.Is("declaration") && s.watched != "" && declaresIn(n, s.watched) {
-		s.sighted = append(s.sighted, f.Local(s.watched))
-	}
-}
-
-func (s *search) Returning(f *interp.Frame, result value.Value) {
-	if s.isGuard(f, result) {
-		s.Exit()
-	}
-}
-
-func (s *search) Made(callable value.Value) {
-	if lambda, ok := callable.(*interp.Closure); ok && s.mayRegister(lambda.Syntax) {
-		s.callbacks = append(s.callbacks, lambda)
-	}
-}
-
-func (s *search) Skipped(n *node, cause *unknown) {
-	if s.mayRegister(n) {
-		s.noteGap(cause)
-	}
-}
-
-func (s *search) IsStartingUp() bool { return s.current != nil }
-
-// Initialize gives a registry that fills itself its tools whenever it is asked. Any other static registers on this path only.
-func (s *search) Initialize(t *interp.Type, run func()) {
-	if s.current != nil && len(s.MembersOf(t.Class, s.Request.Register)) == 0 {
-		run()
-		return
-	}
-	first := len(s.registrations)
-	s.Heap.Aside(run)
-	for _, r := range s.registrations[first:] {
-		r.settled = true
-	}
-}
-
-// HandOver takes unknown code to call those of its arguments that register tools.
-func (s *search) HandOver(unknownCall *interp.Call, cause *unknown) (rest []value.Value) {
-	for _, arg := range unknownCall.Args {
-		c := &interp.Call{Frame: unknownCall.Frame, Name: "this callback", At: cause.At}
-		switch callback := c.Look(arg).(type) {
-		case *interp.Closure:
-			if slices.Contains(s.callbacks, callback) && !callback.Ran {
-				c.RunClosure(callback)
-				continue
-			}
-		case *interp.FunctionName:
-			for _, fn := range s.Overloads(callback.Members) {
-				if s.current != nil && s.reaching[fn.Decl] && !s.Ran[fn.Decl] && fn.Class == nil {
-					c.Run(fn)
-				}
-			}
-		}
-		rest = append(rest, arg)
-	}
-	return rest
 }

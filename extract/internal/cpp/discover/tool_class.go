@@ -14,7 +14,7 @@ import (
 
 // isToolClass reports whether a class has the name method and the schema method.
 func (s *search) isToolClass(c *interp.Class) bool {
-	return !slices.ContainsFunc([]string{s.Request.SchemaMethod, s.Request.NameMethod}, func(method string) bool {
+	return !slices.ContainsFunc([]string{s.request.SchemaMethod, s.request.NameMethod}, func(method string) bool {
 		members := s.MembersOf(c, method)
 		return len(members) == 0 || members[0].Decl.Kind != program.Function
 	})
@@ -29,7 +29,7 @@ func (s *search) toolClasses() []*interp.Class {
 			continue
 		}
 		s.Renew()
-		if s.isToolClass(c) && !s.MembersOf(c, s.Request.NameMethod)[0].Decl.Pure && !s.MembersOf(c, s.Request.SchemaMethod)[0].Decl.Pure {
+		if s.isToolClass(c) && !s.MembersOf(c, s.request.NameMethod)[0].Decl.Pure && !s.MembersOf(c, s.request.SchemaMethod)[0].Decl.Pure {
 			classes = append(classes, c)
 			for _, base := range s.BasesOf(c) {
 				bases[base.Decl] = true
@@ -66,7 +66,7 @@ func (s *search) unregistered(c *interp.Class) *registration {
 	f := s.callIn(interp.Member{Decl: c.Decl, Class: c})
 	object := s.PlaceOf(f.Instance(c, f.unknownArguments(c), c.Decl.At))
 	s.Revive()
-	return &registration{object: object, name: s.askAlone(object, s.Request.NameMethod), conditional: c.Decl.Branch != nil}
+	return &registration{object: object, name: s.askAlone(object, s.request.NameMethod), conditional: c.Decl.Branch != nil}
 }
 
 // unknownArguments returns the fewest arguments that a class can be constructed with.
@@ -99,9 +99,9 @@ func (s *search) describeObject(r *registration) *jsontree.Node {
 			break
 		}
 	}
-	schema := s.askAlone(r.object, s.Request.SchemaMethod)
+	schema := s.askAlone(r.object, s.request.SchemaMethod)
 	if _, isVoid := schema.(value.Undefined); isVoid {
-		schema = value.Unknownf(c.Decl.At, "%s returns nothing", s.Request.SchemaMethod)
+		schema = value.Unknownf(c.Decl.At, "%s returns nothing", s.request.SchemaMethod)
 	}
 	if _, isNull := schema.(value.Null); !isNull {
 		tool.Set("inputSchema", value.Export(s.callIn(interp.Member{Decl: c.Decl, Class: c}).asJSON(schema)))
@@ -113,14 +113,11 @@ func (s *search) describeObject(r *registration) *jsontree.Node {
 func (s *search) unserved(classes []*interp.Class, served *registry) []rules.Finding {
 	var findings []rules.Finding
 	report := func(rule string, name value.Value, message string) {
-		text, _ := interp.TextOf(name)
-		finding := rules.New(rule, text.Text, text.At.Position(), fmt.Sprintf("tool %q %s", text.Text, message))
-		finding.Tool = text.Text
-		findings = append(findings, finding)
+		findings = append(findings, aboutTool(rule, name, message))
 	}
 	defined, complete := slices.Clone(s.registrations), s.gap == nil
 	registered := map[*interp.Class]bool{}
-	for _, r := range s.registrations {
+	for _, r := range slices.Concat(s.registrations, s.rejected) {
 		if r.object != nil {
 			registered[interp.TypeOf(r.object.Get()).Class] = true
 		}
@@ -141,9 +138,9 @@ func (s *search) unserved(classes []*interp.Class, served *registry) []rules.Fin
 			continue
 		}
 		if listed, _ := served.serves(r.name); i >= len(s.registrations) && allRegistrationsKnown {
-			report("parity/tool-unregistered", r.name, "is not served, since its class is never passed to "+s.Request.Register)
+			report("parity/tool-unregistered", r.name, "is not served, since its class is never passed to "+s.request.Register)
 		} else if !listed {
-			report("parity/tool-unregistered", r.name, "is not served, since "+s.Request.Registry+" does not list it")
+			report("parity/tool-unregistered", r.name, "is not served, since "+s.request.Registry+" does not list it")
 		}
 	}
 	if served == nil || !complete {
@@ -155,9 +152,39 @@ func (s *search) unserved(classes []*interp.Class, served *registry) []rules.Fin
 	}
 	for _, item := range served.names.Items {
 		if text, isText := interp.TextOf(item.Value); isText && !hasClass[served.keyOf(text)] {
-			message := "is listed in " + s.Request.Registry + ", but no class defines it" + spell.DidYouMean(text.Text, names)
+			message := "is listed in " + s.request.Registry + ", but no class defines it" + spell.DidYouMean(text.Text, names)
 			report("parity/tool-undefined", item.Value, message)
 		}
+	}
+	return findings
+}
+
+func aboutTool(rule string, name value.Value, message string) rules.Finding {
+	text, _ := interp.TextOf(name)
+	finding := rules.New(rule, text.Text, text.At.Position(), fmt.Sprintf("tool %q %s", text.Text, message))
+	finding.Tool = text.Text
+	return finding
+}
+
+// forgotten reports the tools that the registering function declines, and those of functions that nothing calls.
+func (s *search) forgotten(served *jsontree.Node) (findings []rules.Finding) {
+	known := map[string]bool{}
+	for _, tool := range served.Items {
+		known["="+tool.Get("name").Str()] = true
+	}
+	report := func(registrations []*registration, reason string) {
+		for _, r := range registrations {
+			if interp.IsOrdered(r.name) && !known[r.key()] {
+				known[r.key()], findings = true, append(findings, aboutTool("parity/tool-unregistered", r.name, "is not served, since "+reason))
+			}
+		}
+	}
+	report(s.rejected, s.request.Register+" does not keep it")
+	for _, d := range s.uncalled {
+		before := len(s.registrations)
+		s.runEntry(d, nil)
+		// A class has its own note.
+		report(slices.DeleteFunc(slices.Clone(s.registrations[before:]), func(r *registration) bool { return r.object != nil }), "nothing calls "+d.Name)
 	}
 	return findings
 }

@@ -2,6 +2,7 @@
 package discover
 
 import (
+	"maps"
 	"slices"
 
 	"audit/extract/internal/cpp/interp"
@@ -20,8 +21,8 @@ const maxPasses = 24
 // Tools returns the tools of a C++ surface.
 //
 // A pass trusts mutable statics and uses the files at hand. If it turns out to
-// have needed a definition from another file, or to have read a static that
-// unevaluated code can write, it is done again. Nothing is parsed twice.
+// have needed another file, or to have read a static that code which it did not
+// run can write, it is done again. Nothing is parsed twice.
 func Tools(request listing.Request) (listing.Result, error) {
 	request.Register = lastScope(request.Register)
 	// A folder's README may well hold a sample tool.
@@ -33,22 +34,14 @@ func Tools(request listing.Request) (listing.Result, error) {
 	if err != nil {
 		return listing.Result{}, err
 	}
-	changeable := map[span]*unknown{}
-	var budget value.Budget // all passes share its total
+	learned := &lessons{changeable: map[span]*unknown{}, writes: map[*node]bool{}, sought: map[string]bool{}}
+	budget := value.Budget{Done: request.Files.Done} // all passes share its total
 	for pass := 1; ; pass++ {
-		e := newSearch(p, request, changeable)
-		e.Heap.Budget = budget
-		result, err := e.list()
-		e.Renew()
-		budget = e.Heap.Budget
-		if err != nil {
-			return result, err
-		}
-		again, err := e.loadDefinitions()
-		if err == nil && !again {
-			again, err = e.findWriters()
-		}
-		if err != nil || !again {
+		s := newSearch(p, request, learned)
+		s.Heap.Budget = budget
+		result, again, err := s.run(pass == maxPasses)
+		s.Renew()
+		if budget = s.Heap.Budget; err != nil || !again {
 			return result, err
 		}
 		if pass == maxPasses {
@@ -58,12 +51,33 @@ func Tools(request listing.Request) (listing.Result, error) {
 	}
 }
 
+// run is one pass. It reports whether it has learned something that calls for another.
+func (s *search) run(isLast bool) (result listing.Result, again bool, err error) {
+	if again, err = s.planStartUp(); err != nil || again && !isLast {
+		return result, again, err
+	}
+	classes := s.toolClasses()
+	s.runStartUp()
+	s.settle()
+	s.ranEarly, s.undefinedEarly = maps.Clone(s.Ran), len(s.Undefined)
+	if result, err = s.list(classes); err != nil {
+		return result, false, err
+	}
+	if again, err = s.loadDefinitions(); err == nil && !again {
+		again, err = s.findWriters()
+	}
+	if err == nil && !again {
+		result.Findings = append(result.Findings, s.forgotten(result.Tools)...)
+	}
+	return result, again, err
+}
+
 // loadDefinitions tries the files that are named like a header, and only then searches the others.
 func (s *search) loadDefinitions() (bool, error) {
 	if loaded, err := loadEach(s.Undefined, s.Program.LoadDefinitions); loaded || err != nil {
 		return loaded, err
 	}
-	return loadEach(s.Needed, s.Program.SearchDefinitions)
+	return loadEach(s.Undefined[s.undefinedEarly:], s.Program.SearchDefinitions)
 }
 
 func loadEach(decls []*decl, load func(*decl) (bool, error)) (loaded bool, err error) {
@@ -77,13 +91,12 @@ func loadEach(decls []*decl, load func(*decl) (bool, error)) (loaded bool, err e
 	return loaded, nil
 }
 
-func (s *search) list() (result listing.Result, err error) {
-	classes := s.toolClasses()
-	if s.Request.Register == "" {
+func (s *search) list(classes []*interp.Class) (result listing.Result, err error) {
+	if s.request.Register == "" {
 		if len(classes) == 0 && s.gap == nil {
-			return result, fault.At(s.Request.Place("files"),
+			return result, fault.At(s.request.Place("files"),
 				"no class in these files has the methods %s and %s; name other methods under `tool`, or the call that tools are passed to under `register`",
-				s.Request.NameMethod, s.Request.SchemaMethod)
+				s.request.NameMethod, s.request.SchemaMethod)
 		}
 		for _, c := range classes {
 			r := s.unregistered(c)
@@ -92,12 +105,14 @@ func (s *search) list() (result listing.Result, err error) {
 			}
 			s.registrations = append(s.registrations, r)
 		}
-	} else if !s.runStartUp() || len(s.registrations) == 0 && s.gap == nil && len(s.Undefined) == 0 {
-		return result, fault.At(s.Request.Place("register"),
-			"the surface's files pass no tool to %q; name the macro or function that registers a tool, or add the files that use it to `files`", s.Request.Register)
+	} else if len(s.registrations) == 0 && len(s.uncalled) > 0 {
+		s.noteGap(value.Unknownf(s.uncalled[0].At, "no tool is registered, since nothing calls %s; call it, or leave `main` out of `files`", s.uncalled[0].Name))
+	} else if len(s.reach.order) == 0 || len(s.registrations) == 0 && s.gap == nil && len(s.Undefined) == 0 {
+		return result, fault.At(s.request.Place("register"),
+			"the surface's files pass no tool to %q; name the macro or function that registers a tool, or add the files that use it to `files`", s.request.Register)
 	}
 	var served *registry
-	if s.Request.Registry != "" {
+	if s.request.Registry != "" {
 		if served, err = s.readRegistry(); err != nil {
 			return result, err
 		}
@@ -115,9 +130,7 @@ func (s *search) list() (result listing.Result, err error) {
 		result.Tools.At = served.names.At
 		s.noteGap(served.names.Rest)
 	}
-	if s.gap != nil {
-		result.Tools.Gap = &jsontree.Gap{At: s.gap.At, Reason: s.gap.Reason}
-	}
+	result.Tools.Gap = s.gap.Gap()
 	result.Findings = s.unserved(classes, served)
 	return result, nil
 }
@@ -132,9 +145,9 @@ func (s *search) assemble(registrations []*registration) *jsontree.Node {
 		tool := s.describe(r)
 		tool.Conditional = r.conditional
 		i, seen := byKey[r.key()]
-		if seen && (r.alternative || r.Span() == sources[i].Span()) {
+		if seen && (r.isAlternative || r.Span() == sources[i].Span()) {
 			conditional := r.conditional && tools.Items[i].Conditional
-			tools.Items[i] = value.Merge(tools.Items[i], tool, value.Unknownf(r.Span(), "the tool is registered in more than one way"))
+			tools.Items[i] = listing.Either(tools.Items[i], tool, r.Span())
 			tools.Items[i].Conditional = conditional
 			continue
 		}
@@ -149,7 +162,7 @@ func (s *search) parseAhead(registrations []*registration) {
 	var methods []*decl
 	for _, r := range registrations {
 		if r.object != nil {
-			for _, m := range s.MembersOf(interp.TypeOf(r.object.Get()).Class, s.Request.SchemaMethod) {
+			for _, m := range s.MembersOf(interp.TypeOf(r.object.Get()).Class, s.request.SchemaMethod) {
 				methods = append(methods, m.Decl)
 			}
 		}

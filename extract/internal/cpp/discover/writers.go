@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"slices"
 
 	"audit/extract/internal/cpp/interp"
@@ -8,36 +9,131 @@ import (
 	"audit/extract/internal/eval/value"
 )
 
-// findWriters looks for unevaluated code that can change a static which this pass
-// has read. It reports whether it found any, so that the pass must be done again.
-func (s *search) findWriters() (found bool, err error) {
-	for _, v := range s.StaticOrder {
-		if !v.Mutable || s.Changeable[v.At] != nil {
-			continue
-		}
-		w := &writerSearch{search: s, seen: map[*decl]bool{}}
-		var writer span
-		if v.Owner.Decl.Kind == program.Function {
-			writer = w.within(v.Owner, target{name: v.Name})
-		} else {
-			writer = w.anywhere(v.Owner)
-		}
-		if w.err != nil {
-			return false, w.err
-		}
-		if writer.File != nil {
-			at := writer.Position()
-			s.Changeable[v.At] = value.Unknownf(v.At, "%s is not const, and code that is not evaluated can change it, at %s:%d; make it const, or pin the list as a `json` surface", v.Name, at.File, at.Line)
-			found = true
-		}
-	}
-	return found, nil
+// A write is a place where code may change a static or a store.
+type write struct {
+	in *decl
+	at *node
+	// isCertain is false for what only may be one, such as the call of a method that is not known.
+	isCertain bool
 }
 
+// findWriters looks for code that this pass did not run, and that can change a static which it has read or a store of tools.
+// The next pass runs that code if start-up leads to it, and else takes the static for unknown. It reports whether one is needed.
+func (s *search) findWriters() (again bool, err error) {
+	isStore, searched := map[*interp.Static]bool{}, map[*decl]bool{}
+	for _, r := range s.registrations {
+		if r.store == nil {
+			continue
+		}
+		home := r.store.field
+		if isStore[r.store.static] = true; r.store.static != nil {
+			home = r.store.static.Owner
+		}
+		if home.Decl == nil || searched[home.Decl] {
+			continue
+		}
+		searched[home.Decl] = true
+		w := &writerSearch{search: s, seen: map[*decl]bool{}, followed: map[*node]bool{}}
+		w.ofVariable(home, r.store.static)
+		writes := slices.DeleteFunc(w.found, func(w write) bool { return !w.isCertain || w.in.Name == s.request.Register || w.in.Name == "~" })
+		started := s.reachOf(writersOf(writes)).below(func(d *decl) bool { return s.Ran[d] && (s.isEntry(d) || s.isInitializer(d)) })
+		again = s.aimAt(slices.DeleteFunc(writes, func(w write) bool { return !started[w.in] })) || again
+	}
+	for _, static := range s.StaticOrder {
+		if !static.Mutable || s.changeable[static.At] != nil || isStore[static] {
+			continue
+		}
+		w := &writerSearch{search: s, seen: map[*decl]bool{}, followed: map[*node]bool{}, loads: true}
+		w.ofVariable(static.Owner, static)
+		more, err := s.accountFor(static, w.found)
+		if err = cmp.Or(w.err, err); err != nil {
+			return false, err
+		}
+		again = again || more
+	}
+	return again, nil
+}
+
+func writersOf(writes []write) (writers []*decl) {
+	for _, w := range writes {
+		writers = append(writers, w.in)
+	}
+	return slices.Compact(writers)
+}
+
+// aimAt makes start-up run up to some writes. It reports whether any is new.
+func (s *search) aimAt(writes []write) bool {
+	writes = slices.DeleteFunc(slices.Clone(writes), func(w write) bool { return s.writes[w.at] })
+	for _, w := range writes {
+		s.writes[w.at] = true
+	}
+	s.writers = append(s.writers, writersOf(writes)...)
+	return len(writes) > 0
+}
+
+// accountFor decides what the writes to a static mean for the next pass, and reports whether they call for one.
+func (s *search) accountFor(static *interp.Static, writes []write) (again bool, err error) {
+	// What start-up ran may have been cut short, which matters to what is read after it.
+	writes = slices.DeleteFunc(writes, func(w write) bool {
+		return s.writes[w.at] || s.hasRunForAll(w.in) && !(s.usedLate[static] && s.ranEarly[w.in])
+	})
+	if len(writes) == 0 {
+		return false, nil
+	}
+	r := s.reachOf(writersOf(writes))
+	if again, err = s.loadCallers(r, r.decls); again || err != nil {
+		return again, err
+	}
+	// What is read during start-up has seen all that its own entry point did before.
+	isStart := func(d *decl) bool { return s.isInitializer(d) || s.isEntry(d) && (s.usedLate[static] || !s.Ran[d]) }
+	isProgram := s.isProgram || slices.ContainsFunc(r.order, s.isEntry)
+	started := r.below(isStart)
+	unordered := r.below(func(d *decl) bool {
+		isShutdown := slices.Contains([]string{"ShutdownModule", "Deinitialize", "Shutdown", "EndPlay"}, d.Name)
+		return !isStart(d) && !isShutdown && (s.isExternal(d) || s.Ran[d] && !started[d] || len(r.callers[d]) == 0 && (!isProgram || len(s.wordsFor(d)) == 0))
+	})
+	for _, w := range writes {
+		if unordered[w.in] && !s.hasRunForAll(w.in) {
+			at := w.at.At.Position()
+			s.changeable[static.At] = value.Unknownf(static.At,
+				"%s is not const, and code that is not evaluated can change it, at %s:%d; make it const, or pin the list as a `json` surface", static.Name, at.File, at.Line)
+			return true, nil
+		}
+	}
+	if !s.aimAt(slices.DeleteFunc(writes, func(w write) bool { return !started[w.in] })) {
+		return false, nil
+	}
+	return true, s.Program.LoadUsers(listMethod)
+}
+
+// hasRunForAll reports whether evaluation has seen what a function does. One without
+// parameters does the same for every caller; for another, all its callers must have run.
+func (s *search) hasRunForAll(d *decl) bool {
+	if !s.Ran[d] || d.Kind != program.Function || len(s.FunctionOf(s.memberOf(d)).Params) == 0 {
+		return s.Ran[d]
+	}
+	return !slices.ContainsFunc(s.Program.Mentioning(d.Name), func(caller *decl) bool {
+		return caller.Defined && !s.Ran[caller] && caller.Name != d.Name && !s.isNeverMade(caller)
+	})
+}
+
+// isNeverMade reports whether a declaration is a method of a class that no code names.
+func (s *search) isNeverMade(d *decl) bool {
+	owner := s.OwnerOf(d)
+	return s.isProgram && owner != nil && !d.Static && !s.isExternal(d) &&
+		!slices.ContainsFunc(s.withHeirs(owner), func(name string) bool { return len(s.usersOf(name)) > 0 })
+}
+
+// A writerSearch collects the writes to one variable.
 type writerSearch struct {
 	*search
-	seen map[*decl]bool
-	err  error
+	// loads is set if other files are to be searched as well.
+	loads bool
+	seen  map[*decl]bool
+	// followed holds the uses that give the variable another name.
+	followed map[*node]bool
+	found    []write
+	err      error
 }
 
 // A target is a variable, or a function that hands out a mutable reference to one.
@@ -46,50 +142,56 @@ type target struct {
 	owner *interp.Class
 }
 
-// anywhere returns a place where unevaluated code writes to a global, or through an accessor.
-func (s *writerSearch) anywhere(m interp.Member) span {
+func (s *writerSearch) ofVariable(home interp.Member, static *interp.Static) {
+	if home.Decl.Kind == program.Function {
+		s.inCode(home, target{name: static.Name}, home.Decl.Syntax())
+	} else {
+		s.anywhere(home)
+	}
+}
+
+// anywhere finds the writes to a global or a field, or through an accessor.
+func (s *writerSearch) anywhere(m interp.Member) {
 	if s.seen[m.Decl] || s.err != nil {
-		return span{}
+		return
 	}
 	s.seen[m.Decl] = true
-	if words := []string{m.Decl.Name}; !m.Decl.Private() {
+	if words := []string{m.Decl.Name}; s.loads && !m.Decl.Private() {
 		if m.Class != nil {
 			words = append(words, m.Class.Decl.Name)
 		}
 		s.err = s.Program.LoadUsers(words...)
 	}
 	for _, user := range s.Program.Mentioning(m.Decl.Name) {
-		shadows := user.Kind == program.Function && user.Name != m.Decl.Name && declaresLocal(user, m.Decl.Name)
-		if user == m.Decl || shadows || m.Class == nil && m.Decl.Distance(user) < 0 {
-			continue
-		}
-		if writer := s.within(interp.Member{Decl: user, Class: s.OwnerOf(user)}, target{m.Decl.Name, m.Class}); writer.File != nil {
-			return writer
+		shadows := m.Class == nil && user.Kind == program.Function && user.Name != m.Decl.Name && declaresLocal(user, m.Decl.Name)
+		if user != m.Decl && !shadows && (m.Class != nil || m.Decl.Distance(user) >= 0) {
+			s.inCode(s.memberOf(user), target{m.Decl.Name, m.Class}, user.Syntax())
 		}
 	}
-	return span{}
 }
 
-// within returns a place where one function writes to a target without having been evaluated.
-func (s *writerSearch) within(user interp.Member, t target) span {
-	var writer span
-	var visit func(path []*node) bool
-	visit = func(path []*node) bool {
+// inCode finds the writes to a target in some code of one function.
+func (s *writerSearch) inCode(user interp.Member, t target, code *node) {
+	var visit func(path []*node)
+	visit = func(path []*node) {
 		n := path[len(path)-1]
 		if len(n.Kids) == 0 && n.Text == t.name && s.refers(user, path, t) {
-			switch s.classify(user, path) {
-			case handsOut:
-				writer = s.anywhere(user)
-			case writes:
-				if !s.isAccountedFor(user.Decl) {
-					writer = n.At
-				}
+			switch use, alias, scope := s.classify(user, path); {
+			case use == handsOut:
+				s.anywhere(user)
+			case alias != "" && !s.followed[n]:
+				s.followed[n] = true
+				s.inCode(user, target{name: alias}, scope)
+			case alias != "":
+			case use != reads:
+				s.found = append(s.found, write{user.Decl, n, use == writes})
 			}
 		}
-		return writer.File != nil || slices.ContainsFunc(n.Kids, func(kid *node) bool { return visit(append(path, kid)) })
+		for _, kid := range n.Kids {
+			visit(append(path, kid))
+		}
 	}
-	visit([]*node{user.Decl.Syntax()})
-	return writer
+	visit([]*node{code})
 }
 
 func (s *writerSearch) refers(user interp.Member, path []*node, t target) bool {
@@ -108,16 +210,4 @@ func (s *writerSearch) refers(user interp.Member, path []*node, t target) bool {
 		return !slices.ContainsFunc(s.MembersOf(t.owner, t.name), func(m interp.Member) bool { return m.Decl.Static && m.Decl.Kind == program.Function })
 	}
 	return user.Class != nil && s.Derives(user.Class, t.owner.Decl)
-}
-
-// isAccountedFor reports whether evaluation has seen what a function does. One without
-// parameters does the same for every caller; for another, all its callers must have run.
-func (s *writerSearch) isAccountedFor(d *decl) bool {
-	if !s.Ran[d] {
-		return false
-	}
-	if d.Kind != program.Function || len(s.FunctionOf(interp.Member{Decl: d, Class: s.OwnerOf(d)}).Params) == 0 {
-		return true
-	}
-	return !slices.ContainsFunc(s.Program.Mentioning(d.Name), func(caller *decl) bool { return caller.Defined && !s.Ran[caller] && caller.Name != d.Name })
 }

@@ -2,6 +2,7 @@ package discover
 
 import (
 	"slices"
+	"strings"
 
 	"audit/extract/internal/cpp/interp"
 	"audit/extract/internal/cpp/program"
@@ -12,59 +13,65 @@ type use int
 
 const (
 	reads use = iota
+	mayWrite
 	writes
 	handsOut
 )
 
-// classify tells what is done with the name at the end of a path of nodes.
-func (s *writerSearch) classify(user interp.Member, path []*node) use {
+// classify tells what is done with the name at the end of a path of nodes. It may be given another name within a scope.
+func (s *writerSearch) classify(user interp.Member, path []*node) (result use, alias string, scope *node) {
 	i := len(path) - 1
 	for ; i > 0; i-- {
 		if n, parent := path[i], path[i-1]; parent.Kind == "field_expression" && n.Role == "argument" && parent.Role == "function" {
-			method := interp.NameOf(parent.Field("field")).Last
-			if interp.OnlyReads(method) || method == s.Request.Register || s.isConstMethod(method) {
-				return reads
-			}
-			if !slices.Contains([]string{"find", "Find", "at", "front", "back", "Last", "get", "Get"}, method) {
-				return writes
+			switch method := interp.NameOf(parent.Field("field")).Last; {
+			case interp.ChangesContainer(method):
+				return writes, "", nil
+			case interp.OnlyReads(method) || method == s.request.Register || s.isConstMethod(method):
+				return reads, "", nil
+			case !slices.Contains([]string{"find", "Find", "at", "front", "back", "Last", "get", "Get"}, method):
+				return mayWrite, "", nil
 			}
 		} else if !staysPlace(n, parent) {
 			break
 		}
 	}
 	if i == 0 {
-		return reads
+		return reads, "", nil
 	}
-	n, parent := path[i], path[i-1]
-	result := reads
-	switch parent.Kind {
+	n, parent, outer := path[i], path[i-1], path[max(i-2, 0)]
+	switch declarator := parent.Field("declarator"); parent.Kind {
 	case "assignment_expression":
-		result = writesIf(n.Role == "left")
+		result = useIf(n.Role == "left", writes)
 	case "update_expression", "ERROR":
-		result = writes
+		result = mayWrite
 	case "binary_expression":
-		result = writesIf(parent.Text == ">>" || parent.Text == "<<" && n.Role == "left")
+		result = useIf(parent.Text == ">>" || parent.Text == "<<" && n.Role == "left", mayWrite)
 	case "pointer_expression":
-		if result = writes; i > 1 && path[i-2].Kind == "return_statement" {
+		if result = mayWrite; outer.Kind == "return_statement" {
 			result = handsOut
 		}
 	case "for_range_loop":
-		result = writesIf(isMutableReference(parent, parent.Field("declarator")))
-	case "init_declarator":
-		result = writesIf(i > 1 && isMutableReference(path[i-2], parent.Field("declarator")))
-	case "argument_list":
-		result = writesIf(i < 2 || !s.takesCopy(path[i-2], slices.Index(parent.Kids, n)))
-	case "return_statement":
-		if t := s.FunctionOf(user).Result; t.Reference && !t.Constant {
-			result = handsOut
+		if result = useIf(isMutableReference(parent, declarator), mayWrite); result != reads {
+			alias, scope = declarator.Last().Text, parent.Field("body")
 		}
+	case "init_declarator":
+		if result = useIf(isMutableReference(outer, declarator), mayWrite); result != reads && i > 2 && path[i-3].Kind == "compound_statement" {
+			alias, scope = declarator.Last().Text, path[i-3]
+		}
+	case "argument_list":
+		if result = useIf(!s.takesCopy(outer, slices.Index(parent.Kids, n)), mayWrite); strings.HasPrefix(interp.NameOf(outer.Field("function")).Last, "erase") {
+			result = writes
+		}
+	case "return_statement":
+		t := s.FunctionOf(user).Result
+		result = useIf(t.Reference && !t.Constant, handsOut)
 	}
-	return result
+	return result, alias, scope
 }
 
-func writesIf(truth bool) use {
+func useIf(truth bool, result use) use {
 	if truth {
-		return writes
+		return result
 	}
 	return reads
 }
@@ -88,15 +95,16 @@ func isMutableReference(declaration, declarator *node) bool {
 
 // everyFunction reports whether the project has functions of a name, and a test holds for all.
 func (s *writerSearch) everyFunction(word string, test func(*interp.Function) bool) bool {
-	found := false
-	for _, d := range s.Program.Decls() {
-		if d.Kind == program.Function && d.Name == word {
-			if found = true; !test(s.FunctionOf(interp.Member{Decl: d, Class: s.OwnerOf(d)})) {
-				return false
+	if s.functionsNamed == nil {
+		s.functionsNamed = map[string][]*decl{}
+		for _, d := range s.Program.Decls() {
+			if d.Kind == program.Function {
+				s.functionsNamed[d.Name] = append(s.functionsNamed[d.Name], d)
 			}
 		}
 	}
-	return found
+	named := s.functionsNamed[word]
+	return len(named) > 0 && !slices.ContainsFunc(named, func(d *decl) bool { return !test(s.FunctionOf(s.memberOf(d))) })
 }
 
 func (s *writerSearch) isConstMethod(word string) bool {
@@ -111,7 +119,7 @@ func (s *writerSearch) takesCopy(callNode *node, index int) bool {
 	}
 	word := interp.NameOf(callee).Last
 	if callee == nil || program.IsLogging(word) || interp.IsLoggerMethod(word) || interp.OnlyReadsArguments(word) || interp.LibraryKind(word) != interp.KindForeign ||
-		word == s.Request.Register || slices.Contains([]string{"MakeShared", "make_shared", "parse", "size", "Join", "Printf"}, word) {
+		word == s.request.Register || slices.Contains([]string{"MakeShared", "make_shared", "parse", "size", "Join", "Printf"}, word) {
 		return true
 	}
 	return s.everyFunction(word, func(fn *interp.Function) bool {

@@ -46,7 +46,7 @@ func (f *Frame) Assign(target value.Value, operator string, right value.Value, a
 		place, ok := target.(*Ref)
 		if !ok {
 			cause := UnknownOf(target, at)
-			f.HandOver(cause, []value.Value{ReadOnly(right)})
+			(&Call{Frame: f, At: at}).HandOver(cause, []value.Value{ReadOnly(right)})
 			return cause
 		}
 		if result := f.overloadedOperator(operator, at, place, right); result != nil {

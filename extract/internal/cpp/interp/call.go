@@ -242,3 +242,13 @@ func (c *Call) Maybe(truth bool, cause *unknown) value.Value {
 	}
 	return c.Bool(truth)
 }
+
+// Proceed runs a call that the observer has intercepted.
+func (c *Call) Proceed(candidates []Member) value.Value {
+	if c.Self != nil {
+		return c.CallMethod()
+	} else if candidates[0].Class != nil {
+		return c.ownMethod(candidates[0].Class, true)
+	}
+	return c.overloaded(c.Overloads(candidates))
+}

@@ -124,7 +124,9 @@ func (f *Frame) skipStatement(n *node, cause *unknown) {
 }
 
 // HandOver records that code which is not evaluated has been given some arguments.
-func (f *Frame) HandOver(cause *unknown, args []value.Value) {
-	f.Escape(cause, f.observer.HandOver(&Call{Frame: f, Args: args, At: cause.At}, cause)...)
-	f.MayThrow(cause)
+func (c *Call) HandOver(cause *unknown, args []value.Value) {
+	given := *c
+	given.Args = args
+	c.Escape(cause, c.observer.HandOver(&given, cause)...)
+	c.MayThrow(cause)
 }

@@ -23,14 +23,15 @@ type Observer interface {
 	// Statement stands around each statement, and Returning comes before a return takes effect.
 	Statement(f *Frame, n *node, run func())
 	Returning(f *Frame, result value.Value)
-	// Made is told of each lambda, and of each function that is used as a value.
+	// Made is told of each lambda, and of each function that is named without being called.
 	Made(callable value.Value)
 	// Skipped is told of code that cannot be evaluated.
 	Skipped(n *node, cause *unknown)
 	// HandOver is told of a call that cannot be evaluated, and returns the arguments that escape to it.
 	HandOver(c *Call, cause *unknown) []value.Value
-	// Initialize stands around the initializer of a static.
+	// Initialize stands around the initializer of a static, and Uses is told whenever one is named.
 	Initialize(t *Type, run func())
+	Uses(s *Static)
 	// IsStartingUp reports whether an endless loop may be the server's own.
 	IsStartingUp() bool
 }

@@ -125,11 +125,12 @@ func IsEmptyBraces(v value.Value) bool {
 }
 
 func (f *Frame) foreign(t *Type, args []value.Value, at span) value.Value {
-	if made := f.library.Construct(&Call{Frame: f, Args: args, At: at}, t); made != nil {
+	c := &Call{Frame: f, Name: t.Name, Args: args, At: at}
+	if made := f.library.Construct(c, t); made != nil {
 		return made
 	}
 	cause := value.Unknownf(at, "the type %s is not defined in the files that were read, nor is it a library that is understood", t.Name)
-	f.HandOver(cause, args)
+	c.HandOver(cause, args)
 	return cause
 }
 

@@ -159,8 +159,6 @@ func (f *Frame) deduceLength(p Param) {
 }
 
 func (e *Machine) noteUndefined(d *decl, at span) *unknown {
-	if e.Undefined = append(e.Undefined, d); !e.observer.IsStartingUp() {
-		e.Needed = append(e.Needed, d)
-	}
+	e.Undefined = append(e.Undefined, d)
 	return value.Unknownf(at, "the definition of %s is not in the files that were read; add its file to `files`", d.Name)
 }

@@ -51,8 +51,6 @@ type Machine struct {
 	UnitSize int
 	// undefined lists the prototypes and extern variables that were used without a definition.
 	Undefined []*decl
-	// Needed lists those of them that a tool's own methods use.
-	Needed []*decl
 }
 
 // New returns a machine that has run nothing yet.
@@ -129,3 +127,6 @@ func unsupported(n *node) *unknown {
 	}
 	return value.Unknownf(n.At, "this kind of C++ is not evaluated; write it more plainly")
 }
+
+// This returns the object that the running method is called on, or nil.
+func (f *Frame) This() *Ref { return f.this }

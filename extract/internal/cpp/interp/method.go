@@ -203,6 +203,7 @@ func (c *Call) isOverridden(own *Class, word string) bool {
 
 func (c *Call) MethodOfUnknown(cause *unknown) value.Value {
 	if OnlyReadsArguments(c.Name) || IsLoggerMethod(c.Name) {
+		c.observer.HandOver(c, cause)
 		return cause
 	}
 	c.HandOver(cause, c.Args)

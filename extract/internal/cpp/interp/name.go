@@ -42,7 +42,9 @@ func (f *Frame) valueOf(found []Member, at span) value.Value {
 	}
 	switch m := found[0]; {
 	case m.Decl.Kind == program.Function:
-		return &FunctionName{Members: found, at: at}
+		name := &FunctionName{Members: found, at: at}
+		f.observer.Made(name)
+		return name
 	case m.Decl.Kind == program.Enumerator:
 		return f.enumerator(m, at)
 	case m.Decl.Kind == program.Variable && (m.Class == nil || m.Decl.Static):

@@ -14,7 +14,7 @@ type Static struct {
 	// owner is the variable's own declaration, or that of its function.
 	Owner   Member
 	Mutable bool
-	place   value.Value
+	Place   value.Value
 }
 
 type staticKey struct {
@@ -31,21 +31,23 @@ func (f *Frame) staticPlace(id *node, t *Type, initial func() value.Value) value
 		}
 	}
 	if s := f.statics[key]; s != nil {
-		return s.place
+		f.observer.Uses(s)
+		return s.Place
 	}
 	s := &Static{Name: id.Text, At: id.At, Owner: Member{f.Decl, f.class}, Mutable: !t.Constant}
-	s.place = value.Unknownf(id.At, "%s is defined in terms of itself", s.Name)
+	s.Place = value.Unknownf(id.At, "%s is defined in terms of itself", s.Name)
 	f.statics[key], f.StaticOrder = s, append(f.StaticOrder, s)
 	if cause := f.Changeable[id.At]; cause != nil {
-		s.place = f.Temporary(f.Opaque(t.Plain(), cause), t)
-		return s.place
+		s.Place = f.Temporary(f.Opaque(t.Plain(), cause), t)
+		return s.Place
 	}
-	f.observer.Initialize(t, func() { s.place = f.variable(initial(), t) })
+	f.observer.Initialize(t, func() { s.Place = f.variable(initial(), t) })
 	if f.Ended() {
 		delete(f.statics, key)
 	}
-	f.staticPlaces[s.place] = true
-	return s.place
+	f.staticPlaces[s.Place] = true
+	f.observer.Uses(s)
+	return s.Place
 }
 
 func (f *Frame) typeParams() []string {

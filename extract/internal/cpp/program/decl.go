@@ -38,6 +38,8 @@ type Decl struct {
 	Static, Inline, Virtual, Pure, Scoped bool
 	// Defined is false for a prototype and for an extern variable.
 	Defined bool
+	// Exported is set for a function with C linkage, which other programs may call.
+	Exported bool
 	// Constrained is set for a template that may not take every type.
 	Constrained bool
 	// Usings lists the names that a class takes over from its bases.

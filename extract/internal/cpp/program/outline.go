@@ -26,10 +26,10 @@ type outline struct {
 
 // A scope is where declarations are being read.
 type scope struct {
-	namespace string
-	owner     *Decl
-	anonymous bool
-	depth     int
+	namespace           string
+	owner               *Decl
+	anonymous, exported bool
+	depth               int
 }
 
 func outlineOf(u *unit) (*outline, error) {
@@ -91,8 +91,11 @@ func (o *outline) declaration(first token, in scope) {
 	case word == "using":
 		o.using(head[keyword:], in, typeParams)
 	case first.text == "extern" && len(head) == 3 && last.text == "{":
-		in.depth++
+		in.depth, in.exported = in.depth+1, true
 		o.declarations(in)
+	case first.text == "extern" && len(head) > 3 && head[1].kind == cppsource.String:
+		in.exported = true
+		o.functionOrVariables(head[2:], in, nil)
 	case len(word) > 1 && last.text == "{" && !slices.ContainsFunc(head, func(t token) bool { return t.text == "=" || t.text == "(" }):
 		o.userType(head, keyword, in, typeParams)
 	case len(word) > 1 && len(head) <= keyword+3, first.text == "static_assert":
@@ -161,7 +164,7 @@ func (o *outline) templateParameters() []string {
 func (o *outline) add(kind Kind, name token, in scope, text *code) *Decl {
 	d := &Decl{
 		Kind: kind, Name: name.text, At: name.at, Namespace: in.namespace, Owner: in.owner, Branch: name.branch,
-		Defined: true, unit: o.unit, position: len(o.decls), private: in.anonymous || kind != Function && kind != Variable, code: text,
+		Defined: true, unit: o.unit, position: len(o.decls), Exported: in.exported, private: in.anonymous || kind != Function && kind != Variable, code: text,
 	}
 	if in.owner != nil && in.owner.Kind != Function {
 		in.owner.Members = append(in.owner.Members, d)

@@ -51,7 +51,7 @@ type Program struct {
 	sought map[*Decl]bool
 
 	// byWord covers the first wordsIndexed units.
-	byWord                 map[string][]*unit
+	byWord                 map[string][]*Decl
 	searches, wordsIndexed int
 }
 
@@ -60,7 +60,7 @@ func Load(files *source.Set, paths []string, options Options) (*Program, error) 
 	p := &Program{
 		files: files, includes: cppsource.NewIncludes(files), keep: options.Keep, given: givenMacros(options.Defines),
 		units: map[string]*unit{}, spliced: map[*source.File]bool{}, macros: map[string][]*macro{},
-		byName: map[string][]*Decl{}, usings: map[string][]*Decl{}, namespaceAliases: map[string]string{}, byWord: map[string][]*unit{},
+		byName: map[string][]*Decl{}, usings: map[string][]*Decl{}, namespaceAliases: map[string]string{}, byWord: map[string][]*Decl{},
 		sought: map[*Decl]bool{},
 	}
 	return p, p.add(paths, true)

@@ -10,50 +10,52 @@ import (
 	"audit/internal/source"
 )
 
-// Mentioning returns the functions, variables and invocations whose code has a word, outside comments and strings.
+// Mentioning returns the functions, variables and invocations whose code has a word or a literal, outside comments.
 func (p *Program) Mentioning(word string) []*Decl {
+	// A few searches are quickest without an index; many would take quadratic time.
+	const searchesBeforeIndex = 24
+	if p.searches++; p.searches >= searchesBeforeIndex && word != "" && cppsource.IsWordByte(word[0]) {
+		p.indexWords()
+		return slices.Clone(p.byWord[word])
+	}
 	spellings := p.spellings(word)
-	found, _ := parallel.Map(p.unitsWith(spellings), func(u *unit) ([]*Decl, error) {
+	found, _ := parallel.Map(sorted(p.order), func(u *unit) ([]*Decl, error) {
 		if u.splices == nil && !hasAnyWord(u.file.Text, spellings) {
 			return nil, nil
 		}
-		var decls []*Decl
-		for _, d := range u.decls {
-			if (d.Kind == Function || d.Kind == Variable || d.Kind == Invocation) && d.mentions(word, spellings) {
-				decls = append(decls, d)
-			}
-		}
-		return decls, nil
+		return slices.DeleteFunc(slices.Clone(u.decls), func(d *Decl) bool { return !d.isCode() || !d.mentions(word, spellings) }), nil
 	})
 	return slices.Concat(found...)
 }
 
-// unitsWith returns the units that may have one of some words, in the order of their paths.
-// A few searches are quickest without an index; many would take quadratic time.
-func (p *Program) unitsWith(words []string) []*unit {
-	const searchesBeforeIndex = 24
-	if p.searches++; p.searches < searchesBeforeIndex {
-		return sorted(p.order)
+func (d *Decl) isCode() bool { return d.Kind == Function || d.Kind == Variable || d.Kind == Invocation }
+
+// indexWords brings byWord up to date.
+func (p *Program) indexWords() {
+	var fresh []*Decl
+	for _, u := range sorted(p.order[p.wordsIndexed:]) {
+		fresh = append(fresh, u.decls...)
 	}
-	for ; p.wordsIndexed < len(p.order); p.wordsIndexed++ {
-		u := p.order[p.wordsIndexed]
-		note := func(word string) {
-			if units := p.byWord[word]; len(units) == 0 || units[len(units)-1] != u {
-				p.byWord[word] = append(units, u)
+	p.wordsIndexed = len(p.order)
+	words, _ := parallel.Map(fresh, func(d *Decl) (words []string, _ error) {
+		if !d.isCode() {
+			return nil, nil
+		}
+		tokens, _ := d.expanded()
+		for _, t := range tokens {
+			if t.kind == cppsource.Word && (t.at != d.At || t.text != d.Name || d.Kind == Invocation) {
+				words = append(words, t.text)
 			}
 		}
-		for word := range strings.FieldsFuncSeq(u.file.Text, func(r rune) bool { return r < 0x80 && !cppsource.IsWordByte(byte(r)) }) {
-			note(word)
-		}
-		if u.splices != nil {
-			note("") // it may have any word
+		return words, nil
+	})
+	for i, d := range fresh {
+		for _, word := range words[i] {
+			if users := p.byWord[word]; len(users) == 0 || users[len(users)-1] != d {
+				p.byWord[word] = append(users, d)
+			}
 		}
 	}
-	units := slices.Clone(p.byWord[""])
-	for _, word := range words {
-		units = append(units, p.byWord[word]...)
-	}
-	return slices.Compact(sorted(units))
 }
 
 // spellings returns a word, and the macros that may expand to it.
@@ -87,24 +89,41 @@ func hasAnyWord(text string, words []string) bool {
 
 // LoadUsers loads the project's other C++ files that have all of some words.
 func (p *Program) LoadUsers(words ...string) error {
+	_, err := p.loadWhere(func(file *source.File) bool {
+		return !slices.ContainsFunc(words, func(word string) bool { return !hasWord(file.Text, word) })
+	})
+	return err
+}
+
+// LoadCallers loads the other files of the product itself that have one of some words. It reports whether there were any.
+func (p *Program) LoadCallers(words map[string]bool) (bool, error) {
+	return p.loadWhere(func(file *source.File) bool {
+		if lang.RoleOf(file.Path) != lang.Product {
+			return false
+		}
+		for word := range strings.FieldsFuncSeq(file.Text, func(r rune) bool { return r < 0x80 && !cppsource.IsWordByte(byte(r)) }) {
+			if words[word] {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (p *Program) loadWhere(wanted func(*source.File) bool) (bool, error) {
 	paths, err := p.files.Paths()
 	if err != nil {
-		return err
+		return false, err
 	}
-	var others []string
-	for _, name := range paths {
-		if p.units[name] == nil && lang.Of(name) == lang.CPP {
-			others = append(others, name)
-		}
-	}
+	others := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return p.units[name] != nil || lang.Of(name) != lang.CPP })
 	users, _ := parallel.Map(others, func(name string) (string, error) {
-		file, err := p.files.Read(name)
-		if err != nil || slices.ContainsFunc(words, func(word string) bool { return !hasWord(file.Text, word) }) {
+		if file, err := p.files.Read(name); err != nil || !wanted(file) {
 			return "", nil
 		}
 		return name, nil
 	})
-	return p.add(slices.DeleteFunc(users, func(name string) bool { return name == "" }), false)
+	users = slices.DeleteFunc(users, func(name string) bool { return name == "" })
+	return len(users) > 0, p.add(users, false)
 }
 
 // SearchDefinitions loads the files that name both a declaration and its scope, since

@@ -1,0 +1,184 @@
+package discover
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"audit/extract/internal/cpp/interp"
+	"audit/extract/internal/cpp/program"
+	"audit/internal/lang/cppsource"
+)
+
+// A reach is the code that may lead to some goals. Calls are matched by name, so it errs on the large side.
+type reach struct {
+	// order has callees before their callers.
+	order []*decl
+	decls map[*decl]bool
+	// byName holds, for each word that may cause some of the code to run, that code.
+	byName  map[string][]*decl
+	callers map[*decl][]*decl
+}
+
+func (s *search) reachOf(goals []*decl) *reach {
+	r := &reach{decls: map[*decl]bool{}, byName: map[string][]*decl{}, callers: map[*decl][]*decl{}}
+	add := func(d *decl) {
+		if !r.decls[d] {
+			r.decls[d], r.order = true, append(r.order, d)
+		}
+	}
+	for _, d := range goals {
+		add(d)
+	}
+	users := map[string][]*decl{}
+	for i := 0; i < len(r.order); i++ {
+		callee := r.order[i]
+		for _, word := range s.wordsFor(callee) {
+			if r.byName[word] == nil {
+				users[word] = s.usersOf(word)
+			}
+			r.byName[word] = append(r.byName[word], callee)
+			for _, d := range users[word] {
+				if d != callee && (len(callee.Qualifier) > 0 || callee.Distance(d) >= 0) {
+					r.callers[callee] = append(r.callers[callee], d)
+					add(d)
+				}
+			}
+		}
+	}
+	return r
+}
+
+// usersOf returns the definitions that have a word in the code that they run.
+func (s *search) usersOf(word string) []*decl {
+	return slices.DeleteFunc(s.Program.Mentioning(word), func(d *decl) bool {
+		code := d.Syntax()
+		if d.Kind == program.Function && code.Fault == nil {
+			code = &node{Kids: []*node{code.Field("body"), code.Child("field_initializer_list")}}
+		}
+		return !d.Defined || code.Fault == nil && !s.wordsIn(d, code)[word]
+	})
+}
+
+// wordsIn returns the names that the code of a declaration uses.
+func (s *search) wordsIn(d *decl, code *node) map[string]bool {
+	if s.words[d] == nil {
+		words := map[string]bool{}
+		code.Any(func(n *node) bool {
+			words[n.Text] = words[n.Text] || isName(n)
+			return false
+		})
+		s.words[d] = words
+	}
+	return s.words[d]
+}
+
+func isName(n *node) bool { return len(n.Kids) == 0 && n.Role != "scope" }
+
+// wordsFor returns the words by which other code can make a declaration run.
+func (s *search) wordsFor(d *decl) []string {
+	owner := s.OwnerOf(d)
+	switch {
+	case owner != nil && (d.Name == owner.Decl.Name || d.Name == "~" || d.Kind == program.Variable && !s.isInitializer(d)):
+		return s.withHeirs(owner)
+	case d.Kind == program.Function && d.Name != s.request.SchemaMethod && !s.isEntry(d) && !strings.HasPrefix(d.Name, "operator"),
+		d.Kind == program.Variable && d.Syntax().Any(func(n *node) bool { return n.Kind == "lambda_expression" || n.Kind == "initializer_list" }):
+		return []string{d.Name}
+	}
+	return nil
+}
+
+// withHeirs returns the names of a class and of those that derive from it.
+func (s *search) withHeirs(c *interp.Class) []string {
+	if s.heirs == nil {
+		s.heirs = map[*decl][]*interp.Class{}
+		for _, heir := range s.AllClasses() {
+			for _, base := range s.BasesOf(heir) {
+				s.heirs[base.Decl] = append(s.heirs[base.Decl], heir)
+			}
+		}
+	}
+	names := []string{c.Decl.Name}
+	for _, heir := range s.heirs[c.Decl] {
+		if s.Heap.Budget.Step(c.Decl.At) == nil {
+			names = append(names, s.withHeirs(heir)...)
+		}
+	}
+	return names
+}
+
+// isInitializer reports whether a declaration runs before main does.
+func (s *search) isInitializer(d *decl) bool {
+	return d.Kind == program.Invocation || d.Kind == program.Variable && (d.Owner == nil || d.Static)
+}
+
+func isMain(d *decl) bool {
+	return d.Kind == program.Function && d.Owner == nil && d.Namespace == "" && len(d.Qualifier) == 0 &&
+		slices.Contains([]string{"main", "wmain", "_tmain", "WinMain", "wWinMain", "app_main"}, d.Name)
+}
+
+// isEntry reports whether a function is one with which the system or an engine starts a program.
+func (s *search) isEntry(d *decl) bool {
+	return isMain(d) || d.Name == "DllMain" || slices.Contains([]string{"StartupModule", "Initialize", "Init", "OnInit", "BeginPlay"}, d.Name) && s.isExternal(d)
+}
+
+// isExternal reports whether code outside the project may call a function, at a time that is not known.
+func (s *search) isExternal(d *decl) bool {
+	owner := s.OwnerOf(d)
+	if owner == nil {
+		// A function that is named like a macro is the block after one.
+		return d.Kind == program.Function && (d.Exported || cppsource.IsMacroName(d.Name))
+	}
+	var isNew, hasForeignBase = true, false
+	for classes := []*interp.Class{owner}; len(classes) > 0 && s.Heap.Budget.Step(d.At) == nil; classes = classes[1:] {
+		for _, base := range s.BasesOf(classes[0]) {
+			isNew, classes = isNew && len(s.MembersOf(base, d.Name)) == 0, append(classes, base)
+		}
+		hasForeignBase = hasForeignBase || slices.ContainsFunc(classes[0].ForeignBases, func(t *interp.Type) bool {
+			return t.Name != "enable_shared_from_this" && t.Name != "TSharedFromThis"
+		})
+	}
+	return hasForeignBase && (d.Name == owner.Decl.Name || isNew && slices.ContainsFunc(s.MembersOf(owner, d.Name), func(m interp.Member) bool { return m.Decl.Virtual }))
+}
+
+// above returns some declarations and all that may lead to them.
+func (r *reach) above(decls []*decl) map[*decl]bool {
+	found := map[*decl]bool{}
+	for decls = slices.Clone(decls); len(decls) > 0; decls = decls[1:] {
+		if d := decls[0]; !found[d] {
+			found[d], decls = true, append(decls, r.callers[d]...)
+		}
+	}
+	return found
+}
+
+// below returns the declarations that a test holds for, and all that they may lead to.
+func (r *reach) below(isRoot func(*decl) bool) map[*decl]bool {
+	callees := &reach{callers: map[*decl][]*decl{}}
+	for _, d := range r.order {
+		for _, caller := range r.callers[d] {
+			callees.callers[caller] = append(callees.callers[caller], d)
+		}
+	}
+	return callees.above(slices.DeleteFunc(slices.Clone(r.order), func(d *decl) bool { return !isRoot(d) }))
+}
+
+// loadCallers loads the files that may call what nothing in view leads to. It reports whether there were any.
+func (s *search) loadCallers(r *reach, wanted map[*decl]bool) (bool, error) {
+	started := r.below(func(d *decl) bool { return s.isEntry(d) || s.isInitializer(d) })
+	words := map[string]bool{}
+	for _, d := range r.order {
+		word := d.Name
+		if owner := s.OwnerOf(d); owner != nil {
+			word = owner.Decl.Name // the name of a method alone is too common
+		}
+		if wanted[d] && !started[d] && !s.sought[word] && !s.isExternal(d) && (!d.Private() || d.Owner != nil) && d.Name != s.request.Register {
+			words[word] = true
+		}
+	}
+	if len(words) == 0 {
+		return false, nil
+	}
+	maps.Copy(s.sought, words)
+	return s.Program.LoadCallers(words)
+}

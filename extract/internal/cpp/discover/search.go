@@ -1,0 +1,199 @@
+package discover
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"audit/extract/internal/cpp/interp"
+	"audit/extract/internal/cpp/models"
+	"audit/extract/internal/cpp/program"
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/listing"
+	"audit/internal/source"
+)
+
+type (
+	node    = program.Node
+	decl    = program.Decl
+	span    = source.Span
+	unknown = value.Unknown
+)
+
+// lessons is what earlier passes have learned about a program.
+type lessons struct {
+	// changeable holds the statics that code which is not evaluated can write.
+	changeable map[span]*unknown
+	// writers must be run at start-up, as they fill a static or change a store of tools, and writes holds the places that do.
+	writers []*decl
+	writes  map[*node]bool
+	// sought holds the names whose callers were looked for in other files.
+	sought map[string]bool
+}
+
+// A search is one pass over a program. It observes the interpreter.
+type search struct {
+	*interp.Machine
+	*lessons
+	request listing.Request
+
+	// reach is the code that may lead to a registration or a writer. It is nil until start-up begins.
+	reach *reach
+	startUp
+	ledger
+	// gap says why there may be more tools.
+	gap *unknown
+
+	// usedLate holds the statics that were named after start-up, and ranEarly the code that ran before its end.
+	usedLate map[*interp.Static]bool
+	ranEarly map[*decl]bool
+	// undefinedEarly counts the declarations without a definition that start-up met.
+	undefinedEarly int
+
+	// These are filled in as they are needed.
+	functionsNamed map[string][]*decl
+	words          map[*decl]map[string]bool
+	heirs          map[*decl][]*interp.Class
+	serverNames    map[string]bool
+
+	// watched names a local variable whose places are collected in sighted.
+	watched string
+	sighted []value.Value
+}
+
+// A call is the interpreter's, as the search sees it.
+type call struct {
+	*interp.Call
+	s *search
+}
+
+func newSearch(p *program.Program, request listing.Request, learned *lessons) *search {
+	s := &search{request: request, lessons: learned, usedLate: map[*interp.Static]bool{}, words: map[*decl]map[string]bool{}}
+	s.Machine = interp.New(p, models.Library{Env: request.Assume.Env}, s, learned.changeable)
+	s.OnCall = s.onCall
+	s.ledger = ledger{served: s.Heap.NewObject(span{}), standIns: map[*value.Object]*value.Object{}}
+	s.renewed = map[*node]bool{}
+	return s
+}
+
+func (s *search) memberOf(d *decl) interp.Member { return interp.Member{Decl: d, Class: s.OwnerOf(d)} }
+
+func (s *search) callIn(m interp.Member) *call {
+	return &call{&interp.Call{Frame: s.FrameOf(m), Name: m.Decl.Name, At: m.Decl.At}, s}
+}
+
+func (s *search) noteGap(cause *unknown) { s.gap = cmp.Or(s.gap, cause) }
+
+// IsStartingUp implements interp.Observer.
+func (s *search) IsStartingUp() bool { return s.running != nil }
+
+// Intercept implements interp.Observer.
+func (s *search) Intercept(c *interp.Call, candidates []interp.Member) value.Value {
+	if c.Name != s.request.Register || s.letsPass {
+		s.letsPass = false
+		return nil
+	}
+	return (&call{c, s}).register(candidates)
+}
+
+// Skipped implements interp.Observer.
+func (s *search) Skipped(n *node, cause *unknown) {
+	if s.matters(n) {
+		s.noteGap(cause)
+	}
+}
+
+// Initialize gives a registry that fills itself its tools whenever it is asked. Any other static registers on this path only.
+func (s *search) Initialize(t *interp.Type, run func()) {
+	if !s.IsStartingUp() {
+		s.Heap.Aside(run)
+		return
+	}
+	s.within(s.running.inner(nil), func() {
+		if len(s.MembersOf(t.Class, s.request.Register)) == 0 {
+			s.Heap.Hoist(func() bool { run(); return !s.Ended() })
+			return
+		}
+		first := len(s.registrations)
+		s.Heap.Aside(run)
+		for _, r := range s.registrations[first:] {
+			r.isCertain = true
+		}
+	})
+}
+
+// Uses implements interp.Observer.
+func (s *search) Uses(static *interp.Static) {
+	if !s.IsStartingUp() {
+		s.usedLate[static] = true
+	} else if s.body != nil && static.Mutable {
+		s.body.watch(static.Place, store{static: static}, 0)
+	}
+}
+
+// Made implements interp.Observer.
+func (s *search) Made(callable value.Value) {
+	switch v := callable.(type) {
+	case *interp.Closure:
+		if s.matters(v.Syntax) && !isUnused(v) {
+			s.callbacks = append(s.callbacks, &callback{lambda: v})
+		}
+	case *interp.FunctionName:
+		for _, m := range v.Members {
+			if s.IsStartingUp() && s.reach.decls[m.Decl] {
+				s.callbacks = append(s.callbacks, &callback{function: m.Decl})
+			}
+		}
+	}
+}
+
+// isUnused reports whether a lambda is put in a local variable that nothing names.
+func isUnused(lambda *interp.Closure) bool {
+	name, uses, code := "", 0, lambda.Home.Decl.Syntax().Field("body")
+	code.Any(func(n *node) bool {
+		if n.Kind == "init_declarator" && n.Field("value") == lambda.Syntax {
+			name = n.Field("declarator").Text
+		}
+		if name != "" && n.Text == name {
+			uses++
+		}
+		return uses > 1
+	})
+	return uses == 1
+}
+
+// HandOver keeps the callbacks that register tools for the end of start-up, and lets all else escape.
+func (s *search) HandOver(c *interp.Call, cause *unknown) (escaping []value.Value) {
+	if !s.IsStartingUp() {
+		return c.Args
+	}
+	if s.body != nil {
+		s.body.noteHandOver(c.Args)
+	} else if removesTools(c.Name) {
+		s.noteGap(value.Unknownf(c.At, "%s is not evaluated here, and may take a tool away", c.Name))
+	}
+	for _, d := range s.reach.byName[c.Name] {
+		if c.Self != nil && d.Kind == program.Function {
+			s.callbacks = append(s.callbacks, &callback{function: d, isHandedOver: !s.Forked()})
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(c.Args), func(arg value.Value) bool {
+		v := c.Look(arg)
+		name, _ := v.(*interp.FunctionName)
+		isKept := false
+		for _, waiting := range s.callbacks {
+			if interp.IsCallable(v) && (v == value.Value(waiting.lambda) || name != nil && slices.ContainsFunc(name.Members, func(m interp.Member) bool { return m.Decl == waiting.function })) {
+				isKept, waiting.isHandedOver = true, !s.Forked()
+				waiting.isCalled = waiting.isHandedOver && slices.Contains([]string{"thread", "jthread", "async"}, c.Name)
+			}
+		}
+		return isKept
+	})
+}
+
+// removesTools reports whether a function is named as one that takes a tool away.
+func removesTools(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "tool") &&
+		slices.ContainsFunc([]string{"remove", "unregister", "deregister", "delete", "erase", "disable"}, func(verb string) bool { return strings.HasPrefix(name, verb) })
+}
