@@ -42,7 +42,7 @@ func assemble(name string, result listing.Result) *Surface {
 	}
 	s.reportGaps(gaps)
 	for _, tool := range s.Tools {
-		s.Findings = append(s.Findings, inspect(tool)...)
+		s.Findings = append(append(s.Findings, inspect(tool)...), listing.Dropped(tool.Definition)...)
 	}
 	return s
 }

@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"audit/extract"
 	"audit/internal/config"
@@ -101,7 +102,7 @@ func (c *check) run() (*Result, error) {
 	result.Findings = c.findings.list(c.wants)
 	if c.surface != nil {
 		for _, finding := range c.surface.Findings {
-			if finding.Tool == "" || c.wants(finding.Tool) {
+			if (finding.Tool == "" || c.wants(finding.Tool)) && !strings.HasPrefix(finding.Rule, "schema/") {
 				result.Findings = append(result.Findings, finding)
 			}
 		}

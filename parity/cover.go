@@ -46,5 +46,5 @@ func Cover(surface *extract.Surface, suites *extract.Suites, options CoverOption
 	if err != nil {
 		return nil, nil, err
 	}
-	return sorted(scope.selected(suites.Findings), scope.extractFindingsOf(surface), scope.selected(result.Findings)), newCoverage(result), nil
+	return sorted(scope.selected(suites.Findings), scope.findingsOf(surface, "extract/"), scope.selected(result.Findings)), newCoverage(result), nil
 }

@@ -8,11 +8,17 @@ import (
 	"audit/extract"
 	"audit/internal/jsontree"
 	"audit/internal/spell"
+	"audit/parity/internal/lint"
 	"audit/rules"
 )
 
 // validate refuses surfaces and options under which a check would pass without looking at anything.
 func (o Options) validate(surfaces ...*extract.Surface) error {
+	for _, client := range o.Clients {
+		if known := lint.ClientIDs(); !slices.Contains(known, client) {
+			return fmt.Errorf("no client is named %q; %s", client, spell.Hint(client, known))
+		}
+	}
 	var names []string
 	partial := false
 	for _, surface := range surfaces {

@@ -30,6 +30,13 @@ type Options struct {
 	NamesOnly bool
 	// Descriptions also compares those.
 	Descriptions bool
+
+	// Clients, if not empty, makes what those refuse an error in Lint, and drops
+	// what only others refuse. The names are those in the rules' records.
+	Clients []string
+	// MaxTools and MaxTokens limit a whole list in Lint, and MaxDescription the
+	// characters of each description. At zero, the known limits of clients apply.
+	MaxTools, MaxTokens, MaxDescription int
 }
 
 const defaultDiscriminator = "action"
@@ -40,7 +47,10 @@ func Compare(reference, against *extract.Surface, options Options) []rules.Findi
 	if err := options.validate(reference, against); err != nil {
 		return nothingChecked(err)
 	}
-	return sorted(options.findingsOf(reference), options.findingsOf(against), compare.Mismatches(reference, against, options.comparison()))
+	read := slices.DeleteFunc(options.selected(slices.Concat(reference.Findings, against.Findings)), func(f rules.Finding) bool {
+		return strings.HasPrefix(f.Rule, "schema/")
+	})
+	return sorted(read, compare.Mismatches(reference, against, options.comparison()))
 }
 
 // Diff returns what changed for callers between two states of one surface, as
@@ -51,24 +61,27 @@ func Diff(old, current *extract.Surface, options Options) []rules.Finding {
 		return nothingChecked(err)
 	}
 	var unresolved []rules.Finding
-	for _, finding := range options.findingsOf(old) {
+	for _, finding := range options.selected(old.Findings) {
 		if rules.IsUnchecked(finding.Rule) {
 			// Its line may be that of a file as it once was.
 			finding.Message = "in " + old.Name + ", " + finding.Message
 			unresolved = append(unresolved, finding)
 		}
 	}
-	return sorted(unresolved, options.extractFindingsOf(current), compare.Changes(old, current, options.comparison()))
+	return sorted(unresolved, options.findingsOf(current, "extract/"), compare.Changes(old, current, options.comparison()))
 }
 
 // Lint returns what in a surface breaks the protocol, contradicts itself, or is
 // refused by a known client, together with the findings of reading the surface.
-// Of the options it heeds Tools.
+// Of the options it heeds Tools, Clients and the limits.
 func Lint(surface *extract.Surface, options Options) []rules.Finding {
 	if err := options.validate(surface); err != nil {
 		return nothingChecked(err)
 	}
-	return sorted(options.extractFindingsOf(surface), lint.Surface(surface, options.includes))
+	return sorted(options.findingsOf(surface, "extract/", "schema/"), lint.Surface(surface, lint.Options{
+		Tools: options.Tools, Clients: options.Clients,
+		MaxTools: options.MaxTools, MaxTokens: options.MaxTokens, MaxDescription: options.MaxDescription,
+	}))
 }
 
 func (o Options) comparison() compare.Options {
@@ -89,14 +102,11 @@ func (o Options) selected(findings []rules.Finding) []rules.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f rules.Finding) bool { return f.Tool != "" && !o.includes(f.Tool) })
 }
 
-// findingsOf returns the findings of reading the selected tools of a surface.
-func (o Options) findingsOf(surface *extract.Surface) []rules.Finding {
-	return o.selected(surface.Findings)
-}
-
-// extractFindingsOf is findingsOf without the parity/* findings, for the checks that look at one side.
-func (o Options) extractFindingsOf(surface *extract.Surface) []rules.Finding {
-	return slices.DeleteFunc(o.findingsOf(surface), func(f rules.Finding) bool { return !strings.HasPrefix(f.Rule, "extract/") })
+// findingsOf returns the findings of reading the selected tools of a surface, in some families of rules.
+func (o Options) findingsOf(surface *extract.Surface, families ...string) []rules.Finding {
+	return slices.DeleteFunc(o.selected(surface.Findings), func(f rules.Finding) bool {
+		return !slices.ContainsFunc(families, func(family string) bool { return strings.HasPrefix(f.Rule, family) })
+	})
 }
 
 func sorted(lists ...[]rules.Finding) []rules.Finding {

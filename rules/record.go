@@ -13,6 +13,9 @@ type Record struct {
 	Summary  string   `json:"summary"`  // one sentence
 	Help     string   `json:"help"`     // why it matters, and what to do
 	Example  string   `json:"example"`  // a short input that breaks the rule
+	// Clients names those that refuse what the rule finds, and Sources the public reports or pages behind it.
+	Clients []string `json:"clients,omitempty"`
+	Sources []string `json:"sources,omitempty"`
 }
 
 // AnyContract is the id of the record that stands for every configured contract.
@@ -28,6 +31,7 @@ func All() []Record {
 		paramsRecords,
 		suiteRecords,
 		schemaRecords,
+		clientRecords,
 		diffRecords,
 		contractRecords,
 		driftRecords,

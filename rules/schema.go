@@ -1,11 +1,13 @@
 package rules
 
+const specification = github + "modelcontextprotocol/modelcontextprotocol/blob/main/"
+
 var schemaRecords = []Record{
 	{
 		ID:       "schema/not-an-object",
 		Severity: Error,
 		Summary:  "A tool's input schema is missing, or is not an object schema.",
-		Help:     "The protocol wants every tool to have an `inputSchema` with `\"type\": \"object\"`. For no parameters, that is the whole schema.",
+		Help:     "The protocol wants every tool to have an `inputSchema` with `\"type\": \"object\"`. For no parameters, give it empty `properties`.",
 		Example:  "inputSchema: { type: 'string' }",
 	},
 	{
@@ -19,44 +21,59 @@ var schemaRecords = []Record{
 		ID:       "schema/invalid-keyword",
 		Severity: Error,
 		Summary:  "A keyword has a value that JSON Schema does not allow.",
-		Help:     "The protocol wants valid JSON Schema, and validators refuse this one. The finding says what the keyword takes.",
+		Help:     "The protocol wants a schema that is valid in the dialect that `$schema` names, else in 2020-12. The finding says what the keyword takes.",
 		Example:  "gain: { type: 'float', required: true }",
 	},
 	{
-		ID:       "schema/array-without-items",
-		Severity: Warning,
-		Summary:  "An array has no `items`.",
-		Help:     "The protocol allows it, but VS Code Copilot, OpenAI and Gemini refuse it, which can disable the whole server. Declare the items.",
-		Example:  "tracks: { type: 'array' }",
+		ID:       "schema/invalid-definition",
+		Severity: Error,
+		Summary:  "A tool's title, description, annotations, execution, icons or `_meta` has a value that the protocol does not allow.",
+		Help:     "A client that validates the answer refuses the whole list for it. Leave out what has no value: `null` is not allowed.",
+		Example:  "annotations: { readOnlyHint: 'true' }",
+		Sources:  []string{specification + "schema/2026-07-28/schema.ts"},
 	},
 	{
-		ID:       "schema/root-combinator",
-		Severity: Warning,
-		Summary:  "An input schema has `oneOf`, `anyOf` or `allOf` at its root.",
-		Help: "The protocol allows it, but the Anthropic API and OpenAI refuse it, which can disable the whole server. " +
-			"Declare all the properties in one object, and check their combinations in the handler.",
-		Example: "inputSchema: { type: 'object', oneOf: [...] }",
+		ID:       "schema/invalid-header",
+		Severity: Error,
+		Summary:  "An `x-mcp-header` breaks the protocol's rules.",
+		Help: "Clients on HTTP must drop the tool. The value is an HTTP header name that no other property has, case aside, " +
+			"on a string, integer or boolean property that `properties` alone lead to.",
+		Example: "region: { type: 'string', 'x-mcp-header': 'My Region' }",
+		Sources: []string{specification + "docs/specification/2026-07-28/server/tools.mdx"},
 	},
 	{
-		ID:       "schema/required-undeclared",
-		Severity: Warning,
-		Summary:  "`required` names a property that is not declared.",
-		Help:     "The protocol allows it, but Gemini refuses it, which can disable the whole server. Declare the property, or drop the name.",
-		Example:  "properties: { track }, required: ['trak']",
+		ID:       "schema/not-listed",
+		Severity: Error,
+		Summary:  "A tool's schema never reaches the client.",
+		Help: "The TypeScript SDK 1.x lists only a plain `z.object`. For a union, an intersection, or an object inside `refine` (zod 3), `preprocess` " +
+			"or `transform`, it lists no parameters and still checks calls against them. In Python, a decorator without `functools.wraps` " +
+			"publishes `args` and `kwargs` in their place. The finding names the cause and the remedy.",
+		Example: "inputSchema: z.discriminatedUnion('action', [Mute, Solo])",
+		Sources: []string{github + "modelcontextprotocol/typescript-sdk/issues/1643", github + "xing5/mcp-google-sheets/pull/65"},
 	},
 	{
-		ID:       "schema/unportable-name",
+		ID:       "schema/unpinned-zod",
 		Severity: Warning,
-		Summary:  "A tool's name has a dot, or more than 64 characters.",
-		Help:     "The protocol allows both, but Claude Desktop refuses them, and OpenAI refuses the dot. Use a short name with `_` or `-`.",
-		Example:  "name: 'mixer.mute'",
+		Summary:  "The installer chooses between zod 3 and 4, and the tool list depends on it.",
+		Help: "A lock file is not published, so users get the newest zod that package.json allows. With zod 4, zod-to-json-schema " +
+			"gives an empty schema. Name one major version under `dependencies`.",
+		Example: "\"dependencies\": { \"@modelcontextprotocol/sdk\": \"^1.25.0\", \"zod-to-json-schema\": \"^3.25.0\" }",
+		Sources: []string{github + "modelcontextprotocol/servers/issues/4661"},
 	},
 	{
-		ID:       "schema/unportable-key",
+		ID:       "schema/over-budget",
+		Severity: Error,
+		Summary:  "A tool list has more tools or tokens, or a longer description, than `lint.budget` allows.",
+		Help:     "Every definition takes up context in every request. `audit tools` shows the size of each tool. A baseline lets the size shrink, but not grow.",
+		Example:  "lint: {budget: {tools: 30, tokens: 8000, description: 600}}",
+	},
+	{
+		ID:       "schema/unknown-dialect",
 		Severity: Warning,
-		Summary:  "A property's name is over 64 characters, or goes beyond letters, digits and `_.-`.",
-		Help:     "The protocol allows it, but the Anthropic API refuses it, which can disable the whole server. Rename the property.",
-		Example:  "properties: { 'tracks[]': ... }",
+		Summary:  "`$schema` names a dialect that audit does not know.",
+		Help:     "audit knows drafts 4, 6, 7, 2019-09 and 2020-12, and checks any other as 2020-12. Clients need support only that one, so remove `$schema`.",
+		Example:  "$schema: 'https://example.com/my-dialect'",
+		Sources:  []string{specification + "docs/specification/2026-07-28/basic/index.mdx"},
 	},
 	{
 		ID:       "schema/default-rejected",

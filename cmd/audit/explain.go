@@ -31,12 +31,23 @@ func newExplainCommand(g *globals) *cobra.Command {
 				return err
 			}
 			return answer(g, cmd, record, func(w io.Writer) error {
-				_, err := fmt.Fprintf(w, "%s (%s by default)\n\n%s\n\n%s\n\nExample:\n  %s\n", spell.Plain(record.ID), record.Severity,
-					wrapped(record.Summary), wrapped(record.Help), strings.ReplaceAll(record.Example, "\n", "\n  "))
+				_, err := fmt.Fprintf(w, "%s (%s by default)\n\n%s\n\n%s\n\nExample:\n  %s\n%s", spell.Plain(record.ID), record.Severity,
+					wrapped(record.Summary), wrapped(record.Help), strings.ReplaceAll(record.Example, "\n", "\n  "), attribution(record))
 				return err
 			})
 		},
 	}
+}
+
+// attribution names a rule's clients and sources, in text that is also Markdown.
+func attribution(record rules.Record) (text string) {
+	if len(record.Clients) > 0 {
+		text = "\nClients: " + strings.Join(record.Clients, ", ") + "\n"
+	}
+	if len(record.Sources) > 0 {
+		text += "\nSources:\n- " + strings.Join(record.Sources, "\n- ") + "\n"
+	}
+	return text
 }
 
 func ruleIDs() []string {

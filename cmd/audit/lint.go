@@ -13,7 +13,8 @@ func newLintCommand(g *globals) *cobra.Command {
 		Use:   "lint [SURFACE | PATH]",
 		Short: "Find schemas that break the protocol, or that clients refuse",
 		Long: `Check each tool against the protocol's own rules, which are errors, and against
-the shapes that well-known clients refuse, which are warnings.`,
+the shapes that well-known clients refuse, which are warnings or notes. The
+config's "lint" section names the clients that matter, and sets a size budget.`,
 		Example: `  audit lint
   audit lint server --fail-on warning`,
 		Args:              cobra.MaximumNArgs(1),

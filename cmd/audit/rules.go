@@ -45,7 +45,7 @@ func writeRulesPage(w io.Writer) error {
 	anchor := strings.NewReplacer("/", "", "<", "", ">", "")
 	for _, r := range rules.All() {
 		fmt.Fprintf(&table, "| [`%s`](#%s) | %s | %s |\n", r.ID, anchor.Replace(r.ID), r.Severity, strings.ReplaceAll(r.Summary, "|", `\|`))
-		fmt.Fprintf(&sections, "\n## `%s`\n\n%s Default: %s.\n\n%s\n\n```\n%s\n```\n", r.ID, r.Summary, r.Severity, r.Help, r.Example)
+		fmt.Fprintf(&sections, "\n## `%s`\n\n%s Default: %s.\n\n%s\n\n```\n%s\n```\n%s", r.ID, r.Summary, r.Severity, r.Help, r.Example, attribution(r))
 	}
 	_, err := fmt.Fprint(w, "<!-- Generated from the rule records by `go generate ./...`. -->\n\n# Rules\n\n",
 		"`audit explain RULE` prints the same text. The config's `severity` key changes a default.\n\n",

@@ -31,6 +31,7 @@ type Config struct {
 	Handlers      []*Handlers               `key:"handlers" doc:"The routes from tools to the code that serves them."`
 	Params        *Params                   `key:"params" doc:"The test suites that must cover a surface."`
 	Diff          *Diff                     `key:"diff" doc:"The earlier state that audit check compares the tools with."`
+	Lint          Lint                      `key:"lint" doc:"The clients and the size that audit lint checks the tools for."`
 	Contracts     []*Contract               `key:"contracts" doc:"The rules that the source must keep."`
 	Drift         []Drift                   `key:"drift" doc:"The comparisons that audit drift makes with running servers."`
 	Run           Run                       `key:"run" doc:"The settings of audit run."`

@@ -12,10 +12,10 @@ import (
 type Pattern struct {
 	// Fault says why no engine compiles the pattern, or is empty.
 	Fault string
-	// Lookaround is true when the pattern has a lookahead or lookbehind.
-	Lookaround bool
-	// Unportable names the first other construct that only some engines compile, or is empty.
-	Unportable string
+	// These constructs compile in some engines only.
+	Lookaround, BracketInClass, UnicodeProperty bool
+	// NotUnicodeMode names a construct that JavaScript refuses under its u flag, or is empty.
+	NotUnicodeMode string
 
 	// Regexp and Tree are nil when Go's engine would not match as JavaScript's does.
 	Regexp *regexp.Regexp
@@ -39,9 +39,11 @@ func ParsePattern(text string) *Pattern {
 		switch failure.Code {
 		case syntax.ErrMissingParen, syntax.ErrUnexpectedParen, syntax.ErrMissingBracket, syntax.ErrTrailingBackslash,
 			syntax.ErrMissingRepeatArgument, syntax.ErrInvalidCharRange:
-			t.Fault = failure.Code.String()
+			if !t.ambiguous {
+				t.Fault = failure.Code.String()
+			}
 		case syntax.ErrInvalidRepeatOp:
-			t.unportable("a repeated quantifier")
+			t.NotUnicodeMode = "a repeated quantifier"
 		}
 	}
 	if err == nil && t.exact {
@@ -58,12 +60,8 @@ type translation struct {
 	Pattern
 	out            strings.Builder
 	exact, inClass bool
-}
-
-func (t *translation) unportable(construct string) {
-	if t.Unportable == "" {
-		t.Unportable = construct
-	}
+	// ambiguous is true when engines disagree on where a class or a literal text ends.
+	ambiguous bool
 }
 
 func (t *translation) write(text string, consumed int) int {
@@ -82,16 +80,17 @@ func (t *translation) token(text string) int {
 	case text[0] == '\\' && len(text) > 1:
 		return t.escape(text)
 	case t.inClass && text[0] == '[':
-		t.unportable("a bare [ inside a class")
+		// Other engines read a nested class, which is harmless where that is a POSIX one.
+		t.BracketInClass = t.BracketInClass || !strings.HasPrefix(text, "[:")
 		return t.write(`\[`, 1)
 	case t.inClass:
 		t.inClass = text[0] != ']'
 	case strings.HasPrefix(text, "[^]"):
-		t.unportable("the class [^]")
+		t.ambiguous = true
 		return t.write(`(?s:.)`, 3)
 	case strings.HasPrefix(text, "[]"):
 		// JavaScript reads an empty class, and other engines a class that starts with a bracket.
-		t.unportable("a class that starts with ]")
+		t.ambiguous = true
 		return t.placeholder("x", 2)
 	case text[0] == '[':
 		t.inClass = true
@@ -111,7 +110,7 @@ func (t *translation) group(text string) int {
 	if end := strings.IndexByte(text, '>'); strings.HasPrefix(text, "(?<") && end > 0 {
 		return t.write("(?:", end+1)
 	}
-	t.unportable("an inline flag or a group that JavaScript lacks")
+	t.NotUnicodeMode = "an inline flag or a group that JavaScript lacks"
 	return t.placeholder("(?:x", 2)
 }
 
@@ -122,7 +121,7 @@ func (t *translation) escape(text string) int {
 	}
 	switch letter := text[1]; {
 	case (letter == 'p' || letter == 'P') && braced > 0:
-		t.unportable(`a Unicode property, \p{...}`)
+		t.UnicodeProperty = true
 		if _, err := syntax.Parse(text[:braced], syntax.Perl); err != nil {
 			return t.placeholder(`\w`, braced)
 		}
@@ -130,15 +129,20 @@ func (t *translation) escape(text string) int {
 	case letter == 'u' && braced > 0:
 		return t.write(`\x`+text[2:braced], braced)
 	case letter == 'u' && len(text) >= 6 && strings.Trim(text[2:6], "0123456789abcdefABCDEF") == "":
+		if isSurrogatePair := len(text) >= 12 && strings.EqualFold(text[2:3]+text[6:9], `d\ud`) && text[3] >= '8'; isSurrogatePair {
+			return t.placeholder(`\x{10000}`, 12)
+		}
 		return t.write(`\x{`+text[2:6]+"}", 6)
 	case letter == 'b' && t.inClass:
 		return t.write(`\x08`, 2)
 	case !t.inClass && (letter == 'k' || letter >= '1' && letter <= '9'):
-		t.unportable("a backreference")
 		return t.placeholder("x", 2)
 	case strings.IndexByte("AZzQEpPa", letter) >= 0:
-		// These are plain letters in JavaScript.
+		// JavaScript has no such escapes.
+		t.NotUnicodeMode, t.ambiguous = "the escape "+text[:2], t.ambiguous || letter == 'Q'
 		return t.placeholder(`\w`, 2)
+	case strings.IndexByte(" !\"#%&',:;<=>@_`~", letter) >= 0, letter == '-' && !t.inClass:
+		t.NotUnicodeMode = "the needless escape " + text[:2]
 	}
 	return t.write(text[:2], 2)
 }

@@ -35,12 +35,12 @@ export const tools = [
     action: {type: 'string', enum: ['mute', 'solo']},
     fade: {type: 'number'},
   }}},
-  {name: 'status', description: 'Describes.', inputSchema: {type: 'object'}},
+  {name: 'status', description: 'Describes.', inputSchema: {type: 'object', properties: {}}},
 ];
 -- tools.json --
 [{"name": "echo", "description": "Mixes.", "inputSchema": {"type": "object", "required": ["action"], "properties": {
    "action": {"type": "string", "enum": ["mute"]}, "fade": {"type": "number"}}}},
- {"name": "status", "description": "Describes.", "inputSchema": {"type": "object"}}]
+ {"name": "status", "description": "Describes.", "inputSchema": {"type": "object", "properties": {}}}]
 -- tests/unit/echo.yaml --
 name: echo
 cases:

@@ -84,6 +84,7 @@ func (p *Project) Diff(options DiffOptions) (checkrun.Check, error) {
 			}
 		}
 		check.Findings = append(check.Findings, findings...)
+		check.Tables = append(check.Tables, sizeChanges(earlier[i], surface, tools)...)
 		checked = append(checked, fmt.Sprintf("%s of %s", countTools(tools, surface), surface.Name))
 	}
 	check.Findings = append(check.Findings, removedWith(gone, against, options.Tools)...)

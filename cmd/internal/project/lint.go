@@ -30,7 +30,11 @@ func (p *Project) Lint(names, tools []string) (checkrun.Check, error) {
 		if !some {
 			continue
 		}
-		check.Findings = append(check.Findings, parity.Lint(surface, p.Comparison(tools))...)
+		settings := p.Config.Lint
+		check.Findings = append(check.Findings, parity.Lint(surface, parity.Options{
+			Tools: tools, Clients: settings.Clients,
+			MaxTools: settings.Budget.Tools, MaxTokens: settings.Budget.Tokens, MaxDescription: settings.Budget.Description,
+		})...)
 		checked = append(checked, fmt.Sprintf("%s of %s", countTools(tools, surface), surface.Name))
 	}
 	check.Checked = strings.Join(checked, ", ")

@@ -2,6 +2,7 @@ package project
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,8 +14,8 @@ import (
 
 // Listing returns a surface as a table of its tools, with the findings of reading it.
 func (p *Project) Listing(surface *extract.Surface) checkrun.Check {
-	table := checkrun.Table{Header: []string{surface.Name, "actions", "parameters", "declared at", ""}}
-	total := 0
+	table := checkrun.Table{Header: []string{surface.Name, "actions", "parameters", "bytes", "tokens", "declared at", ""}}
+	total, totalSize := 0, schema.Size{}
 	for _, tool := range surface.Tools {
 		input := schema.Input(tool.Definition)
 		actionCell, properties := "-", input.Properties()
@@ -33,7 +34,12 @@ func (p *Project) Listing(surface *extract.Surface) checkrun.Check {
 		if tool.Conditional {
 			remark = "conditional"
 		}
-		table.Rows = append(table.Rows, []string{tool.Name, actionCell, countCell(parameters, properties.Open), place, remark})
+		size := schema.SizeOf(tool.Definition)
+		totalSize = totalSize.Add(size)
+		table.Rows = append(table.Rows, slices.Concat([]string{tool.Name, actionCell, countCell(parameters, properties.Open)}, sizeCells(size), []string{place, remark}))
+	}
+	if len(surface.Tools) > 1 {
+		table.Rows = append(table.Rows, slices.Concat([]string{"all", "", ""}, sizeCells(totalSize), []string{"", ""}))
 	}
 	check := checkrun.Check{
 		Name:     surface.Name,

@@ -34,8 +34,9 @@ func writeText(w io.Writer, r *checkrun.Report, options Options) error {
 	t := textWriter{bufio.NewWriter(w), options}
 	for _, check := range r.Checks {
 		tables := check.Tables
-		if len(tables) == 0 && len(check.Findings) >= foldFrom {
-			tables = overview(check)
+		// The table of a diff is about sizes, and tells nothing of its findings.
+		if (len(tables) == 0 || check.Name == "diff") && len(check.Findings) >= foldFrom {
+			tables = append(overview(check), tables...)
 		}
 		for _, table := range tables {
 			if err := WriteTable(t, table); err != nil {

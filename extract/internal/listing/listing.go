@@ -19,6 +19,8 @@ type Request struct {
 
 	// Export names the TypeScript value that holds the tools. Without it they are discovered.
 	Export string
+	// ZodMajor, if set, replaces the major version of zod that the project has.
+	ZodMajor int
 
 	// The C++ settings. The two method names are never empty.
 	Register, Registry       string

@@ -107,9 +107,14 @@ func (p surfacePair) absence(d difference) (rule, message, related string) {
 	case aspectProperty:
 		noun, plural = "property", "properties"
 	}
-	rule, message = noun+"-missing", fmt.Sprintf("%s is missing from %s", d.description(), there)
+	what := d.description()
+	if types := d.sides[d.owner].types; types != 0 {
+		suffix := fmt.Sprintf(" of tool %q", d.tool)
+		what = fmt.Sprintf("%s (%s)%s", strings.TrimSuffix(what, suffix), types, suffix)
+	}
+	rule, message = noun+"-missing", fmt.Sprintf("%s is missing from %s", what, there)
 	if d.owner == right {
-		rule, message = noun+"-extra", fmt.Sprintf("%s is in %s, but not in %s", d.description(), here, there)
+		rule, message = noun+"-extra", fmt.Sprintf("%s is in %s, but not in %s", what, here, there)
 	}
 	related = fmt.Sprintf("%s lists its %s here", there, plural)
 	if d.nearMiss != "" {

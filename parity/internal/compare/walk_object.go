@@ -43,6 +43,9 @@ func (w *walk) properties(subject string, pair [2]*schema.Schema, top bool) {
 				}
 				d.sides[owner].required = (property.Requirement == schema.Required || property.Requirement == schema.SometimesRequired) &&
 					!slices.ContainsFunc(pair[1-owner].RequiredNames(), func(name *jsontree.Node) bool { return name.Text == property.Name })
+				if types, known := property.Schema().Types(); known {
+					d.sides[owner].types = types
+				}
 				d.freeForm = w.isDiff && takesUndeclared(pair[1-owner], top)
 				w.add(d)
 			}

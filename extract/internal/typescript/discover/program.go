@@ -29,7 +29,7 @@ type program struct {
 }
 
 func (d *discovery) newProgram() *program {
-	m, _ := models.NewMachine(d.Files, node.Host{Assume: d.Assume})
+	m, _ := models.NewMachine(d.Files, node.Host{Assume: d.Assume, ZodMajor: d.ZodMajor})
 	if m.Resolver, m.ReplaceModule = d.resolver, bundleStub; d.skipsCalls {
 		m.Skipping = &interp.Skipping{MaySkip: isUnrelated, MustRun: changesTools()}
 	}

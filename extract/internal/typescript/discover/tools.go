@@ -11,10 +11,18 @@ import (
 
 // Tools returns the tools that the value named by req.Export holds, or else those that the files serve.
 func Tools(req listing.Request) (listing.Result, error) {
+	result, err := evaluateTools(req)
+	if err == nil {
+		result.Findings = append(result.Findings, unpinnedZod(req, result.Tools)...)
+	}
+	return result, err
+}
+
+func evaluateTools(req listing.Request) (listing.Result, error) {
 	if req.Export == "" {
 		return discoverTools(req)
 	}
-	m, _ := models.NewMachine(req.Files, node.Host{Assume: req.Assume})
+	m, _ := models.NewMachine(req.Files, node.Host{Assume: req.Assume, ZodMajor: req.ZodMajor})
 	sdk.Install(m)
 	return exportedTools(m, req)
 }

@@ -26,7 +26,7 @@ var readers = []string{
 func packages(host node.Host) map[string]interp.Package {
 	all := map[string]interp.Package{}
 	maps.Copy(all, host.Packages())
-	maps.Copy(all, zod.Packages())
+	maps.Copy(all, zod.Packages(host.ZodMajor))
 	return all
 }
 

@@ -25,6 +25,8 @@ type Host struct {
 	Real bool
 	// Assume states the environment and the command line, where they are not real.
 	Assume listing.Assumptions
+	// ZodMajor, if set, is the major version of zod that is installed, whatever the project says.
+	ZodMajor int
 	// InRoot says that the working directory is the project's root.
 	InRoot bool
 	// OnWrite, if set, is told of each change to a file that was left undone.

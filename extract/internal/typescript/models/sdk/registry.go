@@ -206,6 +206,7 @@ func (r *registration) listed(m *interp.Machine) *jsontree.Node {
 		tool.Set("inputSchema", value.Export(cause))
 		return tool
 	}
+	r.markDropped(m, tool)
 	for _, source := range r.sources.Entries() {
 		registered := tool.Get(source.Key.Text)
 		if registered == nil || registered.FirstGap() != nil {

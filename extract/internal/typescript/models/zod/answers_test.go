@@ -27,7 +27,7 @@ func evaluate(t *testing.T, version, code string) *jsontree.Node {
 	listed := func(output bool) value.Value {
 		return interp.Func(func(c *interp.Call) value.Value { return zod.ToolSchema(c.M, c.Arg(0), zod.SDK, output, c.At) })
 	}
-	packages := zod.Packages()
+	packages := zod.Packages(0)
 	packages["sdk"] = func(*interp.Machine, interp.Import) value.Value {
 		return interp.NewNamespace("sdk", interp.Members{"input": listed(false), "output": listed(true)})
 	}

@@ -22,8 +22,9 @@ type library struct {
 
 func libraryOf(m *interp.Machine) *library { return &library{m: m, heap: m.Heap} }
 
-// Packages returns the models of zod and zod-to-json-schema, for one machine.
-func Packages() map[string]interp.Package {
+// Packages returns the models of zod and zod-to-json-schema, for one
+// machine. A major version other than 0 replaces that of the project's zod.
+func Packages(major int) map[string]interp.Package {
 	var releases Releases
 	var global *registry
 	return map[string]interp.Package{
@@ -33,6 +34,12 @@ func Packages() map[string]interp.Package {
 				global = l.newRegistry()
 			}
 			l.registry = global
+			switch major {
+			case 3:
+				return l.module(from, zod3)
+			case 4:
+				return l.module(from, newest)
+			}
 			return l.module(from, releases.versionOf(m.Files, path.Dir(from.From.Path), "zod"))
 		},
 		"zod-to-json-schema": func(m *interp.Machine, from interp.Import) value.Value {

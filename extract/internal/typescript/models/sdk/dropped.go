@@ -1,0 +1,26 @@
+package sdk
+
+import (
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/listing"
+	"audit/extract/internal/typescript/interp"
+	"audit/extract/internal/typescript/models/zod"
+	"audit/internal/jsontree"
+)
+
+// markDropped notes on a listed tool the schemas that the SDK checks calls against, and never lists.
+func (r *registration) markDropped(m *interp.Machine, tool *jsontree.Node) {
+	for _, source := range r.sources.Entries() {
+		m.Run(r.Span(), func() value.Value {
+			output := source.Key.Text == "outputSchema"
+			switch at, cause := zod.Dropped(m, source.Value, r.server.sender, output); {
+			case cause == "":
+			case output:
+				listing.MarkDropped(tool, true, at, "is listed without its output schema, since that is "+cause)
+			default:
+				listing.MarkDropped(tool, false, at, "is listed with no parameters, since its schema is "+cause)
+			}
+			return r
+		})
+	}
+}
