@@ -21,14 +21,39 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v5
+    # hashFiles sees only the workspace, and the action may lie outside it.
+    - name: Hash the source of audit
+      id: source
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        hash=$(find "$PWD" \( -name .git -o -name testdata -o -name node_modules \) -prune -o -type f -print0 |
+          LC_ALL=C sort -z | xargs -0 git hash-object --no-filters | git hash-object --stdin)
+        echo "key=audit-$RUNNER_OS-$RUNNER_ARCH-${ImageOS:-}-$hash" >>"$GITHUB_OUTPUT"
+
+    - uses: actions/cache/restore@v5
+      id: cache
+      with:
+        path: ${{ runner.temp }}/audit-bin
+        key: ${{ steps.source.outputs.key }}
+
+    - uses: actions/setup-go@v7
+      if: steps.cache.outputs.cache-hit != 'true'
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
 
     - name: Build audit
+      if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/audit-bin/" ./cmd/audit
+
+    # Saved now, since a job that fails on a finding would save nothing at its end.
+    - uses: actions/cache/save@v5
+      if: steps.cache.outputs.cache-hit != 'true'
+      with:
+        path: ${{ runner.temp }}/audit-bin
+        key: ${{ steps.source.outputs.key }}
 
     # Inputs go through the environment, so that no branch name is ever read as shell code.
     - name: Run audit
