@@ -69,11 +69,12 @@ func (t target) needs() string {
 }
 
 func targetHelp() string {
-	help := "Each target needs Go, and one of its C compilers on the PATH:\n"
+	var help strings.Builder
+	help.WriteString("Each target needs Go, and one of its C compilers on the PATH:\n")
 	for _, t := range targets {
-		help += fmt.Sprintf("  %-14s %s\n", t.name, t.needs())
+		fmt.Fprintf(&help, "  %-14s %s\n", t.name, t.needs())
 	}
-	return help
+	return help.String()
 }
 
 // A build is a target with the compiler that was found for it.

@@ -16,10 +16,8 @@ func (r release) wheel(t target, program []byte, notices file) file {
 	if i := slices.IndexFunc(r.manual, func(f file) bool { return f.name == "README.md" }); i >= 0 {
 		metadata += string(r.manual[i].data)
 	}
-	description := "Wheel-Version: 1.0\nGenerator: scripts/release\nRoot-Is-Purelib: false\n"
-	for _, tag := range t.wheelTags {
-		description += "Tag: py3-none-" + tag + "\n"
-	}
+	const tagLine = "\nTag: py3-none-"
+	description := "Wheel-Version: 1.0\nGenerator: scripts/release\nRoot-Is-Purelib: false" + tagLine + strings.Join(t.wheelTags, tagLine) + "\n"
 	files := slices.Concat(
 		within(stem+".data/scripts", file{t.programName(), program, true}),
 		within(stem+".dist-info/licenses", append(r.licences(), notices)...),

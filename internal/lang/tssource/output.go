@@ -77,7 +77,7 @@ func (r *Resolver) compiledFrom(target string) string {
 				continue
 			}
 			for _, root := range out.rootDirs() {
-				if file := r.fileOrIndex(true, path.Join(root, strings.TrimPrefix(target, out.outDir))); file != "" {
+				if file := r.fileOrIndex(path.Join(root, strings.TrimPrefix(target, out.outDir))); file != "" {
 					return file
 				}
 			}
@@ -89,11 +89,11 @@ func (r *Resolver) compiledFrom(target string) string {
 	return ""
 }
 
-func (r *Resolver) fileOrIndex(prefersSource bool, target string) string {
-	if file := r.file(prefersSource, target); file != "" {
+func (r *Resolver) fileOrIndex(target string) string {
+	if file := r.file(true, target); file != "" {
 		return file
 	}
-	return r.file(prefersSource, path.Join(target, "index"))
+	return r.file(true, path.Join(target, "index"))
 }
 
 // built finds the source of a package's entry point, which usually names a build that a checkout lacks.
@@ -101,7 +101,7 @@ func (r *Resolver) built(dir, target string) Resolution {
 	if target == "" || IsDeclarationFile(target) {
 		return Resolution{}
 	}
-	if file := r.fileOrIndex(true, path.Join(dir, target)); file != "" {
+	if file := r.fileOrIndex(path.Join(dir, target)); file != "" {
 		return Resolution{Path: file}
 	}
 	_, inner, isNested := strings.Cut(path.Clean(target), "/")
@@ -115,8 +115,8 @@ func (r *Resolver) built(dir, target string) Resolution {
 	for {
 		stem := withoutExtension(inner)
 		sourceDir := cmp.Or(r.configOf(dir).pathOf(r.configOf(dir).option("rootDir")), path.Join(dir, "src"))
-		found := Resolution{Path: r.fileOrIndex(true, path.Join(sourceDir, stem))}
-		if found = either(found, Resolution{Path: r.fileOrIndex(true, path.Join(dir, stem))}, "how "+path.Join(dir, target)+" is built"); found.Path != "" {
+		found := Resolution{Path: r.fileOrIndex(path.Join(sourceDir, stem))}
+		if found = either(found, Resolution{Path: r.fileOrIndex(path.Join(dir, stem))}, "how "+path.Join(dir, target)+" is built"); found.Path != "" {
 			return found
 		}
 		format, rest, _ := strings.Cut(inner, "/")

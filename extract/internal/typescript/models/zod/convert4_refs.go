@@ -48,7 +48,7 @@ func (c *converter4) convert(part value.Value, at source.Span) value.Value {
 
 // secondPass returns a converter that knows which schemas are referred to. Zod numbers them in the order of their first use.
 func (c *converter4) secondPass() *converter4 {
-	second := c.library.newConverter4(c.root, c.options4, c.definitions.At)
+	second := c.newConverter4(c.root, c.options4, c.definitions.At)
 	second.writer, second.lazies, second.isSecondPass, second.reused = c.writer, c.lazies, true, false
 	for _, s := range c.order {
 		if slices.Contains(c.unnamed, s) {

@@ -10,7 +10,7 @@ import (
 )
 
 // In zod 3 a key is optional when its schema can parse undefined, so a preprocess function,
-// a refinement or a faulty default has a say. The model runs that parse. Its result is the
+// a refinement or a faulty default can decide it. The model runs that parse. Its result is the
 // parsed value, which may be unknown, or a failure, or undecided.
 
 // A failure is a parse that rejects its input, or throws.

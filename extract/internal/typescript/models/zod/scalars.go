@@ -65,7 +65,7 @@ func affixPattern(c check, release version) value.Value {
 	if !ok {
 		return notA("string", c.argument, c.at)
 	}
-	// The W and w that zod-to-json-schema escapes are its own slip.
+	// zod-to-json-schema escapes W and w by mistake.
 	const plain3 = "ABCDEFGHIJKLMNOPQRSTUVXYZabcdefghijklmnopqrstuvxyz0123456789"
 	var escaped strings.Builder
 	for _, r := range affix.Text {
