@@ -16,6 +16,7 @@ import (
 	"audit/internal/parallel"
 	"audit/internal/source"
 	"audit/internal/spell"
+	"audit/rules"
 )
 
 // Tools lists the tools that the servers in some files serve.
@@ -26,7 +27,14 @@ func Tools(req listing.Request) (listing.Result, error) {
 	}
 	// The entry points of one server are alternatives. Different servers are served side by side.
 	var lists []*jsontree.Node
+	var findings []rules.Finding
 	for _, p := range programs {
+		if extras := p.models.Extras; extras != nil && findings == nil {
+			finding := rules.New("extract/unresolved", "", extras.At.Position(),
+				"the lifespan tries to add tools here whose names it learns at run time; they are in no source file, and are not checked")
+			finding.Severity = rules.Warning
+			findings = append(findings, finding)
+		}
 		if i := slices.IndexFunc(lists, func(list *jsontree.Node) bool { return list.At == p.Tools.At }); i >= 0 {
 			lists[i] = sdk.Either(lists[i], p.Tools)
 		} else {
@@ -37,7 +45,7 @@ func Tools(req listing.Request) (listing.Result, error) {
 	for _, list := range lists {
 		sdk.Unite(all, list)
 	}
-	return listing.Result{Tools: all}, nil
+	return listing.Result{Tools: all, Findings: findings}, nil
 }
 
 // Start evaluates the start-up of each server in some files, and returns at least one program.

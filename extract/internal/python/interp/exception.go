@@ -40,6 +40,20 @@ func (m *Machine) MayRaise(cause *value.Unknown) {
 	}
 }
 
+// IsWithinTry reports whether a try statement stands around the running code.
+func (m *Machine) IsWithinTry() bool { return m.tries > 0 }
+
+// OutsideTry runs code whose exceptions no handler sees. The paths that throw are dropped, unless all do.
+func (m *Machine) OutsideTry(run func()) {
+	outer := m.context
+	m.context = context{}
+	thrown := m.Attempt(run)
+	if m.context = outer; thrown != nil && thrown.Certain {
+		m.Revive()
+		m.Throw(thrown.At, thrown.Value)
+	}
+}
+
 func (m *Machine) execRaise(n syntax.Node, s *Scope) {
 	if !n.FirstNamed().Exists() {
 		m.Throw(m.At, cmp.Or[Value](m.handling, m.Unknownf("no exception is being handled")))

@@ -25,6 +25,8 @@ type Servers struct {
 	Served []*jsontree.Node
 	// Progress counts the registrations and the paths that came to serve.
 	Progress int
+	// Extras is the place where a lifespan tries to add tools whose names it learns at run time, or nil.
+	Extras *value.Unknown
 	// Refused is the fault of the first tool that a library refused, or nil.
 	Refused *value.Unknown
 
@@ -42,6 +44,7 @@ type Servers struct {
 	published *value.Array
 	// concurrent counts the running groups of tasks. Serving waits for the rest of the group.
 	concurrent int
+	isStarting bool
 }
 
 // Install declares the intrinsics that the models of servers need.
@@ -72,6 +75,15 @@ func Install(m *interp.Machine) *Servers {
 				return server.Seal.Escaped()
 			}
 			return m.None()
+		},
+		// is_optional_extra(name) tells whether a tool is one of the Extras, and notes it if so.
+		"is_optional_extra": func(c *interp.Call) Value {
+			name, isUnknown := c.Arg(0).(*value.Unknown)
+			isExtra := isUnknown && s.isStarting && m.IsWithinTry()
+			if isExtra && s.Extras == nil {
+				s.Extras = m.Unknownf("%s", name.Reason)
+			}
+			return m.Bool(isExtra, nil)
 		},
 		"registering": s.registering,
 		// at(v, f) calls f as if that were written where v is.
@@ -149,7 +161,9 @@ func (s *Servers) ServePublished() {
 func (s *Servers) serve(servers []value.Item) {
 	m := s.m
 	s.concurrent++
-	m.ForEach(m.At, servers, nil, func(server Value) { m.Await(m.CallMethod(server, "_start")) })
+	s.isStarting = true
+	m.OutsideTry(func() { m.ForEach(m.At, servers, nil, func(server Value) { m.Await(m.CallMethod(server, "_start")) }) })
+	s.isStarting = false
 	if !m.Ended() {
 		s.Served = append(s.Served, s.OnServe(func() *jsontree.Node { return s.list(servers) }))
 	}
@@ -189,7 +203,8 @@ func (s *Servers) answer(server Value) (list *jsontree.Node) {
 		m.Heap.Budget.Renew()
 		m.At = at
 		thrown := m.Attempt(func() {
-			answer := m.Await(m.CallMethod(server, "_answer"))
+			var answer Value
+			m.OutsideTry(func() { answer = m.Await(m.CallMethod(server, "_answer")) })
 			for _, option := range value.Options(answer) {
 				if !m.Ended() {
 					list = Either(list, s.export(option, at))

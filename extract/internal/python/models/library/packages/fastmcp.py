@@ -25,6 +25,8 @@ class _Store:
             return each(tool, self.add_tool)
         if not isinstance(tool, Tool):
             return self.add_tool(Tool.from_function(tool, metadata=get_fastmcp_meta(tool)))
+        if is_optional_extra(tool.name):
+            return tool
         key = key or (tool.key if is_known(tool.name) else tool)
         if self.on_duplicate == "error" and key in self._tools:
             raise ValueError(f"the tool {tool.name} exists already")
@@ -53,7 +55,7 @@ class FastMCP(_Base):
         self.instructions, self.include_tags, self.exclude_tags = options.get("instructions"), include_tags, exclude_tags
         store = _Store(options.get("on_duplicate", options.get("on_duplicate_tools")))
         self._tool_manager = self._local_provider = self.local_provider = store
-        self._mounts, self._rules = [], []
+        self._mounts, self._transforms = [], []
         self._mcp_server = _Server(name, _is_inner=True)
         self._mcp_server._start = self._start
         self._mcp_server._marked = lambda tools: self._marked(_Base._marked(self._mcp_server, tools))
@@ -134,19 +136,18 @@ class FastMCP(_Base):
 
     def enable(self, *, only=False, **match):
         if only:
-            self._rules.append((False, {"components": match.get("components")}))
-        self._rules.append((True, match))
+            self.disable(components=match.get("components"))
+        self._transforms.append(lambda tool, enabled: enabled or _matches(tool, **match))
         return self
 
     def disable(self, **match):
-        self._rules.append((False, match))
+        self._transforms.append(lambda tool, enabled: not _matches(tool, **match) and enabled)
         return self
 
     def _is_enabled(self, tool):
         enabled = tool.enabled
-        for outcome, match in self._rules:
-            if _matches(tool, **match):
-                enabled = outcome
+        for rule in self._transforms:
+            enabled = rule(tool, enabled) if is_known(rule) else rule
         if self.exclude_tags and tool.tags & self.exclude_tags:
             return False
         return enabled and (self.include_tags is None or bool(tool.tags & self.include_tags))
@@ -197,7 +198,7 @@ create_proxy = FastMCP.from_openapi
 
 
 def _listed(tool):
-    return tool.to_mcp_tool() if is_known(tool) else tool
+    return tool if is_unknown(tool) else tool._listed() if type(tool) is Tool else tool.to_mcp_tool()
 
 
 def _answer_with(server):

@@ -142,6 +142,10 @@ class Tool(_types._Record):
         return self.model_copy()
 
     def to_mcp_tool(self, *, include_fastmcp_meta=None, **overrides):
+        # What a caller does to the copy on some paths then stays on those.
+        return self._listed(**{"inputSchema": deep_copy(self.parameters), **overrides})
+
+    def _listed(self, **overrides):
         return at(self, lambda: _types.Tool(**{
             "name": self.name, "title": self.title, "description": self.description, "inputSchema": self.parameters,
             "outputSchema": self.output_schema, "annotations": self.annotations, "meta": self.meta, **overrides,

@@ -129,6 +129,8 @@ class ToolManager:
         return each(Tool.from_function(later(fn), *args, **kwargs), self._store)
 
     def _store(self, tool):
+        if is_optional_extra(tool.name):
+            return tool
         key = tool.name if is_known(tool.name) else tool
         if key not in self._tools:
             self._tools[key] = tool
