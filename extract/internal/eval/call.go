@@ -37,6 +37,10 @@ func (e *Engine) Frame() *Frame { return e.frame }
 func (e *Engine) Enter(call *Frame, run func() Value, skip func(cause *value.Unknown) Value) Value {
 	call.Caller, call.forks = e.frame, e.counts.Forks
 	if call.recursWithoutProgress() {
+		if t := e.Tracer; t != nil { // the outer calls have shown what the function does with the payload
+			t.muted++
+			defer func() { t.muted-- }()
+		}
 		return skip(value.Unknownf(call.At, "it is not known when this recursion ends"))
 	}
 	e.frame = call

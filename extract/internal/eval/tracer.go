@@ -345,10 +345,10 @@ func (t *Tracer) Escapes(v Value, cause *value.Unknown) bool {
 	}
 	if isPayload {
 		reason, _, _ := strings.Cut(cause.Reason, ", which may change it")
-		if rest, ok := strings.CutPrefix(reason, "it is "); ok {
-			t.Escape(cause.At, "the arguments are "+rest+", and what that code reads is not known")
+		if rest, ok := strings.CutPrefix(reason, "it is handed "); ok {
+			t.Escape(cause.At, "the arguments are handed "+rest+", and what that code reads is not known")
 		} else {
-			t.Escape(cause.At, "the arguments go to code that is not known: "+reason)
+			t.Escape(cause.At, "the arguments go where they cannot be followed")
 		}
 	}
 	return isPayload

@@ -174,7 +174,7 @@ func (t *Tracer) finish(answer Value, thrown *Exception, at source.Span) {
 		t.explainFailure()
 	}
 	for i := range trace.Reads {
-		trace.Reads[i].Shared = trace.Reads[i].Shared && t.leftWrapper
+		trace.Reads[i].Shared = trace.Reads[i].Shared && t.leftWrapper || i < t.readsAhead
 	}
 	t.addAliases()
 }

@@ -17,7 +17,9 @@ type selection struct {
 	misses, missedAt int
 	// nameTested and nameEscaped say that the name met the project's strings, and unknown code.
 	nameTested, nameEscaped bool
-	guards                  []guard
+	// readsBeforeName counts the reads before the last test that found the name, and readsAhead those before the last that selected code.
+	readsBeforeName, readsAhead int
+	guards                      []guard
 	// tested holds the Absent keys that the running conditions have looked at.
 	tested []dispatch.Read
 }
@@ -36,12 +38,12 @@ func (t *Tracer) isSelector(text string) bool {
 		slices.ContainsFunc(t.selectors, func(selector string) bool { return strings.EqualFold(selector, text) }))
 }
 
-// Compare notes a test for equality.
-func (t *Tracer) Compare(a, b Value) {
+// Compare notes a test for equality. It returns false if the values differ although one is not known.
+func (t *Tracer) Compare(a, b Value) (mayBeEqual bool) {
 	text, isText := a.(value.String)
 	if !isText {
 		if text, isText = b.(value.String); !isText {
-			return
+			return true
 		}
 		b = a
 	}
@@ -49,10 +51,15 @@ func (t *Tracer) Compare(a, b Value) {
 	case value.String:
 		t.compareTexts(text, other)
 	case *value.Unknown:
-		if other.InputKind() == value.AnyKey && t.Presence(other, text.Text) != dispatch.Absent {
-			t.record(dispatch.Read{Key: text.Text, At: text.At})
+		if other.InputKind() != value.AnyKey {
+			break
 		}
+		if t.Presence(other, text.Text) == dispatch.Absent {
+			return other.Input.Mixed
+		}
+		t.record(dispatch.Read{Key: text.Text, At: text.At})
 	}
+	return true
 }
 
 func (t *Tracer) compareTexts(a, b value.String) {
@@ -63,7 +70,9 @@ func (t *Tracer) compareTexts(a, b value.String) {
 	}
 	t.nameTested = t.nameTested || a.Text == t.call.Name
 	if a.Text == b.Text {
-		t.matches, t.misses = t.matches+1, 0
+		if t.matches, t.misses = t.matches+1, 0; strings.EqualFold(a.Text, t.call.Name) && t.muted == 0 {
+			t.readsBeforeName = len(t.trace.Reads)
+		}
 		return
 	}
 	if t.misses++; t.missedAt != t.forks {
@@ -109,8 +118,8 @@ func (t *Tracer) Search(key Value, entries func() ([]value.Entry, *value.Unknown
 
 // Select notes the code that the call's name or literal values lead to.
 func (t *Tracer) Select(handler source.Span) {
-	if t.muted == 0 {
-		t.trace.Handler = handler.Or(t.trace.Handler)
+	if t.muted == 0 && handler.File != nil {
+		t.trace.Handler, t.readsAhead = handler, t.readsBeforeName
 	}
 }
 

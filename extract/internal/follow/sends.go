@@ -14,8 +14,8 @@ type Function struct {
 	// Name may be empty.
 	Name string
 	At   source.Span
-	// Run evaluates it with unknown arguments, and returns the functions that it entered too.
-	Run func() (trace *dispatch.Trace, entered []source.Span)
+	// Run evaluates it with unknown arguments, and returns the functions that it entered too. It need not enter some.
+	Run func(skip func(code source.Span) bool) (trace *dispatch.Trace, entered []source.Span)
 }
 
 // Sends finds every send in a sender's files. It runs each function that names the sender. If the
@@ -23,7 +23,7 @@ type Function struct {
 //
 // FunctionsIn lists the functions of a file whose text has a word, the outer ones first.
 func Sends(files *source.Set, sender dispatch.Sender, functionsIn func(path, word string) ([]Function, error)) ([]dispatch.Send, error) {
-	s := &search{words: []string{LastName(sender.Call)}, ran: map[source.Span]bool{}, called: map[source.Span]bool{}}
+	s := &search{words: []string{LastName(sender.Call)}, ran: map[source.Span]bool{}, called: map[source.Span]bool{}, finished: map[source.Span]bool{}}
 	for next := 0; next < len(s.words); next++ {
 		for _, path := range sender.Paths {
 			file, err := files.Read(path)
@@ -42,7 +42,7 @@ func Sends(files *source.Set, sender dispatch.Sender, functionsIn func(path, wor
 	}
 	var sends []dispatch.Send
 	for _, found := range s.found {
-		if isComplete(found.send) || !s.called[found.in] {
+		if isComplete(found.send) || !found.inWrapper || !s.called[found.in] {
 			sends = append(sends, found.send)
 		}
 	}
@@ -54,12 +54,15 @@ type search struct {
 	words []string
 	// ran holds the functions that were run, and called those that another one has entered.
 	ran, called map[source.Span]bool
-	found       []foundSend
+	// finished holds those whose sends no caller adds to.
+	finished map[source.Span]bool
+	found    []foundSend
 }
 
 type foundSend struct {
-	send dispatch.Send
-	in   source.Span
+	send      dispatch.Send
+	in        source.Span
+	inWrapper bool
 }
 
 func isComplete(send dispatch.Send) bool { return send.UnknownName == nil && !send.Payload.Open }
@@ -75,7 +78,7 @@ func (s *search) runAll(functions []Function) {
 			continue
 		}
 		s.ran[fn.At] = true
-		trace, entered := fn.Run()
+		trace, entered := fn.Run(func(code source.Span) bool { return code != fn.At && s.finished[code] })
 		if trace.Unresolved != nil {
 			gap := &jsontree.Gap{At: trace.Unresolved.At, Reason: "what this function sends is not known: " + trace.Unresolved.Reason}
 			trace.Sends = []dispatch.Send{{At: fn.At, UnknownName: gap}}
@@ -83,10 +86,23 @@ func (s *search) runAll(functions []Function) {
 		for _, code := range entered {
 			s.called[code] = s.called[code] || code != fn.At
 		}
+		wraps := isWrapper(trace.Sends)
+		s.finished[fn.At] = !wraps && len(trace.Sends) > 0
 		for _, send := range trace.Sends {
-			if s.found = append(s.found, foundSend{send, fn.At}); !isComplete(send) && fn.Name != "" && !slices.Contains(s.words, fn.Name) {
-				s.words = append(s.words, fn.Name)
-			}
+			s.found = append(s.found, foundSend{send, fn.At, wraps})
+		}
+		if wraps && fn.Name != "" && !slices.Contains(s.words, fn.Name) {
+			s.words = append(s.words, fn.Name)
 		}
 	}
+}
+
+// isWrapper reports whether a function with some sends leaves them to its callers. One that sends in many places is a dispatcher.
+func isWrapper(sends []dispatch.Send) bool {
+	const mostPlaces = 4
+	places := map[source.Span]bool{}
+	for _, send := range sends {
+		places[send.At] = true
+	}
+	return len(places) <= mostPlaces && slices.ContainsFunc(sends, func(send dispatch.Send) bool { return !isComplete(send) })
 }

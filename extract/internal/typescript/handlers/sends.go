@@ -17,12 +17,14 @@ func Sends(files *source.Set, sender dispatch.Sender) ([]dispatch.Send, error) {
 		functions, err := functionsWith(w.m, []string{path}, word)
 		for _, fn := range functions {
 			fn = w.m.Defined(fn)
-			found = append(found, follow.Function{Name: fn.Name(), At: fn.Span(), Run: func() (*dispatch.Trace, []source.Span) {
+			found = append(found, follow.Function{Name: fn.Name(), At: fn.Span(), Run: func(skip func(source.Span) bool) (*dispatch.Trace, []source.Span) {
+				w.skip = skip
 				return w.runUncalled(fn), w.entered
 			}})
 		}
 		for _, statement := range w.m.StatementsWith(path, word) {
-			found = append(found, follow.Function{At: statement.At, Run: func() (*dispatch.Trace, []source.Span) {
+			found = append(found, follow.Function{At: statement.At, Run: func(skip func(source.Span) bool) (*dispatch.Trace, []source.Span) {
+				w.skip = skip
 				return w.trace(dispatch.Call{}, statement.At, func(*eval.Tracer) value.Value { return statement.Run() }), w.entered
 			}})
 		}

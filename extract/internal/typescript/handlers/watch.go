@@ -30,6 +30,8 @@ type watcher struct {
 	maySend map[source.Span]bool
 	// entered lists the functions that the traced call has run.
 	entered []source.Span
+	// skip, if set, tells the functions that need not run.
+	skip func(code source.Span) bool
 }
 
 func watch(m *interp.Machine, senders []dispatch.Sender) *watcher {
@@ -169,11 +171,15 @@ func (w *watcher) enter(call *eval.Frame, run func() value.Value) value.Value {
 	}
 	w.written = syntax.Node{}
 	fn := call.Callee.(*interp.Function)
+	if w.skip != nil && w.skip(fn.Span()) {
+		return value.Unknownf(call.At, "it is the result of this call")
+	}
 	return t.Enter(call, eval.Callee{
 		IsClosure: fn.IsClosure() || call.Caller == nil,
 		MaySend:   w.couldSend(fn),
 		Logs:      logs(written, call.Args),
-		IsWrapped: written.Exists() && (written.Kind() != "identifier" || written.Text() != fn.Name()) && slices.ContainsFunc(call.Args, t.Holds),
+		IsWrapped: written.Exists() && (written.Kind() != "identifier" || written.Text() != fn.Name()) &&
+			!fn.IsInheritedBy(call.This) && slices.ContainsFunc(call.Args, t.Holds),
 	}, isFunction, func() value.Value {
 		w.entered = append(w.entered, fn.Span())
 		return run()

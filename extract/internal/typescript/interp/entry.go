@@ -74,6 +74,12 @@ func (f *Function) IsClosure() bool {
 	return false
 }
 
+// IsInheritedBy reports whether a function is a method that an instance has from a base of its class.
+func (f *Function) IsInheritedBy(this Value) bool {
+	instance, ok := this.(*value.Object)
+	return ok && f.class != nil && instance.Tag != Value(f.home)
+}
+
 // IsAsync reports whether a function is declared async.
 func (f *Function) IsAsync() bool { return f.node.Child("async").Exists() }
 
