@@ -165,3 +165,16 @@ func allows(wanted, version string) bool {
 	}
 	return slices.Equal(low[:fixed], has[:fixed]) && slices.Compare(has[:], low[:]) >= 0
 }
+
+// Commands returns the programs that the package in a folder installs: the source of each if it is known, else its path.
+func (r *Resolver) Commands(dir string) (paths []string) {
+	bin := r.manifest(dir).Get("bin")
+	targets := texts(bin)
+	for _, command := range bin.Fields() {
+		targets = append(targets, command.Value.Str())
+	}
+	for _, target := range targets {
+		paths = append(paths, cmp.Or(r.Resolve(path.Join(dir, "package.json"), "./"+target, Static).Path, path.Join(dir, target)))
+	}
+	return paths
+}

@@ -37,7 +37,8 @@ func (s search) typeScript(paths []string) []candidate {
 			c.partOf, c.ifSkipped = []string{command.folder}, fmt.Errorf("it imports the server that %s starts, and may set it up differently", command.folder)
 		case w.mayServe(p):
 			c.isProgram = len(c.partOf) == 0
-		case len(c.partOf) > 0:
+		case len(w.which(p.sources, hasTools)) > 0 && len(c.partOf) > 0:
+			c.isProgram = false
 		case len(w.which(p.sources, hasTools)) > 0:
 			c.partOf, c.isProgram = servers, false
 			if len(libraries) > 0 {

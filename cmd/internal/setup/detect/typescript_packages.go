@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"audit/internal/jsontree"
 	"audit/internal/lang"
 	"audit/internal/lang/tssource"
 	"audit/internal/parallel"
@@ -89,7 +88,7 @@ func (s search) workspace(paths []string) *workspace {
 	}
 	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
 		p := &npmPackage{folder: folder, sources: byFolder[folder], reached: w.reach(byFolder[folder]...)}
-		for _, command := range commandsOf(s.files, folder) {
+		for _, command := range resolver.Commands(folder) {
 			if p.hasCommand = true; slices.Contains(p.sources, command) {
 				p.commands = append(p.commands, command)
 			}
@@ -106,22 +105,6 @@ func (s search) packageOf(file string) string {
 		folder = path.Dir(folder)
 	}
 	return folder
-}
-
-// commandsOf returns the files that a package's manifest names under "bin".
-func commandsOf(files *source.Set, folder string) (paths []string) {
-	file, err := files.Read(path.Join(folder, "package.json"))
-	if err != nil {
-		return nil
-	}
-	manifest, _ := jsontree.Parse(file)
-	if only := manifest.Get("bin").Str(); only != "" {
-		return []string{path.Join(folder, only)}
-	}
-	for _, command := range manifest.Get("bin").Fields() {
-		paths = append(paths, path.Join(folder, command.Value.Str()))
-	}
-	return paths
 }
 
 // reach returns some scripts and all that they import.
@@ -157,16 +140,19 @@ func (w *workspace) mayServe(p *npmPackage) bool {
 	return len(w.serving(p.reached))+len(w.which(p.sources, usesOtherLibrary)) > 0
 }
 
-// users returns the packages that import a package's tools or server code, if that leaves it no entry point of its own.
+// users returns the packages that import a package's tools, or any of it if it has none, if that leaves it no entry point of its own.
 func (w *workspace) users(p *npmPackage) (folders []string) {
 	own := w.which(p.sources, hasTools)
+	if len(own) == 0 {
+		own = p.sources
+	}
 	others := slices.DeleteFunc(slices.Clone(w.packages), func(other *npmPackage) bool {
 		return other == p || !slices.ContainsFunc(own, func(name string) bool { return other.reached[name] })
 	})
 	unreached := slices.DeleteFunc(slices.Clone(p.sources), func(name string) bool {
 		return slices.ContainsFunc(others, func(other *npmPackage) bool { return other.reached[name] })
 	})
-	if len(w.serving(w.reach(unreached...))) > 0 && (p.hasCommand || len(Holding(w.files, unreached, "connect(", "start")) > 0) {
+	if len(w.serving(w.reach(unreached...))) > 0 && (p.hasCommand || len(Holding(w.files, unreached, "connect(", "start", "export default")) > 0) {
 		return nil
 	}
 	for _, other := range others {

@@ -63,53 +63,11 @@ func (d *discovery) result() (listing.Result, error) {
 	if err != nil {
 		return listing.Result{}, err
 	}
-	all := &jsontree.Node{Kind: jsontree.Array}
-	for _, p := range programs {
-		listing.Unite(all, p.tools())
-	}
+	all := d.joinLists(programs)
 	if all.Gap == nil && len(all.Items) == 0 {
 		all.Gap = d.unmodelledLibrary()
 	}
 	return listing.Result{Tools: all, Guesses: d.guesses(all)}, nil
-}
-
-// programs runs each entry point by itself, as Node would, and returns those that start a server.
-// If none does, the files are a library, and make one program.
-func (d *discovery) programs() (started []*program, err error) {
-	roots := d.graph.roots(d.Paths)
-	var last *program
-	for _, root := range d.entriesFirst(roots) {
-		if len(started) > 0 && (started[0].m.OnlyDeclares(root) || slices.ContainsFunc(started, func(p *program) bool { return p.hasLoaded(root) })) {
-			continue
-		}
-		last = d.newProgram()
-		if err := last.start(root); err != nil {
-			return nil, err
-		}
-		if last.servers.Serves() || last.servers.HasServer() && last.failure() != nil {
-			started = append(started, last)
-		}
-	}
-	if len(started) > 0 {
-		return started, nil
-	}
-	if last == nil || len(roots) > 1 {
-		last = d.newProgram()
-	}
-	return []*program{last}, last.openAsLibrary(roots)
-}
-
-// entriesFirst returns the roots that may start a server: first those that do something, and of those the largest.
-func (d *discovery) entriesFirst(roots []string) []string {
-	m, rank := d.newProgram().m, map[string]int{}
-	roots = slices.DeleteFunc(slices.Clone(roots), func(root string) bool { return !d.graph.starting[root] })
-	for _, root := range roots {
-		if len(roots) > 1 && !m.OnlyDeclares(root) {
-			rank[root] = len(closure(d.graph.imports, root))
-		}
-	}
-	slices.SortStableFunc(roots, func(a, b string) int { return rank[b] - rank[a] })
-	return roots
 }
 
 // packages returns an import of each installed package that the files use and that has no model.

@@ -45,7 +45,11 @@ func served(result listing.Result) string {
 func checkServed(t *testing.T, assume listing.Assumptions, tests map[string][2]string) {
 	t.Helper()
 	for name, test := range tests {
-		req := request(sdkImports+test[0]+zodManifest, "**/*.{ts,cjs}", "")
+		code := sdkImports + test[0]
+		if !strings.Contains(code, "-- package.json --") {
+			code += zodManifest
+		}
+		req := request(code, "**/*.{ts,cjs}", "")
 		req.Assume = assume
 		if result, err := Tools(req); err != nil {
 			t.Errorf("%s: %v", name, err)
@@ -71,14 +75,17 @@ func TestForgottenRegistrationsServeNothing(t *testing.T) {
 		"the connect":      {withMute, "mute ...extract/start-up-fails"},
 		"the call of main": {withMute + "async function main() { await s.connect(t) }", "mute ...extract/start-up-fails"},
 
-		"a library of groups":    {groups, "mute solo"},
-		"an exported server":     {withMute + "export {s};", "mute"},
-		"an exported start":      {withMute + "export const start = () => s.connect(t);", "mute"},
-		"a CommonJS library":     {"-- s.cjs --\nconst {McpServer: Desk} = require('@modelcontextprotocol/sdk/server/mcp.js');\nconst s = new Desk({});\ns.tool('mute', f);\nmodule.exports = {s};", "mute"},
-		"an async command":       {"let ready = false;\ncli.command('serve', async () => { await load(ready); const s = new McpServer({}); s.tool('mute', f); await s.connect(t) });\nready = true;", "mute"},
-		"two entry points":       {"import {s} from './shared';\ns.connect(t);" + shared + "\n-- web.ts --\nimport {s} from './shared';\ns.tool('solo', f);\ns.connect(t);", "mute solo"},
-		"a command of a package": {withMute + "cli.command({handler() { s.tool('solo', f) }});" + started, "mute solo?"},
-		"a wrapped handler":      {imported + mixer + "const timed = run => () => run();\ns.tool('more', timed(() => addSolo(s)));" + started + groups, "more solo?"},
+		"a library of groups": {groups, "mute solo"},
+		"an exported server":  {withMute + "export {s};", "mute"},
+		"an exported start":   {withMute + "export const start = () => s.connect(t);", "mute"},
+		"a CommonJS library":  {"-- s.cjs --\nconst {McpServer: Desk} = require('@modelcontextprotocol/sdk/server/mcp.js');\nconst s = new Desk({});\ns.tool('mute', f);\nmodule.exports = {s};", "mute"},
+		"an async command":    {"let ready = false;\ncli.command('serve', async () => { await load(ready); const s = new McpServer({}); s.tool('mute', f); await s.connect(t) });\nready = true;", "mute"},
+		"two entry points":    {"import {s} from './shared';\ns.connect(t);" + shared + "\n-- web.ts --\nimport {s} from './shared';\ns.tool('solo', f);\ns.connect(t);", "mute solo?"},
+		"a command and a script": {"import {s} from './shared';\ns.tool('solo', f);\ns.connect(t);" + shared + "\n-- dev.ts --\nimport {s} from './shared';\ns.tool('debug', f);\ns.connect(t);" +
+			"\n-- package.json --\n{\"bin\": \"main.js\"}", "mute debug? solo"},
+		"a subclass in a library": {imported + "class Desk extends McpServer {}\nexport function make() { const s = new Desk({}); addMute(s); return s }" + groups, "mute"},
+		"a command of a package":  {withMute + "cli.command({handler() { s.tool('solo', f) }});" + started, "mute solo?"},
+		"a wrapped handler":       {imported + mixer + "const timed = run => () => run();\ns.tool('more', timed(() => addSolo(s)));" + started + groups, "more solo?"},
 	})
 }
 
@@ -172,6 +179,10 @@ func TestSkippingCallsNeverCostsAnAnswer(t *testing.T) {
 func TestAnUnknownLibraryIsNamed(t *testing.T) {
 	result, err := Tools(request("import {Desk} from 'desk-mcp';\nnew Desk().run();", "*.ts", ""))
 	if err != nil || result.Tools.Gap == nil || !strings.Contains(result.Tools.Gap.Reason, `"desk-mcp"`) {
+		t.Errorf("got %+v and %v", result.Tools, err)
+	}
+	result, err = Tools(request("import {Desk} from 'desks';\nnew Desk().tool('mute', f);", "*.ts", ""))
+	if err != nil || names(result.Tools) != "[mute ...]" || !strings.Contains(result.Tools.Gap.Reason, `"desks"`) {
 		t.Errorf("got %+v and %v", result.Tools, err)
 	}
 	if _, err := Tools(request("import {Desk} from 'desks';\nnew Desk().run();", "*.ts", "")); err == nil || !strings.Contains(err.Error(), `"desks"`) {

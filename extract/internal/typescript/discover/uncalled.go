@@ -95,7 +95,7 @@ func (g *callGraph) callees(fn *interp.Function) (callees []*interp.Function) {
 	g.m.Heap.Budget.Renew()
 	code, members := g.m.Callees(fn)
 	for _, node := range code {
-		if callee := g.byCode[node]; callee != nil && !callee.IsClass() {
+		if callee := g.byCode[node]; callee != nil {
 			callees = append(callees, callee)
 		}
 	}
@@ -109,10 +109,10 @@ func (g *callGraph) callees(fn *interp.Function) (callees []*interp.Function) {
 func (g *callGraph) live() map[*interp.Function]bool {
 	live := map[*interp.Function]bool{}
 	queue := slices.DeleteFunc(slices.Concat(g.m.Functions(), g.m.HandedOut()), func(fn *interp.Function) bool {
-		return fn.IsClass() || !fn.IsHandedOut() || g.m.Entered(fn)
+		return !fn.IsHandedOut() || g.m.Entered(fn)
 	})
 	for visited := map[*interp.Function]bool{}; len(queue) > 0; queue = queue[1:] {
-		if fn := queue[0]; !visited[fn] {
+		if fn := queue[0]; !visited[fn] && !fn.IsClass() {
 			visited[fn], live[g.byCode[fn.Code()]], queue = true, true, append(queue, g.callees(fn)...)
 		}
 	}
