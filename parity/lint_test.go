@@ -65,7 +65,7 @@ func TestLint(t *testing.T) {
 		"too long":                 {named(long + long), "schema/invalid-name " + long + long},
 		"long":                     {named(long), "schema/unportable-name " + long},
 		"dot":                      {named("a.b"), "schema/unportable-name a.b"},
-		"key":                      {withProperty("{'type': 'object', 'properties': {'a[]': {'type': 'string'}}}"), "schema/unportable-key t.p.a[]"},
+		"key":                      {withInput("{'type': 'object', 'properties': {'a[]': {'type': 'string'}}}"), "schema/unportable-key t.a[]"},
 		"bare array":               {withProperty("{'type': 'array', 'items': {'anyOf': [{'type': 'array'}]}}"), "schema/array-without-items t.p[]"},
 		"undeclared":               {withProperty("{'type': 'object', 'properties': {'track': {'type': 'string'}}, 'required': ['trak']}"), "schema/required-undeclared t.p.trak"},
 		"unknown type":             {withProperty("{'type': 'float'}"), "schema/invalid-keyword t.p"},
@@ -104,15 +104,15 @@ func manyTools(count int, property string) string {
 }
 
 func TestLintOptions(t *testing.T) {
-	const plain, lookahead, dollar = "{'type': 'string'}", "{'type': 'string', 'pattern': '(?=a)'}", "{'type': 'object', 'properties': {'$a': {'const': 1}}}"
+	const plain, lookahead, dollar = "{'type': 'string'}", "{'type': 'string', 'pattern': '(?=a)'}", "{'const': 1}, '$a': {'type': 'object', 'properties': {'$b': {'type': 'string'}}}"
 	for name, test := range map[string]struct {
 		tools   string
 		options Options
 		want    string
 	}{
 		"one cause, once":        {manyTools(3, lookahead), Options{}, "schema/pattern-lookaround t0.p"},
-		"one client":             {manyTools(1, dollar), Options{Clients: []string{"gemini"}}, "schema/non-string-enum t0.p.$a (error)"},
-		"a client's provider":    {manyTools(1, dollar), Options{Clients: []string{"claude-code"}}, "schema/unportable-key t0.p.$a (error)"},
+		"one client":             {manyTools(1, dollar), Options{Clients: []string{"gemini"}}, "schema/non-string-enum t0.p (error)"},
+		"a client's provider":    {manyTools(1, dollar), Options{Clients: []string{"claude-code"}}, "schema/unportable-key t0.$a (error); schema/unportable-key t0.$a.$b (note)"},
 		"invalid for any client": {manyTools(1, "{'type': 'text'}"), Options{Clients: []string{"cursor"}}, "schema/invalid-keyword t0.p"},
 		"misspelt client":        {manyTools(1, plain), Options{Clients: []string{"gemeni"}}, "config/nothing-checked tools"},
 		"at the lowest limit":    {manyTools(40, plain), Options{}, ""},

@@ -24,7 +24,8 @@ type Options struct {
 // Surface checks the tools that the options select.
 func Surface(surface *extract.Surface, options Options) []rules.Finding {
 	tools := slices.DeleteFunc(slices.Clone(surface.Tools), func(tool *extract.Tool) bool {
-		return len(options.Tools) > 0 && !slices.Contains(options.Tools, tool.Name)
+		// A guess may be no tool at all, and is an error already.
+		return tool.Guessed || len(options.Tools) > 0 && !slices.Contains(options.Tools, tool.Name)
 	})
 	byTool, _ := parallel.Map(tools, func(tool *extract.Tool) ([]fault, error) {
 		l := &linter{Options: options, tool: tool}
@@ -47,6 +48,8 @@ type fault struct {
 	rules.Finding
 	// clients are those that refuse it. With none, it is wrong for all.
 	clients []client
+	// isAdvice is true when no client is known to refuse it as it is, so that it is never an error.
+	isAdvice bool
 	// cause, if set, is equal for faults of one rule that one edit fixes.
 	cause string
 }
@@ -61,7 +64,9 @@ func (o Options) findings(faults []fault) []rules.Finding {
 			if !o.names(f.clients...) {
 				continue
 			}
-			f.Severity = rules.Error
+			if !f.isAdvice {
+				f.Severity = rules.Error
+			}
 		}
 		key := [2]string{f.Rule, f.cause}
 		if i, repeated := first[key]; repeated {

@@ -9,6 +9,7 @@ import (
 	"audit/internal/schema"
 	"audit/internal/source"
 	"audit/internal/spell"
+	"audit/rules"
 )
 
 const (
@@ -116,9 +117,13 @@ func (l *linter) keywords(node *jsontree.Node, subject string) {
 		l.refused("schema/array-without-items", subject, node.At, "is an array without `items`", "declare its items", vsCode, openAI, gemini)
 	}
 	for _, property := range node.Get("properties").Fields() {
-		if !isPlainName(property.Key) || len(property.Key) > maxPortableLength {
-			l.report("schema/unportable-key", subject+"."+property.Key, property.At,
-				"has a name that the Anthropic API refuses; use up to %d letters, digits and _.-", maxPortableLength).clients = []client{anthropic}
+		if isPlainName(property.Key) && len(property.Key) <= maxPortableLength {
+			continue
+		}
+		f := l.report("schema/unportable-key", subject+"."+property.Key, property.At,
+			"has a name that the Anthropic API refuses at the top level; use up to %d letters, digits and _.-", maxPortableLength)
+		if f.clients = []client{anthropic}; subject != l.tool.Name {
+			f.Severity, f.isAdvice = rules.Note, true
 		}
 	}
 	if ref := node.Get("$ref"); ref.Is(jsontree.String) && !strings.HasPrefix(ref.Text, "#/$defs/") {

@@ -1,6 +1,7 @@
 package zod
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -30,14 +31,17 @@ func FindUnpinned(files *source.Set, dir string) (Unpinned, bool) {
 	if err != nil || files.Has(path.Join(dir, "npm-shrinkwrap.json")) || manifest.Get("private").IsTrue() && isLocked(files, dir) {
 		return Unpinned{}, false
 	}
-	wanted, _ := declared(files, dir, "zod")
-	if wanted == "" {
+	// What only devDependencies name is bundled, or not shipped.
+	shipped := func(name string) string {
+		return cmp.Or(manifest.Get("dependencies", name), manifest.Get("peerDependencies", name)).Str()
+	}
+	if named, _ := declared(files, dir, "zod"); named == "" {
 		// It then gets the zod of the SDK, which allows either from 1.23 on.
 		const firstWithZod4 version = 1_23_00
-		if sdk, _ := declared(files, dir, "@modelcontextprotocol/sdk"); newestAllowed(sdk) < firstWithZod4 {
+		if newestAllowed(shipped("@modelcontextprotocol/sdk")) < firstWithZod4 {
 			return Unpinned{}, false
 		}
-	} else if strings.Contains(wanted, ":") || parseVersion(wanted) >= zod4 || newestAllowed(wanted) < zod4 {
+	} else if wanted := shipped("zod"); strings.Contains(wanted, ":") || parseVersion(wanted) >= zod4 || newestAllowed(wanted) < zod4 {
 		return Unpinned{}, false
 	}
 	u := Unpinned{At: manifest.At, Used: 3, Other: 4}
