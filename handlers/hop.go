@@ -167,20 +167,26 @@ func (p probe) covers(trace *dispatch.Trace) bool {
 		!slices.ContainsFunc(trace.Ends, func(end dispatch.End) bool { return !hasEnd(p.trace, end) })
 }
 
+// handledCases returns the traces of a few of the names that the dispatch does handle.
+func (p probe) handledCases() []*dispatch.Trace {
+	const samples = 4
+	var handled []*dispatch.Trace
+	for _, known := range p.trace.Cases[:min(len(p.trace.Cases), samples)] {
+		if trace := p.try(known.Name); trace.Unresolved == nil && !p.covers(trace) {
+			handled = append(handled, trace)
+		}
+	}
+	return handled
+}
+
 // refusal returns the failure that the made-up call meets. There is none where a default works.
 func (p probe) refusal() (dispatch.End, bool) {
 	ends := p.trace.Ends
 	if slices.ContainsFunc(ends, succeeds) {
 		// Code ahead of the dispatch may answer too, as when it queues a call. Real names share those ends.
-		const samples = 4
-		var handled []*dispatch.Trace
-		for _, known := range p.trace.Cases[:min(len(p.trace.Cases), samples)] {
-			if trace := p.try(known.Name); trace.Unresolved == nil && !p.covers(trace) {
-				handled = append(handled, trace)
-			}
-		}
+		handled := p.handledCases()
 		ends = slices.DeleteFunc(slices.Clone(ends), func(end dispatch.End) bool {
-			return !slices.ContainsFunc(handled, func(trace *dispatch.Trace) bool { return !hasEnd(trace, end) })
+			return !end.Fallback && !slices.ContainsFunc(handled, func(trace *dispatch.Trace) bool { return !hasEnd(trace, end) })
 		})
 	}
 	if len(ends) == 0 || slices.ContainsFunc(ends, succeeds) {

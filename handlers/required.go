@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"audit/internal/dispatch"
+	"audit/internal/jsontree"
+	"audit/internal/source"
 )
 
 // succeeds reports whether a path of a trace gets past the dispatch and does not fail.
@@ -18,6 +20,23 @@ func (v *visit) succeeds(trace *dispatch.Trace) bool {
 			return refuses
 		})
 	})
+}
+
+// missingSelector returns the key that a dispatch looks for the action in, if that is another than the one it is in.
+func (v *visit) missingSelector() (string, bool) {
+	selects := func(names ...string) bool {
+		keys := make([]dispatch.Key, len(names))
+		for i, name := range names {
+			keys[i] = dispatch.Key{Name: name, Presence: dispatch.Present, Value: jsontree.NewString(v.action, source.Span{})}
+		}
+		trace := v.hop.follow(dispatch.Call{Name: v.call.Name, Payload: v.call.Payload.With(keys...)})
+		return trace.Unresolved == nil && trace.Handler != v.trace.Handler && trace.Handler.File != nil
+	}
+	if v.action == "" || len(v.missing) == 0 || !selects(v.missing...) {
+		return "", false
+	}
+	i := slices.IndexFunc(v.missing, func(key string) bool { return selects(key) })
+	return v.missing[max(i, 0)], i >= 0
 }
 
 // failsWithout reports whether the call must fail when some keys are absent, and the others may be there.

@@ -39,10 +39,15 @@ func (c *check) reportUnreachable(h *hop, visits []*visit) {
 		return k.probe.try(k.name), nil
 	})
 	for i, k := range candidates {
-		if trace := traces[i]; trace.Unresolved == nil && !k.probe.covers(trace) && !reached[trace.Handler] {
+		if trace := traces[i]; trace.Unresolved == nil && !k.probe.covers(trace) && !reached[trace.Handler] && !k.probe.onlyRefuses(trace) {
 			c.reportCandidate(h, k)
 		}
 	}
+}
+
+// onlyRefuses reports whether a branch is there just to fail, as one that says where a command has moved.
+func (p probe) onlyRefuses(trace *dispatch.Trace) bool {
+	return !slices.ContainsFunc(trace.Ends, succeeds) && !slices.ContainsFunc(trace.Reads, func(read dispatch.Read) bool { return !p.isAhead(read) })
 }
 
 func (c *check) candidates(h *hop, visits []*visit) []candidate {

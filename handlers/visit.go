@@ -125,10 +125,15 @@ func (v *visit) explore(discriminator string) {
 			return
 		}
 	}
-	v.widen()
 	if v.succeeds(v.trace) {
+		v.widen()
 		return
 	}
+	if key, ok := v.missingSelector(); ok {
+		v.required = [][]string{{key}}
+		return
+	}
+	v.widen()
 	if v.required = v.blame(v.missing); len(v.required) == 0 {
 		v.findRefusal()
 	}
@@ -137,12 +142,12 @@ func (v *visit) explore(discriminator string) {
 // findRefusal tells a call that always fails because nothing handles it from one whose handler fails.
 func (v *visit) findRefusal() {
 	for i, p := range v.probes {
-		if end, refuses := p.refusal(); refuses && p.covers(v.trace) {
+		// If other actions work under this name, the name is not at fault.
+		if end, refuses := p.refusal(); refuses && p.covers(v.trace) && (v.refusedBy == nil || len(p.handledCases()) > 0) {
 			v.refusedBy, v.refusedAt = &v.probes[i], end.At
-			return
 		}
 	}
-	if i := slices.IndexFunc(v.trace.Ends, func(end dispatch.End) bool { return end.Fallback }); i >= 0 {
+	if i := slices.IndexFunc(v.trace.Ends, func(end dispatch.End) bool { return end.Fallback }); i >= 0 && v.refusedBy == nil {
 		probe := max(slices.IndexFunc(v.probes, func(p probe) bool { return p.keys != nil && p.value == v.action }), 0)
 		v.refusedBy, v.refusedAt = &v.probes[probe], v.trace.Ends[i].At
 	}

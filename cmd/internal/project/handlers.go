@@ -9,7 +9,6 @@ import (
 	"audit/handlers"
 	"audit/internal/checkrun"
 	"audit/internal/config"
-	"audit/internal/parallel"
 	"audit/internal/spell"
 )
 
@@ -44,24 +43,23 @@ func (p *Project) Handlers(names, tools []string) (checkrun.Check, error) {
 	if len(routes) == 0 {
 		return checkrun.Check{}, p.Config.Lacks("handlers", "`- surface: server`")
 	}
-	surfaces, err := parallel.Map(routes, func(route *config.Handlers) (*extract.Surface, error) {
-		if route.Surface == "" {
-			return nil, nil
+	var named []string
+	for _, route := range routes {
+		if route.Surface != "" {
+			named = append(named, route.Surface)
 		}
-		return p.Surface(route.Surface)
-	})
+	}
+	surfaces, err := p.Surfaces(named...)
 	if err != nil {
 		return checkrun.Check{}, err
 	}
-	if err := CheckToolNames(tools, slices.DeleteFunc(slices.Clone(surfaces), func(s *extract.Surface) bool { return s == nil })...); err != nil {
+	if err := CheckToolNames(tools, surfaces...); err != nil {
 		return checkrun.Check{}, err
 	}
 	check := checkrun.Check{Name: "handlers", Narrowed: len(tools) > 0 || !slices.Equal(routes, p.Config.Handlers)}
 	var checked []string
-	for i, route := range routes {
-		result, err := handlers.Check(p.Files, surfaces[i], handlers.Options{
-			Discriminator: p.Config.Discriminator, Tools: tools, Exclude: p.Config.Exclude, Route: route,
-		})
+	for _, route := range routes {
+		result, err := p.FollowRoute(route, tools)
 		if err != nil {
 			return checkrun.Check{}, err
 		}
@@ -71,6 +69,19 @@ func (p *Project) Handlers(names, tools []string) (checkrun.Check, error) {
 	}
 	check.Checked = strings.Join(checked, "; ")
 	return check, nil
+}
+
+// FollowRoute checks one route, for some tools or for all.
+func (p *Project) FollowRoute(route *config.Handlers, tools []string) (_ *handlers.Result, err error) {
+	var surface *extract.Surface
+	if route.Surface != "" {
+		if surface, err = p.Surface(route.Surface); err != nil {
+			return nil, err
+		}
+	}
+	return handlers.Check(p.Files, surface, handlers.Options{
+		Discriminator: p.Config.Discriminator, Tools: tools, Exclude: p.Config.Exclude, Route: route,
+	})
 }
 
 func describeHandlers(route *config.Handlers, result *handlers.Result) string {
@@ -91,7 +102,7 @@ func actionTables(actions []handlers.Action) []checkrun.Table {
 		}
 		row := []string{action.Name, action.Handler.File, strings.Join(action.Requires, ", "), strings.Join(action.Reads, ", ")}
 		if action.Command != "" {
-			row[0] = "  sends " + action.Command
+			row[0] = "-> " + action.Command
 		}
 		if action.Handler.File != "" {
 			row[1] = fmt.Sprintf("%s:%d", action.Handler.File, action.Handler.Line)

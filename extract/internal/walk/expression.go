@@ -108,9 +108,14 @@ func (w *walker) evalAssign(n *node) value {
 	v := w.eval(n.y)
 	if n.operator != plainAssign {
 		v = w.operate(n.operator, w.eval(n.x), v, n.at)
-	} else if n.x.op == opLocal && v.is(isData) {
-		if old := w.eval(n.x); old.is(isData) {
+	} else if n.x.op == opLocal {
+		old := w.eval(n.x)
+		if old.is(isData) && v.is(isData) {
 			w.alias(old.read, v.read)
+		}
+		if (v.kind == isText || v.kind == isSymbol) && (old.kind == isText && old.is(fromName) || n.y == w.branchCall) {
+			// The name is rewritten.
+			v.flags |= fromName
 		}
 	}
 	w.assign(n.x, v)
@@ -199,7 +204,9 @@ func (w *walker) shortCircuit(n *node) value {
 	}
 	result := right.test(right.truth()).with(right.flags & (fromName | matched))
 	if outcome == maybe && right.truth() == goesOn {
-		result.kind, result.n = isUnknown, 0
+		if result.kind, result.n = isUnknown, 0; n.op == opAnd && left.read != 0 && left.is(saysNothing) {
+			result.flags |= needsKey
+		}
 	}
 	if result.read == 0 && (outcome == maybe) == (result.kind == isUnknown) {
 		result.read, result.flags = left.read, result.flags&^(meansAbsent|saysNothing)|left.flags&(meansAbsent|saysNothing)

@@ -65,6 +65,10 @@ func (w *walker) declared(decls []*Decl, self value, n *node) value {
 	}
 	switch d := decls[0]; d.Kind {
 	case Function:
+		if d.Name == d.Scope {
+			// The name is that of the class, not of its constructor.
+			return value{}
+		}
 		return value{kind: isFunction, ref: &closure{decls: decls, self: self}}
 	case Enumerator:
 		return symbol(d.Name)

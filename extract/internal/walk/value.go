@@ -50,6 +50,8 @@ const (
 	// isLength marks a number that bounds a loop which is worth unrolling.
 	isLength
 	isCharacter
+	// needsKey marks a test such as `mode == "timed" && !has(key)`, which holds for some calls because the key in read is absent.
+	needsKey
 	// sometimes marks an object or field that is something else on other paths.
 	sometimes
 	foldsCase

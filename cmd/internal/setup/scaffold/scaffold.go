@@ -41,6 +41,7 @@ func Propose(p *project.Project) (Draft, error) {
 	d.chooseDiscriminator()
 	d.surfaces()
 	d.parity()
+	d.handlers()
 	d.params()
 	d.diff()
 	if contracts := d.contracts(); contracts == 0 && len(d.servers) == 0 {
