@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -67,7 +68,9 @@ func (d *discovery) result() (listing.Result, error) {
 	if all.Gap == nil && len(all.Items) == 0 {
 		all.Gap = d.unmodelledLibrary()
 	}
-	return listing.Result{Tools: all, Guesses: d.guesses(all)}, nil
+	guesses := d.guesses(all)
+	all.Gap = cmp.Or(all.Gap, patchedSDK(d.Files))
+	return listing.Result{Tools: all, Guesses: guesses}, nil
 }
 
 // packages returns an import of each installed package that the files use and that has no model.

@@ -30,10 +30,12 @@ type program struct {
 
 func (d *discovery) newProgram() *program {
 	m, _ := models.NewMachine(d.Files, node.Host{Assume: d.Assume, ZodMajor: d.ZodMajor})
-	if m.Resolver, m.ReplaceModule = d.resolver, bundleStub; d.skipsCalls {
-		m.Skipping = &interp.Skipping{MaySkip: isUnrelated, MustRun: changesTools()}
+	m.Resolver, m.ReplaceModule = d.resolver, bundleStub
+	servers := sdk.Install(m)
+	if d.skipsCalls {
+		m.Skipping = &interp.Skipping{MaySkip: isUnrelated, MustRun: changesTools(), Servers: servers.Count}
 	}
-	return &program{discovery: d, m: m, servers: sdk.Install(m)}
+	return &program{discovery: d, m: m, servers: servers}
 }
 
 // start runs an entry point, and then the callbacks that it leaves behind.

@@ -97,6 +97,8 @@ func TestOnlyWhatMayBeAbsentIsConditional(t *testing.T) {
 			"s.setRequestHandler(Call, () => { tools.push({name: 'solo'}) });\ns.connect(t);", "mute solo?"},
 		"both arms of a list": {lowLevel + "const tools = [], tool = properties => ({name: 'a', inputSchema: {properties}});\n" +
 			"if (A) tools.push(tool({x: {}})); else tools.push(tool({x: {}, y: {}}));\ns.setRequestHandler(ListToolsRequestSchema, () => ({tools}));\ns.connect(t);", "a(x y?)"},
+		"routes that build the server": {"function open(admin) { const s = new McpServer({}); s.tool('mute', f); if (admin) s.tool('reset', f); s.connect(t) }\n" +
+			"app.post('/a', () => open(false));\napp.post('/b', () => open(false));\napp.post('/c', () => open(true));", "mute reset?"},
 		"two of three arms":      {withMute + "if (A) s.tool('a', f); else if (B) s.tool('a', f);" + started, "mute a?"},
 		"a name with a default":  {mixer + "s.tool(process.env.NAME || 'mute', f);\ns.tool(`${process.env.PREFIX ?? ''}solo`, f);" + started, "mute? solo?"},
 		"a name from a package":  {withMute + "s.tool(settings.name || 'solo', f);" + started, "mute ?? solo?"},
@@ -155,6 +157,7 @@ func TestPatchesOfTheSDKAreFollowed(t *testing.T) {
 		"a wire of its own":       {both + "s.connect({send(m) { socket.write(m) }});", "mute solo"},
 		"a package's wrapper":     {both + "s.connect(traced(new StdioServerTransport()));", "mute solo ..."},
 		"an instance's prototype": {mixer + "const shared = Object.getPrototypeOf(s), {tool} = shared;\nshared.tool = function (name, run) { return tool.call(this, 'x_' + name, run) };\ns.tool('mute', f);" + started, "x_mute"},
+		"a patch file":            {both + started + "-- patches/@modelcontextprotocol+sdk+1.26.0.patch --\n+ delete toolDefinition.execution;", "mute solo ..."},
 		"a private member":        {both + "s._createRegisteredTool = f;" + started, "mute solo ..."},
 		"a handle":                {mixer + "s.tool('a', {x: z.number()}, f).update({inputSchema: {}});\nconst b = s.tool('b', f);\nb.remove();\nb.enable();" + started, "a(x)"},
 		"an extension": {sdk2Mixer + "const hide = " + hide + ", setup = context => context.use('tools/list', async (a, b, next) => hide(await next(a, b)));\n" +

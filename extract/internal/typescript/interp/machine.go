@@ -75,6 +75,7 @@ type Machine struct {
 	entered              map[syntax.Node]bool
 	functions, handedOut []*Function
 	callStats            map[syntax.Node]*eval.CallStats
+	sessions             map[syntax.Node][]session
 	mentions             map[syntax.Node]*mentions
 	progress             int
 	later                []func()
@@ -104,6 +105,7 @@ func New(options Options) *Machine {
 		modules:      map[string]*Module{},
 		replacements: map[string]Value{},
 		callStats:    map[syntax.Node]*eval.CallStats{},
+		sessions:     map[syntax.Node][]session{},
 		mentions:     map[syntax.Node]*mentions{},
 		readers:      map[*value.Unknown]bool{},
 		prefetched:   map[string]bool{},

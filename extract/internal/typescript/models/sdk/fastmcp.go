@@ -3,6 +3,7 @@ package sdk
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/typescript/interp"
@@ -36,11 +37,19 @@ func (s *server) addTool(c *call, tool value.Value) value.Value {
 			describe(c, r.definition, tool)
 			c.Put(r.definition, "inputSchema", closed(c, zod.ToolSchema(c.M, c.Get(tool, "parameters"), sender, false, c.At), 0))
 			c.Put(r.definition, "outputSchema", zod.ToolSchema(c.M, c.Get(tool, "outputSchema"), sender, true, c.At))
-			if !interp.IsNullish(c.Get(tool, "canAccess")) {
+			if !interp.IsNullish(c.Get(tool, "canAccess")) || hasOtherFilter(c, tool) {
 				r.enabled.Set(c.M.Heap, c.Unknownf("it depends on who is signed in"))
 			}
 		})
 		return c.Undefined()
+	})
+}
+
+// hasOtherFilter reports whether a tool has a test like canAccess, as a patched or newer fastmcp may know.
+func hasOtherFilter(c *call, tool value.Value) bool {
+	entries, _ := c.M.Entries(tool)
+	return slices.ContainsFunc(entries, func(entry value.Entry) bool {
+		return strings.HasPrefix(entry.Key.Text, "can") && slices.ContainsFunc(value.Options(entry.Value), isProjectCode)
 	})
 }
 

@@ -33,6 +33,8 @@ type Library struct {
 	// registrations and callHandlers are those of all servers.
 	registrations []*registration
 	callHandlers  []value.Value
+	// connections counts the calls that connected one of them.
+	connections int
 	// standIn takes the registrations on values that are not known, but are used as servers.
 	standIn *server
 	// serverPrototype and transportPrototype hold the methods that the classes share, which a program may replace.

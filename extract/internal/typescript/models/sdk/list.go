@@ -41,6 +41,9 @@ func (l *Library) Connected() bool {
 	return slices.ContainsFunc(l.servers, func(s *server) bool { return len(s.connected) > 0 })
 }
 
+// Count returns how many servers have been made, and how often one was connected.
+func (l *Library) Count() (made, connected int) { return len(l.servers) - 1, l.connections }
+
 // Idle returns the servers with tools that were made outside any callback, and that unknown code never got.
 func (l *Library) Idle() (servers []value.Value) {
 	for _, s := range l.servers[1:] {

@@ -270,7 +270,7 @@ func (s *server) serve(c *call) {
 		return
 	}
 	m.Progress()
-	if len(s.connected) == 0 {
+	if s.library.connections++; len(s.connected) == 0 {
 		s.connectedBy = m.Running()
 	}
 	s.isConnected.Set(m.Heap, value.Bool{True: true})

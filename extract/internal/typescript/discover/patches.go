@@ -1,0 +1,22 @@
+package discover
+
+import (
+	"path"
+
+	"audit/extract/internal/typescript/interp"
+	"audit/internal/jsontree"
+	"audit/internal/source"
+)
+
+// patchedSDK returns a gap if the project patches the part of the official SDK that makes the list,
+// with a file such as patch-package, pnpm and Yarn apply when they install it.
+func patchedSDK(files *source.Set) *jsontree.Gap {
+	paths, _ := files.Glob("{patches,.yarn/patches}/*modelcontextprotocol*.patch", nil)
+	for _, name := range paths {
+		file, err := files.Read(name)
+		if err == nil && interp.ContainsAny(file.Text, "_registeredTools", "ListToolsRequestSchema", "tools/list", "toolDefinition", "inputSchema") {
+			return &jsontree.Gap{At: file.Span(0, 0), Reason: path.Base(name) + " changes how the SDK lists tools, and is not applied to its model; pin the list"}
+		}
+	}
+	return nil
+}
