@@ -162,6 +162,9 @@ func (g generator) arrays(s site) iter.Seq[*jsontree.Node] {
 			return
 		}
 		for _, length := range s.lengths() {
+			if length > least && g.target.Subject != s.subject && !g.pairs && wanted == nil {
+				break
+			}
 			if !yield(filled(length)) || wanted != nil && !yield(filled(length, append(filled(tuple).Items, wanted...)...)) {
 				return
 			}
@@ -245,6 +248,14 @@ func (g generator) objects(s site) iter.Seq[*jsontree.Node] {
 		least := int(min(s.size.low, maxLength))
 		if !yield(m.object(least)) {
 			return
+		}
+		if s.subject == g.target.Subject {
+			// What an object refuses is mostly a name, so try each before their many values.
+			for _, name := range m.names {
+				if !yield(m.object(least, jsontree.Member{Key: name})) {
+					return
+				}
+			}
 		}
 		// The undeclared properties have one subject together.
 		variesRest := isWithin(g.target.Subject, s.subject+":additionalProperties")

@@ -260,6 +260,7 @@ func (s *Servers) exportTool(tool Value) *jsontree.Node {
 		}
 		node := value.Export(definition)
 		node.Conditional = len(names) > 1
+		markVariadic(node)
 		list.Items = append(list.Items, node)
 	}
 	return list

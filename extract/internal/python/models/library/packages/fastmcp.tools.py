@@ -71,7 +71,7 @@ def _described(annotation):
 def _input_schema(signature, excluded):
     def field(parameter):
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
-            raise ValueError("a function with *args or **kwargs cannot be a tool")
+            raise ValueError("a function with *args or **kwargs cannot be a tool, so a decorator needs functools.wraps")
         if parameter.name not in (excluded or ()) and not _is_injected(parameter):
             return _typing.Any if parameter.annotation is _MISSING else _described(parameter.annotation)
         return _MISSING

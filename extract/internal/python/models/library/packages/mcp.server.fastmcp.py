@@ -59,6 +59,12 @@ def _input_schema(fn, signature, context):
     return object_schema(f"{fn.__name__}Arguments", _fields(signature, field))
 
 
+def _variadic(signature):
+    """Names the * and ** parameters, which the SDK publishes as required ones. Lint reports them."""
+    known = [p for p in signature.parameters.values() if is_known(p) and is_known(p.kind)]
+    return [p.name for p in known if p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD)] or None
+
+
 def _fields(signature, type_of):
     """Maps the parameters to their types and defaults. One whose type is _MISSING is left out."""
     fields = {}
@@ -105,7 +111,7 @@ def _for_each_signature(fn, make):
 
 
 class Tool(_types._Record):
-    _fields = ("title", "annotations", "icons", "meta", "output_schema", "context_kwarg")
+    _fields = ("title", "annotations", "icons", "meta", "output_schema", "context_kwarg", "variadic")
 
     @classmethod
     def from_function(cls, fn, name=None, title=None, description=None, context_kwarg=None, annotations=None,
@@ -116,6 +122,7 @@ class Tool(_types._Record):
             return cls(
                 fn=fn, name=name or fn.__name__, title=title, description=description or fn.__doc__ or "", annotations=annotations, meta=meta,
                 context_kwarg=context, parameters=_input_schema(fn, signature, context), output_schema=output,
+                variadic=_variadic(signature),
             )
 
         return _for_each_signature(fn, make)
@@ -214,5 +221,5 @@ MCPServer = FastMCP
 def _listed(tool):
     return at(tool, lambda: _types.Tool(
         name=tool.name, title=tool.title, description=tool.description, inputSchema=tool.parameters,
-        outputSchema=tool.output_schema, annotations=tool.annotations, meta=tool.meta,
+        outputSchema=tool.output_schema, annotations=tool.annotations, meta=tool.meta, variadic=tool.variadic,
     )) if is_known(tool) else tool
