@@ -4,6 +4,7 @@ import (
 	cpphandlers "audit/extract/internal/cpp/handlers"
 	"audit/extract/internal/csharp"
 	"audit/extract/internal/listing"
+	pyhandlers "audit/extract/internal/python/handlers"
 	tshandlers "audit/extract/internal/typescript/handlers"
 	"audit/internal/dispatch"
 	"audit/internal/fault"
@@ -27,6 +28,7 @@ func handlerFrontEndOf(language string) handlerFrontEnd {
 	}
 	return map[string]handlerFrontEnd{
 		lang.TypeScript.Name: {tshandlers.Server, tshandlers.Sends, tshandlers.FarEnd},
+		lang.Python.Name:     {pyhandlers.Server, pyhandlers.Sends, pyhandlers.FarEnd},
 		lang.CSharp.Name:     {farEnd: csharp.FarEnd},
 		lang.CPP.Name:        {farEnd: cpphandlers.FarEnd},
 	}[language]

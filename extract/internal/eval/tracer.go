@@ -33,7 +33,7 @@ type Tracer struct {
 
 	aliases [][2]string
 	// postponed holds the reads that count once their variable is used.
-	postponed map[*value.Cell][]dispatch.Read
+	postponed map[Slot][]dispatch.Read
 	// validated is the key that a validating loop is at, and validations are the reads of such keys.
 	validated   source.Span
 	validations []dispatch.Read
@@ -51,7 +51,7 @@ func (e *Engine) Trace(call dispatch.Call, at source.Span, run func(t *Tracer) V
 	t := &Tracer{
 		e: e, call: call, since: e.Heap.Now(), selectors: []string{call.Name},
 		whole:   &value.Unknown{At: at, Reason: "it depends on the call's arguments", Input: &value.Input{Kind: value.Payload}},
-		members: map[string]*value.Unknown{}, keyAt: map[source.Span]string{}, postponed: map[*value.Cell][]dispatch.Read{},
+		members: map[string]*value.Unknown{}, keyAt: map[source.Span]string{}, postponed: map[Slot][]dispatch.Read{},
 	}
 	for _, key := range call.Payload.Keys {
 		if key.Value.Is(jsontree.String) {
@@ -192,6 +192,29 @@ func (t *Tracer) Index(key *value.Unknown, at source.Span) *value.Unknown {
 	return t.whole.WithInput(&value.Input{Kind: value.AnyValue})
 }
 
+// Serialized returns text that stands for all the values of the payload, so that it escapes where the text does.
+func (t *Tracer) Serialized(at source.Span) *value.Unknown {
+	return &value.Unknown{At: at, Reason: "it is built from the call's arguments", Input: &value.Input{Kind: value.AnyValue}}
+}
+
+// Operate returns the result of an operator with an unknown operand, or nil if neither is one. No operand is a choice.
+func (t *Tracer) Operate(concatenates bool, left, right Value) Value {
+	unknown, _ := left.(*value.Unknown)
+	if other, ok := right.(*value.Unknown); ok && (unknown == nil || other.InputKind() > unknown.InputKind()) {
+		unknown = other
+	}
+	text, _ := left.(value.String)
+	switch {
+	case unknown == nil:
+		return nil
+	case concatenates && dispatch.IsErrorText(text.Text):
+		return text // the start of an answer tells that it is an error
+	case concatenates && unknown.InputKind() >= value.AnyValue:
+		return unknown
+	}
+	return unknown.Computed()
+}
+
 // Store writes to an object under a key that is not known, and reports whether that copies the payload.
 func (t *Tracer) Store(object *value.Object, key *value.Unknown, v Value) bool {
 	switch kind := key.InputKind(); {
@@ -217,20 +240,55 @@ func (t *Tracer) record(read dispatch.Read) {
 	}
 }
 
+// A Slot is a variable: a cell, or the entry of an object under a name.
+type Slot struct {
+	Cell   *value.Cell
+	Object *value.Object
+	Name   string
+}
+
 // Unpack evaluates a value for a variable, as destructuring does. What that reads counts once the variable is used.
-func (t *Tracer) Unpack(cell *value.Cell, evaluate func() Value) Value {
+func (t *Tracer) Unpack(into Slot, evaluate func() Value) Value {
 	before := len(t.trace.Reads)
 	v := evaluate()
 	if reads := t.trace.Reads[before:]; len(reads) > 0 {
-		t.postponed[cell], t.trace.Reads = slices.Clone(reads), t.trace.Reads[:before]
+		t.postponed[into], t.trace.Reads = slices.Clone(reads), t.trace.Reads[:before]
 	}
 	return v
 }
 
+// UnpackFields is Unpack for code that fills an object, which may be nil, with entries that are named as the keys.
+func (t *Tracer) UnpackFields(fill func() (Value, *value.Object)) Value {
+	before := len(t.trace.Reads)
+	v, object := fill()
+	kept := slices.DeleteFunc(t.trace.Reads[before:], func(read dispatch.Read) bool {
+		if object == nil {
+			return false
+		}
+		_, isField := object.Lookup(read.Key)
+		if slot := (Slot{Object: object, Name: read.Key}); isField {
+			t.postponed[slot] = append(t.postponed[slot], read)
+		}
+		return isField
+	})
+	t.trace.Reads = t.trace.Reads[:before+len(kept)]
+	return v
+}
+
+// UseAll notes that all the entries of an object are read.
+func (t *Tracer) UseAll(object *value.Object) {
+	for _, entry := range object.Entries() {
+		t.Use(Slot{Object: object, Name: entry.Key.Text}, nil)
+	}
+}
+
+// StandsFor notes that a null which is made at a place stands for an Absent key.
+func (t *Tracer) StandsFor(at source.Span, key string) { t.keyAt[at] = key }
+
 // Use notes that a variable with some value is read.
-func (t *Tracer) Use(cell *value.Cell, v Value) {
-	if reads, ok := t.postponed[cell]; ok {
-		delete(t.postponed, cell)
+func (t *Tracer) Use(slot Slot, v Value) {
+	if reads, ok := t.postponed[slot]; ok {
+		delete(t.postponed, slot)
 		for _, read := range reads {
 			t.record(read)
 		}
@@ -333,6 +391,7 @@ func (t *Tracer) Escapes(v Value, cause *value.Unknown) bool {
 	isPayload := false
 	switch v := v.(type) {
 	case *value.Object:
+		t.UseAll(v)
 		isPayload = v.HoldsPayload() || v.Rest().InputKind() == value.AnyValue
 	case *value.Array:
 		isPayload = v.Rest().InputKind() >= value.AnyValue

@@ -66,13 +66,6 @@ func (t *Tracer) Made(object *value.Object) {
 	}
 }
 
-// Lasts notes a container that outlives the call, such as a queue. A payload that is left in it may be read later.
-func (t *Tracer) Lasts(container Value) {
-	if t.muted == 0 {
-		t.lasting = append(t.lasting, container)
-	}
-}
-
 // catch runs a catch block. What it answers is a failure, unless it tries another command.
 func (t *Tracer) catch(run func()) {
 	made, sends := len(t.inCatch), len(t.trace.Sends)
@@ -105,6 +98,14 @@ func reportsError(object *value.Object) (fails, isStated bool) {
 	return fails, false
 }
 
+// IsError reports whether a value is an answer that reports an error, on every path.
+func (t *Tracer) IsError(v Value) bool {
+	return !slices.ContainsFunc(value.Options(v), func(option Value) bool { return value.IsScalar(option) || !t.isFailure(option, 0) })
+}
+
+// ErrorText stands for the text of an error that is not known otherwise.
+func ErrorText(at source.Span) value.String { return value.String{Text: "Error", At: at} }
+
 func (t *Tracer) isFailure(answer Value, depth int) bool {
 	const deepest = 4
 	all := func(v Value) bool {
@@ -113,6 +114,9 @@ func (t *Tracer) isFailure(answer Value, depth int) bool {
 	switch answer := answer.(type) {
 	case value.String:
 		return dispatch.IsErrorText(answer.Text)
+	case value.Holder:
+		held := answer.Held()
+		return len(held) > 0 && held[0] != nil && all(held[0])
 	case *value.Array:
 		return len(answer.Items()) > 0 && answer.Items()[0].If == nil && all(answer.Items()[0].Value)
 	case *value.Object:
@@ -137,6 +141,9 @@ func (t *Tracer) finish(answer Value, thrown *Exception, at source.Span) {
 		case option == nil:
 		case t.isFailure(option, 0):
 			fails, at = true, option.Span().Or(at)
+			if _, isText := option.(value.String); isText && !slices.ContainsFunc(t.failures, func(end dispatch.End) bool { return len(end.Missing) > 0 }) {
+				t.failures = slices.Insert(t.failures, 0, dispatch.End{At: at, Fails: true})
+			}
 		default:
 			if successes = append(successes, option.Span()); t.Holds(option) {
 				t.Escape(option.Span(), "the arguments are part of the answer")
@@ -144,9 +151,6 @@ func (t *Tracer) finish(answer Value, thrown *Exception, at source.Span) {
 		}
 	}
 	for _, container := range t.lasting {
-		if holder, ok := container.(value.Holder); ok {
-			container = holder.Held()[0]
-		}
 		if t.Holds(container) {
 			t.Escape(container.Span(), "the arguments are kept here for later")
 		}

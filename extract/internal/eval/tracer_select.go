@@ -89,8 +89,17 @@ func (t *Tracer) isFallback() bool { return t.misses > 1 && t.missedAt == t.fork
 // Search notes a lookup of a key in a table. The entries are asked for only if they matter.
 func (t *Tracer) Search(key Value, entries func() ([]value.Entry, *value.Unknown)) {
 	text, ok := key.(value.String)
-	if !ok || !t.isSelector(text.Text) {
+	if !ok {
 		return
+	}
+	if !t.isSelector(text.Text) {
+		// A name with a prefix or a suffix, as in "handle_" + name, selects too.
+		if !slices.ContainsFunc(t.selectors, func(s string) bool {
+			return s != "" && (strings.HasSuffix(text.Text, "_"+s) || strings.HasPrefix(text.Text, s+"_"))
+		}) {
+			return
+		}
+		t.selectors = append(t.selectors, text.Text)
 	}
 	list, rest := entries()
 	if rest.InputKind() == value.Payload {

@@ -6,7 +6,9 @@ import (
 	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 	"audit/internal/dispatch"
+	"audit/internal/fault"
 	"audit/internal/source"
+	"audit/internal/spell"
 )
 
 // A Handler is a function of a far end.
@@ -45,8 +47,23 @@ func (e *Entry) Register(name value.Value, handler *Handler) {
 	}
 }
 
-// FarEnd returns the program that tries some entries in order.
-func FarEnd(engine *eval.Engine, entries []Entry) Program {
+// FarEnd returns the program that tries some entries in order. One that has matched nothing is an error.
+func FarEnd(engine *eval.Engine, farEnd dispatch.FarEnd, entries []Entry) (Program, error) {
+	for i, entry := range farEnd.Entries {
+		switch found := entries[i]; {
+		case found.Dispatcher != nil || len(found.Names) > 0 || found.Doubt != nil:
+		case len(entry.Functions) > 0:
+			return nil, fault.At(entry.At, "no function named %s is defined in these files; name the one that is given each name and payload", spell.List(entry.Functions, 3))
+		case len(entry.Registers) > 0:
+			return nil, fault.At(entry.At, "no call of %s in these files pairs a name with a handler; name the call that does", spell.List(entry.Registers, 3))
+		default:
+			return nil, fault.At(entry.At, "an entry of a script is a `function` or a `register`; `attribute` and `class` are for C#")
+		}
+	}
+	return inOrder(engine, entries), nil
+}
+
+func inOrder(engine *eval.Engine, entries []Entry) Program {
 	return func(call dispatch.Call) *dispatch.Trace {
 		var handlers []*Handler
 		var names []dispatch.Case

@@ -76,24 +76,6 @@ func Positions(given dispatch.Arguments, parameters []Parameter, dispatches bool
 	return given
 }
 
-// IsSender reports whether a callee, as it is written and as it is declared, is the one that a sender names.
-func IsSender(sender dispatch.Sender, written, declared string) bool {
-	if declared == sender.Call {
-		return true
-	}
-	if !strings.HasSuffix(written, LastName(sender.Call)) {
-		return false
-	}
-	written = strings.Map(func(char rune) rune {
-		if strings.ContainsRune("?!() \t\r\n", char) {
-			return -1
-		}
-		return char
-	}, written)
-	before, ok := strings.CutSuffix(written, sender.Call)
-	return ok && (before == "" || strings.HasSuffix(before, "."))
-}
-
 // LastName returns what follows the last dot.
 func LastName(call string) string { return call[strings.LastIndexByte(call, '.')+1:] }
 

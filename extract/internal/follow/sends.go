@@ -14,16 +14,16 @@ type Function struct {
 	// Name may be empty.
 	Name string
 	At   source.Span
-	// Run evaluates it with unknown arguments, and returns the functions that it entered too. It need not enter some.
-	Run func(skip func(code source.Span) bool) (trace *dispatch.Trace, entered []source.Span)
+	// Run evaluates it with unknown arguments.
+	Run func() *dispatch.Trace
 }
 
 // Sends finds every send in a sender's files. It runs each function that names the sender. If the
 // name or the payload of a send is then unknown, the function may be a wrapper, and so those that name it run too.
 //
 // FunctionsIn lists the functions of a file whose text has a word, the outer ones first.
-func Sends(files *source.Set, sender dispatch.Sender, functionsIn func(path, word string) ([]Function, error)) ([]dispatch.Send, error) {
-	s := &search{words: []string{LastName(sender.Call)}, ran: map[source.Span]bool{}, called: map[source.Span]bool{}, finished: map[source.Span]bool{}}
+func Sends(files *source.Set, sender dispatch.Sender, calls *Calls, functionsIn func(path, word string) ([]Function, error)) ([]dispatch.Send, error) {
+	s := &search{calls: calls, words: []string{LastName(sender.Call)}, ran: map[source.Span]bool{}, called: map[source.Span]bool{}, finished: map[source.Span]bool{}}
 	for next := 0; next < len(s.words); next++ {
 		for _, path := range sender.Paths {
 			file, err := files.Read(path)
@@ -50,6 +50,7 @@ func Sends(files *source.Set, sender dispatch.Sender, functionsIn func(path, wor
 }
 
 type search struct {
+	calls *Calls
 	// words holds the names of the sender and of its wrappers.
 	words []string
 	// ran holds the functions that were run, and called those that another one has entered.
@@ -78,12 +79,13 @@ func (s *search) runAll(functions []Function) {
 			continue
 		}
 		s.ran[fn.At] = true
-		trace, entered := fn.Run(func(code source.Span) bool { return code != fn.At && s.finished[code] })
+		s.calls.skip = func(code source.Span) bool { return s.finished[code] }
+		trace := fn.Run()
 		if trace.Unresolved != nil {
 			gap := &jsontree.Gap{At: trace.Unresolved.At, Reason: "what this function sends is not known: " + trace.Unresolved.Reason}
 			trace.Sends = []dispatch.Send{{At: fn.At, UnknownName: gap}}
 		}
-		for _, code := range entered {
+		for _, code := range s.calls.Entered {
 			s.called[code] = s.called[code] || code != fn.At
 		}
 		wraps := isWrapper(trace.Sends)

@@ -56,17 +56,23 @@ func (p *project) runLibrary(mayCall bool) *Program {
 
 func (p *Program) importFiles(files []*source.File) {
 	for _, file := range files {
-		if p.hasLoaded(file) || path.Base(file.Path) == "__main__.py" {
-			continue
+		if path.Base(file.Path) != "__main__.py" {
+			p.importFile(file)
 		}
-		p.Resolver.AddRoot(p.Resolver.RootOf(file.Path))
-		p.At = file.Span(0, 0)
-		if name := p.Resolver.NameOf(file.Path); name != "" {
-			p.Import(name)
-		}
-		if !p.hasLoaded(file) && !p.Ended() {
-			p.RunFile(strings.TrimSuffix(path.Base(file.Path), ".py"), file.Path)
-		}
+	}
+}
+
+func (p *Program) importFile(file *source.File) {
+	if p.hasLoaded(file) {
+		return
+	}
+	p.Resolver.AddRoot(p.Resolver.RootOf(file.Path))
+	p.At = file.Span(0, 0)
+	if name := p.Resolver.NameOf(file.Path); name != "" {
+		p.Import(name)
+	}
+	if !p.hasLoaded(file) && !p.Ended() {
+		p.RunFile(strings.TrimSuffix(path.Base(file.Path), ".py"), file.Path)
 	}
 }
 

@@ -38,6 +38,9 @@ func (m *Machine) Attr(v Value, name string) Value {
 		return m.bindTo(inherited, v, class)
 	}
 	own := m.ownAttr(v, name)
+	if instance, ok := v.(*Instance); ok && m.Tracer != nil {
+		own = m.tracedAttribute(instance, name, own)
+	}
 	if instance, ok := v.(*Instance); ok && instance.Attrs.Escaped() != nil && isCode(inherited) {
 		own = value.Undefined{} // unknown code is taken not to replace methods
 	}

@@ -22,6 +22,8 @@ type Call struct {
 	// Name is the last name in the callee's expression, if there is one.
 	Name         string
 	IsDecoration bool
+	// Written is the callee's expression, for a call in the project's code.
+	Written syntax.Node
 }
 
 // Unplaced says why the number of positional arguments is not known, or is nil.
@@ -135,6 +137,13 @@ func (m *Machine) Apply(callee Value, c *Call) Value {
 	if spent != nil {
 		return spent
 	}
+	if m.OnApply != nil {
+		return m.OnApply(callee, c, func() Value { return m.applyKind(callee, c) })
+	}
+	return m.applyKind(callee, c)
+}
+
+func (m *Machine) applyKind(callee Value, c *Call) Value {
 	switch callee := callee.(type) {
 	case *Function:
 		return m.invoke(callee, c)
@@ -151,6 +160,9 @@ func (m *Machine) Apply(callee Value, c *Call) Value {
 		return m.CallUnknown(callee, c)
 	}
 	if method := m.Special(callee, "__call__"); method != nil {
+		if class, ok := callee.(*Class); ok && m.Tracer != nil {
+			return m.tracedClass(class, c, func() Value { return m.Apply(method, c) })
+		}
 		return m.Apply(method, c)
 	}
 	return m.Raise("TypeError", "a %s is not callable", m.TypeOf(callee).Name.Text)
@@ -188,6 +200,9 @@ func (m *Machine) evalCall(n syntax.Node, s *Scope) Value {
 	subject := m.eval(callee, s)
 	c := m.arguments(n.Field("arguments"), s)
 	at := m.span(n, s)
+	if !s.isPlaceless {
+		c.Written = n.First()
+	}
 	if c.Name, m.At = name, at; !isMethod {
 		return m.Apply(subject, c)
 	}
@@ -208,6 +223,9 @@ func (m *Machine) evalScopedCall(name string, n syntax.Node, s *Scope) Value {
 		return s.Module.Scope.Vars
 	case "locals", "vars":
 		if !list.FirstNamed().Exists() {
+			if m.Tracer != nil {
+				m.Tracer.UseAll(s.Vars)
+			}
 			dict := m.Dict()
 			m.Update(dict, s.Vars)
 			return dict

@@ -139,6 +139,9 @@ func (m *Machine) Equal(a, b Value) (bool, *value.Unknown) {
 	if spent != nil {
 		return false, spent
 	}
+	if m.Tracer != nil && !m.Tracer.Compare(Plain(a), Plain(b)) {
+		return false, nil
+	}
 	return agreeOnPairs(a, b, m.equalKnown)
 }
 

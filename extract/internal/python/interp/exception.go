@@ -64,6 +64,9 @@ func (m *Machine) execRaise(n syntax.Node, s *Scope) {
 	if _, isClass := thrown.(*Class); isClass {
 		thrown = m.Call(thrown)
 	}
+	if m.Tracer != nil && !s.isPlaceless {
+		m.Tracer.Fail(m.At)
+	}
 	m.Throw(m.At, thrown)
 }
 

@@ -221,6 +221,9 @@ func (m *Machine) evalDict(n syntax.Node, s *Scope) Value {
 			m.SetItem(dict, key, v)
 		}
 	}
+	if m.Tracer != nil && !s.isPlaceless {
+		m.Tracer.Made(dict)
+	}
 	return dict
 }
 

@@ -37,6 +37,9 @@ func (m *Machine) Repr(v Value) Value {
 	if spent != nil {
 		return spent
 	}
+	if _, isDict := v.(*value.Object); isDict && m.Tracer != nil && m.Tracer.Holds(v) {
+		return m.Tracer.Serialized(m.At)
+	}
 	if method := m.Special(v, "__repr__"); method != nil {
 		return m.Call(method)
 	}

@@ -121,7 +121,7 @@ func (m *Machine) docstring(body syntax.Node, s *Scope) Value {
 }
 
 func (m *Machine) invoke(f *Function, c *Call) Value {
-	if f.Unknown != nil { // the wrapper most likely calls the function, with arguments of its own
+	if f.Unknown != nil && m.Tracer == nil { // the wrapper most likely calls the function, with arguments of its own
 		c = &Call{Machine: m, Rest: f.Unknown, MoreKeywords: f.Unknown}
 	}
 	s := m.newScope(functionScope, f.Scope)
@@ -154,7 +154,14 @@ func (m *Machine) runBody(f *Function, c *Call, s *Scope) Value {
 		for _, keyword := range c.Keywords {
 			args = append(args, keyword.Value)
 		}
-		result = m.Enter(&eval.Frame{Code: f.code, Callee: f, At: at, Args: args}, run, func(cause *value.Unknown) Value { return m.skip(body, s, cause) })
+		frame := &eval.Frame{Code: f.code, Callee: f, At: at, Args: args}
+		if plain := run; m.Tracer != nil {
+			if c.MoreKeywords != nil {
+				frame.Args = append(args, c.MoreKeywords)
+			}
+			run = func() Value { return m.OnEnter(f, c, frame, plain) }
+		}
+		result = m.Enter(frame, run, func(cause *value.Unknown) Value { return m.skip(body, s, cause) })
 	}
 	m.At = at
 	if cause := cmp.Or(m.Heap.Budget.Spent(), f.Unknown); cause != nil {
@@ -166,6 +173,10 @@ func (m *Machine) runBody(f *Function, c *Call, s *Scope) Value {
 // bind gives the parameters their values, or throws.
 func (m *Machine) bind(f *Function, c *Call, s *Scope) bool {
 	args, keywords := c.Args, slices.Clone(c.Keywords)
+	more, unpacks := c.MoreKeywords, m.Tracer != nil && c.MoreKeywords.InputKind() == value.Payload
+	if unpacks {
+		more = m.passRest(f, more)
+	}
 	s.Vars.Reserve(len(f.Params))
 	for _, param := range f.Params {
 		var v Value
@@ -174,10 +185,12 @@ func (m *Machine) bind(f *Function, c *Call, s *Scope) bool {
 			v, args = m.Sequence(m.Types.Tuple, append(itemsOf(args), c.Tail...), c.Rest), nil
 		case param.Kind == VarKeyword:
 			dict := m.Dict()
-			m.Merge(dict, keywords, c.MoreKeywords)
+			m.Merge(dict, keywords, more)
 			v, keywords = dict, nil
 		case param.Kind != KeywordOnly && len(args) > 0:
 			v, args = args[0], args[1:]
+		case unpacks && !slices.ContainsFunc(keywords, func(keyword value.Entry) bool { return keyword.Key.Text == param.Name.Text }):
+			v = m.fromPayload(f, param, c.MoreKeywords, s)
 		default:
 			v, keywords = m.bindByName(param, c, keywords)
 		}

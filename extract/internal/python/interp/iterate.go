@@ -126,6 +126,10 @@ func (m *Machine) Items(v Value) (items []value.Item, rest *value.Unknown) {
 		for _, entry := range entries {
 			items = append(items, value.Item{Value: m.KeyValue(entry.Key), If: entry.If})
 		}
+		if rest.InputKind() == value.Payload && m.Tracer != nil {
+			key, _, condition := m.Tracer.Each(rest)
+			return append(items, value.Item{Value: key, If: condition}), nil
+		}
 		return items, rest
 	case value.String:
 		m.Heap.Budget.Work(len(v.Text))
@@ -194,6 +198,9 @@ func (m *Machine) Entries(v Value) (entries []value.Entry, rest *value.Unknown) 
 		m.Heap.Budget.Work(len(object.Entries()) / 4)
 		entries = slices.DeleteFunc(slices.Clone(object.Entries()), func(entry value.Entry) bool { return entry.Hidden })
 		for i, entry := range entries {
+			if entry.Unless.InputKind() == value.Payload {
+				continue
+			}
 			entries[i].Value, entries[i].Unless = m.Heap.Either(entry.Value, unknownOrNil(entry.Unless), entry.Unless), nil
 		}
 		return entries, object.Rest()

@@ -27,6 +27,10 @@ type Options struct {
 
 	// OnUnknownCall may answer for a call of unknown code, or return nil. Name is the last name in the callee.
 	OnUnknownCall func(callee *value.Unknown, name string, c *Call) Value
+	// OnApply stands around each call of any value.
+	OnApply func(callee Value, c *Call, run func() Value) Value
+	// OnEnter stands around the body of each function of the project, while the engine has a tracer.
+	OnEnter func(f *Function, c *Call, call *eval.Frame, run func() Value) Value
 	// OnRead sees each read of a variable in the project's code, and returns the value to go on with.
 	OnRead func(name syntax.Node, v Value) Value
 }
@@ -125,7 +129,7 @@ func (m *Machine) None() value.Null { return value.Null{At: m.At} }
 // Bool returns a boolean, or the unknown if there is one.
 func (m *Machine) Bool(truth bool, unless *value.Unknown) Value {
 	if unless != nil {
-		return unless
+		return unless.Computed()
 	}
 	return value.Bool{True: truth, At: m.At}
 }

@@ -3,6 +3,7 @@ package interp
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"audit/extract/internal/eval/value"
 	"audit/internal/syntax"
@@ -53,6 +54,9 @@ func (m *Machine) execCase(clause syntax.Node, subject Value, s *Scope) {
 	case cause != nil:
 		m.Fork(cause, 2, run)
 	case matches:
+		if m.Tracer != nil && !strings.HasPrefix(clause.FirstNamed().Text(), "_") {
+			m.Tracer.SelectCase(Plain(subject), clause.Span())
+		}
 		run(0)
 	default:
 		run(1)

@@ -137,6 +137,11 @@ func (m *Machine) load(name string, at pysource.Location) Value {
 	if mod := m.loading[name]; mod != nil {
 		return mod
 	}
+	if m.Tracer != nil && IsAbsent(cell.Get()) { // a module must outlive a traced call
+		callbacks := m.Callbacks
+		m.Aside(func() { m.Detached(func() { m.load(name, at) }) })
+		m.Callbacks = callbacks
+	}
 	result := m.Or(cell.Get(), func() Value {
 		var mod *Module
 		// A module without side effects is the same on all paths, so it runs only once.

@@ -70,7 +70,9 @@ func (m *Machine) Binary(operator string, a, b Value) Value {
 	if result := m.sequenceOperator(operator, a, b); result != nil {
 		return result
 	}
-	if cause := cmp.Or(value.UnknownOf(a), value.UnknownOf(b)); cause != nil {
+	if cause := cmp.Or(value.UnknownOf(a), value.UnknownOf(b)); cause != nil && m.Tracer != nil {
+		return cmp.Or[Value](m.Tracer.Operate(operator == "+" || operator == "%", a, b), cause)
+	} else if cause != nil {
 		return cause
 	}
 	left, isInteger := asInteger(a)

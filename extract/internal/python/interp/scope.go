@@ -81,6 +81,9 @@ func (m *Machine) evalName(n syntax.Node, s *Scope) Value {
 		m.At = m.span(n, s)
 		return m.Raise("NameError", "name %q is not defined", n.Text())
 	}
+	if m.Tracer != nil {
+		v = m.tracedVariable(n, v, s)
+	}
 	if m.OnRead != nil && !s.isPlaceless {
 		return m.OnRead(n, v)
 	}

@@ -31,7 +31,12 @@ func (m *Machine) exec(n syntax.Node, s *Scope) {
 			}
 		}
 	case "return_statement":
-		m.Return(m.evalOrNone(n.FirstNamed(), s))
+		result := m.evalOrNone(n.FirstNamed(), s)
+		if m.Tracer != nil && !s.isPlaceless {
+			m.At = n.Span()
+			result = m.tracedReturn(n, result)
+		}
+		m.Return(result)
 	case "if_statement":
 		m.execIf(n, n.Field("alternative"), s)
 	case "for_statement", "while_statement":
@@ -91,7 +96,12 @@ func (m *Machine) branch(condition syntax.Node, s *Scope, then, otherwise func()
 
 // execIf runs an if or elif clause, which the next one follows.
 func (m *Machine) execIf(clause, next syntax.Node, s *Scope) {
-	m.branch(clause.Field("condition"), s, func() { m.execBlock(clause.Field("consequence"), s) }, func() {
+	m.branch(clause.Field("condition"), s, func() {
+		if m.Tracer != nil && !s.isPlaceless {
+			m.Tracer.SelectBranch(clause.Field("consequence").Span())
+		}
+		m.execBlock(clause.Field("consequence"), s)
+	}, func() {
 		if next.Kind() == "elif_clause" {
 			m.execIf(next, next.NextNamed(), s)
 		} else {
@@ -109,7 +119,11 @@ func (m *Machine) execLoop(n syntax.Node, s *Scope) {
 		m.Breakable("", func() {
 			body := func() { m.Continuable(func() { m.execBlock(n.Field("body"), s) }) }
 			if n.Kind() == "for_statement" {
-				m.Iterate(m.eval(n.Field("right"), s), func(item Value) { m.assign(n.Field("left"), item, s); body() })
+				visit := func(item Value) { m.assign(n.Field("left"), item, s); body() }
+				if m.Tracer != nil && !s.isPlaceless {
+					visit = m.tracedLoop(n, visit)
+				}
+				m.Iterate(m.eval(n.Field("right"), s), visit)
 			} else if condition := n.Field("condition"); condition.Kind() == "true" {
 				m.While(m.At, nil, body)
 			} else {

@@ -58,6 +58,11 @@ func (m *Machine) KeyValue(key value.String) Value {
 // Find returns what a dict has under a key. The result is, or may be, value.Undefined if it lacks the key.
 func (m *Machine) Find(dict *value.Object, key Value) Value {
 	return m.MapOptions(key, func(key Value) Value {
+		if m.Tracer != nil {
+			if found := m.tracedFind(dict, key); found != nil {
+				return found
+			}
+		}
 		text, cause := m.Key(key)
 		if cause == nil {
 			return m.Read(dict, text.Text)
@@ -83,7 +88,13 @@ func (m *Machine) GetItem(object, index Value) Value {
 	case *value.Unknown:
 		return object
 	case *value.Object:
-		return m.OrRaise(m.Find(object, index), "KeyError", "this key is missing")
+		found := m.Find(object, index)
+		if key, ok := index.(value.String); ok && IsAbsent(found) && m.Tracer != nil && object.HoldsPayload() {
+			m.Tracer.Lacks(key)
+		} else if IsAbsent(found) && m.Tracer != nil {
+			m.Tracer.Fail(m.At)
+		}
+		return m.OrRaise(found, "KeyError", "this key is missing")
 	case *value.Array, value.String:
 		return m.Each(index, func(index Value) Value { return m.itemAt(object, index) })
 	case *Alias:
@@ -241,6 +252,7 @@ func (m *Machine) setEntry(dict *value.Object, index, v Value) {
 		dict.Thin(m.Heap, cause)
 	case cause != nil && m.IsSet(dict):
 		dict.Open(m.Heap, cause)
+	case cause != nil && m.Tracer != nil && m.Tracer.Store(dict, cause, v):
 	case cause != nil:
 		dict.Overlay(m.Heap, m.PartOf(v, cause))
 	case IsAbsent(v):

@@ -28,7 +28,7 @@ func (m *Machine) unknownAttr(unknown *value.Unknown, name string) Value {
 	const longest = 200
 	switch origin := m.origins[unknown]; {
 	case origin == "" || len(origin) > longest:
-		return unknown
+		return unknown.Part()
 	case !strings.Contains(origin, "("):
 		return m.External(origin + "." + name)
 	default:

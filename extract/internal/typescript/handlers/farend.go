@@ -8,8 +8,6 @@ import (
 	"audit/extract/internal/listing"
 	"audit/extract/internal/typescript/interp"
 	"audit/internal/dispatch"
-	"audit/internal/fault"
-	"audit/internal/spell"
 	"audit/internal/syntax"
 )
 
@@ -28,21 +26,15 @@ func startFarEnd(farEnd dispatch.FarEnd) (follow.Program, error) {
 	}
 	for i, entry := range farEnd.Entries {
 		targets, err := functionsNamed(m, farEnd.Paths, entry.Functions)
-		switch {
-		case err != nil:
+		if err != nil {
 			return nil, err
-		case len(targets) > 0:
+		}
+		if len(targets) > 0 {
 			entries[i].Dispatcher = w.handler(targets[0], entry.Arguments, true)
-		case len(entry.Functions) > 0:
-			return nil, fault.At(entry.At, "no function named %s is defined in the far end's files; name the one that is given each command", spell.List(entry.Functions, 3))
-		case len(entry.Registers) == 0:
-			return nil, fault.At(entry.At, "an entry of a script is a `function` or a `register`; `attribute` and `class` are for C#")
-		case len(entries[i].Names) == 0 && entries[i].Doubt == nil:
-			return nil, fault.At(entry.At, "no call of %s in the far end's files pairs a name with a handler; name the call that does", spell.List(entry.Registers, 3))
 		}
 	}
 	m.OnApply = w.apply
-	return follow.FarEnd(m.Engine, entries), nil
+	return follow.FarEnd(m.Engine, farEnd, entries)
 }
 
 func (w *watcher) handler(to target, at dispatch.Arguments, dispatches bool) *follow.Handler {
@@ -54,7 +46,7 @@ func (w *watcher) register(farEnd dispatch.FarEnd, entries []follow.Entry) error
 	m := w.m
 	m.OnApply = func(_ value.Value, c *interp.Call, written syntax.Node, run func() value.Value) value.Value {
 		for i, entry := range farEnd.Entries {
-			if slices.ContainsFunc(entry.Registers, func(name string) bool { return follow.IsSender(dispatch.Sender{Call: name}, written.Text(), "") }) {
+			if slices.ContainsFunc(entry.Registers, func(name string) bool { return follow.IsWritten(name, written.Text()) }) {
 				w.noteRegistration(&entries[i], entry, c)
 			}
 		}

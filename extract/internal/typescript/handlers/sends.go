@@ -13,19 +13,17 @@ import (
 // Sends returns every send in a sender's files.
 func Sends(files *source.Set, sender dispatch.Sender) ([]dispatch.Send, error) {
 	w := watch(newMachine(files, listing.Assumptions{}), []dispatch.Sender{sender})
-	return follow.Sends(files, sender, func(path, word string) (found []follow.Function, err error) {
+	return follow.Sends(files, sender, &w.Calls, func(path, word string) (found []follow.Function, err error) {
 		functions, err := functionsWith(w.m, []string{path}, word)
 		for _, fn := range functions {
 			fn = w.m.Defined(fn)
-			found = append(found, follow.Function{Name: fn.Name(), At: fn.Span(), Run: func(skip func(source.Span) bool) (*dispatch.Trace, []source.Span) {
-				w.skip = skip
-				return w.runUncalled(fn), w.entered
+			found = append(found, follow.Function{Name: fn.Name(), At: fn.Span(), Run: func() *dispatch.Trace {
+				return w.runUncalled(fn)
 			}})
 		}
 		for _, statement := range w.m.StatementsWith(path, word) {
-			found = append(found, follow.Function{At: statement.At, Run: func(skip func(source.Span) bool) (*dispatch.Trace, []source.Span) {
-				w.skip = skip
-				return w.trace(dispatch.Call{}, statement.At, func(*eval.Tracer) value.Value { return statement.Run() }), w.entered
+			found = append(found, follow.Function{At: statement.At, Run: func() *dispatch.Trace {
+				return w.trace(dispatch.Call{}, statement.At, func(*eval.Tracer) value.Value { return statement.Run() })
 			}})
 		}
 		return found, err

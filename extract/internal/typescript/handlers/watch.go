@@ -20,22 +20,16 @@ import (
 
 // A watcher stands around the calls of a machine while it is traced.
 type watcher struct {
-	m       *interp.Machine
-	senders []dispatch.Sender
+	m *interp.Machine
+	follow.Calls
 	// builtins replaces those that must tell the payload from other objects.
 	builtins map[value.Value]func(c *interp.Call, run func() value.Value) value.Value
 	// written is the callee of the call that is being made.
 	written syntax.Node
-	// maySend holds the answer for each function, by its place.
-	maySend map[source.Span]bool
-	// entered lists the functions that the traced call has run.
-	entered []source.Span
-	// skip, if set, tells the functions that need not run.
-	skip func(code source.Span) bool
 }
 
 func watch(m *interp.Machine, senders []dispatch.Sender) *watcher {
-	w := &watcher{m: m, senders: senders, maySend: map[source.Span]bool{}}
+	w := &watcher{m: m, Calls: follow.Calls{Senders: senders}}
 	member := func(global, name string) value.Value { return m.Get(m.Globals(global), value.String{Text: name}) }
 	w.builtins = map[value.Value]func(*interp.Call, func() value.Value) value.Value{
 		member("Object", "entries"): listEntries(func(c *interp.Call, key, v value.Value) value.Value { return c.Array(key, v) }),
@@ -49,7 +43,7 @@ func watch(m *interp.Machine, senders []dispatch.Sender) *watcher {
 
 // trace follows a call. Run makes it, and returns the answer or a promise of it.
 func (w *watcher) trace(call dispatch.Call, at source.Span, run func(t *eval.Tracer) value.Value) *dispatch.Trace {
-	w.entered, w.written = w.entered[:0], syntax.Node{}
+	w.Entered, w.written = w.Entered[:0], syntax.Node{}
 	return w.m.Trace(call, at, func(t *eval.Tracer) value.Value { return w.m.Await(run(t), at) })
 }
 
@@ -59,8 +53,8 @@ func (w *watcher) apply(callee value.Value, c *interp.Call, written syntax.Node,
 		return run()
 	}
 	fn, _ := callee.(*interp.Function)
-	for _, sender := range w.senders {
-		if follow.IsSender(sender, written.Text(), nameOf(fn)) {
+	if len(w.Senders) > 0 {
+		if sender, ok := w.Sender(written.Text(), nameOf(fn)); ok {
 			return w.send(sender, c)
 		}
 	}
@@ -120,11 +114,11 @@ func (w *watcher) callUnknown(callee *value.Unknown, c *interp.Call, written syn
 
 // callMethod runs a built-in method. A callback that its model had no known item for may still read the payload.
 func (w *watcher) callMethod(c *interp.Call, run func() value.Value) value.Value {
-	before := len(w.entered)
+	before := len(w.Entered)
 	result := run()
 	for _, arg := range c.Args {
 		fn, ok := arg.(*interp.Function)
-		if ok && (value.UnknownOf(result) != nil || isInexact(c.This)) && !slices.Contains(w.entered[before:], fn.Span()) && w.isInRunningCode(fn) {
+		if ok && (value.UnknownOf(result) != nil || isInexact(c.This)) && !slices.Contains(w.Entered[before:], fn.Span()) && w.isInRunningCode(fn) {
 			w.m.CallBack(fn, c.Unknownf("it is an item that is not known"))
 		}
 	}
@@ -171,34 +165,14 @@ func (w *watcher) enter(call *eval.Frame, run func() value.Value) value.Value {
 	}
 	w.written = syntax.Node{}
 	fn := call.Callee.(*interp.Function)
-	if w.skip != nil && w.skip(fn.Span()) {
-		return value.Unknownf(call.At, "it is the result of this call")
-	}
-	return t.Enter(call, eval.Callee{
-		IsClosure: fn.IsClosure() || call.Caller == nil,
-		MaySend:   w.couldSend(fn),
-		Logs:      logs(written, call.Args),
+	return w.Enter(t, call, eval.Callee{
+		IsClosure: fn.IsClosure(),
+		// A wrapper of a sender is asynchronous, as the sender is.
+		MaySend: len(w.Senders) > 0 && (fn.IsAsync() || w.IsNamedIn(fn.Span()) || strings.Contains(fn.Code().Field("return_type").Text(), "Promise")),
+		Logs:    logs(written, call.Args),
 		IsWrapped: written.Exists() && (written.Kind() != "identifier" || written.Text() != fn.Name()) &&
 			!fn.IsInheritedBy(call.This) && slices.ContainsFunc(call.Args, t.Holds),
-	}, isFunction, func() value.Value {
-		w.entered = append(w.entered, fn.Span())
-		return run()
-	})
-}
-
-// couldSend reports whether a function names a sender, or is asynchronous, as a wrapper of one must be.
-func (w *watcher) couldSend(fn *interp.Function) bool {
-	if len(w.senders) == 0 {
-		return false
-	}
-	at := fn.Span()
-	could, known := w.maySend[at]
-	if !known {
-		could = fn.IsAsync() || strings.Contains(at.Text(), "Promise") ||
-			slices.ContainsFunc(w.senders, func(sender dispatch.Sender) bool { return strings.Contains(at.Text(), follow.LastName(sender.Call)) })
-		w.maySend[at] = could
-	}
-	return could
+	}, isFunction, run)
 }
 
 // listEntries lets one item stand for all entries of the payload.
@@ -221,10 +195,13 @@ func (w *watcher) stringify(c *interp.Call, run func() value.Value) value.Value 
 	if object, ok := c.Arg(0).(*value.Object); ok && object.HoldsPayload() && len(object.Entries()) == 0 {
 		return object.Rest()
 	}
-	if !w.m.Tracer.Holds(c.Arg(0)) {
-		return run()
+	switch t := w.m.Tracer; {
+	case t.IsError(c.Arg(0)):
+		return eval.ErrorText(c.At)
+	case t.Holds(c.Arg(0)):
+		return t.Serialized(c.At)
 	}
-	return c.Unknownf("it is built from the call's arguments").WithInput(&value.Input{Kind: value.AnyValue})
+	return run()
 }
 
 func (w *watcher) parse(c *interp.Call, run func() value.Value) value.Value {

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 	"audit/internal/dispatch"
 	"audit/internal/source"
@@ -10,9 +11,9 @@ import (
 // The functions here take the place of the usual ones while the engine has a tracer.
 
 func (m *Machine) tracedVariable(cell *value.Cell, name syntax.Node, v Value) Value {
-	m.Tracer.Use(cell, v)
-	if isPlaceholder(v) && m.Tracer.IsOldVariable(cell) && changesIn(name.Span().File).has(name.Text(), v) {
-		return m.changedBetweenCalls(v, name.Span())
+	m.Tracer.Use(eval.Slot{Cell: cell}, v)
+	if eval.IsPlaceholder(v) && m.Tracer.IsOldVariable(cell) && changesIn(name.Span().File).Affect(name.Text(), v) {
+		return m.Tracer.Changed(v, name.Span())
 	}
 	return v
 }
@@ -24,13 +25,13 @@ func (m *Machine) tracedMember(object *value.Object, key value.String) Value {
 	v := m.getFrom(object, key, object)
 	// An instance that is made on first use outlives the call too.
 	isOld := m.Tracer.IsOld(object)
-	if !isPlaceholder(v) || !isOld && (object.Tag == nil || isPrimitive(v) && IsTruthy(v)) {
+	if !eval.IsPlaceholder(v) || !isOld && (object.Tag == nil || isPrimitive(v) && IsTruthy(v)) {
 		return v
 	}
 	_, isNull := v.(value.Null)
 	_, isOwn := object.Lookup(key.Text)
-	if name := "." + key.Text; isNull && isOld || (isOwn || object.Tag != nil) && (changesIn(key.At.File).has(name, v) || changesIn(object.At.File).has(name, v)) {
-		return m.changedBetweenCalls(v, key.At)
+	if name := "." + key.Text; isNull && isOld || (isOwn || object.Tag != nil) && (changesIn(key.At.File).Affect(name, v) || changesIn(object.At.File).Affect(name, v)) {
+		return m.Tracer.Changed(v, key.At)
 	}
 	return v
 }
@@ -121,20 +122,7 @@ func (m *Machine) tracedBinary(operator string, left, right Value) Value {
 	if (operator[0] == '=' || operator[0] == '!') && !m.Tracer.Compare(left, right) {
 		return value.Bool{True: operator[0] == '!'}
 	}
-	unknown, _ := left.(*value.Unknown)
-	if other, ok := right.(*value.Unknown); ok && (unknown == nil || other.InputKind() > unknown.InputKind()) {
-		unknown = other
-	}
-	text, _ := left.(value.String)
-	switch {
-	case unknown == nil:
-		return nil
-	case operator == "+" && dispatch.IsErrorText(text.Text):
-		return text // the start of an answer tells that it is an error
-	case operator == "+" && unknown.InputKind() >= value.AnyValue:
-		return unknown
-	}
-	return unknown.Computed()
+	return m.Tracer.Operate(operator == "+", left, right)
 }
 
 // unpack reads a member for a part of a pattern. Under a tracer that is no use of it yet, if it goes to a variable.
@@ -147,7 +135,7 @@ func (m *Machine) unpack(from, key Value, part, target syntax.Node, s *scope) Va
 		target = left
 	}
 	if cell := s.lookup(target.Text()); cell != nil && !m.Tracer.IsOldVariable(cell) {
-		return m.Tracer.Unpack(cell, read)
+		return m.Tracer.Unpack(eval.Slot{Cell: cell}, read)
 	}
 	return read()
 }

@@ -51,23 +51,29 @@ func remove(c *call) Value {
 
 func dictMethods() Natives {
 	self := func(c *call) *value.Object { return c.Args[0].(*value.Object) }
-	view := func(part func(c *call, entry value.Entry) Value) func(*call) Value {
+	view := func(part func(c *call, key, v Value) Value) func(*call) Value {
 		return func(c *call) Value {
 			entries, rest := c.Entries(self(c))
+			var last []value.Item
+			if rest.InputKind() == value.Payload && c.Tracer != nil { // one item stands for all of the payload's
+				key, v, condition := c.Tracer.Each(rest)
+				last, rest = []value.Item{{Value: part(c, key, v), If: condition}}, nil
+			}
 			if rest != nil {
 				rest = c.PartOf(self(c), rest)
 			}
 			list := c.Sequence(c.Types.List, nil, rest)
 			for _, entry := range entries {
-				list.Append(c.Heap, value.Item{Value: part(c, entry), If: entry.If})
+				list.Append(c.Heap, value.Item{Value: part(c, c.KeyValue(entry.Key), entry.Value), If: entry.If})
 			}
+			list.Append(c.Heap, last...)
 			return list
 		}
 	}
 	return Natives{
-		"keys":   view(func(c *call, entry value.Entry) Value { return c.KeyValue(entry.Key) }),
-		"values": view(func(_ *call, entry value.Entry) Value { return entry.Value }),
-		"items":  view(func(c *call, entry value.Entry) Value { return c.Tuple(c.KeyValue(entry.Key), entry.Value) }),
+		"keys":   view(func(_ *call, key, _ Value) Value { return key }),
+		"values": view(func(_ *call, _, v Value) Value { return v }),
+		"items":  view(func(c *call, key, v Value) Value { return c.Tuple(key, v) }),
 		"update": update,
 		"get": func(c *call) Value {
 			return c.Or(c.Find(self(c), c.Arg(1)), func() Value { return c.Named(2, "default", c.None()) })

@@ -1,0 +1,116 @@
+package handlers
+
+import (
+	"slices"
+
+	"audit/extract/internal/eval"
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/follow"
+	"audit/extract/internal/listing"
+	"audit/extract/internal/python/discover"
+	"audit/extract/internal/python/interp"
+	"audit/internal/dispatch"
+	"audit/internal/fault"
+	"audit/internal/source"
+)
+
+// Server returns the handlers of the tools that a request lists.
+func Server(req listing.Request, server dispatch.Server) (dispatch.Receiver, error) {
+	return follow.Pool(func() (follow.Program, error) {
+		if through := server.Through; through != nil && through.Function == "" {
+			return nil, fault.At(through.At, "`member` is for TypeScript; drop `through`, or name a `function`")
+		} else if through != nil {
+			entry := dispatch.Entry{Functions: []string{through.Function}, Arguments: through.Arguments, At: through.At}
+			return startFarEnd(dispatch.FarEnd{Files: req.Files, Paths: through.Paths, Entries: []dispatch.Entry{entry}}, server.Senders)
+		}
+		programs, err := discover.Start(req, nil)
+		var watchers []*watcher
+		for _, program := range programs {
+			if program.Servers != nil {
+				watchers = append(watchers, watch(program, server.Senders))
+			}
+		}
+		return func(call dispatch.Call) *dispatch.Trace { return followTool(watchers, call) }, err
+	})
+}
+
+func followTool(watchers []*watcher, call dispatch.Call) *dispatch.Trace {
+	var traces []*dispatch.Trace
+	for _, w := range watchers {
+		switch handler := w.handler(call.Name); {
+		case interp.IsNone(handler):
+		case handler != w.handler(dispatch.MadeUp):
+			return w.followFunction(call, handler)
+		default:
+			traces = append(traces, w.trace(call, handler.Span(), func(t *eval.Tracer) value.Value { return w.Call(handler, t.Name(), t.Payload()) }))
+		}
+	}
+	return follow.OfDispatchers(call, traces)
+}
+
+// handler returns the function that serves a tool, or None.
+func (w *watcher) handler(name string) value.Value {
+	if w.handlers[name] == nil {
+		var found value.Value = w.None()
+		w.Run(source.Span{}, func() { found = w.Handler(name) })
+		if known := value.Keep(found, func(option value.Value) bool { return !interp.IsNone(option) }); known != nil {
+			found = known
+		}
+		w.handlers[name] = found
+	}
+	return w.handlers[name]
+}
+
+// followFunction calls a tool's function with the payload as its keywords, as FastMCP does.
+func (w *watcher) followFunction(call dispatch.Call, handler value.Value) *dispatch.Trace {
+	handler = value.Options(handler)[0]
+	if cause := value.UnknownOf(handler); cause != nil {
+		return follow.Unresolved(cause.At, "its function is not known: "+cause.Reason)
+	}
+	own := w.unwrapped(handler)
+	w.wrapped = own
+	trace := w.trace(call, own.Span(), func(t *eval.Tracer) value.Value {
+		if t.Select(own.Span()); own != handler {
+			t.InWrapper()
+		}
+		c, known := &interp.Call{Machine: w.Machine, MoreKeywords: t.Payload().Rest()}, parameters(own)
+		for _, param := range known {
+			if param.Kind != interp.VarPositional && param.Kind != interp.VarKeyword && !isListed(call, param.Name.Text) {
+				c.Keywords = append(c.Keywords, value.Entry{Key: param.Name, Value: value.Unknownf(param.Name.At, "the library passes it")})
+			}
+		}
+		// A declared key that no parameter is named for is an alias of one, and so it is taken as read.
+		for _, key := range call.Payload.Keys {
+			if key.At.File != nil && !slices.ContainsFunc(known, func(param interp.Param) bool { return param.Name.Text == key.Name }) {
+				t.Lookup(c.MoreKeywords, value.String{Text: key.Name, At: key.At})
+			}
+		}
+		return w.Apply(handler, c)
+	})
+	trace.Strips, trace.Rejected = true, slices.DeleteFunc(trace.Rejected, func(rejection dispatch.Rejection) bool { return rejection.At == own.Span() })
+	return trace
+}
+
+func isListed(call dispatch.Call, name string) bool {
+	return slices.ContainsFunc(call.Payload.Keys, func(key dispatch.Key) bool { return key.Name == name })
+}
+
+// unwrapped returns the function whose signature a decorated one shows.
+func (w *watcher) unwrapped(callee value.Value) value.Value {
+	const mostDecorators = 32
+	for range mostDecorators {
+		f := functionOf(callee)
+		if f == nil {
+			break
+		}
+		inner, _ := f.Attrs.Lookup("__wrapped__")
+		if functionOf(inner.Value) == nil {
+			break
+		}
+		if method, ok := callee.(*interp.Method); ok {
+			inner.Value = &interp.Method{Self: method.Self, Func: inner.Value}
+		}
+		callee = inner.Value
+	}
+	return callee
+}

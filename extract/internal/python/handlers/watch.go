@@ -1,0 +1,217 @@
+// Package handlers follows calls through Python: a server's tool handlers, what they send, and a far end.
+// It runs the interpreter under an eval.Tracer, and tells that what the names and libraries of this language mean.
+package handlers
+
+import (
+	"slices"
+	"strings"
+
+	"audit/extract/internal/eval"
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/follow"
+	"audit/extract/internal/python/discover"
+	"audit/extract/internal/python/interp"
+	"audit/internal/dispatch"
+	"audit/internal/source"
+	"audit/internal/syntax"
+)
+
+// A watcher stands around the calls of a program while it is traced.
+type watcher struct {
+	*discover.Program
+	follow.Calls
+	// wrapped is the tool's own function, inside its decorators, or nil.
+	wrapped value.Value
+	// handlers holds the function of each tool that was asked for.
+	handlers map[string]value.Value
+}
+
+func watch(p *discover.Program, senders []dispatch.Sender) *watcher {
+	w := &watcher{Program: p, Calls: follow.Calls{Senders: senders}, handlers: map[string]value.Value{}}
+	p.OnApply, p.OnEnter, p.OnUnknownCall, p.OnCall = w.apply, w.enter, w.callUnknown, nil
+	return w
+}
+
+// trace follows a call. Run makes it, and returns the answer or a coroutine.
+func (w *watcher) trace(call dispatch.Call, at source.Span, run func(t *eval.Tracer) value.Value) *dispatch.Trace {
+	w.Entered = nil
+	return w.Trace(call, at, func(t *eval.Tracer) value.Value { return w.finish(at, func() value.Value { return run(t) }) })
+}
+
+// finish awaits an answer, and then runs the tasks and closures that the call has left to unknown code.
+func (w *watcher) finish(at source.Span, run func() value.Value) (answer value.Value) {
+	const mostCallbacks = 256
+	earlier, skipped := len(w.Callbacks), len(w.Skipped)
+	w.Scope(func() {
+		w.Defer(func() {
+			var seen []value.Value
+			for i := earlier; i < min(len(w.Callbacks), earlier+mostCallbacks); i++ {
+				if callback := w.Callbacks[i]; !slices.Contains(seen, callback) {
+					seen = append(seen, callback)
+					w.callBack(callback)
+				}
+			}
+			w.Callbacks = w.Callbacks[:earlier]
+		})
+		w.At = at
+		answer = w.Await(run())
+	})
+	w.Callbacks, w.Skipped = w.Callbacks[:earlier], w.Skipped[:skipped]
+	return answer
+}
+
+func (w *watcher) callBack(callback value.Value) {
+	_, isTask := callback.(*interp.Coroutine)
+	if f, ok := callback.(*interp.Function); !isTask && (!ok || !f.IsClosure() || w.Tracer.IsOld(f.Attrs)) {
+		return
+	}
+	cause := w.Unknownf("it depends on the code that calls this function")
+	w.Peek(func() {
+		if !isTask {
+			callback = w.Apply(callback, &interp.Call{Machine: w.Machine, Rest: cause, MoreKeywords: cause})
+		}
+		w.Await(callback)
+	})
+}
+
+func functionOf(callee value.Value) *interp.Function {
+	if method, ok := callee.(*interp.Method); ok {
+		callee = method.Func
+	}
+	f, _ := callee.(*interp.Function)
+	return f
+}
+
+// parameters lists those that a caller fills.
+func parameters(callee value.Value) []interp.Param {
+	f := functionOf(callee)
+	if f == nil {
+		return nil
+	}
+	if _, isBound := callee.(*interp.Method); isBound && len(f.Params) > 0 {
+		return f.Params[1:]
+	}
+	return f.Params
+}
+
+func (w *watcher) apply(callee value.Value, c *interp.Call, run func() value.Value) value.Value {
+	if w.Tracer == nil {
+		return run()
+	}
+	var declared string
+	if f := functionOf(callee); f != nil && !f.Scope.Module.IsModel {
+		declared = f.Name.Text
+	}
+	if sender, ok := w.Sender(c.Written.Text(), declared); ok {
+		return follow.Send(w.Tracer, sender, w.At, positional(callee, c), func(v value.Value, name string) value.Value {
+			if _, isInstance := v.(*interp.Instance); isInstance {
+				return w.Attr(v, name)
+			}
+			return w.CallMethod(v, "get", w.Str(name))
+		})
+	}
+	if instance, ok := c.Arg(0).(*interp.Instance); ok && (c.Name == "getattr" || c.Name == "hasattr") {
+		w.Tracer.Search(c.Arg(1), func() (methods []value.Entry, rest *value.Unknown) {
+			for _, class := range instance.Class.MRO {
+				if !class.IsModel {
+					methods = append(methods, class.Attrs.Entries()...)
+				}
+			}
+			return slices.DeleteFunc(methods, func(entry value.Entry) bool { return strings.HasPrefix(entry.Key.Text, "__") }), nil
+		})
+	}
+	return run()
+}
+
+// positional returns the arguments of a call, with its keywords in the places of their parameters.
+func positional(callee value.Value, c *interp.Call) []value.Value {
+	args := slices.Clone(c.Args)
+	if cause := c.Unplaced(); cause != nil {
+		return append(args, cause, cause, cause, cause)
+	}
+	known := parameters(callee)
+	for _, keyword := range c.Keywords {
+		i := slices.IndexFunc(known, func(param interp.Param) bool { return param.Name.Text == keyword.Key.Text })
+		if i < 0 && known == nil {
+			i = len(args)
+		}
+		for len(args) <= i {
+			args = append(args, c.None())
+		}
+		if i >= 0 {
+			args[i] = keyword.Value
+		}
+	}
+	return args
+}
+
+// logs reports whether a call only records what it is given: it is named so, and its result is not used.
+func logs(c *interp.Call) bool {
+	user := c.Written.Parent().Parent()
+	if user.Kind() == "await" {
+		user = user.Parent()
+	}
+	return user.Kind() == "expression_statement" && (c.Name == "print" || eval.IsRecorder(c.Written.Text())) && !slices.ContainsFunc(c.All(), isFunction)
+}
+
+func isFunction(v value.Value) bool { return functionOf(v) != nil }
+
+func (w *watcher) enter(f *interp.Function, c *interp.Call, call *eval.Frame, run func() value.Value) value.Value {
+	return w.Calls.Enter(w.Tracer, call, eval.Callee{
+		IsClosure: f.IsClosure(),
+		MaySend:   len(w.Senders) > 0 && (f.IsAsync || w.IsNamedIn(f.Node.Span())),
+		Logs:      logs(c),
+		IsWrapped: w.wrapped != nil && functionOf(w.wrapped) == f,
+	}, isFunction, run)
+}
+
+// callUnknown tells what becomes of the payload where the interpreter trusts a call to change nothing.
+func (w *watcher) callUnknown(callee *value.Unknown, name string, c *interp.Call) value.Value {
+	t := w.Tracer
+	if t == nil || c.IsDecoration {
+		return nil
+	}
+	pkg := w.Package(callee)
+	switch {
+	case logs(c), pkg == "logging":
+		return callee.Computed()
+	case pkg == "json" && t.IsError(c.Arg(0)):
+		return eval.ErrorText(w.At)
+	case c.MoreKeywords.InputKind() != value.Payload && !slices.ContainsFunc(c.All(), t.Holds):
+		return nil
+	case pkg == "json", pkg == "pprint", name == "format", name == "join":
+		return t.Serialized(w.At)
+	}
+	t.Escape(w.At, "the arguments are handed to "+describe(name)+", and what that code reads is not known")
+	return nil
+}
+
+func describe(name string) string {
+	if name == "" {
+		return "a function"
+	}
+	return name
+}
+
+// call makes the traced call of a function that takes a payload.
+func (w *watcher) call(callee value.Value, at dispatch.Arguments, dispatches bool) value.Value {
+	var known []follow.Parameter
+	for _, param := range parameters(callee) {
+		if param.Kind == interp.VarKeyword && len(known) == 0 && !dispatches {
+			return w.Apply(callee, &interp.Call{Machine: w.Machine, MoreKeywords: w.Tracer.Payload().Rest()})
+		}
+		if param.Kind <= interp.PositionalOrKeyword {
+			known = append(known, follow.Parameter{Name: param.Name.Text, Type: annotationOf(functionOf(callee).Node, param)})
+		}
+	}
+	return w.Call(callee, w.Tracer.Arguments(len(known), follow.Positions(at, known, dispatches))...)
+}
+
+func annotationOf(definition syntax.Node, param interp.Param) string {
+	for node := range definition.Field("parameters").Named() {
+		if node.Span().Start == param.Name.At.Start {
+			return node.Field("type").Text()
+		}
+	}
+	return ""
+}
