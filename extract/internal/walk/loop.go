@@ -33,7 +33,9 @@ func (w *walker) loop(n *node) {
 		w.iterate(n.list[0], &done)
 	}
 	test := w.loopTest(n)
-	for i := 0; test.truth() == yes && test.is(isLength) && i < maxUnrolled && !w.dead; i++ {
+	// A loop is unrolled if it counts to a length, or for as long as it takes items from a known list.
+	for i, lookups := 0, -1; test.truth() == yes && (test.is(isLength) || n.is(indexes) && w.lookups > lookups) && i < maxUnrolled && !w.dead; i++ {
+		lookups = w.lookups
 		if w.iterate(n.list[0], &done); n.y != nil {
 			w.eval(n.y)
 		}

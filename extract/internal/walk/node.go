@@ -50,12 +50,14 @@ const (
 	opOpaque // list: the variables of a statement that could not be parsed
 )
 
-type nodeFlags uint8
+type nodeFlags uint16
 
 const (
 	// exits marks a statement that never completes normally, and mayReturn a loop with a return or throw in it.
 	exits nodeFlags = 1 << iota
 	mayReturn
+	// indexes marks a loop that indexes something with a variable.
+	indexes
 	// discarded marks an expression that is a statement.
 	discarded
 	// nullSafe marks ?. and ?[.
@@ -73,9 +75,9 @@ const (
 // A node is an expression or a statement.
 type node struct {
 	op       op
-	flags    nodeFlags
 	depth    uint8
 	operator operator
+	flags    nodeFlags
 	slot     int32
 	at       source.Span
 	x, y     *node

@@ -243,17 +243,7 @@ func errorMember(failed value, name string) value {
 
 func (w *walker) objectMember(holder value, n *node) value {
 	o, text := holder.object(), n.name.text
-	if o.class == nil {
-		switch text {
-		case "Values":
-			return value{kind: isMembers, ref: holder.ref, flags: holder.flags}
-		case "Type", "ValueKind":
-			return symbol("Object")
-		case "Value", "RootElement":
-			return holder
-		}
-	}
-	if f := w.field(o, text); f != nil && f.kind != isVoid {
+	if f := w.field(o, text); f != nil && f.kind != isVoid && f.name == text {
 		if f.is(sometimes) && f.kind != isObject {
 			return f.forgotten()
 		}
@@ -261,6 +251,14 @@ func (w *walker) objectMember(holder value, n *node) value {
 	}
 	if o.class != nil {
 		return w.declared(w.members(n.name, o.class.text), holder, n)
+	}
+	switch text {
+	case "Values":
+		return value{kind: isMembers, ref: holder.ref, flags: holder.flags}
+	case "Type", "ValueKind":
+		return symbol("Object")
+	case "Value", "RootElement":
+		return holder
 	}
 	if !slices.Contains([]string{"Count", "HasValues", "Keys"}, text) && (o.isPayload || o.base != nil) {
 		w.escape(n.at, "the payload's %s is not understood", text)
@@ -292,6 +290,7 @@ func (w *walker) index(n *node) value {
 		}
 	case isList:
 		if items := holder.items(); key.kind == isNumber && key.n >= 0 && key.n < len(items) {
+			w.lookups++
 			return items[key.n]
 		}
 		if item, there := w.search(holder, key, false); there.truth() == no && w.CSharp {

@@ -35,8 +35,9 @@ type parser struct {
 	fields map[string]int
 	// earlyCalls are the callees that may be a local function which is declared further down.
 	earlyCalls []earlyCall
-	returns    int
-	slab       []node
+	// returns counts the returns and throws so far, and lookups the uses of a variable as an index.
+	returns, lookups int
+	slab             []node
 }
 
 type earlyCall struct {
@@ -267,7 +268,7 @@ func (p *parser) functionBody() *node {
 		case text == "{", text == "try":
 			body.list = append(body.list, p.scoped())
 			return body
-		case text == "=>":
+		case text == "=>" && p.textAt(p.pos+1) != "{":
 			p.pos++
 			start := p.pos
 			result := p.withHoisted(p.unary(opReturn, p.expression()))
@@ -279,7 +280,7 @@ func (p *parser) functionBody() *node {
 		case inInitializers && p.isWord(p.pos) && isOpener(p.textAt(p.pos+1)):
 			body.list, p.failed = append(body.list, p.memberInitializer()), false
 		default:
-			inInitializers = inInitializers || text == ":"
+			inInitializers = inInitializers || text == ":" && p.level == 0 && p.decl.Name == p.decl.Scope
 			p.pos = p.after(p.pos)
 		}
 	}

@@ -163,6 +163,7 @@ func (p *parser) localFunction() *node {
 
 func (p *parser) loop() *node {
 	locals, hoisted, inArm, returns := len(p.locals), p.hoisted, p.inArm, p.returns
+	lookups := p.lookups
 	p.hoisted, p.inArm = nil, false
 	n, word := p.node(opLoop), p.text()
 	var setUp *node
@@ -182,6 +183,9 @@ func (p *parser) loop() *node {
 	}
 	if p.returns > returns {
 		n.flags |= mayReturn
+	}
+	if p.lookups > lookups {
+		n.flags |= indexes
 	}
 	if setUp != nil {
 		p.hoisted = append(p.hoisted, setUp)

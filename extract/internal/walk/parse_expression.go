@@ -177,7 +177,7 @@ func (p *parser) skipCast() bool {
 	next := p.textAt(end + 1)
 	isOperand := p.kindAt(end+1) != cppsource.Punct && p.kindAt(end+1) != cppsource.End &&
 		next != "is" && next != "as" && next != "switch" && next != "and" && next != "or" && next != "when"
-	if !isOperand && next != "(" && next != "*" && next != "&" && next != "!" && next != "-" {
+	if isOperand = isOperand || next == "~"; !isOperand && next != "(" && next != "*" && next != "&" && next != "!" && next != "-" {
 		return false
 	}
 	p.pos++
@@ -199,6 +199,10 @@ func (p *parser) postfix(n *node) *node {
 			flags = nullSafe
 			p.pos++
 		}
+		if p.CSharp && p.text() == "?" && p.textAt(p.pos+1) == "." {
+			p.pos++
+			p.tokens[p.pos].Text = "?."
+		}
 		switch text := p.text(); text {
 		case ".", "->", "?.":
 			n = p.member(n)
@@ -206,8 +210,10 @@ func (p *parser) postfix(n *node) *node {
 			n = p.call(n)
 		case "[":
 			n = p.unary(opIndex, n)
-			if indexes := p.arguments(); len(indexes) > 0 {
-				n.y, n.flags = indexes[0], flags
+			if keys := p.arguments(); len(keys) > 0 {
+				if n.y, n.flags = keys[0], flags; n.y.op == opLocal {
+					p.lookups++
+				}
 			} else {
 				n.y = p.node(opUnknown)
 			}
@@ -236,7 +242,9 @@ func (p *parser) member(object *node) *node {
 		// A pointer to a member function is called as the function itself.
 		return p.prefix()
 	}
-	p.accept("template")
+	if !p.CSharp {
+		p.accept("template")
+	}
 	for p.textAt(p.pos+1) == "::" {
 		p.pos += 2
 	}

@@ -28,7 +28,7 @@ type finder struct {
 
 // notice records a call if it registers a handler.
 func (f *finder) notice(w *walker, c *site) bool {
-	if !slices.Contains(f.entry.Registers, c.name.text) {
+	if len(c.args) == 0 || !slices.Contains(f.entry.Registers, c.name.text) {
 		return false
 	}
 	var label value
@@ -114,12 +114,16 @@ func (p *program) registered(entry dispatch.Entry) (*finder, error) {
 	const mostFunctions = 10_000
 	for next := 0; next < min(len(pending), mostFunctions); next++ {
 		d := pending[next]
-		if slices.Contains(entry.Registers, d.Name) || slices.Contains(pending[:next], d) {
+		if slices.Contains(pending[:next], d) {
 			continue
 		}
 		code, err := p.code(d)
 		if err != nil {
 			return nil, err
+		}
+		if len(code.params) > 0 && slices.Contains(entry.Registers, d.Name) {
+			// One registering function may be written with another.
+			continue
 		}
 		w := newWalker(p)
 		w.finder, f.unknown = f, nil

@@ -31,7 +31,9 @@ type walker struct {
 	trail        []write
 	clock, epoch int32
 	steps, depth int
-	catch        *junction
+	// lookups counts the items that were taken from known lists by their index.
+	lookups int
+	catch   *junction
 	// tailCall is the call whose result is the entry's own.
 	tailCall *node
 

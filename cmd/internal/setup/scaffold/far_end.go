@@ -31,7 +31,7 @@ func (d *drafter) findFarEnds() []*farEnd {
 	byRoot := map[string][]string{}
 	for _, language := range []*lang.Language{lang.CPP, lang.CSharp} {
 		files := d.sourceFiles(language)
-		for _, name := range detect.Holding(d.project.Files, files, "Json", "json", "JObject") {
+		for _, name := range detect.Holding(d.project.Files, files, "Json", "json", "JObject", "JToken") {
 			glob := d.pluginGlob(name, language, files)
 			byRoot[glob] = append(byRoot[glob], name)
 		}
@@ -165,11 +165,7 @@ func (d *drafter) entryGuesses(paths []string) []dispatch.Entry {
 		guesses = append(guesses, dispatch.Entry{Registers: []string{name}})
 	}
 	for _, name := range slices.Concat(outer.commonest(tried), inner.commonest(tried)) {
-		entry := dispatch.Entry{Functions: []string{name}}
-		if len(paths) == 1 {
-			entry.Arguments = envelopeAfter(d.textOf(paths[0]), name)
-		}
-		guesses = append(guesses, entry)
+		guesses = append(guesses, dispatch.Entry{Functions: []string{name}, Arguments: d.envelopeOf(name, paths)})
 	}
 	return guesses
 }

@@ -73,7 +73,7 @@ func (d *drafter) sendGuesses(paths []string, far *farEnd, withFiles bool) []str
 				return
 			}
 			if named[callee]++; strings.HasPrefix(strings.TrimSpace(rest), "{") {
-				envelopes[callee] = envelopeIn(rest[:min(len(rest), 4*nearby)], ":")
+				envelopes[callee] = envelopeIn(rest[:min(len(rest), 4*nearby)], `\b`, `["']?:`)
 			}
 		})
 	}
@@ -141,26 +141,32 @@ func globOver(paths []string) string {
 	return detect.Escape(commonFolder(paths)) + "**/*" + ending.commonest(1)[0]
 }
 
-// envelopeAfter returns the arguments of a function that takes one object with a command's name and payload.
-func envelopeAfter(text, function string) dispatch.Arguments {
-	const head = 600
-	at := regexp.MustCompile(`(?:def|function) ` + regexp.QuoteMeta(function) + `\((?:self,\s*)?\w+(?::[^,()]*(?:\[[^\]]*\])?)?\)`).FindStringIndex(text)
-	if at == nil {
-		return dispatch.Arguments{}
+// envelopeOf returns the arguments of a function whose first parameter holds a command's name and payload.
+func (d *drafter) envelopeOf(function string, paths []string) dispatch.Arguments {
+	const head = 4000
+	definition := regexp.MustCompile(`^\((?:self,\s*)?(?:(\w+)\s*:|[^(),:]*?(\w+)\s*[,)])[^;\n]*\s*[{:]`)
+	for _, name := range paths {
+		for _, rest := range strings.Split(d.textOf(name), function)[1:] {
+			if match := definition.FindStringSubmatch(rest[:min(len(rest), head)]); match != nil {
+				access := regexp.QuoteMeta(match[1]+match[2]) + `(?:\??\.|\[["']|(?:\.|->)\w+\((?:TEXT\()?["'])`
+				if found := envelopeIn(rest[:min(len(rest), head)], access, ""); found.Name != nil {
+					return found
+				}
+			}
+		}
 	}
-	return envelopeIn(text[at[1]:min(len(text), at[1]+head)], "")
+	return dispatch.Arguments{}
 }
 
-// envelopeIn looks in some code for the usual members of such an object, each followed by a mark.
-func envelopeIn(code, mark string) dispatch.Arguments {
-	member := func(names, mark string) *dispatch.Argument {
-		if match := regexp.MustCompile(`\b(` + names + `)\b["']?` + mark).FindStringSubmatch(code); match != nil {
+// envelopeIn looks in some code for the usual members of such an object, each between two patterns.
+func envelopeIn(code, before, afterName string) dispatch.Arguments {
+	member := func(names, after string) *dispatch.Argument {
+		if match := regexp.MustCompile(before + `((?i:` + names + `))\b` + after).FindStringSubmatch(code); match != nil {
 			return &dispatch.Argument{Path: match[1:]}
 		}
 		return nil
 	}
-	quoted := cmp.Or(mark, `(?:["']|;)`)
-	found := dispatch.Arguments{Name: member("type|method|command|cmd|name", quoted), Payload: member("params|payload|args|arguments|parameters", "")}
+	found := dispatch.Arguments{Name: member("type|method|command|cmd|name", afterName), Payload: member("params|payload|args|arguments|parameters", "")}
 	if found.Name == nil || found.Payload == nil {
 		return dispatch.Arguments{}
 	}
