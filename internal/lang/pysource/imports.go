@@ -42,6 +42,22 @@ func Imports(file *source.File) []string {
 	return names
 }
 
+// LibraryOf returns an installed package for MCP that a file imports, or "". The official SDK and fastmcp go before others.
+func LibraryOf(file *source.File, isOwn func(module string) bool) (library string) {
+	if !strings.Contains(file.Text, "mcp") {
+		return ""
+	}
+	for _, name := range Imports(file) {
+		switch top, _, _ := strings.Cut(name, "."); {
+		case top == "mcp" || top == "fastmcp":
+			return top
+		case library == "" && strings.Contains(top, "mcp") && !isOwn(top):
+			library = top
+		}
+	}
+	return library
+}
+
 // IsStandard reports whether a top-level module belongs to the standard library.
 func IsStandard(name string) bool { return strings.Contains(standardModules, " "+name+" ") }
 

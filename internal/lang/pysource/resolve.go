@@ -42,6 +42,10 @@ func (r *Resolver) Find(folders []string, name string) (found Location, ok bool)
 
 // Below returns the files in a folder and its subfolders, sorted.
 func (r *Resolver) Below(folder string) []string {
+	if !strings.ContainsAny(folder, "*?[{\\") && folder != "." {
+		paths, _ := r.Files.Glob(folder+"/**", nil) // which spares a walk of the whole tree
+		return slices.DeleteFunc(paths, func(name string) bool { return name == folder })
+	}
 	paths, _ := r.Files.Paths()
 	if folder == "." {
 		return paths

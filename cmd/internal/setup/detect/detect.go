@@ -95,7 +95,7 @@ type search struct {
 
 // finders has a row per language. Each returns the candidates among some files.
 func finders() []func(search, []string) []candidate {
-	return []func(search, []string) []candidate{search.typeScript, search.cpp}
+	return []func(search, []string) []candidate{search.typeScript, search.python, search.cpp}
 }
 
 // A candidate is a place that looks like a server.

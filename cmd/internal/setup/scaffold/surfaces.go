@@ -32,7 +32,7 @@ func (d *drafter) chooseDiscriminator() {
 
 func (d *drafter) surfaces() {
 	if len(d.servers) == 0 {
-		d.missing("an MCP server in TypeScript, JavaScript or C++; if there is one, name its files under `surfaces`")
+		d.missing("an MCP server in TypeScript, JavaScript, Python or C++; if there is one, name its files under `surfaces`")
 		d.line("\n# surfaces:\n#   server: {language: typescript, files: [\"src/**/*.ts\"]}")
 		return
 	}

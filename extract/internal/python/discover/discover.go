@@ -3,6 +3,8 @@ package discover
 
 import (
 	"cmp"
+	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -29,8 +31,8 @@ func Tools(req listing.Request) (listing.Result, error) {
 	var lists []*jsontree.Node
 	var findings []rules.Finding
 	for _, p := range programs {
-		if extras := p.models.Extras; extras != nil && findings == nil {
-			finding := rules.New("extract/unresolved", "", extras.At.Position(),
+		if p.Servers != nil && p.models.Extras != nil && findings == nil {
+			finding := rules.New("extract/unresolved", "", p.models.Extras.At.Position(),
 				"the lifespan tries to add tools here whose names it learns at run time; they are in no source file, and are not checked")
 			finding.Severity = rules.Warning
 			findings = append(findings, finding)
@@ -48,7 +50,7 @@ func Tools(req listing.Request) (listing.Result, error) {
 	return listing.Result{Tools: all, Findings: findings}, nil
 }
 
-// Start evaluates the start-up of each server in some files, and returns at least one program.
+// Start evaluates the start-up of each server in some files, and returns at least one program. One whose Servers is nil may have no machine.
 // Prepare, if set, sees each machine before it runs any of the project's code, and may set its hooks.
 func Start(req listing.Request, prepare func(*interp.Machine)) ([]*Program, error) {
 	files, err := parallel.Map(productFiles(req.Paths), req.Files.Read)
@@ -69,8 +71,9 @@ func Start(req listing.Request, prepare func(*interp.Machine)) ([]*Program, erro
 		return programs, nil
 	}
 	if name, file := unmodelledLibrary(req.Files, files); name != "" {
-		return nil, fault.At(req.Place("files"), "%s is built on the package %s, which audit has no model of; "+
-			"save its tools/list with `audit snapshot`, and use that as a json surface", file.Path, name)
+		start := max(strings.Index(file.Text, "from "+name), strings.Index(file.Text, "import "+name), 0)
+		reason := fmt.Sprintf("the server is built on the package %q, which is not modelled; pin its list", name)
+		return []*Program{{Tools: withGap(nil, &jsontree.Gap{At: file.Span(start, start+len("from ")+len(name)), Reason: reason})}}, nil
 	}
 	return nil, fault.At(req.Place("files"), "found no server that serves tools in %s; list the files that make and start it",
 		spell.Count(len(files), "Python file"))
@@ -85,31 +88,25 @@ func productFiles(paths []string) []string {
 	return paths
 }
 
-// UsesLibrary reports whether a file imports one of the libraries of servers that are modelled.
-func UsesLibrary(file *source.File) bool {
-	return strings.Contains(file.Text, "mcp") && slices.ContainsFunc(pysource.Imports(file), func(name string) bool {
-		top, _, _ := strings.Cut(name, ".")
-		return top == "mcp" || top == "fastmcp"
-	})
+// usesLibrary reports whether a file imports one of the libraries of servers that are modelled.
+func usesLibrary(file *source.File) bool {
+	return pysource.LibraryOf(file, func(string) bool { return true }) != ""
 }
 
-// MakesServer reports whether a file seems to make a server, or a class of them.
-func MakesServer(file *source.File) bool {
-	return containsAny(file.Text, "FastMCP", "Server(", "Server[", "Server)", "Server as ") && UsesLibrary(file)
+// makesServer reports whether a file seems to make a server, or a class of them.
+func makesServer(file *source.File) bool {
+	return containsAny(file.Text, "FastMCP", "Server(", "Server[", "Server)", "Server as ") && usesLibrary(file)
 }
 
 // unmodelledLibrary returns an installed package for MCP servers that one of some files imports, and that file.
 func unmodelledLibrary(set *source.Set, files []*source.File) (string, *source.File) {
 	for _, file := range files {
-		for _, name := range pysource.Imports(file) {
-			top, _, _ := strings.Cut(name, ".")
-			if !strings.Contains(top, "mcp") || top == "mcp" || top == "fastmcp" {
-				continue
-			}
+		if name := pysource.LibraryOf(file, func(module string) bool {
 			resolver := newResolver(set, pysource.ProjectOf(set, file.Path), files)
-			if _, isOwn := resolver.Find(resolver.Roots, top); !isOwn {
-				return top, file
-			}
+			_, isOwn := resolver.Find(append(resolver.Roots, path.Dir(file.Path)), module)
+			return isOwn
+		}); name != "" && !usesLibrary(file) {
+			return name, file
 		}
 	}
 	return "", nil

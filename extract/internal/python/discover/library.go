@@ -13,11 +13,11 @@ import (
 // runLibrary lists the tools of a project in which nothing starts a server. It tries the servers that modules make when they
 // are imported, as `mcp run` would. Failing those, and if mayCall is set, it calls what makes a server or registers tools.
 func (p *project) runLibrary(mayCall bool) *Program {
-	makers := slices.DeleteFunc(slices.Clone(p.files), func(file *source.File) bool { return !slices.ContainsFunc(p.reach(file), MakesServer) })
+	makers := slices.DeleteFunc(slices.Clone(p.files), func(file *source.File) bool { return !slices.ContainsFunc(p.reach(file), makesServer) })
 	registrars := slices.DeleteFunc(slices.Clone(p.files), func(file *source.File) bool { return !containsAny(file.Text, registeringCalls()...) })
 	steps := []func(*Program){
 		func(program *Program) {
-			program.importFiles(slices.DeleteFunc(slices.Clone(makers), func(file *source.File) bool { return !MakesServer(file) }))
+			program.importFiles(slices.DeleteFunc(slices.Clone(makers), func(file *source.File) bool { return !makesServer(file) }))
 		},
 		func(program *Program) { program.importFiles(makers) },
 	}
@@ -113,7 +113,7 @@ func (p *Program) callRegistrars() {
 	var server value.Value
 	for _, registrar := range p.definitions(func(v value.Value, text string) bool {
 		f, ok := v.(*interp.Function)
-		return ok && len(f.Params) > 0 && p.callers.mayRegister(f) && UsesLibrary(f.Scope.Module.File)
+		return ok && len(f.Params) > 0 && p.callers.mayRegister(f) && usesLibrary(f.Scope.Module.File)
 	}) {
 		if p.At = registrar.Span(); server == nil {
 			server = p.Call(p.Model(library, "FastMCP"))

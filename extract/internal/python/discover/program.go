@@ -133,6 +133,11 @@ func (p *project) run(e entry) *Program {
 	if program.Servers == nil {
 		program.explain(thrown)
 	}
+	// A script that happens to import a server does not stand for it.
+	isMeant := e.module != "" || path.Base(e.file.Path) == "__main__.py" || strings.Contains(e.file.Text, "__main__") && makesServer(e.file)
+	if program.endsIdle && !isMeant {
+		program.endsIdle, program.failure = false, nil
+	}
 	return program
 }
 

@@ -107,7 +107,7 @@ func (p *project) mainFiles() (entries []entry) {
 			entries = append(entries, entry{file: file})
 		}
 	}
-	if slices.ContainsFunc(p.files, func(file *source.File) bool { return lang.RoleOf(file.Path) == lang.Product && MakesServer(file) }) {
+	if slices.ContainsFunc(p.files, func(file *source.File) bool { return lang.RoleOf(file.Path) == lang.Product && makesServer(file) }) {
 		entries = slices.DeleteFunc(entries, func(e entry) bool { return lang.RoleOf(e.file.Path) != lang.Product })
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return len(p.reach(b.file)) - len(p.reach(a.file)) })
@@ -126,10 +126,10 @@ func servesOnImport(text string) bool {
 // leadsToServer reports whether a file imports, however indirectly, one that makes a server and one of the surface's own.
 func (p *project) leadsToServer(file *source.File) bool {
 	reach := p.reach(file)
-	return slices.ContainsFunc(reach, MakesServer) && slices.ContainsFunc(reach, func(reached *source.File) bool {
-		return slices.Contains(p.files, reached) && (UsesLibrary(reached) || containsAny(reached.Text, registeringCalls()...))
+	return slices.ContainsFunc(reach, makesServer) && slices.ContainsFunc(reach, func(reached *source.File) bool {
+		return slices.Contains(p.files, reached) && (usesLibrary(reached) || containsAny(reached.Text, registeringCalls()...))
 	}) || slices.ContainsFunc(reach, func(reached *source.File) bool { return containsAny(reached.Text, "import_module(", "uvicorn.run(") }) &&
-		slices.Contains(p.files, file) && slices.ContainsFunc(p.files, MakesServer)
+		slices.Contains(p.files, file) && slices.ContainsFunc(p.files, makesServer)
 }
 
 // reach returns a file and all that it may import.

@@ -18,6 +18,7 @@ func (m *Machine) defineClass(n syntax.Node, outer *Scope) Value {
 	s := m.newScope(classScope, outer)
 	s.Vars.Put(m.Heap, value.Entry{Key: m.Str(classCell), Value: s, Hidden: true})
 	m.Put(s.Vars, "__module__", m.Str(outer.Module.Name))
+	m.Put(s.Vars, "__qualname__", m.Str(name.Text()))
 	m.Put(s.Vars, "__doc__", m.docstring(n.Field("body"), outer))
 	m.Put(s.Vars, "__annotations__", m.Dict())
 	m.execBlock(n.Field("body"), s)

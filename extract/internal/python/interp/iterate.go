@@ -93,7 +93,7 @@ func (m *Machine) iterateObject(v Value, visit func(Value)) {
 	switch {
 	case method != nil:
 		iterator := m.Call(method)
-		if m.Special(iterator, "__next__") != nil || iterator == v {
+		if _, isInstance := iterator.(*Instance); isInstance && m.Special(iterator, "__next__") != nil || iterator == v {
 			cause := m.Unknownf("an iterator that is written as a class is not evaluated")
 			m.Escape(iterator, cause)
 			iterator = cause

@@ -89,7 +89,10 @@ func (m *Machine) Import(name string) Value {
 	}
 	top, _, _ := strings.Cut(name, ".")
 	if m.modules[name] == nil && (m.Library(top) != nil || pysource.IsStandard(top)) {
-		return m.External(name)
+		if mod := m.model(name); mod != nil {
+			return mod
+		}
+		return m.unmodelled(name)
 	}
 	if parentName == "" {
 		if found, ok := m.Resolver.Find(m.Resolver.Roots, name); ok && (found.File != "" || !m.isDependency(name)) {
@@ -265,6 +268,10 @@ func (m *Machine) External(dotted string) Value {
 			break
 		}
 	}
+	return m.unmodelled(dotted)
+}
+
+func (m *Machine) unmodelled(dotted string) *value.Unknown {
 	top, _, _ := strings.Cut(dotted, ".")
 	unknown := m.Unknownf("it comes from the installed package %s, which is not read", top)
 	if m.Library(top) != nil || pysource.IsStandard(top) {

@@ -101,7 +101,7 @@ func importModule(c *call) Value {
 func extend(c *call) Value {
 	return interp.Func(func(decoration *call) Value {
 		for _, entry := range decoration.Args[0].(*interp.Class).Attrs.Entries() {
-			if entry.Hidden || slices.Contains([]string{"__module__", "__doc__", "__annotations__", "__orig_bases__"}, entry.Key.Text) {
+			if entry.Hidden || slices.Contains([]string{"__module__", "__qualname__", "__doc__", "__annotations__", "__orig_bases__"}, entry.Key.Text) {
 				continue
 			}
 			for _, target := range c.Args {

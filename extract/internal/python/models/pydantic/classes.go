@@ -88,7 +88,7 @@ func (g *generator) genericBases(class *interp.Class) (aliases []*interp.Alias) 
 
 func (g *generator) enum(class *interp.Class) Value {
 	g.config = g.Dict()
-	members, rest := g.Items(class)
+	members, rest := g.Items(g.CallMethod(g.GetAttr(class, "__members__"), "values"))
 	return g.literal(members, cmp.Or(rest, class.Unknown), false)
 }
 

@@ -109,8 +109,14 @@ func (g *generator) describe(f *field) Value {
 	each(schema, func(schema *value.Object) {
 		target := schema
 		// The constraints of an optional type go to the branch that is not null.
-		if members, ok := g.Read(schema, "anyOf").(*value.Array); ok && len(members.Items()) == 2 && g.isNull(members.Items()[1].Value) {
-			target, _ = members.Items()[0].Value.(*value.Object)
+		if members, ok := g.Read(schema, "anyOf").(*value.Array); ok && g.isNullable(members) {
+			others := members.Items()[:len(members.Items())-1]
+			if target, _ = others[0].Value.(*value.Object); len(others) > 1 {
+				target = g.with("anyOf", g.Sequence(g.Types.List, others, nil))
+				if g.constrain(target, f); len(target.Entries()) > 1 {
+					g.set(schema, "anyOf", g.List(target, g.typed("null")))
+				}
+			}
 		}
 		g.constrain(cmp.Or(target, schema), f)
 		if name, ok := g.get(f, "discriminator").(value.String); ok {
@@ -149,6 +155,11 @@ func (g *generator) describe(f *field) Value {
 		each(schema, func(schema *value.Object) { schema.Open(g.Heap, rest) })
 	}
 	return schema
+}
+
+func (g *generator) isNullable(members *value.Array) bool {
+	items := members.Items()
+	return len(items) > 1 && g.isNull(items[len(items)-1].Value)
 }
 
 func (g *generator) isNull(schema Value) bool {
@@ -209,7 +220,11 @@ func (g *generator) discriminate(schema *value.Object, property value.String) {
 	models, mapping := slices.DeleteFunc(slices.Clone(members.Items()), func(item value.Item) bool { return g.isNull(item.Value) }), g.Dict()
 	for _, model := range models {
 		ref, _ := g.CallMethod(model.Value, "get", g.Str("$ref")).(value.String)
-		tag := value.Export(g.Read(g.definitions, strings.TrimPrefix(ref.Text, refPrefix))).Get("properties", property.Text)
+		definition := g.Read(g.definitions, strings.TrimPrefix(ref.Text, refPrefix))
+		if g.inlines {
+			definition, ref = model.Value, g.Str(refPrefix+g.inlined[model.Value])
+		}
+		tag := value.Export(definition).Get("properties", property.Text)
 		for _, node := range append(tag.Get("enum").Elements(), tag.Get("const")) {
 			if node != nil {
 				g.Put(mapping, node.Text, ref)
@@ -267,7 +282,7 @@ func (g *generator) object(fields []field, rest *value.Unknown) *value.Object {
 }
 
 func (g *generator) isReference(schema *value.Object) bool {
-	if members, ok := g.Read(schema, "anyOf").(*value.Array); ok && len(members.Items()) == 2 && g.isNull(members.Items()[1].Value) {
+	if members, ok := g.Read(schema, "anyOf").(*value.Array); ok && len(members.Items()) == 2 && g.isNullable(members) {
 		schema, _ = members.Items()[0].Value.(*value.Object)
 	}
 	return schema != nil && !interp.IsAbsent(g.Read(schema, "$ref"))
@@ -284,6 +299,9 @@ func (g *generator) keyOf(f *field) Value {
 	}
 	alias := g.Or(g.get(f, specific), func() Value { return g.get(f, "alias") })
 	if isA(alias, "AliasChoices") {
+		if g.isCall && len(g.open) == 0 {
+			return f.name
+		}
 		alias = g.GetItem(g.GetAttr(alias, "choices"), g.Int(0))
 	}
 	return g.Or(alias, func() Value {

@@ -44,7 +44,7 @@ type generator struct {
 	*interp.Machine
 	version pysource.Version
 	// The options: see generate.
-	hasTitles, inlines, isOutput, usesAliases, closesModels bool
+	hasTitles, inlines, isOutput, usesAliases, closesModels, isCall bool
 
 	// scope is where forward references are looked up, and config is that of the model being described.
 	scope  *interp.Scope
@@ -54,6 +54,8 @@ type generator struct {
 
 	definitions *value.Object
 	names       map[definition]string
+	// inlined holds the names of the schemas that stand in the place of a reference.
+	inlined     map[Value]string
 	open        []definition
 	isRecursive bool
 	// isUnsupported is set once a type is met that pydantic has no schema for.
@@ -63,8 +65,8 @@ type generator struct {
 // A definition is a type that goes into $defs. A generic model has one for each use.
 type definition struct{ of, use Value }
 
-// generate runs a generator with the options of a call: titles, inline, mode, by_alias, forbid, and optional, which
-// makes the result None for a type that has no schema.
+// generate runs a generator with the options of a call: titles, inline, mode, by_alias, forbid, call for the
+// parameters of a function, and optional, which makes the result None for a type that has no schema.
 func generate(c *interp.Call, version pysource.Version, build func(*generator) Value) Value {
 	option := func(name string, fallback bool) bool {
 		truth, _ := c.Truth(c.Named(len(c.Args), name, c.Bool(fallback, nil)))
@@ -72,8 +74,8 @@ func generate(c *interp.Call, version pysource.Version, build func(*generator) V
 	}
 	for inlines := option("inline", false); ; inlines = false {
 		g := &generator{
-			Machine: c.Machine, version: version, definitions: c.Dict(), names: map[definition]string{}, config: c.Dict(),
-			hasTitles: option("titles", true), inlines: inlines, usesAliases: option("by_alias", true), closesModels: option("forbid", true),
+			Machine: c.Machine, version: version, definitions: c.Dict(), names: map[definition]string{}, inlined: map[Value]string{}, config: c.Dict(),
+			hasTitles: option("titles", true), inlines: inlines, usesAliases: option("by_alias", true), closesModels: option("forbid", true), isCall: option("call", false),
 			isOutput: value.Same(c.Named(len(c.Args), "mode", c.None()), c.Str("serialization")),
 		}
 		schema := build(g)
@@ -123,6 +125,7 @@ func (g *generator) define(d definition, name string, build func() Value) Value 
 		schema := build()
 		g.open, g.At, g.scope, g.config, g.bindings = g.open[:len(g.open)-1], at, scope, config, bindings
 		if g.inlines {
+			g.inlined[schema] = name
 			return schema
 		}
 		g.Put(g.definitions, name, schema)

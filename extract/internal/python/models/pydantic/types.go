@@ -56,10 +56,14 @@ func (g *generator) installed(t *value.Unknown) Value {
 	origin := g.Origin(t)
 	name := g.Package(t) + origin[max(strings.LastIndexByte(origin, '.'), 0):]
 	if name == "decimal.Decimal" {
-		if g.isOutput {
-			return g.typed("string")
+		text := g.typed("string")
+		if !g.version.Before(pysource.Version{2, 12}) {
+			g.set(text, "pattern", g.Str(`^(?!^[-+.]*$)[+-]?0*\d*\.?\d*$`))
 		}
-		return g.with("anyOf", g.List(g.typed("number"), g.typed("string")))
+		if g.isOutput {
+			return text
+		}
+		return g.with("anyOf", g.List(g.typed("number"), text))
 	}
 	_, after, found := strings.Cut(formats, " "+name+" ")
 	if !found || !strings.Contains(name, ".") {

@@ -142,6 +142,9 @@ class Command:
 
     group = command
 
+    def __getattr__(self, name):
+        return absent() if name.startswith("__") else maybe(external("click.Command()." + name))
+
 
 Group = Command
 

@@ -105,6 +105,10 @@ class FastMCP(_Base):
 
     def _decorate(self, fn, options):
         metadata = ToolMeta(**options)
+        if "enabled" in options:
+            registering(lambda: _refuse("fastmcp 3 has no `enabled`"))
+        if is_known(fn) and known_keys(_inspect.signature(fn).parameters)[:1] in (["self"], ["cls"]):
+            registering(lambda: _refuse("fastmcp 3 takes only a bound method as a tool"))
         each(fn, lambda fn: setattr(getattr(fn, "__func__", fn), "__fastmcp__", metadata))
         self._tool_manager.add_tool(Tool.from_function(fn, metadata=metadata))
 
@@ -141,6 +145,8 @@ class FastMCP(_Base):
         return self
 
     def disable(self, **match):
+        if _RELEASE < (3,):
+            _refuse("fastmcp 2 has no `disable` for a server")
         self._transforms.append(lambda tool, enabled: not _matches(tool, **match) and enabled)
         return self
 
@@ -195,6 +201,10 @@ class FastMCP(_Base):
 
 
 create_proxy = FastMCP.from_openapi
+
+
+def _refuse(reason):
+    raise TypeError(reason)
 
 
 def _listed(tool):

@@ -6,6 +6,7 @@ import typing as _typing
 
 import mcp.types as _types
 import pydantic as _pydantic
+from mcp.types import TextContent, ToolAnnotations
 from mcp.server.fastmcp import Audio, Image, _fields, _for_each_signature, _is_subclass, _mentions
 
 _RELEASE = release("fastmcp")
@@ -76,10 +77,22 @@ def _input_schema(signature, excluded):
             return _typing.Any if parameter.annotation is _MISSING else _described(parameter.annotation)
         return _MISSING
 
-    schema = object_schema(None, _fields(signature, field), **_options())
+    schema = object_schema(None, _fields(signature, field), **_options(call=True))
+    _check_order(signature, schema)
     if _RELEASE >= (3,):
         schema["additionalProperties"] = False
     return schema
+
+
+def _check_order(signature, schema):
+    """Python allows a required Field after a default, but pydantic does not for a function."""
+    properties, required, follows_default = schema["properties"], schema.get("required", ()), False
+    for parameter in known_keys(signature.parameters.values()):
+        is_sent, is_required = parameter.name in properties, parameter.name in required
+        if is_known(parameter) and is_known(is_sent) and is_known(is_required) and is_sent and parameter.kind < parameter.KEYWORD_ONLY:
+            if is_required and follows_default:
+                raise ValueError(f"the required parameter {parameter.name} follows one with a default")
+            follows_default = follows_default or not is_required
 
 
 def _is_content(annotation):

@@ -11,6 +11,7 @@ _MISSING = Sentinel()
 NotImplemented = Sentinel()
 Ellipsis = ...
 __debug__ = True
+__annotations__ = __builtins__ = __class__ = __loader__ = __spec__ = __cached__ = unknown("this special name is not evaluated")
 
 
 class classmethod:
@@ -83,11 +84,12 @@ for _base, _names in (
     ("SyntaxError", "IndentationError"),
     ("ValueError", "UnicodeError"),
     ("UnicodeError", "UnicodeDecodeError UnicodeEncodeError"),
-    ("Warning", "DeprecationWarning FutureWarning ImportWarning PendingDeprecationWarning ResourceWarning RuntimeWarning SyntaxWarning UserWarning"),
+    ("Warning", "DeprecationWarning FutureWarning ImportWarning PendingDeprecationWarning ResourceWarning RuntimeWarning SyntaxWarning UserWarning "
+     "BytesWarning EncodingWarning UnicodeWarning"),
 ):
     for _name in _names.split():
         globals()[_name] = type(_name, (globals()[_base],), {"__module__": "builtins"})
-IOError = EnvironmentError = OSError
+IOError = EnvironmentError = WindowsError = OSError
 KeyError.__str__ = lambda self: repr(self.args[0])
 
 
@@ -359,6 +361,11 @@ class _Generator:
 
     def __next__(self):
         return next(self)
+
+
+@extend(coroutine)
+class _Coroutine:
+    def close(self): ...
 
 
 def iter(items):
