@@ -1,9 +1,11 @@
 package discover
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
+	"audit/extract/internal/eval/value"
 	"audit/extract/internal/listing"
 	"audit/internal/jsontree"
 )
@@ -14,6 +16,7 @@ func (d *discovery) programs() (started []*program, err error) {
 	roots := d.graph.roots(d.Paths)
 	var last *program
 	var doubtful []*program
+	var halt *value.Unknown
 	for _, root := range d.entriesFirst(roots) {
 		if len(started) > 0 && (started[0].m.OnlyDeclares(root) || slices.ContainsFunc(started, func(p *program) bool { return p.hasLoaded(root) })) {
 			continue
@@ -23,11 +26,12 @@ func (d *discovery) programs() (started []*program, err error) {
 			return nil, err
 		}
 		switch {
-		case last.servers.Serves() || last.servers.HasServer() && last.failure() != nil:
+		case last.servers.Serves() || last.servers.Fault != nil || last.halt != nil && last.servers.Connected():
 			started = append(started, last)
-		case last.entry.CutShort != nil || last.servers.HasServer() && len(last.servers.Idle()) == 0:
-			doubtful = append(doubtful, last) // it may serve in a way that was not followed
+		case last.halt != nil && (last.servers.HasServer() || d.isCommand(last)), last.entry.CutShort != nil, last.servers.HasServer() && len(last.servers.Idle()) == 0:
+			doubtful = append(doubtful, last) // it may serve in a way that was not followed, or fail to
 		}
+		halt = cmp.Or(halt, last.halt)
 	}
 	if len(started) > 0 {
 		return append(started, doubtful...), nil
@@ -35,6 +39,7 @@ func (d *discovery) programs() (started []*program, err error) {
 	if last == nil || len(roots) > 1 {
 		last = d.newProgram()
 	}
+	last.halt = halt
 	return []*program{last}, last.openAsLibrary(roots)
 }
 

@@ -16,12 +16,14 @@ type gatherer struct {
 	definer sdk.Definer
 	// definitions holds the definition of each tool met, so that one tool on two branches stays one.
 	definitions map[*value.Object]*value.Object
+	// overridden holds the condition on which each tool has its default name.
+	overridden map[*value.Object]*value.Unknown
 	// earlier holds the tools of the values before the present one.
 	earlier map[*value.Object]*value.Object
 }
 
 func newGatherer(m *interp.Machine) *gatherer {
-	return &gatherer{m: m, definitions: map[*value.Object]*value.Object{}}
+	return &gatherer{m: m, definitions: map[*value.Object]*value.Object{}, overridden: map[*value.Object]*value.Unknown{}}
 }
 
 // add appends the tools in a value: a tool, a container of tools, or a function that returns either.
@@ -43,8 +45,9 @@ func (g *gatherer) gather(into *value.Array, v value.Value, depth int) {
 		case object != nil && object.Escaped() == nil && isTool(object):
 			if g.definitions[object] == nil {
 				g.definitions[object] = g.definer.Definition(m, object)
+				g.overridden[object] = sdk.UseDefaultName(m, g.definitions[object])
 			}
-			into.Append(m.Heap, value.Item{Value: g.definitions[object]})
+			into.Append(m.Heap, value.Item{Value: g.definitions[object], If: g.overridden[object]})
 		default:
 			parts, rest = partsOf(m, v, depth)
 		}

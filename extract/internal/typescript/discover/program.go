@@ -24,6 +24,8 @@ type program struct {
 	isLibrary bool
 	// isGuessing is set when the program runs only to make the objects that look like tools.
 	isGuessing bool
+	// halt says where start-up throws or exits on every path.
+	halt *value.Unknown
 	// gap says why there may be tools that were not seen.
 	gap *value.Unknown
 }
@@ -43,6 +45,7 @@ func (p *program) start(entry string) error {
 	m := p.m
 	m.Prefetch([]string{entry})
 	p.entry = m.Load(entry)
+	rejection := m.CertainRejection
 	if p.servers.Latecomer.File != nil && len(p.Paths) > 1 {
 		p.gap = value.Unknownf(p.servers.Latecomer, "this runs only if %s is the entry point, and its import has started the server; name the entry point alone under `files`", entry)
 	}
@@ -57,6 +60,10 @@ func (p *program) start(entry string) error {
 	}
 	p.callUncalled(sdk.Registers)
 	p.afterStartUp()
+	// A start-up that catches what it throws, or that exits, has failed if it never got to connect.
+	if p.halt = p.entry.Fatal; !p.servers.Connected() {
+		p.halt = cmp.Or(p.halt, rejection, p.entry.Exit)
+	}
 	return p.unreadSeed()
 }
 
@@ -122,15 +129,11 @@ func (p *program) unreadSeed() error {
 
 // failure returns the fault that certainly keeps the program from serving, or nil.
 func (p *program) failure() *value.Unknown {
-	var end *value.Unknown
+	end := p.halt
 	for _, mod := range p.m.Modules() {
-		if mod == p.entry || p.entry == nil && p.graph.seeds[mod.File.Path] {
+		if p.entry == nil && p.graph.seeds[mod.File.Path] {
 			end = cmp.Or(end, mod.Fatal)
 		}
-	}
-	// A start-up that catches what it throws, or that exits, has failed if it never got to connect.
-	if p.entry != nil && !p.servers.Connected() && p.entry.Exit != nil {
-		end = cmp.Or(end, cmp.Or(p.m.Rejections()...), p.entry.Exit)
 	}
 	if end == nil {
 		return p.servers.Fault

@@ -99,11 +99,12 @@ func TestOnlyWhatMayBeAbsentIsConditional(t *testing.T) {
 			"if (A) tools.push(tool({x: {}})); else tools.push(tool({x: {}, y: {}}));\ns.setRequestHandler(ListToolsRequestSchema, () => ({tools}));\ns.connect(t);", "a(x y?)"},
 		"routes that build the server": {"function open(admin) { const s = new McpServer({}); s.tool('mute', f); if (admin) s.tool('reset', f); s.connect(t) }\n" +
 			"app.post('/a', () => open(false));\napp.post('/b', () => open(false));\napp.post('/c', () => open(true));", "mute reset?"},
-		"two of three arms":      {withMute + "if (A) s.tool('a', f); else if (B) s.tool('a', f);" + started, "mute a?"},
-		"a name with a default":  {mixer + "s.tool(process.env.NAME || 'mute', f);\ns.tool(`${process.env.PREFIX ?? ''}solo`, f);" + started, "mute? solo?"},
-		"a name from a package":  {withMute + "s.tool(settings.name || 'solo', f);" + started, "mute ?? solo?"},
-		"a shape behind a guard": {mixer + "const shape = {};\nfunction main() { if (HELP) return; shape.x = " + n + "; s.tool('a', shape, f); s.connect(t) }\nmain();", "a(x)"},
-		"a shape that grows":     {mixer + "const shape = {x: " + n + "};\ns.tool('a', shape, f);\nshape.y = " + n + ";" + started, "a(x y)"},
+		"a default name in a list": {lowLevel + "const {NAME = 'mute'} = process.env;\ns.setRequestHandler(ListToolsRequestSchema, () => ({tools: [{name: NAME}]}));\ns.connect(t);", "mute?"},
+		"two of three arms":        {withMute + "if (A) s.tool('a', f); else if (B) s.tool('a', f);" + started, "mute a?"},
+		"a name with a default":    {mixer + "s.tool(process.env.NAME || 'mute', f);\ns.tool(`${process.env.PREFIX ?? ''}solo`, f);" + started, "mute? solo?"},
+		"a name from a package":    {withMute + "s.tool(settings.name || 'solo', f);" + started, "mute ?? solo?"},
+		"a shape behind a guard":   {mixer + "const shape = {};\nfunction main() { if (HELP) return; shape.x = " + n + "; s.tool('a', shape, f); s.connect(t) }\nmain();", "a(x)"},
+		"a shape that grows":       {mixer + "const shape = {x: " + n + "};\ns.tool('a', shape, f);\nshape.y = " + n + ";" + started, "a(x y)"},
 		"a module that a dead end loads too": {"import {s} from './shared';\nif (LIST) { await import('./solo'); process.exit(0) }\nawait import('./solo');\ns.connect(t);" +
 			"\n-- shared.ts --\nimport {McpServer} from '@modelcontextprotocol/sdk/server/mcp.js';\nexport const s = new McpServer({});\n-- solo.ts --\nimport {s} from './shared';\ns.tool('solo', f);", "solo"},
 	})
@@ -117,6 +118,7 @@ func TestAssumptions(t *testing.T) {
 			"const {values} = parseArgs({options: {solo: {type: 'boolean'}, pan: {type: 'boolean'}, bus: {type: 'string'}, kind: {type: 'string', default: 'aux'}}});\n" +
 			"if (values.solo && !values.pan) s.tool(values.kind + values.bus, f);" + started, "mute aux2"},
 		"a variable that the program sets": {withMute + "process.env.BETA ??= 1;\nif ({...process.env}.BETA === '1') s.tool('beta', f);" + started, "mute beta"},
+		"a guard in an import":             {"import './settings';\n" + withMute + started + "-- settings.ts --\nif (!process.env.KEY) process.exit(1);", "mute ...extract/start-up-fails"},
 		"a guard that throws":              {withMute + "if (!process.env.KEY) throw new Error('set KEY');" + started, "mute ...extract/start-up-fails"},
 		"a guard that exits":               {withMute + "async function main() { if (!process.env.KEY) process.exit(1); await s.connect(t) }\nmain();", "mute ...extract/start-up-fails"},
 	})
@@ -128,19 +130,23 @@ func TestCertainFaults(t *testing.T) {
 		return lowLevel + "s.setRequestHandler(ListToolsRequestSchema, () => ({tools: [{name: 'a', " + tool + "}]}));\ns.connect(t);"
 	}
 	checkServed(t, listing.Assumptions{}, map[string][2]string{
-		"a zod object in a list":   {lists("inputSchema: z.object({})"), "a" + broken},
-		"a raw shape in a list":    {lists("inputSchema: {gain: z.number()}"), "a" + broken},
-		"zod among the properties": {lists("inputSchema: {type: 'object', properties: {gain: z.number()}}"), "a" + broken},
-		"another key in a list":    {lists("parameters: {type: 'object'}"), "a" + broken},
-		"a zod object for a shape": {mixer + "s.tool('a', z.object({}), f);" + started, "a" + broken},
-		"JSON Schema for a shape":  {mixer + "s.registerTool('a', {inputSchema: {type: 'object', properties: {}}}, f);" + started, "a" + broken},
-		"no capability":            {strings.Replace(lists(""), "tools: {}", "", 1), "a " + fails},
-		"a capability added later": {strings.Replace(lists(""), ", {capabilities: {tools: {}}});", "); s.registerCapabilities({tools: {}});", 1), "a"},
-		"a first tool too late":    {mixer + started + "s.tool('a', f);", "a " + fails},
-		"a second tool later":      {withMute + started + "s.tool('a', f);", "mute a"},
-		"a connect that waits":     {mixer + "async function main() { await load(); await s.connect(t) }\nmain();\ns.tool('a', f);", "a"},
-		"a throw in main":          {"async function main() { const s = new McpServer({}); s.tool('a', f); check(); await s.connect(t) }\nfunction check() { throw new Error('no') }\nmain().catch(console.error);", "a " + fails},
-		"an import that throws":    {"import './settings';\n" + withMute + started + "-- settings.ts --\nthrow new Error('no');", "mute " + fails},
+		"a zod object in a list":    {lists("inputSchema: z.object({})"), "a" + broken},
+		"a raw shape in a list":     {lists("inputSchema: {gain: z.number()}"), "a" + broken},
+		"zod among the properties":  {lists("inputSchema: {type: 'object', properties: {gain: z.number()}}"), "a" + broken},
+		"another key in a list":     {lists("parameters: {type: 'object'}"), "a" + broken},
+		"a zod object for a shape":  {mixer + "s.tool('a', z.object({}), f);" + started, "a" + broken},
+		"JSON Schema for a shape":   {mixer + "s.registerTool('a', {inputSchema: {type: 'object', properties: {}}}, f);" + started, "a" + broken},
+		"no capability":             {strings.Replace(lists(""), "tools: {}", "", 1), "a " + fails},
+		"a capability added later":  {strings.Replace(lists(""), ", {capabilities: {tools: {}}});", "); s.registerCapabilities({tools: {}});", 1), "a"},
+		"a first tool too late":     {mixer + started + "s.tool('a', f);", "a " + fails},
+		"a second tool later":       {withMute + started + "s.tool('a', f);", "mute a"},
+		"a connect that waits":      {mixer + "async function main() { await load(); await s.connect(t) }\nmain();\ns.tool('a', f);", "a"},
+		"a throw in main":           {"async function main() { const s = new McpServer({}); s.tool('a', f); check(); await s.connect(t) }\nfunction check() { throw new Error('no') }\nmain().catch(console.error);", "a " + fails},
+		"a throw before the server": {"export function start() { const s = new McpServer({}); s.tool('a', f); s.connect(t) }\nasync function main() { throw new Error('no'); start() }\nmain().catch(console.error);", "a " + fails},
+		"an import that exits":      {"import './settings';\n" + withMute + "export {s};\nconst start = () => s.connect(t);\n-- settings.ts --\nprocess.exit(1);", "mute " + fails},
+		"a script that ends well": {"import {make} from './make';\nmake().connect(t);\n-- dump.ts --\nimport {make} from './make';\nconst s = make();\nconst unused = () => s.connect(t);\nprocess.exit(0);" +
+			"\n-- make.ts --\nimport {McpServer} from '@modelcontextprotocol/sdk/server/mcp.js';\nexport function make() { const s = new McpServer({}); s.tool('a', f); return s }", "a"},
+		"an import that throws": {"import './settings';\n" + withMute + started + "-- settings.ts --\nthrow new Error('no');", "mute " + fails},
 	})
 }
 

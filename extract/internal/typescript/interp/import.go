@@ -107,7 +107,8 @@ func (m *Machine) linkImports(mod *Module) {
 	m.Prefetch(needed)
 	for _, name := range needed {
 		if m.isLoadable(name) {
-			mod.Fatal = cmp.Or(mod.Fatal, m.Load(name).Fatal)
+			imported := m.Load(name)
+			mod.Fatal = cmp.Or(mod.Fatal, imported.Fatal, imported.Exit)
 		}
 	}
 }

@@ -63,6 +63,8 @@ type Options struct {
 type Machine struct {
 	*eval.Engine
 	Options
+	// CertainRejection is the first of Rejections that lay on no branch of a condition.
+	CertainRejection *value.Unknown
 
 	modules map[string]*Module
 	// loaded lists the modules in the order in which they began to run.
@@ -80,8 +82,9 @@ type Machine struct {
 	progress             int
 	later                []func()
 
-	// exitAt is the last call of process.exit.
-	exitAt source.Span
+	// exitAt is the last call of process.exit in a top-level statement, and mayExitWell is set if any of them may report success.
+	exitAt      source.Span
+	mayExitWell bool
 
 	declarations declarationCache
 	loopUses     map[syntax.Node]*loopUse
@@ -167,8 +170,10 @@ func (m *Machine) RunLater() {
 	}
 }
 
-// ExitProcess ends the current path, as process.exit does.
-func (m *Machine) ExitProcess(at source.Span) Value {
-	m.exitAt = at
+// ExitProcess ends the current path, as process.exit does with a code that says whether it failed.
+func (m *Machine) ExitProcess(at source.Span, failed bool) Value {
+	if !m.Ended() {
+		m.exitAt, m.mayExitWell = at, m.mayExitWell || !failed
+	}
 	return m.Exit()
 }

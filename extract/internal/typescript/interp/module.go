@@ -22,9 +22,9 @@ type Module struct {
 	Failure *value.Unknown
 	// CutShort says where a top-level statement spent its budget. The later ones still ran.
 	CutShort *value.Unknown
-	// Fatal says where the module, or one that must run before it, throws on every path.
+	// Fatal says where the module throws on every path, or one that must run before it throws or exits.
 	Fatal *value.Unknown
-	// Exit says where a path calls process.exit, if none comes to the end of the module.
+	// Exit says where the module exits with an error, if no path ends better.
 	Exit *value.Unknown
 	// IsDone is set once its top level has been evaluated.
 	IsDone bool
@@ -114,7 +114,7 @@ func (m *Machine) runModule(mod *Module) {
 				continue
 			}
 		}
-		m.exitAt = source.Span{}
+		m.exitAt, m.mayExitWell = source.Span{}, false
 		thrown := m.Attempt(func() { m.exec(statement, mod.scope) })
 		if spent := m.Heap.Budget.Spent(); spent != nil {
 			m.Revive()
@@ -123,7 +123,7 @@ func (m *Machine) runModule(mod *Module) {
 		} else if thrown != nil && thrown.Certain {
 			mod.Failure = m.failure(thrown)
 			mod.Fatal = cmp.Or(mod.Fatal, mod.Failure)
-		} else if m.Ended() && m.exitAt.File != nil {
+		} else if m.Ended() && m.exitAt.File != nil && !m.mayExitWell {
 			mod.Exit = value.Unknownf(m.exitAt, "the program exits here")
 		}
 		m.Heap.Budget.RenewAfter(len(statement.Text()))

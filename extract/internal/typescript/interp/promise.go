@@ -40,7 +40,10 @@ func (m *Machine) Async(at source.Span, run func() Value) Value {
 	if thrown := promise.failure; thrown != nil && m.Revive() {
 		promise.At = thrown.At
 		if thrown.Certain {
-			m.rejections = append(m.rejections, m.failure(thrown))
+			failure := m.failure(thrown)
+			if m.rejections = append(m.rejections, failure); !m.Forked() {
+				m.CertainRejection = cmp.Or(m.CertainRejection, failure)
+			}
 		}
 	}
 	return promise

@@ -27,7 +27,7 @@ func (h Host) newProcess() *process {
 	stream := interp.NewNamespace("a standard stream", members{"write": builtin.Nothing(), "on": listen})
 	return &process{host: h, Namespace: interp.NewNamespace("process", members{
 		"cwd":    interp.Func(h.cwd),
-		"exit":   interp.Func(func(c *call) value.Value { return c.M.ExitProcess(c.At) }),
+		"exit":   interp.Func(func(c *call) value.Value { return c.M.ExitProcess(c.At, interp.IsTruthy(c.Arg(0))) }),
 		"on":     listen,
 		"once":   listen,
 		"stdout": stream,

@@ -2,8 +2,10 @@ package sdk
 
 import (
 	"path"
+	"slices"
 
 	"audit/extract/internal/eval/value"
+	"audit/extract/internal/listing"
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/zod"
 	"audit/internal/source"
@@ -114,4 +116,20 @@ func member(m *interp.Machine, tool *value.Object, key string) (value.Entry, boo
 		return entry, own || key == "name" || key == "inputSchema"
 	}
 	return entry, true
+}
+
+// UseDefaultName gives a definition whose name a variable may override its default name. It
+// returns the condition on which the tool then has that name, or nil if nothing overrides it.
+func UseDefaultName(m *interp.Machine, definition *value.Object) *value.Unknown {
+	entry, _ := definition.Lookup("name")
+	name, ok := entry.Value.(*value.Choice)
+	if !ok {
+		return nil
+	}
+	defaults := slices.DeleteFunc(slices.Clone(name.Options), func(option value.Value) bool { return listing.IsOverride(option, name) })
+	if len(defaults) != 1 {
+		return nil
+	}
+	definition.Set(m.Heap, entry.Key, defaults[0])
+	return name.Cause
 }

@@ -159,6 +159,9 @@ func sentBy(m *interp.Machine, run runner, at source.Span, compute func() value.
 			items = slices.Clone(items)
 			for i, item := range items {
 				items[i].Value = m.Each(item.Value, func(tool value.Value) value.Value { return asSent(m, tool) })
+				if definition, ok := items[i].Value.(*value.Object); ok {
+					items[i].If = cmp.Or(UseDefaultName(m, definition), item.If)
+				}
 			}
 			list = listing.Either(list, value.Export(m.NewList(option.Span().Or(at), items, rest)), at)
 		}
