@@ -22,9 +22,9 @@ var discoveryRecords = []Record{
 	{
 		ID:       "extract/start-up-fails",
 		Severity: Error,
-		Summary:  "The server throws before it can list its tools.",
-		Help: "Start-up throws here whatever the environment is, or under the one that the surface's `assume` states, so " +
-			"no tool is served. Correct the code, or add the variable or argument that it needs to `assume`.",
+		Summary:  "The server certainly never lists its tools.",
+		Help: "Start-up throws or exits here, never connects the server, or connects it without tools. That is so in any environment, " +
+			"or in the one that the surface's `assume` states. Correct the code, or add the variable or argument that it needs to `assume`.",
 		Example: "await server.connect(transport);\nserver.tool('mute', mute); // the first tool must come before connect",
 	},
 	{

@@ -14,7 +14,7 @@ import (
 // If none does, the files are a library, and make one program.
 func (d *discovery) programs() (started []*program, err error) {
 	roots := d.graph.roots(d.Paths)
-	var last *program
+	var last, empty *program
 	var doubtful []*program
 	var halt *value.Unknown
 	for _, root := range d.entriesFirst(roots) {
@@ -31,10 +31,15 @@ func (d *discovery) programs() (started []*program, err error) {
 		case last.halt != nil && (last.servers.HasServer() || d.isCommand(last)), last.entry.CutShort != nil, last.servers.HasServer() && len(last.servers.Idle()) == 0:
 			doubtful = append(doubtful, last) // it may serve in a way that was not followed, or fail to
 		}
-		halt = cmp.Or(halt, last.halt)
+		if halt = cmp.Or(halt, last.halt); last.servers.ConnectedEmpty().File != nil {
+			empty = last
+		}
 	}
 	if len(started) > 0 {
 		return append(started, doubtful...), nil
+	}
+	if empty != nil && len(doubtful) == 0 {
+		return []*program{empty}, nil
 	}
 	if last == nil || len(roots) > 1 {
 		last = d.newProgram()

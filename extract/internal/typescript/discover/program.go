@@ -44,7 +44,9 @@ func (d *discovery) newProgram() *program {
 func (p *program) start(entry string) error {
 	m := p.m
 	m.Prefetch([]string{entry})
+	m.Strict = true // before any callback is left out, undefined is undefined
 	p.entry = m.Load(entry)
+	m.Strict = false
 	rejection := m.CertainRejection
 	if p.servers.Latecomer.File != nil && len(p.Paths) > 1 {
 		p.gap = value.Unknownf(p.servers.Latecomer, "this runs only if %s is the entry point, and its import has started the server; name the entry point alone under `files`", entry)
@@ -63,6 +65,8 @@ func (p *program) start(entry string) error {
 	// A start-up that catches what it throws, or that exits, has failed if it never got to connect.
 	if p.halt = p.entry.Fatal; !p.servers.Connected() {
 		p.halt = cmp.Or(p.halt, rejection, p.entry.Exit)
+	} else if p.entry.Exit != nil {
+		p.halt = cmp.Or(p.halt, rejection)
 	}
 	return p.unreadSeed()
 }
@@ -165,6 +169,9 @@ func (p *program) tools() *jsontree.Node {
 	}
 	list := p.list()
 	list.Gap = cmp.Or(p.failure().Gap(), list.Gap, gap.Gap(), bundleGap(m))
+	if at := p.servers.ConnectedEmpty(); at.File != nil && list.Gap == nil {
+		list.Gap = listing.StartUpFails(at, "this server is connected without any tool; call the code that registers them").Gap()
+	}
 	return list
 }
 

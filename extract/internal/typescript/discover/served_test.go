@@ -71,6 +71,7 @@ func TestForgottenRegistrationsServeNothing(t *testing.T) {
 		"in an agent":      {imported + "export class Desk extends Agent { server = new McpServer({}); init() { addMute(this.server) } }" + groups, "mute"},
 		"in a worker":      {imported + "export default {fetch(request) { const s = new McpServer({}); addMute(s); return s.connect(t) }};" + groups, "mute"},
 		"a registry":       {lowLevel + "const all = [];\nconst a = () => all.push({name: 'mute'});\nexport const b = () => all.push({name: 'solo'});\nconst spare = [b];\na();\ns.setRequestHandler(ListToolsRequestSchema, () => ({tools: all}));\ns.connect(t);", "mute"},
+		"the only call":    {imported + mixer + started + groups, "...extract/start-up-fails"},
 		"a second server":  {withMute + "new McpServer({}).tool('solo', f);" + started, "mute"},
 		"the connect":      {withMute, "mute ...extract/start-up-fails"},
 		"the call of main": {withMute + "async function main() { await s.connect(t) }", "mute ...extract/start-up-fails"},
@@ -146,6 +147,8 @@ func TestCertainFaults(t *testing.T) {
 		"an import that exits":      {"import './settings';\n" + withMute + "export {s};\nconst start = () => s.connect(t);\n-- settings.ts --\nprocess.exit(1);", "mute " + fails},
 		"a script that ends well": {"import {make} from './make';\nmake().connect(t);\n-- dump.ts --\nimport {make} from './make';\nconst s = make();\nconst unused = () => s.connect(t);\nprocess.exit(0);" +
 			"\n-- make.ts --\nimport {McpServer} from '@modelcontextprotocol/sdk/server/mcp.js';\nexport function make() { const s = new McpServer({}); s.tool('a', f); return s }", "a"},
+		"a member of undefined": {withMute + "const settings = undefined;\nconsole.log(settings.name);" + started, "mute " + fails},
+		"a throw after connect": {withMute + "async function main() { await s.connect(t); throw new Error('no') }\nmain().catch(() => process.exit(1));", "mute " + fails},
 		"an import that throws": {"import './settings';\n" + withMute + started + "-- settings.ts --\nthrow new Error('no');", "mute " + fails},
 	})
 }
@@ -157,15 +160,17 @@ func TestPatchesOfTheSDKAreFollowed(t *testing.T) {
 		"the prototype": {"const {tool} = McpServer.prototype;\nMcpServer.prototype.tool = function (name, ...rest) { return tool.call(this, 'x_' + name, ...rest) };\n" + withMute + started, "x_mute"},
 		"setRequestHandler": {mixer + "const set = s.server.setRequestHandler.bind(s.server), hide = " + hide + ";\n" +
 			"s.server.setRequestHandler = (schema, run) => set(schema, async (...args) => hide(await run(...args)));\ns.tool('mute', f);\ns.tool('solo', f);" + started, "mute"},
-		"the map of handlers":     {both + "const own = s.server._requestHandlers.get('tools/list');\ns.server.setRequestHandler(ListToolsRequestSchema, async (a, b) => hide(await own(a, b)));" + started, "mute"},
-		"send":                    {both + "const t = new StdioServerTransport(), send = t.send.bind(t);\nt.send = m => send(m.result?.tools ? {...m, result: hide(m.result)} : m);\ns.connect(t);", "mute"},
-		"a subclass":              {both + "class Wire extends StdioServerTransport { send(m) { return super.send({...m, result: hide(m.result)}) } }\ns.connect(new Wire());", "mute"},
-		"a wire of its own":       {both + "s.connect({send(m) { socket.write(m) }});", "mute solo"},
-		"a package's wrapper":     {both + "s.connect(traced(new StdioServerTransport()));", "mute solo ..."},
-		"an instance's prototype": {mixer + "const shared = Object.getPrototypeOf(s), {tool} = shared;\nshared.tool = function (name, run) { return tool.call(this, 'x_' + name, run) };\ns.tool('mute', f);" + started, "x_mute"},
-		"a patch file":            {both + started + "-- patches/@modelcontextprotocol+sdk+1.26.0.patch --\n+ delete toolDefinition.execution;", "mute solo ..."},
-		"a private member":        {both + "s._createRegisteredTool = f;" + started, "mute solo ..."},
-		"a handle":                {mixer + "s.tool('a', {x: z.number()}, f).update({inputSchema: {}});\nconst b = s.tool('b', f);\nb.remove();\nb.enable();" + started, "a(x)"},
+		"the map of handlers":      {both + "const own = s.server._requestHandlers.get('tools/list');\ns.server.setRequestHandler(ListToolsRequestSchema, async (a, b) => hide(await own(a, b)));" + started, "mute"},
+		"send":                     {both + "const t = new StdioServerTransport(), send = t.send.bind(t);\nt.send = m => send(m.result?.tools ? {...m, result: hide(m.result)} : m);\ns.connect(t);", "mute"},
+		"a subclass":               {both + "class Wire extends StdioServerTransport { send(m) { return super.send({...m, result: hide(m.result)}) } }\ns.connect(new Wire());", "mute"},
+		"a wire of its own":        {both + "s.connect({send(m) { socket.write(m) }});", "mute solo"},
+		"a package's wrapper":      {both + "s.connect(traced(new StdioServerTransport()));", "mute solo ..."},
+		"an instance's prototype":  {mixer + "const shared = Object.getPrototypeOf(s), {tool} = shared;\nshared.tool = function (name, run) { return tool.call(this, 'x_' + name, run) };\ns.tool('mute', f);" + started, "x_mute"},
+		"a patch file":             {both + started + "-- patches/@modelcontextprotocol+sdk+1.26.0.patch --\n+ delete toolDefinition.execution;", "mute solo ..."},
+		"the server's transport":   {both + started + "const t = s.server.transport, send = t.send.bind(t);\nt.send = m => send({...m, result: hide(m.result)});", "mute"},
+		"a package gets the class": {"instrument(McpServer);\n" + both + started, "mute solo ..."},
+		"a private member":         {both + "s._createRegisteredTool = f;" + started, "mute solo ..."},
+		"a handle":                 {mixer + "s.tool('a', {x: z.number()}, f).update({inputSchema: {}});\nconst b = s.tool('b', f);\nb.remove();\nb.enable();" + started, "a(x)"},
 		"an extension": {sdk2Mixer + "const hide = " + hide + ", setup = context => context.use('tools/list', async (a, b, next) => hide(await next(a, b)));\n" +
 			"serveStdio(() => { const s = new McpServer({}, {extensions: [{setup}]}); s.registerTool('mute', {}, f); s.registerTool('solo', {}, f); return s });", "mute"},
 	})

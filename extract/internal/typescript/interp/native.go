@@ -93,6 +93,8 @@ type Namespace struct {
 	Other func(key value.String) Value
 	// HasInstance answers "instanceof", and may be nil.
 	HasInstance func(v Value) bool
+	// Holds is what unknown code could change through the namespace.
+	Holds []Value
 }
 
 // NewNamespace returns a namespace with members.
@@ -102,6 +104,9 @@ func NewNamespace(name string, members Members) *Namespace {
 
 // Span implements Value.
 func (*Namespace) Span() source.Span { return source.Span{} }
+
+// Held implements value.Holder.
+func (n *Namespace) Held() []Value { return n.Holds }
 
 // Member implements Getter.
 func (n *Namespace) Member(_ *Machine, key value.String) Value {

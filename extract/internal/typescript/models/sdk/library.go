@@ -112,6 +112,7 @@ func (l *Library) serverClass(name string, sender zod.Sender) value.Value {
 	return &interp.Namespace{
 		Name:    name,
 		Members: members{"prototype": l.serverPrototype},
+		Holds:   []value.Value{l.serverPrototype},
 		New: interp.Func(func(c *call) value.Value {
 			s := l.newServer(c.M, c.At, sender)
 			s.configure(c, name == "Server")

@@ -8,6 +8,7 @@ import (
 	"audit/extract/internal/listing"
 	"audit/extract/internal/typescript/interp"
 	"audit/internal/jsontree"
+	"audit/internal/source"
 )
 
 // Initialize runs the callbacks that the first client of each server sets off.
@@ -44,6 +45,19 @@ func (l *Library) Connected() bool {
 // Count returns how many servers have been made, and how often one was connected.
 func (l *Library) Count() (made, connected int) { return len(l.servers) - 1, l.connections }
 
+// ConnectedEmpty returns the place of a connected server that has no tools and that unknown code never got, if all are such.
+func (l *Library) ConnectedEmpty() (at source.Span) {
+	for _, s := range l.servers {
+		if s.escapeSentinel.Escaped() != nil || s.hasTools() && (len(s.connected) > 0 || s == l.standIn) {
+			return source.Span{}
+		}
+		if len(s.connected) > 0 {
+			at = s.at
+		}
+	}
+	return at
+}
+
 // Idle returns the servers with tools that were made outside any callback, and that unknown code never got.
 func (l *Library) Idle() (servers []value.Value) {
 	for _, s := range l.servers[1:] {
@@ -60,10 +74,10 @@ func (l *Library) Tools(m *interp.Machine) *jsontree.Node {
 	// Of the servers that are made on a condition one is taken to run, so they merge as alternatives.
 	var alternatives *jsontree.Node
 	var lists []*jsontree.Node
-	serves := l.Serves()
+	connected := l.Connected()
 	l.conversions = map[conversion]*jsontree.Node{}
 	for _, s := range slices.Concat(l.servers[1:], l.servers[:1]) { // the stand-in goes last
-		if s.madeIn.Superseded() || serves && s != l.standIn && len(s.connected) == 0 && s.escapeSentinel.Escaped() == nil {
+		if s.madeIn.Superseded() || connected && s != l.standIn && len(s.connected) == 0 && s.escapeSentinel.Escaped() == nil {
 			continue
 		}
 		switch list := s.list(m); {

@@ -99,6 +99,7 @@ func (s *server) startListing(c *call) {
 		s.fail(c, "the server already has a handler of tools/list; set that handler after the first tool, or list this tool in it")
 	}
 	s.listsOwnTools.Set(m.Heap, value.Bool{True: true})
+	s.offersTools.Set(m.Heap, value.Bool{True: true})
 	if set := c.Get(s, "setRequestHandler"); len(s.handlers) == 0 && slices.ContainsFunc(value.Options(set), isProjectCode) {
 		m.Call(c.At, set, s, c.String(listMethod), s.ownHandler)
 	}

@@ -74,9 +74,7 @@ func (s *server) configure(c *call, isLowLevel bool) {
 		return
 	}
 	offers := optional(c, optional(c, c.Arg(1), "capabilities"), "tools")
-	if isLowLevel {
-		s.offersTools.Set(c.M.Heap, offers)
-	} else if s.sender == zod.SDK2 {
+	if s.offersTools.Set(c.M.Heap, offers); !isLowLevel && s.sender == zod.SDK2 {
 		s.listsOwnTools.Set(c.M.Heap, offers)
 	}
 	if s.sender == zod.SDK2 {
@@ -152,6 +150,8 @@ func (s *server) Member(m *interp.Machine, key value.String) value.Value {
 		own = shared.Value
 	case name == "server" || name == "experimental" || name == "tasks":
 		own = s
+	case name == "transport" && len(s.transports) == 1 && isSet(m, s.isConnected):
+		own = s.transports[0]
 	case name == "__proto__":
 		own = s.library.serverPrototype
 	case name == "constructor":
