@@ -20,7 +20,7 @@ type rootAnswer struct {
 	Root     string   `json:"root"`
 	Checks   []string `json:"checks,omitempty" jsonschema:"The checks that the config sets up."`
 	Surfaces []string `json:"surfaces,omitempty" jsonschema:"The tool lists that are read from files."`
-	Warning  string   `json:"warning,omitempty" jsonschema:"What must be mended before the project can be checked."`
+	Warning  string   `json:"warning,omitempty" jsonschema:"What must be fixed before the project can be checked."`
 }
 
 func (s *server) setRoot(_ context.Context, in rootInput) (rootAnswer, error) {
@@ -38,7 +38,7 @@ func (s *server) setRoot(_ context.Context, in rootInput) (rootAnswer, error) {
 	s.root = root
 	s.mu.Unlock()
 
-	// The root stays set whatever its config is like: mending that may be the next thing to do.
+	// The root stays set whatever its config is like: fixing that may be the next thing to do.
 	answer := rootAnswer{Root: root}
 	c, err := s.open()
 	if err != nil {

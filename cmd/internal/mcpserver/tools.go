@@ -115,7 +115,7 @@ func (a *toolsAnswer) add(surface *extract.Surface, tool *extract.Tool, discrimi
 	if inFull {
 		entry.Description, a.Members = tool.Definition.Get("description").Str(), append(a.Members, members...)
 		if written := tool.Definition.Get("inputSchema").String(); len(written) <= largestSchema {
-			_ = json.Unmarshal([]byte(written), &entry.InputSchema) // what is no object is left out
+			_ = json.Unmarshal([]byte(written), &entry.InputSchema) // what is not an object is left out
 		}
 	}
 	a.Tools = append(a.Tools, entry)

@@ -34,7 +34,7 @@ func (o Options) placeOf(f rules.Finding) rules.Position {
 
 // bySeverity orders findings for readers that show only the first few.
 func bySeverity(findings []rules.Finding) []rules.Finding {
-	slices.SortStableFunc(findings, func(a, b rules.Finding) int { return gravity(b) - gravity(a) })
+	slices.SortStableFunc(findings, func(a, b rules.Finding) int { return severityRank(b) - severityRank(a) })
 	return findings
 }
 

@@ -68,8 +68,8 @@ func fold(findings []rules.Finding, allowed bool) [][]rules.Finding {
 		index[key] = len(groups)
 		groups = append(groups, []rules.Finding{finding})
 	}
-	// The gravest come last, next to the verdict, where a terminal leaves the eye.
-	slices.SortStableFunc(groups, func(a, b []rules.Finding) int { return gravity(a[0]) - gravity(b[0]) })
+	// The most severe come last, next to the verdict, where a terminal leaves the eye.
+	slices.SortStableFunc(groups, func(a, b []rules.Finding) int { return severityRank(a[0]) - severityRank(b[0]) })
 	return groups
 }
 
@@ -78,7 +78,7 @@ func isPartOfTool(finding rules.Finding) bool {
 	return finding.Tool != "" && finding.Subject != finding.Tool && !strings.HasPrefix(finding.Rule, "suite/")
 }
 
-func gravity(finding rules.Finding) int {
+func severityRank(finding rules.Finding) int {
 	return slices.Index([]rules.Severity{rules.Note, rules.Warning, rules.Error}, finding.Severity)
 }
 
