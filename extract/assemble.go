@@ -44,6 +44,9 @@ func assemble(name string, result listing.Result) *Surface {
 	for _, tool := range s.Tools {
 		s.Findings = append(append(s.Findings, inspect(tool)...), listing.Dropped(tool.Definition)...)
 	}
+	if result.SharesCauses {
+		s.Findings = foldCauses(s.Findings)
+	}
 	return s
 }
 

@@ -46,6 +46,8 @@ type Result struct {
 	// Guesses are further tools that were recognised by their shape, since the way to the
 	// list could not be followed. The Gap of Tools, if there is one, says where it was lost.
 	Guesses []*jsontree.Node
+	// SharesCauses asks for one finding where one cause leaves several tools unknown, as a registry does.
+	SharesCauses bool
 	// Findings holds what only the front end can see, such as a class that is not served.
 	Findings []rules.Finding
 }

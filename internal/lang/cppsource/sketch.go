@@ -56,7 +56,7 @@ func sketchOf(file *source.File) *sketch {
 			if tokens[i+2].Kind == String && tokens[i+3].Text == "," {
 				s.register = cmp.Or(s.register, word)
 			}
-		case matches(tokens[i+1:], "(") && isDeclaration(tokens[:i]):
+		case matches(tokens[i+1:], "(") && IsDeclaration(tokens[:i]):
 			declared[word] = true
 			s.definesRegister = s.definesRegister || strings.HasPrefix(plain(word), "register")
 		case matches(tokens[i+1:], "(") || matches(tokens[i+1:], "<"):
@@ -70,8 +70,8 @@ func sketchOf(file *source.File) *sketch {
 	return s
 }
 
-// isDeclaration reports whether tokens end in a type, and perhaps the scopes of a name.
-func isDeclaration(before []Token) bool {
+// IsDeclaration reports whether tokens end in a type, and perhaps the scopes of a name.
+func IsDeclaration(before []Token) bool {
 	last := len(before) - 1
 	for last >= 2 && before[last].Text == "::" {
 		last -= 2

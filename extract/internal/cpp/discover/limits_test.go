@@ -116,7 +116,7 @@ func BenchmarkTools(b *testing.B) {
 
 // FuzzTools checks that no text crashes the evaluator, and that it answers the same twice.
 func FuzzTools(f *testing.F) {
-	for _, name := range []string{"language", "standard", "subtle", "unreal", "engine", "unknown", "projects"} {
+	for _, name := range []string{"language", "standard", "subtle", "unreal", "engine", "unknown", "compiled", "projects", "startup"} {
 		for _, file := range archive(f, name) {
 			f.Add(string(file.Data))
 		}
@@ -128,4 +128,36 @@ func FuzzTools(f *testing.F) {
 			t.Errorf("got %s and then %s", first, second)
 		}
 	})
+}
+
+// spread returns a server with a header and a source file for each tool, whose helpers all have one name.
+func spread(tools int) map[string]string {
+	files := map[string]string{"server.h": `#pragma once
+		struct Server { json tools; void add(std::string name, json schema) { tools.push_back({{"name", name}, {"inputSchema", schema}}); } };`}
+	var includes, calls strings.Builder
+	for tool := range tools {
+		files[fmt.Sprintf("tools/%d.h", tool)] = fmt.Sprintf("#pragma once\n#include \"../server.h\"\nnamespace tool%d { void setUp(Server& server); }", tool)
+		files[fmt.Sprintf("tools/%d.cpp", tool)] = fmt.Sprintf(`#include "%[1]d.h"
+			static json schema() { return {{"type", "object"}}; }
+			static void enrol(Server& server) { server.add("tool_%[1]d", schema()); }
+			void tool%[1]d::setUp(Server& server) { enrol(server); }`, tool)
+		fmt.Fprintf(&includes, "#include \"tools/%d.h\"\n", tool)
+		fmt.Fprintf(&calls, "tool%d::setUp(server);\n", tool)
+	}
+	files["main.cpp"] = includes.String() + "int main() { Server server;\n" + calls.String() + "Serve(server); }"
+	return files
+}
+
+func BenchmarkFilePerTool(b *testing.B) {
+	for _, tools := range []int{500, 1000, 2000, 4000} {
+		files := spread(tools)
+		b.Run(fmt.Sprint(tools), func(b *testing.B) {
+			for b.Loop() {
+				result, err := read(files, listing.Request{Register: "add"})
+				if err != nil || len(result.Tools.Items) != tools || result.Tools.FirstGap() != nil {
+					b.Fatal(err, result.Tools.FirstGap())
+				}
+			}
+		})
+	}
 }

@@ -2,7 +2,10 @@ package discover
 
 import (
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -70,22 +73,90 @@ func covers(found, actual *jsontree.Node) bool {
 	return found.Text == actual.Text && (!unforeseen || found.Gap != nil)
 }
 
-func TestUnknownConditionsCoverEveryOutcome(t *testing.T) {
-	for seed := range uint64(100) {
-		code := "json result() { json j = json::object(); std::vector<std::string> list; [&] {" +
-			randomBlock(rand.New(rand.NewPCG(seed, 0)), 3, false) + `}(); return {{"j", j}, {"list", list}}; }`
+const generatedPrograms = 100
+
+func generatedProgram(seed uint64) string {
+	return "json result() { json j = json::object(); std::vector<std::string> list; [&] {" +
+		randomBlock(rand.New(rand.NewPCG(seed, 0)), 3, false) + `}(); return {{"j", j}, {"list", list}}; }`
+}
+
+func withFlags(bits int, code string) string {
+	for flag := range flags {
+		code = fmt.Sprintf("#undef A%[1]d\n#define A%[1]d %d\n%s", flag, bits>>flag&1, code)
+	}
+	return code
+}
+
+// recordGenerated writes a line for each program: its checksum, and what it gives with each setting of the flags.
+func recordGenerated(t *testing.T, path string) {
+	t.Helper()
+	var definitions, statements strings.Builder
+	for seed := range uint64(generatedPrograms) {
+		code := generatedProgram(seed)
+		fmt.Fprintf(&statements, "std::cout << json::array({%d", crc32.ChecksumIEEE([]byte(code)))
+		for bits := range 1 << flags {
+			fmt.Fprintf(&definitions, "namespace program%d_%d {\n%s\n}\n", seed, bits, withFlags(bits, code))
+			fmt.Fprintf(&statements, ", program%d_%d::result()", seed, bits)
+		}
+		statements.WriteString("}) << std::endl;\n")
+	}
+	if err := os.WriteFile(path, []byte(strings.Join(compile(t, definitions.String(), statements.String()), "\n")+"\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// tally counts the scalars of a result, and those of them that are known.
+func tally(n *jsontree.Node) (known, all int) {
+	parts := n.Items
+	for _, member := range n.Members {
+		parts = append(slices.Clip(parts), member.Value)
+	}
+	for _, part := range parts {
+		k, a := tally(part)
+		known, all = known+k, all+a
+	}
+	if n.Gap != nil {
+		return known, all + 1
+	} else if n.Kind != jsontree.Array && n.Kind != jsontree.Object {
+		return 1, 1
+	}
+	return known, all
+}
+
+// With its flags given, a generated program must give what g++ gives. With them unknown, it must allow each of those outcomes.
+func TestGeneratedProgramsAgainstTheCompiler(t *testing.T) {
+	path := filepath.Join("testdata", "generated.jsonl")
+	if *record {
+		recordGenerated(t, path)
+	}
+	recorded, err := os.ReadFile(path)
+	lines := strings.Split(strings.TrimSpace(string(recorded)), "\n")
+	if err != nil || len(lines) != generatedPrograms {
+		t.Fatalf("got %d answers (%v); run scripts/record-cpp-answers", len(lines), err)
+	}
+	known, all, whole := 0, 0, 0
+	for seed, line := range lines {
+		code, answers := generatedProgram(uint64(seed)), parseAnswer(t, line).Items
+		if sum, _ := answers[0].Float(); uint32(sum) != crc32.ChecksumIEEE([]byte(code)) {
+			t.Fatal("the generator has changed; run scripts/record-cpp-answers")
+		}
 		found, err := probe(code)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for bits := range 1 << flags {
-			defines := ""
-			for flag := range flags {
-				defines += fmt.Sprintf("#define A%d %d\n", flag, bits>>flag&1)
-			}
-			if actual, err := probe(defines + code); err != nil || actual.FirstGap() != nil || !covers(found, actual) {
-				t.Fatalf("seed %d: found %s, but this gives %s (%v):\n%s", seed, show(found), show(actual), err, defines+code)
+		for bits, answer := range answers[1:] {
+			if exact, err := probe(withFlags(bits, code)); err != nil || !agrees(exact, answer, false) || !covers(found, answer) {
+				t.Fatalf("seed %d: g++ gives %s, but got %s (%v), and %s with unknown flags:\n%s", seed, show(answer), show(exact), err, show(found), withFlags(bits, code))
 			}
 		}
+		k, a := tally(found)
+		if known, all = known+k, all+a; k == a {
+			whole++
+		}
+	}
+	// Being unknown is always sound, so it must also be rare.
+	t.Logf("with unknown flags, %d of %d values are known, and %d programs wholly", known, all, whole)
+	if 100*known < 65*all || whole < 55 {
+		t.Error("too much is unknown")
 	}
 }

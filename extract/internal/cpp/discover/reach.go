@@ -8,6 +8,7 @@ import (
 	"audit/extract/internal/cpp/interp"
 	"audit/extract/internal/cpp/program"
 	"audit/internal/lang/cppsource"
+	"audit/internal/source"
 )
 
 // A reach is the code that may lead to some goals. Calls are matched by name, so it errs on the large side.
@@ -20,7 +21,8 @@ type reach struct {
 	callers map[*decl][]*decl
 }
 
-func (s *search) reachOf(goals []*decl) *reach {
+// reachOf returns nil if more than so many declarations lie above the goals.
+func (s *search) reachOf(goals []*decl, limit int) *reach {
 	r := &reach{decls: map[*decl]bool{}, byName: map[string][]*decl{}, callers: map[*decl][]*decl{}}
 	add := func(d *decl) {
 		if !r.decls[d] {
@@ -30,15 +32,31 @@ func (s *search) reachOf(goals []*decl) *reach {
 	for _, d := range goals {
 		add(d)
 	}
-	users := map[string][]*decl{}
+	// The users of a word are listed under it, and again under it and their file.
+	type use struct {
+		word string
+		file *source.File
+	}
+	users := map[use][]*decl{}
 	for i := 0; i < len(r.order); i++ {
+		if len(r.order)-len(goals) > limit {
+			return nil
+		}
 		callee := r.order[i]
 		for _, word := range s.wordsFor(callee) {
 			if r.byName[word] == nil {
-				users[word] = s.usersOf(word)
+				for _, d := range s.usersOf(word) {
+					for _, key := range []use{{word, nil}, {word, d.File()}} {
+						users[key] = append(users[key], d)
+					}
+				}
 			}
 			r.byName[word] = append(r.byName[word], callee)
-			for _, d := range users[word] {
+			key := use{word: word}
+			if callee.Private() && callee.Owner == nil && len(callee.Qualifier) == 0 {
+				key.file = callee.File()
+			}
+			for _, d := range users[key] {
 				if d != callee && (len(callee.Qualifier) > 0 || callee.Distance(d) >= 0) {
 					r.callers[callee] = append(r.callers[callee], d)
 					add(d)
@@ -81,7 +99,7 @@ func (s *search) wordsFor(d *decl) []string {
 	switch {
 	case owner != nil && (d.Name == owner.Decl.Name || d.Name == "~" || d.Kind == program.Variable && !s.isInitializer(d)):
 		return s.withHeirs(owner)
-	case d.Kind == program.Function && d.Name != s.request.SchemaMethod && !s.isEntry(d) && !strings.HasPrefix(d.Name, "operator"),
+	case d.Kind == program.Function && d.Name != s.request.SchemaMethod && !s.isEntry(d) && !s.fillsItself(d) && !strings.HasPrefix(d.Name, "operator"),
 		d.Kind == program.Variable && d.Syntax().Any(func(n *node) bool { return n.Kind == "lambda_expression" || n.Kind == "initializer_list" }):
 		return []string{d.Name}
 	}
@@ -114,7 +132,21 @@ func (s *search) isInitializer(d *decl) bool {
 
 func isMain(d *decl) bool {
 	return d.Kind == program.Function && d.Owner == nil && d.Namespace == "" && len(d.Qualifier) == 0 &&
-		slices.Contains([]string{"main", "wmain", "_tmain", "WinMain", "wWinMain", "app_main"}, d.Name)
+		slices.Contains(mainNames(), d.Name)
+}
+
+func mainNames() []string {
+	return []string{"main", "wmain", "_tmain", "WinMain", "wWinMain", "app_main"}
+}
+
+// fillsItself reports whether a function only hands out a registry that is its static. That has the tools
+// which its constructor registers whenever it is asked, so it does not matter who calls the function.
+func (s *search) fillsItself(d *decl) bool {
+	body := d.Syntax().Field("body").Children()
+	if d.Kind != program.Function || len(body) != 2 || body[0].Child("storage_class_specifier") == nil {
+		return false
+	}
+	return len(s.MembersOf(s.FrameOf(s.memberOf(d)).TypeNamed(body[0].Field("type")).Class, s.request.Register)) > 0
 }
 
 // isEntry reports whether a function is one with which the system or an engine starts a program.
@@ -165,7 +197,7 @@ func (r *reach) below(isRoot func(*decl) bool) map[*decl]bool {
 
 // loadCallers loads the files that may call what nothing in view leads to. It reports whether there were any.
 func (s *search) loadCallers(r *reach, wanted map[*decl]bool) (bool, error) {
-	started := r.below(func(d *decl) bool { return s.isEntry(d) || s.isInitializer(d) })
+	started := r.below(func(d *decl) bool { return s.isEntry(d) || s.isInitializer(d) || s.fillsItself(d) })
 	words := map[string]bool{}
 	for _, d := range r.order {
 		word := d.Name

@@ -69,10 +69,20 @@ func (c *call) register(candidates []interp.Member) value.Value {
 		return c.runBody(candidates, result)
 	}
 	given := c.CopyOf(c.readArguments(candidates))
-	before := len(c.s.registrations) + len(c.s.rejected)
+	first, before := len(c.s.registrations), len(c.s.registrations)+len(c.s.rejected)
 	b := c.observeBody(given, func() { result = c.runBody(candidates, result) })
 	if len(c.s.registrations)+len(c.s.rejected) == before && (c.isToolObject(given) || !c.forwards(candidates)) {
 		b.conclude()
+	} else if object, ok := given.(*value.Object); ok && interp.TypeOf(given).Class == nil && len(c.s.registrations) > first {
+		// What another overload made of the tool is not known, but its name is worth listing.
+		if cause, isLost := c.s.registrations[first].name.(*unknown); isLost {
+			object.Set(c.Heap, value.String{Text: "inputSchema", At: cause.At}, cause)
+			c.read(object, func(r *registration) {
+				if interp.IsOrdered(r.name) {
+					c.s.record(r)
+				}
+			})
+		}
 	}
 	return result
 }
@@ -93,14 +103,15 @@ func (c *call) readArguments(candidates []interp.Member) value.Value {
 		}
 		return c.Instance(c.TypeArgs[0].Class, args, c.At)
 	}
-	for _, test := range []func(value.Value) bool{c.isToolObject, c.hasToJSON} {
+	isByName := slices.ContainsFunc(value.Options(c.Arg(0)), interp.IsOrdered) || interp.IsUnknown(c.Arg(0)) && len(c.Args) > 2
+	for _, test := range []func(value.Value) bool{c.isToolObject, func(v value.Value) bool { return !isByName && c.hasToJSON(v) }} {
 		for i := range c.Args {
 			if tool := c.Load(c.subject(i)); test(value.Options(tool)[0]) {
 				return tool
 			}
 		}
 	}
-	if slices.ContainsFunc(value.Options(c.Arg(0)), interp.IsOrdered) || interp.IsUnknown(c.Arg(0)) && len(c.Args) > 2 {
+	if isByName {
 		return c.readParts(c.parameterNames(candidates))
 	}
 	return c.MapOptions(c.Load(c.subject(0)), func(v value.Value) value.Value {

@@ -110,14 +110,16 @@ func (s *search) Initialize(t *interp.Type, run func()) {
 		return
 	}
 	s.within(s.running.inner(nil), func() {
-		if len(s.MembersOf(t.Class, s.request.Register)) == 0 {
+		switch first := len(s.registrations); {
+		case len(s.MembersOf(t.Class, s.request.Register)) > 0:
+			s.Heap.Aside(run)
+			for _, r := range s.registrations[first:] {
+				r.isCertain = true
+			}
+		case t.Constant:
+			run()
+		default:
 			s.Heap.Hoist(func() bool { run(); return !s.Ended() })
-			return
-		}
-		first := len(s.registrations)
-		s.Heap.Aside(run)
-		for _, r := range s.registrations[first:] {
-			r.isCertain = true
 		}
 	})
 }
@@ -180,9 +182,12 @@ func (s *search) HandOver(c *interp.Call, cause *unknown) (escaping []value.Valu
 	return slices.DeleteFunc(slices.Clone(c.Args), func(arg value.Value) bool {
 		v := c.Look(arg)
 		name, _ := v.(*interp.FunctionName)
+		if !interp.IsCallable(v) {
+			return false
+		}
 		isKept := false
 		for _, waiting := range s.callbacks {
-			if interp.IsCallable(v) && (v == value.Value(waiting.lambda) || name != nil && slices.ContainsFunc(name.Members, func(m interp.Member) bool { return m.Decl == waiting.function })) {
+			if v == value.Value(waiting.lambda) || name != nil && slices.ContainsFunc(name.Members, func(m interp.Member) bool { return m.Decl == waiting.function }) {
 				isKept, waiting.isHandedOver = true, !s.Forked()
 				waiting.isCalled = waiting.isHandedOver && slices.Contains([]string{"thread", "jthread", "async"}, c.Name)
 			}

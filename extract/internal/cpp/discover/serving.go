@@ -169,6 +169,9 @@ func (s *search) canSkipCall(fn *interp.Function, frame *eval.Frame) bool {
 func (s *search) markEnd(marks map[*node]mark, n *node, isTail bool) {
 	switch n.Kind {
 	case "compound_statement":
+		if slices.ContainsFunc(n.Kids, s.registersAtScopeEnd) {
+			return
+		}
 		for _, statement := range slices.Backward(n.Kids) {
 			if s.matters(statement) {
 				s.markEnd(marks, statement, isTail)
@@ -255,9 +258,10 @@ func (s *search) Returning(f *interp.Frame, result value.Value) {
 	case isSplit && isMain(f.Decl) && (!isStatus || status != 0) && !a.marks[a.statement].isAfter, isSplit && isFalse && a.failureEnds,
 		isSplit && a.marks != nil && !hasWorked && slices.Contains(s.entry.inputs, s.Heap.Cause().At) && !s.isEntry(s.entry.decl):
 		s.Exit()
-	case a.marks != nil && a.outer.outer == nil:
+	case a.marks == nil || a.function.Body.Any(s.registersAtScopeEnd):
+	case a.outer.outer == nil:
 		s.stop(false)
-	case a.marks != nil && hasWorked && !isFalse && (!isStatus || status == 0 || !interp.IsInteger(result)):
+	case hasWorked && !isFalse && (!isStatus || status == 0 || !interp.IsInteger(result)):
 		a.statement = nil
 		s.stop(true)
 	}
@@ -280,4 +284,11 @@ func (a *activation) givesUpOnFalse() bool {
 		return isMain(a.function.Decl) || a.failureEnds && last.Last().Is("false")
 	}
 	return interp.NameOf(last.Last().Field("function")).Last == "exit"
+}
+
+// registersAtScopeEnd reports whether a statement declares an object whose destructor may register a tool.
+func (s *search) registersAtScopeEnd(statement *node) bool {
+	return statement.Kind == "declaration" && statement.Any(func(n *node) bool {
+		return slices.ContainsFunc(s.reach.byName[n.Text], func(d *decl) bool { return d.Name == "~" && s.registering[d] })
+	})
 }

@@ -1,6 +1,8 @@
 package discover
 
 import (
+	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -16,9 +18,12 @@ type startUp struct {
 	running *activation
 	// entry is the running entry point.
 	entry *entry
-	// isProgram is set when it is known how the code is started, so that what nothing calls does not run.
-	isProgram bool
-	callbacks []*callback
+	// isProgram is set when the surface's own files have an entry point, so that what nothing calls does
+	// not run. hasEntry is also set for one in another file, which fills a static.
+	isProgram, hasEntry bool
+	// registering is the part of the reach that may lead to a registration.
+	registering map[*decl]bool
+	callbacks   []*callback
 	// uncalled holds the functions that would register tools, if something called them.
 	uncalled []*decl
 	// renewed holds the statements that have had a budget of their own.
@@ -42,55 +47,81 @@ func (s *search) isStep(n *node) bool {
 
 // planStartUp finds the code that start-up must run. It reports whether that took further files, so that the pass is void.
 func (s *search) planStartUp() (again bool, err error) {
-	goals := slices.Clone(s.writers)
+	var registering []*decl
 	if s.request.Register != "" {
-		goals = append(s.usersOf(s.request.Register), goals...)
+		registering = s.usersOf(s.request.Register)
 	}
-	s.reach = s.reachOf(goals)
-	// What other files register is the business of other surfaces.
-	wanted := s.reach.above(append(slices.DeleteFunc(slices.Clone(s.reach.order), func(d *decl) bool { return !d.Listed() }), s.writers...))
+	s.reach = s.reachOf(slices.Concat(registering, s.writers), math.MaxInt)
+	s.registering = s.reach.above(registering)
+	own := slices.DeleteFunc(slices.Clone(s.reach.order), func(d *decl) bool { return !d.Listed() || !s.registering[d] })
+	hasMain := slices.ContainsFunc(s.Program.Named("main"), func(d *decl) bool { return isMain(d) && d.Listed() && d.Branch == nil })
+	wanted := s.reach.above(s.writers)
+	if s.isProgram = hasMain || slices.ContainsFunc(own, s.isEntry); s.isProgram {
+		maps.Copy(wanted, s.reach.above(own))
+	}
 	if again, err = s.loadCallers(s.reach, wanted); again || err != nil {
 		return again, err
 	}
-	mains := slices.DeleteFunc(slices.Clone(s.reach.order), func(d *decl) bool { return !wanted[d] || !isMain(d) })
-	hasOwnMain := slices.ContainsFunc(s.Program.Named("main"), func(d *decl) bool { return isMain(d) && d.Listed() && d.Branch == nil })
+	// What other files register is the business of other surfaces.
 	s.reach.order = slices.DeleteFunc(s.reach.order, func(d *decl) bool {
-		return !wanted[d] || isMain(d) && !d.Listed() && (hasOwnMain || len(mains) > 1) || d.Kind == program.Function && d.Name == s.request.Register
+		return !d.Listed() && (!wanted[d] || hasMain && isMain(d)) || d.Kind == program.Function && d.Name == s.request.Register
 	})
-	s.isProgram = hasOwnMain || slices.ContainsFunc(s.reach.order, s.isEntry)
-	return false, nil
+	if s.hasEntry = s.isProgram || slices.ContainsFunc(s.reach.order, s.isEntry); !s.isProgram {
+		err = s.findUncalled(own)
+	}
+	return false, err
+}
+
+// findUncalled handles a surface without an entry point. If the program around it calls some of its functions, it runs no others.
+func (s *search) findUncalled(own []*decl) error {
+	words, isCalled := map[string]bool{}, false
+	own = slices.DeleteFunc(own, func(d *decl) bool {
+		isCalled = isCalled || slices.ContainsFunc(s.reach.callers[d], func(caller *decl) bool { return !caller.Listed() })
+		return d.Kind != program.Function || len(s.reach.callers[d]) > 0 || s.isExternal(d) || !slices.Equal(s.wordsFor(d), []string{d.Name}) || d.Name == s.request.Register
+	})
+	for _, d := range own {
+		words[d.Name] = true
+	}
+	if len(own) < 2 && !isCalled {
+		return nil
+	}
+	used, hasEntry, err := s.Program.UsedElsewhere(words, slices.Concat(mainNames(), []string{"StartupModule"}))
+	if hasEntry && (isCalled || slices.ContainsFunc(own, func(d *decl) bool { return used[d.Name] })) {
+		s.uncalled = slices.DeleteFunc(own, func(d *decl) bool { return used[d.Name] })
+		dead := s.reach.below(func(d *decl) bool { return slices.Contains(s.uncalled, d) })
+		live := s.reach.below(func(d *decl) bool { return !dead[d] })
+		s.reach.order = slices.DeleteFunc(s.reach.order, func(d *decl) bool { return !live[d] })
+	}
+	return err
 }
 
 // runStartUp runs the initializers and the entry points. Without an entry point the code
 // is a library, and each function that nothing in view calls stands for one.
 func (s *search) runStartUp() {
-	registering := s.reach.above(s.usersOf(s.request.Register))
-	isLibrary := !s.isProgram || !slices.ContainsFunc(s.reach.order, func(d *decl) bool { return registering[d] && s.isEntry(d) }) &&
-		!slices.ContainsFunc(s.Program.Named("main"), (*decl).Listed)
-	runAll := func(order []*decl, test func(*decl) bool) {
-		for _, d := range order {
+	runAll := func(test func(*decl) bool) {
+		for _, d := range s.reach.order {
 			if !s.Ran[d] && d.Name != "~" && test(d) {
 				s.runEntry(d, nil)
 			}
 		}
 	}
-	runAll(s.reach.order, s.isInitializer)
-	runAll(s.reach.order, func(d *decl) bool { return s.isEntry(d) && !isMain(d) })
-	runAll(s.reach.order, isMain)
-	isOwn := func(d *decl) bool { return registering[d] && d.Listed() }
+	runAll(func(d *decl) bool { return s.isInitializer(d) || s.fillsItself(d) })
+	runAll(func(d *decl) bool { return s.isEntry(d) && !isMain(d) })
+	runAll(isMain)
+	isOwn := func(d *decl) bool { return s.registering[d] && d.Listed() }
 	isUncalled := func(d *decl) bool {
 		return isOwn(d) && !slices.ContainsFunc(s.reach.callers[d], func(caller *decl) bool { return caller.Listed() || s.Ran[caller] })
 	}
-	runAll(s.reach.order, func(d *decl) bool { return isUncalled(d) && (isLibrary || s.isExternal(d)) })
+	runAll(func(d *decl) bool { return isUncalled(d) && (!s.isProgram || s.isExternal(d)) })
 	s.runCallbacks()
 	for _, d := range slices.Backward(s.reach.order) {
 		switch owner := s.OwnerOf(d); {
 		case s.Ran[d] || !isOwn(d) || d.Name == "~":
 		case strings.HasPrefix(d.Name, "operator"):
 			s.noteGap(value.Unknownf(d.At, "the uses of this operator, which registers tools, were not found"))
-		case !isLibrary && isUncalled(d):
+		case s.isProgram && isUncalled(d) && d.Syntax().Fault == nil:
 			s.uncalled = append(s.uncalled, d)
-		case !isLibrary:
+		case s.isProgram && !isUncalled(d):
 		case (owner == nil || owner.Decl.Name != d.Name) && slices.ContainsFunc(s.reach.callers[d], func(caller *decl) bool { return s.Ran[caller] }):
 			s.runEntry(d, value.Unknownf(d.At, "no call of %s was reached", d.Name))
 		default:

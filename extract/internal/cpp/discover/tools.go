@@ -130,7 +130,7 @@ func (s *search) list(classes []*interp.Class) (result listing.Result, err error
 		result.Tools.At = served.names.At
 		s.noteGap(served.names.Rest)
 	}
-	result.Tools.Gap = s.gap.Gap()
+	result.Tools.Gap, result.SharesCauses = s.gap.Gap(), true
 	result.Findings = s.unserved(classes, served)
 	return result, nil
 }

@@ -2,8 +2,11 @@ package discover
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
+
+	"golang.org/x/tools/txtar"
 
 	"audit/extract/internal/listing"
 
@@ -51,13 +54,45 @@ func replaced(n *jsontree.Node) []jsontree.Member {
 
 // In projects.txtar, the files of a project come before "NAME | REGISTER | REGISTRY", which holds what is found.
 func TestProjects(t *testing.T) {
+	checkProjects(t, archive(t, "projects"), nil)
+}
+
+func TestStartUp(t *testing.T) {
+	files := archive(t, "startup")
+	checkProjects(t, files[1:], map[string]string{files[0].Name: string(files[0].Data)})
+}
+
+func TestAssumptionsDecideConditions(t *testing.T) {
+	files := map[string]string{"main.cpp": `int main(int argc, char** argv) {
+		add("mute", json::object());
+		if (std::getenv("PRO")) add("pro", json::object());
+		if (!FPlatformMisc::GetEnvironmentVariable(TEXT("FX")).IsEmpty()) add("fx", json::object());
+		for (int i = 1; i < argc; i++) if (std::string(argv[i]) == "--debug") add("debug", json::object());
+		std::vector<std::string> args(argv + 1, argv + argc);
+		if (std::find(args.begin(), args.end(), "--wide") != args.end()) add("wide", json::object());
+	}`}
+	for want, assume := range map[string]listing.Assumptions{
+		"mute ~pro ~fx ~debug ~wide": {},
+		"mute":                       {Env: map[string]string{}, Args: []string{}},
+		"mute pro ~debug ~wide":      {Env: map[string]string{"PRO": "1"}},
+		"mute fx debug wide":         {Env: map[string]string{"FX": "on"}, Args: []string{"--wide", "--debug"}},
+	} {
+		got := summary(read(files, listing.Request{Register: "add", Assume: assume}))
+		if got = strings.TrimSpace(strings.ReplaceAll(got, " {}\n", " ")); got != want {
+			t.Errorf("with %v got %q, want %q", assume, got, want)
+		}
+	}
+}
+
+func checkProjects(t *testing.T, archived []txtar.File, shared map[string]string) {
 	files := map[string]string{}
-	for _, file := range archive(t, "projects") {
+	for _, file := range archived {
 		settings := strings.Split(file.Name, "|")
 		if len(settings) == 1 {
 			files[file.Name] = string(file.Data)
 			continue
 		}
+		maps.Copy(files, shared)
 		t.Run(strings.TrimSpace(settings[0]), func(t *testing.T) {
 			got := summary(read(files, listing.Request{Register: strings.TrimSpace(settings[1]), Registry: strings.TrimSpace(settings[2])}))
 			if got != string(file.Data) {

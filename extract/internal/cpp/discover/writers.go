@@ -2,6 +2,7 @@ package discover
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"audit/extract/internal/cpp/interp"
@@ -36,7 +37,7 @@ func (s *search) findWriters() (again bool, err error) {
 		w := &writerSearch{search: s, seen: map[*decl]bool{}, followed: map[*node]bool{}}
 		w.ofVariable(home, r.store.static)
 		writes := slices.DeleteFunc(w.found, func(w write) bool { return !w.isCertain || w.in.Name == s.request.Register || w.in.Name == "~" })
-		started := s.reachOf(writersOf(writes)).below(func(d *decl) bool { return s.Ran[d] && (s.isEntry(d) || s.isInitializer(d)) })
+		started := s.reachOf(writersOf(writes), math.MaxInt).below(func(d *decl) bool { return s.Ran[d] && (s.isEntry(d) || s.isInitializer(d)) })
 		again = s.aimAt(slices.DeleteFunc(writes, func(w write) bool { return !started[w.in] })) || again
 	}
 	for _, static := range s.StaticOrder {
@@ -80,30 +81,43 @@ func (s *search) accountFor(static *interp.Static, writes []write) (again bool, 
 	if len(writes) == 0 {
 		return false, nil
 	}
-	r := s.reachOf(writersOf(writes))
-	if again, err = s.loadCallers(r, r.decls); again || err != nil {
-		return again, err
+	// A static that much of the program may write is no registry, and start-up is not run for its sake.
+	const callersPerWrite, fewCallers = 4, 16
+	r := s.reachOf(writersOf(writes), callersPerWrite*len(writes)+fewCallers)
+	if r == nil {
+		return s.giveUpOn(static, writes, func(*decl) bool { return true }), nil
+	}
+	if s.usedLate[static] {
+		if again, err = s.loadCallers(r, r.decls); again || err != nil {
+			return again, err
+		}
 	}
 	// What is read during start-up has seen all that its own entry point did before.
 	isStart := func(d *decl) bool { return s.isInitializer(d) || s.isEntry(d) && (s.usedLate[static] || !s.Ran[d]) }
-	isProgram := s.isProgram || slices.ContainsFunc(r.order, s.isEntry)
+	isProgram := s.hasEntry || slices.ContainsFunc(r.order, s.isEntry)
 	started := r.below(isStart)
 	unordered := r.below(func(d *decl) bool {
 		isShutdown := slices.Contains([]string{"ShutdownModule", "Deinitialize", "Shutdown", "EndPlay"}, d.Name)
-		return !isStart(d) && !isShutdown && (s.isExternal(d) || s.Ran[d] && !started[d] || len(r.callers[d]) == 0 && (!isProgram || len(s.wordsFor(d)) == 0))
+		return !isStart(d) && !isShutdown && (s.isExternal(d) || s.Ran[d] && !started[d] || len(r.callers[d]) == 0 && (!isProgram || !s.usedLate[static] || len(s.wordsFor(d)) == 0))
 	})
-	for _, w := range writes {
-		if unordered[w.in] && !s.hasRunForAll(w.in) {
-			at := w.at.At.Position()
-			s.changeable[static.At] = value.Unknownf(static.At,
-				"%s is not const, and code that is not evaluated can change it, at %s:%d; make it const, or pin the list as a `json` surface", static.Name, at.File, at.Line)
-			return true, nil
-		}
+	if s.giveUpOn(static, writes, func(d *decl) bool { return unordered[d] }) {
+		return true, nil
 	}
 	if !s.aimAt(slices.DeleteFunc(writes, func(w write) bool { return !started[w.in] })) {
 		return false, nil
 	}
 	return true, s.Program.LoadUsers(listMethod)
+}
+
+// giveUpOn makes a static unknown if a write to it happens at a time that is not known, and reports whether it did.
+func (s *search) giveUpOn(static *interp.Static, writes []write, isUnordered func(*decl) bool) bool {
+	i := slices.IndexFunc(writes, func(w write) bool { return isUnordered(w.in) && !s.hasRunForAll(w.in) })
+	if i >= 0 {
+		at := writes[i].at.At.Position()
+		s.changeable[static.At] = value.Unknownf(static.At,
+			"%s is not const, and code that is not evaluated can change it, at %s:%d; make it const, or pin the list as a `json` surface", static.Name, at.File, at.Line)
+	}
+	return i >= 0
 }
 
 // hasRunForAll reports whether evaluation has seen what a function does. One without
@@ -117,11 +131,14 @@ func (s *search) hasRunForAll(d *decl) bool {
 	})
 }
 
-// isNeverMade reports whether a declaration is a method of a class that no code names.
+// isNeverMade reports whether a declaration is a method of a class that is named only by functions that nothing calls.
 func (s *search) isNeverMade(d *decl) bool {
 	owner := s.OwnerOf(d)
-	return s.isProgram && owner != nil && !d.Static && !s.isExternal(d) &&
-		!slices.ContainsFunc(s.withHeirs(owner), func(name string) bool { return len(s.usersOf(name)) > 0 })
+	mayRun := func(user *decl) bool {
+		return user.Kind != program.Function || s.Ran[user] || s.isEntry(user) || s.isExternal(user) || s.OwnerOf(user) != nil || len(s.usersOf(user.Name)) > 0
+	}
+	return s.hasEntry && owner != nil && !d.Static && !s.isExternal(d) &&
+		!slices.ContainsFunc(s.withHeirs(owner), func(name string) bool { return slices.ContainsFunc(s.usersOf(name), mayRun) })
 }
 
 // A writerSearch collects the writes to one variable.

@@ -24,6 +24,8 @@ func (s *writerSearch) classify(user interp.Member, path []*node) (result use, a
 	for ; i > 0; i-- {
 		if n, parent := path[i], path[i-1]; parent.Kind == "field_expression" && n.Role == "argument" && parent.Role == "function" {
 			switch method := interp.NameOf(parent.Field("field")).Last; {
+			case method == "clear" || method == "Empty" || method == "Reset":
+				return mayWrite, "", nil // in a store of tools, that is a shutdown
 			case interp.ChangesContainer(method):
 				return writes, "", nil
 			case interp.OnlyReads(method) || method == s.request.Register || s.isConstMethod(method):

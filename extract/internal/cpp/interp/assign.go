@@ -41,6 +41,7 @@ func (f *Frame) evalAssignment(n *node) value.Value {
 	return f.Assign(target, n.Text, right, n.At)
 }
 
+// Assign applies = or a compound assignment, and returns the target.
 func (f *Frame) Assign(target value.Value, operator string, right value.Value, at span) value.Value {
 	return f.Each(target, func(target value.Value) value.Value {
 		place, ok := target.(*Ref)

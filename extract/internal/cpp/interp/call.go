@@ -24,6 +24,7 @@ type FunctionName struct {
 	at      span
 }
 
+// Span implements value.Value.
 func (v *FunctionName) Span() span { return v.at }
 
 // arguments evaluates the items of an argument list or braced list.
@@ -158,7 +159,7 @@ func (c *Call) ByArguments() (found []Member) {
 		if d == nil {
 			continue
 		}
-		seen, unseen := c.candidates(c.Program.Named(c.Name), func(namespace string) bool { return namespace == d.Namespace })
+		seen, unseen := c.candidates(d.Namespace, c.Name, func(namespace string) bool { return namespace == d.Namespace })
 		found = union(found, slices.DeleteFunc(withDefinitions(seen, unseen), func(m Member) bool { return m.Decl.Kind != program.Function }))
 	}
 	return found
@@ -231,8 +232,10 @@ func (c *Call) Arg(i int) value.Value {
 	return Void()
 }
 
+// Bool returns a truth at the place of the call.
 func (c *Call) Bool(truth bool) value.Value { return value.Bool{True: truth, At: c.At} }
 
+// Int returns an int at the place of the call.
 func (c *Call) Int(n int) value.Value { return NewInteger(int64(n), IntType, c.At) }
 
 // Maybe returns a truth, or the reason why it is not known.

@@ -71,6 +71,7 @@ func (e *Machine) BasesOf(c *Class) []*Class {
 	return c.bases
 }
 
+// Derives reports whether a class is another, or has it as a base.
 func (e *Machine) Derives(c *Class, from *decl) bool {
 	defer e.Heap.Budget.Leave()
 	if e.Heap.Budget.Enter(c.Decl.At) != nil {
@@ -176,12 +177,24 @@ func (e *Machine) FieldsOf(c *Class) []Member {
 	return c.fields
 }
 
+type declaredVariable struct {
+	*Type
+	initializer *node
+}
+
 // VariableSyntax returns the type and the initializer of the variable that the frame is for.
 func (f *Frame) VariableSyntax() (*Type, *node) {
+	key := Member{f.Decl, f.class}
+	if known, ok := f.variableTypes[key]; ok {
+		return known.Type, known.initializer
+	}
 	declaration := f.Decl.Syntax()
 	for _, declarator := range declaration.Kids {
 		if declaration.Fault == nil && declarator.Role == "declarator" && declaredName(declarator) == f.Decl.Name {
 			t, _ := f.declared(declaration, declarator)
+			if f.Heap.Budget.Spent() == nil {
+				f.variableTypes[key] = declaredVariable{t, declarator.Field("value")}
+			}
 			return t, declarator.Field("value")
 		}
 	}
@@ -201,6 +214,7 @@ func (f *Frame) Opaque(t *Type, cause *unknown) value.Value {
 	return cause
 }
 
+// AllClasses returns every class of the program.
 func (e *Machine) AllClasses() []*Class {
 	if e.everyClass == nil {
 		for _, d := range e.Program.Decls() {

@@ -30,6 +30,7 @@ func (f *Frame) Instance(c *Class, args []value.Value, at span) value.Value {
 	return self.Get()
 }
 
+// Constructors returns those that a class declares.
 func (f *Frame) Constructors(c *Class) []*Function { return f.Methods(c, c.Decl.Name) }
 
 // initialize runs the constructor of a class, or of a base, on an object.

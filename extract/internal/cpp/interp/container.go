@@ -9,11 +9,12 @@ import (
 // A Sequence is what iterating over a container yields.
 type Sequence struct {
 	Items []value.Item
-	// rest says why there may be more.
+	// Rest says why there may be more.
 	Rest *unknown
 	At   span
 }
 
+// ItemsOf returns the items of an array as they are, not as places.
 func ItemsOf(array *value.Array) *Sequence {
 	return &Sequence{Items: array.Items(), Rest: array.Rest(), At: array.At}
 }
@@ -93,6 +94,7 @@ func (f *Frame) Fill(container value.Value, from *Sequence) value.Value {
 	return container
 }
 
+// IsUnreal reports whether a library's type is the engine's.
 func IsUnreal(t *Type) bool { return IsUnrealName(t.Name) }
 
 // IsUnrealName tells the engine's types and methods from the standard library's, which are in lower case.
@@ -194,6 +196,7 @@ func (f *Frame) elementsOfTuple(v value.Value, at span) []value.Value {
 	return parts
 }
 
+// NewTuple returns a tuple of copies of some values.
 func (f *Frame) NewTuple(t *Type, parts []value.Value, at span) value.Value {
 	tuple := f.NewArray(t.Plain(), at)
 	for i, part := range parts {

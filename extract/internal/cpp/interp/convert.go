@@ -131,6 +131,7 @@ func (f *Frame) convertObject(self *Ref, c *Class, t *Type, at span) value.Value
 	return nil
 }
 
+// ConvertScalar is Convert for a number or a string that has been loaded.
 func (f *Frame) ConvertScalar(v value.Value, t *Type, at span) value.Value {
 	if t.Kind == KindBool {
 		truth, cause := f.Truth(v, at)

@@ -105,6 +105,7 @@ func (f *Frame) bind(name string, place value.Value) {
 	f.variables = &variable{name: name, place: place, next: f.variables}
 }
 
+// Local returns the place of a local variable, or nil.
 func (f *Frame) Local(name string) value.Value {
 	steps := 0
 	for v := f.variables; v != nil; v = v.next {

@@ -52,6 +52,7 @@ func (f *Frame) Escape(cause *unknown, values ...value.Value) {
 	}
 }
 
+// PartsOf returns the values that another holds.
 func PartsOf(v value.Value) []value.Value {
 	var parts []value.Value
 	switch v := v.(type) {
@@ -80,6 +81,7 @@ func PartsOf(v value.Value) []value.Value {
 	return parts
 }
 
+// ReadOnly returns a place as const, and any other value as it is.
 func ReadOnly(v value.Value) value.Value {
 	if r, ok := v.(*Ref); ok {
 		return r.Constant(true)

@@ -148,6 +148,7 @@ func (f *Frame) Select(self *Ref, word string, known Member, at span) value.Valu
 	})
 }
 
+// Cast evaluates an explicit conversion.
 func (f *Frame) Cast(v value.Value, t *Type, at span) value.Value {
 	switch {
 	case t.Kind == KindVoid:

@@ -16,26 +16,27 @@ type Function struct {
 	Params             []Param
 	Result             *Type
 	variadic, IsLambda bool
-	// constant is set for a const method, and converts for a conversion operator.
+	// Constant is set for a const method, and converts for a conversion operator.
 	Constant, converts bool
 	Static, virtual    bool
 	explicit           bool
 	// qualifier is & or && for a method that takes only such an object.
 	qualifier, signature string
 
-	// body is nil for a prototype. A definition that cannot be read has a fault instead.
+	// Body is nil for a prototype. A definition that cannot be read has a fault instead.
 	Body, initializers *node
 	fault              *unknown
 	// rivals are further definitions with the same signature.
 	rivals []*Function
 }
 
+// A Param is a parameter of a function.
 type Param struct {
 	Name        string
 	Type        *Type
 	isPack      bool
 	Declaration *node
-	// fallback is the default argument, which is written in fallbackIn.
+	// Fallback is the default argument, which is written in fallbackIn.
 	Fallback   *node
 	fallbackIn Member
 }
@@ -114,6 +115,7 @@ func combine(first, second *Function) *Function {
 	return &merged
 }
 
+// FunctionOf reads one declaration of a function.
 func (e *Machine) FunctionOf(m Member) *Function {
 	fn := e.functions[m]
 	if fn == nil {

@@ -119,6 +119,7 @@ func (c *Call) constructed() value.Value {
 	return c.Self.Get()
 }
 
+// IsEmptyBraces reports whether a value is {}.
 func IsEmptyBraces(v value.Value) bool {
 	list, ok := v.(Braces)
 	return ok && len(list.Items.Items()) == 0

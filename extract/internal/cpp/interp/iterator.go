@@ -11,16 +11,17 @@ type Iterator struct {
 	Over            value.Value
 	Index           int
 	AtEnd, ReadOnly bool
-	// appends is set for std::back_inserter.
+	// Appends is set for std::back_inserter.
 	Appends bool
 	// Entry is set for what a map's find returns, which stays with its entry whatever is added.
 	Entry *Ref
 	// IsTail is set for what std::remove returns. It keeps its meaning among conditional items.
 	IsTail bool
-	// stops is set for Unreal's iterators, which are false at the end.
+	// Stops is set for Unreal's iterators, which are false at the end.
 	Stops bool
 }
 
+// Span implements value.Value.
 func (it Iterator) Span() span { return it.Over.Span() }
 
 func (it Iterator) inexact() *unknown {
@@ -30,6 +31,7 @@ func (it Iterator) inexact() *unknown {
 	return UnknownOf(it.Over, it.Span())
 }
 
+// Offset returns the index, which for the end is the number of known items.
 func (it Iterator) Offset() int {
 	if it.AtEnd {
 		return len(PartsOf(it.Over))
@@ -61,6 +63,7 @@ func (it Iterator) equals(other Iterator) (bool, *unknown) {
 	return it.Offset() == other.Offset(), nil
 }
 
+// AsIterator lets an array decay to a pointer to its first item.
 func (f *Frame) AsIterator(v value.Value) value.Value {
 	if array, ok := f.Load(v).(*value.Array); ok {
 		return Iterator{Over: array, ReadOnly: f.PlaceOf(v).ReadOnly}
@@ -68,6 +71,7 @@ func (f *Frame) AsIterator(v value.Value) value.Value {
 	return f.Load(v)
 }
 
+// MoveIterator adds or subtracts a number, or subtracts another iterator.
 func (f *Frame) MoveIterator(it Iterator, operator string, operand value.Value, at span) value.Value {
 	other, isIterator := operand.(Iterator)
 	n, isInteger := IntegerOf(operand)
@@ -88,6 +92,7 @@ func (f *Frame) MoveIterator(it Iterator, operator string, operand value.Value, 
 	return it
 }
 
+// AllOf returns the items of an iterator's whole container.
 func (f *Frame) AllOf(it Iterator) *Sequence {
 	return f.Elements(&Ref{ReadOnly: it.ReadOnly}, it.Over, it.Span())
 }

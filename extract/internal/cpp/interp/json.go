@@ -6,6 +6,7 @@ import (
 	"audit/extract/internal/eval/value"
 )
 
+// GrowsNull reports whether a method of nlohmann::json turns null into a container.
 func GrowsNull(method string) bool {
 	return slices.Contains([]string{"operator[]", "emplace", "update", "merge_patch", "push_back", "emplace_back"}, method)
 }
@@ -13,6 +14,7 @@ func GrowsNull(method string) bool {
 // A Dumped is the text of a JSON value, which is only good for being parsed again.
 type Dumped struct{ Value value.Value }
 
+// Span implements value.Value.
 func (d Dumped) Span() span { return d.Value.Span() }
 
 func isDumped(v value.Value) bool {
@@ -43,12 +45,16 @@ func JSONKind(v value.Value) string {
 // Its content is a scalar, an array of such values, or a pointer to an FJsonObject.
 type JSONValue struct{ Content value.Value }
 
+// Span implements value.Value.
 func (v JSONValue) Span() span { return v.Content.Span() }
 
+// JSON implements value.Exporter.
 func (v JSONValue) JSON() value.Value { return v.Content }
 
+// Held implements value.Holder.
 func (v JSONValue) Held() []value.Value { return []value.Value{v.Content} }
 
+// SameAs implements value.Scalar.
 func (v JSONValue) SameAs(other value.Value) bool {
 	o, ok := other.(JSONValue)
 	return ok && value.Same(v.Content, o.Content)

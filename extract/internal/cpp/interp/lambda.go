@@ -6,7 +6,7 @@ import (
 
 // A Closure is a lambda with what it has captured.
 type Closure struct {
-	// home has the lambda's context and captures, and is copied for each call.
+	// Home has the lambda's context and captures, and is copied for each call.
 	Home   Frame
 	Syntax *node
 	Ran    bool
@@ -14,6 +14,7 @@ type Closure struct {
 	state []string
 }
 
+// Span implements value.Value.
 func (c *Closure) Span() span { return c.Syntax.At }
 
 // reachable returns the variables that the lambda's body names.

@@ -11,7 +11,7 @@ import (
 type Name struct {
 	Scopes []string
 	Last   string
-	// arguments are those of the last part, and scopeArguments those of the scope before it.
+	// Arguments are those of the last part, and scopeArguments those of the scope before it.
 	Arguments, ScopeArguments *node
 	global                    bool
 	At                        span
@@ -23,6 +23,7 @@ type Member struct {
 	Class *Class
 }
 
+// NameOf reads a name from its syntax, which may be nil.
 func NameOf(n *node) Name {
 	var result Name
 	if n != nil {
@@ -133,6 +134,7 @@ func (f *Frame) searchEnclosing(word string, at span) []Member {
 	return nil
 }
 
+// NamedIn returns those of some declarations that have a name, and the enumerators that they bring into scope.
 func NamedIn(decls []*decl, word string, c *Class) []Member {
 	var found []Member
 	for _, d := range decls {
@@ -159,11 +161,9 @@ func namespaceOf(d *decl) string {
 }
 
 func (f *Frame) searchNamespaces(n Name) []Member {
-	candidates := f.Program.Named(n.Last)
-	if len(candidates) == 0 {
+	if len(f.Program.Named(n.Last)) == 0 {
 		return nil
 	}
-	f.Heap.Budget.Work(len(candidates))
 	written := ""
 	if len(n.Scopes) > 0 {
 		written = joinScopes(f.Program.Namespace(n.Scopes[0]), strings.Join(n.Scopes[1:], "::"))
@@ -187,7 +187,7 @@ func (f *Frame) searchNamespaces(n Name) []Member {
 	for more := true; more; enclosing = enclosing[:max(strings.LastIndex(enclosing, "::"), 0)] {
 		want := joinScopes(enclosing, written)
 		more = enclosing != ""
-		seen, unseen := f.candidates(candidates, func(namespace string) bool { return namespace == want || !more && isUsed(namespace) })
+		seen, unseen := f.candidates(want, n.Last, func(namespace string) bool { return namespace == want || !more && isUsed(namespace) })
 		if len(seen) > 0 {
 			return withDefinitions(seen, unseen)
 		}
@@ -199,7 +199,7 @@ func (f *Frame) searchNamespaces(n Name) []Member {
 		return fallback
 	}
 	// A header may count on a directive of the file that includes it.
-	return withDefinitions(f.candidates(candidates, usedBy(f.Program.UsesNamespace)))
+	return withDefinitions(f.candidates(written, n.Last, usedBy(f.Program.UsesNamespace)))
 }
 
 // usesNamespace reports whether a using-directive is in force for code in the namespace home.
@@ -212,8 +212,11 @@ func (f *Frame) usesNamespace(namespace, home string, at span) bool {
 	})
 }
 
-// candidates returns the declarations in some namespaces that the running code can see, and those that it could link to.
-func (f *Frame) candidates(all []*decl, inNamespace func(string) bool) (seen, unseen []Member) {
+// candidates returns the declarations of a name that the running code can see, and those that it could
+// link to, in some namespaces. All of those end in within.
+func (f *Frame) candidates(within, name string, inNamespace func(string) bool) (seen, unseen []Member) {
+	all := f.Program.Linkable(within, name, f.Decl)
+	f.Heap.Budget.Work(len(all))
 	for _, d := range all {
 		// A constructor does not hide its class, nor `using a::b;` the b that it names.
 		isConstructor := len(d.Qualifier) > 0 && d.Qualifier[len(d.Qualifier)-1] == d.Name && d.Kind == program.Function

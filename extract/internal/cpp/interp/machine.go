@@ -26,17 +26,18 @@ type Machine struct {
 	library  Library
 	observer Observer
 
-	everyClass []*Class
-	classes    map[*decl]*Class
-	functions  map[Member]*Function
-	fieldKeys  map[*decl]string
+	everyClass    []*Class
+	classes       map[*decl]*Class
+	functions     map[Member]*Function
+	variableTypes map[Member]declaredVariable
+	fieldKeys     map[*decl]string
 	// undestroyed holds the objects whose destructors will not be run.
 	undestroyed map[*value.Object]*unknown
 	lambdas     map[*node]*Function
 	overloads   map[overloadKey][]*Function
 	lookups     map[lookupKey][]Member
 	types       map[*node]*Type
-	// consulted holds the entries of JSON objects that have been read since they were set.
+	// Consulted holds the entries of JSON objects that have been read since they were set.
 	Consulted map[Slot]bool
 
 	statics      map[staticKey]*Static
@@ -44,12 +45,12 @@ type Machine struct {
 	staticPlaces map[value.Value]bool
 	// globalNames holds the node that stands for each global in a staticKey.
 	globalNames map[*decl]*node
-	// changeable holds the statics that an earlier pass found unevaluated writers of.
+	// Changeable holds the statics that an earlier pass found unevaluated writers of.
 	Changeable map[span]*unknown
 	Ran        map[*decl]bool
-	// unitSize is roughly how many bytes of source the running unit is the first to run.
+	// UnitSize is roughly how many bytes of source the running unit is the first to run.
 	UnitSize int
-	// undefined lists the prototypes and extern variables that were used without a definition.
+	// Undefined lists the prototypes and extern variables that were used without a definition.
 	Undefined []*decl
 }
 
@@ -57,7 +58,7 @@ type Machine struct {
 func New(p *program.Program, library Library, observer Observer, changeable map[span]*unknown) *Machine {
 	return &Machine{
 		Engine: eval.New(), Program: p, library: library, observer: observer, Changeable: changeable,
-		classes: map[*decl]*Class{}, fieldKeys: map[*decl]string{}, undestroyed: map[*value.Object]*unknown{},
+		classes: map[*decl]*Class{}, variableTypes: map[Member]declaredVariable{}, fieldKeys: map[*decl]string{}, undestroyed: map[*value.Object]*unknown{},
 		lambdas: map[*node]*Function{}, functions: map[Member]*Function{}, overloads: map[overloadKey][]*Function{},
 		lookups: map[lookupKey][]Member{}, types: map[*node]*Type{}, Consulted: map[Slot]bool{},
 		statics: map[staticKey]*Static{}, Ran: map[*decl]bool{},

@@ -34,6 +34,7 @@ func (f *Frame) KeyValue(t *Type, key value.String) value.Value {
 	return f.Heap.KeyValue(key)
 }
 
+// EntryPlace returns the place of a map's value.
 func (f *Frame) EntryPlace(self *Ref, object *value.Object, key value.String) *Ref {
 	return &Ref{Object: object, Key: key, Type: TypeOf(object).Element(), ReadOnly: self.ReadOnly}
 }

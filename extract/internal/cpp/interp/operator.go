@@ -92,6 +92,7 @@ func (f *Frame) Look(v value.Value) value.Value {
 	return v
 }
 
+// Binary applies a built-in operator to values that have been loaded.
 func (f *Frame) Binary(operator string, left, right value.Value, at span) value.Value {
 	return f.MapOptions(left, func(a value.Value) value.Value {
 		return f.MapOptions(right, func(b value.Value) value.Value {
@@ -175,6 +176,7 @@ func comparableTexts(a, b value.Value) (x, y string, ok bool) {
 	return first.Text, second.Text, aIsText && bIsText
 }
 
+// IsFString reports whether a value is one of Unreal's strings.
 func IsFString(v value.Value) bool {
 	_, ok := v.(FString)
 	return ok
@@ -247,6 +249,7 @@ func (f *Frame) equalParts(a, b value.Value, at span) (bool, *unknown) {
 	return true, nil
 }
 
+// Unary applies a prefix operator, which the project may have overloaded.
 func (f *Frame) Unary(operator string, operand value.Value, at span) value.Value {
 	if result := f.overloadedOperator(operator, at, operand); result != nil {
 		return result

@@ -20,6 +20,7 @@ type fieldName struct {
 	at   span
 }
 
+// Span implements value.Value.
 func (v Ordering) Span() span { return v.At }
 
 func (v fieldName) Span() span { return v.at }

@@ -34,6 +34,7 @@ func (f *Frame) toPointer(v value.Value, t *Type) value.Value {
 	return f.Owned(v)
 }
 
+// ToOptional converts a value to an optional.
 func (f *Frame) ToOptional(v value.Value, t *Type, at span) value.Value {
 	switch held := f.Load(v).(type) {
 	case value.Null:

@@ -14,6 +14,7 @@ func (f *Frame) inactive(n *node) *cppsource.Branch {
 	return outermost
 }
 
+// Undecided returns the unknown condition of an #if.
 func Undecided(group *cppsource.Group) *unknown {
 	return value.Unknownf(group.At, "this #if is not decided; give its macros under `defines`")
 }

@@ -16,7 +16,7 @@ type Ref struct {
 
 	Type     *Type
 	ReadOnly bool
-	// moves is set on the result of std::move.
+	// Moves is set on the result of std::move.
 	Moves bool
 	// isTemporary is set when nothing else refers to the place, and WasMoved on a T&& that was given an rvalue.
 	isTemporary, WasMoved bool
@@ -24,11 +24,13 @@ type Ref struct {
 	IsWrapped bool
 }
 
+// A Slot is an entry of an object.
 type Slot struct {
 	Object *value.Object
 	Key    string
 }
 
+// Span implements value.Value.
 func (r *Ref) Span() span {
 	if r.cell != nil {
 		return span{}
@@ -36,10 +38,13 @@ func (r *Ref) Span() span {
 	return r.Key.At
 }
 
+// JSON implements value.Exporter.
 func (r *Ref) JSON() value.Value { return r.Get() }
 
+// Held implements value.Holder.
 func (r *Ref) Held() []value.Value { return []value.Value{r.Get()} }
 
+// Get returns what the place holds. Unlike Load, it does not count as reading an entry.
 func (r *Ref) Get() value.Value {
 	switch {
 	case r.cell != nil:
@@ -64,6 +69,7 @@ func (r *Ref) samePlace(other *Ref) bool {
 	return r.cell == other.cell && r.Object == other.Object && r.Key.Text == other.Key.Text && r.Array == other.Array && r.Index == other.Index
 }
 
+// SameAs implements value.Scalar.
 func (r *Ref) SameAs(other value.Value) bool {
 	o, ok := other.(*Ref)
 	return ok && r.samePlace(o)
@@ -81,6 +87,7 @@ func (r *Ref) as(t *Type) *Ref {
 	return &view
 }
 
+// Constant returns the place as const if readOnly is set, and else as it is.
 func (r *Ref) Constant(readOnly bool) *Ref {
 	if !readOnly || r.ReadOnly {
 		return r
@@ -90,6 +97,7 @@ func (r *Ref) Constant(readOnly bool) *Ref {
 	return &view
 }
 
+// Temporary returns a new place.
 func (e *Machine) Temporary(v value.Value, t *Type) *Ref {
 	e.Heap.Budget.Allocate(128)
 	return &Ref{cell: e.Heap.NewCell(v), Type: t}
@@ -119,11 +127,13 @@ func (e *Machine) Load(v value.Value) value.Value {
 	return v
 }
 
+// IsRef reports whether a value is a place.
 func IsRef(v value.Value) bool {
 	_, ok := v.(*Ref)
 	return ok
 }
 
+// Store writes to a place, without any conversion.
 func (e *Machine) Store(r *Ref, v value.Value) {
 	switch {
 	case e.Ended():

@@ -50,8 +50,10 @@ type AtLeast struct {
 	cause *unknown
 }
 
+// Span implements value.Value.
 func (v AtLeast) Span() span { return v.cause.At }
 
+// JSON implements value.Exporter.
 func (v AtLeast) JSON() value.Value { return v.cause }
 
 func isAtLeast(v value.Value) bool {
@@ -73,6 +75,7 @@ func (v AtLeast) orUnknown() value.Value {
 	return v
 }
 
+// EmptyLike returns an empty container of another's type.
 func (c *Call) EmptyLike(container value.Value) value.Value {
 	if _, ok := container.(*value.Array); ok {
 		return c.NewArray(TypeOf(container), container.Span())

@@ -11,7 +11,7 @@ import (
 type Static struct {
 	Name string
 	At   span
-	// owner is the variable's own declaration, or that of its function.
+	// Owner is the variable's own declaration, or that of its function.
 	Owner   Member
 	Mutable bool
 	Place   value.Value
@@ -86,6 +86,7 @@ func (f *Frame) global(found []Member, at span) value.Value {
 	return place
 }
 
+// DefineGlobal returns the place of a variable outside any function, and initializes it on first use.
 func (e *Machine) DefineGlobal(m Member) value.Value {
 	f := e.FrameOf(m)
 	t, initializer := f.VariableSyntax()

@@ -53,6 +53,7 @@ func (f *Frame) concatenate(a, b value.Value, at span) value.Value {
 	return Like(a, Like(b, joined))
 }
 
+// IsASCII reports whether text has one character for each byte.
 func IsASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(letter rune) bool { return letter > unicode.MaxASCII })
 }

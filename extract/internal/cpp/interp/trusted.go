@@ -5,6 +5,10 @@ import (
 	"strings"
 )
 
+// These names are trusted where the object that a method is called on is not known. With
+// program.IsLogging they make up the table in docs/cpp.md, which must list any that is added.
+
+// IsLoggerMethod reports whether a method is named as one that only logs.
 func IsLoggerMethod(word string) bool {
 	return slices.Contains([]string{"log", "logf", "trace", "debug", "info", "warn", "warning", "error"}, strings.ToLower(word))
 }

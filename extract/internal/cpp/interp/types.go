@@ -8,8 +8,10 @@ import (
 	"audit/extract/internal/eval/value"
 )
 
+// A Kind says how the values of a type behave.
 type Kind uint8
 
+// The kinds of type.
 const (
 	KindAuto    Kind = iota // takes any value as it is
 	KindForeign             // of a library that is not modelled
@@ -42,7 +44,7 @@ type Type struct {
 	Enum  *decl
 	// length is that of an array whose type fixes it, or 0.
 	length int
-	// given is set for a template argument that is a value.
+	// Given is set for a template argument that is a value.
 	Given value.Value
 	at    span
 
@@ -54,6 +56,7 @@ type Type struct {
 	Reference, rvalue, Constant, mutable bool
 }
 
+// Types that are often needed.
 var (
 	AutoType = &Type{}
 	BoolType = &Type{Kind: KindBool, Name: "bool"}
@@ -67,6 +70,7 @@ var (
 	JSONObjectType = &Type{Kind: KindJSONObject, Name: "FJsonObject"}
 )
 
+// Span implements value.Value.
 func (t *Type) Span() span { return t.at }
 
 // JSONOf implements value.TagExporter.
@@ -115,6 +119,7 @@ func (t *Type) isMutableView() bool {
 	return (t.Name == "TArrayView" || t.Name == "span") && !t.Arg(0).Constant
 }
 
+// IsSorted reports whether a container is ordered by its keys.
 func (t *Type) IsSorted() bool {
 	return t.Name == "map" || t.Name == "set" || t.Name == "json" || t.Name == "TSortedMap"
 }

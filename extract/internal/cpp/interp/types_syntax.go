@@ -70,6 +70,7 @@ func pointerTo(t *Type, constant bool) *Type {
 	return &Type{Kind: KindPointer, Args: []*Type{t}, Constant: constant}
 }
 
+// IsConstant reports whether a declaration or a declarator has const or constexpr.
 func IsConstant(n *node) bool {
 	return slices.ContainsFunc(n.Children(), func(kid *node) bool {
 		return kid.Kind == "type_qualifier" && (kid.Text == "const" || kid.Text == "constexpr")
@@ -120,6 +121,7 @@ func (f *Frame) Described(descriptor *node) *Type {
 	return t
 }
 
+// TypeNamed returns the type that a type specifier stands for.
 func (f *Frame) TypeNamed(n *node) *Type {
 	switch {
 	case n == nil, n.Kind == "placeholder_type_specifier":
@@ -190,6 +192,7 @@ func (f *Frame) libraryType(name Name) *Type {
 	return t
 }
 
+// TypeArguments evaluates the arguments of a template.
 func (f *Frame) TypeArguments(list *node) []*Type {
 	var args []*Type
 	for _, arg := range list.Children() {

@@ -16,7 +16,7 @@ type FString struct{ value.String }
 // A Pointer is a raw or smart pointer that is not null, or an optional that is set.
 type Pointer struct {
 	Target *Ref
-	// owns says that a copy of the pointer copies its target, as with an optional.
+	// Owns says that a copy of the pointer copies its target, as with an optional.
 	Owns bool
 	// isUnique is set on a new pointer until it is copied.
 	isUnique bool
@@ -39,25 +39,32 @@ type pack struct {
 	at     span
 }
 
+// Span implements value.Value.
 func (v Pointer) Span() span { return v.Target.Span() }
 
+// Span implements value.Value.
 func (v Braces) Span() span { return v.Items.At }
 
 func (v designated) Span() span { return v.value.Span() }
 
 func (v *pack) Span() span { return v.at }
 
+// JSON implements value.Exporter.
 func (v FString) JSON() value.Value { return v.String }
 
+// JSON implements value.Exporter.
 func (v Pointer) JSON() value.Value { return v.Target.Get() }
 
+// Held implements value.Holder.
 func (v Pointer) Held() []value.Value { return []value.Value{v.Target.Get()} }
 
+// SameAs implements value.Scalar.
 func (v FString) SameAs(other value.Value) bool {
 	o, ok := other.(FString)
 	return ok && v.Text == o.Text
 }
 
+// SameAs implements value.Scalar.
 func (v Pointer) SameAs(other value.Value) bool {
 	o, ok := other.(Pointer)
 	return ok && v.Target.samePlace(o.Target)
@@ -92,6 +99,7 @@ func UnknownOf(v value.Value, at span) *unknown {
 	return value.Unknownf(at, "this operation on a value of this type is not evaluated; write it more plainly")
 }
 
+// IsUnknown reports whether a value is wholly unknown, unlike a choice.
 func IsUnknown(v value.Value) bool {
 	_, ok := v.(*unknown)
 	return ok
@@ -112,12 +120,14 @@ func TypeOf(v value.Value) *Type {
 	return AutoType
 }
 
+// NewArray returns an array of a type.
 func (e *Machine) NewArray(t *Type, at span, values ...value.Value) *value.Array {
 	array := e.Heap.NewArray(at, values...)
 	array.Tag = t
 	return array
 }
 
+// NewObject returns an empty object of a type.
 func (e *Machine) NewObject(t *Type, at span) *value.Object {
 	object := e.Heap.NewObject(at)
 	object.Tag, object.FoldCase = t, t.foldsKeys()

@@ -169,3 +169,6 @@ func (d *Decl) Follows(other *Decl) bool {
 func (d *Decl) InScope(at source.Span) bool {
 	return !d.Owner.Covers(at) || !d.Owner.Covers(d.block) || d.block.Start <= at.Start && at.End <= d.block.End
 }
+
+// File returns the file that has the declaration, even if a macro from elsewhere wrote it.
+func (d *Decl) File() *source.File { return d.unit.file }

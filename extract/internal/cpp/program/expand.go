@@ -37,7 +37,7 @@ func (r *reader) expand(use token) bool {
 	if len(candidates) == 0 {
 		return !r.inCondition && r.dropAnnotation(use)
 	}
-	if use.hidden.has(use.text) || candidates[0].takesArguments && IsLogging(use.text) {
+	if use.hidden.has(use.text) || candidates[0].takesArguments && IsLogging(use.text) && !candidates[0].names(c.unit.program.keep) {
 		return false
 	}
 	if r.inCondition && (len(candidates) > 1 || !use.branch.Within(candidates[0].branch)) {

@@ -189,3 +189,7 @@ func paste(left, right token, rightIsArgument bool) token {
 	}
 	return left
 }
+
+func (m *macro) names(word string) bool {
+	return slices.ContainsFunc(m.body, func(t token) bool { return t.text == word })
+}

@@ -50,8 +50,12 @@ func declarator(head []token) (name token, at, after int) {
 		case "<":
 			i = angleCloser(head, i)
 		case "(", "=", "{", "[", ";", ",", ":":
-			if head[i].text == "(" && textAt(head, i+1) == "*" && isWordAt(head, i+2) && textAt(head, i+3) == ")" && textAt(head, i+4) == "(" {
-				return head[i+2], i + 2, i + 3 // a pointer to a function
+			if head[i].text == "(" && textAt(head, i+1) == "*" && textAt(head, closer(head, i)+1) == "(" {
+				// A pointer to a function, or an array of those.
+				if at = i + 2; textAt(head, at) == "const" {
+					at++
+				}
+				return head[at], at, at + 1
 			}
 			if at = beforeTemplateArguments(head, i-1); !isWordAt(head, at) {
 				return token{}, -1, 0

@@ -44,6 +44,7 @@ type Program struct {
 	macrosUsing map[string][]string
 
 	byName           map[string][]*Decl
+	linkable         map[linkKey][]*Decl
 	usings           map[string][]*Decl
 	namespaceAliases map[string]string
 
@@ -60,7 +61,7 @@ func Load(files *source.Set, paths []string, options Options) (*Program, error) 
 	p := &Program{
 		files: files, includes: cppsource.NewIncludes(files), keep: options.Keep, given: givenMacros(options.Defines),
 		units: map[string]*unit{}, spliced: map[*source.File]bool{}, macros: map[string][]*macro{},
-		byName: map[string][]*Decl{}, usings: map[string][]*Decl{}, namespaceAliases: map[string]string{}, byWord: map[string][]*Decl{},
+		byName: map[string][]*Decl{}, linkable: map[linkKey][]*Decl{}, usings: map[string][]*Decl{}, namespaceAliases: map[string]string{}, byWord: map[string][]*Decl{},
 		sought: map[*Decl]bool{},
 	}
 	return p, p.add(paths, true)
@@ -114,6 +115,7 @@ func (p *Program) index(decls []*Decl) {
 	for _, d := range decls {
 		if d.Owner == nil || d.Kind == Enumerator && d.Owner.Owner == nil {
 			p.byName[d.Name] = append(p.byName[d.Name], d)
+			p.indexLinkable(d)
 		}
 		if last := len(d.Qualifier) - 1; last >= 0 {
 			key := d.Qualifier[last] + "::" + d.Name
@@ -127,6 +129,38 @@ func (p *Program) index(decls []*Decl) {
 
 // Named returns the declarations of a name that lie outside any class.
 func (p *Program) Named(name string) []*Decl { return p.byName[name] }
+
+// A linkKey is a name, the innermost scope around it or "" for any, and the unit that it is private to or nil.
+type linkKey struct {
+	name, scope string
+	unit        *unit
+}
+
+func (p *Program) indexLinkable(d *Decl) {
+	key := linkKey{name: d.Name}
+	if d.Private() && !d.unit.included {
+		key.unit = d.unit
+	}
+	p.linkable[key] = append(p.linkable[key], d)
+	if key.scope = innermost(d.Namespace); len(d.Qualifier) > 0 {
+		key.scope = d.Qualifier[len(d.Qualifier)-1]
+	}
+	if key.scope != "" {
+		p.linkable[key] = append(p.linkable[key], d)
+	}
+}
+
+func innermost(namespace string) string { return namespace[strings.LastIndexByte(namespace, ':')+1:] }
+
+// Linkable is Named without what other files keep to themselves, and without most of what lies outside a namespace
+// unless that is "". Each of a thousand files may have a helper of one name, and a lookup must not visit them all.
+func (p *Program) Linkable(namespace, name string, from *Decl) []*Decl {
+	shared := p.linkable[linkKey{name, innermost(namespace), nil}]
+	if own := p.linkable[linkKey{name, innermost(namespace), from.unit}]; len(own) > 0 {
+		return slices.Concat(shared, own)
+	}
+	return shared
+}
 
 // Qualified returns the declarations that are written as scope::name.
 func (p *Program) Qualified(scope, name string) []*Decl { return p.byName[scope+"::"+name] }

@@ -1,8 +1,11 @@
 package program
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"audit/internal/lang"
 	"audit/internal/lang/cppsource"
@@ -89,31 +92,63 @@ func hasAnyWord(text string, words []string) bool {
 
 // LoadUsers loads the project's other C++ files that have all of some words.
 func (p *Program) LoadUsers(words ...string) error {
-	_, err := p.loadWhere(func(file *source.File) bool {
+	users, err := p.others(func(file *source.File) bool {
 		return !slices.ContainsFunc(words, func(word string) bool { return !hasWord(file.Text, word) })
 	})
-	return err
+	return cmp.Or(err, p.add(users, false))
 }
 
 // LoadCallers loads the other files of the product itself that have one of some words. It reports whether there were any.
 func (p *Program) LoadCallers(words map[string]bool) (bool, error) {
-	return p.loadWhere(func(file *source.File) bool {
-		if lang.RoleOf(file.Path) != lang.Product {
+	users, err := p.others(func(file *source.File) bool { return isProductWith(file, words) })
+	return len(users) > 0, cmp.Or(err, p.add(users, false))
+}
+
+// UsedElsewhere returns those of some words that the product's other files use, and whether
+// one of those files defines a function with the name of an entry point. It loads nothing.
+func (p *Program) UsedElsewhere(words map[string]bool, entries []string) (used map[string]bool, hasEntry bool, err error) {
+	var mu sync.Mutex
+	used, words = map[string]bool{}, maps.Clone(words)
+	for _, name := range entries {
+		words[name] = true
+	}
+	_, err = p.others(func(file *source.File) bool {
+		if !isProductWith(file, words) {
 			return false
 		}
+		tokens := cppsource.Code(file)
+		mu.Lock()
+		defer mu.Unlock()
+		for i, t := range tokens {
+			switch {
+			case !words[t.Text] || i == 0:
+			case i+1 < len(tokens) && tokens[i+1].Text == "(" && cppsource.IsDeclaration(tokens[:i]):
+				hasEntry = hasEntry || slices.Contains(entries, t.Text)
+			default:
+				used[t.Text] = true
+			}
+		}
+		return false
+	})
+	return used, hasEntry, err
+}
+
+func isProductWith(file *source.File, words map[string]bool) bool {
+	if lang.RoleOf(file.Path) == lang.Product {
 		for word := range strings.FieldsFuncSeq(file.Text, func(r rune) bool { return r < 0x80 && !cppsource.IsWordByte(byte(r)) }) {
 			if words[word] {
 				return true
 			}
 		}
-		return false
-	})
+	}
+	return false
 }
 
-func (p *Program) loadWhere(wanted func(*source.File) bool) (bool, error) {
+// others returns the C++ files that are not loaded, and pass a test.
+func (p *Program) others(wanted func(*source.File) bool) ([]string, error) {
 	paths, err := p.files.Paths()
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	others := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return p.units[name] != nil || lang.Of(name) != lang.CPP })
 	users, _ := parallel.Map(others, func(name string) (string, error) {
@@ -122,8 +157,7 @@ func (p *Program) loadWhere(wanted func(*source.File) bool) (bool, error) {
 		}
 		return name, nil
 	})
-	users = slices.DeleteFunc(users, func(name string) bool { return name == "" })
-	return len(users) > 0, p.add(users, false)
+	return slices.DeleteFunc(users, func(name string) bool { return name == "" }), nil
 }
 
 // SearchDefinitions loads the files that name both a declaration and its scope, since
@@ -138,7 +172,7 @@ func (p *Program) SearchDefinitions(d *Decl) (bool, error) {
 	if d.Owner != nil {
 		words = append(words, d.Owner.Name)
 	} else if d.Namespace != "" {
-		words = append(words, d.Namespace[strings.LastIndexByte(d.Namespace, ':')+1:])
+		words = append(words, innermost(d.Namespace))
 	}
 	err := p.LoadUsers(words...)
 	return len(p.order) > before, err

@@ -38,9 +38,9 @@ type unit struct {
 	outerOffset int
 	depth       int
 
-	listed, paired bool
-	decls          []*Decl
-	err            error
+	listed, paired, included bool
+	decls                    []*Decl
+	err                      error
 
 	mu      sync.Mutex
 	reaches map[*unit]bool
@@ -97,7 +97,7 @@ func (u *unit) include(d cppsource.Directive, in *cppsource.Branch) error {
 	}
 	target, err := u.program.load(name)
 	if err == nil {
-		u.includes, u.reaches = append(u.includes, target), nil
+		u.includes, u.reaches, target.included = append(u.includes, target), nil, true
 	}
 	return err
 }
