@@ -71,6 +71,7 @@ func Read(fsys fs.FS, spec Spec) (*Surface, error) {
 		return nil, fault.At(place("language", -1), "cannot read the language %q; use typescript, javascript, python, cpp or json", spec.Language)
 	}
 	request := listing.Request{
+		Kept:         &listing.Kept{},
 		Files:        files,
 		Paths:        paths,
 		Place:        func(key string) rules.Position { return place(key, -1) },

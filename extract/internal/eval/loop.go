@@ -19,6 +19,9 @@ func (e *Engine) While(at source.Span, test func() (bool, *value.Unknown), itera
 	if endless {
 		test, limit = func() (bool, *value.Unknown) { return true, nil }, maxUnrolledEndless
 	}
+	if e.Tracer != nil {
+		limit = 0 // a loop that polls or retries shows a trace nothing new in later iterations
+	}
 	for uncertain := 0; !e.ended && e.Heap.Budget.Step(at) == nil; {
 		again, cause := test()
 		if cause == nil && again && uncertain > limit {

@@ -32,6 +32,8 @@ type calls struct {
 type Callee struct {
 	// IsClosure is set when the function may see the payload without being given it.
 	IsClosure bool
+	// IsLazy is set when the function runs its caller's code as it goes, as a generator may.
+	IsLazy bool
 	// MaySend is set when it may cross the bridge.
 	MaySend bool
 	// Logs is set for a logger or a recorder of telemetry. What it reads is read, but nothing escapes through it.
@@ -76,7 +78,7 @@ func (t *Tracer) Enter(call *Frame, callee Callee, isCode func(Value) bool, run 
 		t.inWrapper, t.leftWrapper = false, true
 	}
 	var result Value
-	if isHelper && !callee.IsClosure {
+	if isHelper && !callee.IsClosure && !callee.IsLazy {
 		result = t.summarized(call, run)
 	} else {
 		result = run()
@@ -97,8 +99,8 @@ func (t *Tracer) isErrorObject(v Value) bool {
 	if !ok {
 		return false
 	}
-	fails, isStated := reportsError(object)
-	return fails && isStated && !t.IsOld(object)
+	fails, _ := reportsError(object)
+	return fails && !t.IsOld(object)
 }
 
 func isReply(v Value) bool {

@@ -4,10 +4,15 @@ import (
 	"slices"
 
 	"audit/extract/internal/eval/value"
+	"audit/internal/dispatch"
 )
 
-// maxSummaryArguments is how many a helper may have, to get a summary.
-const maxSummaryArguments = 4
+const (
+	// maxSummaryArguments is how many a helper may have, to get a summary.
+	maxSummaryArguments = 8
+	// summaryForks is from how many on a helper gets a summary although that forgets the objects in its result.
+	summaryForks = 200
+)
 
 // A helperCall is a call of a helper, with each unknown argument reduced to its kind of input.
 type helperCall struct {
@@ -22,6 +27,7 @@ type summary struct {
 	// from is the argument that the result is made of, or -1.
 	from          int
 	fails, throws bool
+	sends         []dispatch.Send
 }
 
 func helperCallOf(call *Frame) (key helperCall, ok bool) {
@@ -38,8 +44,10 @@ func helperCallOf(call *Frame) (key helperCall, ok bool) {
 			key.args[i] = value.String{Text: arg.Text}
 		case value.Bool:
 			key.args[i] = value.Bool{True: arg.True}
-		case value.Number, value.Integer:
-			key.args[i] = arg
+		case value.Number:
+			key.args[i] = value.Number{Float: arg.Float}
+		case value.Integer:
+			key.args[i] = value.Integer{Int: arg.Int}
 		default:
 			unknown := unknownAmongScalars(arg)
 			if unknown == nil {
@@ -83,6 +91,7 @@ func (t *Tracer) summarized(call *Frame, run func() Value) Value {
 	if s == nil {
 		return run()
 	}
+	t.trace.Sends = append(t.trace.Sends, s.sends...)
 	if s.fails {
 		t.guards = append(t.guards, guard{forked: true})
 		t.Fail(call.At)
@@ -118,9 +127,24 @@ func (t *Tracer) summarize(call *Frame, run func() Value) *summary {
 		}
 	})
 	s.fails = len(t.failures) > 0
-	isPure := len(t.trace.Sends) == len(before.trace.Sends) && len(t.trace.Reads) == len(before.trace.Reads) &&
-		t.trace.Escape == before.trace.Escape && len(t.aliases) == len(before.aliases)
+	s.sends, t.trace.Sends = slices.Clone(t.trace.Sends[len(before.trace.Sends):]), before.trace.Sends
+	isCostly := t.forks-before.forks > summaryForks
+	isPure := len(t.trace.Reads) == len(before.trace.Reads) && t.trace.Escape == before.trace.Escape && len(t.aliases) == len(before.aliases) &&
+		!slices.ContainsFunc(s.sends, func(send dispatch.Send) bool {
+			return !isCostly || slices.ContainsFunc(call.Args, func(arg Value) bool { return arg.Span() == send.At })
+		})
 	t.failures, t.calls = before.failures, before.calls
+	if isCostly && s.result != nil {
+		s.result = t.e.MapOptions(s.result, func(option Value) Value {
+			if value.IsScalar(option) || value.UnknownOf(option) != nil {
+				return option
+			}
+			if t.IsError(option) {
+				return ErrorText(option.Span())
+			}
+			return &value.Unknown{At: call.At, Reason: "it is the result of this call, which takes long to evaluate"}
+		})
+	}
 	unknown := unknownAmongScalars(s.result)
 	if !isPure || s.result == nil || unknown == nil && slices.ContainsFunc(value.Options(s.result), func(v Value) bool { return !value.IsScalar(v) }) {
 		return nil

@@ -42,21 +42,22 @@ type Parameter struct{ Name, Type string }
 
 func (p Parameter) isText() bool { return p.Type == "string" || p.Type == "str" }
 
-func (p Parameter) isPayload() bool {
+// IsPayload reports whether a parameter is named or typed like a payload.
+func (p Parameter) IsPayload() bool {
 	name := strings.ToLower(p.Name)
 	for _, word := range []string{"args", "arguments", "params", "parameters", "payload", "input", "data"} {
 		if strings.HasSuffix(name, word) {
 			return true
 		}
 	}
-	return false
+	return strings.HasPrefix(strings.ToLower(p.Type), "dict")
 }
 
 // Positions fills in where a function takes the payload and, if it dispatches, the name.
 // The payload is the parameter that is named like one, or else the one after the first string.
 func Positions(given dispatch.Arguments, parameters []Parameter, dispatches bool) dispatch.Arguments {
 	if given.Payload == nil {
-		index := slices.IndexFunc(parameters, Parameter.isPayload)
+		index := slices.IndexFunc(parameters, Parameter.IsPayload)
 		switch text := slices.IndexFunc(parameters, Parameter.isText); {
 		case index >= 0:
 		case given.Name != nil:

@@ -18,11 +18,18 @@ type Program func(dispatch.Call) *dispatch.Trace
 
 // Pool returns a receiver that starts a program, and further copies of it while calls are waiting.
 func Pool(start func() (Program, error)) (dispatch.Receiver, error) {
+	return newPool(start, min(runtime.GOMAXPROCS(0), maxPrograms))
+}
+
+// Single is Pool for a program whose start-up takes too long to run it again.
+func Single(start func() (Program, error)) (dispatch.Receiver, error) { return newPool(start, 1) }
+
+func newPool(start func() (Program, error), size int) (dispatch.Receiver, error) {
 	first, err := start()
 	if err != nil {
 		return nil, err
 	}
-	p := &pool{start: start, idle: make(chan Program, min(runtime.GOMAXPROCS(0), maxPrograms))}
+	p := &pool{start: start, idle: make(chan Program, size)}
 	p.idle <- first
 	return p, nil
 }

@@ -16,6 +16,8 @@ type Request struct {
 	Place func(key string) rules.Position
 
 	Assume Assumptions
+	// Kept may be nil.
+	Kept *Kept
 
 	// Export names the TypeScript value that holds the tools. Without it they are discovered.
 	Export string

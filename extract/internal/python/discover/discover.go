@@ -27,6 +27,7 @@ func Tools(req listing.Request) (listing.Result, error) {
 	if err != nil {
 		return listing.Result{}, err
 	}
+	req.Kept.Keep(startUp(programs))
 	// The entry points of one server are alternatives. Different servers are served side by side.
 	var lists []*jsontree.Node
 	var findings []rules.Finding

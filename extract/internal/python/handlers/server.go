@@ -16,14 +16,14 @@ import (
 
 // Server returns the handlers of the tools that a request lists.
 func Server(req listing.Request, server dispatch.Server) (dispatch.Receiver, error) {
-	return follow.Pool(func() (follow.Program, error) {
+	return follow.Single(func() (follow.Program, error) {
 		if through := server.Through; through != nil && through.Function == "" {
 			return nil, fault.At(through.At, "`member` is for TypeScript; drop `through`, or name a `function`")
 		} else if through != nil {
 			entry := dispatch.Entry{Functions: []string{through.Function}, Arguments: through.Arguments, At: through.At}
 			return startFarEnd(dispatch.FarEnd{Files: req.Files, Paths: through.Paths, Entries: []dispatch.Entry{entry}}, server.Senders)
 		}
-		programs, err := discover.Start(req, nil)
+		programs, err := discover.Resume(req)
 		var watchers []*watcher
 		for _, program := range programs {
 			if program.Servers != nil {

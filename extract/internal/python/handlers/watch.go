@@ -159,6 +159,7 @@ func isFunction(v value.Value) bool { return functionOf(v) != nil }
 func (w *watcher) enter(f *interp.Function, c *interp.Call, call *eval.Frame, run func() value.Value) value.Value {
 	return w.Calls.Enter(w.Tracer, call, eval.Callee{
 		IsClosure: f.IsClosure(),
+		IsLazy:    f.IsGenerator,
 		MaySend:   len(w.Senders) > 0 && (f.IsAsync || w.IsNamedIn(f.Node.Span())),
 		Logs:      logs(c),
 		IsWrapped: w.wrapped != nil && functionOf(w.wrapped) == f,
@@ -197,12 +198,13 @@ func describe(name string) string {
 func (w *watcher) call(callee value.Value, at dispatch.Arguments, dispatches bool) value.Value {
 	var known []follow.Parameter
 	for _, param := range parameters(callee) {
-		if param.Kind == interp.VarKeyword && len(known) == 0 && !dispatches {
-			return w.Apply(callee, &interp.Call{Machine: w.Machine, MoreKeywords: w.Tracer.Payload().Rest()})
-		}
 		if param.Kind <= interp.PositionalOrKeyword {
 			known = append(known, follow.Parameter{Name: param.Name.Text, Type: annotationOf(functionOf(callee).Node, param)})
 		}
+	}
+	// A registered function without a parameter for the payload takes its keys as keywords.
+	if !dispatches && at.Payload == nil && len(parameters(callee)) > 0 && !slices.ContainsFunc(known, follow.Parameter.IsPayload) {
+		return w.Apply(callee, &interp.Call{Machine: w.Machine, MoreKeywords: w.Tracer.Payload().Rest()})
 	}
 	return w.Call(callee, w.Tracer.Arguments(len(known), follow.Positions(at, known, dispatches))...)
 }

@@ -156,8 +156,11 @@ func (m *Machine) runBody(f *Function, c *Call, s *Scope) Value {
 		}
 		frame := &eval.Frame{Code: f.code, Callee: f, At: at, Args: args}
 		if plain := run; m.Tracer != nil {
+			for _, keyword := range c.Keywords {
+				frame.Args = append(frame.Args, m.Int(slices.IndexFunc(f.Params, func(param Param) bool { return param.Name.Text == keyword.Key.Text })))
+			}
 			if c.MoreKeywords != nil {
-				frame.Args = append(args, c.MoreKeywords)
+				frame.Args = append(frame.Args, c.MoreKeywords)
 			}
 			run = func() Value { return m.OnEnter(f, c, frame, plain) }
 		}
