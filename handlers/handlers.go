@@ -93,6 +93,7 @@ func (c *check) run() (*Result, error) {
 			c.judge(v, supply)
 		}
 	}
+	c.reportUnreadKeys()
 	for _, t := range c.tools {
 		c.reportUnreadParameters(t)
 	}

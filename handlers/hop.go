@@ -184,7 +184,12 @@ func (p probe) refusal() (dispatch.End, bool) {
 	ends := p.trace.Ends
 	if slices.ContainsFunc(ends, succeeds) {
 		// Code ahead of the dispatch may answer too, as when it queues a call. Real names share those ends.
-		handled := p.handledCases()
+		handled := slices.DeleteFunc(p.handledCases(), func(trace *dispatch.Trace) bool {
+			return !slices.ContainsFunc(trace.Ends, func(end dispatch.End) bool { return succeeds(end) && !hasEnd(p.trace, end) })
+		})
+		if len(handled) == 0 {
+			return dispatch.End{}, false
+		}
 		ends = slices.DeleteFunc(slices.Clone(ends), func(end dispatch.End) bool {
 			return !end.Fallback && !slices.ContainsFunc(handled, func(trace *dispatch.Trace) bool { return !hasEnd(trace, end) })
 		})

@@ -3,6 +3,8 @@ package handlers
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"audit/internal/dispatch"
 	"audit/internal/source"
@@ -27,7 +29,6 @@ func (c *check) judge(v *visit, supply supply) {
 		for _, key := range v.missing {
 			c.reportMissing(v, key, supply)
 		}
-		c.reportUnreadKeys(v)
 	}
 	if gap := v.opening(); gap != nil {
 		c.findings.add(v, report{
@@ -214,6 +215,11 @@ func (c *check) reportMissing(v *visit, key string, s supply) {
 		r.message = func(who string) string {
 			return fmt.Sprintf("%s also reads %q for %q, and %s", who, key, aliases[arriving], cause)
 		}
+	case spelling(v.missing[earlier]) == spelling(key) && v.missing[earlier] != key:
+		r.rule, r.at = "handlers/alias-undeclared", read.At
+		r.message = func(who string) string {
+			return fmt.Sprintf("%s also reads %q for %q, and neither arrives", who, key, v.missing[earlier])
+		}
 	default:
 		r.rule, r.at = "handlers/parameter-undeclared", read.At
 		r.message = func(who string) string { return fmt.Sprintf("%s reads %q, but %s, so %s", who, key, cause, effect) }
@@ -224,14 +230,17 @@ func (c *check) reportMissing(v *visit, key string, s supply) {
 	c.findings.add(v, r)
 }
 
+// spelling makes a key's snake_case and camelCase alike.
+func spelling(key string) string { return strings.ToLower(strings.ReplaceAll(key, "_", "")) }
+
 func (v *visit) firstRead(key string) source.Span {
 	return v.reads[slices.IndexFunc(v.reads, func(read dispatch.Read) bool { return read.Key == key })].At
 }
 
 func alternatives(keys []string) string {
-	text := fmt.Sprintf("%q", keys[0])
-	for _, key := range keys[1:] {
-		text += fmt.Sprintf(" or %q", key)
+	quoted := make([]string, len(keys))
+	for i, key := range keys {
+		quoted[i] = strconv.Quote(key)
 	}
-	return text
+	return strings.Join(quoted, " or ")
 }

@@ -5,16 +5,38 @@ import (
 	"slices"
 
 	"audit/internal/dispatch"
+	"audit/internal/source"
 )
 
+// A sentKey is a key of a command, at the place that names it.
+type sentKey struct {
+	command, name string
+	at            source.Span
+}
+
 // reportUnreadKeys reports what a sender names and its command never reads.
-func (c *check) reportUnreadKeys(v *visit) {
-	if v.send == nil || v.trace.Escape != nil {
-		return
+// One payload is often built for many actions, and then one that reads a key is enough.
+func (c *check) reportUnreadKeys() {
+	used := map[sentKey]bool{}
+	for _, v := range c.commands {
+		read, isBlind := v.keysRead(), v.trace.Escape != nil || v.trace.Unresolved != nil
+		for _, key := range v.send.Payload.Keys {
+			if !key.Forwarded && key.At.File != nil && (isBlind || slices.Contains(read, key.Name)) {
+				used[sentKey{v.send.Name, key.Name, key.At}] = true
+			}
+		}
 	}
+	for _, v := range c.commands {
+		if v.isJudged() && v.trace.Escape == nil {
+			c.reportUnreadOf(v, used)
+		}
+	}
+}
+
+func (c *check) reportUnreadOf(v *visit, used map[sentKey]bool) {
 	read := v.keysRead()
 	for _, key := range v.send.Payload.Keys {
-		if key.Forwarded || key.Presence == dispatch.Absent || slices.Contains(read, key.Name) ||
+		if key.Forwarded || key.Presence == dispatch.Absent || slices.Contains(read, key.Name) || used[sentKey{v.send.Name, key.Name, key.At}] ||
 			slices.Contains(v.added, key.Name) || v.rejects(key.Name) || v.repeatsSelector(key, read) {
 			continue
 		}

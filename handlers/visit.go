@@ -163,7 +163,7 @@ func (v *visit) addReads(trace *dispatch.Trace) {
 }
 
 func (v *visit) addProbes(discriminator string) {
-	v.probes = []probe{v.hop.probeName(v.call)}
+	v.probes = []probe{v.probeName()}
 	for _, key := range v.call.Payload.Keys {
 		if !isText(key) || slices.ContainsFunc(v.probes[1:], func(p probe) bool { return p.value == key.Value.Text }) {
 			continue
@@ -172,6 +172,17 @@ func (v *visit) addProbes(discriminator string) {
 			v.probes = append(v.probes, p)
 		}
 	}
+}
+
+// probeName leaves out the keys of a send where the dispatch does without them, so that most sends share one run.
+func (v *visit) probeName() probe {
+	if v.send != nil {
+		literals := slices.DeleteFunc(slices.Clone(v.call.Payload.Keys), func(key dispatch.Key) bool { return !isText(key) })
+		if p := v.hop.probeName(dispatch.Call{Payload: dispatch.Payload{Keys: literals}}); len(p.trace.Cases) > 0 {
+			return p
+		}
+	}
+	return v.hop.probeName(v.call)
 }
 
 // widen finds the reads that only a missing key leads to.
@@ -243,7 +254,7 @@ func (v *visit) aliases(key string) []string {
 			}
 		}
 	}
-	for next := 0; next < len(group); next++ {
+	for next := 0; next != len(group); next++ {
 		for _, read := range v.reads {
 			if read.Key == group[next] {
 				add(read.Aliases...)

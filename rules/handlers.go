@@ -34,8 +34,9 @@ var handlersRecords = []Record{
 		ID:       "handlers/alias-undeclared",
 		Severity: Note,
 		Summary:  "A handler reads another spelling of a key that does arrive.",
-		Help:     "Callers lose nothing, since the other spelling works. Remove the read if no old client needs it.",
-		Example:  "inputSchema: { trackName: z.string() }\nconst name = args.trackName ?? args.track_name;",
+		Help: "Callers lose nothing, since the other spelling works. Remove the read if no old client needs it. Where a key " +
+			"is missing in both its snake_case and its camelCase, the second gets this note too.",
+		Example: "inputSchema: { trackName: z.string() }\nconst name = args.trackName ?? args.track_name;",
 	},
 	{
 		ID:       "handlers/parameter-unread",

@@ -76,7 +76,7 @@ func (p Payload) Key(name string) Key {
 
 // With returns a copy of the payload in which some keys are set.
 func (p Payload) With(keys ...Key) Payload {
-	p.Keys = slices.DeleteFunc(slices.Clone(p.Keys), func(old Key) bool {
+	p.Keys = slices.DeleteFunc(append(make([]Key, 0, len(p.Keys)+len(keys)), p.Keys...), func(old Key) bool {
 		return slices.ContainsFunc(keys, func(key Key) bool { return key.Name == old.Name })
 	})
 	p.Keys = append(p.Keys, keys...)

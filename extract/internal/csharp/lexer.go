@@ -27,11 +27,12 @@ func tokenize(file *source.File, defines map[string]string) []walk.Token {
 	l := &lexer{file: file, text: file.Text, tokens: make([]walk.Token, 0, len(file.Text)/bytesPerToken)}
 	l.defines = defines
 	for l.skipSpace() {
-		if l.text[l.pos] == '#' {
+		switch {
+		case l.text[l.pos] == '#':
 			l.directive()
-		} else if l.isSkipping() {
+		case l.isSkipping():
 			l.pos = l.lineEnd()
-		} else {
+		default:
 			l.token()
 		}
 	}
@@ -170,7 +171,7 @@ func (l *lexer) hole(braces int) {
 	l.nesting++
 	l.emit(cppsource.Punct, "+", l.pos)
 	l.emit(cppsource.Punct, "(", l.pos)
-	for depth := l.depth; l.skipSpace() && (l.depth > depth || !strings.Contains("}:,", l.text[l.pos:l.pos+1])); {
+	for depth := l.depth; l.skipSpace() && (l.depth > depth || !l.has("}") && !l.has(":") && !l.has(",")); {
 		l.token()
 	}
 	l.pos = min(l.indexFrom(l.pos, "}")+braces, len(l.text))

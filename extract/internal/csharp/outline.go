@@ -26,7 +26,7 @@ func outlineOf(tokens []walk.Token) ([]*walk.Decl, error) {
 			open = append(open, i)
 		case ")", "]", "}":
 			last := len(open) - 1
-			if last < 0 || !strings.Contains("() [] {}", tokens[open[last]].Text+t.Text) {
+			if last < 0 || !slices.Contains([]string{"()", "[]", "{}"}, tokens[open[last]].Text+t.Text) {
 				return nil, fault.At(t.At.Position(), "this %s closes nothing; correct the file, give the symbols of its #if under `defines`, or exclude it", t.Text)
 			}
 			o.partner[open[last]], open = i, open[:last]

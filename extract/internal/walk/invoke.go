@@ -246,6 +246,10 @@ func (w *walker) invoke(c *site, code *function, outer *frame, self value) value
 	if w.missing, w.fallbackFor = before.missing, before.fallbackFor; len(w.trace.Reads) > reads {
 		w.fallbackFor = 0
 	}
+	if f.result.kind == isUnknown {
+		// An answer that is an error on some paths only may be looked into by code that forgets which.
+		w.record(f.result.ends()...)
+	}
 	if f.result.kind == isBool && f.result.n == 0 {
 		// A handler that passes the call on has not handled it.
 		w.handler = handler

@@ -212,7 +212,8 @@ func (p *parser) withHoisted(statement *node) *node {
 		return statement
 	}
 	block := p.node(opBlock)
-	block.list, block.flags, p.hoisted = append(p.hoisted, statement), statement.flags&exits, nil
+	block.list, block.flags, p.hoisted = p.hoisted, statement.flags&exits, nil
+	block.list = append(block.list, statement)
 	return block
 }
 
@@ -233,7 +234,7 @@ func (p *parser) parameters() {
 		return
 	}
 	end := int(p.partner[p.pos])
-	for p.pos++; p.pos < end && !(p.text() == "void" && p.pos+1 == end); p.pos++ {
+	for p.pos++; p.pos < end && (p.text() != "void" || p.pos+1 != end); p.pos++ {
 		for p.text() == "[" {
 			p.pos = p.after(p.pos)
 		}

@@ -28,7 +28,8 @@ func (p *parser) tryDeclaration() *node {
 	}
 	n := p.variable(typ)
 	for p.accept(",") && !p.failed {
-		for p.accept("*") || p.accept("&") {
+		for p.text() == "*" || p.text() == "&" {
+			p.pos++
 		}
 		both := p.node(opBlock)
 		both.list = []*node{n, p.variable(typ)}

@@ -20,7 +20,7 @@ func isArmMark(text string) bool { return text == armsNext || text == armsEnd ||
 // statements reads up to an index, or to the end of an arm. Label, if set, reads a case.
 func (p *parser) statements(end int, label func() *node) *node {
 	block := p.node(opBlock)
-	for p.pos < end && !(p.inArm && isArmMark(p.text())) {
+	for p.pos < end && (!p.inArm || !isArmMark(p.text())) {
 		var n *node
 		if label != nil {
 			n = label()

@@ -91,7 +91,7 @@ func (p *parser) isTuple(open int) bool {
 	hasComma := false
 	for i := open + 1; i < end; i++ {
 		hasComma = hasComma || p.textAt(i) == ","
-		if !p.isWord(i) && !strings.Contains(",.<>[]?", p.textAt(i)) {
+		if !p.isWord(i) && !strings.ContainsAny(p.textAt(i), ",.<>[]?") {
 			return false
 		}
 	}

@@ -111,12 +111,12 @@ func (p *program) registered(entry dispatch.Entry) (*finder, error) {
 	for _, word := range entry.Registers {
 		pending = append(pending, p.mentioning(word)...)
 	}
-	const mostFunctions = 10_000
-	for next := 0; next < min(len(pending), mostFunctions); next++ {
-		d := pending[next]
-		if slices.Contains(pending[:next], d) {
+	for seen := (map[*Decl]bool{}); len(pending) > 0; pending = pending[1:] {
+		d := pending[0]
+		if seen[d] {
 			continue
 		}
+		seen[d] = true
 		code, err := p.code(d)
 		if err != nil {
 			return nil, err
@@ -186,9 +186,8 @@ func (p *program) labelOf(d *Decl, attributes []string) (label value, isMarked b
 func (p *program) addClass(f *finder, d *Decl, label value) {
 	w := newWalker(p)
 	w.finder, w.frame = f, &frame{fn: &function{decl: d}}
-	self := w.newObject(p.name(d.Name))
 	if label.text == "" {
-		self = w.instance(&site{call: predicateCall, at: d.At}, p.name(d.Name))
+		self := w.instance(&site{call: predicateCall, at: d.At}, p.name(d.Name))
 		label = w.nameOf(self, f.entry.NameMember)
 	}
 	// What the constructor left in the other fields may have changed since.

@@ -111,7 +111,7 @@ func (w *walker) side(test value, holds bool, taken, other *node) (result value)
 	if test.read != 0 && !test.is(saysNothing) && holds == test.is(meansAbsent) {
 		w.fallbackFor = test.read
 	}
-	if !isKnown && !(holds && test.is(needsKey)) {
+	if !isKnown && (!holds || !test.is(needsKey)) {
 		w.missing = 0
 	} else if test.read != 0 && w.keys[test.read-1].absent {
 		w.missing = test.read

@@ -235,7 +235,7 @@ func (v value) reaches(orName bool, depth int) bool {
 	case isObject:
 		o := v.object()
 		return o.isPayload || o.base != nil ||
-			depth > 0 && slices.ContainsFunc(o.fields, func(f *field) bool { return f.value.reaches(orName, depth-1) })
+			depth > 0 && slices.ContainsFunc(o.fields, func(f *field) bool { return f.reaches(orName, depth-1) })
 	}
 	return false
 }
@@ -255,7 +255,9 @@ func (w *walker) join(a, b value) value {
 	case a.kind == b.kind && a.n == b.n && a.text == b.text && (a.ref == b.ref || a.kind == isText):
 		a.flags |= b.flags & (fromName | lostName | sometimes)
 		return a
-	case b.kind == isVoid && a.kind != isBool:
+	case b.kind == isVoid && a.kind == isBool:
+		return value{flags: sometimes}
+	case b.kind == isVoid:
 		return a.with(sometimes)
 	case a.holdsPayload():
 		if a.read = b.read; b.kind != isNull && !b.holdsPayload() {
@@ -265,7 +267,7 @@ func (w *walker) join(a, b value) value {
 	}
 	a, b = w.settled(a), w.settled(b)
 	result := a.forgotten()
-	result.flags |= b.forgotten().flags & lostName
+	result.flags |= b.forgotten().flags&lostName | (a.flags|b.flags)&sometimes
 	if ends := slices.Concat(a.ends(), b.ends()); len(ends) > 0 {
 		const most = 32
 		result.ref = &failures{ends[:min(len(ends), most)]}
