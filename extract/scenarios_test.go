@@ -25,6 +25,19 @@ function fill() {
 }
 fill();
 export const tools = [{ name: 'deck', inputSchema: { type: 'object', properties: { action: { enum: actions } } } }];`},
+	{extract.Spec{Language: "python", Files: []string{"deck.py"}}, `
+import sys
+from host import flag, count, names, work
+from mcp.server import Server
+from mcp.types import Tool
+actions = []
+def add(name): actions.append(name)
+def fill():
+%s
+fill()
+server = Server("deck")
+@server.list_tools()
+async def tools(): return [Tool(name="deck", inputSchema={"type": "object", "properties": {"action": {"enum": actions}}})]`},
 	{extract.Spec{Language: "cpp", Files: []string{"deck.cpp"}}, `
 #include <host.h>
 struct Deck {
@@ -61,6 +74,9 @@ func TestEveryLanguagePassesTheScenarios(t *testing.T) {
 				body, written := sections[name]
 				if !written {
 					t.Fatal("the scenario is not written in this language")
+				}
+				if language.spec.Language == "python" {
+					body = " " + strings.ReplaceAll(body, "\n", "\n ")
 				}
 				files := fstest.MapFS{language.spec.Files[0]: {Data: fmt.Appendf(nil, language.program, body)}}
 				surface, err := extract.Read(files, language.spec)

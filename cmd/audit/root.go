@@ -27,7 +27,7 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "audit",
 		Short: "Check MCP servers by reading their source",
-		Long: `audit reads TypeScript and C++ MCP servers without building or running them.
+		Long: `audit reads TypeScript, Python and C++ MCP servers without building or running them.
 What it cannot read it reports, so a pass means that it was checked.
 
 Exit codes: 0 checked and clean, 1 checked with findings, 2 could not check.`,

@@ -18,11 +18,16 @@ import (
 	"audit/internal/source"
 )
 
-func sectionsOf(t testing.TB, name string) map[string]string {
-	archive, err := txtar.ParseFile("testdata/" + name)
+func readFile(t testing.TB, name string) string {
+	data, err := os.ReadFile(name)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return string(data)
+}
+
+func sectionsOf(t testing.TB, name string) map[string]string {
+	archive := txtar.Parse([]byte(readFile(t, "testdata/"+name)))
 	sections := map[string]string{}
 	for _, file := range archive.Files {
 		sections[file.Name] = string(file.Data)
@@ -48,15 +53,11 @@ func output(program string) (values []*jsontree.Node) {
 }
 
 func TestTheInterpreterAgreesWithCPython(t *testing.T) {
-	data, err := os.ReadFile("testdata/answers/language.json")
-	if err != nil {
-		t.Fatal(err)
-	}
 	var rows []struct {
 		Name, Program string
 		Want          []json.RawMessage
 	}
-	if err := json.Unmarshal(data, &rows); err != nil {
+	if err := json.Unmarshal([]byte(readFile(t, "testdata/answers/language.json")), &rows); err != nil {
 		t.Fatal(err)
 	}
 	sections, exact := sectionsOf(t, "language.txtar"), 0

@@ -3,7 +3,6 @@ package python
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,8 +25,7 @@ func TestModelsAgreeWithRecordedAnswers(t *testing.T) {
 			Versions map[string]string
 			Answers  map[string]json.RawMessage
 		}
-		data, _ := os.ReadFile(name)
-		if err := json.Unmarshal(data, &recording); err != nil {
+		if err := json.Unmarshal([]byte(readFile(t, name)), &recording); err != nil {
 			t.Fatal(err)
 		}
 		release := strings.TrimSuffix(filepath.Base(name), ".json")

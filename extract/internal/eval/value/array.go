@@ -113,10 +113,19 @@ func (h *Heap) joinTwins(left, right []Item, cause *Unknown) (_, _ []Item) {
 	return left, right
 }
 
+// A Record is a value of an evaluator's own kind whose members are in an object.
+type Record interface {
+	Value
+	Members() *Object
+}
+
 // nameOf returns the text under "name" in an object, or in the first of a choice of them.
 func nameOf(v Value) string {
 	if choice, ok := v.(*Choice); ok {
 		v = choice.Options[0]
+	}
+	if record, ok := v.(Record); ok {
+		v = record.Members()
 	}
 	object, ok := v.(*Object)
 	if !ok {

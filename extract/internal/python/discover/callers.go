@@ -38,7 +38,7 @@ func (c *callers) mayMake(v value.Value) bool {
 }
 
 func (c *callers) leadsTo(v value.Value, depth int, calls []string) bool {
-	text := c.textOf(v)
+	text := withoutRunners(c.textOf(v))
 	if text == "" {
 		return false
 	}
@@ -49,6 +49,14 @@ func (c *callers) leadsTo(v value.Value, depth int, calls []string) bool {
 		c.names[calls[0]] = c.find(depth, calls)
 	}
 	return containsAny(text, calls...) || namesAny(text, c.names[calls[0]])
+}
+
+// withoutRunners blanks the calls named run that are known to start no server by themselves.
+func withoutRunners(text string) string {
+	for _, runner := range []string{"asyncio.run(", "anyio.run(", "uvloop.run(", "subprocess.run("} {
+		text = strings.ReplaceAll(text, runner, "(")
+	}
+	return text
 }
 
 func namesAny(text string, names map[string]bool) bool {
@@ -65,7 +73,11 @@ func namesAny(text string, names map[string]bool) bool {
 
 // find returns the names of the functions that are at most some calls away from one of the given ones.
 func (c *callers) find(depth int, calls []string) map[string]bool {
-	type function struct{ name, body string }
+	type function struct {
+		name, body    string
+		mayHoldServer bool
+	}
+	mayHoldServer := false
 	var functions []function
 	files := slices.Clone(c.files)
 	for _, mod := range c.m.Loaded {
@@ -81,14 +93,15 @@ func (c *callers) find(depth int, calls []string) map[string]bool {
 			case n.Kind() == "class_definition":
 				collect(n.Field("body"), name)
 			case n.Kind() == "function_definition" && name == "__init__":
-				functions = append(functions, function{class, n.Field("body").Text()})
+				functions = append(functions, function{class, withoutRunners(n.Field("body").Text()), mayHoldServer})
 			case n.Kind() == "function_definition":
-				functions = append(functions, function{name, n.Field("body").Text()})
+				functions = append(functions, function{name, withoutRunners(n.Field("body").Text()), mayHoldServer})
 			}
 		}
 	}
 	for _, file := range files {
 		if tree, err := pysource.Parse(file); err == nil {
+			mayHoldServer = containsAny(file.Text, "mcp", "MCP", "server", "uvicorn")
 			collect(tree.Root(), "")
 		}
 	}
@@ -96,7 +109,7 @@ func (c *callers) find(depth int, calls []string) map[string]bool {
 	for round := range depth {
 		var found []string
 		for _, f := range functions {
-			if !names[f.name] && (round == 0 && containsAny(f.body, calls...) || namesAny(f.body, names)) {
+			if !names[f.name] && (round == 0 && f.mayHoldServer && containsAny(f.body, calls...) || namesAny(f.body, names)) {
 				found = append(found, f.name)
 			}
 		}

@@ -50,8 +50,6 @@ func (p *Program) hasLoaded(file *source.File) bool {
 	return slices.ContainsFunc(p.Loaded, func(mod *interp.Module) bool { return mod.File == file })
 }
 
-func (p *Program) neverServes() bool { return p.endsIdle }
-
 func (p *project) newProgram(files []*source.File) *Program {
 	prefetch(files)
 	resolver := *p.resolver
@@ -177,7 +175,10 @@ func (p *Program) explain(thrown *eval.Exception) {
 	switch class, _, _ := strings.Cut(what, ":"); {
 	case p.doubt() != nil:
 		p.failure = p.doubt()
-	case class == "" || class == "SystemExit":
+	case class == "SystemExit":
+		p.endsIdle = true
+		p.failure = listing.StartUpFails(thrown.At, "start-up exits here without serving; mend it, or say under `assume` how the server is started")
+	case class == "" || class == "CommandDone":
 		if len(p.models.Made) > 0 {
 			p.endsIdle = true
 			p.failure = value.Unknownf(p.models.Made[0].At, "the entry point makes this server, but ends without serving it")

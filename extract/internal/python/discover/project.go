@@ -76,9 +76,9 @@ func (p *project) start() []*Program {
 			return served
 		}
 	}
-	program := p.runLibrary(len(failed) == 0 || !slices.ContainsFunc(failed, (*Program).neverServes))
+	program := p.runLibrary(!slices.ContainsFunc(failed, func(other *Program) bool { return other.endsIdle }))
 	for _, other := range failed {
-		if other.failure != nil && (program.Servers != nil || !other.neverServes()) {
+		if other.failure != nil {
 			program.Tools = withGap(program.Tools, other.failure.Gap())
 		}
 	}

@@ -141,6 +141,9 @@ func (m *Machine) invoke(f *Function, c *Call) Value {
 func (m *Machine) runBody(f *Function, c *Call, s *Scope) Value {
 	at, body := m.At, f.Node.Field("body")
 	run := func() Value {
+		if f.Node.HasError() && f.Node.Child("ERROR").Exists() {
+			return m.skip(f.Node, s, syntaxErrorAt(f.Node.Child("ERROR")))
+		}
 		if f.Node.Kind() == "lambda" {
 			return m.eval(body, s)
 		}

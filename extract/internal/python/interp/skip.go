@@ -32,6 +32,25 @@ func syntaxErrorAt(n syntax.Node) *value.Unknown {
 	return value.Unknownf(n.Span(), "there is a syntax error here, or syntax that the parser does not know")
 }
 
+// isInBody reports whether an error is in a function's body, although the parser has put it beside that.
+func isInBody(n syntax.Node) bool {
+	colon := n.Parent().Child(":")
+	return n.Parent().Kind() == "function_definition" && colon.Exists() && n.Span().Start > colon.Span().Start
+}
+
+// swallowsWhatFollows reports whether the parser, to recover from an error, has taken code after a function into its body.
+func swallowsWhatFollows(function syntax.Node) bool {
+	at := function.Span()
+	margin := int(at.Start) - strings.LastIndexByte(at.File.Text[:at.Start], '\n') - 1
+	_, body, _ := strings.Cut(at.Text(), "\n")
+	for line := range strings.Lines(body) {
+		if code := strings.TrimLeft(line, " \t"); code != "" && len(line)-len(code) <= margin && (code[0] == '@' || mask.IsWordByte(code[0])) {
+			return true
+		}
+	}
+	return false
+}
+
 // syntaxError returns the error in a statement, or nil. It leaves out the parts that are checked when they are evaluated.
 func syntaxError(root syntax.Node) *value.Unknown {
 	if !root.HasError() {
@@ -40,8 +59,13 @@ func syntaxError(root syntax.Node) *value.Unknown {
 	var found syntax.Node
 	root.Walk(func(n syntax.Node) bool {
 		kind := n.Kind()
-		if !found.Exists() && (kind == "ERROR" || n.IsMissing()) {
+		switch {
+		case found.Exists(), kind == "ERROR" && isInBody(n):
+			return false
+		case kind == "ERROR" || n.IsMissing():
 			found = n
+		case kind == "function_definition" && n.HasError() && swallowsWhatFollows(n):
+			found = n.FirstError()
 		}
 		return !found.Exists() && n.HasError() && (n == root || kind != "block" && kind != "string" && kind != "type")
 	})

@@ -93,6 +93,9 @@ type Instance struct {
 // Span implements value.Value.
 func (i *Instance) Span() source.Span { return i.At }
 
+// Members implements value.Record.
+func (i *Instance) Members() *value.Object { return i.Attrs }
+
 // Held implements value.Holder.
 func (i *Instance) Held() []Value {
 	if i.Seal != nil {

@@ -3,6 +3,9 @@ import functools as _functools
 import os as _os
 
 
+class CommandDone(SystemExit): ...
+
+
 class _Parameter:
     def __init__(self, *names, is_flag=False, count=False, multiple=False, default=_MISSING, envvar=None, type=None, flag_value=_MISSING, **others):
         flags = [name.split("/")[0].strip() for name in names if name.startswith("-")]
@@ -96,7 +99,7 @@ class Command:
     def __call__(self, args=None, **options):
         self._run(arguments() if args is None else args)
         serve_published()
-        raise SystemExit
+        raise CommandDone
 
     main = __call__
 

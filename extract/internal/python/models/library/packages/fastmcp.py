@@ -57,7 +57,7 @@ class FastMCP(_Base):
         self._tool_manager = self._local_provider = self.local_provider = store
         self._mounts, self._transforms = [], []
         self._mcp_server = _Server(name, _is_inner=True)
-        self._mcp_server._start = self._start
+        self._mcp_server._start, self._mcp_server._handler = self._start, self._handler
         self._mcp_server._marked = lambda tools: self._marked(_Base._marked(self._mcp_server, tools))
         self._setup_handlers()
         for tool in tools or ():
@@ -91,7 +91,9 @@ class FastMCP(_Base):
     def _handler(self, name):
         return getattr(result_of(self.get_tool(name)), "fn", None)
 
-    def add_tool(self, tool):
+    def add_tool(self, tool, name=None, description=None, tags=None, **options):
+        if _RELEASE < (2, 7):
+            tool = Tool.from_function(tool, name, description=description, tags=tags, **options)
         return self._tool_manager.add_tool(tool)
 
     def remove_tool(self, name, version=None):
@@ -100,8 +102,10 @@ class FastMCP(_Base):
     def tool(self, name_or_fn=None, **options):
         if may_be_name(name_or_fn):
             return lambda fn: self.tool(fn, **{"name": name_or_fn, **options})
-        tool = self.add_tool(Tool.from_function(name_or_fn, **options)) if _RELEASE < (3,) else self._decorate(name_or_fn, options)
-        return tool if (2, 7) <= _RELEASE < (3,) else name_or_fn
+        if (2, 7) <= _RELEASE < (3,):
+            return self.add_tool(Tool.from_function(name_or_fn, **options))
+        self.add_tool(name_or_fn, **options) if _RELEASE < (3,) else self._decorate(name_or_fn, options)
+        return name_or_fn
 
     def _decorate(self, fn, options):
         metadata = ToolMeta(**options)
@@ -116,7 +120,7 @@ class FastMCP(_Base):
         if is_known(server) and isinstance(server, str):
             server, namespace = namespace or options.get("app"), server
         server._is_mounted = True
-        self._mounts.append((server, namespace or prefix, tool_separator or "_", tool_names or {}))
+        self._mounts.append((server, prefix if is_known(namespace) and namespace is None else namespace, tool_separator or "_", tool_names or {}))
 
     def add_provider(self, provider, *, namespace=None):
         if is_known(provider) and isinstance(provider, FastMCP):
@@ -232,9 +236,13 @@ def _renamed(tool, prefix, separator, names):
         if not is_known(tool):
             return tool
         name = names.get(tool.name, tool.name)
-        return at(tool, lambda: tool.model_copy(update={"name": at(tool.name, lambda: f"{prefix}{separator}{name}") if prefix else name}))
+        return at(tool, lambda: tool.model_copy(update={"name": at(tool.name, lambda: _prefixed(prefix, separator, name))}))
 
     return each(tool, rename)
+
+
+def _prefixed(prefix, separator, name):
+    return each(prefix, lambda prefix: f"{prefix}{separator}{name}" if is_unknown(prefix) or prefix else name)
 
 
 def _matches(tool, names=None, keys=None, tags=None, components=None, version=None):

@@ -7,7 +7,7 @@ import typing as _typing
 import mcp.types as _types
 import pydantic as _pydantic
 from mcp.types import TextContent, ToolAnnotations
-from mcp.server.fastmcp import Audio, Image, _fields, _for_each_signature, _is_subclass, _mentions
+from mcp.server.fastmcp import Audio, Image, _fields, _for_each_signature, _is_subclass, _mentions, _name_or
 
 _RELEASE = release("fastmcp")
 NotSet = Sentinel()
@@ -124,7 +124,8 @@ class Tool(_types._Record):
         def make(fn, signature):
             output = given.output_schema
             return Tool(
-                fn=fn, name=given.name or getattr(fn, "__name__", type(fn).__name__), title=given.title, version=given.version,
+                fn=fn, name=_name_or(given.name, lambda: getattr(fn, "__name__", type(fn).__name__)),
+                title=given.title, version=given.version,
                 description=given.description or _inspect.getdoc(fn), tags=set(given.tags or ()), annotations=given.annotations,
                 meta=given.meta, enabled=given.enabled is not False, auth=given.auth, parameters=_input_schema(signature, given.exclude_args),
                 output_schema=each(signature.return_annotation, _output_schema) if output is NotSet else output or None,

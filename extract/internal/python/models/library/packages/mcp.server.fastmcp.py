@@ -103,6 +103,11 @@ def _output_schema(name, annotation):
     return object_schema(bare.__name__, fields, optional=True) if fields else None
 
 
+def _name_or(name, fallback):
+    """A name that is not known is taken not to be empty."""
+    return each(name, lambda name: name if is_unknown(name) or name else fallback())
+
+
 def _for_each_signature(fn, make):
     def one(fn):
         return each(_inspect.signature(fn, eval_str=True), lambda signature: make(fn, signature))
@@ -120,7 +125,7 @@ class Tool(_types._Record):
             context = context_kwarg or _context_parameter(fn, signature)
             output = None if structured_output is False else each(signature.return_annotation, lambda result: _output_schema(fn.__name__, result))
             return cls(
-                fn=fn, name=name or fn.__name__, title=title, description=description or fn.__doc__ or "", annotations=annotations, meta=meta,
+                fn=fn, name=_name_or(name, lambda: fn.__name__), title=title, description=description or fn.__doc__ or "", annotations=annotations, meta=meta,
                 context_kwarg=context, parameters=_input_schema(fn, signature, context), output_schema=output,
                 variadic=_variadic(signature),
             )
@@ -163,7 +168,7 @@ class FastMCP(_Base):
         self.name, self._lifespan, self._tool_manager = name, lifespan, ToolManager()
         self.instructions = settings.get("instructions")
         self._mcp_server = self._lowlevel_server = _Server(name, _is_inner=True)
-        self._mcp_server._start = self._start
+        self._mcp_server._start, self._mcp_server._handler = self._start, self._handler
         self._mcp_server._marked = lambda tools: self._marked(_Base._marked(self._mcp_server, tools))
         for tool in tools or ():
             self._tool_manager._store(tool)

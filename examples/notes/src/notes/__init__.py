@@ -1,0 +1,1 @@
+"""An MCP server that keeps notes in memory."""
