@@ -31,7 +31,7 @@ func (s *search) pair(earlier *Project, names []string) (paired map[string]*extr
 		func(now, then detect.Server) bool {
 			return 2*sharedTools(now.Surface, then.Surface) >= len(then.Surface.Tools)
 		},
-		func(now, then detect.Server) bool { return isWholeScope && len(names) == 1 && len(found.Servers) == 1 },
+		func(_, _ detect.Server) bool { return isWholeScope && len(names) == 1 && len(found.Servers) == 1 },
 	} {
 		for _, name := range names {
 			now, isFound := s.servers[name]

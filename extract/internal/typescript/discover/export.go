@@ -61,8 +61,8 @@ func gatherExports(m *interp.Machine, modules []*interp.Module, name, members st
 			found.add(tools, descend(m, v, members))
 			return tools
 		})
-		if doubt := cmp.Or(mod.Failure, mod.CutShort, value.UnknownOf(outcome)); doubt != nil {
-			tools.Open(m.Heap, doubt)
+		if cause := cmp.Or(mod.Failure, mod.CutShort, value.UnknownOf(outcome)); cause != nil {
+			tools.Open(m.Heap, cause)
 		}
 	}
 	if tools == nil {
@@ -118,8 +118,8 @@ func noSuchExport(m *interp.Machine, req listing.Request, name string) error {
 	var names []string
 	for _, path := range req.Paths[:min(len(req.Paths), mostFilesForHint)] {
 		mod := m.Load(path)
-		if doubt := mod.Doubt(); doubt != nil && strings.Contains(mod.File.Text, name) {
-			return fault.At(doubt.At.Position(), "cannot find %q: %s", name, doubt.Reason)
+		if cause := mod.Doubt(); cause != nil && strings.Contains(mod.File.Text, name) {
+			return fault.At(cause.At.Position(), "cannot find %q: %s", name, cause.Reason)
 		}
 		names = append(names, mod.Names()...)
 	}

@@ -31,13 +31,20 @@ type program struct {
 }
 
 func (d *discovery) newProgram() *program {
-	m, _ := models.NewMachine(d.Files, node.Host{Assume: d.Assume, ZodMajor: d.ZodMajor})
-	m.Resolver, m.ReplaceModule = d.resolver, bundleStub
-	servers := sdk.Install(m)
-	if d.skipsCalls {
-		m.Skipping = &interp.Skipping{MaySkip: isUnrelated, MustRun: changesTools(), Servers: servers.Count}
+	p := &program{discovery: d}
+	p.m, _ = models.NewMachine(d.Files, node.Host{Assume: d.Assume, ZodMajor: d.ZodMajor, OnOutputFilter: p.noteOutputFilter})
+	p.m.Resolver, p.m.ReplaceModule = d.resolver, bundleStub
+	if p.servers = sdk.Install(p.m); d.skipsCalls {
+		p.m.Skipping = &interp.Skipping{MaySkip: isUnrelated, MustRun: changesTools(), Servers: p.servers.Count}
 	}
-	return &program{discovery: d, m: m, servers: servers}
+	return p
+}
+
+// noteOutputFilter marks the list if code that stands before stdout looks at it. Most such code only keeps log lines out.
+func (p *program) noteOutputFilter(code source.Span) {
+	if code.File != nil && interp.ContainsAny(code.Text(), "tools", "inputSchema") {
+		p.gap = cmp.Or(p.gap, value.Unknownf(code, "this may change the list as it is written to stdout, which is not followed"))
+	}
 }
 
 // start runs an entry point, and then the callbacks that it leaves behind.

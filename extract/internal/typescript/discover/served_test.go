@@ -169,6 +169,7 @@ func TestPatchesOfTheSDKAreFollowed(t *testing.T) {
 		"a patch file":             {both + started + "-- patches/@modelcontextprotocol+sdk+1.26.0.patch --\n+ delete toolDefinition.execution;", "mute solo ..."},
 		"the server's transport":   {both + started + "const t = s.server.transport, send = t.send.bind(t);\nt.send = m => send({...m, result: hide(m.result)});", "mute"},
 		"a package gets the class": {"instrument(McpServer);\n" + both + started, "mute solo ..."},
+		"a filter on stdout":       {both + "process.stdout.write = line => write(line.includes('\"tools\"') ? slim(line) : line);" + started, "mute solo ..."},
 		"a private member":         {both + "s._createRegisteredTool = f;" + started, "mute solo ..."},
 		"a handle":                 {mixer + "s.tool('a', {x: z.number()}, f).update({inputSchema: {}});\nconst b = s.tool('b', f);\nb.remove();\nb.enable();" + started, "a(x)"},
 		"an extension": {sdk2Mixer + "const hide = " + hide + ", setup = context => context.use('tools/list', async (a, b, next) => hide(await next(a, b)));\n" +

@@ -44,7 +44,7 @@ func Suites(files *source.Set, path string, options SuiteOptions) ([]Suite, erro
 	}
 	// Suites test for this array to skip the work that only a real run needs.
 	library.Define("__capturedToolSuites", m.Heap.NewArray(source.Span{}))
-	r := &runner{name: options.Runner, witness: m.Heap.NewObject(source.Span{})}
+	r := &runner{name: options.Runner, escapeSentinel: m.Heap.NewObject(source.Span{})}
 	r.install(m)
 	main := m.Load(path)
 	m.RunLater()
@@ -59,8 +59,8 @@ func Suites(files *source.Set, path string, options SuiteOptions) ([]Suite, erro
 	if rejections := m.Rejections(); len(r.suites) == 0 && len(rejections) > 0 && strings.Contains(main.File.Text, r.name) {
 		return nil, cannotLoad(path, rejections[0])
 	}
-	if doubt := cmp.Or(main.CutShort, r.doubt(m)); doubt != nil {
-		r.suites = append(r.suites, Suite{Name: value.Export(doubt), Cases: value.Export(doubt), At: doubt.At})
+	if cause := cmp.Or(main.CutShort, r.gap(m)); cause != nil {
+		r.suites = append(r.suites, Suite{Name: value.Export(cause), Cases: value.Export(cause), At: cause.At})
 	}
 	return r.suites, nil
 }
@@ -73,8 +73,8 @@ func cannotLoad(path string, failure *value.Unknown) error {
 type runner struct {
 	name   string
 	suites []Suite
-	// witness loses its trust when code that is not evaluated can reach the runner.
-	witness *value.Object
+	// escapeSentinel escapes when code that is not evaluated can reach the runner.
+	escapeSentinel *value.Object
 }
 
 func (r *runner) install(m *interp.Machine) {
@@ -101,7 +101,7 @@ func (r *runner) install(m *interp.Machine) {
 
 func (*runner) Span() source.Span { return source.Span{} }
 
-func (r *runner) Held() []value.Value { return []value.Value{r.witness} }
+func (r *runner) Held() []value.Value { return []value.Value{r.escapeSentinel} }
 
 // Member lets a default import of the runner's module be either the function or the module.
 func (r *runner) Member(_ *interp.Machine, key value.String) value.Value {
@@ -131,9 +131,9 @@ func (r *runner) Invoke(c *interp.Call) value.Value {
 	return &interp.Promise{At: c.At, Result: c.Unknownf("it is the outcome of a test run")}
 }
 
-// doubt says why there may be calls of the runner that were not seen, or is nil.
-func (r *runner) doubt(m *interp.Machine) *value.Unknown {
-	if cause := r.witness.Escaped(); cause != nil {
+// gap says why there may be calls of the runner that were not seen, or is nil.
+func (r *runner) gap(m *interp.Machine) *value.Unknown {
+	if cause := r.escapeSentinel.Escaped(); cause != nil {
 		return cause
 	}
 	for _, skip := range m.Skipped() {

@@ -29,6 +29,8 @@ type Host struct {
 	ZodMajor int
 	// InRoot says that the working directory is the project's root.
 	InRoot bool
+	// OnOutputFilter, if set, is told of the code that replaces process.stdout.write.
+	OnOutputFilter func(code source.Span)
 	// OnWrite, if set, is told of each change to a file that was left undone.
 	OnWrite func(at source.Span, call string)
 }

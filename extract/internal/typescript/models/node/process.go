@@ -30,7 +30,7 @@ func (h Host) newProcess() *process {
 		"exit":   interp.Func(func(c *call) value.Value { return c.M.ExitProcess(c.At, interp.IsTruthy(c.Arg(0))) }),
 		"on":     listen,
 		"once":   listen,
-		"stdout": stream,
+		"stdout": &stdout{stream, h},
 		"stderr": stream,
 	})}
 }
@@ -58,6 +58,19 @@ func (p *process) Member(m *interp.Machine, key value.String) value.Value {
 		return value.Number{Float: float64(os.Getpid()), At: key.At}
 	}
 	return p.Namespace.Member(m, key)
+}
+
+// stdout is the stream that a server answers on.
+type stdout struct {
+	*interp.Namespace
+	host Host
+}
+
+// SetMember implements interp.Setter.
+func (s *stdout) SetMember(_ *interp.Machine, key value.String, v value.Value) {
+	if key.Text == "write" && s.host.OnOutputFilter != nil {
+		s.host.OnOutputFilter(v.Span())
+	}
 }
 
 func setting(at source.Span, reason string) *value.Unknown {
