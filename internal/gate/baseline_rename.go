@@ -77,7 +77,8 @@ func (b *Baseline) refreshMinhashes(findings []rules.Finding, files *source.Set)
 
 func isInAnyFile(finding *rules.Finding) bool {
 	// These name their surface and tool, which stay the same in whichever file.
-	ofTool := finding.Tool != "" && (strings.HasPrefix(finding.Rule, "parity/") || strings.HasPrefix(finding.Rule, "params/"))
+	ofTool := finding.Tool != "" && (strings.HasPrefix(finding.Rule, "parity/") || strings.HasPrefix(finding.Rule, "params/") ||
+		strings.HasPrefix(finding.Rule, "handlers/") && finding.Rule != "handlers/open")
 	return ofTool || strings.HasPrefix(finding.Key, KeyInAnyFile) && finding.LegacyKey != ""
 }
 
