@@ -1,6 +1,7 @@
 package parity
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -29,6 +30,7 @@ func TestDiff(t *testing.T) {
 		"other pattern":  {"{'pattern': 'a'}", "{'pattern': 'b'}", "diff/constraint-tightened t.p:pattern", "diff/output-weakened t.p:pattern"},
 		"wider pattern":  {"{'pattern': '^a$'}", "{'pattern': '^a'}", "diff/unclassified t.p:pattern", "diff/output-weakened t.p:pattern"},
 		"new format":     {"{'type': 'string'}", "{'type': 'string', 'format': 'slug'}", "diff/constraint-tightened t.p:format", "diff/added t.p:format"},
+		"other format":   {"{'format': 'date'}", "{'format': 'date-time'}", "diff/constraint-tightened t.p:format", "diff/output-weakened t.p:format"},
 		"a huge limit":   {"{'type': 'string'}", "{'type': 'string', 'maxLength': 1000000}", "diff/constraint-tightened t.p:maxLength", "diff/added t.p:maxLength"},
 		"implied limit":  {"{'pattern': '^[a-z]{2}$'}", "{'pattern': '^[a-z]{2}$', 'maxLength': 2}", "", ""},
 		"draft 4 bound":  {"{'minimum': 0, 'exclusiveMinimum': true}", "{'exclusiveMinimum': 0}", "", ""},
@@ -88,4 +90,18 @@ func TestDiffShowsWholeArguments(t *testing.T) {
 	if got := Diff(surfaceOf(t, "v1", input("200")), surfaceOf(t, "v2", input("100")), Options{}); len(got) != 1 || !strings.HasSuffix(got[0].Message, want) {
 		t.Errorf("got %v, want one finding that ends in %s", got, want)
 	}
+}
+
+func TestDiffInALargeUnion(t *testing.T) {
+	union := func(limit string) string {
+		variants := make([]string, 200)
+		for i := range variants {
+			variants[i] = fmt.Sprintf("{'type': 'object', 'required': ['kind'], 'properties': {'kind': {'const': 'k%d'}, 'gain': {'type': 'number'}}}", i)
+		}
+		variants[150] = strings.Replace(variants[150], "'number'", "'number'"+limit, 1)
+		return withProperty("{'oneOf': [" + strings.Join(variants, ",") + "]}")
+	}
+	free, limited := surfaceOf(t, "v1", union("")), surfaceOf(t, "v2", union(", 'maximum': 3"))
+	wantOutline(t, Diff(free, limited, Options{}), "diff/constraint-tightened t.p.gain:maximum")
+	wantOutline(t, Diff(limited, free, Options{}), "diff/widened t.p.gain:maximum")
 }

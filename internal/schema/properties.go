@@ -68,7 +68,7 @@ func (s *Schema) Properties() *Properties {
 	}
 	all := &Properties{Open: s.Unknown}
 	s.properties = all
-	objects := s.Only(Object).branches
+	objects := slices.DeleteFunc(s.Only(Object).branches, branch.listsNoObject)
 	for i, b := range objects {
 		for _, node := range b {
 			declared := node.Get("properties")
@@ -101,6 +101,12 @@ func (s *Schema) Properties() *Properties {
 		property.Requirement, property.RequiredAt = needs.of(property.Name)
 	}
 	return all
+}
+
+// listsNoObject reports whether an enum keeps a branch from accepting any object, whatever its `type` says.
+func (b branch) listsNoObject() bool {
+	enum, found := b.enum()
+	return found && !enum.Open && !slices.ContainsFunc(enum.Members, func(member *jsontree.Node) bool { return member.Is(jsontree.Object) })
 }
 
 // Values returns the schema of an object's undeclared properties, or nil when no branch gives one.

@@ -1,6 +1,7 @@
 package valueset
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -236,6 +237,19 @@ func (a atom) required() (names []string) {
 func (a atom) isPartlyUnknown() bool {
 	return slices.ContainsFunc(a.nodes, func(node *jsontree.Node) bool {
 		return slices.ContainsFunc(node.Members, func(keyword jsontree.Member) bool { return asserts(keyword.Key) && hasGap(keyword) })
+	})
+}
+
+// hasOtherTag is a short cut of excludes for the variants of a large union, which are tested pair by pair.
+func (a atom) hasOtherTag(other *document, b *jsontree.Node) bool {
+	return a.kind == schema.Object && slices.ContainsFunc(a.required(), func(name string) bool {
+		theirs := cmp.Or(b.Get("properties", name), other.target(b).Get("properties", name))
+		own, ownComplete := listedValues(a.property(name))
+		tags, complete := listedValues([]*jsontree.Node{theirs})
+		// Under `nullable` a schema takes null beside its tags.
+		return ownComplete && complete && theirs.Get("nullable") == nil && !slices.ContainsFunc(tags, isNull) && every(own, func(tag *jsontree.Node) bool {
+			return tag.Is(jsontree.String) && !slices.ContainsFunc(tags, func(their *jsontree.Node) bool { return jsontree.Equal(tag, their) })
+		})
 	})
 }
 

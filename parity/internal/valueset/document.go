@@ -152,6 +152,8 @@ func (d *document) itemSchema(node *jsontree.Node, index int) *jsontree.Node {
 
 func isOpen(node *jsontree.Node) bool { return node != nil && node.Gap != nil }
 
+func isNull(node *jsontree.Node) bool { return node.Is(jsontree.Null) }
+
 func isFalse(node *jsontree.Node) bool { return node.Is(jsontree.Bool) && !node.IsTrue() }
 
 // hasGap reports whether a keyword's value is partly unknown, the schemas in it aside.

@@ -15,6 +15,8 @@ import (
 type generator struct {
 	from, to *document
 	target   Place
+	// path holds the nodes that are known to lead to the target. Their branches are tried first.
+	path []*jsontree.Node
 	// pairs also varies two properties at once, as conditions and unions may need.
 	pairs bool
 }
@@ -77,6 +79,11 @@ func levels(subject string) int { return strings.Count(subject, ".") + strings.C
 // cases returns the atoms of some nodes, and those in which each of their conditions holds or fails.
 func (g generator) cases(nodes []*jsontree.Node, types schema.Types) []atom {
 	atoms, _ := g.from.atoms(nodes, types)
+	if i := slices.IndexFunc(atoms, func(a atom) bool {
+		return a.kind&(schema.Object|schema.Array) != 0 && every(a.nodes, func(node *jsontree.Node) bool { return slices.Contains(g.path, node) })
+	}); i > 0 && len(nodes) > 0 {
+		atoms[0], atoms[i] = atoms[i], atoms[0]
+	}
 	for _, node := range g.from.inPlace(nodes...) {
 		for _, given := range [][]*jsontree.Node{{node.Get("if"), node.Get("then")}, {node.Get("else")}} {
 			if given[0] != nil {

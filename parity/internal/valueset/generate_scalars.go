@@ -138,15 +138,18 @@ func formatSample(format string) string {
 	return ""
 }
 
-// hasFormat knows only each format's sample, and that none of them is empty.
-// Validators differ on the rest.
+// hasFormat knows only each format's sample, that none of them is empty, and
+// that some have no string in common. Validators differ on the rest.
 func hasFormat(format string, value *jsontree.Node) verdict {
+	rigid := []string{"email", "uuid", "date-time", "date", "time", "duration", "ipv4", "ipv6"}
 	switch sample := formatSample(format); {
 	case sample == "":
 		return maybe
 	case !value.Is(jsontree.String) || value.Text == sample:
 		return yes
 	case value.Text == "":
+		return no
+	case slices.Contains(rigid, format) && slices.ContainsFunc(rigid, func(other string) bool { return formatSample(other) == value.Text }):
 		return no
 	}
 	return maybe

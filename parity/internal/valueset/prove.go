@@ -34,12 +34,15 @@ type prover struct {
 	// active holds the claims under way, which recursion may assume, and proved those that rest on nothing.
 	active, proved map[string]bool
 	depth          int
+	// path holds the nodes of the atoms that lead to the claim at hand.
+	path []*jsontree.Node
 }
 
 // A step is a loss, or a subject below which the prover did not look.
 type step struct {
 	Loss
 	undecided bool
+	path      []*jsontree.Node
 }
 
 func newProver(from, to *document, known map[Place]bool) *prover {
@@ -83,7 +86,7 @@ func (p *prover) explain(place Place, claim func() bool) bool {
 
 // blame puts a loss down to a known place, and so lets the proof go on.
 func (p *prover) blame(place Place) bool {
-	p.trail = append(p.trail, step{Loss: Loss{Place: place}})
+	p.trail = append(p.trail, step{Loss: Loss{Place: place}, path: p.path})
 	return true
 }
 
@@ -95,7 +98,7 @@ func (p *prover) check(place Place, a atom, b *jsontree.Node, claim func() bool)
 	}
 	p.metUnknown = false
 	if !p.explain(place, claim) && !p.metUnknown && !a.isPartlyUnknown() {
-		p.trail = append(p.trail, step{Loss: p.loss(place, a.nodes, b)})
+		p.trail = append(p.trail, step{Loss: p.loss(place, a.nodes, b), path: p.path})
 	}
 	return true
 }
@@ -168,6 +171,11 @@ func (p *prover) subset(nodes []*jsontree.Node, types schema.Types, b *jsontree.
 
 // covers is accepts, and puts a type or member that is known to be lost down to that, whichever keyword refuses it.
 func (p *prover) covers(a atom, b *jsontree.Node, subject string) bool {
+	if a.kind&(schema.Object|schema.Array) != 0 {
+		outer := p.path
+		p.path = slices.Concat(outer, a.nodes)
+		defer func() { p.path = outer }()
+	}
 	verdict := maybe
 	if a.value != nil {
 		if verdict = p.to.accepts(b, a.value); verdict == yes {
@@ -256,7 +264,7 @@ func matchesAll(pattern string) bool {
 
 // union claims that some branch accepts the atom, and for oneOf that no other accepts any of it.
 func (p *prover) union(a atom, keyword jsontree.Member, subject string) bool {
-	var ofKind, overlapping []*jsontree.Node
+	var ofKind []*jsontree.Node
 	for _, branch := range keyword.Value.Items {
 		if types, known := schema.Within(p.to.root, branch).Types(); !known || types&a.kind != 0 {
 			ofKind = append(ofKind, branch)
@@ -265,10 +273,11 @@ func (p *prover) union(a atom, keyword jsontree.Member, subject string) bool {
 	if len(ofKind) == 1 {
 		return p.accepts(a, ofKind[0], subject)
 	}
-	for _, branch := range ofKind {
-		if !p.refuses(a, branch) || slices.ContainsFunc(a.nodes, func(node *jsontree.Node) bool { return p.alike(node, branch) }) {
-			overlapping = append(overlapping, branch)
-		}
+	overlapping := slices.DeleteFunc(slices.Clone(ofKind), func(branch *jsontree.Node) bool { return a.hasOtherTag(p.to, branch) })
+	if len(overlapping) > 1 {
+		overlapping = slices.DeleteFunc(overlapping, func(branch *jsontree.Node) bool {
+			return !slices.ContainsFunc(a.nodes, func(node *jsontree.Node) bool { return p.alike(node, branch) }) && p.refuses(a, branch)
+		})
 	}
 	alone := keyword.Key == "anyOf" || len(overlapping) <= 1
 	fits := func(m mode, branches []*jsontree.Node) bool {

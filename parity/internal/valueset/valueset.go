@@ -87,6 +87,8 @@ type Comparison struct {
 	types    schema.Types
 	known    map[Place]bool
 	lost     map[Place]bool
+	// paths holds, for each lost place, the nodes through which the prover came to it.
+	paths map[Place][]*jsontree.Node
 	// undecided are the subjects below which the prover did not tell known places apart.
 	undecided []string
 }
@@ -94,7 +96,7 @@ type Comparison struct {
 // Compare compares the values of some types under two whole schemas. A loss is
 // put down to one of the known places where that explains it.
 func Compare(from, to *jsontree.Node, subject string, types schema.Types, known []Place) *Comparison {
-	c := &Comparison{subject: subject, types: types, known: make(map[Place]bool, len(known)), lost: map[Place]bool{}}
+	c := &Comparison{subject: subject, types: types, known: make(map[Place]bool, len(known)), lost: map[Place]bool{}, paths: map[Place][]*jsontree.Node{}}
 	budget := proofSteps
 	c.from, c.to = newDocument(from, &budget), newDocument(to, &budget)
 	for _, place := range known {
@@ -105,12 +107,15 @@ func Compare(from, to *jsontree.Node, subject string, types schema.Types, known 
 	p := newProver(c.from, c.to, c.known)
 	p.subset([]*jsontree.Node{from}, types, to, subject)
 	if budget < 0 {
-		p.trail = []step{{undecided: true, Loss: Loss{Place: Place{Subject: subject}}}}
-		if len(known) == 0 {
-			p.trail = append(p.trail, step{Loss: p.loss(Place{Subject: subject}, []*jsontree.Node{from}, to)})
-		}
+		// Nothing of an unfinished proof counts, and what it has not reached must not pass.
+		p.trail = nil
+		p.skip(subject)
+		p.trail = append(p.trail, step{Loss: p.loss(Place{Subject: subject, Keyword: "(limit)"}, []*jsontree.Node{from}, to)})
 	}
 	for _, s := range p.trail {
+		if len(s.path) > 1 && c.paths[s.Place] == nil {
+			c.paths[s.Place] = s.path
+		}
 		switch {
 		case s.undecided:
 			c.undecided = append(c.undecided, s.Subject)
@@ -162,7 +167,7 @@ func (c *Comparison) Example(place Place) (example *jsontree.Node, exact bool) {
 		return other != place && !isWider && (c.lost[other] || other.Keyword == Undeclared && c.known[other])
 	}}
 	search := func(pairs bool) (example *jsontree.Node, tried int) {
-		g := generator{from: c.from, to: c.to, target: place, pairs: pairs}
+		g := generator{from: c.from, to: c.to, target: place, path: c.paths[place], pairs: pairs}
 		for value := range g.values([]*jsontree.Node{c.from.root}, c.types, []*jsontree.Node{c.to.root}, c.subject, 0) {
 			verdict := c.to.accepts(c.to.root, value)
 			if verdict == no && (here.at(c.to.root, value, c.subject) == yes || elsewhere.at(c.to.root, value, c.subject) == no) {
