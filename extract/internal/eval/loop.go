@@ -78,6 +78,12 @@ func (e *Engine) Visit(condition *value.Unknown, run func()) {
 
 // Repeat runs code an unknown number of times, perhaps never, by widening the state to a fixpoint.
 func (e *Engine) Repeat(cause *value.Unknown, run func()) {
+	if t := e.Tracer; t != nil && t.isExhausted() {
+		return
+	} else if t != nil && (t.helpers > 0 || t.forks > exactForks) {
+		e.When(cause, run)
+		return
+	}
 	if e.ended || e.beginFork(cause) != nil {
 		return
 	}

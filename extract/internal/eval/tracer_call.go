@@ -9,8 +9,13 @@ import (
 	"audit/internal/source"
 )
 
-// helperForks is how often a helper may fork before the helpers that it calls in turn are skipped.
-const helperForks = 24
+const (
+	// helperForks is how often a helper may fork before the helpers that it calls in turn are skipped.
+	helperForks = 24
+	// exactForks is how often a call may fork before a loop over an unknown is run only once.
+	// A helper that forks as often is given up: its further loops are skipped, and its result is unknown.
+	exactForks = 1000
+)
 
 // calls is what a tracer knows of the running functions. A helper is one that is given
 // neither the payload nor a selector, so that it can read no key and choose no handler.
@@ -83,9 +88,14 @@ func (t *Tracer) Enter(call *Frame, callee Callee, isCode func(Value) bool, run 
 	} else {
 		result = run()
 	}
+	if t.isExhausted() && !t.e.ended {
+		result = t.skip(call)
+	}
 	t.helpers, t.helperAt, t.forksBefore, t.muted, t.inWrapper = outer.helpers, outer.helperAt, outer.forksBefore, outer.muted, outer.inWrapper
 	return result
 }
+
+func (t *Tracer) isExhausted() bool { return t.helpers > 0 && t.forks-t.forksBefore > exactForks }
 
 func (t *Tracer) selects(v Value) bool {
 	return t.reaches(v, 2, func(part Value) bool {

@@ -124,6 +124,8 @@ func (t *Tracer) summarize(call *Frame, run func() Value) *summary {
 		s.throws = t.e.Attempt(func() { s.result = run() }) != nil
 		if t.e.Revive() {
 			s.result = nil
+		} else if t.isExhausted() {
+			s.result = t.skip(call).Computed()
 		}
 	})
 	s.fails = len(t.failures) > 0

@@ -110,6 +110,11 @@ func (w *watcher) apply(callee value.Value, c *interp.Call, run func() value.Val
 			return w.CallMethod(v, "get", w.Str(name))
 		})
 	}
+	if f := functionOf(callee); f != nil && f.Scope.Module.Name == "inspect" && f.Name.Text == "bind" && c.MoreKeywords.InputKind() == value.Payload {
+		arguments := w.Dict()
+		w.Merge(arguments, c.Keywords, c.MoreKeywords)
+		return &boundArguments{arguments}
+	}
 	if instance, ok := c.Arg(0).(*interp.Instance); ok && (c.Name == "getattr" || c.Name == "hasattr") {
 		w.Tracer.Search(c.Arg(1), func() (methods []value.Entry, rest *value.Unknown) {
 			for _, class := range instance.Class.MRO {
@@ -121,6 +126,27 @@ func (w *watcher) apply(callee value.Value, c *interp.Call, run func() value.Val
 		})
 	}
 	return run()
+}
+
+// boundArguments is what inspect.Signature.bind makes of a payload that is passed as keywords.
+type boundArguments struct{ arguments *value.Object }
+
+func (b *boundArguments) Span() source.Span { return b.arguments.At }
+
+// Held implements value.Holder.
+func (b *boundArguments) Held() []value.Value { return []value.Value{b.arguments} }
+
+// Attr implements interp.Getter.
+func (b *boundArguments) Attr(m *interp.Machine, name string) value.Value {
+	switch name {
+	case "arguments", "kwargs":
+		return b.arguments
+	case "args":
+		return m.Tuple()
+	case "apply_defaults":
+		return interp.Func(func(*interp.Call) value.Value { return m.None() })
+	}
+	return value.Undefined{}
 }
 
 // positional returns the arguments of a call, with its keywords in the places of their parameters.

@@ -48,7 +48,7 @@ func startServer(req listing.Request, server dispatch.Server) (follow.Program, e
 // An sdkServer calls handlers as the SDK does.
 type sdkServer struct {
 	*watcher
-	tools       map[string]sdk.ToolHandler
+	tools       map[string][]sdk.ToolHandler
 	dispatchers []value.Value
 	// served counts the tools of each handler's code.
 	served map[source.Span]int
@@ -59,7 +59,7 @@ func sdkServers(programs []discover.Started, senders []dispatch.Sender) follow.P
 	for _, program := range programs {
 		s := &sdkServer{watch(program.Machine, senders), program.Servers.ToolHandlers(), program.Servers.CallHandlers(), map[source.Span]int{}}
 		for _, tool := range s.tools {
-			s.served[tool.Function.Span()]++
+			s.served[tool[0].Function.Span()]++
 		}
 		servers = append(servers, s)
 	}
@@ -79,9 +79,9 @@ func sdkServers(programs []discover.Started, senders []dispatch.Sender) follow.P
 	}
 }
 
-func (s *sdkServer) followTool(call dispatch.Call, tool sdk.ToolHandler) *dispatch.Trace {
-	at := tool.Function.Span()
-	if trace := notCallable(tool.Function); trace != nil {
+func (s *sdkServer) followTool(call dispatch.Call, tools []sdk.ToolHandler) *dispatch.Trace {
+	at := tools[0].Function.Span()
+	if trace := notCallable(tools[0].Function); trace != nil {
 		return trace
 	}
 	trace := s.trace(call, at, func(t *eval.Tracer) value.Value {
@@ -89,12 +89,15 @@ func (s *sdkServer) followTool(call dispatch.Call, tool sdk.ToolHandler) *dispat
 			t.InWrapper()
 		}
 		extra := value.Unknownf(at, "it depends on the request")
-		if tool.Schema == nil {
-			return s.m.Call(at, tool.Function, nil, extra)
-		}
-		return s.m.Call(at, tool.Function, nil, zod.ParseArguments(tool.Schema, t.Payload(), &interp.Call{M: s.m, At: at}), extra)
+		return s.m.Fork(value.Unknownf(at, "several servers have this tool"), len(tools), func(i int) value.Value {
+			args := []value.Value{extra}
+			if schema := tools[i].Schema; schema != nil {
+				args = []value.Value{zod.ParseArguments(schema, t.Payload(), &interp.Call{M: s.m, At: at}), extra}
+			}
+			return s.m.Await(s.m.Call(at, tools[i].Function, nil, args...), at)
+		})
 	})
-	trace.Strips = tool.Strips()
+	trace.Strips = tools[0].Strips()
 	return trace
 }
 

@@ -7,6 +7,7 @@ import (
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/zod"
+	"audit/internal/source"
 )
 
 const callMethod = "tools/call"
@@ -16,24 +17,31 @@ type ToolHandler struct {
 	Function value.Value
 	// Schema is the tool's input as it was given. It is nil for a handler that is passed no arguments.
 	Schema value.Value
+	// At is where the tool is named.
+	At source.Span
 }
 
 // Strips reports whether keys that the tool does not declare are dropped before the handler.
 func (h ToolHandler) Strips() bool { return h.Schema != nil && zod.Strips(h.Schema) }
 
-// ToolHandlers returns those of the registered tools, by name.
-func (l *Library) ToolHandlers() map[string]ToolHandler {
-	handlers := map[string]ToolHandler{}
+// ToolHandlers returns those of the registered tools, by name. A name has several if servers differ in it.
+func (l *Library) ToolHandlers() map[string][]ToolHandler {
+	handlers := map[string][]ToolHandler{}
 	for _, r := range l.registrations {
 		handler := r.handler
+		name, _ := r.definition.Lookup("name")
+		handler.At = name.Value.Span()
 		if interp.IsNullish(handler.Schema) {
 			handler.Schema = nil
 		}
-		name, _ := r.definition.Lookup("name")
 		for _, option := range value.Options(name.Value) {
-			if text, ok := option.(value.String); ok && (!r.isLate || handlers[text.Text].Function == nil) {
-				handlers[text.Text] = handler
+			text, ok := option.(value.String)
+			if !ok || r.isLate && len(handlers[text.Text]) > 0 {
+				continue
 			}
+			// Of the closures that one place registers, the last has seen the widest state.
+			others := slices.DeleteFunc(handlers[text.Text], func(other ToolHandler) bool { return other.At == handler.At })
+			handlers[text.Text] = append(others, handler)
 		}
 	}
 	return handlers

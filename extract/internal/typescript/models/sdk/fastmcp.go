@@ -33,7 +33,7 @@ func (s *server) addTool(c *call, tool value.Value) value.Value {
 			s.remove(c, name) // a second tool of one name replaces the first
 		}
 		s.register(c, c.Get(tool, "name"), func(r *registration) {
-			r.handler = ToolHandler{c.Get(tool, "execute"), c.Get(tool, "parameters")}
+			r.handler = ToolHandler{Function: c.Get(tool, "execute"), Schema: c.Get(tool, "parameters")}
 			describe(c, r.definition, tool)
 			c.Put(r.definition, "inputSchema", closed(c, zod.ToolSchema(c.M, c.Get(tool, "parameters"), sender, false, c.At), 0))
 			c.Put(r.definition, "outputSchema", zod.ToolSchema(c.M, c.Get(tool, "outputSchema"), sender, true, c.At))
