@@ -27,9 +27,9 @@ var parityRecords = []Record{
 	{
 		ID:       "parity/tool-unregistered",
 		Severity: Note,
-		Summary:  "A tool class is not served.",
-		Help: "The class is not passed to the surface's `register` macro or function, or the `registry` list lacks its " +
-			"name, so it is left out of the surface. Register and list it, or delete it.",
+		Summary:  "A tool is defined, but not served.",
+		Help: "Its class is not passed to the surface's `register` macro or function, nothing calls the code that registers it, " +
+			"or the `registry` list lacks its name. So it is left out of the surface. Register and list it, or delete it.",
 		Example: "class FMixerTool : public FTool { ... };\n// REGISTER_TOOL(FMixerTool);",
 	},
 	{

@@ -106,17 +106,25 @@ func (s *search) wordsFor(d *decl) []string {
 	return nil
 }
 
-// withHeirs returns the names of a class and of those that derive from it.
+// withHeirs returns the names of a class and of those that derive from it, with their aliases.
 func (s *search) withHeirs(c *interp.Class) []string {
 	if s.heirs == nil {
-		s.heirs = map[*decl][]*interp.Class{}
+		s.heirs, s.aliases = map[*decl][]*interp.Class{}, map[*decl][]string{}
+		for _, d := range s.Program.Decls() {
+			if d.Kind != program.Alias {
+				continue
+			}
+			if t := s.FrameOf(s.memberOf(d)).Described(d.Syntax().Field("type")); t.Class != nil {
+				s.aliases[t.Class.Decl] = append(s.aliases[t.Class.Decl], d.Name)
+			}
+		}
 		for _, heir := range s.AllClasses() {
 			for _, base := range s.BasesOf(heir) {
 				s.heirs[base.Decl] = append(s.heirs[base.Decl], heir)
 			}
 		}
 	}
-	names := []string{c.Decl.Name}
+	names := append([]string{c.Decl.Name}, s.aliases[c.Decl]...)
 	for _, heir := range s.heirs[c.Decl] {
 		if s.Heap.Budget.Step(c.Decl.At) == nil {
 			names = append(names, s.withHeirs(heir)...)

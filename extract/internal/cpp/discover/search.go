@@ -53,6 +53,7 @@ type search struct {
 	// These are filled in as they are needed.
 	functionsNamed map[string][]*decl
 	words          map[*decl]map[string]bool
+	aliases        map[*decl][]string
 	heirs          map[*decl][]*interp.Class
 	serverNames    map[string]bool
 
@@ -137,7 +138,7 @@ func (s *search) Uses(static *interp.Static) {
 func (s *search) Made(callable value.Value) {
 	switch v := callable.(type) {
 	case *interp.Closure:
-		if s.matters(v.Syntax) && !isUnused(v) {
+		if s.matters(v.Syntax) && !s.isUnused(v) {
 			s.callbacks = append(s.callbacks, &callback{lambda: v})
 		}
 	case *interp.FunctionName:
@@ -149,8 +150,11 @@ func (s *search) Made(callable value.Value) {
 	}
 }
 
-// isUnused reports whether a lambda is put in a local variable that nothing names.
-func isUnused(lambda *interp.Closure) bool {
+// isUnused reports whether a lambda is put in a variable that nothing names.
+func (s *search) isUnused(lambda *interp.Closure) bool {
+	if d := lambda.Home.Decl; d.Kind == program.Variable && d.Owner == nil && d.Syntax().Field("declarator").Field("value") == lambda.Syntax {
+		return s.isProgram && len(s.usersOf(d.Name)) == 0
+	}
 	name, uses, code := "", 0, lambda.Home.Decl.Syntax().Field("body")
 	code.Any(func(n *node) bool {
 		if n.Kind == "init_declarator" && n.Field("value") == lambda.Syntax {

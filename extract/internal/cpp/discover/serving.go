@@ -41,6 +41,8 @@ type activation struct {
 // A mark says how a statement stands to the end of start-up.
 type mark struct {
 	isAfter, givesUp bool
+	// isTail is set when the program ends after the statement.
+	isTail bool
 	// lastCall names the function that the statement calls, if nothing matters after that.
 	lastCall string
 }
@@ -75,7 +77,7 @@ func (s *search) untilServing(run func()) {
 // stop ends start-up on this path.
 func (s *search) stop(mayServe bool) {
 	e := s.entry
-	if s.Ended() {
+	if s.Ended() || mayServe && len(s.callbacks) > 0 && s.isAhead(s.callsValue) {
 		return
 	}
 	startsServer := mayServe && s.Split() && s.isServerAhead()
@@ -84,45 +86,6 @@ func (s *search) stop(mayServe bool) {
 	} else {
 		e.idle()
 	}
-}
-
-// isServerAhead reports whether the statements that are left out from here on name the code that answers tools/list.
-func (s *search) isServerAhead() bool {
-	if s.serverNames == nil {
-		s.serverNames = map[string]bool{}
-		for _, d := range s.Program.Mentioning(listMethod) {
-			for _, d := range append(s.usersOf(d.Name), d) {
-				if s.serverNames[d.Name] = true; s.OwnerOf(d) != nil {
-					s.serverNames[s.OwnerOf(d).Decl.Name] = true
-				}
-			}
-		}
-	}
-	for a := s.running; a.function != nil; a = a.outer {
-		for _, n := range statementsFrom(a.function.Body, a.statement) {
-			if n.Any(func(n *node) bool { return len(n.Kids) == 0 && (s.serverNames[n.Text] || n.Text == listMethod) }) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-const listMethod = `"tools/list"`
-
-// statementsFrom returns a statement and those that follow it in the blocks around it.
-func statementsFrom(n, statement *node) []*node {
-	if n == statement {
-		return []*node{n}
-	}
-	for i, kid := range n.Kids {
-		if found := statementsFrom(kid, statement); found != nil && n.Kind == "compound_statement" {
-			return append(found, n.Kids[i+1:]...)
-		} else if found != nil {
-			return found
-		}
-	}
-	return nil
 }
 
 func (s *search) onCall(frame *eval.Frame, run func() value.Value) (result value.Value) {
@@ -139,7 +102,7 @@ func (s *search) onCall(frame *eval.Frame, run func() value.Value) (result value
 		isEntry := outer.outer == nil && fn.Decl == s.entry.decl && s.entry.serve != nil
 		if isEntry || outer.marks[outer.statement].lastCall == fn.Decl.Name {
 			a.marks = map[*node]mark{}
-			s.markEnd(a.marks, fn.Body, true)
+			s.markEnd(a.marks, fn.Body, isEntry && isMain(fn.Decl) || outer.marks[outer.statement].isTail)
 		}
 		a.failureEnds = outer.givesUpOnFalse()
 	}
@@ -165,7 +128,7 @@ func (s *search) canSkipCall(fn *interp.Function, frame *eval.Frame) bool {
 	return fn.Result.Kind == interp.KindVoid
 }
 
-// markEnd marks the last statement that matters within another, and what follows it. IsTail says that at most a return comes after.
+// markEnd marks the last statement that matters within another, and what follows it. IsTail says that the program ends after it.
 func (s *search) markEnd(marks map[*node]mark, n *node, isTail bool) {
 	switch n.Kind {
 	case "compound_statement":
@@ -206,7 +169,7 @@ func (s *search) markEnd(marks map[*node]mark, n *node, isTail bool) {
 		}
 	}
 	if visit(n, n, false); len(steps) == 1 {
-		marks[n] = mark{lastCall: steps[0].Text}
+		marks[n] = mark{lastCall: steps[0].Text, isTail: isTail}
 	}
 }
 
@@ -255,7 +218,7 @@ func (s *search) Returning(f *interp.Frame, result value.Value) {
 	isFalse := interp.JSONKind(result) == "boolean" && status == 0
 	hasWorked := s.entry.hasWorked.Get() != value.Value(value.Bool{})
 	switch isSplit := s.SplitInBody() && s.Forked(); {
-	case isSplit && isMain(f.Decl) && (!isStatus || status != 0) && !a.marks[a.statement].isAfter, isSplit && isFalse && a.failureEnds,
+	case isSplit && isMain(f.Decl) && isStatus && status != 0, isSplit && isFalse && a.failureEnds,
 		isSplit && a.marks != nil && !hasWorked && slices.Contains(s.entry.inputs, s.Heap.Cause().At) && !s.isEntry(s.entry.decl):
 		s.Exit()
 	case a.marks == nil || a.function.Body.Any(s.registersAtScopeEnd):

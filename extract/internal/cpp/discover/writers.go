@@ -87,7 +87,8 @@ func (s *search) accountFor(static *interp.Static, writes []write) (again bool, 
 	if r == nil {
 		return s.giveUpOn(static, writes, func(*decl) bool { return true }), nil
 	}
-	if s.usedLate[static] {
+	looksAround := s.usedLate[static] || s.isProgram
+	if looksAround {
 		if again, err = s.loadCallers(r, r.decls); again || err != nil {
 			return again, err
 		}
@@ -98,7 +99,7 @@ func (s *search) accountFor(static *interp.Static, writes []write) (again bool, 
 	started := r.below(isStart)
 	unordered := r.below(func(d *decl) bool {
 		isShutdown := slices.Contains([]string{"ShutdownModule", "Deinitialize", "Shutdown", "EndPlay"}, d.Name)
-		return !isStart(d) && !isShutdown && (s.isExternal(d) || s.Ran[d] && !started[d] || len(r.callers[d]) == 0 && (!isProgram || !s.usedLate[static] || len(s.wordsFor(d)) == 0))
+		return !isStart(d) && !isShutdown && (s.isExternal(d) || s.Ran[d] && !started[d] || len(r.callers[d]) == 0 && (!isProgram || !looksAround || len(s.wordsFor(d)) == 0))
 	})
 	if s.giveUpOn(static, writes, func(d *decl) bool { return unordered[d] }) {
 		return true, nil

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -61,7 +62,8 @@ func (s *writerSearch) classify(user interp.Member, path []*node) (result use, a
 			alias, scope = declarator.Last().Text, path[i-3]
 		}
 	case "argument_list":
-		if result = useIf(!s.takesCopy(outer, slices.Index(parent.Kids, n)), mayWrite); strings.HasPrefix(interp.NameOf(outer.Field("function")).Last, "erase") {
+		index := slices.Index(parent.Kids, n)
+		if result = useIf(!s.takesCopy(outer, index), mayWrite); result == mayWrite && !s.loads && s.changesArgument(outer, index) {
 			result = writes
 		}
 	case "return_statement":
@@ -95,8 +97,8 @@ func isMutableReference(declaration, declarator *node) bool {
 	return (declarator.Is("reference_declarator") || declarator.Is("pointer_declarator")) && !interp.IsConstant(declaration)
 }
 
-// everyFunction reports whether the project has functions of a name, and a test holds for all.
-func (s *writerSearch) everyFunction(word string, test func(*interp.Function) bool) bool {
+// functionsCalled returns the project's functions and methods of a name.
+func (s *search) functionsCalled(word string) []*decl {
 	if s.functionsNamed == nil {
 		s.functionsNamed = map[string][]*decl{}
 		for _, d := range s.Program.Decls() {
@@ -105,8 +107,29 @@ func (s *writerSearch) everyFunction(word string, test func(*interp.Function) bo
 			}
 		}
 	}
-	named := s.functionsNamed[word]
+	return s.functionsNamed[word]
+}
+
+// everyFunction reports whether the project has functions of a name, and a test holds for all.
+func (s *writerSearch) everyFunction(word string, test func(*interp.Function) bool) bool {
+	named := s.functionsCalled(word)
 	return len(named) > 0 && !slices.ContainsFunc(named, func(d *decl) bool { return !test(s.FunctionOf(s.memberOf(d))) })
+}
+
+// changesArgument reports whether a call certainly changes one of its arguments.
+func (s *writerSearch) changesArgument(callNode *node, index int) bool {
+	word := interp.NameOf(cmp.Or(callNode.Field("function").Field("field"), callNode.Field("function"))).Last
+	return strings.HasPrefix(word, "erase") || slices.ContainsFunc(s.functionsCalled(word), func(d *decl) bool {
+		fn := s.FunctionOf(s.memberOf(d))
+		if fn.Body == nil || index >= len(fn.Params) || s.seen[d] {
+			return false
+		}
+		s.seen[d] = true
+		inner := &writerSearch{search: s.search, seen: s.seen, followed: map[*node]bool{}}
+		inner.inCode(fn.Member, target{name: fn.Params[index].Name}, fn.Body)
+		delete(s.seen, d)
+		return slices.ContainsFunc(inner.found, func(w write) bool { return w.isCertain })
+	})
 }
 
 func (s *writerSearch) isConstMethod(word string) bool {

@@ -143,7 +143,7 @@ func (d *Decl) mentions(word string, spellings []string) bool {
 	if d.code == nil {
 		return false
 	}
-	isUse := func(t token) bool { return t.text == word && (t.at != d.At || d.Kind == Invocation) }
+	isUse := func(t token) bool { return t.text == word && d.uses(t) }
 	mayUse := func(t token) bool {
 		if t.block == nil {
 			return isUse(t)
@@ -172,3 +172,6 @@ func (d *Decl) InScope(at source.Span) bool {
 
 // File returns the file that has the declaration, even if a macro from elsewhere wrote it.
 func (d *Decl) File() *source.File { return d.unit.file }
+
+// uses reports whether a token is other than the declaration's own name. Pasted tokens may share a place.
+func (d *Decl) uses(t token) bool { return t.at != d.At || t.text != d.Name || d.Kind == Invocation }

@@ -185,3 +185,19 @@ func (o *outline) variables(tokens []token, first int, in scope) []*Decl {
 	}
 	return decls
 }
+
+// recogniseVariable corrects `Type name(value);`, which looks like a prototype until it is known that the value is no type.
+func (p *Program) recogniseVariable(d *Decl) {
+	if d.Kind != Function || d.Defined || d.Owner != nil {
+		return
+	}
+	tokens := d.code.tokens
+	last := len(tokens) - 3 // before the body that a prototype is given
+	if textAt(tokens, last) != ")" || !isWordAt(tokens, last-1) || !slices.Contains([]string{"(", ",", "::"}, textAt(tokens, last-2)) {
+		return
+	}
+	named := p.Linkable("", tokens[last-1].text, d)
+	if len(named) > 0 && !slices.ContainsFunc(named, func(other *Decl) bool { return other.Kind == Class || other.Kind == Enum || other.Kind == Alias }) {
+		d.Kind, d.Defined, d.code.tokens = Variable, true, append(tokens[:last+1:last+1], tokens[last].spelled(";"))
+	}
+}

@@ -93,6 +93,11 @@ func (p *Program) add(paths []string, listed bool) error {
 			p.namespaceAliases[alias[0]] = alias[1]
 		}
 	}
+	for _, o := range outlines {
+		for _, d := range o.decls {
+			p.recogniseVariable(d)
+		}
+	}
 	return nil
 }
 

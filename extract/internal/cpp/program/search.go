@@ -46,7 +46,7 @@ func (p *Program) indexWords() {
 		}
 		tokens, _ := d.expanded()
 		for _, t := range tokens {
-			if t.kind == cppsource.Word && (t.at != d.At || t.text != d.Name || d.Kind == Invocation) {
+			if t.kind == cppsource.Word && d.uses(t) {
 				words = append(words, t.text)
 			}
 		}
