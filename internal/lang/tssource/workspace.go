@@ -56,8 +56,7 @@ func (r *Resolver) link(from, name string) link {
 		return link{isDeclared: true}
 	}
 	found := link{isDeclared: wanted != ""}
-	dirs := r.packages()[name]
-	root, members := r.workspaceMembers(from, dirs)
+	root, members := r.workspaceMembers(from, name)
 	switch {
 	case wanted != "" && protocol != "workspace":
 		// A version is met by a member of the workspace, or else from the registry.
@@ -69,8 +68,9 @@ func (r *Resolver) link(from, name string) link {
 		}
 	case len(members) > 0:
 		found.dir = members[0]
-	case len(dirs) > 0:
+	case len(r.packages()[name]) > 0:
 		// The workspace is declared above the project's root, or by another tool.
+		dirs := r.packages()[name]
 		if found.dir = dirs[0]; len(dirs) > 1 && len(upward(dirs[0])) == len(upward(dirs[1])) {
 			found.ambiguity = fmt.Sprintf("both %s and %s are named %s", dirs[0], dirs[1], name)
 		}
@@ -110,16 +110,16 @@ func (r *Resolver) pnpmWorkspace(dir string) (settings *jsontree.Node) {
 	return settings
 }
 
-// workspaceMembers returns the nearest workspace around a folder that has some of the packages, and those.
-func (r *Resolver) workspaceMembers(from string, packages []string) (root string, members []string) {
-	if len(packages) == 0 {
-		return "", nil
-	}
+// workspaceMembers returns the nearest workspace around a folder that has packages with a name, and their folders.
+func (r *Resolver) workspaceMembers(from, name string) (root string, members []string) {
 	for _, root := range upward(from) {
 		workspaces := r.manifest(root).Get("workspaces")
 		globs := texts(cmp.Or(r.pnpmWorkspace(root).Get("packages"), workspaces.Get("packages"), workspaces,
 			r.json(path.Join(root, "lerna.json")).Get("packages")))
-		for _, dir := range packages {
+		if len(globs) == 0 {
+			continue // which spares listing the whole project
+		}
+		for _, dir := range r.packages()[name] {
 			isMember := false
 			for _, glob := range globs {
 				if pattern, isNegated := strings.CutPrefix(glob, "!"); doublestar.MatchUnvalidated(path.Join(root, pattern), dir) {
