@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -71,7 +72,8 @@ func (m *Machine) importMember(from Value, name string) Value {
 		return m.GetAttr(from, name)
 	}
 	return m.Or(withoutAbsent(m.moduleAttrOrSubmodule(mod, name)), func() Value {
-		if mod.folders != nil && strings.HasPrefix(name, "_") { // such as a _version module that the build writes
+		// It may be a _version module that the build writes, or a folder of data.
+		if mod.folders != nil && (strings.HasPrefix(name, "_") || len(m.Resolver.Below(path.Join(mod.folders[0], name))) > 0) {
 			return m.Unknownf("the project has no module %s.%s", mod.Name, name)
 		}
 		return m.Raise("ImportError", "%s has no %q", mod.Name, name)

@@ -46,7 +46,6 @@ class ToolAnnotations(_Record):
 class ListToolsRequest(_Record): ...
 class CallToolRequest(_Record): ...
 class ListToolsResult(_Record): ...
-class CallToolResult(_Record): ...
 
 
 def ServerResult(root):
@@ -124,3 +123,9 @@ class ResourceLink(_Content):
 
 
 Content = ContentBlock = TextContent | ImageContent | AudioContent | ResourceLink | EmbeddedResource
+
+
+class CallToolResult(_WithMeta):
+    content: list[ContentBlock]
+    structuredContent: dict[str, _Any] | None = None
+    isError: bool = False
