@@ -38,11 +38,12 @@ func (s *search) reachOf(goals []*decl, limit int) *reach {
 		file *source.File
 	}
 	users := map[use][]*decl{}
-	for i := 0; i < len(r.order); i++ {
+	for next := 0; next < len(r.order); {
 		if len(r.order)-len(goals) > limit {
 			return nil
 		}
-		callee := r.order[i]
+		callee := r.order[next]
+		next++
 		for _, word := range s.wordsFor(callee) {
 			if r.byName[word] == nil {
 				for _, d := range s.usersOf(word) {

@@ -169,7 +169,7 @@ func (s *search) isUnused(lambda *interp.Closure) bool {
 }
 
 // HandOver keeps the callbacks that register tools for the end of start-up, and lets all else escape.
-func (s *search) HandOver(c *interp.Call, cause *unknown) (escaping []value.Value) {
+func (s *search) HandOver(c *interp.Call) (escaping []value.Value) {
 	if !s.IsStartingUp() {
 		return c.Args
 	}

@@ -136,8 +136,8 @@ func (s *search) runStartUp() {
 func (s *search) runCallbacks() {
 	areAll := len(s.registrations) == 0
 	// Running one may add more.
-	for i := 0; i < len(s.callbacks); i++ {
-		waiting, condition := s.callbacks[i], &unknown{Reason: "no call of this was reached"}
+	for ; len(s.callbacks) > 0; s.callbacks = s.callbacks[1:] {
+		waiting, condition := s.callbacks[0], &unknown{Reason: "no call of this was reached"}
 		if condition.At = waiting.span(); waiting.isCalled || waiting.isHandedOver && areAll {
 			condition = nil
 		}
@@ -149,7 +149,6 @@ func (s *search) runCallbacks() {
 			s.runEntry(waiting.function, condition)
 		}
 	}
-	s.callbacks = nil
 }
 
 func (c *callback) span() span {

@@ -50,7 +50,7 @@ func (c *call) runBody(candidates []interp.Member, fallback value.Value) value.V
 	b, first := c.s.body, candidates[0]
 	if first.Decl.Kind == program.Class {
 		c.s.letsPass = true
-		return c.Instance(c.FindType(interp.Name{Last: c.Name}).Class, c.Args, c.At)
+		return c.Instance(first.Class, c.Args, c.At)
 	}
 	if c.Self == nil && first.Class != nil && !first.Decl.Static {
 		c.Self = c.This()

@@ -92,7 +92,8 @@ func loadEach(decls []*decl, load func(*decl) (bool, error)) (loaded bool, err e
 }
 
 func (s *search) list(classes []*interp.Class) (result listing.Result, err error) {
-	if s.request.Register == "" {
+	switch {
+	case s.request.Register == "":
 		if len(classes) == 0 && s.gap == nil {
 			return result, fault.At(s.request.Place("files"),
 				"no class in these files has the methods %s and %s; name other methods under `tool`, or the call that tools are passed to under `register`",
@@ -105,9 +106,9 @@ func (s *search) list(classes []*interp.Class) (result listing.Result, err error
 			}
 			s.registrations = append(s.registrations, r)
 		}
-	} else if len(s.registrations) == 0 && len(s.uncalled) > 0 {
+	case len(s.registrations) == 0 && len(s.uncalled) > 0:
 		s.noteGap(value.Unknownf(s.uncalled[0].At, "no tool is registered, since nothing calls %s; call it, or leave `main` out of `files`", s.uncalled[0].Name))
-	} else if len(s.reach.order) == 0 || len(s.registrations) == 0 && s.gap == nil && len(s.Undefined) == 0 {
+	case len(s.reach.order) == 0 || len(s.registrations) == 0 && s.gap == nil && len(s.Undefined) == 0:
 		return result, fault.At(s.request.Place("register"),
 			"the surface's files pass no tool to %q; name the macro or function that registers a tool, or add the files that use it to `files`", s.request.Register)
 	}

@@ -76,7 +76,7 @@ func (s *search) aimAt(writes []write) bool {
 func (s *search) accountFor(static *interp.Static, writes []write) (again bool, err error) {
 	// What start-up ran may have been cut short, which matters to what is read after it.
 	writes = slices.DeleteFunc(writes, func(w write) bool {
-		return s.writes[w.at] || s.hasRunForAll(w.in) && !(s.usedLate[static] && s.ranEarly[w.in])
+		return s.writes[w.at] || s.hasRunForAll(w.in) && (!s.usedLate[static] || !s.ranEarly[w.in])
 	})
 	if len(writes) == 0 {
 		return false, nil

@@ -41,7 +41,18 @@ func (s *writerSearch) classify(user interp.Member, path []*node) (result use, a
 	if i == 0 {
 		return reads, "", nil
 	}
+	return s.classifyPlace(user, path[:i+1])
+}
+
+// classifyPlace is classify for a path that ends in a whole lvalue.
+func (s *writerSearch) classifyPlace(user interp.Member, path []*node) (result use, alias string, scope *node) {
+	i := len(path) - 1
 	n, parent, outer := path[i], path[i-1], path[max(i-2, 0)]
+	// In a store, what a structured binding can change is the value of an entry.
+	named := parent.Field("declarator").Last()
+	if named.Is("structured_binding_declarator") && !s.loads {
+		named = named.Last()
+	}
 	switch declarator := parent.Field("declarator"); parent.Kind {
 	case "assignment_expression":
 		result = useIf(n.Role == "left", writes)
@@ -55,11 +66,11 @@ func (s *writerSearch) classify(user interp.Member, path []*node) (result use, a
 		}
 	case "for_range_loop":
 		if result = useIf(isMutableReference(parent, declarator), mayWrite); result != reads {
-			alias, scope = declarator.Last().Text, parent.Field("body")
+			alias, scope = interp.NameOf(named).Last, parent.Field("body")
 		}
 	case "init_declarator":
 		if result = useIf(isMutableReference(outer, declarator), mayWrite); result != reads && i > 2 && path[i-3].Kind == "compound_statement" {
-			alias, scope = declarator.Last().Text, path[i-3]
+			alias, scope = interp.NameOf(named).Last, path[i-3]
 		}
 	case "argument_list":
 		index := slices.Index(parent.Kids, n)

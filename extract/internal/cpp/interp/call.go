@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"audit/internal/source"
+
 	"audit/extract/internal/cpp/program"
 	"audit/extract/internal/eval/value"
 )
@@ -25,7 +27,7 @@ type FunctionName struct {
 }
 
 // Span implements value.Value.
-func (v *FunctionName) Span() span { return v.at }
+func (v *FunctionName) Span() source.Span { return v.at }
 
 // arguments evaluates the items of an argument list or braced list.
 func (f *Frame) arguments(list *node) []value.Value {
@@ -83,8 +85,11 @@ func (f *Frame) callNamed(id Name, n *node) value.Value {
 		return Void()
 	}
 	found := f.followUsing(f.lookup(id))
-	if result := f.observer.Intercept(c, found); result != nil {
-		return result
+	// A class is offered when it is constructed.
+	if len(found) == 0 || found[0].Decl.Kind != program.Class {
+		if result := f.observer.Intercept(c, found); result != nil {
+			return result
+		}
 	}
 	if len(id.Scopes) == 0 && (len(found) == 0 || found[0].Decl.Kind == program.Function && found[0].Class == nil) {
 		found = union(found, c.ByArguments())

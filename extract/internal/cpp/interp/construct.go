@@ -9,7 +9,7 @@ import (
 
 // Instance makes an object of one of the project's classes.
 func (f *Frame) Instance(c *Class, args []value.Value, at span) value.Value {
-	if result := f.observer.Intercept(&Call{Frame: f, Name: c.Decl.Name, Args: args, TypeArgs: c.Type.Args, At: at}, []Member{{Decl: c.Decl}}); result != nil {
+	if result := f.observer.Intercept(&Call{Frame: f, Name: c.Decl.Name, Args: args, TypeArgs: c.Type.Args, At: at}, []Member{{c.Decl, c}}); result != nil {
 		return result
 	}
 	if len(args) == 1 {

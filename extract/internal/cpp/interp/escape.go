@@ -129,6 +129,6 @@ func (f *Frame) skipStatement(n *node, cause *unknown) {
 func (c *Call) HandOver(cause *unknown, args []value.Value) {
 	given := *c
 	given.Args = args
-	c.Escape(cause, c.observer.HandOver(&given, cause)...)
+	c.Escape(cause, c.observer.HandOver(&given)...)
 	c.MayThrow(cause)
 }

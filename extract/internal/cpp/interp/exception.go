@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"audit/internal/source"
+
 	"audit/extract/internal/eval/value"
 )
 
@@ -16,7 +18,7 @@ type Exception struct {
 }
 
 // Span implements value.Value.
-func (v *Exception) Span() span { return v.At }
+func (v *Exception) Span() source.Span { return v.At }
 
 // BaseOfException returns the base of a library's exception class, or "" for any other name.
 func BaseOfException(name string) string {

@@ -1,6 +1,8 @@
 package interp
 
-import "audit/extract/internal/eval/value"
+import (
+	"audit/extract/internal/eval/value"
+)
 
 // A Library models the code that is not the project's. Each method returns nil for what it does not know.
 type Library interface {
@@ -28,7 +30,7 @@ type Observer interface {
 	// Skipped is told of code that cannot be evaluated.
 	Skipped(n *node, cause *unknown)
 	// HandOver is told of a call that cannot be evaluated, and returns the arguments that escape to it.
-	HandOver(c *Call, cause *unknown) []value.Value
+	HandOver(c *Call) []value.Value
 	// Initialize stands around the initializer of a static, and Uses is told whenever one is named.
 	Initialize(t *Type, run func())
 	Uses(s *Static)

@@ -3,6 +3,8 @@ package interp
 import (
 	"slices"
 
+	"audit/internal/source"
+
 	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 )
@@ -47,13 +49,13 @@ func (f *Frame) enter(fn *Function, c *Call) value.Value {
 // code is a function's body, as the engine knows it.
 type code struct{ body *node }
 
-func (c code) Span() span { return c.body.At }
+func (c code) Span() source.Span { return c.body.At }
 
 // A Callee is the Callee of the engine's frames.
 type Callee struct{ *Function }
 
 // Span implements value.Value.
-func (c Callee) Span() span { return c.Body.At }
+func (c Callee) Span() source.Span { return c.Body.At }
 
 // runBody binds the parameters, and runs the body in this frame.
 func (f *Frame) runBody(fn *Function, c *Call) value.Value {

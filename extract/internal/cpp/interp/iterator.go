@@ -3,6 +3,8 @@ package interp
 import (
 	"cmp"
 
+	"audit/internal/source"
+
 	"audit/extract/internal/eval/value"
 )
 
@@ -22,7 +24,7 @@ type Iterator struct {
 }
 
 // Span implements value.Value.
-func (it Iterator) Span() span { return it.Over.Span() }
+func (it Iterator) Span() source.Span { return it.Over.Span() }
 
 func (it Iterator) inexact() *unknown {
 	if doubts, ok := it.Over.(interface{ Inexact() *unknown }); ok {

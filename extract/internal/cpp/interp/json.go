@@ -3,6 +3,8 @@ package interp
 import (
 	"slices"
 
+	"audit/internal/source"
+
 	"audit/extract/internal/eval/value"
 )
 
@@ -15,7 +17,7 @@ func GrowsNull(method string) bool {
 type Dumped struct{ Value value.Value }
 
 // Span implements value.Value.
-func (d Dumped) Span() span { return d.Value.Span() }
+func (d Dumped) Span() source.Span { return d.Value.Span() }
 
 func isDumped(v value.Value) bool {
 	_, ok := v.(Dumped)
@@ -46,7 +48,7 @@ func JSONKind(v value.Value) string {
 type JSONValue struct{ Content value.Value }
 
 // Span implements value.Value.
-func (v JSONValue) Span() span { return v.Content.Span() }
+func (v JSONValue) Span() source.Span { return v.Content.Span() }
 
 // JSON implements value.Exporter.
 func (v JSONValue) JSON() value.Value { return v.Content }

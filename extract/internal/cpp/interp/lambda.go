@@ -2,6 +2,7 @@ package interp
 
 import (
 	"audit/extract/internal/eval/value"
+	"audit/internal/source"
 )
 
 // A Closure is a lambda with what it has captured.
@@ -15,7 +16,7 @@ type Closure struct {
 }
 
 // Span implements value.Value.
-func (c *Closure) Span() span { return c.Syntax.At }
+func (c *Closure) Span() source.Span { return c.Syntax.At }
 
 // reachable returns the variables that the lambda's body names.
 func (c *Closure) reachable() []value.Value { return c.Home.mentioned(c.Syntax.Field("body")) }

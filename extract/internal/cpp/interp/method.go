@@ -204,7 +204,7 @@ func (c *Call) isOverridden(own *Class, word string) bool {
 // MethodOfUnknown stands for a call on an object that is not known.
 func (c *Call) MethodOfUnknown(cause *unknown) value.Value {
 	if OnlyReadsArguments(c.Name) || IsLoggerMethod(c.Name) {
-		c.observer.HandOver(c, cause)
+		c.observer.HandOver(c)
 		return cause
 	}
 	c.HandOver(cause, c.Args)

@@ -180,7 +180,7 @@ func computeNumbers(operator string, a, b value.Value, at span) value.Value {
 	y, _ := IntegerOf(b)
 	n, ok := cppsource.Arithmetic(operator, x, y)
 	overflows := !t.unsigned && operator != "<<" && t.wrap(n) != n
-	if !ok || t.Kind == KindFloat || overflows || t.unsigned && min(x, y) < 0 && strings.Contains("/ % >>", operator) {
+	if !ok || t.Kind == KindFloat || overflows || t.unsigned && min(x, y) < 0 && (operator == "/" || operator == "%" || operator == ">>") {
 		return value.Unknownf(at, "this operation overflows, or is not defined")
 	}
 	if left.Enum != nil && left.Enum == right.Enum && left.Enum.Scoped {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"audit/internal/source"
+
 	"audit/extract/internal/cpp/program"
 	"audit/extract/internal/eval/value"
 )
@@ -21,9 +23,9 @@ type fieldName struct {
 }
 
 // Span implements value.Value.
-func (v Ordering) Span() span { return v.At }
+func (v Ordering) Span() source.Span { return v.At }
 
-func (v fieldName) Span() span { return v.at }
+func (v fieldName) Span() source.Span { return v.at }
 
 // fieldNamedBy returns the value of `&Class::field`, or nil for any other expression.
 func (f *Frame) fieldNamedBy(n *node) value.Value {

@@ -3,6 +3,8 @@ package interp
 import (
 	"slices"
 
+	"audit/internal/source"
+
 	"audit/extract/internal/eval/value"
 )
 
@@ -31,7 +33,7 @@ type Slot struct {
 }
 
 // Span implements value.Value.
-func (r *Ref) Span() span {
+func (r *Ref) Span() source.Span {
 	if r.cell != nil {
 		return span{}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"audit/internal/source"
+
 	"audit/extract/internal/eval/value"
 )
 
@@ -51,7 +53,7 @@ type AtLeast struct {
 }
 
 // Span implements value.Value.
-func (v AtLeast) Span() span { return v.cause.At }
+func (v AtLeast) Span() source.Span { return v.cause.At }
 
 // JSON implements value.Exporter.
 func (v AtLeast) JSON() value.Value { return v.cause }

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"audit/internal/source"
+
 	"audit/extract/internal/eval/value"
 )
 
@@ -71,7 +73,7 @@ var (
 )
 
 // Span implements value.Value.
-func (t *Type) Span() span { return t.at }
+func (t *Type) Span() source.Span { return t.at }
 
 // JSONOf implements value.TagExporter.
 func (t *Type) JSONOf(tagged value.Value) value.Value {

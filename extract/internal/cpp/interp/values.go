@@ -2,6 +2,7 @@ package interp
 
 import (
 	"audit/extract/internal/eval/value"
+	"audit/internal/source"
 )
 
 // Beside the kinds below, a value.String is a C string or a std::string, and value.Null is a null
@@ -40,14 +41,14 @@ type pack struct {
 }
 
 // Span implements value.Value.
-func (v Pointer) Span() span { return v.Target.Span() }
+func (v Pointer) Span() source.Span { return v.Target.Span() }
 
 // Span implements value.Value.
-func (v Braces) Span() span { return v.Items.At }
+func (v Braces) Span() source.Span { return v.Items.At }
 
-func (v designated) Span() span { return v.value.Span() }
+func (v designated) Span() source.Span { return v.value.Span() }
 
-func (v *pack) Span() span { return v.at }
+func (v *pack) Span() source.Span { return v.at }
 
 // JSON implements value.Exporter.
 func (v FString) JSON() value.Value { return v.String }

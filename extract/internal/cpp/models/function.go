@@ -88,6 +88,11 @@ func (c *call) utility() value.Value {
 	if len(c.Args) != 1 {
 		return nil
 	}
+	return c.adaptor(t)
+}
+
+// adaptor models the utilities that take one argument. T is the first template argument.
+func (c *call) adaptor(t *interp.Type) value.Value {
 	switch c.Name {
 	case "MoveTemp", "MoveTempIfPossible", "move":
 		return interp.Moved(c.Args[0])

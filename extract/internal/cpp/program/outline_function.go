@@ -198,6 +198,6 @@ func (p *Program) recogniseVariable(d *Decl) {
 	}
 	named := p.Linkable("", tokens[last-1].text, d)
 	if len(named) > 0 && !slices.ContainsFunc(named, func(other *Decl) bool { return other.Kind == Class || other.Kind == Enum || other.Kind == Alias }) {
-		d.Kind, d.Defined, d.code.tokens = Variable, true, append(tokens[:last+1:last+1], tokens[last].spelled(";"))
+		d.Kind, d.Defined, d.code.tokens = Variable, true, slices.Concat(tokens[:last+1], []token{tokens[last].spelled(";")})
 	}
 }
