@@ -64,6 +64,8 @@ func (t *Tracer) Enter(call *Frame, callee Callee, isCode func(Value) bool, run 
 	// What is left to do with an error or a reply is to format it.
 	case t.isErrorObject(call.Args[0]):
 		return call.Args[0]
+	case slices.ContainsFunc(call.Args, isErrorText):
+		return ErrorText(call.At)
 	case len(t.trace.Sends) > 0 && t.reaches(call.Args[0], 1, isReply):
 		return t.skip(call).WithInput(&value.Input{Kind: value.Reply})
 	}

@@ -104,7 +104,11 @@ func (t *Tracer) IsError(v Value) bool {
 }
 
 // ErrorText stands for the text of an error that is not known otherwise.
-func ErrorText(at source.Span) value.String { return value.String{Text: "Error", At: at} }
+func ErrorText(at source.Span) value.String { return value.String{Text: errorText, At: at} }
+
+const errorText = "Error: …"
+
+func isErrorText(v Value) bool { return value.Same(v, value.String{Text: errorText}) }
 
 func (t *Tracer) isFailure(answer Value, depth int) bool {
 	const deepest = 4

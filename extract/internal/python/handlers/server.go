@@ -61,34 +61,44 @@ func (w *watcher) handler(name string) value.Value {
 	return w.handlers[name]
 }
 
-// followFunction calls a tool's function with the payload as its keywords, as FastMCP does.
+// followFunction follows a call of a tool's function, which may be a choice.
 func (w *watcher) followFunction(call dispatch.Call, handler value.Value) *dispatch.Trace {
-	handler = value.Options(handler)[0]
-	if cause := value.UnknownOf(handler); cause != nil {
-		return follow.Unresolved(cause.At, "its function is not known: "+cause.Reason)
+	var places []source.Span
+	for _, option := range value.Options(handler) {
+		if cause := value.UnknownOf(option); cause != nil {
+			return follow.Unresolved(cause.At, "its function is not known: "+cause.Reason)
+		}
+		places = append(places, w.unwrapped(option).Span())
 	}
-	own := w.unwrapped(handler)
-	w.wrapped = own
-	trace := w.trace(call, own.Span(), func(t *eval.Tracer) value.Value {
-		if t.Select(own.Span()); own != handler {
-			t.InWrapper()
-		}
-		c, known := &interp.Call{Machine: w.Machine, MoreKeywords: t.Payload().Rest()}, parameters(own)
-		for _, param := range known {
-			if param.Kind != interp.VarPositional && param.Kind != interp.VarKeyword && !isListed(call, param.Name.Text) {
-				c.Keywords = append(c.Keywords, value.Entry{Key: param.Name, Value: value.Unknownf(param.Name.At, "the library passes it")})
-			}
-		}
-		// A declared key that no parameter is named for is an alias of one, and so it is taken as read.
-		for _, key := range call.Payload.Keys {
-			if key.At.File != nil && !slices.ContainsFunc(known, func(param interp.Param) bool { return param.Name.Text == key.Name }) {
-				t.Lookup(c.MoreKeywords, value.String{Text: key.Name, At: key.At})
-			}
-		}
-		return w.Apply(handler, c)
+	trace := w.trace(call, places[0], func(t *eval.Tracer) value.Value {
+		t.Select(places[0])
+		return w.Each(handler, func(option value.Value) value.Value { return w.Await(w.callWithKeywords(option)) })
 	})
-	trace.Strips, trace.Rejected = true, slices.DeleteFunc(trace.Rejected, func(rejection dispatch.Rejection) bool { return rejection.At == own.Span() })
+	// The library passes only what the function takes.
+	trace.Rejected = slices.DeleteFunc(trace.Rejected, func(rejection dispatch.Rejection) bool { return slices.Contains(places, rejection.At) })
+	trace.Strips = true
 	return trace
+}
+
+// callWithKeywords calls a tool's function with the payload as its keywords, as FastMCP does.
+func (w *watcher) callWithKeywords(handler value.Value) value.Value {
+	t := w.Tracer
+	if w.wrapped = w.unwrapped(handler); w.wrapped != handler {
+		t.InWrapper()
+	}
+	c, known := &interp.Call{Machine: w.Machine, MoreKeywords: t.Payload().Rest()}, parameters(w.wrapped)
+	for _, param := range known {
+		if param.Kind != interp.VarPositional && param.Kind != interp.VarKeyword && !isListed(t.Call(), param.Name.Text) {
+			c.Keywords = append(c.Keywords, value.Entry{Key: param.Name, Value: value.Unknownf(param.Name.At, "the library passes it")})
+		}
+	}
+	// A declared key that no parameter is named for is an alias of one, and so it is taken as read.
+	for _, key := range t.Call().Payload.Keys {
+		if key.At.File != nil && !slices.ContainsFunc(known, func(param interp.Param) bool { return param.Name.Text == key.Name }) {
+			t.Lookup(c.MoreKeywords, value.String{Text: key.Name, At: key.At})
+		}
+	}
+	return w.Apply(handler, c)
 }
 
 func isListed(call dispatch.Call, name string) bool {

@@ -39,7 +39,9 @@ func (m *Machine) Attr(v Value, name string) Value {
 	}
 	own := m.ownAttr(v, name)
 	if instance, ok := v.(*Instance); ok && m.Tracer != nil {
-		own = m.tracedAttribute(instance, name, own)
+		own = m.tracedAttribute(instance.Attrs, class, name, own)
+	} else if owner, ok := v.(*Class); ok && m.Tracer != nil && name != "__dict__" {
+		own = m.tracedAttribute(owner.Attrs, owner, name, own)
 	}
 	if instance, ok := v.(*Instance); ok && instance.Attrs.Escaped() != nil && isCode(inherited) {
 		own = value.Undefined{} // unknown code is taken not to replace methods

@@ -26,17 +26,17 @@ func (m *Machine) tracedVariable(name syntax.Node, v Value, s *Scope) Value {
 	return v
 }
 
-func (m *Machine) tracedAttribute(instance *Instance, name string, v Value) Value {
+func (m *Machine) tracedAttribute(attrs *value.Object, class *Class, name string, v Value) Value {
 	if name == "__dict__" {
-		m.Tracer.UseAll(instance.Attrs)
+		m.Tracer.UseAll(attrs)
 		return v
 	}
-	m.Tracer.Use(eval.Slot{Object: instance.Attrs, Name: name}, v)
+	m.Tracer.Use(eval.Slot{Object: attrs, Name: name}, v)
 	// An instance that is made on first use outlives the call too.
-	if IsAbsent(v) || !eval.IsPlaceholder(v) || instance.Class.IsModel {
+	if IsAbsent(v) || !eval.IsPlaceholder(v) || class.IsModel {
 		return v
 	}
-	if truth, _ := m.Truth(v); (!truth || m.Tracer.IsOld(instance.Attrs)) && changesIn(m.At.File).Affect("."+name, v) {
+	if truth, _ := m.Truth(v); (!truth || m.Tracer.IsOld(attrs)) && changesIn(m.At.File).Affect("."+name, v) {
 		return m.Tracer.Changed(v, m.At)
 	}
 	return v

@@ -153,6 +153,10 @@ func logs(callee syntax.Node, args []value.Value) bool {
 	return user.Kind() == "expression_statement" && len(callee.Text()) < longest && eval.IsRecorder(callee.Text()) && !slices.ContainsFunc(args, isFunction)
 }
 
+func makesLogger(fn *interp.Function) bool {
+	return fn.Code().Field("name").Text() == "constructor" && strings.HasSuffix(fn.Name(), "Logger")
+}
+
 func isFunction(v value.Value) bool {
 	_, ok := v.(*interp.Function)
 	return ok
@@ -169,7 +173,7 @@ func (w *watcher) enter(call *eval.Frame, run func() value.Value) value.Value {
 		IsClosure: fn.IsClosure(),
 		// A wrapper of a sender is asynchronous, as the sender is.
 		MaySend: len(w.Senders) > 0 && (fn.IsAsync() || w.IsNamedIn(fn.Span()) || strings.Contains(fn.Code().Field("return_type").Text(), "Promise")),
-		Logs:    logs(written, call.Args),
+		Logs:    logs(written, call.Args) || makesLogger(fn),
 		IsWrapped: written.Exists() && (written.Kind() != "identifier" || written.Text() != fn.Name()) &&
 			!fn.IsInheritedBy(call.This) && slices.ContainsFunc(call.Args, t.Holds),
 	}, isFunction, run)

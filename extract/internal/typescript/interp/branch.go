@@ -113,6 +113,13 @@ func (m *Machine) logical(operator string, left Value, right func() Value) Value
 func (m *Machine) evalLogical(n syntax.Node, operator string, s *scope) Value {
 	left := n.Field("left")
 	v := m.eval(left, s)
+	if unknown, ok := v.(*value.Unknown); ok && m.Tracer != nil && operator == "&&" && isPlainComparison(n.Field("right")) {
+		// Handlers test each key like this, and a comparison needs no path of its own.
+		if truth, cause := Truth(m.eval(n.Field("right"), s)); !truth && cause == nil {
+			return value.Bool{At: n.Span()}
+		}
+		return unknown.Computed()
+	}
 	return m.logical(operator, v, func() Value {
 		if _, cause := Truth(v); cause != nil && operator != "??" {
 			m.Narrow(eval.Condition{

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"strings"
+
 	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 	"audit/internal/dispatch"
@@ -138,6 +140,12 @@ func (m *Machine) unpack(from, key Value, part, target syntax.Node, s *scope) Va
 		return m.Tracer.Unpack(eval.Slot{Cell: cell}, read)
 	}
 	return read()
+}
+
+// isPlainComparison reports whether an expression is a strict comparison that calls and assigns nothing.
+func isPlainComparison(n syntax.Node) bool {
+	operator := n.Field("operator").Kind()
+	return (operator == "===" || operator == "!==") && !strings.ContainsAny(n.Text(), "(+-`")
 }
 
 // caseBody returns the clause that holds the code for a case, which several labels may share.
