@@ -30,6 +30,12 @@ type SuiteSpec struct {
 	Root string
 	// Place, if set, tells where the glob with an index was written, for errors.
 	Place func(index int) rules.Position
+
+	// Tests are globs of ordinary tests, for vitest, jest, mocha, node:test or pytest. Each file that
+	// calls a tool of the Surface gives a suite. TestPlace is to them what Place is to Files.
+	Tests     []string
+	Surface   *Surface
+	TestPlace func(index int) rules.Position
 }
 
 // Suites are a project's test suites.
@@ -43,13 +49,33 @@ type Suites struct {
 // ReadSuites loads suites without running anything that they ask for.
 func ReadSuites(fsys fs.FS, spec SuiteSpec) (*Suites, error) {
 	spec.Runner = cmp.Or(spec.Runner, "runToolTests")
+	nowhere := func(int) rules.Position { return rules.Position{} }
 	if spec.Place == nil {
-		spec.Place = func(int) rules.Position { return rules.Position{} }
+		spec.Place = nowhere
 	}
-	if len(spec.Files) == 0 {
-		return nil, errors.New("no suites are named, so nothing would be checked; list their globs in SuiteSpec.Files")
+	if spec.TestPlace == nil {
+		spec.TestPlace = nowhere
 	}
-	files := source.Wrap(fsys)
+	if len(spec.Files)+len(spec.Tests) == 0 {
+		return nil, errors.New("no suites are named, so nothing would be checked; list their globs in SuiteSpec.Files or Tests")
+	}
+	files, all := source.Wrap(fsys), &Suites{}
+	var err error
+	if len(spec.Files) > 0 {
+		all, err = readSuiteFiles(files, spec)
+	}
+	if err != nil || len(spec.Tests) == 0 {
+		return all, err
+	}
+	tests, err := readTests(files, spec)
+	if err != nil {
+		return nil, err
+	}
+	all.List = append(all.List, tests...)
+	return all, nil
+}
+
+func readSuiteFiles(files *source.Set, spec SuiteSpec) (*Suites, error) {
 	paths, err := files.Select(spec.Files, spec.Exclude, spec.Place)
 	if err != nil {
 		return nil, err

@@ -26,8 +26,9 @@ type Surface struct {
 	Findings []rules.Finding
 
 	// The tools' handlers are read as the tools were.
-	language string
-	request  listing.Request
+	language  string
+	request   listing.Request
+	functions func() []listing.Function
 }
 
 // A Tool is one entry of a tools/list result.

@@ -13,16 +13,19 @@ func newParamsCommand(g *globals) *cobra.Command {
 	var tools []string
 	var static, live, strict, optionalStrict, deep bool
 	cmd := &cobra.Command{
-		Use:   "params",
-		Short: "Check that the test suites cover every action and optional parameter",
-		Long: `Read the test suites without running them, and compare what they send with what
-the tools declare. Untested and undeclared actions always fail. With --live the
+		Use:   "params [SURFACE | PATH]",
+		Short: "Check that the tests cover every action and optional parameter",
+		Long: `Read the tests without running them, and compare what they send with what
+the tools declare. Without ` + "`params`" + ` in the config, it finds the tests itself.
+Untested and undeclared actions always fail. With --live the
 evidence is the newest run report of each suite instead.`,
 		Example: `  audit params
   audit params --strict --optional-strict
   audit params --tool mixer
   audit params --live`,
-		Args: cobra.NoArgs,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: g.completeSurfaces,
+		PreRun:            g.followPath,
 	}
 	g.toolFlag(cmd, &tools)
 	flags := cmd.Flags()
@@ -40,7 +43,7 @@ evidence is the newest run report of each suite instead.`,
 		}
 		return nil
 	}
-	return g.checking(cmd, func(_ *cobra.Command, p *project.Project, _ []string) ([]checkrun.Check, error) {
+	return g.checking(cmd, func(_ *cobra.Command, p *project.Project, args []string) ([]checkrun.Check, error) {
 		options := project.ParamsOptions{
 			Tools:          tools,
 			Strict:         given(&strict, "strict"),
@@ -57,6 +60,15 @@ evidence is the newest run report of each suite instead.`,
 			options.Mode = "live"
 		} else if static || flags.Changed("live") {
 			options.Mode = "static"
+		}
+		if p.Config.Params == nil || len(args) > 0 && args[0] != p.Config.Params.Surface {
+			found, names, err := g.openFor(p, args)
+			if err == nil && (p.Config.Params == nil || !slices.Equal(names, []string{p.Config.Params.Surface})) {
+				p, err = found.WithFoundTests(names)
+			}
+			if err != nil {
+				return nil, err
+			}
 		}
 		return only(p.Params(options))
 	})

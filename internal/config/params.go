@@ -10,13 +10,14 @@ import (
 // DefaultReports is the folder of the run reports when the config names none.
 const DefaultReports = "tests/reports"
 
-// Params says which suites must cover which surface.
+// Params says which tests must cover which surface.
 type Params struct {
 	Origin
 
-	Surface        string   `key:"surface" doc:"The surface that the suites test. It may be left out when there is only one."`
-	Suites         []string `key:"suites,required" format:"glob" doc:"Globs of the suite files."`
-	Exclude        []string `key:"exclude" format:"glob" doc:"Globs of files that are no suites."`
+	Surface        string   `key:"surface" doc:"The surface that is tested. It may be left out when there is only one."`
+	Tests          []string `key:"tests" format:"glob" doc:"Globs of ordinary tests: vitest, jest, mocha, node:test or pytest."`
+	Suites         []string `key:"suites" format:"glob" doc:"Globs of suite files, which audit can also run."`
+	Exclude        []string `key:"exclude" format:"glob" doc:"Globs of files that are neither tests nor suites."`
 	Runner         string   `key:"runner" doc:"The function that a suite calls with its name and cases. The default is runToolTests."`
 	Reports        string   `key:"reports" format:"glob" doc:"The folder of the run reports. The default is tests/reports."`
 	Envelope       string   `key:"envelope" doc:"An argument whose keys count as top-level ones. It is not counted itself."`
@@ -28,6 +29,9 @@ type Params struct {
 }
 
 func (p *Params) validate() error {
+	if len(p.Tests)+len(p.Suites) == 0 {
+		return fault.At(p.At(""), "`params` needs `tests` or `suites`, as in `tests: [\"src/**/*.test.ts\"]`")
+	}
 	if p.Reports == "" {
 		p.Reports = DefaultReports
 	}

@@ -16,11 +16,16 @@ type Suite struct {
 	Path  string
 	At    source.Span
 	Cases []*Case
+	// IsTestFile is set for a file of ordinary tests, whose cases are the calls that it makes. It cannot be run by audit.
+	IsTestFile bool
 	// Gap is set when there may be further cases, which could not be read.
 	Gap *jsontree.Gap
 	// SkippedWrites are the file writes that loading asked for. None is ever done.
 	SkippedWrites []SkippedWrite
 }
+
+// WhatCountsAsACall explains, in a message, which code of an ordinary test is a case.
+const WhatCountsAsACall = "A call is a client's callTool or call_tool, a tools/call message, or a call of the tool's own handler or function, but not of the code below that"
 
 // A SkippedWrite is a call that would have changed a file.
 type SkippedWrite struct {

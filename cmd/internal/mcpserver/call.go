@@ -41,6 +41,21 @@ func (c *call) findServers() error {
 	return err
 }
 
+// findTests lets a project whose config has no `params` go on with the tests that are detected.
+func (c *call) findTests() error {
+	if c.Config.Params != nil {
+		return nil
+	}
+	if err := c.findServers(); err != nil {
+		return err
+	}
+	found, err := c.WithFoundTests(c.Config.StaticSurfaceNames())
+	if err == nil {
+		c.Project = found
+	}
+	return err
+}
+
 // limit ends a call's context after a timeout, and when the server stops. The key is the setting to raise.
 func (s *server) limit(ctx context.Context, timeout time.Duration, key string) (context.Context, func()) {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, problem(codeTimeout,

@@ -49,6 +49,9 @@ type gap struct {
 }
 
 func analyzeCoverage(c *call, in coverageInput) (answer coverageAnswer, err error) {
+	if err := c.findTests(); err != nil {
+		return answer, err
+	}
 	t, err := c.target(in.Target)
 	if err != nil {
 		return answer, err
@@ -86,7 +89,7 @@ func analyzeCoverage(c *call, in coverageInput) (answer coverageAnswer, err erro
 }
 
 func (a *coverageAnswer) count(c *call, tool parity.ToolCoverage, declared map[string]rules.Position) {
-	home := cmp.Or(tool.Suite, newSuiteFile(c.Config.Params.Suites[0], tool.Tool))
+	home := cmp.Or(tool.Suite, newSuiteFile(slices.Concat(c.Config.Params.Suites, c.Config.Params.Tests)[0], tool.Tool))
 	addGap := func(kind, name, subject string) {
 		a.Gaps = append(a.Gaps, gap{tool.Tool, kind, name, declared[subject], home, tool.Suite == "" && !c.exists(home)})
 	}
@@ -138,7 +141,7 @@ func (c *call) toolsOf(t target) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	suites, err := c.Suites(nil, false)
+	suites, err := c.Cases()
 	if err != nil {
 		return nil, err
 	}

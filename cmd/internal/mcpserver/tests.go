@@ -36,7 +36,10 @@ func listTests(c *call, in testsInput) (answer testsAnswer, err error) {
 	if err != nil {
 		return answer, err
 	}
-	suites, err := c.Suites(nil, false)
+	if err := c.findTests(); err != nil {
+		return answer, err
+	}
+	suites, err := c.Cases()
 	if err != nil {
 		return answer, err
 	}

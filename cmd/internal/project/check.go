@@ -46,7 +46,10 @@ func (p *Project) CheckWithoutConfig(names []string) ([]checkrun.Check, error) {
 		case "handlers":
 			check, err = p.Handlers(p.Config.StaticSurfaceNames(), nil)
 		case "params":
-			check, err = p.Params(ParamsOptions{})
+			var tested *Project
+			if tested, err = p.WithFoundTests(p.Config.StaticSurfaceNames()); err == nil {
+				check, err = tested.Params(ParamsOptions{})
+			}
 		default:
 			err = fmt.Errorf("without a config only lint, handlers and params can run, not %q; `audit init` writes one", name)
 		}

@@ -24,7 +24,7 @@ type ParamsOptions struct {
 	Strict, OptionalStrict, Deep *bool
 }
 
-const paramsExample = "`{surface: server, suites: [\"tests/**/*.test.mjs\"]}`"
+const paramsExample = "`{surface: server, tests: [\"src/**/*.test.ts\"]}`"
 
 func (p *Project) hasStaticParams() bool {
 	settings := p.Config.Params
@@ -44,10 +44,35 @@ func (p *Project) Suites(globs []string, forRun bool) (*extract.Suites, error) {
 			spec.Files, spec.Place = settings.Suites, settings.ItemsAt("suites")
 		}
 	}
+	if len(spec.Files) == 0 && p.Config.Params != nil {
+		return nil, fault.At(p.Config.At("params"), "this needs `suites` under `params`; ordinary tests are only read, and their own framework runs them")
+	}
 	if len(spec.Files) == 0 {
 		return nil, p.Config.Lacks("params", paramsExample)
 	}
 	return extract.ReadSuites(p.Files, spec)
+}
+
+// Cases loads all that is configured to cover the surface: its suites and its ordinary tests.
+func (p *Project) Cases() (*extract.Suites, error) {
+	settings := p.Config.Params
+	if settings == nil || len(settings.Tests) == 0 {
+		return p.Suites(nil, false)
+	}
+	surface, err := p.Surface(settings.Surface)
+	if err != nil {
+		return nil, err
+	}
+	spec := extract.SuiteSpec{Tests: settings.Tests, Surface: surface, TestPlace: settings.ItemsAt("tests"), Exclude: slices.Concat(p.Config.Exclude, settings.Exclude)}
+	tests, err := extract.ReadSuites(p.Files, spec)
+	if err != nil || len(settings.Suites) == 0 {
+		return tests, err
+	}
+	all, err := p.Suites(nil, false)
+	if err == nil {
+		all.List = append(all.List, tests.List...)
+	}
+	return all, err
 }
 
 // A CoverageBlock is the Coverage of a params check.
@@ -65,11 +90,17 @@ func (p *Project) Params(options ParamsOptions) (checkrun.Check, error) {
 	if settings.Surface == "" {
 		return checkrun.Check{}, fault.At(p.Config.At("params"), "`params` needs a `surface` that is read from files; add one under `surfaces`")
 	}
+	live, load := cmp.Or(options.Mode, settings.Mode) == "live", p.Cases
+	if live && len(settings.Suites) == 0 {
+		return checkrun.Check{}, fault.At(p.Config.At("params"), "--live needs `suites` under `params`, since ordinary tests leave no run reports; leave out --live")
+	} else if live {
+		load = func() (*extract.Suites, error) { return p.Suites(nil, false) }
+	}
 	var surface *extract.Surface
 	var suites *extract.Suites
 	err := parallel.Do(
 		func() (err error) { surface, err = p.Surface(settings.Surface); return err },
-		func() (err error) { suites, err = p.Suites(nil, false); return err },
+		func() (err error) { suites, err = load(); return err },
 	)
 	if err != nil {
 		return checkrun.Check{}, err
@@ -87,7 +118,6 @@ func (p *Project) Params(options ParamsOptions) (checkrun.Check, error) {
 		ReportsFolder:  settings.Reports,
 		FakeSuccess:    settings.FakeSuccess,
 	}
-	live := cmp.Or(options.Mode, settings.Mode) == "live"
 	if live {
 		// Run reports are seldom committed, so they come from the disk even when the index is checked.
 		disk, err := source.OpenWorkTree(p.Root)
@@ -103,7 +133,7 @@ func (p *Project) Params(options ParamsOptions) (checkrun.Check, error) {
 	}
 	return checkrun.Check{
 		Name:     "params",
-		Checked:  describeCoverage(coverage.Totals, live),
+		Checked:  describeCoverage(coverage.Totals, live, len(settings.Suites) == 0),
 		Findings: findings,
 		FromRuns: live,
 		// In another mode than the configured one, other rules apply.
@@ -113,12 +143,16 @@ func (p *Project) Params(options ParamsOptions) (checkrun.Check, error) {
 	}, nil
 }
 
-func describeCoverage(totals parity.CoverageTotals, live bool) string {
+func describeCoverage(totals parity.CoverageTotals, live, onlyTests bool) string {
+	files := "suite"
+	if onlyTests {
+		files = "test file"
+	}
 	evidence := spell.Count(totals.StaticTestCases, "case") + " in "
 	if live {
 		evidence = "the newest runs of "
 	}
-	return fmt.Sprintf("%s%s cover %d of %s and %d of %s", evidence, spell.Count(totals.TestSuites, "suite"),
+	return fmt.Sprintf("%s%s cover %d of %s and %d of %s", evidence, spell.Count(totals.TestSuites, files),
 		totals.TestedActions-totals.ExtraActions, spell.Count(totals.DeclaredActions, "action"),
 		totals.CoveredOptionalParameters, spell.Count(totals.OptionalParameters, "optional parameter"))
 }

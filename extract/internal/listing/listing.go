@@ -52,4 +52,17 @@ type Result struct {
 	SharesCauses bool
 	// Findings holds what only the front end can see, such as a class that is not served.
 	Findings []rules.Finding
+	// Functions, if set, finds the functions that serve the tools. That saves a second start-up.
+	Functions func() []Function
+}
+
+// A Function is the code that serves a tool.
+type Function struct {
+	Tool, Name string
+	At         source.Span
+	// Parameters are its own. TakesAny is set if it takes other names too.
+	Parameters []string
+	TakesAny   bool
+	// Roots are the folders from which its program imports.
+	Roots []string
 }

@@ -81,6 +81,9 @@ func knownPart(part *jsontree.Node, furtherKeys *jsontree.Gap) (*jsontree.Node, 
 	return part, nil
 }
 
+// isWrongOnPurpose reports whether a call is that of an ordinary test which expects a failure. What it makes up is no finding.
+func (c *call) isWrongOnPurpose() bool { return c.suite.IsTestFile && !c.expectsSuccess }
+
 func isPlaceholder(value *jsontree.Node) bool {
 	return strings.Contains(value.Str(), suite.PlaceholderStart)
 }

@@ -6,7 +6,9 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
+	"strings"
 
 	"audit/extract"
 	"audit/internal/jsontree"
@@ -73,9 +75,13 @@ func (c *cover) readSuite(s *suite.Suite) {
 		calls[i] = newCall(s, testCase.Node, c.Options)
 		calls[i].expectsSuccess = testCase.Expected.Intent == suite.Success
 		c.unresolvedCall(calls[i])
-		c.lintCase(testCase, calls[i])
+		if !s.IsTestFile {
+			c.lintCase(testCase, calls[i])
+		}
 	}
-	c.lintCaptures(s, calls)
+	if !s.IsTestFile {
+		c.lintCaptures(s, calls)
+	}
 	if c.Reports == nil {
 		c.conditionalCases(s, calls)
 	}
@@ -95,10 +101,19 @@ func (c *cover) conditionalCases(s *suite.Suite, calls []*call) {
 		return !call.conditional && !slices.ContainsFunc(call.parameters, func(p jsontree.Member) bool { return p.Value.Conditional })
 	})
 	if len(conditional) > 0 {
-		c.report(rules.New("params/conditional-case", s.Name, conditional[0].at.Or(s.At).Position(),
-			fmt.Sprintf("suite %q has %s that may not run, or not with every argument, and still counts them; --live counts only what ran",
-				s.Name, spell.Count(len(conditional), "case"))))
+		message := fmt.Sprintf("%s has %s that may not run, or not with every argument, and still counts them", describe(s), spell.Count(len(conditional), "case"))
+		if !s.IsTestFile {
+			message += "; --live counts only what ran"
+		}
+		c.report(rules.New("params/conditional-case", s.Name, conditional[0].at.Or(s.At).Position(), message))
 	}
+}
+
+func describe(s *suite.Suite) string {
+	if s.IsTestFile {
+		return s.Name
+	}
+	return fmt.Sprintf("suite %q", s.Name)
 }
 
 func (c *cover) unresolvedCall(call *call) {
@@ -115,6 +130,9 @@ func (c *cover) unresolvedCall(call *call) {
 	finding := call.finding("extract/unresolved", call.subject(c.Discriminator), gap.At, fmt.Sprintf("cannot tell the %s of %s: %s", what, call.title(), gap.Reason))
 	if at := call.at.Position(); at.File != finding.File || at.Line != finding.Line {
 		finding.Related = []rules.Related{{Position: at, Message: "the case is here"}}
+		if call.suite.IsTestFile { // the cause may lie far away, in the server's code
+			finding.Position, finding.Related[0] = at, rules.Related{Position: finding.Position, Message: "the cause is here"}
+		}
 	}
 	c.report(finding)
 }
@@ -129,7 +147,7 @@ func (c *cover) unknownTools() {
 	for _, call := range calls {
 		name := call.tool.Str()
 		switch {
-		case call.toolGap != nil || c.inputs[name] != nil || reported[name] || name != "" && c.surface.Partial:
+		case call.toolGap != nil || call.isWrongOnPurpose() || c.inputs[name] != nil || reported[name] || name != "" && c.surface.Partial:
 			continue
 		case name == "":
 			c.report(call.finding("params/tool-unknown", call.suite.Name, call.at, call.title()+" names no tool; give it a `toolName`"))
@@ -159,7 +177,7 @@ func (c *cover) count(suites []*suite.Suite) *Result {
 	byEach, _ := parallel.Map(tools, func(tool *extract.Tool) (*toolCover, error) {
 		// Each tool gathers findings of its own, so that they can be counted side by side.
 		t := &toolCover{cover: *c, tool: tool, input: c.inputs[tool.Name], written: written[tool.Name], calls: evidence[tool.Name], ofUnknownTool: ofUnknownTool}
-		t.findings = nil
+		t.findings, t.home = nil, nearestTestFile(suites, tool)
 		t.count()
 		return t, nil
 	})
@@ -198,4 +216,21 @@ func suitesOf(calls []*call) []*suite.Suite {
 	}
 	slices.SortStableFunc(suites, func(a, b *suite.Suite) int { return counts[b] - counts[a] })
 	return suites
+}
+
+// nearestTestFile returns the file of ordinary tests where a tool's first case belongs: one that is named
+// for the tool's own file, or else the one with the most cases. It is nil if there are only suites.
+func nearestTestFile(suites []*suite.Suite, tool *extract.Tool) (nearest *suite.Suite) {
+	stem, _, _ := strings.Cut(path.Base(tool.At.File), ".")
+	for _, s := range suites {
+		own, _, _ := strings.Cut(strings.TrimPrefix(s.Name, "test_"), ".")
+		switch {
+		case !s.IsTestFile:
+		case own == stem:
+			return s
+		case nearest == nil || len(s.Cases) > len(nearest.Cases):
+			nearest = s
+		}
+	}
+	return nearest
 }

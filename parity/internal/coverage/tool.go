@@ -23,6 +23,8 @@ type toolCover struct {
 	written, calls, ofUnknownTool []*call
 
 	suites []*suite.Suite
+	// home is the file of ordinary tests where a case belongs if the tool has none, or nil.
+	home   *suite.Suite
 	result Tool
 }
 
@@ -31,6 +33,8 @@ func (t *toolCover) count() {
 	t.result = Tool{Name: t.tool.Name, Suites: len(t.suites), Cases: len(t.written)}
 	if len(t.suites) > 0 {
 		t.result.MainSuite = t.suites[0].Path
+	} else if t.home != nil {
+		t.result.MainSuite = t.home.Path
 	}
 	if actions := t.input.Actions(t.Discriminator); actions != nil {
 		t.actions(actions)
@@ -74,7 +78,9 @@ func (t *toolCover) untested(rule, subject string, at source.Span, message strin
 	finding := rules.New(rule, subject, at.Position(), message)
 	finding.Tool = t.tool.Name
 	if len(t.suites) > 0 {
-		finding.Related = []rules.Related{{Position: t.suites[0].At.Position(), Message: fmt.Sprintf("suite %q tests this tool", t.suites[0].Name)}}
+		finding.Related = []rules.Related{{Position: t.suites[0].At.Position(), Message: describe(t.suites[0]) + " tests this tool"}}
+	} else if t.home != nil {
+		finding.Related = []rules.Related{{Position: t.home.At.Position(), Message: "a case belongs in " + t.home.Name + ", which calls other tools"}}
 	}
 	if rule == "params/optional-untested" && t.OptionalStrict {
 		finding.Severity = rules.Error
@@ -102,7 +108,7 @@ func (t *toolCover) actions(declared *schema.Enum) {
 	prefix := t.tool.Name + "." + t.Discriminator + "="
 	byAction, labels := map[string][]*call{}, declared.Labels()
 	for _, c := range t.calls {
-		if c.action == nil {
+		if c.action == nil || c.isWrongOnPurpose() && !declared.Has(c.action) {
 			continue
 		}
 		name := c.actionName()
@@ -175,7 +181,7 @@ func (t *toolCover) undeclaredParameters() {
 		}
 		for _, parameter := range parameters {
 			name := parameter.Key
-			if properties.Get(name) != nil || reported[name] {
+			if properties.Get(name) != nil || reported[name] || c.isWrongOnPurpose() {
 				continue
 			}
 			reported[name] = true

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"audit/cmd/internal/project"
 	"audit/cmd/internal/setup/detect"
 	"audit/extract"
 	"audit/internal/lang"
@@ -29,7 +30,7 @@ func (d *drafter) params() {
 	// Of twins the first wins, which is the script server.
 	tested := slices.MaxFunc(d.servers, func(a, b detect.Server) int { return countKnown(a, called) - countKnown(b, called) })
 	if countKnown(tested, called) == 0 {
-		d.missing("test suites that call these tools, so `audit params` is not set up")
+		d.tests()
 		return
 	}
 	d.line("\n# The test suites must cover every action and optional parameter.\nparams:")
@@ -43,6 +44,31 @@ func (d *drafter) params() {
 		d.line("  envelope: %s  # an argument whose keys count as top-level ones", envelope)
 	}
 	d.found("params: %s in %s", spell.Count(len(cases), "case"), spell.Count(len(paths), "suite"))
+}
+
+// tests sets up params with the ordinary tests of the server that has the most.
+func (d *drafter) tests() {
+	var best project.FoundTests
+	surface, most := "", 0
+	for _, server := range d.servers {
+		found, cases := d.project.FindTests(server.Surface), 0
+		for _, s := range found.Suites {
+			cases += len(s.Cases)
+		}
+		if cases > most {
+			best, surface, most = found, server.Name, cases
+		}
+	}
+	if most == 0 {
+		d.missing("tests that call these tools, so `audit params` is not set up")
+		return
+	}
+	d.line("\n# The tests must cover every action and optional parameter.\nparams:")
+	d.line("  surface: %s\n  tests:%s", scalar(surface), list("  ", best.Globs))
+	if len(best.Exclude) > 0 {
+		d.line("  exclude:%s", list("  ", best.Exclude))
+	}
+	d.found("params: %s in %s", spell.Count(most, "case"), spell.Count(len(best.Suites), "test file"))
 }
 
 // findSuites loads each file that looks like a suite, and returns those that are, with their cases.

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"audit/extract/internal/listing"
 	"audit/extract/internal/python/interp"
@@ -48,7 +49,8 @@ func Tools(req listing.Request) (listing.Result, error) {
 	for _, list := range lists {
 		sdk.Unite(all, list)
 	}
-	return listing.Result{Tools: all, Findings: findings}, nil
+	functions := sync.OnceValue(func() []listing.Function { return functionsOf(programs) })
+	return listing.Result{Tools: all, Findings: findings, Functions: functions}, nil
 }
 
 // Start evaluates the start-up of each server in some files, and returns at least one program. One whose Servers is nil may have no machine.

@@ -15,6 +15,9 @@ func (m *Machine) Raise(class, format string, args ...any) Value {
 		return m.Nothing()
 	}
 	reason := m.Unknownf(format, args...)
+	if m.tries == 0 && m.isAssumedToPass() {
+		return reason
+	}
 	kind, ok := m.Read(m.Builtins, class).(*Class)
 	if !ok {
 		return m.Throw(m.At, reason)
@@ -22,6 +25,16 @@ func (m *Machine) Raise(class, format string, args ...any) Value {
 	exception := m.NewInstance(kind)
 	m.Put(exception.Attrs, "args", m.Tuple(reason))
 	return m.Throw(m.At, exception)
+}
+
+func (m *Machine) isAssumedToPass() bool { return m.IsAssumedToPass != nil && m.IsAssumedToPass(m.At) }
+
+func (m *Machine) execAssert(n syntax.Node, s *Scope) {
+	if !s.isPlaceless && m.isAssumedToPass() {
+		m.eval(n.FirstNamed(), s)
+		return
+	}
+	m.branch(n.FirstNamed(), s, func() {}, func() { m.At = m.span(n, s); m.Raise("AssertionError", "this assertion fails") })
 }
 
 // OrRaise returns the present case of a value, and throws for the absent one.

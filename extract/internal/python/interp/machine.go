@@ -31,6 +31,9 @@ type Options struct {
 	OnApply func(callee Value, c *Call, run func() Value) Value
 	// OnEnter stands around the body of each function of the project, while the engine has a tracer.
 	OnEnter func(f *Function, c *Call, call *eval.Frame, run func() Value) Value
+	// IsAssumedToPass marks code, such as a test, whose assertions are not checked. Where the interpreter
+	// would raise in it outside any try statement, it goes on with an unknown.
+	IsAssumedToPass func(at source.Span) bool
 	// OnRead sees each read of a variable in the project's code, and returns the value to go on with.
 	OnRead func(name syntax.Node, v Value) Value
 }

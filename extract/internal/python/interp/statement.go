@@ -58,7 +58,7 @@ func (m *Machine) exec(n syntax.Node, s *Scope) {
 	case "raise_statement":
 		m.execRaise(n, s)
 	case "assert_statement":
-		m.branch(n.FirstNamed(), s, func() {}, func() { m.At = m.span(n, s); m.Raise("AssertionError", "this assertion fails") })
+		m.execAssert(n, s)
 	case "with_statement":
 		m.execWith(n.Child("with_clause").FirstNamed(), n, s)
 	case "match_statement":

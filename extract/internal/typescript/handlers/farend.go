@@ -7,6 +7,7 @@ import (
 	"audit/extract/internal/follow"
 	"audit/extract/internal/listing"
 	"audit/extract/internal/typescript/interp"
+	"audit/extract/internal/typescript/models/sdk"
 	"audit/internal/dispatch"
 	"audit/internal/syntax"
 )
@@ -76,7 +77,7 @@ func (w *watcher) noteRegistration(into *follow.Entry, entry dispatch.Entry, c *
 		name, to.function = c.Get(c.Arg(0), entry.NameMember), c.Arg(0)
 	}
 	if object, ok := to.function.(*value.Object); ok {
-		for _, method := range slices.Concat(entry.Methods, handlerMembers()) {
+		for _, method := range slices.Concat(entry.Methods, sdk.HandlerMembers()) {
 			if member := c.Get(object, method); to.this == nil && !interp.IsNullish(member) {
 				to = target{member, object}
 			}

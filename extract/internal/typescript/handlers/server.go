@@ -145,13 +145,8 @@ func throughFunction(req listing.Request, server dispatch.Server) (follow.Progra
 	}, nil
 }
 
-// handlerMembers lists the names that projects give a tool's handler.
-func handlerMembers() []string {
-	return []string{"handler", "execute", "run", "handle", "call", "callback"}
-}
-
 func throughMember(req listing.Request, m *interp.Machine, tools map[string]*value.Object, server dispatch.Server) (follow.Program, error) {
-	through, members := server.Through, handlerMembers()
+	through, members := server.Through, sdk.HandlerMembers()
 	if through == nil {
 		through = &dispatch.Through{At: req.Place("export")}
 	} else {

@@ -64,3 +64,8 @@ func (l *Library) noteCallHandler(c *call) {
 		l.callHandlers[i] = fn
 	}
 }
+
+// HandlerMembers lists the names that projects give a tool's handler.
+func HandlerMembers() []string {
+	return []string{"handler", "execute", "run", "handle", "call", "callback"}
+}

@@ -1,0 +1,76 @@
+package discover
+
+import (
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/listing"
+	"audit/extract/internal/python/interp"
+	"audit/extract/internal/python/models/sdk"
+)
+
+// functionsOf returns the functions that serve the tools of some programs.
+func functionsOf(programs []*Program) (functions []listing.Function) {
+	for _, p := range programs {
+		finder := NewFinder(p.Machine, p.models)
+		for _, tool := range p.Tools.Elements() {
+			name := tool.Get("name").Str()
+			p.Run(tool.At, func() {
+				p.Iterate(p.Servers, func(server value.Value) {
+					for _, handler := range value.Options(finder.Handler(server, p.Str(name))) {
+						if method, ok := handler.(*interp.Method); ok {
+							handler = method.Func
+						}
+						if fn, ok := handler.(*interp.Function); ok && fn.Span().File != nil {
+							functions = append(functions, describe(name, fn.Unwrapped(), p.Resolver.Roots))
+						}
+					}
+				})
+			})
+		}
+	}
+	return functions
+}
+
+func describe(tool string, fn *interp.Function, roots []string) listing.Function {
+	function := listing.Function{Tool: tool, Name: fn.Name.Text, At: fn.Span(), Roots: roots}
+	for _, param := range fn.Params {
+		function.Parameters = append(function.Parameters, param.Name.Text)
+		function.TakesAny = function.TakesAny || param.Kind == interp.VarKeyword
+	}
+	return function
+}
+
+// A Finder looks up many handlers. Collecting the tools of mounted servers is costly, so it keeps them until the next registration.
+type Finder struct {
+	m         *interp.Machine
+	servers   *sdk.Servers
+	progress  int
+	collected map[value.Value]*value.Object
+}
+
+// NewFinder returns a finder for the servers of a machine.
+func NewFinder(m *interp.Machine, servers *sdk.Servers) *Finder {
+	return &Finder{m: m, servers: servers, collected: map[value.Value]*value.Object{}}
+}
+
+// Handler returns the function that a server has for a tool, None if it has none, or nil if asking for it raises.
+func (f *Finder) Handler(server value.Value, tool value.String) (handler value.Value) {
+	m, at := f.m, f.m.At
+	if f.progress != f.servers.Progress {
+		f.progress = f.servers.Progress
+		clear(f.collected)
+	}
+	m.Catch(func() {
+		if _, isKept := f.collected[server]; !isKept && !interp.IsAbsent(m.Attr(server, "_collect")) {
+			f.collected[server], _ = m.Await(m.CallMethod(server, "_collect")).(*value.Object)
+		}
+		if tools := f.collected[server]; tools != nil {
+			if found, ok := m.Read(tools, tool.Text).(*interp.Instance); ok {
+				handler = m.Attr(found, "fn")
+				return
+			}
+		}
+		handler = m.CallMethod(server, "_handler", tool)
+	}, func(value.Value) {})
+	m.At = at
+	return handler
+}

@@ -1,0 +1,177 @@
+// Package testcalls is what a front end is asked about a project's ordinary tests, and what it answers:
+// the calls that reach a tool. It also holds the judgements that are the same in every language.
+package testcalls
+
+import (
+	"regexp"
+	"slices"
+	"sync"
+
+	"audit/extract/internal/eval"
+	"audit/extract/internal/eval/value"
+	"audit/extract/internal/listing"
+	"audit/internal/jsontree"
+	"audit/internal/lang"
+	"audit/internal/source"
+)
+
+// A Request asks for the calls in some test files.
+type Request struct {
+	Files *source.Set
+	// Paths are the test files of one language, sorted.
+	Paths []string
+	// Surface is the request that listed the tools, if they are declared in the same language. Else its Files is nil.
+	Surface listing.Request
+	// Functions is that of the listing, or nil.
+	Functions func() []listing.Function
+	// Parameters holds the declared parameters of each tool.
+	Parameters map[string][]string
+	// Declaring lists the files in which the tools are named.
+	Declaring []string
+}
+
+// IsTestCode reports whether some code belongs to the tests or their helpers, and not to the server.
+func (r Request) IsTestCode(at source.Span) bool {
+	if at.File == nil {
+		return false
+	}
+	_, isListed := slices.BinarySearch(r.Paths, at.File.Path)
+	return isListed || lang.IsTest(at.File.Path)
+}
+
+// A Call is one call that reaches a tool, or may.
+type Call struct {
+	At   source.Span
+	Test *Test
+	// Tool is a string or unknown. Arguments is nil if there are none.
+	Tool, Arguments *jsontree.Node
+	// Conditional is set for a call that may not be made.
+	Conditional bool
+}
+
+// A Test is one test, or one row of a table of tests.
+type Test struct {
+	Title string
+	// Code is its own source.
+	Code source.Span
+	// Fails is set when the framework is told that it fails, and Conditional when it may be skipped.
+	Fails, Conditional bool
+}
+
+var (
+	failureWords = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)reject|throw|raises|error|\bcatch\b|\bexcept\b|\bfail|invalid|missing|unknown|refus|not found`)
+	})
+	deniedFailure = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)not [\w.]*is_?error|![\w.]*isError|(is_?error|\.error)(\)\.(toBeFalsy|toBe\(false|toBeUndefined|not\.|to\.be\.(false|undefined))| is (False|None)|, (false|undefined))|not\.toThrow|(:|as|<|,) ?unknown\b`)
+	})
+)
+
+// ExpectsFailure reports whether a test may want its calls to fail. Assertions come in too many forms to tell
+// for each call, so any sign in the test counts. That only spares its calls the lint: they are coverage either way.
+func (t *Test) ExpectsFailure() bool {
+	return t.Fails || failureWords().MatchString(deniedFailure().ReplaceAllString(t.Title+" "+t.Code.Text(), ""))
+}
+
+// A Recorder collects the calls of one test file.
+type Recorder struct {
+	Request
+	Engine *eval.Engine
+	// Test is the running one. Outside any, it stands for the file.
+	Test *Test
+
+	calls      []Call
+	iterations []*eval.Iteration
+	seen       map[string]bool
+	// enteredAt is one more than the count of forks at which the test called the server's running code, or zero.
+	enteredAt int
+}
+
+// Record notes a call of each tool that a name may be. Arguments may be nil.
+func (r *Recorder) Record(at source.Span, name value.Value, arguments *jsontree.Node) {
+	if r.Engine.Ended() {
+		return
+	}
+	// With helpers between, the call that tells this case from others is the one in the test itself.
+	for frame := r.Engine.Frame(); frame != nil; frame = frame.Caller {
+		if code := r.Test.Code; frame.At.File == code.File && code.Start < frame.At.Start && frame.At.End <= code.End && !contains(code, at) {
+			at = frame.At
+		}
+	}
+	if arguments.Is(jsontree.Null) {
+		arguments = nil
+	}
+	for _, option := range value.Options(name) {
+		tool := value.Export(option)
+		if !tool.Is(jsontree.String) && !tool.Is(jsontree.Unknown) {
+			tool = jsontree.NewUnknown(at, "its name is not text")
+		}
+		tool.At = tool.At.Or(at)
+		call := Call{at, r.Test, tool, arguments, r.Test.Conditional || r.Engine.Heap.Cause() != nil || value.UnknownOf(name) != nil}
+		// Hooks and the branches of a fork make the same call again and again.
+		key := at.Position().String() + tool.String() + arguments.String()
+		if iteration := r.Engine.Iteration(); !r.seen[key] || iteration != nil {
+			r.calls, r.iterations = append(r.calls, call), append(r.iterations, iteration)
+		}
+		if r.seen == nil {
+			r.seen = map[string]bool{}
+		}
+		r.seen[key] = r.seen[key] || r.Engine.Iteration() == nil
+	}
+}
+
+func contains(outer, inner source.Span) bool {
+	return outer.File == inner.File && outer.Start <= inner.Start && inner.End <= outer.End
+}
+
+// How often the server's code may fork within one call from a test. Code beside the tools may register them, and gets more.
+const (
+	maxForks            = 64
+	maxForksBesideTools = 2000
+)
+
+// Bounded runs a call of the server's code, or skips it once the test's own call has branched on much that is unknown.
+// Tests need that code only to register tools and to give data, and neither branches much.
+func (r *Recorder) Bounded(code source.Span, isBesideTools bool, run func() value.Value, skip func(*value.Unknown) value.Value) value.Value {
+	forks := r.Engine.Counts().Forks + 1
+	if r.enteredAt == 0 {
+		r.enteredAt = forks
+		defer func() { r.enteredAt = 0 }()
+	}
+	if spent := forks - r.enteredAt; spent > maxForksBesideTools || spent > maxForks && !isBesideTools {
+		return skip(value.Unknownf(code, "this function of the server branches too much to be followed in a test"))
+	}
+	return run()
+}
+
+// Lost notes a place from which any call may have been made.
+func (r *Recorder) Lost(at source.Span, cause *value.Unknown) {
+	r.Record(at, cause, value.Export(cause))
+}
+
+// An Unfinished test could not be followed to its end.
+type Unfinished struct {
+	Test  *Test
+	Cause *value.Unknown
+}
+
+// ReportUnfinished notes each cause once, as a place from which any call may have been made.
+func (r *Recorder) ReportUnfinished(tests []Unfinished) {
+	reported := map[source.Span]bool{}
+	for _, u := range tests {
+		if r.Test = u.Test; !reported[u.Cause.At] {
+			reported[u.Cause.At] = true
+			r.Lost(u.Test.Code, value.Unknownf(u.Cause.At.Or(u.Test.Code), "it cannot be followed to its end, since %s", u.Cause.Reason))
+		}
+	}
+}
+
+// Calls returns what was recorded.
+func (r *Recorder) Calls() (calls []Call) {
+	for i, call := range r.calls {
+		if !r.iterations[i].Superseded() {
+			calls = append(calls, call)
+		}
+	}
+	return calls
+}

@@ -1,0 +1,89 @@
+package extract
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	pytests "audit/extract/internal/python/tests"
+	"audit/extract/internal/testcalls"
+	tstests "audit/extract/internal/typescript/tests"
+	"audit/internal/fault"
+	"audit/internal/jsontree"
+	"audit/internal/lang"
+	"audit/internal/schema"
+	"audit/internal/source"
+	"audit/internal/spell"
+	"audit/internal/suite"
+)
+
+// testFrontEnds find the calls in each of some test files of a language.
+func testFrontEnds() map[string]func(testcalls.Request) ([][]testcalls.Call, error) {
+	return map[string]func(testcalls.Request) ([][]testcalls.Call, error){
+		lang.TypeScript.Name: tstests.Calls,
+		lang.Python.Name:     pytests.Calls,
+	}
+}
+
+// readTests gives each test file that reaches a tool as a suite.
+func readTests(files *source.Set, spec SuiteSpec) ([]*suite.Suite, error) {
+	if spec.Surface == nil {
+		return nil, fault.At(spec.TestPlace(0), "tests are known by the tools that they call; give SuiteSpec.Surface")
+	}
+	paths, err := files.Select(spec.Tests, spec.Exclude, spec.TestPlace)
+	if err != nil {
+		return nil, err
+	}
+	var suites []*suite.Suite
+	for language, findCalls := range testFrontEnds() {
+		request := testRequest(files, spec.Surface, language)
+		if request.Paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return handlerLanguageOf(name) != language }); len(request.Paths) == 0 {
+			continue
+		}
+		byFile, err := findCalls(request)
+		if err != nil {
+			return nil, err
+		}
+		for i, calls := range byFile {
+			if len(calls) > 0 {
+				suites = append(suites, testSuite(request.Paths[i], calls))
+			}
+		}
+	}
+	if len(suites) == 0 {
+		return nil, fault.At(spec.TestPlace(0), "no test in %s calls a tool of %s, so nothing was checked. %s", spell.Count(len(paths), "file"), spec.Surface.Name, suite.WhatCountsAsACall)
+	}
+	slices.SortFunc(suites, func(a, b *suite.Suite) int { return strings.Compare(a.Path, b.Path) })
+	return suites, nil
+}
+
+func testRequest(files *source.Set, surface *Surface, language string) testcalls.Request {
+	request := testcalls.Request{Files: files, Parameters: map[string][]string{}}
+	if surface.language == language || surface.language == lang.JavaScript.Name && language == lang.TypeScript.Name {
+		request.Surface, request.Functions = surface.request, surface.functions
+	}
+	for _, tool := range surface.Tools {
+		request.Parameters[tool.Name] = append([]string{}, schema.Input(tool.Definition).Properties().Names()...)
+		request.Declaring = append(request.Declaring, tool.At.File)
+	}
+	return request
+}
+
+func testSuite(file string, calls []testcalls.Call) *suite.Suite {
+	s := &suite.Suite{Name: path.Base(file), Path: file, At: calls[0].At, IsTestFile: true}
+	for _, call := range calls {
+		intent := suite.Success
+		if call.Test.ExpectsFailure() {
+			intent = suite.Error
+		}
+		node := &jsontree.Node{Kind: jsontree.Object, At: call.At, Conditional: call.Conditional}
+		node.Set("scenario", jsontree.NewString(call.Test.Title, call.At))
+		node.Set("toolName", call.Tool)
+		node.Set("expected", jsontree.NewString(string(intent), call.At))
+		if call.Arguments != nil {
+			node.Set("arguments", call.Arguments)
+		}
+		s.Cases = append(s.Cases, suite.NewCase(node))
+	}
+	return s
+}
