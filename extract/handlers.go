@@ -40,10 +40,10 @@ type Code struct{ Files *source.Set }
 
 // Server returns the handlers of a surface that Read gave. At is the place of any error.
 func (Code) Server(surface *Surface, server dispatch.Server, at rules.Position) (dispatch.Receiver, error) {
-	open := handlerFrontEndOf(surface.language).server
+	open := handlerFrontEndOf(surface.spec.Language).server
 	if open == nil {
 		return nil, fault.At(at, "cannot find the handlers of surface %q from its %s declarations; under `handlers` in the config, name them with `files` and `entries`",
-			surface.Name, surface.language)
+			surface.Name, surface.spec.Language)
 	}
 	return open(surface.request, server)
 }

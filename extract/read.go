@@ -88,7 +88,7 @@ func Read(fsys fs.FS, spec Spec) (*Surface, error) {
 		return nil, err
 	}
 	surface := assemble(spec.Name, result)
-	surface.language, surface.request, surface.functions = spec.Language, request, result.Functions
+	surface.spec, surface.request, surface.functions = spec, request, result.Functions
 	surface.IsSnapshot = spec.Language == "json"
 	if len(surface.Tools) == 0 && !surface.Partial {
 		return nil, fault.At(place("files", -1), "surface %q has no tools, so nothing would be checked; point it at the files that declare them", spec.Name)

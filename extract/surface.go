@@ -26,7 +26,7 @@ type Surface struct {
 	Findings []rules.Finding
 
 	// The tools' handlers are read as the tools were.
-	language  string
+	spec      Spec
 	request   listing.Request
 	functions func() []listing.Function
 }

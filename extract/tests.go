@@ -34,6 +34,12 @@ func readTests(files *source.Set, spec SuiteSpec) ([]*suite.Suite, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Handlers are known by their place in a file, so they must come from the set that the tests import from.
+	if from := spec.Surface.request.Files; from != nil && from != files {
+		if spec.Surface, err = Read(files, spec.Surface.spec); err != nil {
+			return nil, err
+		}
+	}
 	var suites []*suite.Suite
 	for language, findCalls := range testFrontEnds() {
 		request := testRequest(files, spec.Surface, language)
@@ -59,7 +65,7 @@ func readTests(files *source.Set, spec SuiteSpec) ([]*suite.Suite, error) {
 
 func testRequest(files *source.Set, surface *Surface, language string) testcalls.Request {
 	request := testcalls.Request{Files: files, Parameters: map[string][]string{}}
-	if surface.language == language || surface.language == lang.JavaScript.Name && language == lang.TypeScript.Name {
+	if surface.spec.Language == language || surface.spec.Language == lang.JavaScript.Name && language == lang.TypeScript.Name {
 		request.Surface, request.Functions = surface.request, surface.functions
 	}
 	for _, tool := range surface.Tools {

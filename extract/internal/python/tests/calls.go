@@ -54,7 +54,7 @@ func (k *client) Attr(m *interp.Machine, name string) value.Value {
 		return interp.Func(func(c *interp.Call) value.Value { return k.callTool(k.server, c) })
 	case "__aenter__", "__enter__":
 		return interp.Func(func(*interp.Call) value.Value { return k })
-	case "__aexit__", "__exit__":
+	case "__aexit__", "__exit__", "__await__":
 		return value.Undefined{}
 	}
 	return m.Unknownf("%s of a client is not modelled", name)
