@@ -14,13 +14,21 @@ import (
 // Whatever such a call could return or change becomes unknown.
 func (p *Program) skipCostlyCalls() {
 	all := map[value.Value]*eval.CallStats{}
-	inner := p.OnCall
+	inner, serve, isListing := p.OnCall, p.models.OnServe, false
+	// What a list handler calls bears on the list, so skipping it would only force a second start-up.
+	p.models.OnServe = func(list func() *jsontree.Node) *jsontree.Node {
+		return serve(func() *jsontree.Node {
+			defer func(outer bool) { isListing = outer }(isListing)
+			isListing = true
+			return list()
+		})
+	}
 	p.OnCall = func(call *eval.Frame, plain func() value.Value) value.Value {
 		run := plain
 		if inner != nil {
 			run = func() value.Value { return inner(call, plain) }
 		}
-		if p.Servers != nil { // start-up is over
+		if isListing || p.Servers != nil { // start-up is over
 			return run()
 		}
 		f, stats := call.Callee.(*interp.Function), all[call.Code]

@@ -58,6 +58,7 @@ func Calls(req testcalls.Request) ([][]testcalls.Call, error) {
 	m.OnUnknownCall, m.OnApply = s.onUnknownCall, s.onApply
 	// The tools do not run, so what a test expects of their effects may seem false.
 	m.IsAssumedToPass = req.IsTestCode
+	servers.OmitsSchemas = true
 	// A test goes on after it has started a server.
 	servers.MayServe, servers.Block = func(value.Value) bool { return false }, func(value.Value) {}
 	servers.OnServe = func(func() *jsontree.Node) *jsontree.Node { return nil }

@@ -30,6 +30,9 @@ type Servers struct {
 	// Refused is the fault of the first tool that a library refused, or nil.
 	Refused *value.Unknown
 
+	// OmitsSchemas leaves the schemas of tools unknown, for a reader that only needs their functions.
+	OmitsSchemas bool
+
 	// The hooks must be set before any code runs.
 
 	// MayServe tells whether a function may lead to serving.
@@ -86,6 +89,13 @@ func Install(m *interp.Machine) *Servers {
 			return m.Bool(isExtra, nil)
 		},
 		"registering": s.registering,
+		// schema_from(f) calls f, if schemas are wanted.
+		"schema_from": func(c *interp.Call) Value {
+			if s.OmitsSchemas {
+				return m.Unknownf("the schemas of tools are not evaluated here")
+			}
+			return m.Call(c.Arg(0))
+		},
 		// at(v, f) calls f as if that were written where v is.
 		"at": func(c *interp.Call) Value {
 			outer := m.At

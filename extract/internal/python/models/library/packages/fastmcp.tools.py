@@ -127,8 +127,9 @@ class Tool(_types._Record):
                 fn=fn, name=_name_or(given.name, lambda: getattr(fn, "__name__", type(fn).__name__)),
                 title=given.title, version=given.version,
                 description=given.description or _inspect.getdoc(fn), tags=set(given.tags or ()), annotations=given.annotations,
-                meta=given.meta, enabled=given.enabled is not False, auth=given.auth, parameters=_input_schema(signature, given.exclude_args),
-                output_schema=each(signature.return_annotation, _output_schema) if output is NotSet else output or None,
+                meta=given.meta, enabled=given.enabled is not False, auth=given.auth,
+                parameters=schema_from(lambda: _input_schema(signature, given.exclude_args)),
+                output_schema=schema_from(lambda: each(signature.return_annotation, _output_schema)) if output is NotSet else output or None,
             )
 
         return _for_each_signature(later(fn), make)

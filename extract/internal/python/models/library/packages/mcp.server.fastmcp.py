@@ -123,10 +123,12 @@ class Tool(_types._Record):
                       icons=None, meta=None, structured_output=None):
         def make(fn, signature):
             context = context_kwarg or _context_parameter(fn, signature)
-            output = None if structured_output is False else each(signature.return_annotation, lambda result: _output_schema(fn.__name__, result))
+            output = None
+            if structured_output is not False:
+                output = schema_from(lambda: each(signature.return_annotation, lambda result: _output_schema(fn.__name__, result)))
             return cls(
                 fn=fn, name=_name_or(name, lambda: fn.__name__), title=title, description=description or fn.__doc__ or "", annotations=annotations, meta=meta,
-                context_kwarg=context, parameters=_input_schema(fn, signature, context), output_schema=output,
+                context_kwarg=context, parameters=schema_from(lambda: _input_schema(fn, signature, context)), output_schema=output,
                 variadic=_variadic(signature),
             )
 
