@@ -11,6 +11,7 @@ import (
 	"audit/internal/checkrun"
 	"audit/internal/fault"
 	"audit/internal/lang"
+	"audit/internal/lang/tssource"
 	"audit/internal/source"
 	"audit/rules"
 )
@@ -22,8 +23,8 @@ type loadedModule struct {
 	// importedAt is empty for an entry point.
 	importedAt source.Span
 	names      []string
-	// isIdle says that only another subcommand or transport calls its functions.
-	isIdle bool
+	// isOffStdio says that only another subcommand or transport calls its functions.
+	isOffStdio bool
 }
 
 // A loader follows a server's imports.
@@ -31,10 +32,10 @@ type loader struct {
 	*contract
 	program stdout.Program
 	modules []loadedModule
-	// pending and idle are the modules to be read. The idle ones come last, since another import may need all of them.
-	pending, idle []loadedModule
-	seen          map[string]bool
-	findings      []rules.Finding
+	// pending and offStdio are the modules to be read. The latter come last, since another import may need all of them.
+	pending, offStdio []loadedModule
+	seen              map[string]bool
+	findings          []rules.Finding
 }
 
 // checkStdout reports the writes to stdout in the contract's files, and in all that those load.
@@ -49,7 +50,8 @@ func (c *contract) checkStdout() ([]rules.Finding, error) {
 			return nil, fault.At(c.At("clean-stdout"), "cannot tell what %s writes; `clean-stdout` knows TypeScript, JavaScript and Python, so let `files` name the server's entry points", name)
 		}
 		folder := path.Dir(name)
-		for folder != "." && !c.run.files.Has(folder+"/package.json") {
+		hasManifest := func(manifest string) bool { return c.run.files.Has(folder + "/" + manifest) }
+		for folder != "." && !slices.ContainsFunc(lang.Of(name).Manifests, hasManifest) {
 			folder = path.Dir(folder)
 		}
 		if programs[folder] == nil {
@@ -68,7 +70,7 @@ func (c *contract) checkStdout() ([]rules.Finding, error) {
 }
 
 func (l *loader) loadAll() error {
-	for _, queue := range []*[]loadedModule{&l.pending, &l.idle} {
+	for _, queue := range []*[]loadedModule{&l.pending, &l.offStdio} {
 		for ; len(*queue) > 0; *queue = (*queue)[1:] {
 			if err := l.load((*queue)[0]); err != nil {
 				return err
@@ -96,18 +98,19 @@ func (l *loader) load(m loadedModule) error {
 	}
 	l.modules = append(l.modules, m)
 	for _, at := range m.ComputedImports {
-		if !m.isIdle {
+		if !m.isOffStdio {
 			l.followComputed(at)
 		}
 	}
 	all, err := imports.Of(file)
 	for _, i := range all {
 		targets, found := l.loadedBy(i)
+		l.program.NoteImport(targets, i.Module)
 		targets = slices.DeleteFunc(targets, func(name string) bool {
 			isVendored := lang.RoleOf(name) == lang.Foreign && lang.RoleOf(m.path) != lang.Foreign
 			return l.seen[name] || isVendored || source.MatchAny(l.excluded(), name)
 		})
-		if len(targets) == 0 && found || i.Module.IsTypeOnly || i.IsLazy && m.isIdle || !m.RunsOnStdio(i.At) || l.run.resolver.IsErased(i) {
+		if len(targets) == 0 && found || i.Module.IsTypeOnly || i.IsLazy && m.isOffStdio || !m.RunsOnStdio(i.At) || l.run.resolver.IsErased(i) {
 			continue
 		}
 		if !found {
@@ -117,11 +120,11 @@ func (l *loader) load(m loadedModule) error {
 		if lang.Of(m.path) == lang.Python {
 			names = []string{i.At.Text()}
 		}
-		if m.isIdle || m.UsesOnlyOffStdio(names) {
-			queue = &l.idle
+		if m.isOffStdio || m.UsesOnlyOffStdio(names) {
+			queue = &l.offStdio
 		}
 		for _, name := range targets {
-			*queue = append(*queue, loadedModule{path: name, importedAt: i.At, names: names, isIdle: queue == &l.idle})
+			*queue = append(*queue, loadedModule{path: name, importedAt: i.At, names: names, isOffStdio: queue == &l.offStdio})
 		}
 	}
 	return err
@@ -129,7 +132,7 @@ func (l *loader) load(m loadedModule) error {
 
 func (l *loader) report(m loadedModule) {
 	for _, write := range l.program.Writes(m.Module) {
-		if m.isIdle && !write.AtImport {
+		if m.isOffStdio && !write.AtImport {
 			continue
 		}
 		finding := l.finding(write.At.Position(), write.Name, "", "%s writes to stdout, where a server on stdio must send only the protocol; %s", write.Name, write.Remedy)
@@ -138,7 +141,7 @@ func (l *loader) report(m loadedModule) {
 		}
 		l.findings = append(l.findings, finding)
 	}
-	if m.isIdle {
+	if m.isOffStdio {
 		return
 	}
 	for _, at := range m.SyntaxErrors {
@@ -171,6 +174,7 @@ func (l *loader) followComputed(call source.Span) {
 	for _, name := range files {
 		l.pending = append(l.pending, loadedModule{path: name, importedAt: call})
 	}
+	l.program.NoteImport(files, tssource.Import{})
 	if len(files) == 0 {
 		l.findings = append(l.findings, l.notFollowed(call, "the name of this module is computed"))
 	}

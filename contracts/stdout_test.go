@@ -28,6 +28,9 @@ func TestCleanStdoutInScripts(t *testing.T) {
 		"console.log(1); console.log = console.error": "console.log writes",
 		"function f() { const old = console.log; console.log = quiet; console.log = old }": "console.log writes",
 		"if (mode === 'http') {} else console.log(1)":                                      "console.log writes",
+		"if (mode === 'http' || process.env.DEBUG) console.log(1)":                         "console.log writes",
+		"if (args.indexOf('--help') === -1) console.log(1)":                                "console.log writes",
+		"if (mode === 'stdio' && quiet) {} else console.log(1)":                            "console.log writes",
 		"if (url.protocol === 'https:') console.log(1)":                                    "console.log writes",
 
 		"console.error('console.log(1)'); // console.log(1)":                                "",
@@ -49,6 +52,11 @@ func TestCleanStdoutInScripts(t *testing.T) {
 		"if (wizard) { await import('./loud.js'); process.exit(0) }":                        "",
 		"if (!key) { console.log(1); process.exit(1) }":                                     "console.log writes",
 		"cli.command('serve').action(go); cli.command('list').action(() => console.log(1))": "",
+		"if (!(mode === 'stdio' || quiet)) console.log(1)":                                  "",
+		"if (args.indexOf('--help') !== -1) console.log(1)":                                 "",
+		"function start() { if (mode === 'stdio') { return serve() }; console.log(1) }":     "",
+		"if (arg === '--version' || arg === '-v') console.log(1)":                           "",
+		"if (arg === '-v') console.log(1)":                                                  "console.log writes",
 		"app.listen(80, () => console.log(1))":                                              "",
 		"import type { A } from './loud.js'":                                                "",
 		"import { A } from './loud.js'; let a: A":                                           "",
@@ -95,4 +103,23 @@ def main():
 -- desk/demo.py --
 print("h")
 `, []string{"desk/__init__.py:1: sys.stdout.buffer.write", "desk/mixer.py:2: print writes", "main.py:4: logging.basicConfig", "main.py:11: print"}}})
+}
+
+func TestCleanStdoutPassesOverExportsThatNothingLoadedTakes(t *testing.T) {
+	const loud = "\n-- loud.ts --\nexport const RED = 1\nexport const say = () => console.log(1)\n-- other.ts --\nimport { say as tell } from './loud.js'; tell()"
+	var examples []example
+	for code, isTaken := range map[string]bool{
+		"import { RED } from './loud.js'; use(RED)":                      false,
+		"import { say } from './loud.js'; say()":                         true,
+		"import * as all from './loud.js'; use(all)":                     true,
+		"use(await import('./loud.js'))":                                 true,
+		"import { RED } from './loud.js'; import './other.js'; use(RED)": true,
+	} {
+		e := example{code, `files: [main.ts], clean-stdout: true`, "-- main.ts --\n" + code + loud, nil}
+		if isTaken {
+			e.want = []string{"loud.ts:2: console.log writes"}
+		}
+		examples = append(examples, e)
+	}
+	runExamples(t, contracts.Options{}, examples)
 }

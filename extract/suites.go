@@ -71,7 +71,7 @@ func ReadSuites(fsys fs.FS, spec SuiteSpec) (*Suites, error) {
 	if err != nil {
 		return nil, err
 	}
-	all.List = append(all.List, tests...)
+	all.List, all.Findings = append(all.List, tests.List...), append(all.Findings, tests.Findings...)
 	return all, nil
 }
 

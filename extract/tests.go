@@ -15,18 +15,21 @@ import (
 	"audit/internal/source"
 	"audit/internal/spell"
 	"audit/internal/suite"
+	"audit/rules"
 )
 
-// testFrontEnds find the calls in each of some test files of a language.
-func testFrontEnds() map[string]func(testcalls.Request) ([][]testcalls.Call, error) {
-	return map[string]func(testcalls.Request) ([][]testcalls.Call, error){
-		lang.TypeScript.Name: tstests.Calls,
-		lang.Python.Name:     pytests.Calls,
-	}
+// A testFrontEnd finds the calls in each of some test files of a language.
+type testFrontEnd struct {
+	language  string
+	findCalls func(testcalls.Request) ([][]testcalls.Call, error)
+}
+
+func testFrontEnds() []testFrontEnd {
+	return []testFrontEnd{{lang.TypeScript.Name, tstests.Calls}, {lang.Python.Name, pytests.Calls}}
 }
 
 // readTests gives each test file that reaches a tool as a suite.
-func readTests(files *source.Set, spec SuiteSpec) ([]*suite.Suite, error) {
+func readTests(files *source.Set, spec SuiteSpec) (*Suites, error) {
 	if spec.Surface == nil {
 		return nil, fault.At(spec.TestPlace(0), "tests are known by the tools that they call; give SuiteSpec.Surface")
 	}
@@ -41,12 +44,20 @@ func readTests(files *source.Set, spec SuiteSpec) ([]*suite.Suite, error) {
 		}
 	}
 	var suites []*suite.Suite
-	for language, findCalls := range testFrontEnds() {
-		request := testRequest(files, spec.Surface, language)
-		if request.Paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return handlerLanguageOf(name) != language }); len(request.Paths) == 0 {
+	unread := slices.Clone(paths)
+	for _, frontEnd := range testFrontEnds() {
+		request := testRequest(files, spec.Surface, frontEnd.language)
+		unread = slices.DeleteFunc(unread, func(name string) bool {
+			isRead := handlerLanguageOf(name) == frontEnd.language
+			if isRead {
+				request.Paths = append(request.Paths, name)
+			}
+			return isRead
+		})
+		if len(request.Paths) == 0 {
 			continue
 		}
-		byFile, err := findCalls(request)
+		byFile, err := frontEnd.findCalls(request)
 		if err != nil {
 			return nil, err
 		}
@@ -57,10 +68,26 @@ func readTests(files *source.Set, spec SuiteSpec) ([]*suite.Suite, error) {
 		}
 	}
 	if len(suites) == 0 {
-		return nil, fault.At(spec.TestPlace(0), "no test in %s calls a tool of %s, so nothing was checked. %s", spell.Count(len(paths), "file"), spec.Surface.Name, suite.WhatCountsAsACall)
+		return nil, fault.At(spec.TestPlace(0), "no test in %s calls a tool of %s, so %w. %s",
+			spell.Count(len(paths), "file"), spec.Surface.Name, suite.ErrNoCalls, suite.WhatCountsAsACall)
 	}
 	slices.SortFunc(suites, func(a, b *suite.Suite) int { return strings.Compare(a.Path, b.Path) })
-	return suites, nil
+	return &Suites{List: suites, Findings: unreadTests(unread)}, nil
+}
+
+// unreadTests names the first test file of each language that has no front end.
+func unreadTests(paths []string) (findings []rules.Finding) {
+	named := map[*lang.Language]bool{}
+	for _, name := range paths {
+		if language := lang.Of(name); language != nil && lang.IsTest(path.Base(name)) && !named[language] {
+			named[language] = true
+			finding := rules.New("extract/unresolved", name, rules.Position{File: name, Line: 1, Column: 1},
+				"tests in this language are not read, so they cover nothing; leave them out with `exclude`")
+			finding.Severity = rules.Note
+			findings = append(findings, finding)
+		}
+	}
+	return findings
 }
 
 func testRequest(files *source.Set, surface *Surface, language string) testcalls.Request {

@@ -27,6 +27,8 @@ type CoverageTotals struct {
 	MissingOptionalParameters     int `json:"missingOptionalParameters"`
 	FailureOnlyOptionalParameters int `json:"failureOnlyOptionalParameters"`
 	ExtraParameters               int `json:"extraParameters"`
+	// UnlintedTestCases are calls in ordinary tests that expect a failure. They may use a made-up tool, action or parameter.
+	UnlintedTestCases int `json:"unlintedTestCases,omitempty"`
 
 	// These are set only in live mode.
 	MissingLiveReports      *int `json:"missingLiveReports,omitempty"`
@@ -69,7 +71,7 @@ func newCoverage(result *coverage.Result) *Coverage {
 		c.Tools[i] = newToolCoverage(tool)
 		c.Totals.add(c.Tools[i])
 	}
-	c.Totals.TestSuites, c.Totals.StaticTestCases = result.Suites, result.Cases
+	c.Totals.TestSuites, c.Totals.StaticTestCases, c.Totals.UnlintedTestCases = result.Suites, result.Cases, result.UnlintedCases
 	if runs := result.Runs; runs != nil {
 		c.Totals.MissingLiveReports = new(len(runs.MissingReports))
 		c.Totals.FailedLiveCases, c.Totals.HandledFailureLiveCases = &runs.Failed, &runs.HandledFailures

@@ -23,6 +23,7 @@ type initResult struct {
 	File    string   `json:"file"`
 	Found   []string `json:"found"`
 	Missing []string `json:"missing"`
+	Skipped []string `json:"skipped,omitempty"`
 }
 
 func newInitCommand(g *globals) *cobra.Command {
@@ -66,7 +67,7 @@ func (g *globals) initialize(cmd *cobra.Command, force, dryRun bool) error {
 	if err := atomicfile.Write(file, []byte(draft.Text), 0o666); err != nil {
 		return err
 	}
-	result := initResult{file, append([]string{}, draft.Found...), append([]string{}, draft.Missing...)}
+	result := initResult{file, append([]string{}, draft.Found...), append([]string{}, draft.Missing...), draft.Skipped}
 	return answer(g, cmd, result, result.writeText)
 }
 
@@ -87,7 +88,7 @@ func (r initResult) writeText(w io.Writer) error {
 	for _, part := range []struct {
 		title     string
 		sentences []string
-	}{{"Found", r.Found}, {"Not found", r.Missing}} {
+	}{{"Found", r.Found}, {"Not found", r.Missing}, {"Left out", r.Skipped}} {
 		if len(part.sentences) > 0 {
 			fmt.Fprintf(out, "\n%s:\n", part.title)
 		}

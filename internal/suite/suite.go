@@ -3,6 +3,7 @@ package suite
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	"audit/internal/jsontree"
@@ -24,8 +25,12 @@ type Suite struct {
 	SkippedWrites []SkippedWrite
 }
 
+// ErrNoCalls is within the error for ordinary tests of which none calls a tool.
+var ErrNoCalls = errors.New("nothing was checked")
+
 // WhatCountsAsACall explains, in a message, which code of an ordinary test is a case.
-const WhatCountsAsACall = "A call is a client's callTool or call_tool, a tools/call message, or a call of the tool's own handler or function, but not of the code below that"
+const WhatCountsAsACall = "A call is a client's callTool or call_tool, a tools/call message, " +
+	"or a call of the tool's own handler or function, but not of the code below that"
 
 // A SkippedWrite is a call that would have changed a file.
 type SkippedWrite struct {

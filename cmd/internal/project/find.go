@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"audit/cmd/internal/setup/detect"
@@ -133,9 +134,16 @@ func (p *Project) FindHere() (*Project, []string, error) {
 	return p.Find(".")
 }
 
-// packageAround returns the nearest folder upward with a package.json, or else the root.
+// IsInPackageHere reports whether a file lies in the package around the current folder, if that is not the root.
+func (p *Project) IsInPackageHere(file string) bool {
+	here, inRoot := p.Relative(".")
+	return inRoot && p.packageAround(here) != "." && strings.HasPrefix(file, p.packageAround(here)+"/")
+}
+
+// packageAround returns the nearest folder upward with the manifest of a script or Python package, or else the root.
 func (p *Project) packageAround(folder string) string {
-	for folder != "." && !p.Files.Has(path.Join(folder, "package.json")) {
+	hasManifest := func(name string) bool { return p.Files.Has(path.Join(folder, name)) }
+	for folder != "." && !slices.ContainsFunc(slices.Concat(lang.TypeScript.Manifests, lang.Python.Manifests), hasManifest) {
 		folder = path.Dir(folder)
 	}
 	return folder

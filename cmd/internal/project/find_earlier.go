@@ -24,7 +24,7 @@ func (s *search) pair(earlier *Project, names []string) (paired map[string]*extr
 		found, _ = earlier.Detect(".", detect.ToList)
 	}
 	paired, gone = map[string]*extract.Surface{}, found.Servers
-	for _, isTwin := range []func(now, then detect.Server) bool{
+	for _, isSameServer := range []func(now, then detect.Server) bool{
 		func(now, then detect.Server) bool {
 			return now.Folder == then.Folder && now.Settings.Language == then.Settings.Language
 		},
@@ -38,7 +38,7 @@ func (s *search) pair(earlier *Project, names []string) (paired map[string]*extr
 			if !isFound || paired[name] != nil {
 				continue
 			}
-			if i := slices.IndexFunc(gone, func(then detect.Server) bool { return isTwin(now, then) }); i >= 0 {
+			if i := slices.IndexFunc(gone, func(then detect.Server) bool { return isSameServer(now, then) }); i >= 0 {
 				paired[name], gone = gone[i].Surface, slices.Delete(slices.Clone(gone), i, i+1)
 			}
 		}

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -24,9 +25,9 @@ type FoundTests struct {
 }
 
 // FindTests looks for the tests that call a surface's tools: in its own package, or else anywhere.
-func (p *Project) FindTests(surface *extract.Surface) (found FoundTests) {
+func (p *Project) FindTests(surface *extract.Surface) (found FoundTests, err error) {
 	if len(surface.Tools) == 0 {
-		return found
+		return found, nil
 	}
 	all, _ := p.Files.Paths()
 	all = slices.DeleteFunc(detect.OwnFiles(p.Files, ".", all), func(name string) bool {
@@ -40,10 +41,14 @@ func (p *Project) FindTests(surface *extract.Surface) (found FoundTests) {
 				candidates = append(candidates, detect.Escape(name))
 			}
 		}
-		// An error says that nothing calls a tool.
-		suites, err := extract.ReadSuites(p.Files, extract.SuiteSpec{Tests: candidates, Surface: surface})
-		if err != nil {
+		if len(candidates) == 0 {
 			continue
+		}
+		suites, err := extract.ReadSuites(p.Files, extract.SuiteSpec{Tests: candidates, Surface: surface})
+		if errors.Is(err, suite.ErrNoCalls) {
+			continue
+		} else if err != nil {
+			return found, err
 		}
 		for _, s := range suites.List {
 			if slices.ContainsFunc(s.Cases, func(c *suite.Case) bool { return surface.Tool(c.Tool) != nil }) {
@@ -66,7 +71,7 @@ func (p *Project) FindTests(surface *extract.Surface) (found FoundTests) {
 			break
 		}
 	}
-	return found
+	return found, nil
 }
 
 // isTestFile reports whether a framework would run a file. Python's are known by their names, a script's also by their folder.
@@ -103,8 +108,13 @@ func (p *Project) WithFoundTests(names []string) (*Project, error) {
 		if err != nil {
 			return nil, err
 		}
-		// Of twins, such as a server and its native side, the tests are those of the first.
-		if found := p.FindTests(surface); len(found.Suites) > 0 && !slices.ContainsFunc(slices.Collect(maps.Values(tested)), func(other FoundTests) bool { return slices.Equal(other.Globs, found.Globs) }) {
+		found, err := p.FindTests(surface)
+		if err != nil {
+			return nil, err
+		}
+		// Of the two sides of one server, the tests are those of the first.
+		isSame := func(other FoundTests) bool { return slices.Equal(other.Globs, found.Globs) }
+		if len(found.Suites) > 0 && !slices.ContainsFunc(slices.Collect(maps.Values(tested)), isSame) {
 			tested[name] = found
 		}
 	}

@@ -70,7 +70,7 @@ func (p *Project) Cases() (*extract.Suites, error) {
 	}
 	all, err := p.Suites(nil, false)
 	if err == nil {
-		all.List = append(all.List, tests.List...)
+		all.List, all.Findings = append(all.List, tests.List...), append(all.Findings, tests.Findings...)
 	}
 	return all, err
 }
@@ -152,7 +152,12 @@ func describeCoverage(totals parity.CoverageTotals, live, onlyTests bool) string
 	if live {
 		evidence = "the newest runs of "
 	}
-	return fmt.Sprintf("%s%s cover %d of %s and %d of %s", evidence, spell.Count(totals.TestSuites, files),
-		totals.TestedActions-totals.ExtraActions, spell.Count(totals.DeclaredActions, "action"),
-		totals.CoveredOptionalParameters, spell.Count(totals.OptionalParameters, "optional parameter"))
+	covered := fmt.Sprintf("%d of %s", totals.CoveredOptionalParameters, spell.Count(totals.OptionalParameters, "optional parameter"))
+	if totals.DeclaredActions > 0 || !onlyTests {
+		covered = fmt.Sprintf("%d of %s and %s", totals.TestedActions-totals.ExtraActions, spell.Count(totals.DeclaredActions, "action"), covered)
+	}
+	if n := totals.UnlintedTestCases; n > 0 {
+		covered += fmt.Sprintf(" (%s not linted, as a failure is expected)", spell.Count(n, "case"))
+	}
+	return evidence + spell.Count(totals.TestSuites, files) + " cover " + covered
 }

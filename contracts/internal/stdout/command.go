@@ -8,22 +8,6 @@ import (
 	"audit/internal/syntax"
 )
 
-// selectsOtherCommand reports whether a condition holds only for subcommands that do not serve.
-func (m *Module) selectsOtherCommand(condition syntax.Node) bool {
-	left := condition.FirstNamed()
-	switch right := left.NextNamed(); left.Next().Text() {
-	case ")":
-		return m.selectsOtherCommand(left)
-	case "||", "or":
-		return m.selectsOtherCommand(left) && m.selectsOtherCommand(right)
-	case "&&", "and":
-		return m.selectsOtherCommand(left) || m.selectsOtherCommand(right)
-	case "==", "===":
-		return m.isOtherCommand(left, right)
-	}
-	return false
-}
-
 // isOtherCommand reports whether an expression is a program's first argument, and a literal is a subcommand that does not serve.
 func (m *Module) isOtherCommand(expression, literal syntax.Node) bool {
 	if !m.isEntry || literal.Kind() != "string" || contextPatterns().serving.MatchString(strings.Trim(literal.Text(), `'"`)) {

@@ -11,22 +11,26 @@ import (
 )
 
 // These tell the code that does not run while a client reads stdout. The manual lists them.
-type contexts struct{ otherMode, notStdio, stdio, function, call, subcommand, serving, teardown, isMain, command *regexp.Regexp }
+type contexts struct {
+	otherMode, helpAlias, namesStdio, stdio, function, call, subcommand, serving, teardown, isMain, command *regexp.Regexp
+}
 
 var contextPatterns = sync.OnceValue(func() contexts {
 	const transport = `(?:streamable[-_]?)?(?:https?|sse)`
 	return contexts{
-		otherMode: regexp.MustCompile(`(?i)["'](?:--help|--version)["']|^\(?\w+\.(?:help|version)\)?$|` +
+		otherMode: regexp.MustCompile(`(?i)["'](?:--help|--version)["']|^\w+\.(?:help|version)$|` +
 			`(?:^case |[^!=]===? ?| in [(\[{])(?:["']|\w+\.)(?:--)?` + transport + `\b(?:["']|[^\w:-]|$)|includes\(["']--` + transport + `["']\)`),
-		notStdio:   regexp.MustCompile(`(?i)!==? ?(?:["']|\w+\.)stdio\b`),
+		helpAlias:  regexp.MustCompile(`["'](?:-[hvV?]|help|version)["']`),
+		namesStdio: regexp.MustCompile(`(?i)["'.]stdio\b`),
 		stdio:      regexp.MustCompile(`(?i)[^!=]===? ?(?:["']|\w+\.)stdio\b`),
 		function:   regexp.MustCompile(`(?i)^_?(?:(?:print|show|display)_?(?:help|usage|version)|(?:start|run|serve)_?` + transport + `(?:_?(?:server|transport|mode))?)$`),
 		subcommand: regexp.MustCompile(`(\w+)(?:, *\.\.\.\w+)?\]? *= *[^\n;=]*(?:argv\[[12]\]|args\[0\])|\[(\w+)[^\]\n]*\] *= *process\.argv\.slice`),
 		serving:    regexp.MustCompile(`(?i)^(?:|-.*|.*(?:stdio|serve|start|run|mcp|main).*)$`),
-		isMain:     regexp.MustCompile(`__name__ ==|require\.main ===|import\.meta\.main|import\.meta\.url.*argv\[1\]|argv\[1\].*import\.meta\.url|^\(is(?:Main|Direct|Entry)\w*(?:\(\))?\)$`),
-		command:    regexp.MustCompile(`\.command\(\s*(?:["']([\w-]+))?`),
-		teardown:   regexp.MustCompile(`(?i)^(?:clean_?up|close|destroy|dispose|shutdown|stop)`),
-		call:       regexp.MustCompile(`\.(?:listen|evaluate|addInitScript)$|redirect_stdout$`),
+		isMain: regexp.MustCompile(`__name__ ==|require\.main ===|import\.meta\.main|import\.meta\.url.*argv\[1\]|argv\[1\].*import\.meta\.url|` +
+			`^\(?is(?:Main|Direct|Entry)\w*(?:\(\))?\)?$`),
+		command:  regexp.MustCompile(`\.command\(\s*(?:["']([\w-]+))?`),
+		teardown: regexp.MustCompile(`(?i)^(?:clean_?up|close|destroy|dispose|shutdown|stop)`),
+		call:     regexp.MustCompile(`\.(?:listen|evaluate|addInitScript)$|redirect_stdout$`),
 	}
 })
 
@@ -66,14 +70,10 @@ func (m *Module) isOtherMode(node, child syntax.Node) bool {
 	patterns := contextPatterns()
 	switch node.Kind() {
 	case "if_statement", "elif_clause":
-		condition := strings.Join(strings.Fields(node.Field("condition").Text()), " ")
-		isMain := patterns.isMain.MatchString(condition)
-		if child.FieldName() == "alternative" {
-			return patterns.stdio.MatchString(condition) && !strings.Contains(condition, "&&") && !strings.Contains(condition, " and ")
-		}
-		isNegated := strings.HasPrefix(condition, "(!") || strings.HasPrefix(condition, "not ") || patterns.stdio.MatchString(condition)
-		return child.FieldName() == "consequence" && !isNegated && (isMain && !m.isEntry || strings.HasSuffix(condition, "TYPE_CHECKING") ||
-			patterns.otherMode.MatchString(condition) || patterns.notStdio.MatchString(condition) || m.selectsOtherCommand(node.Field("condition")))
+		field := child.FieldName()
+		return field != "condition" && m.rulesOutStdio(node.Field("condition"), field == "consequence")
+	case "statement_block", "block":
+		return m.followsStdioReturn(node, child)
 	case "switch_case":
 		return patterns.otherMode.MatchString("case "+node.Field("value").Text()) || m.isOtherCommand(node.Parent().Parent().Field("value").FirstNamed(), node.Field("value"))
 	case "switch_default":

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"audit/internal/source"
+	"audit/internal/lang/pysource"
 	"audit/internal/syntax"
 )
 
@@ -18,7 +18,7 @@ var printers = map[string]string{
 func pythonLanguage() language {
 	return language{
 		words:   []string{"print", "stdout", "echo", "os.write", "import_module", "__import__"},
-		parse:   func(file *source.File) (*syntax.Tree, error) { return syntax.Python.Parse(file, file.Text) },
+		parse:   pysource.Parse,
 		inspect: inspectPython,
 	}
 }

@@ -18,6 +18,9 @@ type Write struct {
 	Name, Remedy string
 	// AtImport says that it runs when its module is loaded.
 	AtImport bool
+
+	// export is the exported function that holds it, if the module does not use that itself.
+	export string
 }
 
 // A redirect is an assignment that replaces a writer, such as console.log. The name "" stands for all of console's.
@@ -66,7 +69,11 @@ type Module struct {
 }
 
 // A Program is the modules of one server.
-type Program struct{ modules []*Module }
+type Program struct {
+	modules []*Module
+	// taken holds the names that are imported from each file, with "*" for all.
+	taken map[string][]string
+}
 
 // Add reads a module. An entry is a file that is run; another is imported for some names.
 func (p *Program) Add(file *source.File, isEntry bool, names []string) (*Module, error) {
@@ -96,7 +103,7 @@ func (p *Program) Add(file *source.File, isEntry bool, names []string) (*Module,
 func (p *Program) Writes(m *Module) []Write {
 	return slices.DeleteFunc(slices.Clone(m.writes), func(w Write) bool {
 		base, _, _ := strings.Cut(w.Name, ".")
-		return slices.Contains(m.shadowed, base) || p.isRedirected(m, w)
+		return slices.Contains(m.shadowed, base) || p.isRedirected(m, w) || p.isNeverImported(m, w)
 	})
 }
 
@@ -119,7 +126,7 @@ func (p *Program) isRedirected(m *Module, w Write) (redirected bool) {
 
 func (m *Module) addWrite(node syntax.Node, name, remedy string) {
 	if m.runsOnStdio(node) {
-		m.writes = append(m.writes, Write{node.Span(), name, remedy, !functionAround(node).Exists()})
+		m.writes = append(m.writes, Write{node.Span(), name, remedy, !functionAround(node).Exists(), m.unusedExportAround(node)})
 	}
 }
 

@@ -3,9 +3,7 @@
 package testcalls
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
 	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
@@ -14,6 +12,9 @@ import (
 	"audit/internal/lang"
 	"audit/internal/source"
 )
+
+// CallMethod is the protocol's method for calling a tool.
+const CallMethod = "tools/call"
 
 // A Request asks for the calls in some test files.
 type Request struct {
@@ -56,21 +57,8 @@ type Test struct {
 	Code source.Span
 	// Fails is set when the framework is told that it fails, and Conditional when it may be skipped.
 	Fails, Conditional bool
-}
 
-var (
-	failureWords = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)reject|throw|raises|error|\bcatch\b|\bexcept\b|\bfail|invalid|missing|unknown|refus|not found`)
-	})
-	deniedFailure = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)not [\w.]*is_?error|![\w.]*isError|(is_?error|\.error)(\)\.(toBeFalsy|toBe\(false|toBeUndefined|not\.|to\.be\.(false|undefined))| is (False|None)|, (false|undefined))|not\.toThrow|(:|as|<|,) ?unknown\b`)
-	})
-)
-
-// ExpectsFailure reports whether a test may want its calls to fail. Assertions come in too many forms to tell
-// for each call, so any sign in the test counts. That only spares its calls the lint: they are coverage either way.
-func (t *Test) ExpectsFailure() bool {
-	return t.Fails || failureWords().MatchString(deniedFailure().ReplaceAllString(t.Title+" "+t.Code.Text(), ""))
+	expectsFailure *bool
 }
 
 // A Recorder collects the calls of one test file.
@@ -155,8 +143,12 @@ type Unfinished struct {
 	Cause *value.Unknown
 }
 
-// ReportUnfinished notes each cause once, as a place from which any call may have been made.
-func (r *Recorder) ReportUnfinished(tests []Unfinished) {
+// Finish returns the calls of a file. If it makes any, or names the protocol, each cause that left a test unfinished
+// is among them once, as a place from which any call may have been made.
+func (r *Recorder) Finish(tests []Unfinished, namesProtocol bool) []Call {
+	if len(r.recorded()) == 0 && !namesProtocol {
+		return nil
+	}
 	reported := map[source.Span]bool{}
 	for _, u := range tests {
 		if r.Test = u.Test; !reported[u.Cause.At] {
@@ -164,10 +156,10 @@ func (r *Recorder) ReportUnfinished(tests []Unfinished) {
 			r.Lost(u.Test.Code, value.Unknownf(u.Cause.At.Or(u.Test.Code), "it cannot be followed to its end, since %s", u.Cause.Reason))
 		}
 	}
+	return r.recorded()
 }
 
-// Calls returns what was recorded.
-func (r *Recorder) Calls() (calls []Call) {
+func (r *Recorder) recorded() (calls []Call) {
 	for i, call := range r.calls {
 		if !r.iterations[i].Superseded() {
 			calls = append(calls, call)

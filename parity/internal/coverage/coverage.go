@@ -19,7 +19,7 @@ import (
 	"audit/rules"
 )
 
-// Options are those of parity.Options, with the defaults filled in.
+// Options are those of parity.CoverOptions, with the defaults filled in.
 type Options struct {
 	Discriminator          string
 	Tools                  []string
@@ -101,9 +101,9 @@ func (c *cover) conditionalCases(s *suite.Suite, calls []*call) {
 		return !call.conditional && !slices.ContainsFunc(call.parameters, func(p jsontree.Member) bool { return p.Value.Conditional })
 	})
 	if len(conditional) > 0 {
-		message := fmt.Sprintf("%s has %s that may not run, or not with every argument, and still counts them", describe(s), spell.Count(len(conditional), "case"))
+		message := fmt.Sprintf("%s has %s that may not run, or not with every argument; they still count as coverage", describe(s), spell.Count(len(conditional), "case"))
 		if !s.IsTestFile {
-			message += "; --live counts only what ran"
+			message += ", but --live counts only what ran"
 		}
 		c.report(rules.New("params/conditional-case", s.Name, conditional[0].at.Or(s.At).Position(), message))
 	}
@@ -163,8 +163,8 @@ func (c *cover) unknownTools() {
 
 // listedHere words the pointer to a list that lacks a name.
 func (c *cover) listedHere(list, name string, names []string) string {
-	if twin := c.hints.Nearest(name, names); twin != "" {
-		return fmt.Sprintf("%s here; it has %q", list, twin)
+	if near := c.hints.Nearest(name, names); near != "" {
+		return fmt.Sprintf("%s here; it has %q", list, near)
 	}
 	return list + " here"
 }
@@ -188,6 +188,11 @@ func (c *cover) count(suites []*suite.Suite) *Result {
 	}
 	counted := slices.DeleteFunc(slices.Clone(c.written), func(call *call) bool { return call.isUnread || !c.includes(call.tool.Str()) })
 	result.Suites, result.Cases = len(suites), len(counted)
+	for _, call := range counted {
+		if call.isWrongOnPurpose() {
+			result.UnlintedCases++
+		}
+	}
 	if len(c.Tools) > 0 {
 		result.Suites = len(suitesOf(counted))
 	}

@@ -7,6 +7,7 @@ type Result struct {
 	Findings      []rules.Finding
 	Tools         []Tool // by name
 	Suites, Cases int
+	UnlintedCases int
 	Runs          *Runs // nil without run reports
 }
 

@@ -42,7 +42,7 @@ func (d *drafter) contracts() int {
 		broken, err := d.violations(s)
 		switch {
 		case err != nil:
-			d.missing("a way to check the contract %s: %v", s.id, err)
+			d.skipped("the contract %s, which cannot be checked: %v", s.id, err)
 			continue
 		case len(broken) == 0:
 			holding = append(holding, s.id)
@@ -119,7 +119,7 @@ func (d *drafter) unrealModules() (globs []string) {
 		switch {
 		case err != nil || len(sources) == 0:
 		case optsOut.MatchString(mask.Code.Of(file)):
-			d.missing("a need for the contract unity-safe in %s, which sets bUseUnity = false", name)
+			d.skipped("the contract unity-safe for %s, which sets bUseUnity = false", name)
 		default:
 			globs = append(globs, glob)
 		}

@@ -27,7 +27,7 @@ func (d *drafter) params() {
 	for _, c := range cases {
 		called = append(called, c.Tool)
 	}
-	// Of twins the first wins, which is the script server.
+	// Of two sides the first wins, which is the script server.
 	tested := slices.MaxFunc(d.servers, func(a, b detect.Server) int { return countKnown(a, called) - countKnown(b, called) })
 	if countKnown(tested, called) == 0 {
 		d.tests()
@@ -46,18 +46,31 @@ func (d *drafter) params() {
 	d.found("params: %s in %s", spell.Count(len(cases), "case"), spell.Count(len(paths), "suite"))
 }
 
-// tests sets up params with the ordinary tests of the server that has the most.
+// tests sets up params with the ordinary tests of the server in the current folder, or else of the one that has the most.
 func (d *drafter) tests() {
 	var best project.FoundTests
 	surface, most := "", 0
+	var tested []string
+	isHere := false
 	for _, server := range d.servers {
-		found, cases := d.project.FindTests(server.Surface), 0
+		found, err := d.project.FindTests(server.Surface)
+		if err != nil {
+			d.skipped("the tests of %s: %v", server.Name, err)
+		}
+		cases := 0
 		for _, s := range found.Suites {
 			cases += len(s.Cases)
 		}
-		if cases > most {
-			best, surface, most = found, server.Name, cases
+		if cases == 0 || slices.Equal(found.Globs, best.Globs) && cases <= most {
+			continue
 		}
+		tested = append(tested, server.Name)
+		if here := d.project.IsInPackageHere(server.Surface.Tools[0].At.File); here && !isHere || here == isHere && cases > most {
+			best, surface, most, isHere = found, server.Name, cases, here
+		}
+	}
+	if others := slices.DeleteFunc(tested, func(name string) bool { return name == surface }); len(others) > 0 {
+		d.skipped("the tests of %s, since `params` takes one surface; `audit params %s` checks them on request", spell.List(others, 5), others[0])
 	}
 	if most == 0 {
 		d.missing("tests that call these tools, so `audit params` is not set up")
@@ -68,7 +81,7 @@ func (d *drafter) tests() {
 	if len(best.Exclude) > 0 {
 		d.line("  exclude:%s", list("  ", best.Exclude))
 	}
-	d.found("params: %s in %s", spell.Count(most, "case"), spell.Count(len(best.Suites), "test file"))
+	d.found("params: %s of %s in %s", spell.Count(most, "case"), surface, spell.Count(len(best.Suites), "test file"))
 }
 
 // findSuites loads each file that looks like a suite, and returns those that are, with their cases.

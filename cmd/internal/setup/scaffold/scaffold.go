@@ -15,8 +15,8 @@ import (
 // A Draft is a config, with what went into it.
 type Draft struct {
 	Text string
-	// Found and Missing name for the user what went into it, and what could not.
-	Found, Missing []string
+	// Found names for the user what went into it, Missing what was not found, and Skipped what was found but left out.
+	Found, Missing, Skipped []string
 }
 
 // A drafter builds a Draft section by section.
@@ -70,6 +70,10 @@ func (d *drafter) found(format string, args ...any) {
 
 func (d *drafter) missing(format string, args ...any) {
 	d.Missing = append(d.Missing, fmt.Sprintf(format, args...))
+}
+
+func (d *drafter) skipped(format string, args ...any) {
+	d.Skipped = append(d.Skipped, fmt.Sprintf(format, args...))
 }
 
 // countTools says how many tools and actions a server has.

@@ -7,11 +7,10 @@ import (
 
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/python/interp"
+	"audit/extract/internal/testcalls"
 	"audit/internal/jsontree"
 	"audit/internal/source"
 )
-
-const callMethod = "tools/call"
 
 // installServerMethods gives the models of servers and of their tools the methods that only tests call.
 func (s *session) installServerMethods() {
@@ -95,7 +94,7 @@ func (s *session) onUnknownCall(callee *value.Unknown, name string, c *interp.Ca
 // sendMessage records a tools/call request that is written by hand, and gives nil for any other value.
 func (s *session) sendMessage(v value.Value) value.Value {
 	message, ok := v.(*value.Object)
-	if !ok || !value.Same(s.Read(message, "method"), value.String{Text: callMethod}) {
+	if !ok || !value.Same(s.Read(message, "method"), value.String{Text: testcalls.CallMethod}) {
 		return nil
 	}
 	params, ok := s.Read(message, "params").(*value.Object)

@@ -74,10 +74,7 @@ func Calls(req testcalls.Request) ([][]testcalls.Call, error) {
 		s.reaching = server.reachingNames(code)
 		s.recorder, s.unfinished = &testcalls.Recorder{Request: req, Engine: m.Engine, Test: &testcalls.Test{Code: file.Span(0, 0)}}, nil
 		s.runFile(file)
-		if len(s.recorder.Calls()) > 0 || namesProtocol(file.Text) {
-			s.recorder.ReportUnfinished(s.unfinished)
-		}
-		byFile[i] = s.recorder.Calls()
+		byFile[i] = s.recorder.Finish(s.unfinished, namesProtocol(file.Text))
 	}
 	return byFile, nil
 }

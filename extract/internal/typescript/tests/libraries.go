@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"audit/extract/internal/eval/value"
+	"audit/extract/internal/testcalls"
 	"audit/extract/internal/typescript/interp"
 	"audit/internal/source"
 )
@@ -17,7 +18,7 @@ func (r *run) installLibraries() {
 		return s
 	})}
 	sdk := interp.NewNamespace("the SDK", members{
-		"McpServer": class, "Server": class, "FastMCP": class, "CallToolRequestSchema": value.String{Text: callMethod},
+		"McpServer": class, "Server": class, "FastMCP": class, "CallToolRequestSchema": value.String{Text: testcalls.CallMethod},
 	})
 	sdk.Other = func(key value.String) value.Value {
 		if strings.HasSuffix(key.Text, "RequestSchema") {

@@ -89,7 +89,7 @@ func (s *serverCode) addWrapped() {
 }
 
 // protocolWords are those without which no client calls a tool.
-func protocolWords() []string { return []string{"callTool", callMethod} }
+func protocolWords() []string { return []string{"callTool", testcalls.CallMethod} }
 
 // reachFrom reports whether a test file or its helpers may call a tool as a client, and whether they import a handler.
 // Most tests do neither, and need not be evaluated.
@@ -101,9 +101,12 @@ func (s *serverCode) reachFrom(req testcalls.Request, resolver *tssource.Resolve
 		namesProtocol = namesProtocol || !s.files[file.Path] && interp.ContainsAny(file.Text, protocolWords()...) && (req.IsTestCode(file.Span(0, 0)) || interp.ContainsAny(file.Text, ".callTool("))
 		for _, i := range tssource.Imports(file) {
 			if path := resolver.Resolve(file.Path, i.Specifier, i.Kind).Path; path != "" && !seen[path] && !i.IsTypeOnly {
-				if imported, err := req.Files.Read(path); err == nil {
-					seen[path], pending = true, append(pending, imported)
+				imported, err := req.Files.Read(path)
+				if err != nil { // it may call a tool, and evaluation will say that it is unreadable
+					importsServer = true
+					continue
 				}
+				seen[path], pending = true, append(pending, imported)
 			}
 		}
 	}

@@ -39,10 +39,7 @@ func Calls(req testcalls.Request) ([][]testcalls.Call, error) {
 		}
 		r := newRun(req, server, resolver, file)
 		r.load()
-		if calls := r.Calls(); len(calls) > 0 || namesProtocol {
-			r.ReportUnfinished(r.unfinished)
-		}
-		return r.Calls(), nil
+		return r.Finish(r.unfinished, namesProtocol), nil
 	})
 }
 

@@ -5,13 +5,12 @@ import (
 	"strings"
 
 	"audit/extract/internal/eval/value"
+	"audit/extract/internal/testcalls"
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/sdk"
 	"audit/internal/jsontree"
 	"audit/internal/syntax"
 )
-
-const callMethod = "tools/call"
 
 // onApply sees every call, and answers for those that reach a tool.
 func (r *run) onApply(callee value.Value, c *call, written syntax.Node, run func() value.Value) value.Value {
@@ -75,7 +74,7 @@ func (r *run) noteRegistration(method string, c *call) {
 	switch _, isObject := name.(*value.Object); {
 	case method == "addTool" && isObject:
 		name, handler = c.Get(name, "name"), c.Get(name, "execute")
-	case method == "setRequestHandler" && value.Same(name, value.String{Text: callMethod}):
+	case method == "setRequestHandler" && value.Same(name, value.String{Text: testcalls.CallMethod}):
 		name = value.String{}
 	case method != "tool" && method != "registerTool" || isObject:
 		return
@@ -199,7 +198,7 @@ func (r *run) callAsClient(request value.Value, c *call) value.Value {
 func (r *run) message(c *call) value.Value {
 	for _, arg := range c.Args {
 		if object, ok := arg.(*value.Object); ok {
-			if method, _ := object.Lookup("method"); value.Same(method.Value, value.String{Text: callMethod}) {
+			if method, _ := object.Lookup("method"); value.Same(method.Value, value.String{Text: testcalls.CallMethod}) {
 				return object
 			}
 		}

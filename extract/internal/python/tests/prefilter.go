@@ -18,7 +18,7 @@ func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-func namesProtocol(text string) bool { return containsAny(text, "call_tool", callMethod) }
+func namesProtocol(text string) bool { return containsAny(text, "call_tool", testcalls.CallMethod) }
 
 // asksServer reports whether some code may get a tool's function from the server.
 func asksServer(text string) bool {
@@ -38,23 +38,27 @@ func mentions(text string, names map[string]bool) bool {
 // of them speak the protocol, or both name a tool's function and import the file that has it.
 func (s *serverCode) testCodeOf(req testcalls.Request, resolver *pysource.Resolver, start *source.File) (own []*source.File) {
 	pending, seen := []*source.File{start}, map[string]bool{start.Path: true}
+	var usesProtocol, namesTool, importsTool bool
 	visit := func(name string) {
-		if !seen[name] && req.Files.Has(name) {
-			if file, err := req.Files.Read(name); err == nil {
-				seen[name], pending = true, append(pending, file)
-			}
+		if seen[name] || !req.Files.Has(name) {
+			return
+		}
+		file, err := req.Files.Read(name)
+		if seen[name] = true; err == nil {
+			pending = append(pending, file)
+		} else {
+			usesProtocol = true // for all that is known
 		}
 	}
 	for folder, last := path.Dir(start.Path), ""; folder != last; folder, last = path.Dir(folder), folder {
 		visit(path.Join(folder, "conftest.py"))
 	}
-	var speaks, namesTool, importsTool bool
 	asks := asksServer(start.Text)
 	for ; len(pending) > 0; pending = pending[1:] {
 		file := pending[0]
 		isTest := req.IsTestCode(file.Span(0, 0))
 		if importsTool = importsTool || s.files[file.Path]; isTest {
-			own, speaks = append(own, file), speaks || namesProtocol(file.Text)
+			own, usesProtocol = append(own, file), usesProtocol || namesProtocol(file.Text)
 			namesTool = namesTool || asks || mentions(file.Text, s.names)
 			importsTool = importsTool || containsAny(file.Text, "import_module(", "importorskip(", "spec_from_file_location(")
 		}
@@ -65,7 +69,7 @@ func (s *serverCode) testCodeOf(req testcalls.Request, resolver *pysource.Resolv
 			}
 		}
 	}
-	if speaks || importsTool && (namesTool || strings.Contains(start.Text, "getattr(")) {
+	if usesProtocol || importsTool && (namesTool || strings.Contains(start.Text, "getattr(")) {
 		return own
 	}
 	return nil
