@@ -11,8 +11,8 @@ import (
 	"audit/rules"
 )
 
-// An outline lists the schemas of a surface by subject. A union has several for one.
-type outline map[string][]*jsontree.Node
+// A schemaIndex lists the schemas of a surface by subject. A union has several for one.
+type schemaIndex map[string][]*jsontree.Node
 
 // eachRoot visits a tool's input and output schemas.
 func eachRoot(tool *extract.Tool, visit func(root *jsontree.Node, subject string)) {
@@ -20,8 +20,8 @@ func eachRoot(tool *extract.Tool, visit func(root *jsontree.Node, subject string
 	visit(tool.Definition.Get("outputSchema"), schema.OutputSubject(tool.Name))
 }
 
-func outlineOf(surface *extract.Surface) outline {
-	o := outline{}
+func indexSchemas(surface *extract.Surface) schemaIndex {
+	o := schemaIndex{}
 	for _, tool := range surface.Tools {
 		eachRoot(tool, func(root *jsontree.Node, subject string) {
 			imitate.Walk(root, subject, func(node *jsontree.Node, subject string) { o[subject] = append(o[subject], node) })
@@ -31,7 +31,7 @@ func outlineOf(surface *extract.Surface) outline {
 }
 
 // with returns the only schema of a subject that has a keyword, or else its only schema, or nil.
-func (o outline) with(subject, keyword string) *jsontree.Node {
+func (o schemaIndex) with(subject, keyword string) *jsontree.Node {
 	nodes := slices.DeleteFunc(slices.Clone(o[subject]), func(node *jsontree.Node) bool { return node.Get(keyword) == nil })
 	if len(nodes) == 0 {
 		nodes = o[subject]
@@ -54,7 +54,7 @@ type addition struct {
 }
 
 // additionsOf returns, by the subject of the finding that reports them, the additions that a side lacks.
-func additionsOf(reference *extract.Surface, against outline) map[string][]addition {
+func additionsOf(reference *extract.Surface, against schemaIndex) map[string][]addition {
 	all := map[string][]addition{}
 	for _, tool := range reference.Tools {
 		eachRoot(tool, func(root *jsontree.Node, subject string) {
@@ -86,7 +86,7 @@ func missingProperties(root, object, target *jsontree.Node, owner string) (missi
 		required := slices.ContainsFunc(object.Get("required").Elements(), func(name *jsontree.Node) bool { return name.Text == property.Key })
 		missing = append(missing, addition{
 			subject: owner + "." + property.Key, owner: owner, follows: follows,
-			property: &imitate.Property{Name: property.Key, Schema: inlined(root, property.Value, new(mostInlined)), Required: required},
+			property: &imitate.Property{Name: property.Key, Schema: inlined(root, property.Value, new(maxInlined)), Required: required},
 		})
 	}
 	return missing
@@ -107,8 +107,8 @@ func missingMembers(node, target *jsontree.Node, owner string) (missing []additi
 	return missing
 }
 
-// mostInlined bounds the references in one schema, and so ends a recursive one.
-const mostInlined = 100
+// maxInlined bounds the references in one schema, and so ends a recursive one.
+const maxInlined = 100
 
 // inlined returns a copy of a schema with its references replaced by their targets. A description that is not known is left out.
 func inlined(root, node *jsontree.Node, left *int) *jsontree.Node {
@@ -124,7 +124,8 @@ func inlined(root, node *jsontree.Node, left *int) *jsontree.Node {
 		copied.Items = append(copied.Items, inlined(root, item, left))
 	}
 	for _, member := range node.Members {
-		if !(member.Key == "$ref" && member.Value.Is(jsontree.String) || member.Key == "description" && member.Value.Is(jsontree.Unknown)) {
+		isDropped := member.Key == "$ref" && member.Value.Is(jsontree.String) || member.Key == "description" && member.Value.Is(jsontree.Unknown)
+		if !isDropped {
 			copied.Set(member.Key, inlined(root, member.Value, left))
 		}
 	}
@@ -137,7 +138,7 @@ func isCertain(node *jsontree.Node) bool {
 }
 
 // propose returns the ways of making an addition, best first.
-func (a addition) propose(side *imitate.Side, against outline) ([]imitate.Proposal, error) {
+func (a addition) propose(side *imitate.Index, against schemaIndex) ([]imitate.Proposal, error) {
 	switch {
 	case a.member != nil && isCertain(a.member):
 		return side.AddEntry(against.with(a.owner, "enum").Get("enum"), a.member, a.follows)
@@ -166,7 +167,7 @@ func MarkFixable(findings []rules.Finding, reference, against *extract.Surface) 
 	var additions map[string][]addition
 	for i, finding := range findings {
 		if finding.Rule == "parity/enum-mismatch" && additions == nil {
-			additions = additionsOf(reference, outlineOf(against))
+			additions = additionsOf(reference, indexSchemas(against))
 		}
 		key := additionKey(finding)
 		findings[i].Fixable = key != "" && finding.Severity != rules.Note && (key == finding.Subject || additions[key] != nil)

@@ -3,6 +3,7 @@ package fix
 import (
 	"audit/cmd/internal/fix/imitate"
 	"audit/extract"
+	"audit/internal/fault"
 	"audit/internal/jsontree"
 	"audit/internal/schema"
 )
@@ -11,8 +12,8 @@ import (
 type fact struct{ subject, keyword, value string }
 
 // factsOf returns all that a surface says, by tool.
-func factsOf(surface *extract.Surface) map[string]map[fact]bool {
-	all := map[string]map[fact]bool{}
+func factsOf(surface *extract.Surface) (all map[string]map[fact]bool, err error) {
+	all = map[string]map[fact]bool{}
 	for _, tool := range surface.Tools {
 		facts := map[fact]bool{{subject: tool.Name, value: conditionOf(tool.Conditional)}: true}
 		for _, member := range tool.Definition.Members {
@@ -21,11 +22,13 @@ func factsOf(surface *extract.Surface) map[string]map[fact]bool {
 			}
 		}
 		eachRoot(tool, func(root *jsontree.Node, subject string) {
-			imitate.Walk(root, subject, func(node *jsontree.Node, subject string) { addFacts(facts, node, subject) })
+			if !imitate.Walk(root, subject, func(node *jsontree.Node, subject string) { addFacts(facts, node, subject) }) {
+				err = fault.At(tool.At, "the references of tool %q expand too far for an edit to be proved; make the edits by hand", tool.Name)
+			}
 		})
 		all[tool.Name] = facts
 	}
-	return all
+	return all, err
 }
 
 func conditionOf(isConditional bool) string {

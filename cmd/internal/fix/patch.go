@@ -20,16 +20,16 @@ import (
 type Patch struct {
 	// Files is the project as it is with them.
 	Files *source.Set
-	// Fixed are the findings that they remove, and Left those for which no edit was found.
-	Fixed []rules.Finding
-	Left  []Left
+	// Fixed are the findings that they remove, and Unfixed those for which no edit was found.
+	Fixed   []rules.Finding
+	Unfixed []Unfixed
 
 	// before and after hold the bytes of each edited file.
 	before, after map[string][]byte
 }
 
-// A Left is a finding that was left alone.
-type Left struct {
+// An Unfixed is a finding that was left alone.
+type Unfixed struct {
 	rules.Finding
 	Reason string
 }
@@ -52,7 +52,7 @@ func (p *Patch) preview(edits []snippet.Edit) (*source.Set, map[string][]byte, e
 	for file, edits := range byFile {
 		data, err := p.bytesOf(file.Path)
 		if err == nil {
-			changed[file.Path], err = splice(file, data, snippet.Laid(edits))
+			changed[file.Path], err = splice(file, data, snippet.Layout(edits))
 		}
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", file.Path, err)
@@ -87,11 +87,15 @@ func (p *Patch) Replace(wanted []rules.Finding, check func(*source.Set) ([]rules
 		return nil
 	}
 	// A replacement changes no line number.
-	count := func(files *source.Set) (map[rules.Position]int, error) {
+	type ruleAtLine struct {
+		rule, file string
+		line       int
+	}
+	count := func(files *source.Set) (map[ruleAtLine]int, error) {
 		findings, err := check(files)
-		counts := map[rules.Position]int{}
+		counts := map[ruleAtLine]int{}
 		for _, finding := range findings {
-			counts[rules.Position{File: finding.File, Line: finding.Line, SourceLine: finding.Rule}]++
+			counts[ruleAtLine{finding.Rule, finding.File, finding.Line}]++
 		}
 		return counts, err
 	}
@@ -106,20 +110,22 @@ func (p *Patch) Replace(wanted []rules.Finding, check func(*source.Set) ([]rules
 			}
 			at := file.Span(file.Offset(finding.Line, finding.Column), file.Offset(finding.Line, finding.Column+finding.Width))
 			edits = append(edits, snippet.Edit{At: at, Text: finding.Replacement})
-			allowed[rules.Position{File: finding.File, Line: finding.Line, SourceLine: finding.Rule}]--
+			allowed[ruleAtLine{finding.Rule, finding.File, finding.Line}]--
 		}
 		files, _, failure := p.preview(edits)
-		var after map[rules.Position]int
+		var after map[ruleAtLine]int
 		if failure == nil {
 			after, failure = count(files)
 		}
 		switch {
-		case failure == nil && !slices.ContainsFunc(slices.Collect(maps.Keys(after)), func(at rules.Position) bool { return after[at] > allowed[at] }):
+		case failure == nil && !slices.ContainsFunc(slices.Collect(maps.Keys(after)), func(at ruleAtLine) bool { return after[at] > allowed[at] }):
 			before, p.Fixed, err = after, append(p.Fixed, batch...), p.apply(edits)
 		case len(batch) > 1:
 			batches = append(batches, batch[:len(batch)/2], batch[len(batch)/2:])
+		case failure != nil:
+			p.Unfixed = append(p.Unfixed, Unfixed{batch[0], failure.Error()})
 		default:
-			p.Left = append(p.Left, Left{batch[0], "the corrected line would break a contract as well"})
+			p.Unfixed = append(p.Unfixed, Unfixed{batch[0], "the corrected line would break a contract as well"})
 		}
 	}
 	return err

@@ -25,8 +25,8 @@ type Pair struct {
 	Others []string
 }
 
-// A mend is the search for the edits that remove one finding.
-type mend struct {
+// An attempt is the search for the edits that remove one finding.
+type attempt struct {
 	finding   rules.Finding
 	additions []addition
 	// proposals are those that have not failed yet, and reason says why the first one did.
@@ -34,14 +34,14 @@ type mend struct {
 	reason    string
 }
 
-func (m *mend) fail(reason string) {
+func (m *attempt) fail(reason string) {
 	if m.proposals = m.proposals[1:]; m.reason == "" {
 		m.reason = reason
 	}
 }
 
-// covers reports whether a subject is one that the mend adds, or lies below one.
-func (m *mend) covers(subject string) bool {
+// covers reports whether a subject is one that the attempt adds, or lies below one.
+func (m *attempt) covers(subject string) bool {
 	return slices.ContainsFunc(m.additions, func(a addition) bool {
 		rest, ok := strings.CutPrefix(subject, a.subject)
 		return ok && (rest == "" || a.member == nil && strings.ContainsAny(rest[:1], ".=[:"))
@@ -63,25 +63,25 @@ type prover struct {
 
 // AddMissing makes the additions that some findings of a pair ask for, as far as evaluation proves them right.
 func (p *Patch) AddMissing(pair Pair, wanted []rules.Finding) error {
-	// What one pass adds may be a model or a place for the next.
+	// What one pass adds may be a template or a place for the next.
 	for progress := true; progress; {
-		prover, mends, err := p.plan(pair, wanted)
+		prover, attempts, err := p.plan(pair, wanted)
 		if err != nil {
 			return err
 		}
-		proven := prover.prove(mends)
+		proven := prover.prove(attempts)
 		if err := p.apply(editsOf(proven)); err != nil {
 			return err
 		}
 		wanted, progress = nil, len(proven) > 0
-		for _, m := range mends {
+		for _, m := range attempts {
 			switch {
 			case len(m.proposals) > 0:
 				p.Fixed = append(p.Fixed, m.finding)
 			case progress:
 				wanted = append(wanted, m.finding)
 			default:
-				p.Left = append(p.Left, Left{m.finding, m.reason})
+				p.Unfixed = append(p.Unfixed, Unfixed{m.finding, m.reason})
 			}
 		}
 		progress = progress && len(wanted) > 0
@@ -89,34 +89,36 @@ func (p *Patch) AddMissing(pair Pair, wanted []rules.Finding) error {
 	return nil
 }
 
-func (p *Patch) plan(pair Pair, wanted []rules.Finding) (*prover, []*mend, error) {
+func (p *Patch) plan(pair Pair, wanted []rules.Finding) (*prover, []*attempt, error) {
 	pr := &prover{Pair: pair, patch: p, findings: map[findingID]bool{}, facts: map[string]map[string]map[fact]bool{}}
 	surfaces, err := pr.read(p.Files)
 	if err != nil {
 		return nil, nil, err
 	}
 	for name, surface := range surfaces {
-		pr.facts[name] = factsOf(surface)
+		if pr.facts[name], err = factsOf(surface); err != nil {
+			return nil, nil, err
+		}
 	}
 	against := surfaces[pair.Against]
 	for _, finding := range pair.Compare(surfaces[pair.Reference], against) {
 		pr.findings[idOf(finding)] = true
 	}
-	side, outline := sideOf(against), outlineOf(against)
-	additions := additionsOf(surfaces[pair.Reference], outline)
-	var mends []*mend
+	side, schemas := indexOf(against), indexSchemas(against)
+	additions := additionsOf(surfaces[pair.Reference], schemas)
+	var attempts []*attempt
 	for _, finding := range wanted {
-		m := &mend{finding: finding, additions: additions[additionKey(finding)], reason: "it has no single place on that side"}
+		m := &attempt{finding: finding, additions: additions[additionKey(finding)], reason: "that side has no single schema to add it to"}
 		if pr.findings[idOf(finding)] {
-			m.propose(side, outline)
-			mends = append(mends, m)
+			m.propose(side, schemas)
+			attempts = append(attempts, m)
 		}
 	}
-	return pr, mends, nil
+	return pr, attempts, nil
 }
 
-// propose pairs off the proposals for each of the mend's additions.
-func (m *mend) propose(side *imitate.Side, against outline) {
+// propose pairs off the proposals for each of the attempt's additions.
+func (m *attempt) propose(side *imitate.Index, against schemaIndex) {
 	for i, a := range m.additions {
 		proposals, err := a.propose(side, against)
 		if m.reason = ""; err != nil {
@@ -144,32 +146,32 @@ func (pr *prover) read(files *source.Set) (map[string]*extract.Surface, error) {
 	return surfaces, nil
 }
 
-func editsOf(mends []*mend) (edits []snippet.Edit) {
-	for _, m := range mends {
+func editsOf(attempts []*attempt) (edits []snippet.Edit) {
+	for _, m := range attempts {
 		edits = append(edits, m.proposals[0]...)
 	}
 	return edits
 }
 
-// prove returns the mends whose first proposals are right, all together. An evaluation tries many at
-// once. A failure is charged to the mend that it lies under; where it lies under none, the suspects are halved.
-func (pr *prover) prove(mends []*mend) (proven []*mend) {
-	for batches := [][]*mend{mends}; len(batches) > 0; {
-		batch := slices.DeleteFunc(slices.Clone(batches[0]), func(m *mend) bool { return len(m.proposals) == 0 })
+// prove returns the attempts whose first proposals are right, all together. An evaluation tries many at
+// once. A failure is attributed to the attempt that it lies under; where it lies under none, the suspects are halved.
+func (pr *prover) prove(attempts []*attempt) (proven []*attempt) {
+	for batches := [][]*attempt{attempts}; len(batches) > 0; {
+		batch := slices.DeleteFunc(slices.Clone(batches[0]), func(m *attempt) bool { return len(m.proposals) == 0 })
 		if batches = batches[1:]; len(batch) == 0 {
 			continue
 		}
-		failed, damage := pr.try(slices.Concat(proven, batch))
-		suspects := slices.DeleteFunc(slices.Clone(batch), func(m *mend) bool { return damage[m.finding.Tool] == "" })
-		if len(suspects) == 0 && (len(damage) > 0 || slices.ContainsFunc(proven, func(m *mend) bool { return failed[m] != "" })) {
+		failed, sideEffects := pr.try(slices.Concat(proven, batch))
+		suspects := slices.DeleteFunc(slices.Clone(batch), func(m *attempt) bool { return sideEffects[m.finding.Tool] == "" })
+		if len(suspects) == 0 && (len(sideEffects) > 0 || slices.ContainsFunc(proven, func(m *attempt) bool { return failed[m] != "" })) {
 			suspects = batch
 		}
-		others := slices.DeleteFunc(slices.Clone(batch), func(m *mend) bool { return slices.Contains(suspects, m) })
+		others := slices.DeleteFunc(slices.Clone(batch), func(m *attempt) bool { return slices.Contains(suspects, m) })
 		switch {
 		case len(suspects) > 1:
 			batches = append(batches, others, suspects[:len(suspects)/2], suspects[len(suspects)/2:])
 		case len(suspects) == 1:
-			reasons := append(slices.Sorted(maps.Values(damage)), "the edit would undo another")
+			reasons := append(slices.Sorted(maps.Values(sideEffects)), "the edit would undo another")
 			suspects[0].fail(reasons[0])
 			batches = append(batches, batch)
 		case len(failed) > 0:
@@ -182,53 +184,56 @@ func (pr *prover) prove(mends []*mend) (proven []*mend) {
 		}
 	}
 	// Insertions at one place are made in the order of the reference.
-	return slices.DeleteFunc(slices.Clone(mends), func(m *mend) bool { return len(m.proposals) == 0 })
+	return slices.DeleteFunc(slices.Clone(attempts), func(m *attempt) bool { return len(m.proposals) == 0 })
 }
 
-// try evaluates the first proposals of some mends. It returns why each of them fails, and for each tool what else goes wrong.
-func (pr *prover) try(mends []*mend) (failed map[*mend]string, damage map[string]string) {
-	failed, damage = map[*mend]string{}, map[string]string{}
-	files, _, err := pr.patch.preview(editsOf(mends))
+// try evaluates the first proposals of some attempts. It returns why each of them fails, and for each tool what else goes wrong.
+func (pr *prover) try(attempts []*attempt) (failed map[*attempt]string, sideEffects map[string]string) {
+	failed, sideEffects = map[*attempt]string{}, map[string]string{}
+	files, _, err := pr.patch.preview(editsOf(attempts))
 	var surfaces map[string]*extract.Surface
 	if err == nil {
 		surfaces, err = pr.read(files)
 	}
 	if err != nil {
-		return failed, map[string]string{"": fmt.Sprintf("the edit would not do: %v", err)}
+		return failed, map[string]string{"": fmt.Sprintf("the edited source cannot be read: %v", err)}
 	}
-	byTool := map[string][]*mend{}
-	for _, m := range mends {
+	byTool := map[string][]*attempt{}
+	for _, m := range attempts {
 		byTool[m.finding.Tool] = append(byTool[m.finding.Tool], m)
 	}
-	charge := func(tool, subject, reason string) {
-		if i := slices.IndexFunc(byTool[tool], func(m *mend) bool { return m.covers(subject) || m.finding.Subject == subject }); i >= 0 {
+	attribute := func(tool, subject, reason string) {
+		if i := slices.IndexFunc(byTool[tool], func(m *attempt) bool { return m.covers(subject) || m.finding.Subject == subject }); i >= 0 {
 			failed[byTool[tool][i]] = reason
-		} else if damage[tool] == "" || reason < damage[tool] {
-			damage[tool] = reason
+		} else if sideEffects[tool] == "" || reason < sideEffects[tool] {
+			sideEffects[tool] = reason
 		}
 	}
 	wanted := map[findingID]bool{}
-	for _, m := range mends {
+	for _, m := range attempts {
 		wanted[idOf(m.finding)] = true
 	}
 	for _, finding := range pr.Compare(surfaces[pr.Reference], surfaces[pr.Against]) {
 		if wanted[idOf(finding)] {
-			charge(finding.Tool, finding.Subject, "no edit that was tried removes the finding")
+			attribute(finding.Tool, finding.Subject, "no edit that was tried removes the finding")
 		} else if !pr.findings[idOf(finding)] && (finding.Severity == rules.Error || finding.Rule == "extract/duplicate") {
-			charge(finding.Tool, finding.Subject, "after the edit, "+finding.Message)
+			attribute(finding.Tool, finding.Subject, "after the edit, "+finding.Message)
 		}
 	}
 	for name, surface := range surfaces {
-		after := factsOf(surface)
+		after, err := factsOf(surface)
+		if err != nil {
+			sideEffects[""] = err.Error()
+		}
 		for tool, subject := range changes(pr.facts[name], after, func(tool, subject string) bool {
-			return name == pr.Against && slices.ContainsFunc(byTool[tool], func(m *mend) bool { return m.covers(subject) })
+			return name == pr.Against && slices.ContainsFunc(byTool[tool], func(m *attempt) bool { return m.covers(subject) })
 		}) {
-			if damage[tool] == "" {
-				damage[tool] = fmt.Sprintf("the edit would also change %s in %s", subject, name)
+			if sideEffects[tool] == "" {
+				sideEffects[tool] = fmt.Sprintf("the edit would also change %s in %s", subject, name)
 			}
 		}
 	}
-	return failed, damage
+	return failed, sideEffects
 }
 
 // changes returns, for each tool that has lost a fact or gained one that is not meant, the first such subject.
@@ -256,10 +261,10 @@ func changes(before, after map[string]map[fact]bool, isMeant func(tool, subject 
 	return changed
 }
 
-func sideOf(surface *extract.Surface) *imitate.Side {
+func indexOf(surface *extract.Surface) *imitate.Index {
 	var schemas []*jsontree.Node
 	for _, tool := range surface.Tools {
 		eachRoot(tool, func(root *jsontree.Node, _ string) { schemas = append(schemas, root) })
 	}
-	return imitate.NewSide(schemas)
+	return imitate.NewIndex(schemas)
 }

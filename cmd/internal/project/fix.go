@@ -10,6 +10,7 @@ import (
 	"audit/extract"
 	"audit/internal/checkrun"
 	"audit/internal/config"
+	"audit/internal/lang"
 	"audit/internal/source"
 	"audit/internal/spell"
 	"audit/parity"
@@ -102,7 +103,9 @@ func (p *Project) includeFindings(files *source.Set) ([]rules.Finding, error) {
 func (p *Project) fixPair(pair config.Pair) fix.Pair {
 	comparison := p.Comparison(nil)
 	// Only a surface in the same language can share source with the one that is edited.
-	isScript := func(language string) bool { return language == "typescript" || language == "javascript" }
+	isScript := func(language string) bool {
+		return language == lang.TypeScript.Name || language == lang.JavaScript.Name
+	}
 	mayShare := func(name string) bool {
 		edited, other := p.Config.Surfaces[pair.Against].Language, p.Config.Surfaces[name].Language
 		return edited == other || isScript(edited) && isScript(other)
@@ -128,7 +131,7 @@ func (p *Project) fixPair(pair config.Pair) fix.Pair {
 func leftRemarks(patch *fix.Patch) (remarks []string) {
 	var reasons []string
 	subjects := map[string][]string{}
-	for _, left := range patch.Left {
+	for _, left := range patch.Unfixed {
 		if subjects[left.Reason] == nil {
 			reasons = append(reasons, left.Reason)
 		}

@@ -45,7 +45,7 @@ func eachPart(node *jsontree.Node, visit func(at source.Span, isProperty bool)) 
 }
 
 // locate finds the smallest unit that declares a property and no other.
-func (s *Side) locate(d *declaration) {
+func (s *Index) locate(d *declaration) {
 	ownKeys, parts := map[place]bool{placeOf(d.At): true}, []source.Span(nil)
 	eachPart(d.Value, func(at source.Span, isProperty bool) {
 		if parts = append(parts, at); isProperty {
@@ -125,7 +125,7 @@ func withStatements(statement snippet.Unit, hasOwn func(snippet.Unit) bool, hasO
 func isStatementOf(u, links snippet.Unit) bool {
 	tokens, own := u.Tokens(), links.Tokens()
 	start := slices.Index(tokens, own[0])
-	if u.Kind != snippet.Statement || start < 1 || own[0].Kind != snippet.Mark || tokens[0].Text() == "return" {
+	if u.Kind != snippet.Statement || start < 1 || own[0].Kind != snippet.Punct || tokens[0].Text() == "return" {
 		return false
 	}
 	rest := tokens[start+len(own):]

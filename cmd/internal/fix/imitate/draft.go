@@ -31,10 +31,10 @@ type Property struct {
 
 // A draft is a copy of a declaration, on its way to declaring another property.
 type draft struct {
-	side  *Side
-	model *declaration
-	edits []snippet.Edit
-	cost  int
+	side     *Index
+	template *declaration
+	edits    []snippet.Edit
+	cost     int
 }
 
 // A written property is a finished draft.
@@ -47,26 +47,26 @@ type written struct {
 
 // write returns the ways of declaring a property beside another, best first. Listing says
 // whether it can be made required through a list.
-func (s *Side) write(p Property, beside *declaration, indent string, canList bool) (all []written) {
+func (s *Index) write(p Property, beside *declaration, indent string, canList bool) (all []written) {
 	nearCopies := 0
 	for _, style := range s.styles {
 		if nearCopies == maxDrafts { // the styles that are left are rarer, and cannot be much closer
 			break
 		}
-		model := style[max(slices.IndexFunc(style, func(d *declaration) bool { return d.At.File == beside.At.File }), 0)]
-		if model.core.Kind != beside.core.Kind || model.core.IsArgument() != beside.core.IsArgument() || lang.Of(model.At.File.Path) != lang.Of(beside.At.File.Path) {
+		template := style[max(slices.IndexFunc(style, func(d *declaration) bool { return d.At.File == beside.At.File }), 0)]
+		if template.core.Kind != beside.core.Kind || template.core.IsArgument() != beside.core.IsArgument() || lang.Of(template.At.File.Path) != lang.Of(beside.At.File.Path) {
 			continue
 		}
-		d := &draft{side: s, model: model}
-		if model.At.File != beside.At.File {
+		d := &draft{side: s, template: template}
+		if template.At.File != beside.At.File {
 			d.cost += costOtherFile
 		}
-		needsListing := p.Required && !model.saysRequired() && !d.dropOptionalLink()
-		if needsListing && !canList || !p.Required && model.saysRequired() && !d.addOptionalLink() {
+		needsListing := p.Required && !template.saysRequired() && !d.dropOptionalLink()
+		if needsListing && !canList || !p.Required && template.saysRequired() && !d.addOptionalLink() {
 			continue
 		}
-		if d.become(model.Value, p.Schema) && d.rename(p.Name, beside) {
-			all = append(all, written{snippet.Copy(model.core.Span(), d.edits, indent), d.cost, needsListing})
+		if d.rewriteTo(template.Value, p.Schema) && d.rename(p.Name, beside) {
+			all = append(all, written{snippet.Copy(template.core.Span(), d.edits, indent), d.cost, needsListing})
 			if d.cost < costChange {
 				nearCopies++
 			}
@@ -82,7 +82,7 @@ func (d *draft) change(cost int, edits ...snippet.Edit) bool {
 }
 
 func (d *draft) dropOptionalLink() bool {
-	links := d.model.bareLinks()
+	links := d.template.bareLinks()
 	i := slices.IndexFunc(links, func(link snippet.Unit) bool { return link.Span().Text() == d.side.optionalLink })
 	return i >= 0 && d.change(costRestructure, links[i].Removal())
 }
@@ -92,26 +92,26 @@ func (d *draft) addOptionalLink() bool {
 	return d.side.optionalLink != "" && last.Kind == snippet.Link && d.change(costRestructure, last.After(d.side.optionalLink))
 }
 
-// lastLink returns the link that the model ends with, or else another unit.
+// lastLink returns the link that the template ends with, or else another unit.
 func (d *draft) lastLink() snippet.Unit {
-	tokens := d.model.core.Tokens()
+	tokens := d.template.core.Tokens()
 	return snippet.Enclosing(tokens[len(tokens)-1].At)[0]
 }
 
-// rename gives the draft its name, and its own variables. It fails if the model has a
+// rename gives the draft its name, and its own variables. It fails if the template has a
 // text that its schema does not explain, which would be wrong in a copy.
 func (d *draft) rename(name string, beside *declaration) bool {
 	explained := map[string]bool{"": true, "properties": true, "required": true}
-	explain(d.model.Value, explained)
+	collectTexts(d.template.Value, explained)
 	variables := d.renameVariables(name, beside)
 	isNamed := false
-	for _, t := range snippet.TokensIn(d.model.core.Span()) {
-		isKey := t.Kind != snippet.Group && snippet.Contains(d.model.At, t.At) && t.Content() == d.model.Key
+	for _, t := range snippet.TokensIn(d.template.core.Span()) {
+		isKey := t.Kind != snippet.Group && snippet.Contains(d.template.At, t.At) && t.Content() == d.template.Key
 		switch {
 		case slices.ContainsFunc(d.edits, func(edit snippet.Edit) bool { return snippet.Contains(edit.At, t.At) }):
-		case isKey || t.Kind == snippet.String && t.Content() == d.model.Key && !explained[t.Content()]:
+		case isKey || t.Kind == snippet.String && t.Content() == d.template.Key && !explained[t.Content()]:
 			edit, ok := snippet.Rename(t, name)
-			if !ok || t.Kind == snippet.Word && d.model.core.IsLiteral() && lang.IsScript(t.At.File.Path) { // a shorthand names a variable
+			if !ok || t.Kind == snippet.Word && d.template.core.IsLiteral() && lang.IsScript(t.At.File.Path) { // a shorthand names a variable
 				return false
 			}
 			isNamed = d.change(0, edit)
@@ -124,16 +124,16 @@ func (d *draft) rename(name string, beside *declaration) bool {
 	return isNamed
 }
 
-// renameVariables returns the new names of the variables that the model's statements use, and brings them into the statements that edits have written.
+// renameVariables returns the new names of the variables that the template's statements use, and brings them into the statements that edits have written.
 func (d *draft) renameVariables(name string, beside *declaration) map[string]string {
-	if d.model.core.Kind != snippet.Statement {
+	if d.template.core.Kind != snippet.Statement {
 		return nil
 	}
-	variables := map[string]string{d.model.receiver(): cmp.Or(beside.receiver(), d.model.receiver())}
-	if first := d.model.core.Tokens()[0]; first.Kind == snippet.Word {
-		for u, ok := snippet.Enclosing(first.At)[0], true; ok && d.model.core.Contains(u.Span()); u, ok = u.Neighbour(+1) {
-			if variable := u.Declared(); variable != nil && u.Tokens()[0].At.Start != d.model.At.Start && variable.At.Start != d.model.At.Start {
-				variables[variable.Text()] = freshName(variable.Text(), d.model.Key, name, beside.unit)
+	variables := map[string]string{d.template.receiver(): cmp.Or(beside.receiver(), d.template.receiver())}
+	if first := d.template.core.Tokens()[0]; first.Kind == snippet.Word {
+		for u, ok := snippet.Enclosing(first.At)[0], true; ok && d.template.core.Contains(u.Span()); u, ok = u.Neighbour(+1) {
+			if variable := u.Declared(); variable != nil && u.Tokens()[0].At.Start != d.template.At.Start && variable.At.Start != d.template.At.Start {
+				variables[variable.Text()] = freshName(variable.Text(), d.template.Key, name, beside.unit)
 			}
 		}
 	}
@@ -157,8 +157,8 @@ func freshName(variable, old, name string, beside snippet.Unit) string {
 	return fresh
 }
 
-// explain collects the texts that a schema holds.
-func explain(node *jsontree.Node, texts map[string]bool) {
+// collectTexts gathers the texts that a schema holds.
+func collectTexts(node *jsontree.Node, texts map[string]bool) {
 	texts[node.Text] = true
 	for _, t := range snippet.TokensIn(node.At) {
 		if node.Kind == jsontree.String && t.Kind == snippet.String {
@@ -166,20 +166,20 @@ func explain(node *jsontree.Node, texts map[string]bool) {
 		}
 	}
 	for _, item := range node.Items {
-		explain(item, texts)
+		collectTexts(item, texts)
 	}
 	for _, member := range node.Members {
 		texts[member.Key] = true
-		explain(member.Value, texts)
+		collectTexts(member.Value, texts)
 	}
 }
 
-// become edits the source of a schema so that it gives another, and reports whether it could.
-func (d *draft) become(have, want *jsontree.Node) bool {
+// rewriteTo edits the source of a schema so that it gives another, and reports whether it could.
+func (d *draft) rewriteTo(have, want *jsontree.Node) bool {
 	if !have.Is(jsontree.Object) || !want.Is(jsontree.Object) {
 		return jsontree.Equal(have, want)
 	}
-	// Most models fail here, before any work is spent on them.
+	// Most templates fail here, before any work is spent on them.
 	for _, structure := range []string{"properties", "items"} {
 		if (len(have.Get(structure).Fields()) == 0) != (len(want.Get(structure).Fields()) == 0) {
 			return false

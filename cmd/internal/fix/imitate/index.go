@@ -14,14 +14,15 @@ import (
 	"audit/internal/source"
 )
 
-// Walk visits a schema and those of its properties and items, each with its subject. It follows references.
-func Walk(root *jsontree.Node, subject string, visit func(node *jsontree.Node, subject string)) {
+// Walk visits a schema and those of its properties and items, each with its subject.
+// It follows references, and reports false if it had to stop early.
+func Walk(root *jsontree.Node, subject string, visit func(node *jsontree.Node, subject string)) bool {
+	const maxVisits = 100_000 // references can make a small schema a huge tree
 	var above []*jsontree.Node
 	var walk func(node *jsontree.Node, subject string)
 	visits := 0
 	walk = func(node *jsontree.Node, subject string) {
-		const mostVisits = 100_000 // references can make a small schema a huge tree
-		if visits++; !node.Is(jsontree.Object) || slices.Contains(above, node) || visits > mostVisits {
+		if visits++; !node.Is(jsontree.Object) || slices.Contains(above, node) || visits > maxVisits {
 			return
 		}
 		above = append(above, node)
@@ -39,6 +40,7 @@ func Walk(root *jsontree.Node, subject string, visit func(node *jsontree.Node, s
 		above = above[:len(above)-1]
 	}
 	walk(root, subject)
+	return visits <= maxVisits
 }
 
 // A place is where a key or a literal starts.
@@ -49,8 +51,8 @@ type place struct {
 
 func placeOf(at source.Span) place { return place{at.File, at.Start} }
 
-// A Side is the source of one surface, as a stock of declarations to imitate.
-type Side struct {
+// An Index is the source of one surface, as a stock of declarations to imitate.
+type Index struct {
 	// uses counts the parts of schemas that each key or member of an enum gives.
 	uses map[place]int
 	// keys holds the offsets of the keys of properties in each file, sorted.
@@ -65,9 +67,9 @@ type Side struct {
 	nested       map[nestedKey][]written
 }
 
-// NewSide indexes the schemas of a surface.
-func NewSide(schemas []*jsontree.Node) *Side {
-	s := &Side{uses: map[place]int{}, keys: map[*source.File][]int32{}, declarations: map[*jsontree.Node]*declaration{}, nested: map[nestedKey][]written{}}
+// NewIndex indexes the schemas of a surface.
+func NewIndex(schemas []*jsontree.Node) *Index {
+	s := &Index{uses: map[place]int{}, keys: map[*source.File][]int32{}, declarations: map[*jsontree.Node]*declaration{}, nested: map[nestedKey][]written{}}
 	var all []*declaration
 	for _, root := range schemas {
 		Walk(root, "", func(node *jsontree.Node, _ string) {
@@ -118,7 +120,7 @@ func requirementOf(object *jsontree.Node, name string) *jsontree.Node {
 	return nil
 }
 
-func (s *Side) findOptionalLink() {
+func (s *Index) findOptionalLink() {
 	var required []string
 	for _, style := range s.styles {
 		if style[0].saysRequired() {

@@ -20,17 +20,20 @@ func (d *draft) changeKeyword(have jsontree.Member, want *jsontree.Node) bool {
 	case jsontree.Equal(have.Value, want):
 		return true
 	case have.Key == "enum":
-		edit, ok := replaceList(have.Value, want.Items, d.model.core)
+		edit, ok := replaceList(have.Value, want.Items, d.template.core)
 		return ok && d.change(0, edit)
 	case have.Value.Is(jsontree.Object) && schema.HoldsSchemas(have.Key):
-		return d.become(have.Value, want)
+		return d.rewriteTo(have.Value, want)
 	case have.Value.Is(jsontree.Array) && schema.HoldsSchemas(have.Key):
-		return slices.EqualFunc(have.Value.Items, want.Items, d.become)
+		return slices.EqualFunc(have.Value.Items, want.Items, d.rewriteTo)
 	}
-	if edit, ok := snippet.Respell(have.Value, want, d.model.core); ok && have.Key == "description" {
+	if edit, ok := snippet.Respell(have.Value, want, d.template.core); ok && have.Key == "description" {
 		return d.change(0, edit)
 	} else if ok {
 		return d.change(costChange, edit)
+	}
+	if edit, ok := snippet.RespellInPython(have.Value, want, d.template.core); ok && have.Key == "default" {
+		return d.change(costRestructure, edit)
 	}
 	return isCosmetic(have) || have.Key == "type" && d.guessType(have.Value, want)
 }
@@ -43,11 +46,11 @@ func (d *draft) guessType(have, want *jsontree.Node) bool {
 	if pythonTypes[old] == "" || pythonTypes[name] == "" {
 		return false
 	}
-	if lang.Of(d.model.At.File.Path) == lang.Python {
+	if lang.Of(d.template.At.File.Path) == lang.Python {
 		old, name = pythonTypes[old], pythonTypes[name]
 	}
-	for _, t := range snippet.TokensIn(d.model.core.Span()) {
-		if kin, ok := snippet.Derive(t.Text(), old, name); t.Kind == snippet.Word && ok && t.At.Start != d.model.At.Start {
+	for _, t := range snippet.TokensIn(d.template.core.Span()) {
+		if kin, ok := snippet.Derive(t.Text(), old, name); t.Kind == snippet.Word && ok && t.At.Start != d.template.At.Start {
 			return d.change(costGuess, snippet.Edit{At: t.At, Text: kin})
 		}
 	}
@@ -87,11 +90,16 @@ func (d *declaration) partOf(node *jsontree.Node, keyword string) (snippet.Unit,
 }
 
 func (d *draft) dropKeyword(node *jsontree.Node, keyword jsontree.Member) bool {
-	if part, ok := d.model.partOf(node, keyword.Key); ok && keyword.Key != "type" {
+	if part, ok := d.template.partOf(node, keyword.Key); ok && keyword.Key != "type" {
 		return d.change(costRestructure, part.Removal())
 	}
-	if edit, ok := snippet.Respell(keyword.Value, jsontree.NewString("", keyword.At), d.model.core); ok && keyword.Key == "description" {
+	if edit, ok := snippet.Respell(keyword.Value, jsontree.NewString("", keyword.At), d.template.core); ok && keyword.Key == "description" {
 		return d.change(costRestructure, edit)
+	}
+	// A parameter in Python is optional only by having some default.
+	null := &jsontree.Node{Kind: jsontree.Null, Text: "null"}
+	if edit, ok := snippet.RespellInPython(keyword.Value, null, d.template.core); ok && keyword.Key == "default" && !keyword.Value.Is(jsontree.Null) {
+		return d.change(costLostDetail+costChange, edit)
 	}
 	// A library may close every object that it makes, or give every optional parameter a default of null.
 	isImposed := keyword.Key == "additionalProperties" || keyword.Key == "default" && keyword.Value.Is(jsontree.Null)
@@ -102,15 +110,15 @@ func (d *draft) addKeyword(node *jsontree.Node, keyword jsontree.Member) bool {
 	if isCosmetic(keyword) {
 		return true
 	}
-	if keyword.Key == "description" && node == d.model.Value {
+	if keyword.Key == "description" && node == d.template.Value {
 		// A builder leaves out a description that is empty.
-		tokens := snippet.TokensIn(d.model.core.Span())
+		tokens := snippet.TokensIn(d.template.core.Span())
 		if i := slices.IndexFunc(tokens, func(t *snippet.Token) bool { return t.Kind == snippet.String && t.Content() == "" }); i >= 0 {
 			return d.change(costChange, snippet.Edit{At: tokens[i].At, Text: snippet.Quote(keyword.Value.Text, tokens[i])})
 		}
 	}
-	if after, ok := d.model.partOf(node, "type"); ok && !schema.HoldsSchemas(keyword.Key) {
-		if last := d.lastLink(); keyword.Key == "description" && after.Kind == snippet.Link && node == d.model.Value {
+	if after, ok := d.template.partOf(node, "type"); ok && !schema.HoldsSchemas(keyword.Key) {
+		if last := d.lastLink(); keyword.Key == "description" && after.Kind == snippet.Link && node == d.template.Value {
 			after = last
 		}
 		if text, ok := d.side.borrowPart(keyword, after); ok {
@@ -127,14 +135,14 @@ func (d *draft) addKeyword(node *jsontree.Node, keyword jsontree.Member) bool {
 }
 
 // borrowPart writes a keyword as another declaration does, for a place beside a unit.
-func (s *Side) borrowPart(keyword jsontree.Member, beside snippet.Unit) (string, bool) {
+func (s *Index) borrowPart(keyword jsontree.Member, beside snippet.Unit) (string, bool) {
 	for _, style := range s.styles {
-		donor := &draft{side: s, model: style[0]}
-		part, ok := donor.model.partOf(donor.model.Value, keyword.Key)
+		donor := &draft{side: s, template: style[0]}
+		part, ok := donor.template.partOf(donor.template.Value, keyword.Key)
 		if !ok || part.Kind != beside.Kind || part.Kind == snippet.Statement || lang.Of(part.Span().File.Path) != lang.Of(beside.Span().File.Path) {
 			continue
 		}
-		if have, _ := donor.model.Value.Member(keyword.Key); donor.changeKeyword(have, keyword.Value) {
+		if have, _ := donor.template.Value.Member(keyword.Key); donor.changeKeyword(have, keyword.Value) {
 			return snippet.Copy(part.Span(), donor.edits, beside.Indent()), true
 		}
 	}

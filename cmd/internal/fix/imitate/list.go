@@ -43,18 +43,18 @@ func isWrapped(units []snippet.Unit) bool {
 
 // copyEntry writes another entry of a list as one is written. It fails where an entry carries more
 // than its value, as a row in a table of handlers does: a copy would carry the wrong thing.
-func copyEntry(model, list, value *jsontree.Node) (snippet.Unit, string, bool) {
-	unit, ok := entryOf(model, list)
+func copyEntry(template, list, value *jsontree.Node) (snippet.Unit, string, bool) {
+	unit, ok := entryOf(template, list)
 	if !ok {
 		return unit, "", false
 	}
-	text, ok := respellEntry(unit, model, value)
+	text, ok := respellEntry(unit, template, value)
 	if !ok || unit.IsLiteral() || len(list.Items) == 1 && (unit.Kind != snippet.Element || unit.Assigned() != nil) {
 		return unit, text, ok
 	}
 	return unit, text, slices.ContainsFunc(list.Items, func(other *jsontree.Node) bool {
 		otherUnit, ok := entryOf(other, list)
-		if other == model || !ok {
+		if other == template || !ok {
 			return false
 		}
 		otherText, _ := respellEntry(otherUnit, other, value)
@@ -62,9 +62,9 @@ func copyEntry(model, list, value *jsontree.Node) (snippet.Unit, string, bool) {
 	})
 }
 
-func respellEntry(unit snippet.Unit, model, value *jsontree.Node) (string, bool) {
-	edit, ok := snippet.Respell(model, value, unit)
-	if tokens := snippet.TokensIn(model.At); !ok && len(tokens) == 1 && tokens[0].Text() == model.Text && value.Is(jsontree.String) {
+func respellEntry(unit snippet.Unit, template, value *jsontree.Node) (string, bool) {
+	edit, ok := snippet.Respell(template, value, unit)
+	if tokens := snippet.TokensIn(template.At); !ok && len(tokens) == 1 && tokens[0].Text() == template.Text && value.Is(jsontree.String) {
 		// A macro or an enum turns the name into text.
 		edit, ok = snippet.Rename(tokens[0], value.Text)
 	}
@@ -73,7 +73,7 @@ func respellEntry(unit snippet.Unit, model, value *jsontree.Node) (string, bool)
 	}
 	edits := []snippet.Edit{edit}
 	if constant := unit.Assigned(); constant != nil && constant.At != edit.At {
-		name, isDerived := snippet.Derive(constant.Text(), model.Text, value.Text)
+		name, isDerived := snippet.Derive(constant.Text(), template.Text, value.Text)
 		if !isDerived || !snippet.IsIdentifier(name) {
 			return "", false
 		}
@@ -111,7 +111,7 @@ func replaceList(list *jsontree.Node, values []*jsontree.Node, within snippet.Un
 }
 
 // fillList returns the edit that writes values into the empty brackets within a span.
-func (s *Side) fillList(within source.Span, values []*jsontree.Node) (snippet.Edit, bool) {
+func (s *Index) fillList(within source.Span, values []*jsontree.Node) (snippet.Edit, bool) {
 	at, isEmpty := snippet.EmptyRow(within)
 	for _, other := range slices.Concat(s.enums, s.requiredLists) {
 		var texts []string
@@ -129,7 +129,7 @@ func (s *Side) fillList(within source.Span, values []*jsontree.Node) (snippet.Ed
 
 // newRequiredList returns the edit that gives an object a `required` list, as another object has one.
 // The row holds the object's last property.
-func (s *Side) newRequiredList(object *jsontree.Node, names []*jsontree.Node, row snippet.Unit) (snippet.Edit, bool) {
+func (s *Index) newRequiredList(object *jsontree.Node, names []*jsontree.Node, row snippet.Unit) (snippet.Edit, bool) {
 	// A helper may take the list after the properties, and leave it out of the schema while it is empty.
 	if row.Kind == snippet.Element {
 		if next, ok := snippet.Enclosing(row.Row())[0].Neighbour(+1); ok && next.Span().Text() == "[]" {

@@ -7,7 +7,7 @@ import (
 	"audit/internal/jsontree"
 )
 
-// A nestedKey names a property that is written inside a model. The same few, such as x and y, are asked for again and again.
+// A nestedKey names a property that is written inside a template. The same few, such as x and y, are asked for again and again.
 type nestedKey struct {
 	beside       *declaration
 	name, schema string
@@ -30,7 +30,7 @@ func (d *draft) replaceProperties(have, want *jsontree.Node) bool {
 	row := first.unit
 	for _, old := range olds {
 		child, ok := d.side.declarations[old.Value], false
-		if child == nil || child.unit.Kind == snippet.None || !d.model.core.Contains(child.At) {
+		if child == nil || child.unit.Kind == snippet.None || !d.template.core.Contains(child.At) {
 			return false
 		}
 		if row, ok = row.Through(child.unit); !ok {
@@ -65,10 +65,10 @@ func (d *draft) replaceRequired(object *jsontree.Node, names []*jsontree.Node, r
 	hasList := len(olds) > 0 && !d.side.declarations[object.Get("properties", olds[0].Text)].saysRequired()
 	switch {
 	case hasList && len(names) > 0:
-		edit, ok := replaceList(object.Get("required"), names, d.model.core)
+		edit, ok := replaceList(object.Get("required"), names, d.template.core)
 		return ok && d.change(0, edit)
 	case hasList:
-		part, ok := d.model.partOf(object, "required")
+		part, ok := d.template.partOf(object, "required")
 		return ok && d.change(costRestructure, part.Removal())
 	case len(names) > 0:
 		edit, ok := d.side.newRequiredList(object, names, row)

@@ -1,6 +1,7 @@
 package imitate
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -11,9 +12,9 @@ import (
 
 // Why nothing can be proposed.
 var (
-	errShared  = errors.New("its place is shared with another tool or property, which would change too")
-	errNoPlace = errors.New("nothing is written out there that it could stand beside")
-	errNoModel = errors.New("that side declares nothing of its kind to imitate")
+	errShared     = errors.New("its place is shared with another tool or property, which would change too")
+	errNoPlace    = errors.New("there is no literal entry to add it beside")
+	errNoTemplate = errors.New("that side declares nothing of its kind to imitate")
 )
 
 // How many places, and how many ways of writing at each, are proposed.
@@ -27,7 +28,7 @@ type Proposal []snippet.Edit
 
 // places orders the parts of a list that a new one could follow: the one that it follows on the
 // other side, and then the rest from the end. It leaves out those that are conditional or shared.
-func places[Part any](s *Side, parts []Part, follows int, source func(Part) (place, bool)) (usable []Part, err error) {
+func places[Part any](s *Index, parts []Part, follows int, source func(Part) (place, bool)) (usable []Part, err error) {
 	ordered := slices.Clone(parts)
 	if slices.Reverse(ordered); follows >= 0 {
 		ordered = slices.Insert(slices.Delete(ordered, len(parts)-1-follows, len(parts)-follows), 0, parts[follows])
@@ -44,17 +45,17 @@ func places[Part any](s *Side, parts []Part, follows int, source func(Part) (pla
 }
 
 // AddEntry proposes ways of adding a value to an enum or a `required` list, behind the entry with an index, or -1.
-func (s *Side) AddEntry(list, value *jsontree.Node, follows int) (proposals []Proposal, err error) {
+func (s *Index) AddEntry(list, value *jsontree.Node, follows int) (proposals []Proposal, err error) {
 	if len(list.Items) == 0 {
 		if edit, ok := s.fillList(list.At, []*jsontree.Node{value}); ok {
 			return []Proposal{{edit}}, nil
 		}
 		return nil, errNoPlace
 	}
-	models, err := places(s, list.Items, follows, func(entry *jsontree.Node) (place, bool) { return placeOf(entry.At), !entry.Conditional })
+	templates, err := places(s, list.Items, follows, func(entry *jsontree.Node) (place, bool) { return placeOf(entry.At), !entry.Conditional })
 	var rows []place
-	for _, model := range models {
-		unit, text, ok := copyEntry(model, list, value)
+	for _, template := range templates {
+		unit, text, ok := copyEntry(template, list, value)
 		if !ok && unit.Kind != snippet.None {
 			err = errors.New("each entry there carries more than its name, which only you can write")
 		}
@@ -73,7 +74,7 @@ func (s *Side) AddEntry(list, value *jsontree.Node, follows int) (proposals []Pr
 }
 
 // AddProperty proposes ways of adding a property to an object's schema, behind the one with an index, or -1.
-func (s *Side) AddProperty(object *jsontree.Node, p Property, follows int) (proposals []Proposal, err error) {
+func (s *Index) AddProperty(object *jsontree.Node, p Property, follows int) (proposals []Proposal, err error) {
 	properties := object.Get("properties").Fields()
 	if len(properties) == 0 {
 		return s.addFirstProperty(object, p)
@@ -86,9 +87,9 @@ func (s *Side) AddProperty(object *jsontree.Node, p Property, follows int) (prop
 	for _, sibling := range siblings {
 		beside := s.declarations[sibling.Value]
 		if row := placeOf(beside.unit.Row()); !slices.Contains(rows, row) && len(rows) < maxPlaces {
-			rows, err = append(rows, row), errNoModel
+			rows, err = append(rows, row), errNoTemplate
 			proposals = append(proposals, s.proposeBeside(object, p, beside, beside.unit.Indent(), func(text string) snippet.Edit {
-				return insert(beside, beside.wrap(text))
+				return insert(beside.unit, beside.wrap(text))
 			})...)
 		}
 	}
@@ -99,15 +100,26 @@ func (s *Side) AddProperty(object *jsontree.Node, p Property, follows int) (prop
 }
 
 // addFirstProperty writes into empty brackets, in the first style of element that gives the property.
-func (s *Side) addFirstProperty(object *jsontree.Node, p Property) ([]Proposal, error) {
+func (s *Index) addFirstProperty(object *jsontree.Node, p Property) ([]Proposal, error) {
 	properties := object.Get("properties")
 	if properties == nil {
 		return nil, errNoPlace
 	}
-	at, isEmpty := snippet.EmptyRow(properties.At)
+	// The schema of a Python function is placed at its name.
+	parameters, first := snippet.Parameters(properties.At)
+	at, isEmpty := snippet.EmptyRow(cmp.Or(parameters, properties.At))
+	indent, place := "", func(text string) snippet.Edit { return snippet.Edit{At: at, Text: text} }
+	switch {
+	case first.Kind != snippet.None && first.Tokens()[0].Kind == snippet.Word: // such as self, or a context
+		indent, place = first.Indent(), func(text string) snippet.Edit { return insert(first, text) }
+	case isEmpty && first.Kind == snippet.None:
+		indent = snippet.Indent(at)
+	default:
+		return nil, errNoPlace
+	}
 	for _, style := range s.styles {
-		if isEmpty && style[0].unit.Kind == snippet.Element {
-			if proposals := s.proposeBeside(object, p, style[0], snippet.Indent(at), func(text string) snippet.Edit { return snippet.Edit{At: at, Text: text} }); proposals != nil {
+		if style[0].unit.Kind == snippet.Element {
+			if proposals := s.proposeBeside(object, p, style[0], indent, place); proposals != nil {
 				return proposals, nil
 			}
 		}
@@ -115,7 +127,7 @@ func (s *Side) addFirstProperty(object *jsontree.Node, p Property) ([]Proposal, 
 	return nil, errNoPlace
 }
 
-func (s *Side) proposeBeside(object *jsontree.Node, p Property, beside *declaration, indent string, insert func(text string) snippet.Edit) (proposals []Proposal) {
+func (s *Index) proposeBeside(object *jsontree.Node, p Property, beside *declaration, indent string, insert func(text string) snippet.Edit) (proposals []Proposal) {
 	var listing Proposal
 	if name := jsontree.NewString(p.Name, beside.At); p.Required && !beside.saysRequired() {
 		if required := object.Get("required"); required != nil {
@@ -144,7 +156,7 @@ func (s *Side) proposeBeside(object *jsontree.Node, p Property, beside *declarat
 }
 
 // lastDeclared returns the last unit that declares a property of an object in the row of one.
-func (s *Side) lastDeclared(object *jsontree.Node, one *declaration) snippet.Unit {
+func (s *Index) lastDeclared(object *jsontree.Node, one *declaration) snippet.Unit {
 	last := one.unit
 	for _, property := range object.Get("properties").Fields() {
 		if d := s.declarations[property.Value]; d != nil && d.unit.Kind == last.Kind && d.unit.Row() == last.Row() && d.At.Start > last.Span().Start {
@@ -156,9 +168,8 @@ func (s *Side) lastDeclared(object *jsontree.Node, one *declaration) snippet.Uni
 
 // insert adds a declaration beside another. Python's parameters are also passed by position, so
 // a new one goes as far back as it can: one without a default must precede those that have one.
-func insert(beside *declaration, text string) snippet.Edit {
-	unit := beside.unit
-	if lang.Of(beside.At.File.Path) != lang.Python || unit.Tokens()[0].Kind != snippet.Word || unit.Kind == snippet.Element && !unit.IsArgument() {
+func insert(unit snippet.Unit, text string) snippet.Edit {
+	if lang.Of(unit.Span().File.Path) != lang.Python || unit.Tokens()[0].Kind != snippet.Word || unit.Kind == snippet.Element && !unit.IsArgument() {
 		return unit.After(text)
 	}
 	hasDefault := snippet.HasDefault(text)

@@ -25,8 +25,8 @@ type Edit struct {
 	listed  int
 }
 
-// Laid returns the edits of one file in order, without those inside another, and with each line wrapped where it must be.
-func Laid(edits []Edit) []Edit {
+// Layout returns the edits of one file in order, without those inside another, and with each line wrapped where it must be.
+func Layout(edits []Edit) []Edit {
 	edits = slices.Clone(edits)
 	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.At.Start, b.At.Start) })
 	var laid []Edit
@@ -59,7 +59,7 @@ func Laid(edits []Edit) []Edit {
 func Apply(within source.Span, edits []Edit) string {
 	var text strings.Builder
 	done := within.Start
-	for _, edit := range Laid(edits) {
+	for _, edit := range Layout(edits) {
 		text.WriteString(within.File.Text[done:edit.At.Start] + edit.Text)
 		done = edit.At.End
 	}
@@ -108,17 +108,17 @@ func newLine(at source.Span) string {
 
 // spacing returns the white space that goes before a further unit in the row of one.
 func (u Unit) spacing() string {
-	model := u
+	template := u
 	if next, ok := u.Neighbour(+1); ok && !startsLine(u.Span()) && startsLine(next.Span()) {
-		model = next
+		template = next
 	}
-	if at := model.Span(); u.Kind == Statement && strings.Contains(at.Text(), "\n") && strings.HasSuffix(at.File.Text[:at.Start], "\n\n"+Indent(at)) {
+	if at := template.Span(); u.Kind == Statement && strings.Contains(at.Text(), "\n") && strings.HasSuffix(at.File.Text[:at.Start], "\n\n"+Indent(at)) {
 		return "\n" + newLine(at)
 	}
-	if model.standsAlone() {
-		return newLine(model.Span())
+	if template.standsAlone() {
+		return newLine(template.Span())
 	}
-	if u.Kind == Link && u.Tokens()[0].is(Mark) {
+	if u.Kind == Link && u.Tokens()[0].is(Punct) {
 		return ""
 	}
 	return " "
@@ -154,7 +154,7 @@ func (u Unit) Before(text string) Edit {
 // After returns the edit that adds a unit behind one. A comment at the end of its line stays with it.
 func (u Unit) After(text string) Edit {
 	at, spacing, before, after := u.Span(), u.spacing(), "", ""
-	switch comma := u.group.kid(u.last + 1); {
+	switch comma := u.group.child(u.last + 1); {
 	case u.Kind == Element && comma != nil:
 		at.End, after = comma.At.End, ","
 	case u.Kind == Element:
@@ -193,7 +193,7 @@ func (u Unit) Removal() Edit {
 		at.Start = previous.Span().End
 	} else if next, ok := u.Neighbour(+1); ok && u.Kind != Link {
 		at.End = next.Span().Start
-	} else if comma := u.group.kid(u.last + 1); comma != nil && u.Kind == Element {
+	} else if comma := u.group.child(u.last + 1); comma != nil && u.Kind == Element {
 		at.End = comma.At.End
 	}
 	return Edit{At: at}
@@ -202,7 +202,7 @@ func (u Unit) Removal() Edit {
 // EmptyRow returns the place between the first pair of brackets within a span that hold nothing.
 func EmptyRow(within source.Span) (source.Span, bool) {
 	for _, t := range TokensIn(within) {
-		if t.Kind == Group && len(t.kids) == 0 {
+		if t.Kind == Group && len(t.children) == 0 {
 			return point(t.At.File, t.At.Start+1), true
 		}
 	}

@@ -28,7 +28,7 @@ func Quote(text string, like *Token) string {
 	switch {
 	case language == lang.CPP && i >= 0:
 		prefix = strings.TrimSuffix(written[:i], "R")
-	case i >= 0 && written[i] != '"' && !(strings.Contains(text, "'") && !strings.Contains(text, `"`)):
+	case i >= 0 && written[i] != '"' && (!strings.Contains(text, "'") || strings.Contains(text, `"`)):
 		quote = '\''
 	}
 	literal := []rune(prefix + string(quote))
@@ -73,6 +73,42 @@ func spelling(value *jsontree.Node, language *lang.Language) string {
 	return value.Text
 }
 
+// RespellInPython returns the edit that writes any JSON value where a list, a dict or a scalar is written out within a unit.
+func RespellInPython(old, value *jsontree.Node, within Unit) (Edit, bool) {
+	t := tokenAt(old.At)
+	if !within.Contains(old.At) || lang.Of(old.At.File.Path) != lang.Python || t == nil || t.At != old.At || t.is(Word) && t.Text() != spelling(old, lang.Python) {
+		return Edit{}, false
+	}
+	var spell func(node *jsontree.Node) string
+	spell = func(node *jsontree.Node) string {
+		var parts []string
+		for _, item := range node.Items {
+			parts = append(parts, spell(item))
+		}
+		for _, member := range node.Members {
+			parts = append(parts, Quote(member.Key, preferredQuote(t))+": "+spell(member.Value))
+		}
+		switch node.Kind {
+		case jsontree.Array:
+			return "[" + strings.Join(parts, ", ") + "]"
+		case jsontree.Object:
+			return "{" + strings.Join(parts, ", ") + "}"
+		case jsontree.String:
+			return Quote(node.Text, preferredQuote(t))
+		}
+		return spelling(node, lang.Python)
+	}
+	return Edit{At: t.At, Text: spell(value)}, true
+}
+
+// preferredQuote returns the first quote in a token's file. That is often an import's, and shows which kind it prefers.
+func preferredQuote(t *Token) *Token {
+	if i := strings.IndexAny(t.At.File.Text, `"'`); i >= 0 {
+		return &Token{Kind: String, At: t.At.File.Span(i, i+1)}
+	}
+	return t
+}
+
 // Literal returns where a value is written out within a unit, and its first token. That is nil if the value is computed.
 func Literal(value *jsontree.Node, within Unit) (source.Span, *Token) {
 	if !within.Contains(value.At) {
@@ -95,7 +131,7 @@ func Literal(value *jsontree.Node, within Unit) (source.Span, *Token) {
 	text := spelling(value, lang.Of(value.At.File.Path))
 	for _, t := range tokens {
 		at := t.At
-		if t.parent.kid(t.index-1).Text() == "-" {
+		if t.parent.child(t.index-1).Text() == "-" {
 			at.Start--
 		}
 		if t.Kind == Word && strings.TrimSuffix(at.Text(), ".0") == text {
@@ -124,7 +160,7 @@ const pythonKeywords = "False None True and as assert async await break class co
 // Rename returns the edit that writes another name where a token names something.
 func Rename(t *Token, name string) (Edit, bool) {
 	language := lang.Of(t.At.File.Path)
-	isScriptKey := lang.IsScript(t.At.File.Path) && t.parent.kid(t.index+1).Text() == ":"
+	isScriptKey := lang.IsScript(t.At.File.Path) && t.parent.child(t.index+1).Text() == ":"
 	switch {
 	case isScriptKey && name == "__proto__":
 		return Edit{At: t.At, Text: "[" + Quote(name, t) + "]"}, true
@@ -133,12 +169,7 @@ func Rename(t *Token, name string) (Edit, bool) {
 	case t.Kind == String:
 		return Edit{At: t.At, Text: Quote(name, t)}, true
 	}
-	// The file's first string, often that of an import, shows which quotes it prefers.
-	like := t
-	if i := strings.IndexAny(t.At.File.Text, `"'`); i >= 0 {
-		like = &Token{Kind: String, At: t.At.File.Span(i, i+1)}
-	}
-	return Edit{At: t.At, Text: Quote(name, like)}, isScriptKey
+	return Edit{At: t.At, Text: Quote(name, preferredQuote(t))}, isScriptKey
 }
 
 // IsIdentifier reports whether a name can stand without quotes in every language.

@@ -18,7 +18,7 @@ type TokenKind uint8
 const (
 	Word TokenKind = iota
 	String
-	Mark
+	Punct
 	Group
 )
 
@@ -27,9 +27,9 @@ type Token struct {
 	Kind TokenKind
 	At   source.Span
 
-	kids   []*Token
-	parent *Token
-	index  int
+	children []*Token
+	parent   *Token
+	index    int
 	// isBlock is set for a group that holds statements rather than a list.
 	isBlock bool
 	// endsStatement is set when one ends here, if the token stands in a block.
@@ -51,12 +51,12 @@ func (t *Token) opens(bracket byte) bool {
 
 func (t *Token) is(kind TokenKind) bool { return t != nil && t.Kind == kind }
 
-// kid returns a token of a group, or nil.
-func (t *Token) kid(i int) *Token {
-	if i < 0 || i >= len(t.kids) {
+// child returns a token of a group, or nil.
+func (t *Token) child(i int) *Token {
+	if i < 0 || i >= len(t.children) {
 		return nil
 	}
-	return t.kids[i]
+	return t.children[i]
 }
 
 var trees = source.Derive(func(file *source.File) (*Token, error) { return tokenize(file), nil })
@@ -68,11 +68,11 @@ func tokenAt(at source.Span) *Token {
 	}
 	t, _ := trees.Of(at.File)
 	for t.Kind == Group && (t.parent == nil || t.At.Start != at.Start) {
-		i := sort.Search(len(t.kids), func(i int) bool { return t.kids[i].At.End > at.Start })
-		if i == len(t.kids) {
+		i := sort.Search(len(t.children), func(i int) bool { return t.children[i].At.End > at.Start })
+		if i == len(t.children) {
 			return nil
 		}
-		t = t.kids[i]
+		t = t.children[i]
 	}
 	return t
 }
@@ -84,8 +84,8 @@ func TokensIn(at source.Span) (all []*Token) {
 	}
 	var visit func(group *Token)
 	visit = func(group *Token) {
-		first := sort.Search(len(group.kids), func(i int) bool { return group.kids[i].At.End > at.Start })
-		for _, t := range group.kids[first:] {
+		first := sort.Search(len(group.children), func(i int) bool { return group.children[i].At.End > at.Start })
+		for _, t := range group.children[first:] {
 			if t.At.Start >= at.End {
 				break
 			}
@@ -112,12 +112,12 @@ func tokenize(file *source.File) *Token {
 	group, depth := root, 0
 	add := func(kind TokenKind, start, end int) *Token {
 		// A prefix, or the quotes of a long string, belong to the literal.
-		if last := group.kid(len(group.kids) - 1); kind == String && last != nil && int(last.At.End) == start && (last.Kind == String || isStringPrefix(last.Text())) {
+		if last := group.child(len(group.children) - 1); kind == String && last != nil && int(last.At.End) == start && (last.Kind == String || isStringPrefix(last.Text())) {
 			last.Kind, last.At.End = String, int32(end)
 			return last
 		}
-		group.kids = append(group.kids, &Token{Kind: kind, At: file.Span(start, end), parent: group, index: len(group.kids)})
-		return group.kids[len(group.kids)-1]
+		group.children = append(group.children, &Token{Kind: kind, At: file.Span(start, end), parent: group, index: len(group.children)})
+		return group.children[len(group.children)-1]
 	}
 	for i, end := 0, 0; i < len(code); i = end {
 		end = i + 1
@@ -143,7 +143,7 @@ func tokenize(file *source.File) *Token {
 			end++
 			fallthrough
 		default:
-			add(Mark, i, end)
+			add(Punct, i, end)
 		}
 	}
 	markStatements(root, language)
@@ -156,15 +156,15 @@ func isStringPrefix(word string) bool {
 
 // markStatements marks where statements would end if a group were a block, and reports whether any does.
 func markStatements(group *Token, language *lang.Language) (found bool) {
-	for i, t := range group.kids {
-		switch next := group.kid(i + 1); {
+	for i, t := range group.children {
+		switch next := group.child(i + 1); {
 		case t.Text() == ";":
 			t.endsStatement = true
 		case !next.is(Word) && !next.opens('{') && next.Text() != "@" || !strings.Contains(t.At.File.Text[t.At.End:next.At.Start], "\n"):
 		case language == lang.CPP:
 			t.endsStatement = t.opens('{')
 		default:
-			t.endsStatement = t.Kind != Mark || language == lang.Python && t.Text() == ":"
+			t.endsStatement = t.Kind != Punct || language == lang.Python && t.Text() == ":"
 		}
 		found = found || t.endsStatement
 	}

@@ -40,29 +40,44 @@ func Enclosing(at source.Span) (units []Unit) {
 	return units
 }
 
+// Parameters returns the brackets that follow a function's name, and the first unit in them. Either may be zero.
+func Parameters(name source.Span) (source.Span, Unit) {
+	t := tokenAt(name)
+	if !t.is(Word) || t.parent.child(t.index-1).Text() != "def" || !t.parent.child(t.index+1).opens('(') {
+		return source.Span{}, Unit{}
+	}
+	group := t.parent.child(t.index + 1)
+	if len(group.children) == 0 {
+		return group.At, Unit{}
+	}
+	return group.At, unitAt(group.children[0])
+}
+
 // linkAt returns the link that a token is the name or the arguments of.
 func linkAt(t *Token) (Unit, bool) {
 	group, last := t.parent, t.index
 	if t.is(Word) {
 		last++
 	}
-	isCall := func(arguments int) bool { return group.kid(arguments).opens('(') && group.kid(arguments-1).is(Word) }
+	isCall := func(arguments int) bool {
+		return group.child(arguments).opens('(') && group.child(arguments-1).is(Word)
+	}
 	name := last - 1
-	if group.kid(name).Text() == ">" { // type arguments
-		for name > 0 && group.kid(name+1).Text() != "<" {
+	if group.child(name).Text() == ">" { // type arguments
+		for name > 0 && group.child(name+1).Text() != "<" {
 			name--
 		}
 	}
-	switch dot := group.kid(name - 1).Text(); {
-	case !group.kid(last).opens('(') || !group.kid(name).is(Word):
+	switch dot := group.child(name - 1).Text(); {
+	case !group.child(last).opens('(') || !group.child(name).is(Word):
 		return Unit{}, false
 	case dot == "." || dot == "->":
 		return Unit{Link, group, name - 1, last}, true
 	}
 	isRepeated := func(other int) bool {
-		return isCall(other) && strings.ToUpper(group.kid(other-1).Text()) == group.kid(other-1).Text()
+		return isCall(other) && strings.ToUpper(group.child(other-1).Text()) == group.child(other-1).Text()
 	}
-	return Unit{Link, group, name, last}, isCall(last) && (isRepeated(last-2) || isRepeated(last+2) && !group.kid(last+1).is(Mark))
+	return Unit{Link, group, name, last}, isCall(last) && (isRepeated(last-2) || isRepeated(last+2) && !group.child(last+1).is(Punct))
 }
 
 // unitAt returns the element or statement that a token is part of.
@@ -70,18 +85,18 @@ func unitAt(t *Token) Unit {
 	u := Unit{Element, t.parent, t.index, t.index}
 	if u.group.isBlock {
 		u.Kind = Statement
-		for u.first > 0 && !u.group.kids[u.first-1].endsStatement {
+		for u.first > 0 && !u.group.children[u.first-1].endsStatement {
 			u.first--
 		}
-		for u.last < len(u.group.kids)-1 && !u.group.kids[u.last].endsStatement {
+		for u.last < len(u.group.children)-1 && !u.group.children[u.last].endsStatement {
 			u.last++
 		}
 		return u
 	}
-	for u.first > 0 && u.group.kids[u.first-1].Text() != "," {
+	for u.first > 0 && u.group.children[u.first-1].Text() != "," {
 		u.first--
 	}
-	for u.last < len(u.group.kids)-1 && u.group.kids[u.last+1].Text() != "," {
+	for u.last < len(u.group.children)-1 && u.group.children[u.last+1].Text() != "," {
 		u.last++
 	}
 	return u
@@ -92,8 +107,8 @@ func (u Unit) Span() source.Span {
 	if u.Kind == None {
 		return source.Span{}
 	}
-	at := u.group.kids[u.first].At
-	at.End = u.group.kids[u.last].At.End
+	at := u.group.children[u.first].At
+	at.End = u.group.children[u.last].At.End
 	return at
 }
 
@@ -104,7 +119,7 @@ func (u Unit) Contains(at source.Span) bool {
 }
 
 // Tokens returns a unit's tokens, without those inside its brackets.
-func (u Unit) Tokens() []*Token { return u.group.kids[u.first : u.last+1] }
+func (u Unit) Tokens() []*Token { return u.group.children[u.first : u.last+1] }
 
 // Row returns the group that a unit stands in.
 func (u Unit) Row() source.Span { return u.group.At }
@@ -118,10 +133,10 @@ func (u Unit) Neighbour(direction int) (Unit, bool) {
 	if direction > 0 {
 		index = u.last + 1
 	}
-	if next := u.group.kid(index); next.is(Mark) && (u.Kind == Element || u.Kind == Link && direction > 0) {
+	if next := u.group.child(index); next.is(Punct) && (u.Kind == Element || u.Kind == Link && direction > 0) {
 		index += direction
 	}
-	switch next := u.group.kid(index); {
+	switch next := u.group.child(index); {
 	case next == nil:
 		return Unit{}, false
 	case u.Kind != Link:
@@ -141,7 +156,7 @@ func (u Unit) Through(other Unit) (Unit, bool) {
 func (u Unit) IsLiteral() bool {
 	tokens := u.Tokens()
 	for len(tokens) == 2 && tokens[0].is(Word) && tokens[1].opens('(') {
-		tokens = tokens[1].kids
+		tokens = tokens[1].children
 	}
 	return len(tokens) == 1 && tokens[0].Kind != Group ||
 		len(tokens) > 1 && !slices.ContainsFunc(tokens, func(t *Token) bool { return t.Kind != String && t.Text() != "+" && t.Text() != "-" && !isNumber(t) })
@@ -165,8 +180,10 @@ func (u Unit) Declared() *Token {
 	end := slices.IndexFunc(tokens, func(t *Token) bool {
 		return t.Kind == Group || t.Text() == "=" || t.Text() == ";" || t.Text() == "." || t.Text() == "->"
 	})
-	if end > 1 && tokens[end-1].is(Word) && tokens[end].Text()[0] != '[' && (tokens[end-2].is(Word) || strings.Contains(">*&", tokens[end-2].Text())) && tokens[0].Text() != "return" {
-		return tokens[end-1]
+	if end > 1 && tokens[end-1].is(Word) && tokens[end].Text()[0] != '[' && tokens[0].Text() != "return" {
+		if before := tokens[end-2]; before.is(Word) || slices.Contains([]string{">", "*", "&"}, before.Text()) {
+			return tokens[end-1]
+		}
 	}
 	return u.Assigned()
 }
@@ -179,5 +196,5 @@ func (u Unit) HasDefault() bool {
 // HasDefault is Unit.HasDefault for a Python parameter that is in no file yet.
 func HasDefault(parameter string) bool {
 	root := tokenize(&source.File{Path: "parameter.py", Text: parameter})
-	return Unit{Element, root, 0, len(root.kids) - 1}.HasDefault()
+	return Unit{Element, root, 0, len(root.children) - 1}.HasDefault()
 }
