@@ -32,7 +32,7 @@ func (d *draft) changeKeyword(have jsontree.Member, want *jsontree.Node) bool {
 	} else if ok {
 		return d.change(costChange, edit)
 	}
-	if edit, ok := snippet.RespellInPython(have.Value, want, d.template.core); ok && have.Key == "default" {
+	if edit, ok := snippet.SetDefault(d.template.core, want); ok && have.Value == d.template.Value.Get("default") {
 		return d.change(costRestructure, edit)
 	}
 	return isCosmetic(have) || have.Key == "type" && d.guessType(have.Value, want)
@@ -98,7 +98,7 @@ func (d *draft) dropKeyword(node *jsontree.Node, keyword jsontree.Member) bool {
 	}
 	// A parameter in Python is optional only by having some default.
 	null := &jsontree.Node{Kind: jsontree.Null, Text: "null"}
-	if edit, ok := snippet.RespellInPython(keyword.Value, null, d.template.core); ok && keyword.Key == "default" && !keyword.Value.Is(jsontree.Null) {
+	if edit, ok := snippet.SetDefault(d.template.core, null); ok && keyword.Key == "default" && node == d.template.Value && !keyword.Value.Is(jsontree.Null) {
 		return d.change(costLostDetail+costChange, edit)
 	}
 	// A library may close every object that it makes, or give every optional parameter a default of null.

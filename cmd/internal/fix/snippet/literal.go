@@ -73,10 +73,11 @@ func spelling(value *jsontree.Node, language *lang.Language) string {
 	return value.Text
 }
 
-// RespellInPython returns the edit that writes any JSON value where a list, a dict or a scalar is written out within a unit.
-func RespellInPython(old, value *jsontree.Node, within Unit) (Edit, bool) {
-	t := tokenAt(old.At)
-	if !within.Contains(old.At) || lang.Of(old.At.File.Path) != lang.Python || t == nil || t.At != old.At || t.is(Word) && t.Text() != spelling(old, lang.Python) {
+// SetDefault returns the edit that gives a Python parameter or field another default, if its own is one word, string, list or dict.
+func SetDefault(parameter Unit, value *jsontree.Node) (Edit, bool) {
+	tokens := parameter.Tokens()
+	t := tokens[len(tokens)-1]
+	if lang.Of(t.At.File.Path) != lang.Python || len(tokens) < 3 || tokens[len(tokens)-2].Text() != "=" {
 		return Edit{}, false
 	}
 	var spell func(node *jsontree.Node) string
