@@ -102,7 +102,7 @@ type Machine struct {
 
 // New returns a machine that has run nothing yet.
 func New(options Options) *Machine {
-	return &Machine{
+	m := &Machine{
 		Engine:       eval.New(),
 		Options:      options,
 		modules:      map[string]*Module{},
@@ -117,6 +117,8 @@ func New(options Options) *Machine {
 		bases:        map[*value.Object]Value{},
 		parts:        map[*value.Unknown]Value{},
 	}
+	m.Heap.Budget.Done = options.Files.Done
+	return m
 }
 
 // Run evaluates something outside any module, with a budget of its own. It
