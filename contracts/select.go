@@ -130,8 +130,8 @@ func (r *run) folders(globs []string, place func(int) rules.Position) ([]string,
 func foldersOf(paths []string) []string {
 	folders := map[string]bool{}
 	for _, name := range paths {
-		for folder := path.Dir(name); folder != "." && !folders[folder]; folder = path.Dir(folder) {
-			folders[folder] = true
+		for end := strings.LastIndexByte(name, '/'); end > 0 && !folders[name[:end]]; end = strings.LastIndexByte(name[:end], '/') {
+			folders[name[:end]] = true
 		}
 	}
 	return slices.Sorted(maps.Keys(folders))

@@ -3,8 +3,8 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
-	"unsafe"
 
 	"audit/internal/lang/mask"
 	"audit/internal/source"
@@ -14,7 +14,7 @@ import (
 // and is several times faster on definitions and suites, which are mostly data.
 //
 // Each literal of plain data is scanned here, and stands before tree-sitter as
-// one long number. So the grammar still decides what the literal's place means.
+// one digit. So the grammar still decides what the literal's place means.
 // If any of them turns out not to be an expression, the file is parsed as it is.
 func (l *Language) ParseScript(file *source.File, text string) (*Tree, error) {
 	literals := l.plainLiterals(file, text)
@@ -30,17 +30,31 @@ func (l *Language) ParseScript(file *source.File, text string) (*Tree, error) {
 }
 
 func (l *Language) parseAround(file *source.File, text string, literals [][]flatNode) (*Tree, error) {
-	digits := []byte(text)
-	for _, nodes := range literals {
-		for i := nodes[0].start; i < nodes[0].end; i++ {
-			digits[i] = '1'
-		}
+	var short strings.Builder
+	// ends holds the offset after each literal's digit.
+	ends, copied := make([]uint32, len(literals)), uint32(0)
+	for i, nodes := range literals {
+		short.WriteString(text[copied:nodes[0].start])
+		short.WriteByte('1')
+		ends[i], copied = uint32(short.Len()), nodes[0].end
 	}
-	tree, err := l.Parse(file, unsafe.String(unsafe.SliceData(digits), len(digits)))
-	if err != nil || tree.Root().HasError() || !tree.graft(literals) {
+	short.WriteString(text[copied:])
+	tree, err := l.Parse(&source.File{Path: file.Path, Text: short.String()}, short.String())
+	if err != nil || tree.Root().HasError() {
 		return l.Parse(file, text)
 	}
-	tree.text = text
+	inFile := func(offset uint32) uint32 {
+		if passed, _ := slices.BinarySearch(ends, offset+1); passed > 0 {
+			return literals[passed-1][0].end + offset - ends[passed-1]
+		}
+		return offset
+	}
+	for i, node := range tree.nodes {
+		tree.nodes[i].start, tree.nodes[i].end = inFile(node.start), inFile(node.end)
+	}
+	if tree.File, tree.text = file, text; !tree.graft(literals) {
+		return l.Parse(file, text)
+	}
 	return tree, nil
 }
 

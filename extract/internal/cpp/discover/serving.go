@@ -174,10 +174,10 @@ func (s *search) markEnd(marks map[*node]mark, n *node, isTail bool) {
 }
 
 // Statement implements interp.Observer.
-func (s *search) Statement(f *interp.Frame, n *node, run func()) {
+func (s *search) Statement(f *interp.Frame, n *node, run func(*interp.Frame, *node)) {
 	a := s.running
 	if a == nil {
-		if run(); s.watched != "" && n.Is("declaration") && declaresIn(n, s.watched) {
+		if run(f, n); s.watched != "" && n.Is("declaration") && declaresIn(n, s.watched) {
 			s.sighted = append(s.sighted, f.Local(s.watched))
 		}
 		return
@@ -200,7 +200,7 @@ func (s *search) Statement(f *interp.Frame, n *node, run func()) {
 	if len(s.writes) > 0 && n.Kind == "expression_statement" && s.reach.decls[f.Decl] && n.Any(func(n *node) bool { return s.writes[n] }) {
 		s.entry.hasWorked.Set(s.Heap, value.Bool{True: true})
 	}
-	run()
+	run(f, n)
 	if a.marks != nil && n == a.function.Body && s.entry.hasWorked.Get() == value.Value(value.Bool{True: true}) {
 		a.statement = nil
 		s.stop(true)

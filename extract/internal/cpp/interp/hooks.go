@@ -23,7 +23,7 @@ type Observer interface {
 	// Intercept is offered each call and construction, with what its name may mean. It returns nil to let that run.
 	Intercept(c *Call, candidates []Member) value.Value
 	// Statement stands around each statement, and Returning comes before a return takes effect.
-	Statement(f *Frame, n *node, run func())
+	Statement(f *Frame, n *node, run func(*Frame, *node))
 	Returning(f *Frame, result value.Value)
 	// Made is told of each lambda, and of each function that is named without being called.
 	Made(callable value.Value)

@@ -16,7 +16,7 @@ func (f *Frame) exec(n *node) {
 }
 
 func (f *Frame) execActive(n *node) {
-	f.observer.Statement(f, n, func() { f.execStatement(n) })
+	f.observer.Statement(f, n, (*Frame).execStatement)
 }
 
 func (f *Frame) execStatement(n *node) {

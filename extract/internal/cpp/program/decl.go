@@ -58,6 +58,13 @@ type Decl struct {
 	// private says that other translation units cannot name it.
 	private bool
 	code    *code
+	used    usedWords
+}
+
+type usedWords struct {
+	once  sync.Once
+	words []string
+	err   error
 }
 
 // code is the text of a declaration, which all the names that it declares share.
@@ -143,18 +150,29 @@ func (d *Decl) mentions(word string, spellings []string) bool {
 	if d.code == nil {
 		return false
 	}
-	isUse := func(t token) bool { return t.text == word && d.uses(t) }
 	mayUse := func(t token) bool {
 		if t.block == nil {
-			return isUse(t)
+			return t.text == word && d.uses(t)
 		}
 		return t.block.unit.splices != nil || hasAnyWord(t.at.File.Text[t.block.pos:t.block.end], spellings)
 	}
 	if !slices.ContainsFunc(d.code.tokens, mayUse) {
 		return false
 	}
-	tokens, err := d.expanded()
-	return err != nil || slices.ContainsFunc(tokens, isUse)
+	words, err := d.words()
+	return err != nil || slices.Contains(words, word)
+}
+
+// words returns the names and literals that the declaration uses. They are kept, as expanding macros is most of a search.
+func (d *Decl) words() ([]string, error) {
+	d.used.once.Do(func() {
+		d.used.err = d.EachToken(func(kind cppsource.Kind, text string, at source.Span, _ *cppsource.Branch) {
+			if (kind == cppsource.Word || kind == cppsource.String) && d.uses(token{text: text, at: at}) {
+				d.used.words = append(d.used.words, text)
+			}
+		})
+	})
+	return d.used.words, d.used.err
 }
 
 // Follows reports whether the declaration comes after another in one file, so that the other cannot name it.

@@ -21,10 +21,25 @@ func (r *reader) next() token {
 		case t.text == "[" && r.accept("["):
 			r.rest(r.raw)
 			r.accept("]")
+		case t.text == "TEXT" && r.unwrapLiteral():
 		case t.kind != cppsource.Word || !r.expand(t):
 			return t
 		}
 	}
+}
+
+// unwrapLiteral is a short cut for the rest of TEXT("..."), which is nine in ten of an Unreal plugin's macros.
+func (r *reader) unwrapLiteral() bool {
+	if r.top().unit.program.macros["TEXT"] != nil {
+		return false
+	}
+	open, literal, end := r.raw(), r.raw(), r.raw()
+	if open.text == "(" && literal.kind == cppsource.String && end.text == ")" {
+		r.push(literal)
+		return true
+	}
+	r.push(slices.DeleteFunc([]token{open, literal, end}, func(t token) bool { return t.kind == cppsource.End })...)
+	return false
 }
 
 // expand replaces the use of a macro by its body. It reports whether use was one.
@@ -184,6 +199,9 @@ func IsLogging(name string) bool {
 		"ensureAlways", "ensureAlwaysMsgf", "printf", "fprintf", "puts", "fputs", "perror", "print", "println",
 		"UE_CLOG", "UE_LOGFMT":
 		return true
+	}
+	if !strings.Contains(name, "LOG") {
+		return false
 	}
 	words := strings.Split(name, "_")
 	if words[0] == "SPDLOG" || words[0] == "LOG" || words[0] == "ESP" && strings.HasPrefix(name, "ESP_LOG") {

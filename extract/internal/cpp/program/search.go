@@ -17,7 +17,7 @@ import (
 func (p *Program) Mentioning(word string) []*Decl {
 	// A few searches are quickest without an index; many would take quadratic time.
 	const searchesBeforeIndex = 24
-	if p.searches++; p.searches >= searchesBeforeIndex && word != "" && cppsource.IsWordByte(word[0]) {
+	if p.searches++; p.searches >= searchesBeforeIndex {
 		p.indexWords()
 		return slices.Clone(p.byWord[word])
 	}
@@ -41,14 +41,8 @@ func (p *Program) indexWords() {
 	}
 	p.wordsIndexed = len(p.order)
 	words, _ := parallel.Map(fresh, func(d *Decl) (words []string, _ error) {
-		if !d.isCode() {
-			return nil, nil
-		}
-		tokens, _ := d.expanded()
-		for _, t := range tokens {
-			if t.kind == cppsource.Word && d.uses(t) {
-				words = append(words, t.text)
-			}
+		if d.isCode() {
+			words, _ = d.words()
 		}
 		return words, nil
 	})

@@ -16,7 +16,7 @@ func (d *Decl) EachToken(visit func(kind cppsource.Kind, text string, at source.
 			continue
 		}
 		r := &reader{cursors: []cursor{*t.block}}
-		for t := r.nextInBody(); t.kind != cppsource.End; t = r.nextInBody() {
+		for t := r.next(); t.kind != cppsource.End; t = r.next() {
 			visit(t.kind, t.text, t.at, t.branch)
 		}
 		if r.err != nil {
@@ -24,25 +24,4 @@ func (d *Decl) EachToken(visit func(kind cppsource.Kind, text string, at source.
 		}
 	}
 	return nil
-}
-
-// nextInBody is next, with a short cut for TEXT("..."), which is nine in ten of an Unreal plugin's macros.
-func (r *reader) nextInBody() token {
-	for {
-		t := r.raw()
-		if t.text == "TEXT" && r.top().unit.program.macros["TEXT"] == nil {
-			open, literal, end := r.raw(), r.raw(), r.raw()
-			if open.text == "(" && literal.kind == cppsource.String && end.text == ")" {
-				return literal
-			}
-			r.push(open, literal, end)
-		}
-		if t.text == "[" {
-			r.push(t)
-			return r.next()
-		}
-		if t.kind != cppsource.Word || !r.expand(t) {
-			return t
-		}
-	}
 }

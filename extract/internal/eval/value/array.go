@@ -16,6 +16,8 @@ type Array struct {
 	lifetime
 	uncertainty
 	items []Item
+	// isSaved is as for an object.
+	isSaved bool
 }
 
 // An Item is an element of an array.
@@ -50,6 +52,7 @@ func (a *Array) Append(h *Heap, items ...Item) {
 	}
 	raced := h.noteChange(a, wholeKey, true)
 	h.write(a)
+	a.own()
 	a.items, a.varies = append(a.items, items...), cmp.Or(a.varies, raced)
 	for _, item := range items {
 		a.varies = cmp.Or(a.varies, item.If)
@@ -60,6 +63,7 @@ func (a *Array) Append(h *Heap, items ...Item) {
 func (a *Array) SetItem(h *Heap, index int, v Value) {
 	h.noteChange(a, wholeKey, true)
 	h.write(a)
+	a.own()
 	a.items[index].Value = v
 }
 
@@ -69,7 +73,7 @@ func (a *Array) Replace(h *Heap, items []Item) {
 	h.Budget.Allocate(max(len(items)-len(a.items), 0) * valueSize)
 	h.noteChange(a, wholeKey, true)
 	h.write(a)
-	a.items, a.varies = items, nil
+	a.items, a.varies = items, nil // isSaved stays, as they may be a part of the old ones
 	for _, item := range items {
 		a.varies = cmp.Or(a.varies, item.If)
 	}
@@ -87,9 +91,19 @@ func (a *Array) Shuffle(h *Heap, cause *Unknown) {
 	a.varies = cmp.Or(a.varies, cause)
 }
 
-func (a *Array) save() state { return state{items: slices.Clone(a.items), uncertainty: a.uncertainty} }
+// own must come before every change to the items.
+func (a *Array) own() {
+	if a.isSaved {
+		a.items, a.isSaved = append(make([]Item, 0, len(a.items)+1), a.items...), false
+	}
+}
 
-func (a *Array) restore(s state) { a.items, a.uncertainty = slices.Clone(s.items), s.uncertainty }
+func (a *Array) save() state {
+	a.isSaved = true
+	return state{items: a.items, uncertainty: a.uncertainty}
+}
+
+func (a *Array) restore(s state) { a.items, a.uncertainty, a.isSaved = s.items, s.uncertainty, true }
 
 func (a *Array) merge(h *Heap, other state, cause *Unknown) {
 	a.absorb(other.uncertainty)

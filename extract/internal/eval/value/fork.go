@@ -123,13 +123,13 @@ func (h *Heap) capture(mark int, result Value) path {
 	count := 0
 	for i := range entries {
 		if life := entries[i].target.life(); life.seenIn != h.passes {
-			life.seenIn, life.index = h.passes, i
+			life.seenIn, life.index = h.passes, int32(i)
 			count++
 		}
 	}
 	p.writes = make([]write, 0, count)
 	for i := range entries {
-		if entry := &entries[i]; entry.target.life().index == i {
+		if entry := &entries[i]; entry.target.life().index == int32(i) {
 			p.writes = append(p.writes, write{entry.target, entry.state, h.snapshot(entry.target)})
 		}
 	}
@@ -162,7 +162,7 @@ func (h *Heap) merge(paths []path, cause *Unknown) Value {
 		result = h.Either(result, p.result, cause)
 		for j := range p.writes {
 			if life := p.writes[j].target.life(); life.seenIn != h.passes {
-				life.seenIn, life.index = h.passes, len(targets)
+				life.seenIn, life.index = h.passes, int32(len(targets))
 				targets = append(targets, &p.writes[j])
 			}
 		}
@@ -171,7 +171,7 @@ func (h *Heap) merge(paths []path, cause *Unknown) Value {
 	after := make([]*state, len(targets)*len(paths))
 	for i, p := range paths {
 		for j := range p.writes {
-			after[p.writes[j].target.life().index*len(paths)+i] = &p.writes[j].after
+			after[int(p.writes[j].target.life().index)*len(paths)+i] = &p.writes[j].after
 		}
 	}
 	h.Budget.Work(len(after))

@@ -58,7 +58,7 @@ type loss struct {
 // A mutable is a cell, an array or an object.
 type mutable interface {
 	life() *lifetime
-	// save returns a copy of the state, and restore goes back to such a copy.
+	// save returns the state, which nothing may change, and restore goes back to such a one. Neither copies.
 	save() state
 	restore(state)
 	// merge sets the state to one that covers both the present one and other.
@@ -81,7 +81,10 @@ type saved struct {
 type lifetime struct {
 	born, savedIn int
 	// seenIn is the last pass over the trail that has met the value, and index is its place in that pass.
-	seenIn, index int
+	seenIn int
+	index  int32
+	// isReadByTask and isChangedByTask spare the search among pending tasks for most values.
+	isReadByTask, isChangedByTask bool
 }
 
 func (l *lifetime) life() *lifetime { return l }

@@ -23,6 +23,8 @@ type Object struct {
 	uncertainty
 	entries []Entry
 	index   map[string]int
+	// isSaved is set while a saved state shares the entries, so that a change must copy them first.
+	isSaved bool
 }
 
 // An Entry is a member of an object.
@@ -47,6 +49,13 @@ func (h *Heap) NewObject(at source.Span) *Object {
 
 // Reserve makes room for some more entries.
 func (o *Object) Reserve(entries int) { o.entries = slices.Grow(o.entries, entries) }
+
+// own must come before every change to the entries.
+func (o *Object) own() {
+	if o.isSaved {
+		o.entries, o.isSaved = append(make([]Entry, 0, len(o.entries)+1), o.entries...), false
+	}
+}
 
 // Span implements Value.
 func (o *Object) Span() source.Span { return o.At }
@@ -103,6 +112,7 @@ func (o *Object) Put(h *Heap, entry Entry) {
 		entry.Unless = cmp.Or(entry.Unless, h.noteChange(o, entry.Key.Text, !Same(old.Value, entry.Value)))
 	}
 	h.write(o)
+	o.own()
 	i := o.find(entry.Key.Text)
 	if i < 0 {
 		h.Budget.Allocate(2 * valueSize)
@@ -134,6 +144,7 @@ func (o *Object) Delete(h *Heap, key string) {
 		h.Budget.Work(len(o.entries) / 8)
 		h.noteChange(o, key, true)
 		h.write(o)
+		o.own()
 		o.entries, o.index = slices.Delete(o.entries, i, i+1), nil
 	}
 }
@@ -147,6 +158,7 @@ func (o *Object) Open(h *Heap, cause *Unknown) {
 // Overlay records that entries with unknown keys were written over the known ones.
 func (o *Object) Overlay(h *Heap, cause *Unknown) {
 	o.Open(h, cause)
+	o.own()
 	h.Budget.Work(len(o.entries) / 8)
 	for i := range o.entries {
 		o.entries[i].Unless = cmp.Or(o.entries[i].Unless, cause)
@@ -156,6 +168,7 @@ func (o *Object) Overlay(h *Heap, cause *Unknown) {
 // Thin records that any of the entries may have been deleted.
 func (o *Object) Thin(h *Heap, cause *Unknown) {
 	h.write(o)
+	o.own()
 	h.Budget.Work(len(o.entries) / 8)
 	o.varies = cmp.Or(o.varies, cause)
 	for i := range o.entries {
@@ -164,15 +177,34 @@ func (o *Object) Thin(h *Heap, cause *Unknown) {
 }
 
 func (o *Object) save() state {
-	return state{entries: slices.Clone(o.entries), uncertainty: o.uncertainty}
+	o.isSaved = true
+	return state{entries: o.entries, uncertainty: o.uncertainty}
 }
 
 func (o *Object) restore(s state) {
-	o.entries, o.uncertainty, o.index = slices.Clone(s.entries), s.uncertainty, nil
+	if o.index != nil {
+		o.reindex(s.entries)
+	}
+	o.entries, o.uncertainty, o.isSaved = s.entries, s.uncertainty, true
+}
+
+// reindex makes the index fit other entries. The states of one object mostly differ only at their end.
+func (o *Object) reindex(entries []Entry) {
+	same := 0
+	for same < min(len(entries), len(o.entries)) && entries[same].Key.Text == o.entries[same].Key.Text {
+		same++
+	}
+	for i := same; i < len(o.entries); i++ {
+		delete(o.index, o.indexKey(o.entries[i].Key.Text))
+	}
+	for i := same; i < len(entries); i++ {
+		o.index[o.indexKey(entries[i].Key.Text)] = i
+	}
 }
 
 func (o *Object) merge(h *Heap, other state, cause *Unknown) {
 	o.absorb(other.uncertainty)
+	o.own()
 	shared := make([]bool, len(o.entries))
 	for position, entry := range other.entries {
 		i := position

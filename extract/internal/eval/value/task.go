@@ -26,13 +26,13 @@ type Task struct {
 	since              int
 	suspended, isStale bool
 	writes             []write
-	written            map[mutable]int
+	written            map[*lifetime]int
 	read, changed      map[access]bool
 }
 
 // An access names an entry of an object, or with wholeKey any mutable as a whole.
 type access struct {
-	target mutable
+	target *lifetime
 	key    string
 }
 
@@ -54,7 +54,7 @@ func (h *Heap) RunTask(t *Task, run func()) {
 // Suspend records that the rest of the running task really runs later.
 func (h *Heap) Suspend() {
 	if t := h.task; t != nil && !t.suspended {
-		t.suspended, t.since, t.written = true, h.epoch, map[mutable]int{}
+		t.suspended, t.since, t.written = true, h.epoch, map[*lifetime]int{}
 		t.read, t.changed = map[access]bool{}, map[access]bool{}
 		h.epoch++
 	}
@@ -131,8 +131,8 @@ func (h *Heap) dropPending(t *Task) bool {
 }
 
 func (t *Task) noteWrite(target mutable, before func() state) {
-	if _, known := t.written[target]; !known {
-		t.written[target] = len(t.writes)
+	if _, known := t.written[target.life()]; !known {
+		t.written[target.life()] = len(t.writes)
 		t.writes = append(t.writes, write{target: target, before: before()})
 	}
 }
@@ -155,19 +155,22 @@ func (h *Heap) noteChange(target mutable, key string, differs bool) (overwritten
 	if !h.isWatching() {
 		return nil
 	}
+	life := target.life()
 	for t := h.task; t != nil; t = t.outer {
-		if t.suspended && target.life().born <= t.since {
+		if t.suspended && life.born <= t.since {
 			t.noteWrite(target, func() state { return h.snapshot(target) })
-			t.changed[access{target, key}] = true
+			t.changed[access{life, key}], life.isChangedByTask = true, true
 		}
 	}
-	h.Budget.Work(len(h.pending) / 4)
+	if h.Budget.Work(len(h.pending) / 4); !life.isChangedByTask && !life.isReadByTask {
+		return nil
+	}
 	var stale []*Task
 	for _, t := range h.pending {
-		if _, isArray := target.(*Array); t.changed[access{target, key}] && (isArray || h.overtakes(t)) {
+		if _, isArray := target.(*Array); t.changed[access{life, key}] && (isArray || h.overtakes(t)) {
 			overwritten = t.Cause
 		}
-		if differs && !t.isStale && (t.read[access{target, key}] || t.read[access{target, wholeKey}]) && h.overtakes(t) {
+		if differs && !t.isStale && (t.read[access{life, key}] || t.read[access{life, wholeKey}]) && h.overtakes(t) {
 			stale, t.isStale = append(stale, t), true
 		}
 	}
@@ -222,14 +225,17 @@ func (h *Heap) ReadEntry(o *Object, key string) *Object {
 }
 
 func (h *Heap) noteRead(target mutable, key string) (s state, raced bool) {
+	life := target.life()
 	for t := h.task; t != nil; t = t.outer {
-		if t.suspended && target.life().born <= t.since {
-			t.read[access{target, key}] = true
+		if t.suspended && life.born <= t.since {
+			t.read[access{life, key}], life.isReadByTask = true, true
 		}
 	}
-	h.Budget.Work(len(h.pending) / 4)
+	if h.Budget.Work(len(h.pending) / 4); !life.isChangedByTask {
+		return state{}, false
+	}
 	for _, t := range h.pending {
-		if i, wrote := t.written[target]; wrote && (key == wholeKey || t.changed[access{target, key}]) && h.overtakes(t) {
+		if i, wrote := t.written[life]; wrote && (key == wholeKey || t.changed[access{life, key}]) && h.overtakes(t) {
 			if !raced {
 				s, raced = h.snapshot(target), true
 			}
@@ -239,8 +245,9 @@ func (h *Heap) noteRead(target mutable, key string) (s state, raced bool) {
 	return s, raced
 }
 
-// blurred returns a state in which what a task has changed is not known. It reuses now.
+// blurred returns a state in which what a task has changed is not known.
 func (t *Task) blurred(h *Heap, w write, now state) state {
+	now.items, now.entries = slices.Clone(now.items), slices.Clone(now.entries)
 	if now.value != nil {
 		now.value = h.Either(h.Either(w.before.value, now.value, t.Cause), t.Cause, t.Cause)
 	}
@@ -255,7 +262,7 @@ func (t *Task) blurred(h *Heap, w write, now state) state {
 		now.rest = cmp.Or(now.rest, t.Cause)
 	}
 	for i, entry := range now.entries {
-		if t.changed[access{w.target, entry.Key.Text}] {
+		if t.changed[access{w.target.life(), entry.Key.Text}] {
 			now.entries[i].Unless = cmp.Or(entry.Unless, t.Cause)
 			if !slices.ContainsFunc(w.before.entries, func(old Entry) bool { return old.Key.Text == entry.Key.Text && old.If == nil }) {
 				now.entries[i].If = cmp.Or(entry.If, t.Cause)

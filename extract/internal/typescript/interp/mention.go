@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"audit/extract/internal/eval/value"
+	"audit/internal/lang/tssource"
 	"audit/internal/source"
 	"audit/internal/syntax"
 )
@@ -193,23 +194,21 @@ func (m *Machine) Callees(f *Function) (code []syntax.Node, members []string) {
 // MayChange reports whether a file that has not run may change what it imports from some
 // modules: it uses such an import at its top level, or assigns to or adds to it anywhere.
 func (m *Machine) MayChange(file *source.File, modules map[string]bool) bool {
-	p, err := programs.Of(file)
+	var imported []string
+	for _, i := range tssource.Imports(file) {
+		if !i.IsTypeOnly && !i.IsExport && !i.IsBare && modules[m.locate(file.Path, i.Specifier, i.Kind).Path] {
+			if i.Kind != tssource.Static && len(i.Names) == 0 {
+				return true // what a call of require or import gives is not followed
+			}
+			imported = append(imported, i.Names...)
+		}
+	}
+	tree, err := tssource.ParseUses(file, imported)
 	if err != nil {
 		return false
 	}
-	imported := map[string]bool{}
-	for _, r := range p.requests {
-		if modules[m.locate(file.Path, stringOf(r.specifier).Text, importKind(r.specifier)).Path] {
-			for _, b := range r.bindings {
-				imported[b.local] = true
-			}
-		}
-	}
-	if len(p.requests) == 0 {
-		return true // what it requires is not told apart
-	}
-	return slices.ContainsFunc(m.mentionsOf(p.root).outer, func(use mention) bool {
-		if !imported[use.root.Text()] {
+	return slices.ContainsFunc(m.mentionsOf(tree.Root()).outer, func(use mention) bool {
+		if !slices.Contains(imported, use.root.Text()) {
 			return false
 		}
 		if last := len(use.keys) - 1; use.isAssigned() || last >= 0 && use.isCalled() && m.mayChangeReceiver(use.keys[last]) {
