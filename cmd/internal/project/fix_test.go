@@ -66,6 +66,31 @@ func TestFixBringsParityBack(t *testing.T) {
 	}
 }
 
+func TestFixSwapsOneKeywordForAnother(t *testing.T) {
+	const tool = `[{"name": "deck", "inputSchema": {"type": "object", "properties": {
+		"speed": {"type": "string", "description": "x"}, "band": {"type": "object", "properties": {"cut": {"type": "string", "enum": ["low"]}}}%s}}}]`
+	const mode = `, "mode": {"type": "string", "enum": ["a", "b"]}`
+	files := fstest.MapFS{
+		".auditrc.yaml": {Data: []byte("surfaces:\n  server: {language: json, files: [a.json]}\n  native: {language: cpp, files: [b.cpp], register: add}\n" +
+			"parity: [{reference: server, against: native}]")},
+		"a.json": {Data: fmt.Appendf(nil, tool, mode)},
+		"b.cpp": {Data: []byte(`#include <nlohmann/json.hpp>
+int main() {
+  nlohmann::json schema = {{"type", "object"}};
+  schema["properties"]["speed"] = {{"type", "string"}, {"description", "x"}};
+  schema["properties"]["band"] = {{"type", "object"}, {"properties", {{"cut", {{"type", "string"}, {"enum", {"low"}}}}}}};
+  add(nlohmann::json{{"name", "deck"}, {"inputSchema", schema}});
+}`)},
+	}
+	patch, left, err := load(t, files).Fix(FixOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := string(patch.Diff("b.cpp")); !strings.Contains(diff, `+  schema["properties"]["mode"] = {{"type", "string"}, {"enum", {"a", "b"}}};`) {
+		t.Errorf("%s\n%s", left.Remarks, diff)
+	}
+}
+
 func BenchmarkFix(b *testing.B) {
 	for _, tools := range []int{20, 200} {
 		files := drifted(rand.New(rand.NewPCG(1, 2)), synth.Size{Tools: tools, Actions: 50, Properties: 70}, false)

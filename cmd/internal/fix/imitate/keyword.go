@@ -122,6 +122,11 @@ func (d *draft) addKeyword(node *jsontree.Node, keyword jsontree.Member) bool {
 			after = last
 		}
 		if text, ok := d.side.borrowPart(keyword, after); ok {
+			// An insertion within a removal would be lost, so the new part takes the removed one's place.
+			if i := slices.IndexFunc(d.edits, func(e snippet.Edit) bool { return e.At.Start == after.Span().End && e.At.End > e.At.Start }); i >= 0 {
+				d.edits[i].Text += after.Separator() + text
+				return d.change(costRestructure)
+			}
 			return d.change(costRestructure, after.After(text))
 		}
 	}
