@@ -93,14 +93,11 @@ func (c *check) followSends() error {
 	}
 	inTools, used := map[site]bool{}, map[string]bool{}
 	for _, call := range c.calls {
-		seen := map[string]bool{}
-		for _, s := range call.wide.Sends {
+		for _, s := range slices.Concat(call.wide.Sends, call.trace.Sends) {
 			inTools[site{s.Name, s.At}], used[s.Via] = true, true
 		}
-		for _, s := range call.trace.Sends {
-			inTools[site{s.Name, s.At}], used[s.Via] = true, true
-			if key := signature(s.Call); !seen[key] && call.isJudged() {
-				seen[key] = true
+		for _, s := range distinct(call.trace.Sends) {
+			if call.isJudged() {
 				call.children = append(call.children, c.addCommand(s, call))
 			}
 		}
@@ -121,6 +118,25 @@ func (c *check) followSends() error {
 	}
 	c.explore(c.commands)
 	return c.far.failure()
+}
+
+// distinct drops the repeats among one call's sends. The empty payload of `params or {}` is one too,
+// where all the keys of params are optional.
+func distinct(sends []send) []send {
+	mayBeEmpty, seen := map[site]bool{}, map[string]bool{}
+	for _, s := range sends {
+		if keys := s.Payload.Keys; len(keys) > 0 && !slices.ContainsFunc(keys, func(key dispatch.Key) bool { return key.Presence == dispatch.Present }) {
+			mayBeEmpty[site{s.Name, s.At}] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(sends), func(s send) bool {
+		id := signature(s.Call)
+		if seen[id] || len(s.Payload.Keys) == 0 && !s.Payload.Open && mayBeEmpty[site{s.Name, s.At}] {
+			return true
+		}
+		seen[id] = true
+		return false
+	})
 }
 
 func (c *check) addCommand(s send, parent *visit) *visit {

@@ -101,8 +101,10 @@ func (c *check) selections(h *hop, visits []*visit) map[selection]bool {
 	}
 	for _, v := range visits {
 		add(v.call)
-		if v.parent != nil {
-			for _, s := range v.parent.wide.Sends {
+	}
+	for _, call := range c.calls {
+		for _, s := range call.wide.Sends {
+			if h == c.far && len(call.children) > 0 {
 				add(s.Call)
 			}
 		}

@@ -38,6 +38,10 @@ type Tracer struct {
 	validated   source.Span
 	validations []dispatch.Read
 
+	// bound holds the keys that a parameter took as a keyword, and unbound those that a function had none for.
+	bound   []string
+	unbound []dispatch.Rejection
+
 	// deferred runs when the trace is done.
 	deferred []func()
 
@@ -423,6 +427,14 @@ func (t *Tracer) Escape(at source.Span, reason string) {
 // Reject records that a key makes the call fail by being there.
 func (t *Tracer) Reject(key string, at source.Span) {
 	t.trace.Rejected = append(t.trace.Rejected, dispatch.Rejection{Key: key, At: at})
+}
+
+// Bind notes that a function which gets the payload as keywords has a parameter for a key.
+func (t *Tracer) Bind(key string) { t.bound = append(t.bound, key) }
+
+// Unbound notes that such a function has none. That rejects the key, unless another function, as for another mode, takes it.
+func (t *Tracer) Unbound(key string, at source.Span) {
+	t.unbound = append(t.unbound, dispatch.Rejection{Key: key, At: at})
 }
 
 // Holds reports whether a value is the payload, or has it or all its values somewhere inside.

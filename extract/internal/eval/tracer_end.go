@@ -154,6 +154,11 @@ func (t *Tracer) finish(answer Value, thrown *Exception, at source.Span) {
 			}
 		}
 	}
+	for _, rejection := range t.unbound {
+		if !slices.Contains(t.bound, rejection.Key) {
+			t.Reject(rejection.Key, rejection.At)
+		}
+	}
 	for _, container := range t.lasting {
 		if t.Holds(container) {
 			t.Escape(container.Span(), "the arguments are kept here for later")

@@ -1,13 +1,15 @@
 package eval
 
 import (
+	"strings"
+
 	"audit/extract/internal/eval/value"
 	"audit/internal/source"
 )
 
 // A call meets the state that earlier calls and events have left, and not that of start-up:
 // a socket that is null then may be open by now. So a lasting scalar that some function assigns
-// to is unknown, and a lasting empty container that some function fills may have anything in it.
+// to is unknown, and a lasting empty container may have anything in it, unless it is a constant that nothing fills.
 
 // A Change is what the functions of a file do to a variable or a member.
 type Change uint8
@@ -26,7 +28,8 @@ func (c Changes) Affect(name string, v Value) bool {
 	if value.IsScalar(v) {
 		return c[name]&Assigned != 0
 	}
-	return c[name] != 0
+	// Other files may fill a container, under other names.
+	return c[name] != 0 || strings.ToUpper(name) != name
 }
 
 type opener interface {

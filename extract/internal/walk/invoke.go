@@ -185,6 +185,8 @@ func fit(code *function, args []value) int {
 			args[i].kind == isText && p.typ.shape != textShape && !p.typ.isGeneric,
 			args[i].kind == isList && p.typ.shape == textShape:
 			score -= 5
+		case args[i].kind == isObject && args[i].object().class == nil && !p.typ.isJSON:
+			score--
 		}
 	}
 	return max(score, 0)

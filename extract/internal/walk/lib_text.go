@@ -86,7 +86,7 @@ func editText(c *site, first value, fold bool) (result value, inPlace, ok bool) 
 	hasCount := first.kind == isNumber
 	switch method {
 	case "c_str", "ToString", "AsString", "GetString", "Get", "get", "Value", "GetValue", "ToObject", "GetData", "toStdString", "toString", "asString":
-		return self, false, c.typ == nil || c.typ.shape == textShape
+		return self, false, c.typ == nil || c.typ.shape == textShape || c.typ.isParameter()
 	case "ToLower", "ToLowerInvariant", "toLower":
 		text, ok = strings.ToLower(text), true
 	case "ToUpper", "ToUpperInvariant", "toUpper":

@@ -148,3 +148,8 @@ type typeInfo struct {
 	// last is the type's name without scopes and arguments.
 	last *name
 }
+
+// isParameter reports whether a type is named as that of a template or a generic method is: T, or TValue.
+func (t *typeInfo) isParameter() bool {
+	return t.class == nil && t.shape == otherShape && t.last != nil && t.last.text[0] == 'T' && (len(t.last.text) == 1 || isUpper(t.last.text[1]))
+}

@@ -242,7 +242,7 @@ func errorMember(failed value, name string) value {
 }
 
 func (w *walker) objectMember(holder value, n *node) value {
-	o, text := holder.object(), n.name.text
+	o, text := holder.object(), strings.TrimPrefix(n.name.text, "@") // C# escapes a keyword so
 	if f := w.field(o, text); f != nil && f.kind != isVoid && f.name == text {
 		if f.is(sometimes) && f.kind != isObject {
 			return f.forgotten()

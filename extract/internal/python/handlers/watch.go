@@ -200,7 +200,7 @@ func (w *watcher) callUnknown(callee *value.Unknown, name string, c *interp.Call
 	}
 	pkg := w.Package(callee)
 	switch {
-	case logs(c), pkg == "logging":
+	case logs(c), pkg == "logging", pkg == "jsonschema":
 		return callee.Computed()
 	case pkg == "json" && t.IsError(c.Arg(0)):
 		return eval.ErrorText(w.At)

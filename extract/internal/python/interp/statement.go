@@ -120,10 +120,11 @@ func (m *Machine) execLoop(n syntax.Node, s *Scope) {
 			body := func() { m.Continuable(func() { m.execBlock(n.Field("body"), s) }) }
 			if n.Kind() == "for_statement" {
 				visit := func(item Value) { m.assign(n.Field("left"), item, s); body() }
+				items := m.eval(n.Field("right"), s)
 				if m.Tracer != nil && !s.isPlaceless {
-					visit = m.tracedLoop(n, visit)
+					items, visit = tracedCount(n.Field("right"), items), m.tracedLoop(n, visit)
 				}
-				m.Iterate(m.eval(n.Field("right"), s), visit)
+				m.Iterate(items, visit)
 			} else if condition := n.Field("condition"); condition.Kind() == "true" {
 				m.While(m.At, nil, body)
 			} else {

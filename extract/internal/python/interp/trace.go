@@ -118,12 +118,13 @@ func (m *Machine) passRest(f *Function, rest *value.Unknown) *value.Unknown {
 	takesAny := false
 	for _, param := range f.Params {
 		if takesAny = takesAny || param.Kind == VarKeyword; param.Kind == PositionalOrKeyword || param.Kind == KeywordOnly {
+			m.Tracer.Bind(param.Name.Text)
 			rest = rest.Without(param.Name.Text)
 		}
 	}
 	for _, key := range m.Tracer.Call().Payload.Keys {
 		if !takesAny && m.Tracer.Presence(rest, key.Name) != dispatch.Absent {
-			m.Tracer.Reject(key.Name, f.Name.At)
+			m.Tracer.Unbound(key.Name, f.Name.At)
 		}
 	}
 	return rest
@@ -161,6 +162,16 @@ func (m *Machine) tracedReturn(n syntax.Node, v Value) Value {
 		m.Tracer.Fail(m.At)
 	}
 	return v
+}
+
+// tracedCount forgets how far a loop counts, since later iterations show a trace nothing new. One that counts to a length may index keys.
+func tracedCount(written syntax.Node, items Value) Value {
+	const mostUnrolled = 3
+	text := written.Text()
+	if numbers, ok := items.(*value.Array); ok && len(numbers.Items()) > mostUnrolled && strings.HasPrefix(text, "range(") && !strings.Contains(text, "len(") {
+		return value.Unknownf(written.Span(), "it changes with each iteration")
+	}
+	return items
 }
 
 // tracedLoop returns the visitor for a for loop. It tells the tracer of one that only refuses keys or values.

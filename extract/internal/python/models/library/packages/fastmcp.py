@@ -4,7 +4,7 @@ import inspect as _inspect
 
 import mcp.types as _types
 from fastmcp.tools import Audio, Context, File, FunctionTool, Image, NotSet, Tool, ToolMeta, ToolResult, get_fastmcp_meta
-from mcp.server import Server as _Server, _Base, _unchanged
+from mcp.server import Server as _Server, _Base, _function_of, _unchanged
 
 _RELEASE = release("fastmcp")
 # The method that answers tools/list has had three names.
@@ -89,7 +89,7 @@ class FastMCP(_Base):
         return await self._mcp_server._answer()
 
     def _handler(self, name):
-        return getattr(result_of(self.get_tool(name)), "fn", None)
+        return _function_of(name, result_of(self.get_tool(name)), result_of(self._collect()).values())
 
     def add_tool(self, tool, name=None, description=None, tags=None, **options):
         if _RELEASE < (2, 7):

@@ -5,7 +5,7 @@ import typing as _typing
 
 import mcp.types as _types
 import pydantic as _pydantic
-from mcp.server import Server as _Server, _Base, _unchanged
+from mcp.server import Server as _Server, _Base, _function_of, _unchanged
 
 _RELEASE = release("mcp")
 
@@ -188,7 +188,7 @@ class FastMCP(_Base):
         return await self._mcp_server._answer()
 
     def _handler(self, name):
-        return getattr(self._tool_manager.get_tool(name), "fn", None)
+        return _function_of(name, self._tool_manager.get_tool(name), self._tool_manager.list_tools())
 
     async def list_tools(self):
         return [each(tool, _listed) for tool in self._tool_manager.list_tools()]

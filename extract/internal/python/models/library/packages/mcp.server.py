@@ -14,6 +14,14 @@ def _unchanged(*args, **kwargs):
     return args[0] if args and is_known(args[0]) and callable(args[0]) else lambda function: function
 
 
+def _function_of(name, tool, tools):
+    """The function of a tool, or else of the one among tools whose name has several values."""
+    for other in tools if tool is None else ():
+        if is_known(other) and not is_known(other.name) and each(other.name, lambda option: is_known(option) and option == name):
+            return other.fn
+    return getattr(tool, "fn", None)
+
+
 class _Base:
     """What package sdk needs of a server: _start, _answer and _handler. Unknown code that may touch its tools marks the list."""
 
