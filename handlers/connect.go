@@ -17,7 +17,7 @@ import (
 func (c *check) connect(files *source.Set) error {
 	route, code := c.Route, extract.Code{Files: files}
 	if c.surface == nil && len(route.Sends) == 0 {
-		return errors.New("there is no surface and no send, so nothing would be checked")
+		return errors.New("there is no surface and no send, so nothing would be checked; pass a surface, or a route with `sends`")
 	}
 	senders, err := c.senders(files)
 	if err != nil {

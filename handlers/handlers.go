@@ -9,6 +9,7 @@ package handlers
 
 import (
 	"cmp"
+	"errors"
 	"io/fs"
 	"slices"
 	"strings"
@@ -112,7 +113,13 @@ func (c *check) run() (*Result, error) {
 	if len(c.Tools) > 0 {
 		result.Actions = c.describe()
 	}
-	return result, cmp.Or(c.first.failure(), c.far.failure())
+	if err := cmp.Or(c.first.failure(), c.far.failure()); err != nil {
+		return nil, err
+	}
+	if result.Followed+result.Open+result.Unresolved+len(result.Findings) == 0 {
+		return nil, errors.New("no call was followed, so nothing was checked; correct `local`, or the names of the tools")
+	}
+	return result, nil
 }
 
 func (c *check) wants(tool string) bool { return len(c.Tools) == 0 || slices.Contains(c.Tools, tool) }

@@ -77,7 +77,7 @@ func (c *check) reportUnhandled(v *visit) {
 		}
 		r.subject, r.key = c.actionSubject(v.owner(), v.action), v.call.Name
 	}
-	r.message = func(string) string { return what + ", and nothing handles it, so the call fails" }
+	r.message = func(string) string { return what + ", and nothing handles it, so the call fails; add a handler, or correct the name" }
 	r.related = related(v.refusedAt, "the call ends here")
 	var known []string
 	for _, other := range p.trace.Cases {
@@ -104,7 +104,7 @@ func (c *check) reportRejected(v *visit, rejection dispatch.Rejection) {
 	c.findings.add(v, report{
 		rule: "handlers/parameter-rejected", parameter: key.Name, at: key.At.Or(v.at),
 		message: func(who string) string {
-			return fmt.Sprintf("the handler of %s does not accept %q, so a call that has it fails", who, key.Name)
+			return fmt.Sprintf("the handler of %s does not accept %q, so a call that has it fails; accept it there, or remove it", who, key.Name)
 		},
 		related: related(rejection.At, "it is refused here"),
 	})
@@ -177,9 +177,9 @@ func (c *check) reportMissing(v *visit, key string, s supply) {
 		first = v.parent
 	}
 	r := report{parameter: key, related: v.origin()}
-	cause, effect := "it is never sent", "the handler always goes without it"
+	cause, effect, remedy := "it is never sent", "the handler always goes without it", "send it"
 	if !byName && v.tool != nil {
-		cause, effect = "the tool does not declare it", "no caller knows of it"
+		cause, effect, remedy = "the tool does not declare it", "no caller knows of it", "declare it"
 		if first.trace.Strips {
 			effect = "it is dropped before the handler, which acts as if it had not been given"
 		}
@@ -198,13 +198,13 @@ func (c *check) reportMissing(v *visit, key string, s supply) {
 			r.severity = rules.Warning
 		}
 		r.message = func(who string) string {
-			return fmt.Sprintf("%s fails without %s, and %s", who, alternatives(v.required[group]), cause)
+			return fmt.Sprintf("%s fails without %s, and %s; %s", who, alternatives(v.required[group]), cause, remedy)
 		}
 		r.related = append(r.related, related(branch.At, "the call fails here")...)
 	case failsOnBranch && arriving < 0 && v.missing[earlier] == key && isUnsupplied && len(v.required) == 0:
 		r.rule, r.at, r.severity = "handlers/required-unsent", read.At, rules.Warning
 		r.message = func(who string) string {
-			return fmt.Sprintf("a branch of %s fails without %q, and %s", who, key, cause)
+			return fmt.Sprintf("a branch of %s fails without %q, and %s; %s", who, key, cause, remedy)
 		}
 		r.related = append(r.related, related(branch.At, "that branch fails here")...)
 	case !isUnsupplied || v.couldBeSent(key):
@@ -222,7 +222,9 @@ func (c *check) reportMissing(v *visit, key string, s supply) {
 		}
 	default:
 		r.rule, r.at = "handlers/parameter-undeclared", read.At
-		r.message = func(who string) string { return fmt.Sprintf("%s reads %q, but %s, so %s", who, key, cause, effect) }
+		r.message = func(who string) string {
+			return fmt.Sprintf("%s reads %q, but %s, so %s; %s, or drop the read", who, key, cause, effect, remedy)
+		}
 	}
 	if r.rule != "handlers/required-unsent" {
 		r.byPlace, r.byCommand = shared, byName

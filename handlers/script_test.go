@@ -49,8 +49,8 @@ BODY
 `
 )
 
-// scriptOf makes a project of one file of an archive. It is a server, then perhaps a line
-// "far: FILE" and a far end. Comments hold the directives "route: KEYS" and "want: FINDING".
+// scriptOf makes a project of one file of an archive. It is a server, then perhaps other files, each after
+// a line "far: FILE" or "file: FILE". Comments hold the directives "route: KEYS" and "want: FINDING".
 func scriptOf(file txtar.File) (files fstest.MapFS, want []string) {
 	language, frame := "typescript", typeScriptServer
 	if path.Ext(file.Name) == ".py" {
@@ -58,6 +58,7 @@ func scriptOf(file txtar.File) (files fstest.MapFS, want []string) {
 	}
 	server := "server" + path.Ext(file.Name)
 	surface, route, texts, current := "", "", map[string]string{}, server
+	var far []string
 	for line := range strings.Lines(string(file.Data)) {
 		directive, text, _ := strings.Cut(strings.TrimSpace(strings.TrimLeft(line, "/#")), ": ")
 		switch directive {
@@ -68,10 +69,15 @@ func scriptOf(file txtar.File) (files fstest.MapFS, want []string) {
 		case "export":
 			surface, frame = ", export: "+text, "import { z } from 'zod';\nBODY"
 		case "far":
-			current, route = text, route+", files: ["+text+"]"
+			current, far = text, append(far, text)
+		case "file":
+			current = text
 		default:
 			texts[current] += line
 		}
+	}
+	if len(far) > 0 {
+		route += ", files: [" + strings.Join(far, ", ") + "]"
 	}
 	texts[server] = strings.Replace(frame, "BODY", texts[server], 1)
 	texts[config.FileName] = "surfaces: {s: {language: " + language + ", files: [" + server + "]" + surface + "}}\nhandlers: [{surface: s" + route + "}]"

@@ -43,7 +43,7 @@ func (c *check) reportUnreadOf(v *visit, used map[sentKey]bool) {
 		c.findings.add(v, report{
 			rule: "handlers/parameter-unread", parameter: key.Name, at: key.At.Or(v.at), key: v.send.Name,
 			message: func(who string) string {
-				return fmt.Sprintf("%s is sent %q and never reads it, so the value has no effect", who, key.Name)
+				return fmt.Sprintf("%s is sent %q and never reads it, so the value has no effect; read it, or stop sending it", who, key.Name)
 			},
 			related: related(v.handlerPlace(), "the handler is here"),
 		})
@@ -88,7 +88,7 @@ func (c *check) reportUnreadParameters(t *tool) {
 		c.findings.add(whole, report{
 			rule: "handlers/parameter-unread", parameter: property.Name, at: property.At,
 			message: func(who string) string {
-				return fmt.Sprintf("%s declares %q, and %s, so a caller's value is ignored", who, property.Name, where)
+				return fmt.Sprintf("%s declares %q, and %s, so a caller's value is ignored; read it, or remove it", who, property.Name, where)
 			},
 			related: related(t.handlerPlace(), "the handler is here"),
 		})

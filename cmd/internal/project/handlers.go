@@ -59,6 +59,9 @@ func (p *Project) Handlers(names, tools []string) (checkrun.Check, error) {
 	check := checkrun.Check{Name: "handlers", Narrowed: len(tools) > 0 || !slices.Equal(routes, p.Config.Handlers)}
 	var checked []string
 	for _, route := range routes {
+		if len(tools) > 0 && !p.servesAny(route, tools) {
+			continue
+		}
 		result, err := p.FollowRoute(route, tools)
 		if err != nil {
 			return checkrun.Check{}, err
@@ -69,6 +72,14 @@ func (p *Project) Handlers(names, tools []string) (checkrun.Check, error) {
 	}
 	check.Checked = strings.Join(checked, "; ")
 	return check, nil
+}
+
+func (p *Project) servesAny(route *config.Handlers, tools []string) bool {
+	if route.Surface == "" {
+		return false
+	}
+	surface, err := p.Surface(route.Surface)
+	return err != nil || slices.ContainsFunc(tools, func(name string) bool { return surface.Tool(name) != nil })
 }
 
 // FollowRoute checks one route, for some tools or for all.

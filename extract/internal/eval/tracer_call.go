@@ -2,8 +2,6 @@ package eval
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"audit/extract/internal/eval/value"
 	"audit/internal/source"
@@ -142,19 +140,4 @@ func (t *Tracer) HandedOver() []Value {
 	values := t.handedOver
 	t.handedOver = nil
 	return values
-}
-
-// IsRecorder reports whether a name is that of a logger, of telemetry or of a history. docs/handlers.md lists the words.
-func IsRecorder(name string) bool {
-	for start, i := 0, 1; i <= len(name); i++ {
-		if i < len(name) && unicode.IsLower(rune(name[i])) {
-			continue
-		}
-		switch strings.ToLower(strings.TrimLeft(name[start:i], "._#?")) {
-		case "log", "logger", "logging", "console", "debug", "trace", "span", "telemetry", "analytics", "metrics", "track", "tracker", "capture", "history":
-			return true
-		}
-		start = i
-	}
-	return false
 }

@@ -2,6 +2,7 @@ package follow
 
 import (
 	"cmp"
+	"strings"
 
 	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
@@ -9,6 +10,7 @@ import (
 	"audit/internal/fault"
 	"audit/internal/source"
 	"audit/internal/spell"
+	"audit/rules"
 )
 
 // A Handler is a function of a far end.
@@ -20,9 +22,9 @@ type Handler struct {
 	Unresolved *dispatch.Trace
 }
 
-// An Entry is a dispatcher, or a table of registered handlers.
+// An Entry is some dispatchers, or a table of registered handlers.
 type Entry struct {
-	Dispatcher *Handler
+	Dispatchers []*Handler
 	// Names lists what is registered, and Doubt says why there may be more.
 	Names    []dispatch.Case
 	Doubt    *value.Unknown
@@ -47,17 +49,37 @@ func (e *Entry) Register(name value.Value, handler *Handler) {
 	}
 }
 
+// ChooseDispatcher returns the index of the dispatcher among some functions of its name, or -1 if there are none.
+// That is the longest, since the others pass calls on to it. If two files each have one that does not, that is an error.
+func ChooseDispatcher[T any](functions []T, code func(T) source.Span, name string, at rules.Position) (int, error) {
+	longest := -1
+	var first *source.File
+	for i, function := range functions {
+		span := code(function)
+		if longest < 0 || len(span.Text()) > len(code(functions[longest]).Text()) {
+			longest = i
+		}
+		if _, body, _ := strings.Cut(span.Text(), "("); strings.Contains(body, name+"(") {
+			continue
+		}
+		if first = cmp.Or(first, span.File); first != span.File {
+			return -1, fault.At(at, "%s is defined in %s and in %s; leave one out with `exclude`", name, first.Path, span.File.Path)
+		}
+	}
+	return longest, nil
+}
+
 // FarEnd returns the program that tries some entries in order. One that has matched nothing is an error.
 func FarEnd(engine *eval.Engine, farEnd dispatch.FarEnd, entries []Entry) (Program, error) {
 	for i, entry := range farEnd.Entries {
 		switch found := entries[i]; {
-		case found.Dispatcher != nil || len(found.Names) > 0 || found.Doubt != nil:
+		case len(found.Dispatchers) > 0 || len(found.Names) > 0 || found.Doubt != nil:
 		case len(entry.Functions) > 0:
 			return nil, fault.At(entry.At, "no function named %s is defined in these files; name the one that is given each name and payload", spell.List(entry.Functions, 3))
 		case len(entry.Registers) > 0:
 			return nil, fault.At(entry.At, "no call of %s in these files pairs a name with a handler; name the call that does", spell.List(entry.Registers, 3))
 		default:
-			return nil, fault.At(entry.At, "an entry of a script is a `function` or a `register`; `attribute` and `class` are for C#")
+			return nil, fault.At(entry.At, "in TypeScript and Python, an entry is a `function` or a `register`; `attribute` and `class` are for C#")
 		}
 	}
 	return inOrder(engine, entries), nil
@@ -68,16 +90,20 @@ func inOrder(engine *eval.Engine, entries []Entry) Program {
 		var handlers []*Handler
 		var names []dispatch.Case
 		for _, entry := range entries {
-			handler := cmp.Or(entry.Dispatcher, entry.handlers[call.Name])
-			switch {
-			case handler != nil && handler.Unresolved != nil:
-				return handler.Unresolved
+			switch handler := entry.handlers[call.Name]; {
+			case len(entry.Dispatchers) > 0:
+				handlers = append(handlers, entry.Dispatchers...)
 			case handler != nil:
 				handlers = append(handlers, handler)
 			case dispatch.IsMadeUp(call.Name):
 				names = append(names, entry.Names...)
 			case entry.Doubt != nil && len(handlers) == 0:
 				return Unresolved(entry.Doubt.At, "the name of a registered handler is not known: "+entry.Doubt.Reason)
+			}
+		}
+		for _, handler := range handlers {
+			if handler.Unresolved != nil {
+				return handler.Unresolved
 			}
 		}
 		if len(handlers) == 0 {
@@ -88,7 +114,7 @@ func inOrder(engine *eval.Engine, entries []Entry) Program {
 			return Refused(last, names)
 		}
 		trace := engine.Trace(call, handlers[0].At, func(t *eval.Tracer) value.Value {
-			if handlers[0] != entries[0].Dispatcher {
+			if len(entries[0].Dispatchers) == 0 {
 				t.Select(handlers[0].At)
 			}
 			return tryInOrder(engine, handlers)

@@ -44,13 +44,7 @@ func (p Parameter) isText() bool { return p.Type == "string" || p.Type == "str" 
 
 // IsPayload reports whether a parameter is named or typed like a payload.
 func (p Parameter) IsPayload() bool {
-	name := strings.ToLower(p.Name)
-	for _, word := range []string{"args", "arguments", "params", "parameters", "payload", "input", "data"} {
-		if strings.HasSuffix(name, word) {
-			return true
-		}
-	}
-	return strings.HasPrefix(strings.ToLower(p.Type), "dict")
+	return isPayloadName(p.Name) || strings.HasPrefix(strings.ToLower(p.Type), "dict")
 }
 
 // Positions fills in where a function takes the payload and, if it dispatches, the name.

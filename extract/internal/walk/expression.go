@@ -9,7 +9,10 @@ import (
 )
 
 func (w *walker) eval(n *node) value {
-	if w.steps++; w.steps > maxSteps {
+	if w.steps++; w.steps%stepsPerPoll == 0 && w.isCancelled() {
+		w.steps = maxSteps + 1
+	}
+	if w.steps > maxSteps {
 		w.dead = false
 		w.giveUp(n.at, "following the call takes over %d steps", maxSteps)
 		w.dead = true
@@ -100,6 +103,9 @@ func (w *walker) evalList(n *node) value {
 	items := make([]value, len(n.list))
 	for i, item := range n.list {
 		items[i] = w.eval(item)
+	}
+	if len(items) > longestSearched && slices.ContainsFunc(items, value.holdsPayload) {
+		w.escape(n.at, "the payload is put in a long list")
 	}
 	return listValue(items)
 }

@@ -125,7 +125,7 @@ func (w *walker) settled(v value) value {
 	if o := v.object(); v.kind == isObject && o.failure.kind == isError {
 		return o.failure.value
 	}
-	if items := v.items(); len(items) <= 8 {
+	if items := v.items(); len(items) <= longestSearched {
 		for _, item := range items {
 			if pair := item.items(); len(pair) == 2 && pair[0].kind == isText {
 				if fails, speaks := verdictOf(pair[0].text, pair[1]); speaks && fails == yes {

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"audit/internal/dispatch"
 	"audit/internal/lang/cppsource"
 	"audit/internal/source"
 )
@@ -80,6 +81,7 @@ type Source struct {
 type program struct {
 	Source
 	anyCase []string
+	done    <-chan struct{}
 	// fieldsOf holds the variables of each class.
 	fieldsOf map[string][]*Decl
 
@@ -100,8 +102,8 @@ type name struct {
 	table atomic.Pointer[value]
 }
 
-func newProgram(from Source, anyCase []string) *program {
-	p := &program{Source: from, anyCase: anyCase, names: map[string]*name{}, fieldsOf: map[string][]*Decl{}}
+func newProgram(from Source, farEnd dispatch.FarEnd) *program {
+	p := &program{Source: from, anyCase: farEnd.AnyCase, done: farEnd.Files.Done, names: map[string]*name{}, fieldsOf: map[string][]*Decl{}}
 	p.scratches = make(chan scratch, runtime.GOMAXPROCS(0))
 	for _, d := range from.Decls {
 		n := p.name(d.Name)
@@ -117,6 +119,15 @@ func newProgram(from Source, anyCase []string) *program {
 		n.decls = append(n.decls, d)
 	}
 	return p
+}
+
+func (p *program) isCancelled() bool {
+	select {
+	case <-p.done:
+		return true
+	default:
+		return false
+	}
 }
 
 func (p *program) name(text string) *name {

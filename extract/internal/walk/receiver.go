@@ -27,7 +27,7 @@ type entry struct {
 
 // New returns the receiver of a far end.
 func New(from Source, farEnd dispatch.FarEnd) (dispatch.Receiver, error) {
-	r := &receiver{program: newProgram(from, farEnd.AnyCase)}
+	r := &receiver{program: newProgram(from, farEnd)}
 	for _, settings := range farEnd.Entries {
 		e := entry{Entry: settings}
 		var err error

@@ -24,6 +24,8 @@ type finder struct {
 	handlers []handler
 	// unknown is the first call, in the function being walked, whose name or handler is not known.
 	unknown *jsontree.Gap
+	// understood holds the calls that have registered something on some walk.
+	understood []source.Span
 }
 
 // notice records a call if it registers a handler.
@@ -51,6 +53,7 @@ func (f *finder) notice(w *walker, c *site) bool {
 		}
 		return true
 	}
+	f.understood = append(f.understood, c.at)
 	for _, function := range functions {
 		f.add(handler{label.text, label.written().Or(c.at), detached(function)})
 	}
@@ -108,6 +111,7 @@ func (p *program) registered(entry dispatch.Entry) (*finder, error) {
 	f := &finder{entry: entry}
 	var open *jsontree.Gap
 	var pending []*Decl
+	var leftToCallers []*jsontree.Gap
 	for _, word := range entry.Registers {
 		pending = append(pending, p.mentioning(word)...)
 	}
@@ -137,6 +141,12 @@ func (p *program) registered(entry dispatch.Entry) (*finder, error) {
 		callers := slices.DeleteFunc(p.mentioning(d.Name), func(caller *Decl) bool { return caller == d })
 		if pending = append(pending, callers...); len(callers) == 0 || len(code.params) == 0 {
 			open = f.unknown
+		}
+		leftToCallers = append(leftToCallers, f.unknown)
+	}
+	for _, gap := range leftToCallers {
+		if open == nil && !slices.Contains(f.understood, gap.At) {
+			open = gap
 		}
 	}
 	if f.unknown = open; len(f.handlers) == 0 && open == nil {

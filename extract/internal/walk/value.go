@@ -231,7 +231,7 @@ func (v value) reaches(orName bool, depth int) bool {
 		return orName
 	case isList:
 		items := v.items()
-		return depth > 0 && len(items) <= 8 && slices.ContainsFunc(items, func(item value) bool { return item.reaches(orName, depth-1) })
+		return depth > 0 && len(items) <= longestSearched && slices.ContainsFunc(items, func(item value) bool { return item.reaches(orName, depth-1) })
 	case isObject:
 		o := v.object()
 		return o.isPayload || o.base != nil ||

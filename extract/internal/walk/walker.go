@@ -5,16 +5,20 @@ import (
 	"slices"
 	"strings"
 
+	heap "audit/extract/internal/eval/value"
 	"audit/internal/dispatch"
 	"audit/internal/jsontree"
 	"audit/internal/source"
 )
 
-// The limits of one walk. They match those of the evaluators.
+// The limits of one walk.
 const (
-	maxSteps = 3_000_000
-	maxDepth = 1_000
-	maxText  = 1 << 16
+	maxSteps     = heap.MaxSteps
+	maxDepth     = 1_000
+	maxText      = 1 << 16
+	stepsPerPoll = 1 << 12
+	// longestSearched is the longest list that is searched for the payload or an error. Longer ones are tables.
+	longestSearched = 8
 )
 
 // A walker follows one call.

@@ -40,6 +40,7 @@ func (d *drafter) findFarEnds() []*farEnd {
 		return found
 	}
 	// A far end in a script is one file, and what it imports. It knows nothing of MCP.
+	// The words lack their first letter, to match either case.
 	clear(byRoot)
 	for _, name := range detect.Holding(d.project.Files, d.sourceFiles(lang.TypeScript, lang.JavaScript, lang.Python), "nknown command", "nknown method", "nknown action") {
 		if text := d.textOf(name); !strings.Contains(text, "modelcontextprotocol") && !strings.Contains(text, "from mcp") {
@@ -97,8 +98,9 @@ func (d *drafter) farEndIn(glob string, telling []string) *farEnd {
 	}
 	for _, guess := range guesses {
 		// An entry must add a fair share of commands; an inner dispatcher adds none.
+		const share = 20
 		known := slices.Compact(slices.Sorted(slices.Values(slices.Concat(far.names, d.commandsOf(far.paths, append(slices.Clip(far.entries), guess))))))
-		if len(known)-len(far.names) > max(1, len(far.names)/20) || len(guess.Registers) > 0 && len(far.entries) > 0 && len(known) > len(far.names) {
+		if len(known)-len(far.names) > max(1, len(far.names)/share) || len(guess.Registers) > 0 && len(far.entries) > 0 && len(known) > len(far.names) {
 			far.entries, far.names = append(far.entries, guess), known
 		}
 	}
@@ -127,13 +129,15 @@ func (d *drafter) commandsOf(paths []string, entries []dispatch.Entry) []string 
 	return names
 }
 
-var entryPatterns = sync.OnceValue(func() (p struct{ register, dispatcher, attribute, heir, method, name *regexp.Regexp }) {
+var entryPatterns = sync.OnceValue(func() (p struct{ register, dispatcher, attribute, subclass, method, name, getter, handler *regexp.Regexp }) {
 	p.register = regexp.MustCompile(`(?i)^_?(register|add|bind|map)_?(\w*(handler|command|tool|action|method|route)\w*)?$`)
 	p.dispatcher = regexp.MustCompile(`(?i)^_?(?:(process|execute|dispatch|route|run)|(handle|on))_?\w*?(command|request|message|call|tool|method)$|^_?dispatch$`)
 	p.attribute = regexp.MustCompile(`(?m)^\s*\[(\w*(?:Tool|Command|Handler|Resource)\w*)[(\]]`)
-	p.heir = regexp.MustCompile(`\bclass \w+\s*:\s*(\w+)`)
+	p.subclass = regexp.MustCompile(`\bclass \w+\s*:\s*(\w+)`)
 	p.method = regexp.MustCompile(`\bpublic [^(=;\n]*?(\w+)\((?:JObject|JsonElement|JsonObject) `)
 	p.name = regexp.MustCompile(`\b(\w*Name)\s*=>?\s*"`)
+	p.getter = regexp.MustCompile(`\b(?:FString|FName|string)&? (\w*[Nn]ame)(?:\(\) const| =>| \{)`)
+	p.handler = regexp.MustCompile(`(?i)\b((?:execute|handle|run|invoke|call)(?:async)?)\([^()]*(?:json|jobject|jtoken)`)
 	return p
 })
 
@@ -141,13 +145,15 @@ var entryPatterns = sync.OnceValue(func() (p struct{ register, dispatcher, attri
 func (d *drafter) entryGuesses(paths []string) []dispatch.Entry {
 	const tried = 3
 	patterns := entryPatterns()
-	registers, outer, inner := tally{}, tally{}, tally{}
+	registers, ofObjects, outer, inner := tally{}, tally{}, tally{}, tally{}
 	for _, name := range paths {
 		text := d.textOf(name)
 		eachCall(text, func(callee string, rest string) {
 			callee = callee[strings.LastIndexByte(callee, '.')+1:]
 			if startsWithText(rest) && len(callee) > len("Bind") && patterns.register.MatchString(callee) {
 				registers[callee]++
+			} else if makesObject(rest) && patterns.register.MatchString(callee) {
+				ofObjects[callee]++
 			} else if !mayDispatch(callee) {
 				return
 			} else if match := patterns.dispatcher.FindStringSubmatch(callee); match != nil && match[2] == "" {
@@ -164,13 +170,36 @@ func (d *drafter) entryGuesses(paths []string) []dispatch.Entry {
 	for _, name := range registers.commonest(tried) {
 		guesses = append(guesses, dispatch.Entry{Registers: []string{name}})
 	}
+	for _, name := range ofObjects.commonest(1) {
+		guesses = append(guesses, d.objectEntry(name, paths))
+	}
 	for _, name := range slices.Concat(outer.commonest(tried), inner.commonest(tried)) {
 		guesses = append(guesses, dispatch.Entry{Functions: []string{name}, Arguments: d.envelopeOf(name, paths)})
 	}
 	return guesses
 }
 
-// mayDispatch rules out most callees faster than the pattern does.
+func makesObject(arguments string) bool {
+	arguments = strings.TrimPrefix(strings.TrimLeft(arguments, " \t\r\n"), "std::")
+	return slices.ContainsFunc([]string{"new ", "MakeShare", "MakeUnique", "make_shared", "make_unique"}, func(start string) bool { return strings.HasPrefix(arguments, start) })
+}
+
+// objectEntry guesses which members of the objects that a call registers are their name and their handler.
+func (d *drafter) objectEntry(register string, paths []string) dispatch.Entry {
+	patterns := entryPatterns()
+	names, methods := tally{}, tally{}
+	for _, name := range paths {
+		for _, match := range patterns.getter.FindAllStringSubmatch(d.textOf(name), -1) {
+			names[match[1]]++
+		}
+		for _, match := range patterns.handler.FindAllStringSubmatch(d.textOf(name), -1) {
+			methods[match[1]]++
+		}
+	}
+	return dispatch.Entry{Registers: []string{register}, NameMember: strings.Join(names.commonest(1), ""), Methods: methods.commonest(1)}
+}
+
+// mayDispatch rules out most callees faster than the pattern does. Its words lack their first letter, to match either case.
 func mayDispatch(callee string) bool {
 	return slices.ContainsFunc([]string{"ommand", "equest", "essage", "all", "ool", "ethod", "ispatch"}, func(end string) bool { return strings.HasSuffix(callee, end) })
 }
@@ -188,7 +217,7 @@ func (d *drafter) markedHandlers(paths []string) []dispatch.Entry {
 			continue
 		}
 		methods = slices.DeleteFunc(methods, func(match []string) bool { return !strings.Contains(match[0], " override ") })
-		if base, member := patterns.heir.FindStringSubmatch(text), patterns.name.FindStringSubmatch(text); len(methods) > 0 && base != nil && member != nil {
+		if base, member := patterns.subclass.FindStringSubmatch(text), patterns.name.FindStringSubmatch(text); len(methods) > 0 && base != nil && member != nil {
 			bases[base[1]]++
 			members[member[1]]++
 			for _, method := range methods {
@@ -199,7 +228,9 @@ func (d *drafter) markedHandlers(paths []string) []dispatch.Entry {
 	const most = 6
 	var guesses []dispatch.Entry
 	if len(attributes) > 0 {
-		guesses = append(guesses, dispatch.Entry{Attributes: attributes.commonest(most), Methods: marked.commonest(1)})
+		// Classes share the name of their method. Marked methods need none.
+		methods := slices.DeleteFunc(marked.commonest(1), func(name string) bool { return marked[name] == 1 && len(marked) > 1 })
+		guesses = append(guesses, dispatch.Entry{Attributes: attributes.commonest(most), Methods: methods})
 	}
 	if len(bases) > 0 {
 		guesses = append(guesses, dispatch.Entry{Classes: bases.commonest(most), NameMember: members.commonest(1)[0], Methods: overridden.commonest(most)})

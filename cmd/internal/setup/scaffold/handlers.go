@@ -77,7 +77,9 @@ func (d *drafter) handlers() {
 		d.found("handlers: %s followed into %s", calls, target)
 	}
 	for _, server := range d.servers {
-		if r, result := d.routeOf(server, farEnds); result != nil {
+		if server.IsGuessed() {
+			d.missing("the handlers of %s, since its tools were guessed", server.Name)
+		} else if r, result := d.routeOf(server, farEnds); result != nil {
 			keep(r, result)
 		} else {
 			d.missing("the handlers of %s; to check them, name their `through` or `entries` under `handlers`", server.Name)
@@ -92,6 +94,9 @@ func (d *drafter) handlers() {
 				break
 			}
 		}
+	}
+	if len(farEnds) > 0 && !isBridged {
+		d.missing("the call that sends commands to %s; to check that bridge, name it with `sends` under `handlers`", strings.Join(farEnds[0].globs, ", "))
 	}
 	if len(routes) > 0 {
 		d.line("%s\n%s", handlersHead, strings.Join(routes, "\n"))

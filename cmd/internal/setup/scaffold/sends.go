@@ -144,11 +144,11 @@ func globOver(paths []string) string {
 // envelopeOf returns the arguments of a function whose first parameter holds a command's name and payload.
 func (d *drafter) envelopeOf(function string, paths []string) dispatch.Arguments {
 	const head = 4000
-	definition := regexp.MustCompile(`^\((?:self,\s*)?(?:(\w+)\s*:|[^(),:]*?(\w+)\s*[,)])[^;\n]*\s*[{:]`)
+	definition := regexp.MustCompile(`^(?:self,\s*)?(?:(\w+)\s*:|[^(),:]*?(\w+)\s*[,)])[^;\n]*\s*[{:]`)
 	for _, name := range paths {
-		for _, rest := range strings.Split(d.textOf(name), function)[1:] {
+		for _, rest := range strings.Split(d.textOf(name), function+"(")[1:] {
 			if match := definition.FindStringSubmatch(rest[:min(len(rest), head)]); match != nil {
-				access := regexp.QuoteMeta(match[1]+match[2]) + `(?:\??\.|\[["']|(?:\.|->)\w+\((?:TEXT\()?["'])`
+				access := regexp.QuoteMeta(match[1]+match[2]) + `(?:\??\.@?|\[["']|(?:\.|->)\w+\((?:TEXT\()?["'])`
 				if found := envelopeIn(rest[:min(len(rest), head)], access, ""); found.Name != nil {
 					return found
 				}

@@ -9,6 +9,7 @@ import (
 	"audit/extract/internal/walk"
 	"audit/internal/dispatch"
 	"audit/internal/lang/cppsource"
+	"audit/internal/lang/mask"
 	"audit/internal/source"
 )
 
@@ -34,9 +35,14 @@ func FarEnd(farEnd dispatch.FarEnd) (dispatch.Receiver, error) {
 		}
 		return found
 	}
+	const unrealObject = "<FJsonObject>"
 	from.IsUnreal = slices.ContainsFunc(farEnd.Paths, func(path string) bool {
 		file, err := farEnd.Files.Read(path)
-		return err == nil && strings.Contains(file.Text, "<FJsonObject>")
+		if err != nil || !strings.Contains(file.Text, unrealObject) {
+			return false
+		}
+		code := mask.Code.Of(file)
+		return strings.Contains(code, unrealObject)
 	})
 	return walk.New(from, farEnd)
 }
@@ -60,7 +66,7 @@ func convert(d *program.Decl) *walk.Decl {
 	case program.Class, program.Enum:
 		decl.Kind = walk.Class
 		for _, base := range d.Bases {
-			decl.Bases = append(decl.Bases, base.Name)
+			decl.Bases = append(decl.Bases, nameOfBase(base))
 		}
 		if d.Kind == program.Enum && !d.Scoped {
 			return nil
@@ -71,6 +77,18 @@ func convert(d *program.Decl) *walk.Decl {
 		return nil
 	}
 	return decl
+}
+
+// nameOfBase returns the name of a base class, without its scopes and template arguments.
+func nameOfBase(base *program.Decl) (name string) {
+	inArguments := false
+	// An alias has no body, which alone can fail.
+	_ = base.EachToken(func(kind cppsource.Kind, text string, _ source.Span, _ *cppsource.Branch) {
+		if inArguments = inArguments || text == "<"; kind == cppsource.Word && !inArguments {
+			name = text
+		}
+	})
+	return name
 }
 
 func scopeOf(d *program.Decl) string {

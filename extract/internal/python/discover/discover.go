@@ -10,8 +10,6 @@ import (
 	"sync"
 
 	"audit/extract/internal/listing"
-	"audit/extract/internal/python/interp"
-	"audit/extract/internal/python/models/sdk"
 	"audit/internal/fault"
 	"audit/internal/jsontree"
 	"audit/internal/lang"
@@ -24,7 +22,7 @@ import (
 
 // Tools lists the tools that the servers in some files serve.
 func Tools(req listing.Request) (listing.Result, error) {
-	programs, err := Start(req, nil)
+	programs, err := start(req)
 	if err != nil {
 		return listing.Result{}, err
 	}
@@ -40,29 +38,28 @@ func Tools(req listing.Request) (listing.Result, error) {
 			findings = append(findings, finding)
 		}
 		if i := slices.IndexFunc(lists, func(list *jsontree.Node) bool { return list.At == p.Tools.At }); i >= 0 {
-			lists[i] = sdk.Either(lists[i], p.Tools)
+			lists[i] = listing.Either(lists[i], p.Tools, p.Tools.At)
 		} else {
 			lists = append(lists, p.Tools)
 		}
 	}
 	all := &jsontree.Node{Kind: jsontree.Array}
 	for _, list := range lists {
-		sdk.Unite(all, list)
+		listing.Unite(all, list)
 	}
 	functions := sync.OnceValue(func() []listing.Function { return functionsOf(programs) })
 	return listing.Result{Tools: all, Findings: findings, Functions: functions}, nil
 }
 
-// Start evaluates the start-up of each server in some files, and returns at least one program. One whose Servers is nil may have no machine.
-// Prepare, if set, sees each machine before it runs any of the project's code, and may set its hooks.
-func Start(req listing.Request, prepare func(*interp.Machine)) ([]*Program, error) {
+// start evaluates the start-up of each server in some files, and returns at least one program. One whose Servers is nil may have no machine.
+func start(req listing.Request) ([]*Program, error) {
 	files, err := parallel.Map(productFiles(req.Paths), req.Files.Read)
 	if err != nil {
 		return nil, err
 	}
 	var programs []*Program
 	for _, p := range projectsOf(req, files) {
-		p.prepare, p.skipsCalls = prepare, true
+		p.skipsCalls = true
 		started := p.start()
 		if slices.ContainsFunc(started, func(program *Program) bool { return dependsOnSkippedCall(program.Tools) }) {
 			p.skipsCalls = false
@@ -75,7 +72,7 @@ func Start(req listing.Request, prepare func(*interp.Machine)) ([]*Program, erro
 	}
 	if name, file := unmodelledLibrary(req.Files, files); name != "" {
 		start := max(strings.Index(file.Text, "from "+name), strings.Index(file.Text, "import "+name), 0)
-		reason := fmt.Sprintf("the server is built on the package %q, which is not modelled; pin its list", name)
+		reason := fmt.Sprintf("the server is built on the package %q, which is not modelled; save its answer to tools/list as JSON, and use that as the surface", name)
 		return []*Program{{Tools: withGap(nil, &jsontree.Gap{At: file.Span(start, start+len("from ")+len(name)), Reason: reason})}}, nil
 	}
 	return nil, fault.At(req.Place("files"), "found no server that serves tools in %s; list the files that make and start it",

@@ -10,12 +10,11 @@ import (
 // functionsOf returns the functions that serve the tools of some programs.
 func functionsOf(programs []*Program) (functions []listing.Function) {
 	for _, p := range programs {
-		finder := NewFinder(p.Machine, p.models)
 		for _, tool := range p.Tools.Elements() {
 			name := tool.Get("name").Str()
 			p.Run(tool.At, func() {
 				p.Iterate(p.Servers, func(server value.Value) {
-					for _, handler := range value.Options(finder.Handler(server, p.Str(name))) {
+					for _, handler := range value.Options(p.finder.Handler(server, p.Str(name))) {
 						if method, ok := handler.(*interp.Method); ok {
 							handler = method.Func
 						}

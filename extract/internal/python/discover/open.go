@@ -22,7 +22,7 @@ func Resume(req listing.Request) ([]*Program, error) {
 	if programs, ok := req.Kept.Take().(startUp); ok {
 		return programs, nil
 	}
-	return Start(req, nil)
+	return start(req)
 }
 
 // Open returns a program for some files of one project that has run none of them.

@@ -26,6 +26,7 @@ type Program struct {
 
 	models  *sdk.Servers
 	callers *callers
+	finder  *Finder
 	// failure says why an entry point did not come to serve, if that is a fault or a doubt.
 	failure *value.Unknown
 	// endsIdle is set when the entry point made a server, and came to its end without serving.
@@ -39,7 +40,7 @@ type Program struct {
 func (p *Program) Handler(tool string) value.Value {
 	var found value.Value = p.None()
 	p.Iterate(p.Servers, func(server value.Value) {
-		if handler := p.CallMethod(server, "_handler", p.Str(tool)); interp.IsNone(found) && !p.Ended() {
+		if handler := p.finder.Handler(server, p.Str(tool)); handler != nil && interp.IsNone(found) && !p.Ended() {
 			found = handler
 		}
 	})
@@ -56,11 +57,8 @@ func (p *project) newProgram(files []*source.File) *Program {
 	resolver.Roots = slices.Clone(resolver.Roots)
 	m, servers := models.NewMachine(interp.Options{Resolver: &resolver, Project: p.Project}, builtin.Host(p.request.Assume))
 	m.Heap.Budget.Done = p.request.Files.Done
-	program := &Program{Machine: m, models: servers, callers: &callers{m: m, files: files}}
+	program := &Program{Machine: m, models: servers, callers: &callers{m: m, files: files}, finder: NewFinder(m, servers)}
 	servers.MayServe, servers.OnServe, m.OnUnknownCall = program.callers.mayServe, program.listWithLater, program.noteLostRegistration
-	if p.prepare != nil {
-		p.prepare(m)
-	}
 	if p.skipsCalls {
 		program.skipCostlyCalls()
 	}
@@ -83,7 +81,7 @@ func (p *Program) untilServing(at source.Span, run func()) (thrown *eval.Excepti
 		}
 	})
 	for _, list := range p.models.Served {
-		p.Tools = sdk.Either(p.Tools, list)
+		p.Tools = listing.Either(p.Tools, list, list.At)
 	}
 	if doubt := p.doubt(); doubt != nil && p.Servers != nil {
 		p.Tools = withGap(p.Tools, doubt.Gap())
@@ -177,14 +175,14 @@ func (p *Program) explain(thrown *eval.Exception) {
 		p.failure = p.doubt()
 	case class == "SystemExit":
 		p.endsIdle = true
-		p.failure = listing.StartUpFails(thrown.At, "start-up exits here without serving; mend it, or say under `assume` how the server is started")
+		p.failure = listing.StartUpFails(thrown.At, "start-up exits here without serving; correct it, or say under `assume` how the server is started")
 	case class == "" || class == "CommandDone":
 		if len(p.models.Made) > 0 {
 			p.endsIdle = true
 			p.failure = value.Unknownf(p.models.Made[0].At, "the entry point makes this server, but ends without serving it")
 		}
 	case class == "NameError" || strings.HasPrefix(thrown.At.Text(), "raise"):
-		p.failure = listing.StartUpFails(thrown.At, "start-up raises "+what+"; mend it, or say under `assume` how the server is started")
+		p.failure = listing.StartUpFails(thrown.At, "start-up raises "+what+"; correct it, or say under `assume` how the server is started")
 	default:
 		p.failure = value.Unknownf(thrown.At, "start-up seems to raise %s", what)
 	}

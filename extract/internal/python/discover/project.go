@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"audit/extract/internal/listing"
-	"audit/extract/internal/python/interp"
 	"audit/internal/lang"
 	"audit/internal/lang/pysource"
 	"audit/internal/parallel"
@@ -17,7 +16,6 @@ import (
 type project struct {
 	*pysource.Project
 	request    listing.Request
-	prepare    func(*interp.Machine)
 	files      []*source.File
 	skipsCalls bool
 	// resolver is for planning. Each program has its own, as it may add to the roots.

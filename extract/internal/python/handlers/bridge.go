@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -89,17 +88,21 @@ func startFarEnd(farEnd dispatch.FarEnd, senders []dispatch.Sender) (follow.Prog
 	}
 	w.OnApply = w.apply
 	for i, entry := range farEnd.Entries {
-		var named []definition
 		for _, name := range entry.Functions {
-			found, err := w.definitionsWith(farEnd.Files, farEnd.Paths, follow.LastName(name))
+			name = follow.LastName(name)
+			found, err := w.definitionsWith(farEnd.Files, farEnd.Paths, name)
 			if err != nil {
 				return nil, err
 			}
-			named = append(named, slices.DeleteFunc(found, func(d definition) bool { return d.name() != follow.LastName(name) })...)
-		}
-		if len(named) > 0 { // of several, the longest is the dispatcher, and the others pass calls on to it
-			d := slices.MaxFunc(named, func(a, b definition) int { return cmp.Compare(len(a.Text()), len(b.Text())) })
-			entries[i].Dispatcher = w.farHandler(w.Uncalled(d.Node, d.module), entry.Arguments, true)
+			found = slices.DeleteFunc(found, func(d definition) bool { return d.name() != name })
+			chosen, err := follow.ChooseDispatcher(found, definition.Span, name, entry.At)
+			if err != nil {
+				return nil, err
+			}
+			if chosen >= 0 {
+				d := found[chosen]
+				entries[i].Dispatchers = append(entries[i].Dispatchers, w.farHandler(w.Uncalled(d.Node, d.module), entry.Arguments, true))
+			}
 		}
 	}
 	return follow.FarEnd(w.Engine, farEnd, entries)

@@ -68,7 +68,7 @@ func (w *watcher) followFunction(call dispatch.Call, handler value.Value) *dispa
 		if cause := value.UnknownOf(option); cause != nil {
 			return follow.Unresolved(cause.At, "its function is not known: "+cause.Reason)
 		}
-		places = append(places, w.unwrapped(option).Span())
+		places = append(places, unwrapped(option).Span())
 	}
 	trace := w.trace(call, places[0], func(t *eval.Tracer) value.Value {
 		t.Select(places[0])
@@ -83,7 +83,7 @@ func (w *watcher) followFunction(call dispatch.Call, handler value.Value) *dispa
 // callWithKeywords calls a tool's function with the payload as its keywords, as FastMCP does.
 func (w *watcher) callWithKeywords(handler value.Value) value.Value {
 	t := w.Tracer
-	if w.wrapped = w.unwrapped(handler); w.wrapped != handler {
+	if w.wrapped = unwrapped(handler); w.wrapped != handler {
 		t.InWrapper()
 	}
 	c, known := &interp.Call{Machine: w.Machine, MoreKeywords: t.Payload().Rest()}, parameters(w.wrapped)
@@ -106,21 +106,13 @@ func isListed(call dispatch.Call, name string) bool {
 }
 
 // unwrapped returns the function whose signature a decorated one shows.
-func (w *watcher) unwrapped(callee value.Value) value.Value {
-	const mostDecorators = 32
-	for range mostDecorators {
-		f := functionOf(callee)
-		if f == nil {
-			break
-		}
-		inner, _ := f.Attrs.Lookup("__wrapped__")
-		if functionOf(inner.Value) == nil {
-			break
-		}
-		if method, ok := callee.(*interp.Method); ok {
-			inner.Value = &interp.Method{Self: method.Self, Func: inner.Value}
-		}
-		callee = inner.Value
+func unwrapped(callee value.Value) value.Value {
+	f := functionOf(callee)
+	if f == nil || f.Wrapped() == nil {
+		return callee
 	}
-	return callee
+	if method, ok := callee.(*interp.Method); ok {
+		return &interp.Method{Self: method.Self, Func: f.Unwrapped()}
+	}
+	return f.Unwrapped()
 }

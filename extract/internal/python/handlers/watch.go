@@ -51,6 +51,9 @@ func (w *watcher) finish(at source.Span, run func() value.Value) (answer value.V
 					w.callBack(callback)
 				}
 			}
+			if len(w.Callbacks) > earlier+mostCallbacks {
+				w.Tracer.Escape(at, "the call leaves too many callbacks to unknown code")
+			}
 			w.Callbacks = w.Callbacks[:earlier]
 		})
 		w.At = at
@@ -177,7 +180,7 @@ func logs(c *interp.Call) bool {
 	if user.Kind() == "await" {
 		user = user.Parent()
 	}
-	return user.Kind() == "expression_statement" && (c.Name == "print" || eval.IsRecorder(c.Written.Text())) && !slices.ContainsFunc(c.All(), isFunction)
+	return user.Kind() == "expression_statement" && (c.Name == "print" || follow.IsLogger(c.Written.Text())) && !slices.ContainsFunc(c.All(), isFunction)
 }
 
 func isFunction(v value.Value) bool { return functionOf(v) != nil }
@@ -229,10 +232,18 @@ func (w *watcher) call(callee value.Value, at dispatch.Arguments, dispatches boo
 		}
 	}
 	// A registered function without a parameter for the payload takes its keys as keywords.
-	if !dispatches && at.Payload == nil && len(parameters(callee)) > 0 && !slices.ContainsFunc(known, follow.Parameter.IsPayload) {
+	if !dispatches && at.Payload == nil && len(parameters(callee)) > 0 && !slices.ContainsFunc(known, follow.Parameter.IsPayload) &&
+		(len(known) != 1 || !w.isUsedAsPayload(functionOf(callee), known[0].Name)) {
 		return w.Apply(callee, &interp.Call{Machine: w.Machine, MoreKeywords: w.Tracer.Payload().Rest()})
 	}
 	return w.Call(callee, w.Tracer.Arguments(len(known), follow.Positions(at, known, dispatches))...)
+}
+
+// isUsedAsPayload reports whether a function looks keys up in a parameter that is no key itself.
+func (w *watcher) isUsedAsPayload(f *interp.Function, parameter string) bool {
+	return !isListed(w.Tracer.Call(), parameter) && slices.ContainsFunc([]string{`["`, `['`, ".get("}, func(lookup string) bool {
+		return strings.Contains(f.Node.Text(), parameter+lookup)
+	})
 }
 
 func annotationOf(definition syntax.Node, param interp.Param) string {

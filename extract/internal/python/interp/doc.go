@@ -24,5 +24,5 @@
 // # Hooks
 //
 // The engine's OnCall stands around each call of a function of the project; the frame's Callee is a
-// *[Function]. [Options] has hooks for unknown calls and for reads of variables.
+// *[Function]. [Options] has hooks for the other calls.
 package interp

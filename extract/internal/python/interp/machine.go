@@ -34,8 +34,6 @@ type Options struct {
 	// IsAssumedToPass marks code, such as a test, whose assertions are not checked. Where the interpreter
 	// would raise in it outside any try statement, it goes on with an unknown.
 	IsAssumedToPass func(at source.Span) bool
-	// OnRead sees each read of a variable in the project's code, and returns the value to go on with.
-	OnRead func(name syntax.Node, v Value) Value
 }
 
 // A Machine evaluates the modules of one program. It is for one goroutine.

@@ -84,9 +84,6 @@ func (m *Machine) evalName(n syntax.Node, s *Scope) Value {
 	if m.Tracer != nil {
 		v = m.tracedVariable(n, v, s)
 	}
-	if m.OnRead != nil && !s.isPlaceless {
-		return m.OnRead(n, v)
-	}
 	return v
 }
 

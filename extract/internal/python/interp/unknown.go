@@ -131,7 +131,7 @@ func (m *Machine) CallUnknown(callee *value.Unknown, c *Call) Value {
 	if c.IsDecoration {
 		return m.decorateUnknown(callee, c)
 	}
-	if isLogging(pkg, c.Name) || isReader(c.Name) {
+	if isLogging(pkg, c.Name) || isReader(c.Name) && !slices.ContainsFunc(c.All(), isObject) {
 		return result
 	}
 	cause := m.Unknownf("it is handed to %s, which may change it and is not known: %s", cmp.Or(c.Name, "code"), rootReason(callee))
@@ -169,4 +169,10 @@ func (m *Machine) decorateUnknown(decorator *value.Unknown, c *Call) Value {
 		m.handOver(c.Args[0])
 	}
 	return cause
+}
+
+// isObject reports whether a value is an instance that is more than a string or a number, so that no method of those would take it.
+func isObject(v Value) bool {
+	_, isInstance := Plain(v).(*Instance)
+	return isInstance
 }

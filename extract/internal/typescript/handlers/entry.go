@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"audit/extract/internal/typescript/models/node"
 	"audit/internal/dispatch"
 	"audit/internal/source"
+	"audit/rules"
 )
 
 // A target is a function through which calls enter, and the value that it is called on.
@@ -54,33 +54,27 @@ func functionsWith(m *interp.Machine, paths []string, word string) (functions []
 	return functions, nil
 }
 
-// functionsNamed finds dispatchers. A name may be qualified by that of a class or an object.
-func functionsNamed(m *interp.Machine, paths, names []string) (targets []target, err error) {
-	for _, name := range names {
-		name = follow.LastName(name)
-		functions, err := functionsWith(m, paths, name)
-		if err != nil {
-			return nil, err
-		}
-		for i, fn := range functions {
-			if fn = m.Defined(fn); fn.Name() != name {
-				continue
-			}
-			// The functions around it give it its variables.
-			for _, outer := range functions[:i] {
-				if outer = m.Defined(outer); encloses(outer.Span(), fn.Span()) && !m.Entered(outer) {
-					m.Run(outer.Span(), func() value.Value { return m.CallUncalled(outer) })
-				}
-			}
-			fn = m.Defined(fn)
-			targets = append(targets, target{fn, m.ReceiverOf(fn)})
+// dispatcherNamed returns the function of a name, which may be qualified by that of a class or an object, or nil.
+func dispatcherNamed(m *interp.Machine, paths []string, name string, at rules.Position) (*target, error) {
+	name = follow.LastName(name)
+	functions, err := functionsWith(m, paths, name)
+	if err != nil {
+		return nil, err
+	}
+	named := slices.DeleteFunc(slices.Clone(functions), func(fn *interp.Function) bool { return m.Defined(fn).Name() != name })
+	chosen, err := follow.ChooseDispatcher(named, (*interp.Function).Span, name, at)
+	if chosen < 0 {
+		return nil, err
+	}
+	// The functions around it give it its variables.
+	fn := named[chosen]
+	for _, outer := range functions[:slices.Index(functions, fn)] {
+		if outer = m.Defined(outer); encloses(outer.Span(), fn.Span()) && !m.Entered(outer) {
+			m.Run(outer.Span(), func() value.Value { return m.CallUncalled(outer) })
 		}
 	}
-	// Of several, the longest is the dispatcher, and the others pass calls on to it.
-	slices.SortStableFunc(targets, func(a, b target) int {
-		return cmp.Compare(len(b.function.Span().Text()), len(a.function.Span().Text()))
-	})
-	return targets, nil
+	fn = m.Defined(fn)
+	return &target{fn, m.ReceiverOf(fn)}, nil
 }
 
 func encloses(outer, inner source.Span) bool {

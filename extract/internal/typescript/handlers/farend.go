@@ -26,12 +26,14 @@ func startFarEnd(farEnd dispatch.FarEnd) (follow.Program, error) {
 		return nil, err
 	}
 	for i, entry := range farEnd.Entries {
-		targets, err := functionsNamed(m, farEnd.Paths, entry.Functions)
-		if err != nil {
-			return nil, err
-		}
-		if len(targets) > 0 {
-			entries[i].Dispatcher = w.handler(targets[0], entry.Arguments, true)
+		for _, name := range entry.Functions {
+			to, err := dispatcherNamed(m, farEnd.Paths, name, entry.At)
+			if err != nil {
+				return nil, err
+			}
+			if to != nil {
+				entries[i].Dispatchers = append(entries[i].Dispatchers, w.handler(*to, entry.Arguments, true))
+			}
 		}
 	}
 	m.OnApply = w.apply

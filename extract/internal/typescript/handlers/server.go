@@ -131,17 +131,17 @@ func (s *sdkServer) followRequest(call dispatch.Call) *dispatch.Trace {
 func throughFunction(req listing.Request, server dispatch.Server) (follow.Program, error) {
 	through := server.Through
 	m := newMachine(req.Files, req.Assume)
-	targets, err := functionsNamed(m, through.Paths, []string{through.Function})
+	to, err := dispatcherNamed(m, through.Paths, through.Function, through.At)
 	if err != nil {
 		return nil, err
 	}
-	if len(targets) == 0 {
+	if to == nil {
 		return nil, fault.At(through.At, "no function named %q is defined in these files; name the one that is given each tool's name and arguments", through.Function)
 	}
 	m.RunLater()
 	w := watch(m, server.Senders)
 	return func(call dispatch.Call) *dispatch.Trace {
-		return w.trace(call, targets[0].function.Span(), func(t *eval.Tracer) value.Value { return w.call(targets[0], through.Arguments, true) })
+		return w.trace(call, to.function.Span(), func(t *eval.Tracer) value.Value { return w.call(*to, through.Arguments, true) })
 	}, nil
 }
 

@@ -150,7 +150,7 @@ func logs(callee syntax.Node, args []value.Value) bool {
 		}
 	}
 	const longest = 80
-	return user.Kind() == "expression_statement" && len(callee.Text()) < longest && eval.IsRecorder(callee.Text()) && !slices.ContainsFunc(args, isFunction)
+	return user.Kind() == "expression_statement" && len(callee.Text()) < longest && follow.IsLogger(callee.Text()) && !slices.ContainsFunc(args, isFunction)
 }
 
 func makesLogger(fn *interp.Function) bool {

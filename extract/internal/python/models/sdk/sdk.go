@@ -122,7 +122,7 @@ func (s *Servers) registering(c *interp.Call) Value {
 	s.Progress++
 	thrown := m.Attempt(func() { tool = m.Call(c.Arg(0)) })
 	if thrown != nil && thrown.Certain {
-		s.Refused = cmp.Or(s.Refused, listing.BrokenTool(thrown.At, "registering this tool raises "+m.Describe(thrown)+"; mend its function"))
+		s.Refused = cmp.Or(s.Refused, listing.BrokenTool(thrown.At, "registering this tool raises "+m.Describe(thrown)+"; correct its function"))
 		m.Revive()
 		return m.Throw(thrown.At, thrown.Value)
 	}
@@ -190,19 +190,19 @@ func (s *Servers) list(servers []value.Item) *jsontree.Node {
 	for _, server := range servers {
 		var list *jsontree.Node
 		for _, option := range value.Options(server.Value) {
-			list = Either(list, s.answer(option))
+			list = listing.Either(list, s.answer(option), option.Span())
 		}
 		if server.If != nil {
-			alternatives = Either(alternatives, list)
+			alternatives = listing.Either(alternatives, list, list.At)
 		} else {
-			Unite(all, list)
+			listing.Unite(all, list)
 		}
 	}
 	if alternatives != nil {
 		for _, tool := range alternatives.Items {
 			tool.Conditional = tool.Conditional || len(all.Items) > 0
 		}
-		Unite(all, alternatives)
+		listing.Unite(all, alternatives)
 	}
 	return all
 }
@@ -217,7 +217,7 @@ func (s *Servers) answer(server Value) (list *jsontree.Node) {
 			m.OutsideTry(func() { answer = m.Await(m.CallMethod(server, "_answer")) })
 			for _, option := range value.Options(answer) {
 				if !m.Ended() {
-					list = Either(list, s.export(option, at))
+					list = listing.Either(list, s.export(option, at), at)
 				}
 			}
 		})
@@ -240,7 +240,7 @@ func (s *Servers) export(tools Value, at source.Span) *jsontree.Node {
 	for _, item := range items {
 		var one *jsontree.Node
 		for _, tool := range value.Options(item.Value) {
-			one = Either(one, s.exportTool(tool))
+			one = listing.Either(one, s.exportTool(tool), at)
 		}
 		for _, tool := range one.Items {
 			tool.Conditional = tool.Conditional || item.If != nil
@@ -262,7 +262,7 @@ func (s *Servers) exportTool(tool Value) *jsontree.Node {
 	entry, _ := definition.Lookup("name")
 	names := value.Options(cmp.Or(entry.Value, Value(value.Undefined{})))
 	for _, name := range names {
-		if unknown, ok := name.(*value.Unknown); ok && unknown.IsSetting && len(names) > 1 {
+		if listing.IsOverride(name, entry.Value) {
 			continue
 		}
 		if !interp.IsAbsent(name) {
@@ -305,28 +305,4 @@ func (s *Servers) wire(v Value) Value {
 		sent.Open(m.Heap, rest)
 	}
 	return sent
-}
-
-// Either merges the lists of two paths. The first may be nil.
-func Either(a, b *jsontree.Node) *jsontree.Node {
-	if a == nil {
-		return b
-	}
-	return value.Merge(a, b, &value.Unknown{At: b.At, Reason: "the server is started in several ways"})
-}
-
-// Unite adds the tools of a list that is served beside another.
-func Unite(all, list *jsontree.Node) {
-	all.At, all.Gap = all.At.Or(list.At), cmp.Or(all.Gap, list.Gap)
-	earlier := slices.Clone(all.Items)
-	for _, tool := range list.Items {
-		i := slices.IndexFunc(earlier, func(other *jsontree.Node) bool { return other.Get("name").Str() == tool.Get("name").Str() })
-		if i < 0 {
-			all.Items = append(all.Items, tool)
-			continue
-		}
-		isConditional := tool.Conditional && earlier[i].Conditional
-		all.Items[i] = Either(earlier[i], tool)
-		all.Items[i].Conditional = isConditional
-	}
 }
