@@ -1,6 +1,7 @@
 // Package contracts checks source text against the rules in a config's
 // `contracts` section: line ceilings, required and forbidden patterns, includes,
-// boundaries, names, layout, and values that must agree.
+// boundaries, names, layout, values that must agree,
+// links, writes to stdout, and collisions in a unity build.
 package contracts
 
 import (

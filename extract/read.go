@@ -21,11 +21,15 @@ type Spec struct {
 	Files    []string
 	Exclude  []string
 
+	// Export names the value of a script that holds the tools. Without it, the server's start-up is evaluated.
 	Export string
 
-	Register, Registry       string
+	// In C++, Register names the function or macro that tools are passed to, and Registry the list of the served names.
+	Register, Registry string
+	// NameMethod and SchemaMethod are those of a C++ tool class. The defaults are GetName and BuildInputSchema.
 	NameMethod, SchemaMethod string
-	Defines                  map[string]string
+	// Defines are the macros of a C++ build.
+	Defines map[string]string
 
 	Assume Assumptions
 

@@ -49,11 +49,11 @@ type written struct {
 // whether it can be made required through a list.
 func (s *Index) write(p Property, beside *declaration, indent string, canList bool) (all []written) {
 	nearCopies := 0
-	for _, style := range s.styles {
+	for _, i := range s.stylesLike(p.Schema) {
 		if nearCopies == maxDrafts { // the styles that are left are rarer, and cannot be much closer
 			break
 		}
-		template := style[max(slices.IndexFunc(style, func(d *declaration) bool { return d.At.File == beside.At.File }), 0)]
+		template := cmp.Or(s.inFile[styleInFile{i, beside.At.File}], s.styles[i][0])
 		if template.core.Kind != beside.core.Kind || template.core.IsArgument() != beside.core.IsArgument() || lang.Of(template.At.File.Path) != lang.Of(beside.At.File.Path) {
 			continue
 		}

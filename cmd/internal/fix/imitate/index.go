@@ -60,6 +60,9 @@ type Index struct {
 	declarations map[*jsontree.Node]*declaration
 	// styles holds the declarations that can be copied, grouped by how they are written.
 	styles [][]*declaration
+	// byLikeness holds the indexes of the commonest styles with each of the keys that likenessKeys gives.
+	byLikeness map[string][]int
+	inFile     map[styleInFile]*declaration
 	// enums and requiredLists hold the lists that have entries.
 	enums, requiredLists []*jsontree.Node
 	// optionalLink is a link such as ".optional()", if only optional properties have it.
@@ -107,6 +110,7 @@ func NewIndex(schemas []*jsontree.Node) *Index {
 		s.styles[styles[style]] = append(s.styles[styles[style]], d)
 	}
 	slices.SortStableFunc(s.styles, func(a, b []*declaration) int { return cmp.Compare(len(b), len(a)) })
+	s.indexStyles()
 	s.findOptionalLink()
 	return s
 }

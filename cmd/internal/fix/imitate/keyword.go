@@ -50,7 +50,10 @@ func (d *draft) guessType(have, want *jsontree.Node) bool {
 		old, name = pythonTypes[old], pythonTypes[name]
 	}
 	for _, t := range snippet.TokensIn(d.template.core.Span()) {
-		if kin, ok := snippet.Derive(t.Text(), old, name); t.Kind == snippet.Word && ok && t.At.Start != d.template.At.Start {
+		if t.Kind != snippet.Word || t.At.Start == d.template.At.Start || !strings.Contains(strings.ToLower(t.Text()), old) {
+			continue
+		}
+		if kin, ok := snippet.Derive(t.Text(), old, name); ok {
 			return d.change(costGuess, snippet.Edit{At: t.At, Text: kin})
 		}
 	}
@@ -141,8 +144,8 @@ func (d *draft) addKeyword(node *jsontree.Node, keyword jsontree.Member) bool {
 
 // borrowPart writes a keyword as another declaration does, for a place beside a unit.
 func (s *Index) borrowPart(keyword jsontree.Member, beside snippet.Unit) (string, bool) {
-	for _, style := range s.styles {
-		donor := &draft{side: s, template: style[0]}
+	for _, i := range s.byLikeness[keywordKey(keyword.Key)] {
+		donor := &draft{side: s, template: s.styles[i][0]}
 		part, ok := donor.template.partOf(donor.template.Value, keyword.Key)
 		if !ok || part.Kind != beside.Kind || part.Kind == snippet.Statement || lang.Of(part.Span().File.Path) != lang.Of(beside.Span().File.Path) {
 			continue
