@@ -27,13 +27,13 @@ type report struct {
 	byPlace, byCommand bool
 }
 
-// weight orders the rules that can be said of one missing key. It is 0 for the others.
-func (r report) weight() int {
-	weight := 2 * (slices.Index([]string{"handlers/alias-undeclared", "handlers/parameter-undeclared", "handlers/required-unsent"}, r.rule) + 1)
-	if weight > 0 && r.severity != "" {
-		weight--
+// precedence orders the rules that can be said of one missing key. It is 0 for the others.
+func (r report) precedence() int {
+	precedence := 2 * (slices.Index([]string{"handlers/alias-undeclared", "handlers/parameter-undeclared", "handlers/required-unsent"}, r.rule) + 1)
+	if precedence > 0 && r.severity != "" {
+		precedence--
 	}
-	return weight
+	return precedence
 }
 
 type identity struct {
@@ -41,12 +41,12 @@ type identity struct {
 	at                 source.Span
 }
 
-// A group is the reports of one finding. The gravest speaks for it.
+// A group is the reports of one finding. The most severe gives the message.
 type group struct {
 	report
 	command string
-	// spoken are the actions that the message is true of, among all the actions that are concerned.
-	spoken, actions, tools []string
+	// namedActions are the actions that the message is true of, among all the actions that are concerned.
+	namedActions, actions, tools []string
 }
 
 type findingSet struct {
@@ -63,7 +63,7 @@ func (s *findingSet) add(v *visit, r report) {
 		r.subject += "." + r.parameter
 	}
 	id := identity{rule: r.rule, subject: r.subject, key: r.key}
-	if r.weight() > 0 {
+	if r.precedence() > 0 {
 		id.rule = ""
 	}
 	switch {
@@ -80,19 +80,19 @@ func (s *findingSet) add(v *visit, r report) {
 		}
 		g = &group{report: r, command: v.command()}
 		s.byID[id], s.groups = g, append(s.groups, g)
-	case r.weight() > g.weight():
+	case r.precedence() > g.precedence():
 		if g.rule == "handlers/alias-undeclared" {
 			g.actions = nil
 		}
-		g.report, g.command, g.spoken = r, v.command(), nil
-	case r.weight() < g.weight() && r.rule == "handlers/alias-undeclared":
+		g.report, g.command, g.namedActions = r, v.command(), nil
+	case r.precedence() < g.precedence() && r.rule == "handlers/alias-undeclared":
 		return
 	}
 	g.tools = addOnce(g.tools, r.tool)
 	if r.tool == g.tool {
 		g.actions = addOnce(g.actions, v.action)
-		if r.weight() == g.weight() && v.command() == g.command {
-			g.spoken = addOnce(g.spoken, v.action)
+		if r.precedence() == g.precedence() && v.command() == g.command {
+			g.namedActions = addOnce(g.namedActions, v.action)
 		}
 	}
 }
@@ -112,7 +112,7 @@ func (s *findingSet) list(wants func(tool string) bool) []rules.Finding {
 		if !wants("") && !slices.ContainsFunc(g.tools, wants) {
 			continue
 		}
-		who := describeOwner(g.tool, g.command, g.spoken)
+		who := describeOwner(g.tool, g.command, g.namedActions)
 		if others := len(g.tools) - 1; others > 0 && g.byPlace {
 			who = fmt.Sprintf("the code that tool %q shares with %s", g.tool, spell.Count(others, "other"))
 		}

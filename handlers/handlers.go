@@ -24,7 +24,7 @@ import (
 type Options struct {
 	// Discriminator is the property whose enum lists a tool's actions. The default is action.
 	Discriminator string
-	// Tools narrows the result to some tools, and asks for their Actions.
+	// Tools narrows the result to some tools, and asks for their Hops.
 	Tools []string
 	// Exclude holds globs of files that no part of the route lies in.
 	Exclude []string
@@ -39,19 +39,20 @@ type Result struct {
 	// actions, and each send outside the tools. An open one was followed, but its
 	// payload went to unknown code.
 	Followed, Open, Unresolved int
-	// Actions describes the calls of Options.Tools.
-	Actions []Action
+	// Hops describes the calls of Options.Tools.
+	Hops []Hop
 }
 
-// An Action is one hop of one call.
-type Action struct {
-	Tool, Name string
+// A Hop is one hop of one call.
+type Hop struct {
+	Tool, Action string
 	// Command is the name on the bridge, and empty for the first hop.
 	Command string
 	// Handler is zero when the call is not handled, or could not be followed.
 	Handler rules.Position
-	// Requires spells keys of which any one will do as "a|b".
-	Reads, Requires []string
+	Reads   []string
+	// Requires holds groups of keys. The call fails without one key of each.
+	Requires [][]string
 }
 
 // Check follows a surface's tools into their handlers. The surface may be nil
@@ -89,9 +90,9 @@ func (c *check) run() (*Result, error) {
 		return nil, err
 	}
 	for _, visits := range [][]*visit{c.calls, c.commands} {
-		supply := supplyOf(visits)
+		satisfied := satisfiedReadsOf(visits)
 		for _, v := range visits {
-			c.judge(v, supply)
+			c.judge(v, satisfied)
 		}
 	}
 	c.reportUnreadKeys()
@@ -111,7 +112,7 @@ func (c *check) run() (*Result, error) {
 	}
 	rules.Sort(result.Findings)
 	if len(c.Tools) > 0 {
-		result.Actions = c.describe()
+		result.Hops = c.describe()
 	}
 	if err := cmp.Or(c.first.failure(), c.far.failure()); err != nil {
 		return nil, err
@@ -133,7 +134,7 @@ func (c *check) count() *Result {
 		switch hops := v.withChildren(); {
 		case slices.ContainsFunc(hops, func(v *visit) bool { return v.trace.Unresolved != nil }):
 			result.Unresolved++
-		case slices.ContainsFunc(hops, func(v *visit) bool { return v.opening() != nil }):
+		case slices.ContainsFunc(hops, func(v *visit) bool { return v.whyOpen() != nil }):
 			result.Open++
 		default:
 			result.Followed++
@@ -142,26 +143,26 @@ func (c *check) count() *Result {
 	return result
 }
 
-func (c *check) describe() []Action {
-	var actions []Action
+func (c *check) describe() []Hop {
+	var hops []Hop
 	for _, call := range c.calls {
 		if !c.wants(call.toolName()) {
 			continue
 		}
 		for _, v := range call.withChildren() {
-			action := Action{Tool: v.toolName(), Name: v.action, Command: v.command()}
+			row := Hop{Tool: v.toolName(), Action: v.action, Command: v.command()}
 			if v.isJudged() {
-				action.Handler, action.Reads = v.handlerPlace().Position(), v.keysRead()
-				action.Requires = v.describeRequirements()
+				row.Handler, row.Reads = v.handlerPlace().Position(), v.keysRead()
+				row.Requires = v.requirements()
 			}
-			if len(actions) == 0 || !sameAction(actions[len(actions)-1], action) {
-				actions = append(actions, action)
+			if len(hops) == 0 || !sameHop(hops[len(hops)-1], row) {
+				hops = append(hops, row)
 			}
 		}
 	}
-	return actions
+	return hops
 }
 
-func sameAction(a, b Action) bool {
-	return a.Tool == b.Tool && a.Name == b.Name && a.Command == b.Command && a.Handler == b.Handler && slices.Equal(a.Reads, b.Reads)
+func sameHop(a, b Hop) bool {
+	return a.Tool == b.Tool && a.Action == b.Action && a.Command == b.Command && a.Handler == b.Handler && slices.Equal(a.Reads, b.Reads)
 }

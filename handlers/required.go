@@ -2,15 +2,14 @@ package handlers
 
 import (
 	"slices"
-	"strings"
 
 	"audit/internal/dispatch"
 	"audit/internal/jsontree"
 	"audit/internal/source"
 )
 
-// succeeds reports whether a path of a trace gets past the dispatch and does not fail.
-func (v *visit) succeeds(trace *dispatch.Trace) bool {
+// canSucceed reports whether a path of a trace gets past the dispatch and does not fail.
+func (v *visit) canSucceed(trace *dispatch.Trace) bool {
 	return trace.Unresolved != nil || slices.ContainsFunc(trace.Ends, func(end dispatch.End) bool {
 		return !end.Fails && !slices.ContainsFunc(v.probes, func(p probe) bool {
 			if !hasEnd(p.trace, end) {
@@ -40,11 +39,11 @@ func (v *visit) missingSelector() (string, bool) {
 }
 
 // failsWithout reports whether the call must fail when some keys are absent, and the others may be there.
-func (v *visit) failsWithout(absent []string) bool { return !v.succeeds(v.followWithout(absent)) }
+func (v *visit) failsWithout(absent []string) bool { return !v.canSucceed(v.followWithout(absent)) }
 
-// blame returns the smallest groups among some keys whose absence alone makes the call fail.
-func (v *visit) blame(keys []string) (groups [][]string) {
-	if !v.succeeds(v.wide) {
+// requiredGroups returns the smallest groups among some keys whose absence alone makes the call fail.
+func (v *visit) requiredGroups(keys []string) (groups [][]string) {
+	if !v.canSucceed(v.withMissingKeys) {
 		return nil
 	}
 	for rest := without(keys, v.selectors...); len(rest) > 0 && v.failsWithout(rest); {
@@ -63,17 +62,13 @@ func without(keys []string, drop ...string) []string {
 	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return slices.Contains(drop, key) })
 }
 
-// describeRequirements returns all that the handler requires, whether or not it arrives.
-func (v *visit) describeRequirements() []string {
+// requirements returns all that the handler requires, whether or not it arrives.
+func (v *visit) requirements() [][]string {
 	keys := slices.DeleteFunc(v.keysRead(), func(key string) bool {
 		_, isCopy := v.hop.copies[key]
 		return isCopy || v.call.Payload.Key(key).Value != nil
 	})
-	var described []string
-	for _, group := range v.blame(keys) {
-		described = append(described, strings.Join(group, "|"))
-	}
-	return described
+	return v.requiredGroups(keys)
 }
 
 // failingBranch returns a failure that a missing key's absence leads to, on some paths.

@@ -89,30 +89,26 @@ func scriptOf(file txtar.File) (files fstest.MapFS, want []string) {
 	return files, want
 }
 
+func scripts(tb testing.TB) []txtar.File { return archived(tb, "testdata/scripts/*.txtar") }
+
 func TestScriptsAreFollowed(t *testing.T) {
-	for _, name := range []string{"typescript", "python"} {
-		archive, err := txtar.ParseFile("testdata/scripts/" + name + ".txtar")
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, file := range archive.Files {
-			t.Run(file.Name, func(t *testing.T) {
-				t.Parallel()
-				files, want := scriptOf(file)
-				result, err := check(files)
-				if err != nil {
-					if len(want) != 1 || !strings.HasPrefix(want[0], "error ") || !strings.Contains(err.Error(), want[0][len("error "):]) {
-						t.Fatal(err)
-					}
-					return
+	for _, file := range scripts(t) {
+		t.Run(file.Name, func(t *testing.T) {
+			t.Parallel()
+			files, want := scriptOf(file)
+			result, err := check(files)
+			if err != nil {
+				if len(want) != 1 || !strings.HasPrefix(want[0], "error ") || !strings.Contains(err.Error(), want[0][len("error "):]) {
+					t.Fatal(err)
 				}
-				if got := summarize(result); !slices.Equal(got, want) {
-					t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
-				}
-				if result.Followed+result.Open+result.Unresolved == 0 {
-					t.Error("no call was followed")
-				}
-			})
-		}
+				return
+			}
+			if got := summarize(result); !slices.Equal(got, want) {
+				t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+			}
+			if result.Followed+result.Open+result.Unresolved == 0 {
+				t.Error("no call was followed")
+			}
+		})
 	}
 }

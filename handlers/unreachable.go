@@ -45,11 +45,6 @@ func (c *check) reportUnreachable(h *hop, visits []*visit) {
 	}
 }
 
-// onlyRefuses reports whether a branch is there just to fail, as one that says where a command has moved.
-func (p probe) onlyRefuses(trace *dispatch.Trace) bool {
-	return !slices.ContainsFunc(trace.Ends, succeeds) && !slices.ContainsFunc(trace.Reads, func(read dispatch.Read) bool { return !p.isAhead(read) })
-}
-
 func (c *check) candidates(h *hop, visits []*visit) []candidate {
 	if h == nil {
 		return nil
@@ -103,7 +98,7 @@ func (c *check) selections(h *hop, visits []*visit) map[selection]bool {
 		add(v.call)
 	}
 	for _, call := range c.calls {
-		for _, s := range call.wide.Sends {
+		for _, s := range call.withMissingKeys.Sends {
 			if h == c.far && len(call.children) > 0 {
 				add(s.Call)
 			}

@@ -19,9 +19,9 @@ type sentKey struct {
 func (c *check) reportUnreadKeys() {
 	used := map[sentKey]bool{}
 	for _, v := range c.commands {
-		read, isBlind := v.keysRead(), v.trace.Escape != nil || v.trace.Unresolved != nil
+		read, mayReadAnyKey := v.keysRead(), v.trace.Escape != nil || v.trace.Unresolved != nil
 		for _, key := range v.send.Payload.Keys {
-			if !key.Forwarded && key.At.File != nil && (isBlind || slices.Contains(read, key.Name)) {
+			if !key.Forwarded && key.At.File != nil && (mayReadAnyKey || slices.Contains(read, key.Name)) {
 				used[sentKey{v.send.Name, key.Name, key.At}] = true
 			}
 		}
@@ -107,9 +107,9 @@ func (v *visit) markUsed(used map[string]bool) {
 		}
 		return
 	}
-	isBlind := v.isSkipped() || v.trace.Unresolved != nil || v.trace.Escape != nil
+	mayReadAnyKey := v.isSkipped() || v.trace.Unresolved != nil || v.trace.Escape != nil
 	for _, key := range v.send.Payload.Keys {
-		if key.Forwarded && (isBlind || slices.Contains(read, key.Name) || v.rejects(key.Name) && len(v.tool.calls) == 1) {
+		if key.Forwarded && (mayReadAnyKey || slices.Contains(read, key.Name) || v.rejects(key.Name) && len(v.tool.calls) == 1) {
 			used[key.Name] = true
 		}
 	}

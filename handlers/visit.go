@@ -24,9 +24,9 @@ type visit struct {
 	parent   *visit
 	children []*visit
 
-	// trace is of the call as it is. In wide, the missing keys may be there too.
-	trace, wide *dispatch.Trace
-	reads       []dispatch.Read
+	// trace is of the call as it is. In withMissingKeys, the missing keys may be there too.
+	trace, withMissingKeys *dispatch.Trace
+	reads                  []dispatch.Read
 	// missing holds the keys that are read and cannot arrive, in the order of their reads.
 	missing []string
 	// probes has the made-up name first, then the made-up actions.
@@ -66,8 +66,8 @@ func (v *visit) isJudged() bool {
 	return !v.isSkipped() && v.trace.Unresolved == nil && v.refusedBy == nil
 }
 
-// opening says why not all of the call's keys could be compared.
-func (v *visit) opening() *jsontree.Gap {
+// whyOpen says why not all of the call's keys could be compared.
+func (v *visit) whyOpen() *jsontree.Gap {
 	switch {
 	case v.send != nil && v.send.UnknownName != nil:
 		return v.send.UnknownName
@@ -108,11 +108,11 @@ func (v *visit) keysRead() []string {
 // explore makes all the runs that judging the visit takes.
 func (v *visit) explore(discriminator string) {
 	if v.isSkipped() {
-		v.trace, v.wide = &dispatch.Trace{}, &dispatch.Trace{}
+		v.trace, v.withMissingKeys = &dispatch.Trace{}, &dispatch.Trace{}
 		return
 	}
 	v.trace = v.hop.follow(v.call)
-	v.wide = v.trace
+	v.withMissingKeys = v.trace
 	if v.trace.Unresolved != nil {
 		return
 	}
@@ -125,16 +125,16 @@ func (v *visit) explore(discriminator string) {
 			return
 		}
 	}
-	if v.succeeds(v.trace) {
-		v.widen()
+	if v.canSucceed(v.trace) {
+		v.findHiddenReads()
 		return
 	}
 	if key, ok := v.missingSelector(); ok {
 		v.required = [][]string{{key}}
 		return
 	}
-	v.widen()
-	if v.required = v.blame(v.missing); len(v.required) == 0 {
+	v.findHiddenReads()
+	if v.required = v.requiredGroups(v.missing); len(v.required) == 0 {
 		v.findRefusal()
 	}
 }
@@ -185,8 +185,8 @@ func (v *visit) probeName() probe {
 	return v.hop.probeName(v.call)
 }
 
-// widen finds the reads that only a missing key leads to.
-func (v *visit) widen() {
+// findHiddenReads finds the reads that only a missing key leads to.
+func (v *visit) findHiddenReads() {
 	const rounds = 4
 	for round, tried := 0, 0; round < rounds && tried < len(v.missing); round++ {
 		fresh := v.missing[tried:]
@@ -211,7 +211,7 @@ func (v *visit) widen() {
 		if trace.Unresolved != nil {
 			return
 		}
-		v.wide = trace
+		v.withMissingKeys = trace
 		v.addReads(trace)
 	}
 }
@@ -219,7 +219,7 @@ func (v *visit) widen() {
 // keepsHandler reports whether a run with more keys stays in the call's handler. An
 // unknown value for a key that selects would open the branches of all other calls.
 func (v *visit) keepsHandler(trace *dispatch.Trace) bool {
-	return trace.Handler == v.trace.Handler || !v.succeeds(v.trace) && trace.Handler.File != nil && !slices.ContainsFunc(v.probes, func(p probe) bool {
+	return trace.Handler == v.trace.Handler || !v.canSucceed(v.trace) && trace.Handler.File != nil && !slices.ContainsFunc(v.probes, func(p probe) bool {
 		return p.trace.Handler == trace.Handler
 	})
 }
@@ -236,12 +236,6 @@ func (v *visit) followWithout(absent []string) *dispatch.Trace {
 		keys = append(keys, dispatch.Key{Name: name, Presence: dispatch.Absent})
 	}
 	return v.hop.follow(dispatch.Call{Name: v.call.Name, Payload: v.call.Payload.With(keys...)})
-}
-
-// isAhead reports whether a read lies before the dispatch that a probe meets.
-func (p probe) isAhead(read dispatch.Read) bool {
-	return (p.keys == nil || len(p.trace.Cases) > 0) &&
-		slices.ContainsFunc(p.trace.Reads, func(other dispatch.Read) bool { return other.At == read.At })
 }
 
 // aliases returns the keys that stand for the same thing as one, itself first.

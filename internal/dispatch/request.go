@@ -56,7 +56,7 @@ type Entry struct {
 	Registers []string
 	// Attributes mark a method, or a class with Methods.
 	Attributes []string
-	// Classes are base classes, whose heirs have NameMember and Methods.
+	// Classes are base classes, whose subclasses have NameMember and Methods.
 	Classes []string
 
 	NameMember string

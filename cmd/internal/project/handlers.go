@@ -67,7 +67,7 @@ func (p *Project) Handlers(names, tools []string) (checkrun.Check, error) {
 			return checkrun.Check{}, err
 		}
 		check.Findings = append(check.Findings, result.Findings...)
-		check.Tables = append(check.Tables, actionTables(result.Actions)...)
+		check.Tables = append(check.Tables, actionTables(result.Hops)...)
 		checked = append(checked, describeHandlers(route, result))
 	}
 	check.Checked = strings.Join(checked, "; ")
@@ -105,18 +105,22 @@ func describeHandlers(route *config.Handlers, result *handlers.Result) string {
 }
 
 // actionTables gives each tool a table, in which a command follows the action that sends it.
-func actionTables(actions []handlers.Action) []checkrun.Table {
+func actionTables(hops []handlers.Hop) []checkrun.Table {
 	var tables []checkrun.Table
-	for _, action := range actions {
-		if len(tables) == 0 || tables[len(tables)-1].Title != action.Tool {
-			tables = append(tables, checkrun.Table{Title: action.Tool, Header: []string{"action", "handler", "requires", "reads"}})
+	for _, hop := range hops {
+		if len(tables) == 0 || tables[len(tables)-1].Title != hop.Tool {
+			tables = append(tables, checkrun.Table{Title: hop.Tool, Header: []string{"action", "handler", "requires", "reads"}})
 		}
-		row := []string{action.Name, action.Handler.File, strings.Join(action.Requires, ", "), strings.Join(action.Reads, ", ")}
-		if action.Command != "" {
-			row[0] = "-> " + action.Command
+		var required []string
+		for _, group := range hop.Requires {
+			required = append(required, strings.Join(group, "|"))
 		}
-		if action.Handler.File != "" {
-			row[1] = fmt.Sprintf("%s:%d", action.Handler.File, action.Handler.Line)
+		row := []string{hop.Action, hop.Handler.File, strings.Join(required, ", "), strings.Join(hop.Reads, ", ")}
+		if hop.Command != "" {
+			row[0] = "-> " + hop.Command
+		}
+		if hop.Handler.File != "" {
+			row[1] = fmt.Sprintf("%s:%d", hop.Handler.File, hop.Handler.Line)
 		}
 		for i, cell := range row {
 			if cell == "" {

@@ -28,7 +28,7 @@ func FarEnd(farEnd dispatch.FarEnd) (dispatch.Receiver, error) {
 		Decls:      slices.Concat(byFile...),
 		Mentioning: func(word string) []*walk.Decl { return mentioning(byFile, word) },
 		IsLogging:  func(string) bool { return false },
-		CSharp:     true,
+		IsCSharp:   true,
 	}, farEnd)
 }
 

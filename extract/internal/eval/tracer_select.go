@@ -86,6 +86,21 @@ func (t *Tracer) compareTexts(a, b value.String) {
 // isFallback reports whether the running code follows directly on tests of a selector that all failed.
 func (t *Tracer) isFallback() bool { return t.misses > 1 && t.missedAt == t.forks }
 
+// Unmatched fails the paths on which a dispatch that has found no match leaves nothing, where an answer or a function is needed.
+func (t *Tracer) Unmatched(v Value, at source.Span) Value {
+	if t.misses == 0 {
+		return v
+	}
+	return t.e.Each(v, func(option Value) Value {
+		switch option.(type) {
+		case value.Undefined, value.Null:
+			t.Fail(at)
+			return t.e.Throw(at, option)
+		}
+		return option
+	})
+}
+
 // Search notes a lookup of a key in a table. The entries are asked for only if they matter.
 func (t *Tracer) Search(key Value, entries func() ([]value.Entry, *value.Unknown)) {
 	text, ok := key.(value.String)

@@ -25,10 +25,10 @@ type Handler struct {
 // An Entry is some dispatchers, or a table of registered handlers.
 type Entry struct {
 	Dispatchers []*Handler
-	// Names lists what is registered, and Doubt says why there may be more.
-	Names    []dispatch.Case
-	Doubt    *value.Unknown
-	handlers map[string]*Handler
+	// Names lists what is registered, and UnknownName says why there may be more.
+	Names       []dispatch.Case
+	UnknownName *value.Unknown
+	handlers    map[string]*Handler
 }
 
 // Register adds a handler under a name, which may be unknown or a choice.
@@ -36,7 +36,7 @@ func (e *Entry) Register(name value.Value, handler *Handler) {
 	for _, option := range value.Options(name) {
 		text, known := option.(value.String)
 		if !known {
-			e.Doubt = cmp.Or(e.Doubt, value.UnknownOf(option))
+			e.UnknownName = cmp.Or(e.UnknownName, value.UnknownOf(option))
 			continue
 		}
 		if e.handlers == nil {
@@ -73,7 +73,7 @@ func ChooseDispatcher[T any](functions []T, code func(T) source.Span, name strin
 func FarEnd(engine *eval.Engine, farEnd dispatch.FarEnd, entries []Entry) (Program, error) {
 	for i, entry := range farEnd.Entries {
 		switch found := entries[i]; {
-		case len(found.Dispatchers) > 0 || len(found.Names) > 0 || found.Doubt != nil:
+		case len(found.Dispatchers) > 0 || len(found.Names) > 0 || found.UnknownName != nil:
 		case len(entry.Functions) > 0:
 			return nil, fault.At(entry.At, "no function named %s is defined in these files; name the one that is given each name and payload", spell.List(entry.Functions, 3))
 		case len(entry.Registers) > 0:
@@ -97,8 +97,8 @@ func inOrder(engine *eval.Engine, entries []Entry) Program {
 				handlers = append(handlers, handler)
 			case dispatch.IsMadeUp(call.Name):
 				names = append(names, entry.Names...)
-			case entry.Doubt != nil && len(handlers) == 0:
-				return Unresolved(entry.Doubt.At, "the name of a registered handler is not known: "+entry.Doubt.Reason)
+			case entry.UnknownName != nil && len(handlers) == 0:
+				return Unresolved(entry.UnknownName.At, "the name of a registered handler is not known: "+entry.UnknownName.Reason)
 			}
 		}
 		for _, handler := range handlers {

@@ -22,9 +22,9 @@ type Function struct {
 // name or the payload of a send is then unknown, the function may be a wrapper, and so those that name it run too.
 //
 // FunctionsIn lists the functions of a file whose text has a word, the outer ones first.
-func Sends(files *source.Set, sender dispatch.Sender, calls *Calls, functionsIn func(path, word string) ([]Function, error)) ([]dispatch.Send, error) {
+func Sends(files *source.Set, sender dispatch.Sender, calls *SendDetector, functionsIn func(path, word string) ([]Function, error)) ([]dispatch.Send, error) {
 	s := &search{calls: calls, words: []string{LastName(sender.Call)}, ran: map[source.Span]bool{}, called: map[source.Span]bool{}, finished: map[source.Span]bool{}}
-	for next := 0; next < len(s.words); next++ {
+	for next := 0; next < len(s.words); next++ { //nolint:intrange // wrappers add words
 		for _, path := range sender.Paths {
 			file, err := files.Read(path)
 			if err != nil {
@@ -50,7 +50,7 @@ func Sends(files *source.Set, sender dispatch.Sender, calls *Calls, functionsIn 
 }
 
 type search struct {
-	calls *Calls
+	calls *SendDetector
 	// words holds the names of the sender and of its wrappers.
 	words []string
 	// ran holds the functions that were run, and called those that another one has entered.

@@ -29,13 +29,13 @@ func (c *site) arg(i int) value {
 }
 
 func (c *site) hasSymbol(wanted role) bool {
-	return slices.ContainsFunc(c.args, func(arg value) bool { return arg.kind == isSymbol && arg.n == int(wanted) })
+	return slices.ContainsFunc(c.args, func(arg value) bool { return arg.kind == kindSymbol && arg.n == int(wanted) })
 }
 
 // forgetArguments notes that unknown code may have written to the variables that it was given.
 func (c *site) forgetArguments(w *walker) {
 	for i, n := range c.nodes {
-		if arg := c.args[i]; n.is(byReference) || n.op == opAddress || !w.CSharp && !arg.isTracked() || arg.kind == isList {
+		if arg := c.args[i]; n.is(byReference) || n.op == opAddress || !w.IsCSharp && !arg.isTracked() || arg.kind == kindList {
 			w.forget(n, arg)
 		}
 	}
@@ -50,7 +50,7 @@ func (w *walker) call(n *node) value {
 	var function value
 	switch callee.op {
 	case opMember:
-		if c.holder, c.receiver = callee.x, w.eval(callee.x); c.receiver.kind == isNull && callee.is(nullSafe) {
+		if c.holder, c.receiver = callee.x, w.eval(callee.x); c.receiver.kind == kindNull && callee.is(nullSafe) {
 			return c.receiver
 		}
 	case opName:
@@ -74,11 +74,11 @@ func (w *walker) call(n *node) value {
 }
 
 func (w *walker) callNamed(c *site) value {
-	if w.finder != nil && w.finder.notice(w, c) {
+	if w.registry != nil && w.registry.notice(w, c) {
 		return value{}
 	}
 	callee := c.call.x
-	isStatic := callee.op == opName || c.receiver.kind == isUnknown && w.scopeOf(callee) != nil
+	isStatic := callee.op == opName || c.receiver.kind == kindUnknown && w.scopeOf(callee) != nil
 	if !isStatic {
 		if result, ok := w.method(c); ok {
 			return result
@@ -101,7 +101,7 @@ func (w *walker) callNamed(c *site) value {
 
 // method models a method of a value that is known.
 func (w *walker) method(c *site) (value, bool) {
-	if c.receiver.kind == isUnknown && c.arg(0).is(fromName) {
+	if c.receiver.kind == kindUnknown && c.arg(0).is(fromName) {
 		c.receiver = w.table(c.holder, c.receiver)
 	}
 	self, method := c.receiver, c.name.text
@@ -110,30 +110,30 @@ func (w *walker) method(c *site) (value, bool) {
 		return value{}, true
 	}
 	switch self.kind {
-	case isText:
+	case kindText:
 		return w.textMethod(c)
-	case isList:
-		if items := self.items(); len(items) == 2 && items[0].kind == isAnyKey && (method == "key" || method == "value") {
+	case kindList:
+		if items := self.items(); len(items) == 2 && items[0].kind == kindAnyKey && (method == "key" || method == "value") {
 			return items[boolean(method == "value").n], true
 		}
 		return w.listMethod(c)
-	case isObject, isMembers:
+	case kindObject, kindMembers:
 		if self.object().class == nil {
 			return w.jsonMethod(c)
 		}
-		return self, len(c.args) == 0 && (method == "get" || method == "ToSharedRef" || method == "Get" && !w.CSharp)
-	case isFunction:
+		return self, len(c.args) == 0 && (method == "get" || method == "ToSharedRef" || method == "Get" && !w.IsCSharp)
+	case kindFunction:
 		if method == "Execute" || method == "ExecuteIfBound" || method == "Invoke" {
 			return w.apply(c, self), true
 		}
 		return boolean(true), method == "IsBound"
-	case isError:
-		if c.arg(0).kind == isText {
+	case kindError:
+		if c.arg(0).kind == kindText {
 			return w.errorMethod(c), true
 		}
-	case isAnyKey:
+	case kindAnyKey:
 		return self, method == "ToString" || method == "c_str"
-	case isAnyValue:
+	case kindAnyValue:
 		return self, method == "DeepClone" || method == "Clone"
 	}
 	return w.otherMethod(c)
@@ -143,11 +143,11 @@ func (w *walker) method(c *site) (value, bool) {
 func (w *walker) errorMethod(c *site) value {
 	method, member := c.name.text, errorMember(c.receiver, c.arg(0).text)
 	switch {
-	case member.kind == isUnknown:
+	case member.kind == kindUnknown:
 		c.forgetArguments(w)
 	case strings.HasPrefix(method, "Has") || strings.HasPrefix(strings.ToLower(method), "contains"):
 		return boolean(true)
-	case member.kind != isBool:
+	case member.kind != kindBool:
 		c.forgetArguments(w)
 	case strings.HasPrefix(method, "TryGet") && len(c.nodes) > 1:
 		w.assign(c.nodes[len(c.nodes)-1], member)
@@ -165,21 +165,21 @@ func (w *walker) otherMethod(c *site) (value, bool) {
 	case "IsValid", "IsSet", "has_value":
 		return self.test(self.truth()), len(c.args) == 0
 	case "IsEmpty", "empty", "is_null", "IsNull", "IsNone":
-		return self.negated(), self.kind != isError
+		return self.negated(), self.kind != kindError
 	case "is_string", "is_number", "is_number_integer", "is_boolean", "is_array", "is_object":
-		return self.test(self.truth()), self.kind == isNull || self.kind == isUnknown
+		return self.test(self.truth()), self.kind == kindNull || self.kind == kindUnknown
 	case "Equals":
 		return w.equal(self, c.arg(0), c.hasSymbol(ignoreCase), c.at), len(c.args) > 0
 	case "get", "ToString", "ToObject":
-		if self.kind == isNull && self.read != 0 && w.keys[self.read-1].absent && (w.CSharp || c.typ != nil) {
+		if self.kind == kindNull && self.read != 0 && w.keys[self.read-1].absent && (w.IsCSharp || c.typ != nil) {
 			w.throwFor(self, c.at)
 		}
 		if c.typ != nil && c.typ.shape == numberShape {
-			self.flags |= saysNothing
+			self.flags |= notPresenceTest
 		}
 		fallthrough
 	case "Get", "ToSharedRef", "AsObject", "AsString", "Value", "GetString", "dump", "ToLower", "ToLowerInvariant", "Trim", "TrimStartAndEnd":
-		return self, len(c.args) == 0 && self.kind != isNumber && self.kind != isSymbol && self.kind != isBool
+		return self, len(c.args) == 0 && self.kind != kindNumber && self.kind != kindSymbol && self.kind != kindBool
 	}
 	return value{}, false
 }
@@ -187,7 +187,7 @@ func (w *walker) otherMethod(c *site) (value, bool) {
 // answer models the functions that are trusted by their names to make an error or to reply.
 func (w *walker) answer(c *site) (value, bool) {
 	role := c.name.role
-	if c.name.text == "SetValue" && c.holder != nil && strings.Contains(strings.ToLower(c.holder.at.Text()), "promise") {
+	if c.name.text == "SetValue" && c.holder != nil && isPromise(c.holder.at.Text()) {
 		role = replies
 	}
 	switch {
@@ -200,8 +200,8 @@ func (w *walker) answer(c *site) (value, bool) {
 		return value{}, true
 	case role == replies:
 		var answer value
-		if flag := slices.IndexFunc(c.args, func(arg value) bool { return arg.kind == isBool }); flag >= 0 && c.args[flag].n == 0 &&
-			!slices.ContainsFunc(c.args[:flag], func(arg value) bool { return arg.kind == isText && !arg.is(fromName) }) {
+		if flag := slices.IndexFunc(c.args, func(arg value) bool { return arg.kind == kindBool }); flag >= 0 && c.args[flag].n == 0 &&
+			!slices.ContainsFunc(c.args[:flag], func(arg value) bool { return arg.kind == kindText && !arg.is(fromName) }) {
 			answer = w.failure(c.at)
 		} else if flag < 0 {
 			for _, arg := range c.args {

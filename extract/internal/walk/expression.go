@@ -9,10 +9,7 @@ import (
 )
 
 func (w *walker) eval(n *node) value {
-	if w.steps++; w.steps%stepsPerPoll == 0 && w.isCancelled() {
-		w.steps = maxSteps + 1
-	}
-	if w.steps > maxSteps {
+	if w.isSpent() {
 		w.dead = false
 		w.giveUp(n.at, "following the call takes over %d steps", maxSteps)
 		w.dead = true
@@ -40,11 +37,11 @@ func (w *walker) eval(n *node) value {
 	case opField, opDeref:
 		return w.eval(n.x)
 	case opAddress:
-		if v := w.eval(n.x); v.kind == isFunction || v.kind == isObject || v.kind == isList && len(v.items()) > 0 {
+		if v := w.eval(n.x); v.kind == kindFunction || v.kind == kindObject || v.kind == kindList && len(v.items()) > 0 {
 			return v
 		}
 	case opLambda:
-		return value{kind: isFunction, ref: &closure{fn: n.fn, frame: w.frameOf(n), self: w.frame.self}}
+		return value{kind: kindFunction, ref: &closure{fn: n.fn, frame: w.frameOf(n), self: w.frame.self}}
 	case opNot:
 		return w.eval(n.x).negated()
 	case opAnd, opOr, opCoalesce:
@@ -119,7 +116,7 @@ func (w *walker) evalAssign(n *node) value {
 		if old.is(isData) && v.is(isData) {
 			w.alias(old.read, v.read)
 		}
-		if (v.kind == isText || v.kind == isSymbol) && (old.kind == isText && old.is(fromName) || n.y == w.branchCall) {
+		if (v.kind == kindText || v.kind == kindSymbol) && (old.kind == kindText && old.is(fromName) || n.y == w.branchCall) {
 			// The name is rewritten.
 			v.flags |= fromName
 		}
@@ -166,8 +163,8 @@ func (w *walker) forget(target *node, old value) {
 			old = w.eval(target)
 		}
 	}
-	if target.op == opLocal && !target.typ.isConst && old.kind != isFunction && old.kind != isObject && old.kind != isError {
-		w.assign(target, old.forgotten())
+	if target.op == opLocal && !target.typ.isConst && old.kind != kindFunction && old.kind != kindObject && old.kind != kindError {
+		w.assign(target, old.asUnknown())
 	}
 }
 
@@ -175,7 +172,7 @@ func (w *walker) shortCircuit(n *node) value {
 	left := w.eval(n.x)
 	// The right side runs when the left is this.
 	goesOn, outcome := truthOf(n.op == opAnd), left.truth()
-	if n.op == opCoalesce && left.kind != isNull && outcome != maybe {
+	if n.op == opCoalesce && left.kind != kindNull && outcome != maybe {
 		outcome = yes
 	}
 	if outcome != maybe && outcome != goesOn {
@@ -185,7 +182,7 @@ func (w *walker) shortCircuit(n *node) value {
 		return left.test(outcome).with(left.flags & (fromName | matched))
 	}
 	pending, inTest, missing := w.fallbackFor, w.inTest, w.missing
-	if left.read != 0 && (n.op == opCoalesce || !left.is(saysNothing) && (goesOn == yes) == left.is(meansAbsent)) {
+	if left.read != 0 && (n.op == opCoalesce || !left.is(notPresenceTest) && (goesOn == yes) == left.is(meansAbsent)) {
 		if w.fallbackFor = left.read; n.op == opCoalesce && outcome != maybe && w.keys[left.read-1].absent {
 			w.missing = left.read
 		}
@@ -193,7 +190,7 @@ func (w *walker) shortCircuit(n *node) value {
 	w.inTest = n.op != opCoalesce
 	var right value
 	if outcome == maybe {
-		w.perhaps(func() { right = w.eval(n.y) })
+		w.conditionally(func() { right = w.eval(n.y) })
 	} else {
 		right = w.eval(n.y)
 	}
@@ -210,12 +207,12 @@ func (w *walker) shortCircuit(n *node) value {
 	}
 	result := right.test(right.truth()).with(right.flags & (fromName | matched))
 	if outcome == maybe && right.truth() == goesOn {
-		if result.kind, result.n = isUnknown, 0; n.op == opAnd && left.read != 0 && left.is(saysNothing) {
+		if result.kind, result.n = kindUnknown, 0; n.op == opAnd && left.read != 0 && left.is(notPresenceTest) {
 			result.flags |= needsKey
 		}
 	}
-	if result.read == 0 && (outcome == maybe) == (result.kind == isUnknown) {
-		result.read, result.flags = left.read, result.flags&^(meansAbsent|saysNothing)|left.flags&(meansAbsent|saysNothing)
+	if result.read == 0 && (outcome == maybe) == (result.kind == kindUnknown) {
+		result.read, result.flags = left.read, result.flags&^(meansAbsent|notPresenceTest)|left.flags&(meansAbsent|notPresenceTest)
 	}
 	if n.op == opAnd && result.truth() != no {
 		result.flags |= left.flags & matched
@@ -229,67 +226,67 @@ func (w *walker) operate(operator operator, a, b value, at source.Span) value {
 		return w.equal(a, b, w.IsUnreal, at)
 	case operator == notEqual:
 		return w.equal(a, b, w.IsUnreal, at).negated()
-	case operator == plus && (a.kind == isText || b.kind == isText || a.is(isRefusal)):
+	case operator == plus && (a.kind == kindText || b.kind == kindText || a.is(isRefusal)):
 		return concatenate(a, b)
 	}
-	result := value{read: max(a.read, b.read), flags: saysNothing}
-	if a.kind != isNumber || b.kind != isNumber || operator == otherOperator {
-		return result.with((a.forgotten().flags | b.forgotten().flags) & lostName)
+	result := value{read: max(a.read, b.read), flags: notPresenceTest}
+	if a.kind != kindNumber || b.kind != kindNumber || operator == otherOperator {
+		return result.with((a.asUnknown().flags | b.asUnknown().flags) & derivedFromMadeUp)
 	}
 	switch operator {
 	case plus:
-		result.kind, result.n = isNumber, a.n+b.n
+		result.kind, result.n = kindNumber, a.n+b.n
 	case minus:
-		result.kind, result.n = isNumber, a.n-b.n
+		result.kind, result.n = kindNumber, a.n-b.n
 	default:
 		holds := a.n < b.n && operator <= lessEqual || a.n > b.n && operator >= greater || a.n == b.n && (operator == lessEqual || operator == greaterEqual)
-		result.kind, result.n = isBool, boolean(holds).n
+		result.kind, result.n = kindBool, boolean(holds).n
 	}
 	return result.with((a.flags | b.flags) & (isLength | fromName))
 }
 
 func concatenate(a, b value) value {
-	if b.kind == isNumber && b.is(isCharacter) {
+	if b.kind == kindNumber && b.is(isCharacter) {
 		b = textValue(string(rune(b.n))).with(b.flags & fromName)
 	}
-	if a.kind == isText && b.kind == isText && len(a.text)+len(b.text) < maxText {
+	if a.kind == kindText && b.kind == kindText && len(a.text)+len(b.text) < maxText {
 		if a.text == "" {
 			a, b = b, a
 		}
 		a.text += b.text
 		return a.with(b.flags & fromName)
 	}
-	result := value{flags: (a.forgotten().flags | b.forgotten().flags) & lostName}
-	if a.is(isRefusal) || a.kind == isText && dispatch.IsErrorText(a.text) {
+	result := value{flags: (a.asUnknown().flags | b.asUnknown().flags) & derivedFromMadeUp}
+	if a.is(isRefusal) || a.kind == kindText && dispatch.IsErrorText(a.text) {
 		result.flags |= isRefusal
 	}
 	return result
 }
 
 func (w *walker) equal(a, b value, fold bool, at source.Span) value {
-	if a.kind == isNull || b.kind == isUnknown && a.kind != isUnknown {
+	if a.kind == kindNull || b.kind == kindUnknown && a.kind != kindUnknown {
 		a, b = b, a
 	}
 	switch {
-	case a.kind == isText && b.kind == isText:
+	case a.kind == kindText && b.kind == kindText:
 		return w.compared(a, b, fold)
-	case b.kind == isNull && a.kind == isNull:
-		return value{kind: isBool, read: max(a.read, b.read)}.negated()
-	case b.kind == isNull && a.truth() != maybe:
-		return a.test(yes).negated().with(a.flags & saysNothing)
-	case b.kind == isNull:
+	case b.kind == kindNull && a.kind == kindNull:
+		return value{kind: kindBool, read: max(a.read, b.read)}.negated()
+	case b.kind == kindNull && a.truth() != maybe:
+		return a.test(yes).negated().with(a.flags & notPresenceTest)
+	case b.kind == kindNull:
 		result := a.test(maybe).negated()
-		result.flags &^= saysNothing
+		result.flags &^= notPresenceTest
 		return result
-	case a.kind == isSymbol && b.kind == isSymbol && (a.is(fromName) || b.is(fromName)):
+	case a.kind == kindSymbol && b.kind == kindSymbol && (a.is(fromName) || b.is(fromName)):
 		return w.tested(a.text == b.text, true)
-	case a.kind == b.kind && (a.kind == isBool || a.kind == isNumber || a.kind == isSymbol):
+	case a.kind == b.kind && (a.kind == kindBool || a.kind == kindNumber || a.kind == kindSymbol):
 		result := boolean(a.n == b.n && a.text == b.text)
-		result.read, result.flags = max(a.read, b.read), saysNothing|(a.flags|b.flags)&isLength
+		result.read, result.flags = max(a.read, b.read), notPresenceTest|(a.flags|b.flags)&isLength
 		return result
-	case a.is(lostName) && (b.kind == isText && b.text != "" || b.kind == isSymbol):
+	case a.is(derivedFromMadeUp) && (b.kind == kindText && b.text != "" || b.kind == kindSymbol):
 		w.giveUp(at, "the name is changed in a way that is not understood before it is compared here")
-	case a.kind == isUnknown && b.kind == isText && b.isMadeUp():
+	case a.kind == kindUnknown && b.kind == kindText && b.isMadeUp():
 		w.giveUp(at, "the name is compared here with a value that is not known")
 	}
 	return a.test(maybe).negated().with(emptyTestFlags(b))
@@ -298,13 +295,13 @@ func (w *walker) equal(a, b value, fold bool, at source.Span) value {
 func isType(v value, typ *typeInfo) value {
 	isString := typ != nil && typ.last != nil && slices.Contains([]string{"string", "JValue", "JToken"}, typ.last.text)
 	switch {
-	case v.kind == isNull:
+	case v.kind == kindNull:
 		return v.test(no)
-	case typ != nil && typ.isGeneric, v.kind == isText && isString:
+	case typ != nil && typ.isGeneric, v.kind == kindText && isString:
 		return v.test(yes)
-	case v.kind == isText && typ != nil && typ.last != nil && strings.HasPrefix(typ.last.text, "J"):
+	case v.kind == kindText && typ != nil && typ.last != nil && strings.HasPrefix(typ.last.text, "J"):
 		return v.test(no)
-	case v.kind == isObject && typ != nil && typ.isJSON:
+	case v.kind == kindObject && typ != nil && typ.isJSON:
 		return v.test(yes)
 	}
 	return v.test(maybe)

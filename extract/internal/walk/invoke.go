@@ -23,16 +23,16 @@ func (w *walker) apply(c *site, function value) value {
 
 // isWorthEntering reports whether a call is given something that the walk follows.
 func (w *walker) isWorthEntering(c *site) bool {
-	return c.receiver.isTracked() || c.receiver.kind == isObject && w.finder != nil || slices.ContainsFunc(c.args, func(arg value) bool {
+	return c.receiver.isTracked() || c.receiver.kind == kindObject && w.registry != nil || slices.ContainsFunc(c.args, func(arg value) bool {
 		switch arg.kind {
-		case isFunction, isError:
+		case kindFunction, kindError:
 			return true
-		case isList:
+		case kindList:
 			return len(arg.items()) > 0
-		case isNull:
-			return arg.read != 0 && w.CSharp
-		case isObject:
-			return w.finder != nil || arg.object().failure.kind == isError || arg.isTracked()
+		case kindNull:
+			return arg.read != 0 && w.IsCSharp
+		case kindObject:
+			return w.registry != nil || arg.object().failure.kind == kindError || arg.isTracked()
 		}
 		return arg.isTracked()
 	})
@@ -60,7 +60,7 @@ func (w *walker) callProject(c *site, isStatic bool) (value, bool) {
 		}
 		return value{}, false
 	case !isWorthIt:
-		if code, _ := w.code(found[0]); code != nil && (code.returns.shape == listShape || code.returns.shape == textShape && w.finder != nil) {
+		if code, _ := w.code(found[0]); code != nil && (code.returns.shape == listShape || code.returns.shape == textShape && w.registry != nil) {
 			return w.constant(found[0]), true
 		}
 		return value{}, false
@@ -93,7 +93,7 @@ func (w *walker) candidates(c *site, isStatic bool) []*Decl {
 		if d.Kind != Function || !w.isMember(d) {
 			continue
 		}
-		if code, _ := w.code(d); w.CSharp && code != nil && len(code.params) > 0 && code.params[0].typ.isExtended {
+		if code, _ := w.code(d); w.IsCSharp && code != nil && len(code.params) > 0 && code.params[0].typ.isExtended {
 			c.args, c.nodes = append([]value{c.receiver}, c.args...), append([]*node{c.holder}, c.nodes...)
 			c.receiver, c.holder = value{}, nil
 			return []*Decl{d}
@@ -101,7 +101,7 @@ func (w *walker) candidates(c *site, isStatic bool) []*Decl {
 		found = append(found, d)
 	}
 	// Without a type, only a method that takes the payload is surely the project's own.
-	if c.receiver.kind != isUnknown || c.receiver.is(lostName) || c.name.role == stores || !slices.ContainsFunc(c.args, value.holdsPayload) ||
+	if c.receiver.kind != kindUnknown || c.receiver.is(derivedFromMadeUp) || c.name.role == stores || !slices.ContainsFunc(c.args, value.holdsPayload) ||
 		slices.ContainsFunc(found, func(d *Decl) bool { return d.Scope != found[0].Scope }) {
 		return nil
 	}
@@ -180,12 +180,12 @@ func fit(code *function, args []value) int {
 			if p.fallback == nil {
 				score -= 4
 			}
-		case args[i].kind == isObject && args[i].object().class == nil && !p.typ.isJSON && !p.typ.isGeneric,
-			args[i].kind == isObject && args[i].object().class != nil && p.typ.isJSON,
-			args[i].kind == isText && p.typ.shape != textShape && !p.typ.isGeneric,
-			args[i].kind == isList && p.typ.shape == textShape:
+		case args[i].kind == kindObject && args[i].object().class == nil && !p.typ.isJSON && !p.typ.isGeneric && !p.typ.holdsAny,
+			args[i].kind == kindObject && args[i].object().class != nil && p.typ.isJSON,
+			args[i].kind == kindText && p.typ.shape != textShape && !p.typ.isGeneric,
+			args[i].kind == kindList && p.typ.shape == textShape:
 			score -= 5
-		case args[i].kind == isObject && args[i].object().class == nil && !p.typ.isJSON:
+		case args[i].kind == kindObject && args[i].object().class == nil && !p.typ.isJSON:
 			score--
 		}
 	}
@@ -207,7 +207,7 @@ func (w *walker) enter(c *site, d *Decl) value {
 
 // enterAny walks each of the methods that a virtual call may reach.
 func (w *walker) enterAny(c *site, decls []*Decl) (result value) {
-	if c.receiver.is(lostName) {
+	if c.receiver.is(derivedFromMadeUp) {
 		return w.callUnknown(c)
 	}
 	j, isTail := w.open(), w.tailCall == c.call
@@ -248,23 +248,23 @@ func (w *walker) invoke(c *site, code *function, outer *frame, self value) value
 	if w.missing, w.fallbackFor = before.missing, before.fallbackFor; len(w.trace.Reads) > reads {
 		w.fallbackFor = 0
 	}
-	if f.result.kind == isUnknown {
+	if f.result.kind == kindUnknown {
 		// An answer that is an error on some paths only may be looked into by code that forgets which.
 		w.record(f.result.ends()...)
 	}
-	if f.result.kind == isBool && f.result.n == 0 {
+	if f.result.kind == kindBool && f.result.n == 0 {
 		// A handler that passes the call on has not handled it.
 		w.handler = handler
 	}
 	for i, p := range code.params[:min(len(code.params), len(c.nodes))] {
 		switch v, argument := f.cells[i].value, c.nodes[i]; {
-		case argument.op == opAddress && argument.x.op == opLocal && !p.typ.isConst && c.args[i].kind == isUnknown:
-			w.assign(argument, v.forgotten())
-		case (p.typ.isRef && !p.typ.isConst || w.CSharp && v.kind == isList) && v != c.args[i]:
+		case argument.op == opAddress && argument.x.op == opLocal && !p.typ.isConst && c.args[i].kind == kindUnknown:
+			w.assign(argument, v.asUnknown())
+		case (p.typ.isRef && !p.typ.isConst || w.IsCSharp && v.kind == kindList) && v != c.args[i]:
 			w.assign(argument, v)
 		}
 	}
-	if f.result.kind == isSymbol && slices.ContainsFunc(c.args, func(arg value) bool { return arg.is(fromName) }) {
+	if f.result.kind == kindSymbol && slices.ContainsFunc(c.args, func(arg value) bool { return arg.is(fromName) }) {
 		return f.result.with(fromName)
 	}
 	return f.result
@@ -297,14 +297,14 @@ func (w *walker) bind(c *site, f *frame) {
 		switch {
 		case named >= 0:
 			v = c.args[named]
-		case p.typ.isVariadic && w.CSharp && (len(c.args) != i+1 || c.args[i].kind != isList):
+		case p.typ.isVariadic && w.IsCSharp && (len(c.args) != i+1 || c.args[i].kind != kindList):
 			v = listValue(slices.Clone(c.args[min(i, len(c.args)):]))
 		case i < len(c.args) && (i >= len(c.nodes) || c.nodes[i].op != opField):
 			v = c.args[i]
-		case p.fallback != nil && c.call != predicateCall:
+		case p.fallback != nil && c.call != syntheticCall:
 			v = w.eval(p.fallback)
 		}
-		if p.typ.isVariadic && !w.CSharp && slices.ContainsFunc(c.args[min(i+1, len(c.args)):], value.holdsPayload) {
+		if p.typ.isVariadic && !w.IsCSharp && slices.ContainsFunc(c.args[min(i+1, len(c.args)):], value.holdsPayload) {
 			w.escape(c.at, "the payload is passed in a parameter pack")
 		}
 		f.cells[i] = cell{value: v, born: w.clock}

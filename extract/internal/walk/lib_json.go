@@ -21,7 +21,7 @@ func (w *walker) jsonMethod(c *site) (value, bool) {
 	case "DeepClone", "Clone":
 		return w.copyOf(self), true
 	case "items", "Properties", "EnumerateObject", "Children":
-		return value{kind: isMembers, ref: self.ref}, true
+		return value{kind: kindMembers, ref: self.ref}, true
 	case "end", "cend":
 		return null, true
 	case "Num", "size", "empty", "IsEmpty", "Any", "keys", "GetKeys", "GenerateKeyArray", "GetType":
@@ -35,7 +35,7 @@ func (w *walker) jsonMethod(c *site) (value, bool) {
 		return value{}, true
 	case "Append", "Merge", "update", "merge_patch":
 		if key.object() != nil {
-			w.store(c.holder, self, value{}, value{kind: isMembers, ref: key.ref}, c.at)
+			w.store(c.holder, self, value{}, value{kind: kindMembers, ref: key.ref}, c.at)
 		}
 		return value{}, true
 	case "HasField", "HasTypedField", "contains", "Contains", "ContainsKey", "count", "isMember":
@@ -49,7 +49,7 @@ func (w *walker) jsonMethod(c *site) (value, bool) {
 			return self, c.typ == nil || c.typ.isJSON
 		}
 		v, there := w.get(self, key, how)
-		if len(c.args) == 2 && c.arg(1).kind != isSymbol && there != yes {
+		if len(c.args) == 2 && c.arg(1).kind != kindSymbol && there != yes {
 			return w.orDefault(v, there, c.arg(1)), true
 		}
 		return v, true
@@ -84,8 +84,8 @@ func (w *walker) orDefault(v value, there truth, fallback value) value {
 	if fallback.is(isData) {
 		w.alias(fallback.read, v.read)
 	}
-	if fallback.kind == isBool || fallback.kind == isNumber {
-		v.flags |= saysNothing
+	if fallback.kind == kindBool || fallback.kind == kindNumber {
+		v.flags |= notPresenceTest
 	}
 	if there == maybe {
 		return v
@@ -111,8 +111,8 @@ func (w *walker) unrealMethod(c *site, how lookup) (value, bool) {
 				return w.orDefault(v, there, d.value), true
 			}
 		}
-		if there == no || method != "GetString" && v.kind == isText {
-			return v.forgotten(), true
+		if there == no || method != "GetString" && v.kind == kindText {
+			return v.asUnknown(), true
 		}
 		return v, true
 	}
@@ -128,15 +128,15 @@ func (w *walker) tryGet(c *site, how lookup) value {
 	}
 	target, old, outcome := c.nodes[last], c.args[last], v.test(there)
 	isScalar := strings.Contains(c.name.text, "Bool") || strings.Contains(c.name.text, "Number")
-	if v.kind == isText && !w.CSharp && c.name.text != "TryGetStringField" {
+	if v.kind == kindText && !w.IsCSharp && c.name.text != "TryGetStringField" {
 		v, outcome = value{read: v.read, flags: isData}, v.test(maybe)
 	}
 	if isScalar {
-		v.flags |= saysNothing
+		v.flags |= notPresenceTest
 	}
-	if there == no && !w.CSharp {
+	if there == no && !w.IsCSharp {
 		// The variable keeps its value, which now stands in for the key.
-		if old.read != 0 && old.is(isData) && (old.kind == isUnknown || old.is(fromName)) {
+		if old.read != 0 && old.is(isData) && (old.kind == kindUnknown || old.is(fromName)) {
 			if c.call.is(discarded) {
 				w.alias(old.read, outcome.read)
 			}

@@ -4,7 +4,7 @@ import "slices"
 
 // withItem returns a list with one more item, or an unknown if that item is nothing to dispatch on.
 func withItem(container, key, item value) value {
-	if key.kind != isText && key.kind != isList && key.kind != isObject && key.kind != isFunction || len(container.items()) >= maxUnrolled {
+	if key.kind != kindText && key.kind != kindList && key.kind != kindObject && key.kind != kindFunction || len(container.items()) >= maxUnrolled {
 		return value{}
 	}
 	container.ref = &list{append(slices.Clip(container.items()), item)}
@@ -14,11 +14,11 @@ func withItem(container, key, item value) value {
 // search finds a string in a list, or among the keys of a map. It returns the item, and the outcome.
 func (w *walker) search(container, wanted value, fold bool) (value, value) {
 	fold = fold || w.IsUnreal || container.is(foldsCase)
-	isComplete := wanted.kind == isText || wanted.kind == isSymbol
-	if wanted.kind == isNull {
+	isComplete := wanted.kind == kindText || wanted.kind == kindSymbol
+	if wanted.kind == kindNull {
 		return null, wanted.test(no)
 	}
-	if wanted.is(lostName) && len(container.items()) > 0 {
+	if wanted.is(derivedFromMadeUp) && len(container.items()) > 0 {
 		w.giveUp(w.frame.fn.at, "the name is changed in a way that is not understood before it is looked up in this function")
 	}
 	w.steps += len(container.items()) / 8
@@ -38,17 +38,17 @@ func (w *walker) search(container, wanted value, fold bool) (value, value) {
 	}
 	switch {
 	case !isComplete && len(container.items()) > 0:
-		return value{flags: wanted.forgotten().flags & lostName}, value{}
+		return value{flags: wanted.asUnknown().flags & derivedFromMadeUp}, value{}
 	case wanted.is(fromName):
 		return null, w.tested(false, true)
 	}
-	return null, wanted.test(no).with(saysNothing)
+	return null, wanted.test(no).with(notPresenceTest)
 }
 
 func secondOf(item, outcome value) value {
 	if pair := item.items(); len(pair) >= 2 {
 		item = pair[1]
-		if item.kind == isText || item.kind == isSymbol {
+		if item.kind == kindText || item.kind == kindSymbol {
 			item.flags |= outcome.flags & fromName
 		}
 	}
@@ -57,7 +57,7 @@ func secondOf(item, outcome value) value {
 
 func (w *walker) listMethod(c *site) (value, bool) {
 	self, items, first := c.receiver, c.receiver.items(), c.arg(0)
-	if first.kind == isFunction && len(c.args) == 1 {
+	if first.kind == kindFunction && len(c.args) == 1 {
 		if result, ok := w.listCallback(c.name.text, self, first, c); ok {
 			return result, true
 		}
@@ -77,7 +77,7 @@ func (w *walker) listMethod(c *site) (value, bool) {
 		if c.name.text == "at" && outcome.truth() == no {
 			w.throw(c.at)
 		}
-		return secondOf(item, outcome), item.kind != isText && (len(items) == 0 || items[0].kind == isList) && len(c.args) == 1
+		return secondOf(item, outcome), item.kind != kindText && (len(items) == 0 || items[0].kind == kindList) && len(c.args) == 1
 	case "TryGetValue":
 		item, outcome := w.search(self, first, false)
 		w.assign(c.nodes[len(c.nodes)-1], secondOf(item, outcome))
@@ -105,7 +105,7 @@ func (w *walker) listMethod(c *site) (value, bool) {
 		w.assign(c.holder, withItem(self, first, item))
 		return value{}, true
 	case "Append", "AddRange", "UnionWith":
-		if first.kind == isList && len(items)+len(first.items()) <= maxUnrolled {
+		if first.kind == kindList && len(items)+len(first.items()) <= maxUnrolled {
 			self.ref = &list{slices.Concat(items, first.items())}
 			w.assign(c.holder, self)
 			return value{}, true
@@ -122,7 +122,7 @@ func (w *walker) listCallback(method string, self, predicate value, c *site) (va
 	}
 	outcome := no
 	for _, item := range self.items() {
-		switch holds := w.apply(&site{call: predicateCall, at: c.at, args: []value{item}}, predicate); {
+		switch holds := w.apply(&site{call: syntheticCall, at: c.at, args: []value{item}}, predicate); {
 		case holds.truth() == maybe:
 			outcome = maybe
 		case holds.truth() == yes && !wantsItem:
@@ -137,29 +137,29 @@ func (w *walker) listCallback(method string, self, predicate value, c *site) (va
 	return outcome.value(), true
 }
 
-// predicateCall stands for a call that a library makes.
-var predicateCall = &node{}
+// syntheticCall stands for a call that is not written: one that a library makes, a constructor or a getter.
+var syntheticCall = &node{}
 
 func lengthOf(of value, n int) value {
-	return value{kind: isNumber, n: n, read: of.read, flags: isLength}
+	return value{kind: kindNumber, n: n, read: of.read, flags: isLength}
 }
 
 // partOf evaluates a member of a string, a pair or a row of a table.
 func (w *walker) partOf(holder value, n *node) value {
 	items, index := holder.items(), int(n.slot)-1
 	switch text := n.name.text; {
-	case holder.kind == isText && text == "Length":
+	case holder.kind == kindText && text == "Length":
 		return lengthOf(holder, len(holder.text))
-	case holder.kind == isText && (text == "Type" || text == "ValueKind"):
+	case holder.kind == kindText && (text == "Type" || text == "ValueKind"):
 		return symbol("String")
-	case holder.kind == isText && text == "Value":
+	case holder.kind == kindText && text == "Value":
 		return holder
-	case holder.kind == isText:
-		return holder.forgotten()
+	case holder.kind == kindText:
+		return holder.asUnknown()
 	case index >= 0:
 	case text == "Length" || text == "Count":
 		return lengthOf(holder, len(items))
-	case text == "Key" || text == "first" || text == "Item1" || text == "Name" && len(items) == 2 && items[0].kind == isAnyKey:
+	case text == "Key" || text == "first" || text == "Item1" || text == "Name" && len(items) == 2 && items[0].kind == kindAnyKey:
 		index = 0
 	case text == "Value" || text == "second" || text == "Item2":
 		index = 1

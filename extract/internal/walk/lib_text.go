@@ -11,7 +11,7 @@ import (
 // textMethod models the strings of Unreal, the standard library and .NET.
 func (w *walker) textMethod(c *site) (value, bool) {
 	self, method, first := c.receiver, c.name.text, c.arg(0)
-	if first.kind == isNumber && first.is(isCharacter) {
+	if first.kind == kindNumber && first.is(isCharacter) {
 		first = concatenate(textValue(""), first)
 	}
 	// Unreal's searches ignore case unless they are told not to. Its Equals is the other way round.
@@ -33,7 +33,7 @@ func (w *walker) textMethod(c *site) (value, bool) {
 	case "Equals":
 		return w.equal(self, first, fold, c.at), true
 	case "Compare", "compare":
-		return w.equal(self, first, fold, c.at).negated(), len(c.args) == 1 || c.arg(1).kind == isSymbol
+		return w.equal(self, first, fold, c.at).negated(), len(c.args) == 1 || c.arg(1).kind == kindSymbol
 	case "TryGetString":
 		if len(c.nodes) == 1 {
 			w.assign(c.nodes[0], self)
@@ -43,7 +43,7 @@ func (w *walker) textMethod(c *site) (value, bool) {
 		if fold {
 			text, part = strings.ToLower(text), strings.ToLower(part)
 		}
-		return w.textSearch(c, text, part), first.kind == isText
+		return w.textSearch(c, text, part), first.kind == kindText
 	}
 	edited, inPlace, ok := editText(c, first, fold)
 	if ok && inPlace {
@@ -64,18 +64,18 @@ func (w *walker) textSearch(c *site, text, part string) value {
 		holds = strings.Contains(text, part)
 	default:
 		from := c.arg(1)
-		if method == "rfind" && from.kind == isNumber && from.n == 0 {
+		if method == "rfind" && from.kind == kindNumber && from.n == 0 {
 			return number(strings.Index(text[:min(len(part), len(text))], part))
 		}
-		if method == "rfind" || len(c.args) > 1 && from.kind != isSymbol {
-			return c.receiver.forgotten()
+		if method == "rfind" || len(c.args) > 1 && from.kind != kindSymbol {
+			return c.receiver.asUnknown()
 		}
 		return number(strings.Index(text, part))
 	}
 	if c.receiver.is(fromName) {
 		return w.tested(holds, false)
 	}
-	return c.receiver.test(truthOf(holds)).with(saysNothing)
+	return c.receiver.test(truthOf(holds)).with(notPresenceTest)
 }
 
 // editText models the methods that make a string from another, or change it in place.
@@ -83,7 +83,7 @@ func editText(c *site, first value, fold bool) (result value, inPlace, ok bool) 
 	self, text := c.receiver, c.receiver.text
 	method, inPlace := strings.CutSuffix(c.name.text, "Inline")
 	count := min(max(first.n, 0), len(text))
-	hasCount := first.kind == isNumber
+	hasCount := first.kind == kindNumber
 	switch method {
 	case "c_str", "ToString", "AsString", "GetString", "Get", "get", "Value", "GetValue", "ToObject", "GetData", "toStdString", "toString", "asString":
 		return self, false, c.typ == nil || c.typ.shape == textShape || c.typ.isParameter()
@@ -95,16 +95,16 @@ func editText(c *site, first value, fold bool) (result value, inPlace, ok bool) 
 		text, ok = strings.TrimSpace(text), len(c.args) == 0
 	case "Replace", "ReplaceChar":
 		with := concatenate(textValue(""), c.arg(1))
-		ok = first.kind == isText && with.kind == isText && first.text != "" && len(text)*len(with.text) < maxText
+		ok = first.kind == kindText && with.kind == kindText && first.text != "" && len(text)*len(with.text) < maxText
 		if ok {
 			text = replace(text, first.text, with.text, fold)
 		}
 	case "RemoveFromStart":
-		if inPlace, ok = true, first.kind == isText; len(text) >= len(first.text) && strings.EqualFold(text[:len(first.text)], first.text) {
+		if inPlace, ok = true, first.kind == kindText; len(text) >= len(first.text) && strings.EqualFold(text[:len(first.text)], first.text) {
 			text = text[len(first.text):]
 		}
 	case "RemoveFromEnd":
-		if inPlace, ok = true, first.kind == isText; len(text) >= len(first.text) && strings.EqualFold(text[len(text)-len(first.text):], first.text) {
+		if inPlace, ok = true, first.kind == kindText; len(text) >= len(first.text) && strings.EqualFold(text[len(text)-len(first.text):], first.text) {
 			text = text[:len(text)-len(first.text)]
 		}
 	case "Append", "AppendChar", "append", "push_back":
@@ -120,7 +120,7 @@ func editText(c *site, first value, fold bool) (result value, inPlace, ok bool) 
 	case "Mid", "RightChop", "substr", "Substring":
 		if text, ok = text[count:], hasCount; len(c.args) > 1 {
 			length := c.arg(1)
-			text, ok = text[:min(max(length.n, 0), len(text))], ok && length.kind == isNumber && length.n >= 0
+			text, ok = text[:min(max(length.n, 0), len(text))], ok && length.kind == kindNumber && length.n >= 0
 		}
 	}
 	return self.withText(text), inPlace, ok
@@ -156,22 +156,22 @@ func (w *walker) libraryFunction(c *site) (value, bool) {
 	case "make_pair", "MakeTuple":
 		return listValue(slices.Clone(c.args)), true
 	case "end":
-		return null, first.kind == isList
+		return null, first.kind == kindList
 	case "size":
-		return lengthOf(first, len(first.items())), first.kind == isList
+		return lengthOf(first, len(first.items())), first.kind == kindList
 	case "IsNullOrEmpty", "IsNullOrWhiteSpace":
-		if first.kind == isText {
+		if first.kind == kindText {
 			return first.test(truthOf(strings.TrimSpace(first.text) != "")).negated(), true
 		}
 		return first.negated(), true
 	case "Equals":
-		return w.equal(first, c.arg(1), c.hasSymbol(ignoreCase), c.at), len(c.args) >= 2 && c.arg(1).kind != isSymbol
+		return w.equal(first, c.arg(1), c.hasSymbol(ignoreCase), c.at), len(c.args) >= 2 && c.arg(1).kind != kindSymbol
 	case "strcmp", "Strcmp", "Stricmp", "strcasecmp", "_stricmp":
 		return w.equal(first, c.arg(1), !strings.EqualFold(c.name.text, "strcmp"), c.at).negated(), true
 	case "Printf":
 		return printf(c.args), len(c.args) > 0
 	case "find", "count":
-		if first.kind == isList {
+		if first.kind == kindList {
 			item, outcome := w.search(first, c.arg(len(c.args)-1), false)
 			if c.name.text == "find" {
 				return item, true
@@ -179,16 +179,16 @@ func (w *walker) libraryFunction(c *site) (value, bool) {
 			return outcome, true
 		}
 	case "find_if", "any_of", "AnyOf":
-		if last := c.arg(len(c.args) - 1); first.kind == isList && last.kind == isFunction {
+		if last := c.arg(len(c.args) - 1); first.kind == kindList && last.kind == kindFunction {
 			return w.listCallback(c.name.text, first, last, c)
 		}
 	case "Duplicate":
-		if len(c.nodes) == 2 && first.kind == isObject {
+		if len(c.nodes) == 2 && first.kind == kindObject {
 			w.assign(c.nodes[1], w.copyOf(first))
 			return value{}, true
 		}
 	}
-	if first.kind == isNumber && len(c.args) == 1 {
+	if first.kind == kindNumber && len(c.args) == 1 {
 		return characterFunction(c.name.text, first)
 	}
 	return value{}, false
@@ -218,7 +218,7 @@ func characterFunction(function string, c value) (value, bool) {
 
 // printf fills in a format that has only strings.
 func printf(args []value) value {
-	if len(args) == 0 || args[0].kind != isText {
+	if len(args) == 0 || args[0].kind != kindText {
 		return value{}
 	}
 	if dispatch.IsErrorText(args[0].text) {
@@ -227,8 +227,8 @@ func printf(args []value) value {
 	result, rest := args[0].withText(""), args[0].text
 	for _, arg := range args[1:] {
 		before, after, ok := strings.Cut(rest, "%s")
-		if !ok || arg.kind != isText || strings.Contains(before, "%") {
-			result = result.forgotten().with(arg.forgotten().flags & lostName)
+		if !ok || arg.kind != kindText || strings.Contains(before, "%") {
+			result = result.asUnknown().with(arg.asUnknown().flags & derivedFromMadeUp)
 			continue
 		}
 		result, rest = concatenate(concatenate(result, textValue(before)), arg), after
@@ -243,18 +243,18 @@ func (w *walker) transformCase(n *node) bool {
 	}
 	variable, change := n.list[0].x.x, n.list[3]
 	old := w.eval(variable)
-	if old.kind != isText || n.list[2].op != opCall || n.list[2].x.op != opMember {
+	if old.kind != kindText || n.list[2].op != opCall || n.list[2].x.op != opMember {
 		return false
 	}
 	result := old.withText("")
 	for _, r := range old.text {
-		character := value{kind: isNumber, n: int(r), flags: isCharacter}
+		character := value{kind: kindNumber, n: int(r), flags: isCharacter}
 		if change.op == opName {
 			character, _ = characterFunction(change.name.text, character)
 		} else {
-			character = w.apply(&site{call: predicateCall, at: n.at, args: []value{character}}, w.eval(change))
+			character = w.apply(&site{call: syntheticCall, at: n.at, args: []value{character}}, w.eval(change))
 		}
-		if result = concatenate(result, character.with(old.flags&fromName)); result.kind != isText {
+		if result = concatenate(result, character.with(old.flags&fromName)); result.kind != kindText {
 			return false
 		}
 	}

@@ -6,7 +6,7 @@ import "audit/internal/dispatch"
 const maxUnrolled = 4_096
 
 // iterate walks a loop's body once.
-func (w *walker) iterate(body *node, breaks *junction) {
+func (w *walker) iterate(body *node, breaks *joinPoint) {
 	f, next := w.frame, w.open()
 	outerBreaks, outerContinues := f.breaks, f.continues
 	f.breaks, f.continues = breaks, &next
@@ -20,7 +20,7 @@ func (w *walker) repeat(iteration func()) {
 	for round := range 2 {
 		mark, guarded := len(w.trail), w.guarded
 		w.guarded, w.missing = true, 0
-		w.perhaps(iteration)
+		w.conditionally(iteration)
 		if w.guarded = guarded; len(w.trail) == mark || round == 1 {
 			return
 		}
@@ -69,26 +69,26 @@ func (w *walker) each(n *node) {
 		w.iterate(n.list[0], &done)
 	}
 	switch subject.kind {
-	case isNull:
-	case isList:
+	case kindNull:
+	case kindList:
 		for _, item := range subject.items() {
 			if !w.dead {
 				once(item)
 			}
 		}
-	case isText:
+	case kindText:
 		for _, character := range subject.text {
 			if !w.dead {
-				once(value{kind: isNumber, n: int(character), flags: isCharacter | subject.flags&fromName})
+				once(value{kind: kindNumber, n: int(character), flags: isCharacter | subject.flags&fromName})
 			}
 		}
 	default:
-		item := value{flags: subject.flags & lostName}
+		item := value{flags: subject.flags & derivedFromMadeUp}
 		if subject.holdsPayload() {
 			if n.is(mayReturn) {
 				w.findRejected(n)
 			}
-			item = listValue([]value{{kind: isAnyKey}, {kind: isAnyValue, ref: subject.ref}})
+			item = listValue([]value{{kind: kindAnyKey}, {kind: kindAnyValue, ref: subject.ref}})
 		}
 		w.repeat(func() { once(item) })
 	}
@@ -105,7 +105,7 @@ func (w *walker) findRejected(loop *node) {
 			continue
 		}
 		w.frame.cells[loop.slot] = cell{value: listValue([]value{textValue(key.Name), {}}), born: w.clock}
-		if f := w.isolated(loop.list[0]); f.exit.arrived && (f.result.kind == isError || f.result.truth() == no) {
+		if f := w.isolated(loop.list[0]); f.exit.arrived && (f.result.kind == kindError || f.result.truth() == no) {
 			w.trace.Rejected = append(w.trace.Rejected, dispatch.Rejection{Key: key.Name, At: loop.at})
 		}
 	}

@@ -7,7 +7,7 @@ func (w *walker) scopeOf(n *node) *name {
 		return nil
 	case n.op == opName:
 		return n.x.name
-	case !w.CSharp || n.x.op != opName && n.x.op != opMember:
+	case !w.IsCSharp || n.x.op != opName && n.x.op != opMember:
 		return nil
 	case n.x.name.class != nil && (n.x.op == opMember || len(w.meaningOf(n.x, nil)) == 0 || w.meaningOf(n.x, nil)[0].Kind == Function):
 		return n.x.name
@@ -35,8 +35,8 @@ func (w *walker) named(n *node) value {
 	if n.name == w.filling {
 		return w.filled.value
 	}
-	if self := w.frame.self; self.kind == isObject && n.x == nil {
-		if f := w.field(self.object(), n.name.text); f != nil && f.kind != isVoid {
+	if self := w.frame.self; self.kind == kindObject && n.x == nil {
+		if f := w.field(self.object(), n.name.text); f != nil && f.kind != kindVoid {
 			return w.objectMember(self, n)
 		}
 	}
@@ -46,7 +46,7 @@ func (w *walker) named(n *node) value {
 func (w *walker) resolved(n *node, scope *name) value {
 	switch text := n.name.text; {
 	case n.name.role == ignoreCase, n.name.role == matchCase:
-		return value{kind: isSymbol, text: text, n: int(n.name.role)}
+		return value{kind: kindSymbol, text: text, n: int(n.name.role)}
 	case scope == nil:
 	case scope.text == "JTokenType", scope.text == "JsonValueKind", scope.text == "EJson":
 		return symbol(text)
@@ -69,12 +69,12 @@ func (w *walker) declared(decls []*Decl, self value, n *node) value {
 			// The name is that of the class, not of its constructor.
 			return value{}
 		}
-		return value{kind: isFunction, ref: &closure{decls: decls, self: self}}
+		return value{kind: kindFunction, ref: &closure{decls: decls, self: self}}
 	case Enumerator:
 		return symbol(d.Name)
 	case Property:
-		if self.kind == isObject {
-			return w.enter(&site{call: predicateCall, at: n.at, receiver: self}, d)
+		if self.kind == kindObject {
+			return w.enter(&site{call: syntheticCall, at: n.at, receiver: self}, d)
 		}
 		return value{}
 	default:
@@ -82,8 +82,8 @@ func (w *walker) declared(decls []*Decl, self value, n *node) value {
 	}
 }
 
-// helper returns a walker for code whose outcome all calls share.
-func (w *walker) helper() *walker {
+// subWalker returns a walker for code whose outcome all calls share.
+func (w *walker) subWalker() *walker {
 	inner := newWalker(w.program)
 	inner.depth = w.depth + maxDepth/20
 	return inner
@@ -97,13 +97,13 @@ func (w *walker) constant(d *Decl) value {
 	}
 	var v value
 	if code, _ := w.code(d); code != nil && w.depth < maxDepth {
-		v = w.helper().invoke(&site{call: predicateCall, at: d.At}, code, nil, value{})
-		isFixed := d.Kind == Function || code.returns.isConst || w.finder != nil && w.CSharp
-		if v.kind == isList && len(v.items()) == 0 || v.kind != isList && v.kind != isFunction && !isFixed || v.kind == isObject || v.kind == isVoid {
+		v = w.subWalker().invoke(&site{call: syntheticCall, at: d.At}, code, nil, value{})
+		isFixed := d.Kind == Function || code.returns.isConst || w.registry != nil && w.IsCSharp
+		if v.kind == kindList && len(v.items()) == 0 || v.kind != kindList && v.kind != kindFunction && !isFixed || v.kind == kindObject || v.kind == kindVoid {
 			v = value{}
 		}
 	}
-	if v = detached(v); w.finder == nil {
+	if v = detached(v); w.registry == nil {
 		d.result.Store(&v)
 	}
 	return v
@@ -120,12 +120,12 @@ func (w *walker) table(holder *node, unknown value) value {
 	var content value
 	if d := holder.name.decls[0]; d.Kind == Variable {
 		if code, _ := w.code(d); code != nil && code.returns.shape == listShape {
-			inner := w.helper()
+			inner := w.subWalker()
 			inner.filling, inner.filled = holder.name, cell{value: listValue(nil)}
 			for _, user := range w.mentioning(d.Name) {
 				if user.Kind == Function {
 					inner.flow = flow{replied: no}
-					inner.enter(&site{call: predicateCall, at: user.At}, user)
+					inner.enter(&site{call: syntheticCall, at: user.At}, user)
 				}
 			}
 			if len(inner.filled.items()) > 0 {
@@ -173,7 +173,7 @@ func (d *detacher) frame(f *frame) *frame {
 		d.frames[f] = copied
 		copied.outer = d.frame(f.outer)
 		for i, c := range f.cells {
-			if c.text != "" || c.kind == isFunction || len(c.items()) > 0 {
+			if c.text != "" || c.kind == kindFunction || len(c.items()) > 0 {
 				copied.cells[i].value = d.value(c.value, 0)
 			}
 		}

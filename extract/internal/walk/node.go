@@ -116,8 +116,8 @@ type function struct {
 	returns *typeInfo
 	body    *node
 	slots   int
-	// logs says that the function logs, so that it may serialize the payload for that.
-	logs bool
+	// lastLog is where the function logs last. Before that, it may serialize the payload for a log.
+	lastLog source.Span
 }
 
 type param struct {
@@ -143,6 +143,8 @@ type typeInfo struct {
 	isJSON, isUnreal                    bool
 	isConst, isRef, isStatic, isGeneric bool
 	isVariadic, isExtended              bool
+	// holdsAny marks a C# dictionary of objects, which stands for JSON where no library does.
+	holdsAny bool
 	// class is the last of the project's classes that the type names.
 	class *name
 	// last is the type's name without scopes and arguments.

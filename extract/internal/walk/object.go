@@ -27,7 +27,7 @@ type field struct {
 }
 
 func (w *walker) newObject(class *name) value {
-	return value{kind: isObject, ref: &object{owner: w, class: class, failure: cell{value: null}}}
+	return value{kind: kindObject, ref: &object{owner: w, class: class, failure: cell{value: null}}}
 }
 
 func (w *walker) copyOf(original value) value {
@@ -53,9 +53,9 @@ func verdictOf(key string, v value) (fails truth, speaks bool) {
 	case "isError", "IsError", "is_error":
 		return v.truth(), true
 	case "status":
-		return truthOf(v.text == "error" || v.text == "failed"), v.kind == isText
+		return truthOf(v.text == "error" || v.text == "failed"), v.kind == kindText
 	case "error", "Error":
-		return yes, v.kind != isNull && (v.kind != isText || v.text != "")
+		return yes, v.kind != kindNull && (v.kind != kindText || v.text != "")
 	}
 	return maybe, false
 }
@@ -67,8 +67,8 @@ func (w *walker) setField(o *object, name string, v value, at source.Span) {
 	if fails, speaks := verdictOf(name, v); speaks && !o.isPayload {
 		said := w.field(o, "success")
 		switch isMessage := strings.EqualFold(name, "error"); {
-		case isMessage && (o.failure.kind == isError || said != nil && said.kind != isVoid):
-		case isMessage && (v.kind == isError || v.kind == isErrorOrNull):
+		case isMessage && (o.failure.kind == kindError || said != nil && said.kind != kindVoid):
+		case isMessage && (v.kind == kindError || v.kind == kindErrorOrNull):
 			w.set(&o.failure, v)
 		case isMessage && o.class != nil:
 		case fails == yes:
@@ -76,7 +76,7 @@ func (w *walker) setField(o *object, name string, v value, at source.Span) {
 		default:
 			w.set(&o.failure, null)
 		}
-	} else if v.kind == isUnknown && !v.is(lostName) && o.class == nil && o.base == nil && !o.isPayload && w.field(o, name) == nil {
+	} else if v.kind == kindUnknown && !v.is(derivedFromMadeUp) && o.class == nil && o.base == nil && !o.isPayload && w.field(o, name) == nil {
 		return
 	}
 	f := w.field(o, name)
@@ -89,7 +89,7 @@ func (w *walker) setField(o *object, name string, v value, at source.Span) {
 
 // store sets a member of what a node holds. A variable of unknown content becomes an object for it.
 func (w *walker) store(holder *node, container, key, v value, at source.Span) {
-	if container.kind == isList {
+	if container.kind == kindList {
 		w.assign(holder, withItem(container, key, listValue([]value{key, v})))
 		return
 	}
@@ -101,7 +101,7 @@ func (w *walker) store(holder *node, container, key, v value, at source.Span) {
 		if holder.op != opLocal && v.holdsPayload() {
 			w.escape(at, "the payload is stored here")
 		}
-		if holder.op != opLocal || container.kind == isError || !speaks && !v.isTracked() {
+		if holder.op != opLocal || container.kind == kindError || !speaks && !v.isTracked() {
 			return
 		}
 		container = w.newObject(nil)
@@ -109,11 +109,11 @@ func (w *walker) store(holder *node, container, key, v value, at source.Span) {
 	}
 	switch o := container.object(); {
 	case o.owner != w:
-	case v.kind == isMembers, v.kind == isAnyValue && key.kind == isAnyKey:
+	case v.kind == kindMembers, v.kind == kindAnyValue && key.kind == kindAnyKey:
 		if from := v.object(); from != o && from.base != o {
 			o.base = from
 		}
-	case key.kind == isText:
+	case key.kind == kindText:
 		w.setField(o, key.text, v, at)
 	case v.holdsPayload():
 		w.escape(at, "the payload's members are copied under keys that are not known")
@@ -122,12 +122,12 @@ func (w *walker) store(holder *node, container, key, v value, at source.Span) {
 
 // settled turns an object or a literal that says the call failed into an error.
 func (w *walker) settled(v value) value {
-	if o := v.object(); v.kind == isObject && o.failure.kind == isError {
+	if o := v.object(); v.kind == kindObject && o.failure.kind == kindError {
 		return o.failure.value
 	}
 	if items := v.items(); len(items) <= longestSearched {
 		for _, item := range items {
-			if pair := item.items(); len(pair) == 2 && pair[0].kind == isText {
+			if pair := item.items(); len(pair) == 2 && pair[0].kind == kindText {
 				if fails, speaks := verdictOf(pair[0].text, pair[1]); speaks && fails == yes {
 					return w.failure(pair[0].written())
 				}
@@ -146,23 +146,23 @@ type lookup struct {
 // get returns a member of a JSON object, and whether it is there. An absent one is null.
 func (w *walker) get(container, key value, how lookup) (value, truth) {
 	switch {
-	case key.kind == isAnyKey:
-		return value{kind: isAnyValue, ref: container.ref}, yes
-	case key.kind != isText && w.readsAnyCase():
+	case key.kind == kindAnyKey:
+		return value{kind: kindAnyValue, ref: container.ref}, yes
+	case key.kind != kindText && w.readsAnyCase():
 		// The lookup under the first spelling has tried the others.
 		return null, no
-	case key.kind != isText:
+	case key.kind != kindText:
 		if container.holdsPayload() {
 			w.escape(how.at, "the payload is read by a key that is not known")
 		}
 		return value{}, maybe
 	}
-	isCertain := !container.is(sometimes)
+	isCertain := !container.is(conditional)
 	const longestChain = 64
 	for o, steps := container.object(), 0; o != nil && steps < longestChain; o, steps = o.base, steps+1 {
-		if f := w.field(o, key.text); f != nil && f.kind != isVoid {
-			if isCertain && (!f.is(sometimes) || f.kind == isObject) {
-				return f.value, truthOf(f.kind != isNull)
+		if f := w.field(o, key.text); f != nil && f.kind != kindVoid {
+			if isCertain && (!f.is(conditional) || f.kind == kindObject) {
+				return f.value, truthOf(f.kind != kindNull)
 			}
 			isCertain = false
 		}
@@ -173,12 +173,12 @@ func (w *walker) get(container, key value, how lookup) (value, truth) {
 		v := value{read: w.read(found, key.written().Or(how.at), how.isTest), flags: isData}
 		w.alias(container.read, v.read)
 		switch {
-		case found.Value.Is(jsontree.String) && found.Presence == dispatch.Present && !container.is(sometimes):
+		case found.Value.Is(jsontree.String) && found.Presence == dispatch.Present && !container.is(conditional):
 			return v.withText(found.Value.Text).with(fromName), yes
 		case !isCertain:
 			return v, maybe
 		case found.Presence == dispatch.Absent:
-			v.kind = isNull
+			v.kind = kindNull
 			return v, no
 		case found.Presence == dispatch.Present:
 			return v, yes
@@ -198,41 +198,41 @@ func (w *walker) member(n *node, holder value) value {
 		return w.filled.value
 	}
 	switch holder.kind {
-	case isNull:
+	case kindNull:
 		if text == "HasValue" {
 			return holder.test(no)
 		}
 		if n.is(nullSafe) {
 			return holder
 		}
-	case isText, isList:
+	case kindText, kindList:
 		return w.partOf(holder, n)
-	case isObject, isMembers:
+	case kindObject, kindMembers:
 		return w.objectMember(holder, n)
-	case isError, isErrorOrNull:
+	case kindError, kindErrorOrNull:
 		return errorMember(holder, text)
-	case isAnyValue:
+	case kindAnyValue:
 		if text != "Type" && text != "ValueKind" {
 			return holder
 		}
-	case isUnknown:
+	case kindUnknown:
 		if scope := w.scopeOf(n); scope != nil {
 			return w.resolved(n, scope)
 		}
 		if text == "HasValue" {
 			result := holder.test(maybe)
-			result.flags &^= saysNothing
+			result.flags &^= notPresenceTest
 			return result
 		}
 		if text == "Error" {
-			return value{kind: isErrorOrNull, ref: holder.ref}
+			return value{kind: kindErrorOrNull, ref: holder.ref}
 		}
 	}
-	return holder.forgotten().with(saysNothing)
+	return holder.asUnknown().with(notPresenceTest)
 }
 
 func errorMember(failed value, name string) value {
-	if fails, speaks := verdictOf(name, boolean(true)); speaks && failed.kind == isError && fails == no {
+	if fails, speaks := verdictOf(name, boolean(true)); speaks && failed.kind == kindError && fails == no {
 		return failed.negated()
 	}
 	if name == "Error" || name == "error" || name == "Result" {
@@ -243,9 +243,9 @@ func errorMember(failed value, name string) value {
 
 func (w *walker) objectMember(holder value, n *node) value {
 	o, text := holder.object(), strings.TrimPrefix(n.name.text, "@") // C# escapes a keyword so
-	if f := w.field(o, text); f != nil && f.kind != isVoid && f.name == text {
-		if f.is(sometimes) && f.kind != isObject {
-			return f.forgotten()
+	if f := w.field(o, text); f != nil && f.kind != kindVoid && f.name == text {
+		if f.is(conditional) && f.kind != kindObject {
+			return f.asUnknown()
 		}
 		return f.value
 	}
@@ -254,7 +254,7 @@ func (w *walker) objectMember(holder value, n *node) value {
 	}
 	switch text {
 	case "Values":
-		return value{kind: isMembers, ref: holder.ref, flags: holder.flags}
+		return value{kind: kindMembers, ref: holder.ref, flags: holder.flags}
 	case "Type", "ValueKind":
 		return symbol("Object")
 	case "Value", "RootElement":
@@ -268,13 +268,13 @@ func (w *walker) objectMember(holder value, n *node) value {
 
 func (w *walker) index(n *node) value {
 	holder, key := w.eval(n.x), w.eval(n.y)
-	if holder.kind == isUnknown && key.is(fromName) {
+	if holder.kind == kindUnknown && key.is(fromName) {
 		holder = w.table(n.x, holder)
 	}
 	switch holder.kind {
-	case isNull:
+	case kindNull:
 		return holder
-	case isObject, isMembers:
+	case kindObject, kindMembers:
 		if class := holder.object().class; class != nil {
 			if found := w.members(w.name("this"), class.text); len(found) > 0 {
 				return w.enter(&site{call: n, at: n.at, receiver: holder, args: []value{key}}, found[0])
@@ -282,22 +282,22 @@ func (w *walker) index(n *node) value {
 		}
 		v, _ := w.get(holder, key, lookup{at: n.at})
 		return v
-	case isError:
+	case kindError:
 		return errorMember(holder, key.text)
-	case isText:
-		if key.kind == isNumber && key.n >= 0 && key.n < len(holder.text) {
-			return value{kind: isNumber, n: int(holder.text[key.n]), flags: isCharacter | holder.flags&fromName}
+	case kindText:
+		if key.kind == kindNumber && key.n >= 0 && key.n < len(holder.text) {
+			return value{kind: kindNumber, n: int(holder.text[key.n]), flags: isCharacter | holder.flags&fromName}
 		}
-	case isList:
-		if items := holder.items(); key.kind == isNumber && key.n >= 0 && key.n < len(items) {
+	case kindList:
+		if items := holder.items(); key.kind == kindNumber && key.n >= 0 && key.n < len(items) {
 			w.lookups++
 			return items[key.n]
 		}
-		if item, there := w.search(holder, key, false); there.truth() == no && w.CSharp {
+		if item, there := w.search(holder, key, false); there.truth() == no && w.IsCSharp {
 			w.throw(n.at)
 		} else if there.truth() != maybe {
 			return secondOf(item, there)
 		}
 	}
-	return holder.forgotten().with(saysNothing | key.forgotten().flags&lostName)
+	return holder.asUnknown().with(notPresenceTest | key.asUnknown().flags&derivedFromMadeUp)
 }

@@ -240,7 +240,7 @@ func (p *parser) parameters() {
 		}
 		var one param
 		start := p.pos
-		if one.typ = p.tryType(); one.typ == nil || p.CSharp && !p.isWord(p.pos) {
+		if one.typ = p.tryType(); one.typ == nil || p.IsCSharp && !p.isWord(p.pos) {
 			one.typ, p.pos = &typeInfo{isGeneric: true}, start
 		}
 		if p.isWord(p.pos) {
@@ -294,7 +294,7 @@ func (p *parser) memberInitializer() *node {
 	switch target.name = p.name(p.text()); {
 	case p.text() == "this":
 		target.name = p.name(p.decl.Scope)
-	case p.text() == "base" && p.CSharp:
+	case p.text() == "base" && p.IsCSharp:
 		target.name = p.baseClass()
 	}
 	if p.pos++; target.name.class != nil {

@@ -23,7 +23,7 @@ func (p *parser) tryDeclaration() *node {
 		p.pos = start
 		return nil
 	}
-	if p.CSharp && p.textAt(p.pos+1) == "(" {
+	if p.IsCSharp && p.textAt(p.pos+1) == "(" {
 		return p.localFunction()
 	}
 	n := p.variable(typ)
@@ -79,7 +79,7 @@ func (p *parser) initialValue(typ *typeInfo) *node {
 	if value := p.initializer(typ); value != nil {
 		return value
 	}
-	return p.constant(defaultOf(typ, p.CSharp))
+	return p.constant(defaultOf(typ, p.IsCSharp))
 }
 
 // initializer reads what follows a variable's name. It is nil if there is nothing.
@@ -117,7 +117,7 @@ func (p *parser) construction(typ *typeInfo) *node {
 	if p.text() == "(" {
 		n.list = p.arguments()
 	}
-	if p.text() == "{" && (p.CSharp || n.list == nil) {
+	if p.text() == "{" && (p.IsCSharp || n.list == nil) {
 		n.y = p.list()
 	}
 	return n

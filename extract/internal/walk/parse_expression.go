@@ -4,7 +4,7 @@ import "audit/internal/lang/cppsource"
 
 func (p *parser) commaExpression() *node {
 	n := p.expression()
-	for !p.failed && !p.CSharp && p.accept(",") {
+	for !p.failed && !p.IsCSharp && p.accept(",") {
 		n = p.binary(opSequence, 0, n, p.expression())
 	}
 	return n
@@ -99,7 +99,7 @@ func (p *parser) operation(lowest int) *node {
 	n := p.prefix()
 	for !p.failed {
 		text := p.text()
-		if p.CSharp && (text == "is" || text == "as" || text == "switch") && lowest <= relation {
+		if p.IsCSharp && (text == "is" || text == "as" || text == "switch") && lowest <= relation {
 			n = p.patternOperator(n)
 			continue
 		}
@@ -195,11 +195,11 @@ func (p *parser) skipCast() bool {
 func (p *parser) postfix(n *node) *node {
 	for !p.failed {
 		var flags nodeFlags
-		if p.CSharp && p.text() == "?" && (p.joined(p.pos, "[") || p.joined(p.pos-1, "?") && p.textAt(p.pos+1) == "[") {
+		if p.IsCSharp && p.text() == "?" && (p.joined(p.pos, "[") || p.joined(p.pos-1, "?") && p.textAt(p.pos+1) == "[") {
 			flags = nullSafe
 			p.pos++
 		}
-		if p.CSharp && p.text() == "?" && p.textAt(p.pos+1) == "." {
+		if p.IsCSharp && p.text() == "?" && p.textAt(p.pos+1) == "." {
 			p.pos++
 			p.tokens[p.pos].Text = "?."
 		}
@@ -242,7 +242,7 @@ func (p *parser) member(object *node) *node {
 		// A pointer to a member function is called as the function itself.
 		return p.prefix()
 	}
-	if !p.CSharp {
+	if !p.IsCSharp {
 		p.accept("template")
 	}
 	for p.textAt(p.pos+1) == "::" {
@@ -265,7 +265,7 @@ func (p *parser) templateArguments() *typeInfo {
 		return nil
 	}
 	end := p.angleEnd(p.pos)
-	if next := p.textAt(end); end < 0 || next != "(" && next != "::" && next != "{" && next != ")" && next != ";" && (next != "." || !p.CSharp) {
+	if next := p.textAt(end); end < 0 || next != "(" && next != "::" && next != "{" && next != ")" && next != ";" && (next != "." || !p.IsCSharp) {
 		return nil
 	}
 	p.pos++
@@ -285,7 +285,7 @@ func (p *parser) call(callee *node) *node {
 
 // logCall keeps of a log's arguments only what may read a key.
 func (p *parser) logCall() *node {
-	p.fn.logs = true
+	p.fn.lastLog = p.place()
 	n, end := p.node(opUnknown), p.after(p.pos)
 	for i := p.pos + 2; i < end; i++ {
 		if p.kindAt(i) == cppsource.String && (isOpener(p.textAt(i-1)) || p.textAt(i+1) == ")" && i+2 < end) {
@@ -294,7 +294,7 @@ func (p *parser) logCall() *node {
 		}
 	}
 	p.pos, p.failed = end, false
-	if p.text() != ";" && p.isWord(p.pos) && !p.CSharp {
+	if p.text() != ";" && p.isWord(p.pos) && !p.IsCSharp {
 		// A macro may bring its own semicolon.
 		n.op, n.name = opName, p.name("LOG")
 	}
@@ -329,10 +329,10 @@ func (p *parser) arguments() []*node {
 
 func (p *parser) argument() *node {
 	switch text, next := p.text(), p.textAt(p.pos+1); {
-	case !p.CSharp && text == "." && p.textAt(p.pos+2) == "=":
+	case !p.IsCSharp && text == "." && p.textAt(p.pos+2) == "=":
 		p.pos++
 		return p.field()
-	case !p.CSharp:
+	case !p.IsCSharp:
 	case p.isWord(p.pos) && next == ":":
 		return p.field()
 	case (text == "out" || text == "ref" || text == "in") && p.isWord(p.pos+1):

@@ -32,7 +32,7 @@ func (p *parser) patternOperator(operand *node) *node {
 }
 
 func (p *parser) guardedPattern(subject *node) *node {
-	if !p.CSharp {
+	if !p.IsCSharp {
 		return p.binary(opBinary, equal, subject, p.operation(1))
 	}
 	n := p.pattern(subject)

@@ -11,7 +11,7 @@ import (
 
 func (p *parser) constant(v value) *node {
 	n := p.node(opConstant)
-	if v.kind == isText {
+	if v.kind == kindText {
 		v.ref = n
 	}
 	n.constant = &v
@@ -29,7 +29,7 @@ func (p *parser) primary() *node {
 	case cppsource.Char:
 		character, _ := utf8.DecodeRuneInString(unquote(text))
 		p.pos++
-		return p.constant(value{kind: isNumber, flags: isCharacter, n: int(character)})
+		return p.constant(value{kind: kindNumber, flags: isCharacter, n: int(character)})
 	case cppsource.Number:
 		p.pos++
 		if n, ok := cppsource.Integer(text); ok {
@@ -46,7 +46,7 @@ func (p *parser) primary() *node {
 	case "{":
 		return p.list()
 	case "[":
-		if p.CSharp {
+		if p.IsCSharp {
 			return p.list()
 		}
 		return p.cppLambda()
@@ -76,14 +76,14 @@ func unquote(literal string) string {
 }
 
 func (p *parser) parenthesized() *node {
-	if p.CSharp && p.textAt(p.after(p.pos)) == "=>" {
+	if p.IsCSharp && p.textAt(p.after(p.pos)) == "=>" {
 		return p.lambda(p.parameters)
 	}
 	n := p.node(opList)
 	if n.list = p.arguments(); len(n.list) == 1 {
 		return n.list[0]
 	}
-	if !p.CSharp {
+	if !p.IsCSharp {
 		n.op = opUnknown
 	}
 	return n
@@ -98,15 +98,15 @@ func (p *parser) list() *node {
 		switch {
 		case item.op == opConstant:
 			items = append(items, *item.constant)
-		case p.CSharp && item.op == opAssign && item.x.op == opList && len(item.x.list) == 1:
+		case p.IsCSharp && item.op == opAssign && item.x.op == opList && len(item.x.list) == 1:
 			n.list[i] = p.pair(item.x.list[0], item.y)
-		case p.CSharp && item.op == opAssign && item.x.op == opConstant && len(item.x.constant.items()) == 1:
+		case p.IsCSharp && item.op == opAssign && item.x.op == opConstant && len(item.x.constant.items()) == 1:
 			n.list[i] = p.pair(p.constant(item.x.constant.items()[0]), item.y)
-		case p.CSharp && item.op == opAssign && (item.x.op == opName || item.x.op == opLocal):
+		case p.IsCSharp && item.op == opAssign && (item.x.op == opName || item.x.op == opLocal):
 			item.op, item.name, item.x = opField, p.name(item.x.at.Text()), item.y
 		}
 	}
-	if len(items) == len(n.list) && !slices.ContainsFunc(items, func(v value) bool { return v.kind == isBool }) {
+	if len(items) == len(n.list) && !slices.ContainsFunc(items, func(v value) bool { return v.kind == kindBool }) {
 		n.op, n.constant = opConstant, new(listValue(items))
 	}
 	return n
@@ -161,7 +161,7 @@ func (p *parser) word(text string) *node {
 	case "sizeof", "alignof", "decltype", "typeid", "typeof", "nameof", "default":
 		return p.typeOperator(text)
 	case "async", "delegate", "static":
-		if p.CSharp {
+		if p.IsCSharp {
 			if p.pos++; text == "delegate" {
 				return p.lambda(p.parameters)
 			}
@@ -172,7 +172,7 @@ func (p *parser) word(text string) *node {
 		p.failed = true
 		return p.node(opUnknown)
 	}
-	if p.CSharp && p.textAt(p.pos+1) == "=>" {
+	if p.IsCSharp && p.textAt(p.pos+1) == "=>" {
 		return p.lambda(func() {
 			typ := &typeInfo{isGeneric: true}
 			p.declare(text, typ)
@@ -211,7 +211,7 @@ func (p *parser) qualifiedName() *node {
 		}
 		p.pos++
 	}
-	if p.CSharp {
+	if p.IsCSharp {
 		if n.name.text == "base" {
 			n.name = p.baseClass()
 		} else if p.text() == "(" && len(n.name.decls) == 0 {

@@ -161,9 +161,9 @@ func (p *parser) jump(word string) *node {
 // prefixed reads the statements that only wrap another.
 func (p *parser) prefixed(word string) *node {
 	switch {
-	case !p.CSharp && word == "using":
+	case !p.IsCSharp && word == "using":
 		return p.localType()
-	case !p.CSharp:
+	case !p.IsCSharp:
 		return nil
 	case word == "yield":
 		if p.pos++; p.accept("return") {
@@ -278,7 +278,7 @@ func (p *parser) ifStatement() *node {
 		n.list[1] = p.scoped()
 		n.flags = n.list[0].flags & n.list[1].flags & exits
 	}
-	if !p.CSharp {
+	if !p.IsCSharp {
 		p.locals = p.locals[:locals]
 	}
 	return n

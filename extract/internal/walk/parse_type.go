@@ -29,7 +29,7 @@ func (p *parser) specifier(typ *typeInfo) bool {
 			return false
 		}
 	case "out", "ref", "in", "this", "params":
-		if !p.CSharp || !p.isWord(p.pos+1) {
+		if !p.IsCSharp || !p.isWord(p.pos+1) {
 			return false
 		}
 		text := p.text()
@@ -58,7 +58,7 @@ func (p *parser) tryType() *typeInfo {
 
 // typeNameEnd returns the index after a name with its scopes and template arguments, or -1.
 func (p *parser) typeNameEnd(i int) int {
-	if p.CSharp && p.textAt(i) == "(" && p.isWord(i+1) && p.isTuple(i) {
+	if p.IsCSharp && p.textAt(i) == "(" && p.isWord(i+1) && p.isTuple(i) {
 		return p.after(i)
 	}
 	if p.textAt(i) == "::" {
@@ -78,7 +78,7 @@ func (p *parser) typeNameEnd(i int) int {
 				return -1
 			}
 		}
-		if text := p.textAt(i); text != "::" && (text != "." || !p.CSharp) || !p.isWord(i+1) {
+		if text := p.textAt(i); text != "::" && (text != "." || !p.IsCSharp) || !p.isWord(i+1) {
 			return i
 		}
 		i++
@@ -119,7 +119,7 @@ func (p *parser) angleEnd(open int) int {
 			}
 		case "::", ",", "*", "&", "(", "[", "...":
 		case ".", "?":
-			if !p.CSharp {
+			if !p.IsCSharp {
 				return -1
 			}
 		default:
@@ -148,6 +148,7 @@ func (p *parser) describeType(typ typeInfo, first, end int) *typeInfo {
 			if depth == 0 {
 				typ.last, typ.shape = n, shapeOf(text)
 			}
+			typ.holdsAny = typ.holdsAny || depth == 1 && text == "object" && strings.HasSuffix(typ.last.text, "Dictionary")
 			if isJSONType(text) {
 				typ.isJSON, typ.isUnreal = true, text[0] == 'F'
 			}
@@ -156,19 +157,19 @@ func (p *parser) describeType(typ typeInfo, first, end int) *typeInfo {
 	typ.isGeneric = typ.last != nil && (typ.last.text == "auto" || typ.last.text == "var" || typ.last.text == "dynamic")
 	for {
 		switch text := p.text(); {
-		case text == "*" && !p.CSharp:
+		case text == "*" && !p.IsCSharp:
 			typ.isConst = false
 			if typ.last == nil || !strings.HasSuffix(strings.ToLower(typ.last.text), "char") {
 				typ.shape = pointerShape
 			} else {
 				typ.shape, typ.isConst = textShape, true
 			}
-		case (text == "&" || text == "&&") && !p.CSharp:
+		case (text == "&" || text == "&&") && !p.IsCSharp:
 			typ.isRef = text == "&"
 		case text == "const":
 			typ.isConst = true
-		case text == "?" && p.CSharp && p.tokens[p.pos-1].At.End == p.tokens[p.pos].At.Start:
-		case text == "[" && p.CSharp && (p.textAt(p.pos+1) == "]" || p.textAt(p.pos+1) == ","):
+		case text == "?" && p.IsCSharp && p.tokens[p.pos-1].At.End == p.tokens[p.pos].At.Start:
+		case text == "[" && p.IsCSharp && (p.textAt(p.pos+1) == "]" || p.textAt(p.pos+1) == ","):
 			typ.shape, p.pos = listShape, int(p.partner[p.pos])
 		default:
 			typ.isJSON = typ.isJSON && typ.shape != listShape

@@ -26,10 +26,10 @@ type flow struct {
 	fallbackFor, missing int32
 }
 
-// A junction is where paths meet. Between opening and merging it, the walker
+// A joinPoint is where paths meet. Between opening and merging it, the walker
 // keeps a trail of the values that writes replaced, so that it can undo one
 // branch and walk the next.
-type junction struct {
+type joinPoint struct {
 	mark         int
 	epoch, outer int32
 	start        flow
@@ -40,9 +40,9 @@ type junction struct {
 	flow    flow
 }
 
-func (w *walker) open() junction {
+func (w *walker) open() joinPoint {
 	w.clock++
-	j := junction{mark: len(w.trail), epoch: w.clock, outer: w.epoch, start: w.flow}
+	j := joinPoint{mark: len(w.trail), epoch: w.clock, outer: w.epoch, start: w.flow}
 	w.epoch = w.clock
 	return j
 }
@@ -57,8 +57,8 @@ func (w *walker) set(c *cell, v value) {
 	c.value = v
 }
 
-// leave ends the current path at a junction.
-func (w *walker) leave(j *junction) {
+// leave ends the current path at a join point.
+func (w *walker) leave(j *joinPoint) {
 	if w.dead {
 		return
 	}
@@ -97,16 +97,16 @@ func (f flow) join(other flow) flow {
 	return f
 }
 
-// rewind goes back to the state in which a junction was opened.
-func (w *walker) rewind(j *junction) {
+// rewind goes back to the state in which a join point was opened.
+func (w *walker) rewind(j *joinPoint) {
 	for _, old := range slices.Backward(w.trail[j.mark:]) {
 		old.cell.value = old.value
 	}
 	w.trail, w.flow = w.trail[:j.mark], j.start
 }
 
-// merge closes a junction, and goes on with the join of the current path and those that left for it.
-func (w *walker) merge(j *junction) {
+// merge closes a join point, and goes on with the join of the current path and those that left for it.
+func (w *walker) merge(j *joinPoint) {
 	if !j.arrived {
 		w.epoch = j.outer
 		kept := w.trail[:j.mark]
@@ -126,8 +126,8 @@ func (w *walker) merge(j *junction) {
 	}
 }
 
-// perhaps walks some code as one that may not run.
-func (w *walker) perhaps(code func()) {
+// conditionally walks some code as one that may not run.
+func (w *walker) conditionally(code func()) {
 	j := w.open()
 	w.leave(&j)
 	w.rewind(&j)
@@ -135,8 +135,8 @@ func (w *walker) perhaps(code func()) {
 	w.merge(&j)
 }
 
-// aside walks some code for its reads alone, and undoes the rest.
-func (w *walker) aside(code func()) {
+// peek walks some code for its reads alone, and undoes the rest.
+func (w *walker) peek(code func()) {
 	j, muted, handler := w.open(), w.muted, w.handler
 	w.muted = true
 	code()

@@ -72,7 +72,7 @@ type Source struct {
 	Mentioning func(word string) []*Decl
 	// IsLogging reports whether a function or macro only logs or asserts.
 	IsLogging func(name string) bool
-	CSharp    bool
+	IsCSharp  bool
 	// IsUnreal says that keys, == and most searches ignore case.
 	IsUnreal bool
 }
@@ -223,13 +223,13 @@ func (p *program) visible(n, scope *name, from *Decl) []*Decl {
 	if scope != nil {
 		found = p.members(n, scope.text)
 		// Another scope may be an alias of a namespace, or a class of the engine.
-		if len(found) == 0 && !p.CSharp && scope.class == nil && scope.role != libraryScope {
+		if len(found) == 0 && !p.IsCSharp && scope.class == nil && scope.role != libraryScope {
 			found = slices.DeleteFunc(slices.Clone(n.decls), p.isMember)
 		}
 	} else if found = p.members(n, from.Scope); len(found) == 0 {
 		// In C#, the members of an outer class and of `using static` are in scope too.
 		found = slices.DeleteFunc(slices.Clone(n.decls), func(d *Decl) bool {
-			return p.isMember(d) && (!p.CSharp || d.At.File != from.At.File && d.Kind != Function)
+			return p.isMember(d) && (!p.IsCSharp || d.At.File != from.At.File && d.Kind != Function)
 		})
 	}
 	if near := slices.DeleteFunc(slices.Clone(found), func(d *Decl) bool { return d.At.File != from.At.File }); len(near) > 0 &&

@@ -22,7 +22,7 @@ type receiver struct {
 type entry struct {
 	dispatch.Entry
 	dispatchers []value
-	table       *finder
+	table       *registry
 }
 
 // New returns the receiver of a far end.
@@ -50,7 +50,7 @@ func New(from Source, farEnd dispatch.FarEnd) (dispatch.Receiver, error) {
 	return r, nil
 }
 
-func (f *finder) checkCopies() error {
+func (f *registry) checkCopies() error {
 	places := map[string][]source.Span{}
 	for _, h := range f.handlers {
 		places[h.name] = append(places[h.name], h.at)
@@ -76,7 +76,7 @@ func (r *receiver) dispatchers(settings dispatch.Entry) ([]value, error) {
 			}
 			if name, payload := positions(code, settings.Arguments); name != nil && payload != nil && max(name.Index, payload.Index) < len(code.params) {
 				places = append(places, d.At)
-				functions = append(functions, value{kind: isFunction, ref: &closure{fn: code}})
+				functions = append(functions, value{kind: kindFunction, ref: &closure{fn: code}})
 			}
 		}
 		if len(places) == 0 {
@@ -95,7 +95,7 @@ func positions(code *function, given dispatch.Arguments) (name, payload *dispatc
 	if payload == nil {
 		index := slices.IndexFunc(code.params, func(p param) bool { return p.typ.isJSON && (p.typ.isConst || !p.typ.isRef) })
 		if index < 0 {
-			index = slices.IndexFunc(code.params, func(p param) bool { return p.typ.isJSON || p.typ.isGeneric })
+			index = slices.IndexFunc(code.params, func(p param) bool { return p.typ.isJSON || p.typ.isGeneric || p.typ.holdsAny })
 		}
 		if index < 0 {
 			return name, nil
@@ -140,14 +140,14 @@ func (r *receiver) Follow(call dispatch.Call) (*dispatch.Trace, error) {
 }
 
 // place is where a table's handlers are registered.
-func (f *finder) place() source.Span {
+func (f *registry) place() source.Span {
 	if len(f.handlers) == 0 {
 		return f.unknown.At
 	}
 	return f.handlers[0].at
 }
 
-func (w *walker) registeredFor(label value, table *finder) []value {
+func (w *walker) registeredFor(label value, table *registry) []value {
 	var functions []value
 	isMadeUp := label.isMadeUp()
 	for _, h := range table.handlers {
@@ -220,12 +220,12 @@ func (w *walker) entryArguments(code *function, label value, given dispatch.Argu
 			args[where.Index] = v
 			return
 		}
-		if args[where.Index].kind != isObject {
+		if args[where.Index].kind != kindObject {
 			args[where.Index] = w.newObject(nil)
 		}
 		holder := args[where.Index].object()
 		for _, step := range where.Path[:len(where.Path)-1] {
-			if f := w.field(holder, step); f == nil || f.kind != isObject {
+			if f := w.field(holder, step); f == nil || f.kind != kindObject {
 				w.setField(holder, step, w.newObject(nil), code.at)
 			}
 			holder = w.field(holder, step).object()

@@ -18,8 +18,8 @@ type handler struct {
 	function value
 }
 
-// A finder collects the calls that register handlers.
-type finder struct {
+// A registry collects the calls that register handlers.
+type registry struct {
 	entry    dispatch.Entry
 	handlers []handler
 	// unknown is the first call, in the function being walked, whose name or handler is not known.
@@ -29,7 +29,7 @@ type finder struct {
 }
 
 // notice records a call if it registers a handler.
-func (f *finder) notice(w *walker, c *site) bool {
+func (f *registry) notice(w *walker, c *site) bool {
 	if len(c.args) == 0 || !slices.Contains(f.entry.Registers, c.name.text) {
 		return false
 	}
@@ -37,17 +37,17 @@ func (f *finder) notice(w *walker, c *site) bool {
 	var functions []value
 	for _, arg := range c.args {
 		switch o := arg.object(); {
-		case arg.kind == isText && label.kind != isText:
+		case arg.kind == kindText && label.kind != kindText:
 			label = arg
-		case arg.kind == isFunction:
+		case arg.kind == kindFunction:
 			functions = []value{arg}
 		case o != nil && o.class != nil && functions == nil:
-			if functions = w.methodsOf(arg, f.entry.Methods); label.kind != isText {
+			if functions = w.methodsOf(arg, f.entry.Methods); label.kind != kindText {
 				label = w.nameOf(arg, f.entry.NameMember)
 			}
 		}
 	}
-	if label.kind != isText || len(functions) == 0 {
+	if label.kind != kindText || len(functions) == 0 {
 		if f.unknown == nil {
 			f.unknown = &jsontree.Gap{At: c.at, Reason: "the name or the handler that is registered here is not known"}
 		}
@@ -60,7 +60,7 @@ func (f *finder) notice(w *walker, c *site) bool {
 	return true
 }
 
-func (f *finder) add(h handler) {
+func (f *registry) add(h handler) {
 	if !slices.ContainsFunc(f.handlers, func(known handler) bool {
 		return known.name == h.name && known.at == h.at && placeOf(known.function) == placeOf(h.function)
 	}) {
@@ -90,7 +90,7 @@ func (w *walker) methodsOf(self value, names []string) []value {
 			functions, nearest = nil, steps
 		}
 		if steps == nearest {
-			functions = append(functions, value{kind: isFunction, ref: &closure{decls: decls, self: self}})
+			functions = append(functions, value{kind: kindFunction, ref: &closure{decls: decls, self: self}})
 		}
 	}
 	return functions
@@ -100,15 +100,15 @@ func (w *walker) methodsOf(self value, names []string) []value {
 func (w *walker) nameOf(self value, member string) value {
 	n := &node{name: w.name(member)}
 	v := w.objectMember(self, n)
-	if v.kind == isFunction {
-		return w.apply(&site{call: predicateCall}, v)
+	if v.kind == kindFunction {
+		return w.apply(&site{call: syntheticCall}, v)
 	}
 	return v
 }
 
 // registered walks the functions that make an entry's registering calls, and those that call their wrappers.
-func (p *program) registered(entry dispatch.Entry) (*finder, error) {
-	f := &finder{entry: entry}
+func (p *program) registered(entry dispatch.Entry) (*registry, error) {
+	f := &registry{entry: entry}
 	var open *jsontree.Gap
 	var pending []*Decl
 	var leftToCallers []*jsontree.Gap
@@ -130,8 +130,8 @@ func (p *program) registered(entry dispatch.Entry) (*finder, error) {
 			continue
 		}
 		w := newWalker(p)
-		w.finder, f.unknown = f, nil
-		w.invoke(&site{call: predicateCall, at: d.At}, code, nil, value{})
+		w.registry, f.unknown = f, nil
+		w.invoke(&site{call: syntheticCall, at: d.At}, code, nil, value{})
 		if w.trace.Unresolved != nil {
 			open = w.trace.Unresolved
 		}
@@ -156,17 +156,17 @@ func (p *program) registered(entry dispatch.Entry) (*finder, error) {
 }
 
 // declaredHandlers finds the classes and methods that an attribute or a base class marks.
-func (p *program) declaredHandlers(entry dispatch.Entry) (*finder, error) {
-	f := &finder{entry: entry}
+func (p *program) declaredHandlers(entry dispatch.Entry) (*registry, error) {
+	f := &registry{entry: entry}
 	for _, d := range p.Decls {
 		label, isMarked := p.labelOf(d, entry.Attributes)
-		isHeir := func(base string) bool { return p.inheritance(d.Name, base) > 0 }
+		isSubclass := func(base string) bool { return p.inheritance(d.Name, base) > 0 }
 		switch {
-		case isMarked && label.kind != isText:
+		case isMarked && label.kind != kindText:
 			f.unknown = &jsontree.Gap{At: d.At, Reason: "the name of this handler is not known"}
 		case isMarked && d.Kind == Function:
-			f.add(handler{label.text, label.written().Or(d.At), value{kind: isFunction, ref: &closure{decls: []*Decl{d}}}})
-		case d.Kind == Class && (isMarked || slices.ContainsFunc(entry.Classes, isHeir)):
+			f.add(handler{label.text, label.written().Or(d.At), value{kind: kindFunction, ref: &closure{decls: []*Decl{d}}}})
+		case d.Kind == Class && (isMarked || slices.ContainsFunc(entry.Classes, isSubclass)):
 			p.addClass(f, d, label)
 		}
 	}
@@ -193,21 +193,21 @@ func (p *program) labelOf(d *Decl, attributes []string) (label value, isMarked b
 	return value{}, false
 }
 
-func (p *program) addClass(f *finder, d *Decl, label value) {
+func (p *program) addClass(f *registry, d *Decl, label value) {
 	w := newWalker(p)
-	w.finder, w.frame = f, &frame{fn: &function{decl: d}}
+	w.registry, w.frame = f, &frame{fn: &function{decl: d}}
 	if label.text == "" {
-		self := w.instance(&site{call: predicateCall, at: d.At}, p.name(d.Name))
+		self := w.instance(&site{call: syntheticCall, at: d.At}, p.name(d.Name))
 		label = w.nameOf(self, f.entry.NameMember)
 	}
 	// What the constructor left in the other fields may have changed since.
 	functions := w.methodsOf(w.newObject(p.name(d.Name)), f.entry.Methods)
 	isBase := slices.ContainsFunc(p.Decls, func(other *Decl) bool { return slices.Contains(other.Bases, d.Name) })
-	if label.kind != isText && !isBase && f.unknown == nil {
+	if label.kind != kindText && !isBase && f.unknown == nil {
 		f.unknown = &jsontree.Gap{At: d.At, Reason: "the name of this handler is not known"}
 	}
 	for _, function := range functions {
-		if label.kind == isText {
+		if label.kind == kindText {
 			f.add(handler{label.text, label.written().Or(d.At), function})
 		}
 	}

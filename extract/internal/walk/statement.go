@@ -37,7 +37,7 @@ func (w *walker) run(n *node) {
 	}
 }
 
-func (w *walker) jump(to *junction) {
+func (w *walker) jump(to *joinPoint) {
 	if to != nil {
 		w.leave(to)
 	}
@@ -49,18 +49,18 @@ func (w *walker) declare(n *node) {
 	var v value
 	switch {
 	case n.x == nil:
-		v = defaultOf(n.typ, w.CSharp)
+		v = defaultOf(n.typ, w.IsCSharp)
 	case n.x.op == opUnknown && n.x.list == nil:
 		return
 	default:
 		v = w.eval(n.x)
 	}
-	if !n.typ.isConst && !v.isTracked() && v.kind != isFunction {
+	if !n.typ.isConst && !v.isTracked() && v.kind != kindFunction {
 		if n.typ.isStatic && len(v.items()) == 0 {
 			// It keeps what earlier calls left in it.
 			v = value{}
 		} else if n.typ.isRef && n.x != nil && n.x.op == opLocal {
-			v = v.forgotten()
+			v = v.asUnknown()
 			w.assign(n.x, v)
 		}
 	}
@@ -108,7 +108,7 @@ func (w *walker) choose(test value, ifTrue, ifFalse *node) value {
 func (w *walker) side(test value, holds bool, taken, other *node) (result value) {
 	before, guarded := w.flow, w.guarded
 	isKnown := test.truth() != maybe
-	if test.read != 0 && !test.is(saysNothing) && holds == test.is(meansAbsent) {
+	if test.read != 0 && !test.is(notPresenceTest) && holds == test.is(meansAbsent) {
 		w.fallbackFor = test.read
 	}
 	if !isKnown && (!holds || !test.is(needsKey)) {
@@ -158,14 +158,14 @@ func (w *walker) attributed(v value, from *node) value {
 	case v.is(isData):
 		w.alias(w.fallbackFor, v.read)
 	case v.read != 0 || v.is(fromName):
-	case v.kind == isError, v.kind == isBool && v.n != 0 && from != nil && from.op == opConstant:
+	case v.kind == kindError, v.kind == kindBool && v.n != 0 && from != nil && from.op == opConstant:
 		v.read, v.flags = key, v.flags|meansAbsent
-	case v.kind == isBool && from != nil && from.op == opConstant:
+	case v.kind == kindBool && from != nil && from.op == opConstant:
 		v.read = key
-	case v.kind == isNull, v.kind == isText:
+	case v.kind == kindNull, v.kind == kindText:
 		v.read, v.flags = key, v.flags|isData
-	case v.kind == isBool, v.kind == isNumber:
-		v.read, v.flags = key, v.flags|isData|saysNothing
+	case v.kind == kindBool, v.kind == kindNumber:
+		v.read, v.flags = key, v.flags|isData|notPresenceTest
 	}
 	return v
 }
@@ -213,7 +213,7 @@ func (w *walker) returned(result value, statement *node) {
 
 func (w *walker) switchOn(n *node) {
 	subject := w.eval(n.x)
-	if subject.is(lostName) {
+	if subject.is(derivedFromMadeUp) {
 		w.giveUp(n.at, "this switch is on a value that is computed from the name in a way that is not understood")
 	}
 	var starts []int
@@ -283,11 +283,11 @@ func (w *walker) try(n *node) {
 	}
 }
 
-// isolated walks a statement aside, in a frame from which no jump leads out. It returns that frame.
+// isolated walks a statement for its reads, in a frame from which no jump leads out. It returns that frame.
 func (w *walker) isolated(statement *node) *frame {
 	f, catch := w.frame, w.catch
 	inner := *f
-	w.aside(func() {
+	w.peek(func() {
 		w.dead = false
 		inner.exit = w.open()
 		next := w.open()
@@ -296,7 +296,7 @@ func (w *walker) isolated(statement *node) *frame {
 		if w.leave(&next); next.arrived {
 			inner.exit.arrived = false
 		} else if !inner.exit.arrived || inner.exit.flow.replied == yes {
-			inner.exit.arrived, inner.result = true, value{kind: isError}
+			inner.exit.arrived, inner.result = true, value{kind: kindError}
 		}
 	})
 	w.frame, w.catch = f, catch

@@ -1,82 +1,71 @@
 package walk
 
-import (
-	"slices"
-	"strings"
-)
-
 // callUnknown accounts for code that is not entered.
 func (w *walker) callUnknown(c *site) value {
 	what, role := "code", noRole
 	if c.name != nil {
 		what, role = c.name.text, c.name.role
 	}
-	result := c.receiver.forgotten().with(saysNothing)
+	result := c.receiver.asUnknown().with(notPresenceTest)
 	result.flags &^= isData
 	getsPayload := c.receiver.holdsPayload()
 	for _, arg := range c.args {
-		result.flags |= arg.forgotten().flags & lostName
-		getsPayload = getsPayload || arg.holdsPayload()
+		result.flags |= arg.asUnknown().flags & derivedFromMadeUp
+		getsPayload, w.passedName = getsPayload || arg.holdsPayload(), w.passedName || arg.is(fromName)
 	}
 	switch {
-	case !getsPayload, w.onlyKeepsPayload(c, what, role):
-	case c.receiver.is(lostName) && w.hasRegistry:
+	case !getsPayload:
+	case w.onlyKeepsPayload(c, role):
+		if role == serializes && c.receiver.holdsPayload() {
+			// The text escapes where it goes to anything but a log.
+			result = value{kind: kindAnyValue, ref: c.receiver.ref}
+		}
+	case c.receiver.is(derivedFromMadeUp) && w.hasRegistry:
 		return boolean(false)
-	case c.receiver.is(lostName):
+	case c.receiver.is(derivedFromMadeUp):
 		w.giveUp(c.at, "the handler is looked up in a table that is not known; name the call that fills it under `register`")
 	default:
 		w.escape(c.at, "the payload is passed to %s, which cannot be followed", what)
 	}
 	c.forgetArguments(w)
-	if c.holder != nil && mayChange(what) && (!w.CSharp || c.receiver.kind == isList) {
+	if c.holder != nil && mayChange(what) && (!w.IsCSharp || c.receiver.kind == kindList) {
 		w.forget(c.holder, c.receiver)
 	}
 	for _, arg := range c.args {
 		switch arg = w.settled(arg); {
-		case arg.kind == isFunction:
+		case arg.kind == kindFunction:
 			w.callBack(c, arg)
 			result = arg
-		case arg.kind == isError && c.call.is(discarded) && role != stores:
+		case arg.kind == kindError && c.call.is(discarded) && role != stores:
 			w.reply(arg, c.at)
-		case arg.kind == isError && len(c.args) == 1:
+		case arg.kind == kindError && len(c.args) == 1:
 			result = arg
 		}
 	}
-	if result.kind == isFunction && !strings.HasPrefix(what, "Create") && !strings.HasPrefix(what, "bind") && what != "mem_fn" {
+	if result.kind == kindFunction && !wrapsFunction(what) {
 		return value{}
 	}
 	return result
 }
 
 // onlyKeepsPayload reports whether a call serializes the payload for a log, or stores it in a history.
-func (w *walker) onlyKeepsPayload(c *site, what string, role role) bool {
-	if role == serializes || what == "ToString" || what == "ToJsonString" || what == "GetRawText" {
-		return w.frame.fn.logs
+func (w *walker) onlyKeepsPayload(c *site, role role) bool {
+	if role == serializes {
+		last := w.frame.fn.lastLog
+		return last.File != nil && (last.File != c.at.File || last.Start > c.at.Start)
 	}
-	return role == stores && c.holder != nil && c.holder.name != nil && slices.ContainsFunc(wordsOf(c.holder.name.text), func(word string) bool {
-		return word == "history" || word == "log" || word == "recent"
-	})
-}
-
-// mayChange reports whether an unknown method may change the string or container that it is called on.
-func mayChange(method string) bool {
-	for _, start := range [...]string{"Is", "Get", "To", "Has", "Find", "Contains", "Starts", "Ends", "Split", "Parse", "Matches", "find", "Num", "Len"} {
-		if strings.HasPrefix(method, start) {
-			return false
-		}
-	}
-	return true
+	return role == stores && c.holder != nil && c.holder.name != nil && isHistory(c.holder.name.text)
 }
 
 // callBack walks a lambda that unknown code is given. A task runs once; any other may run any number of times.
 func (w *walker) callBack(c *site, function value) {
 	target, _ := function.ref.(*closure)
-	if target.fn == nil || w.finder != nil && len(target.fn.params) > 0 {
+	if target.fn == nil || w.registry != nil && len(target.fn.params) > 0 {
 		return
 	}
-	inner := &site{call: predicateCall, at: c.at}
-	if c.receiver.kind == isMembers {
-		inner.args = []value{listValue([]value{{kind: isAnyKey}, {kind: isAnyValue, ref: c.receiver.ref}})}
+	inner := &site{call: syntheticCall, at: c.at}
+	if c.receiver.kind == kindMembers {
+		inner.args = []value{listValue([]value{{kind: kindAnyKey}, {kind: kindAnyValue, ref: c.receiver.ref}})}
 	}
 	if len(target.fn.params) == 0 {
 		w.apply(inner, function)

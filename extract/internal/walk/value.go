@@ -10,26 +10,26 @@ import (
 type kind uint8
 
 const (
-	isUnknown kind = iota
-	isNull
-	isBool
-	isNumber
-	isText
-	// isSymbol is an enumerator.
-	isSymbol
-	// isList is any container. A map is a list of pairs.
-	isList
-	isObject
-	isFunction
-	// isError is an answer that says the call failed. isErrorOrNull is what a check returns.
-	isError
-	isErrorOrNull
-	// isMembers is the members of an object, and isAnyKey and isAnyValue stand for each of them in a loop.
-	isMembers
-	isAnyKey
-	isAnyValue
-	// isVoid is no value: a field that is not set, or the result of a function that returns nothing.
-	isVoid
+	kindUnknown kind = iota
+	kindNull
+	kindBool
+	kindNumber
+	kindText
+	// kindSymbol is an enumerator.
+	kindSymbol
+	// kindList is any container. A map is a list of pairs.
+	kindList
+	kindObject
+	kindFunction
+	// kindError is an answer that says the call failed. kindErrorOrNull is what a check returns.
+	kindError
+	kindErrorOrNull
+	// kindMembers is the members of an object, and kindAnyKey and kindAnyValue stand for each of them in a loop.
+	kindMembers
+	kindAnyKey
+	kindAnyValue
+	// kindVoid is no value: a field that is not set, or the result of a function that returns nothing.
+	kindVoid
 )
 
 type valueFlags uint16
@@ -37,23 +37,23 @@ type valueFlags uint16
 const (
 	// fromName marks what is computed from the call's name, or from a string that its sender wrote.
 	fromName valueFlags = 1 << iota
-	// lostName marks an unknown that was computed from a made-up name.
-	lostName
+	// derivedFromMadeUp marks an unknown that was computed from a made-up name.
+	derivedFromMadeUp
 	// matched marks the truth of a test that the name passed.
 	matched
 	// isData marks the value of the key in read, as opposed to a test of it.
 	isData
 	// meansAbsent says that the key in read is absent if the value is true, and not if it is false.
 	meansAbsent
-	// saysNothing marks a value whose truth does not tell whether the key in read is there.
-	saysNothing
+	// notPresenceTest marks a value whose truth does not tell whether the key in read is there.
+	notPresenceTest
 	// isLength marks a number that bounds a loop which is worth unrolling.
 	isLength
 	isCharacter
 	// needsKey marks a test such as `mode == "timed" && !has(key)`, which holds for some calls because the key in read is absent.
 	needsKey
-	// sometimes marks an object or field that is something else on other paths.
-	sometimes
+	// conditional marks an object or field that is something else on other paths.
+	conditional
 	foldsCase
 	// isRefusal marks a string that starts as an error message does.
 	isRefusal
@@ -94,21 +94,21 @@ func (*failures) isReferent() {}
 func (*node) isReferent()     {}
 
 var (
-	null = value{kind: isNull}
-	void = value{kind: isVoid}
+	null = value{kind: kindNull}
+	void = value{kind: kindVoid}
 )
 
-func number(n int) value          { return value{kind: isNumber, n: n} }
-func textValue(text string) value { return value{kind: isText, text: text} }
-func symbol(text string) value    { return value{kind: isSymbol, text: text} }
+func number(n int) value          { return value{kind: kindNumber, n: n} }
+func textValue(text string) value { return value{kind: kindText, text: text} }
+func symbol(text string) value    { return value{kind: kindSymbol, text: text} }
 
-func listValue(items []value) value { return value{kind: isList, ref: &list{items}} }
+func listValue(items []value) value { return value{kind: kindList, ref: &list{items}} }
 
 func boolean(truth bool) value {
 	if truth {
-		return value{kind: isBool, n: 1}
+		return value{kind: kindBool, n: 1}
 	}
-	return value{kind: isBool}
+	return value{kind: kindBool}
 }
 
 func (v value) is(flags valueFlags) bool { return v.flags&flags != 0 }
@@ -147,7 +147,7 @@ func (v value) written() source.Span {
 
 // withText returns a string that is computed from v.
 func (v value) withText(text string) value {
-	v.kind, v.text = isText, text
+	v.kind, v.text = kindText, text
 	return v
 }
 
@@ -176,11 +176,11 @@ func (t truth) value() value {
 
 func (v value) truth() truth {
 	switch v.kind {
-	case isNull:
+	case kindNull:
 		return no
-	case isBool, isNumber:
+	case kindBool, kindNumber:
 		return truthOf(v.n != 0)
-	case isText, isList, isObject, isFunction, isError, isMembers:
+	case kindText, kindList, kindObject, kindFunction, kindError, kindMembers:
 		return yes
 	}
 	return maybe
@@ -189,13 +189,13 @@ func (v value) truth() truth {
 // test returns the outcome of a test that holds when v is there, or not empty.
 func (v value) test(outcome truth) value {
 	result := outcome.value()
-	result.read, result.flags = v.read, v.flags&(meansAbsent|saysNothing|lostName)
+	result.read, result.flags = v.read, v.flags&(meansAbsent|notPresenceTest|derivedFromMadeUp)
 	return result
 }
 
 func (v value) negated() value {
 	result := v.test(v.truth())
-	if result.kind == isBool {
+	if result.kind == kindBool {
 		result.n ^= 1
 	}
 	result.flags = result.flags ^ meansAbsent | v.flags&(fromName|matched)
@@ -203,14 +203,14 @@ func (v value) negated() value {
 }
 
 func (v value) isMadeUp() bool {
-	return v.is(lostName) || v.kind == isText && v.is(fromName) && dispatch.IsMadeUp(v.text)
+	return v.is(derivedFromMadeUp) || v.kind == kindText && v.is(fromName) && dispatch.IsMadeUp(v.text)
 }
 
-// forgotten is the unknown that v becomes in code that is not modelled.
-func (v value) forgotten() value {
-	result := value{read: v.read, flags: v.flags & (isData | saysNothing | meansAbsent)}
+// asUnknown is the unknown that v becomes in code that is not modelled.
+func (v value) asUnknown() value {
+	result := value{read: v.read, flags: v.flags & (isData | notPresenceTest | meansAbsent)}
 	if v.isMadeUp() {
-		result.flags |= lostName
+		result.flags |= derivedFromMadeUp
 	}
 	return result
 }
@@ -223,16 +223,16 @@ func (v value) isTracked() bool { return v.reaches(true, 3) }
 
 func (v value) reaches(orName bool, depth int) bool {
 	switch v.kind {
-	case isAnyValue, isMembers:
+	case kindAnyValue, kindMembers:
 		return true
-	case isText, isSymbol:
+	case kindText, kindSymbol:
 		return orName && v.is(fromName)
-	case isAnyKey:
+	case kindAnyKey:
 		return orName
-	case isList:
+	case kindList:
 		items := v.items()
 		return depth > 0 && len(items) <= longestSearched && slices.ContainsFunc(items, func(item value) bool { return item.reaches(orName, depth-1) })
-	case isObject:
+	case kindObject:
 		o := v.object()
 		return o.isPayload || o.base != nil ||
 			depth > 0 && slices.ContainsFunc(o.fields, func(f *field) bool { return f.reaches(orName, depth-1) })
@@ -248,34 +248,34 @@ func (w *walker) join(a, b value) value {
 	if a.read != b.read && a.is(isData) && b.is(isData) {
 		w.alias(a.read, b.read)
 	}
-	if b.holdsPayload() && !a.holdsPayload() || a.kind == isVoid || a.read == 0 && b.read != 0 && !a.holdsPayload() {
+	if b.holdsPayload() && !a.holdsPayload() || a.kind == kindVoid || a.read == 0 && b.read != 0 && !a.holdsPayload() {
 		a, b = b, a
 	}
 	switch {
-	case a.kind == b.kind && a.n == b.n && a.text == b.text && (a.ref == b.ref || a.kind == isText):
-		a.flags |= b.flags & (fromName | lostName | sometimes)
+	case a.kind == b.kind && a.n == b.n && a.text == b.text && (a.ref == b.ref || a.kind == kindText):
+		a.flags |= b.flags & (fromName | derivedFromMadeUp | conditional)
 		return a
-	case b.kind == isVoid && a.kind == isBool:
-		return value{flags: sometimes}
-	case b.kind == isVoid:
-		return a.with(sometimes)
+	case b.kind == kindVoid && a.kind == kindBool:
+		return value{flags: conditional}
+	case b.kind == kindVoid:
+		return a.with(conditional)
 	case a.holdsPayload():
-		if a.read = b.read; b.kind != isNull && !b.holdsPayload() {
-			a.flags |= sometimes
+		if a.read = b.read; b.kind != kindNull && !b.holdsPayload() {
+			a.flags |= conditional
 		}
 		return a
 	}
 	a, b = w.settled(a), w.settled(b)
-	result := a.forgotten()
-	result.flags |= b.forgotten().flags&lostName | (a.flags|b.flags)&sometimes
+	result := a.asUnknown()
+	result.flags |= b.asUnknown().flags&derivedFromMadeUp | (a.flags|b.flags)&conditional
 	if ends := slices.Concat(a.ends(), b.ends()); len(ends) > 0 {
 		const most = 32
 		result.ref = &failures{ends[:min(len(ends), most)]}
-		isCheck := func(v value) bool { return v.kind == isError || v.kind == isErrorOrNull || v.kind == isNull }
-		if a.kind == isError && b.kind == isError {
-			result.kind = isError
+		isCheck := func(v value) bool { return v.kind == kindError || v.kind == kindErrorOrNull || v.kind == kindNull }
+		if a.kind == kindError && b.kind == kindError {
+			result.kind = kindError
 		} else if isCheck(a) && isCheck(b) {
-			result.kind = isErrorOrNull
+			result.kind = kindErrorOrNull
 		}
 	}
 	return result

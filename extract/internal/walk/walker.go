@@ -37,7 +37,7 @@ type walker struct {
 	steps, depth int
 	// lookups counts the items that were taken from known lists by their index.
 	lookups int
-	catch   *junction
+	catch   *joinPoint
 	// tailCall is the call whose result is the entry's own.
 	tailCall *node
 
@@ -46,7 +46,7 @@ type walker struct {
 	branchCall *node
 	// guarded says that a condition on something else has been entered since the name was last tested.
 	guarded bool
-	// muted is true in code that is walked aside, whose ends do not count.
+	// muted is true in code that is peeked at, whose ends do not count.
 	muted bool
 	// inTest is true on the right of && and ||.
 	inTest bool
@@ -55,13 +55,15 @@ type walker struct {
 	// earlyEscape is one that came before any test of the name held.
 	earlyEscape *jsontree.Gap
 	selectedAny bool
+	// passedName says that unknown code was given the name.
+	passedName bool
 	// hasRegistry says that other entries cover a table of handlers that cannot be read.
 	hasRegistry bool
 
-	// finder is set while registrations are looked for, and filling while the content of a table is.
-	finder  *finder
-	filling *name
-	filled  cell
+	// registry is set while registrations are looked for, and filling while the content of a table is.
+	registry *registry
+	filling  *name
+	filled   cell
 }
 
 type keyState struct {
@@ -81,13 +83,21 @@ type frame struct {
 	// isTail says that what the function returns is the entry's answer.
 	isTail bool
 
-	exit              junction
-	breaks, continues *junction
+	exit              joinPoint
+	breaks, continues *joinPoint
 	result            value
 }
 
 func newWalker(p *program) *walker {
 	return &walker{program: p, flow: flow{replied: no}, clock: 1, stack: make([]value, 0, 32)}
+}
+
+// isSpent counts a step, and reports whether the walk must stop.
+func (w *walker) isSpent() bool {
+	if w.steps++; w.steps%stepsPerPoll == 0 && w.isCancelled() {
+		w.steps = maxSteps + 1
+	}
+	return w.steps > maxSteps
 }
 
 // giveUp marks the trace as unresolved.
@@ -181,10 +191,10 @@ func (w *walker) compared(a, b value, fold bool) value {
 
 // emptyTestFlags keeps a comparison a test of presence only if it is with the empty string.
 func emptyTestFlags(other value) valueFlags {
-	if other.kind == isText && other.text == "" {
+	if other.kind == kindText && other.text == "" {
 		return 0
 	}
-	return saysNothing
+	return notPresenceTest
 }
 
 // tested notes the outcome of a test of the name.
@@ -211,7 +221,7 @@ func (w *walker) failure(at source.Span) value {
 	if w.missing != 0 {
 		end.Missing = []string{w.keys[w.missing-1].name}
 	}
-	return value{kind: isError, ref: &failures{[]dispatch.End{end}}}
+	return value{kind: kindError, ref: &failures{[]dispatch.End{end}}}
 }
 
 func (w *walker) record(ends ...dispatch.End) {
@@ -226,20 +236,26 @@ func (w *walker) reply(answer value, at source.Span) {
 		return
 	}
 	answer = w.settled(answer)
-	if w.record(answer.ends()...); answer.kind != isError && answer.kind != isErrorOrNull {
+	if w.record(answer.ends()...); answer.kind != kindError && answer.kind != kindErrorOrNull {
 		w.record(dispatch.End{At: at})
 	}
 	w.replied = yes
 }
 
+// didNothing reports whether the name has matched no test, and nothing else has taken the call.
+func (w *walker) didNothing() bool {
+	return w.missed && !w.selectedAny && !w.passedName && w.earlyEscape == nil && len(w.trace.Reads) == 0
+}
+
 // finish ends a path on which the entry returns.
 func (w *walker) finish(result value, at source.Span, statement *node) {
-	isSilent := result.kind == isVoid || result.kind == isBool
+	isSilent := result.kind == kindVoid || result.kind == kindBool
 	switch {
 	case w.dead, w.replied == yes, w.muted:
-	case result.kind == isBool && result.n == 0:
+	case result.kind == kindBool && result.n == 0:
 		w.declined = append(w.declined, w.failure(at).ends()...)
-	case result.kind == isNull, result.is(isRefusal), result.kind == isText && dispatch.IsErrorText(result.text):
+	case result.kind == kindVoid && w.replied == no && w.didNothing(),
+		result.kind == kindNull, result.is(isRefusal), result.kind == kindText && dispatch.IsErrorText(result.text):
 		w.record(w.failure(at).ends()...)
 	case isSilent && w.replied == maybe, statement.is(givesUp):
 		w.record(w.settled(result).ends()...)

@@ -17,7 +17,12 @@ func servingCalls() []string {
 }
 
 func registeringCalls() []string {
-	return []string{".tool(", ".tool\n", ".add_tool(", ".import_server(", ".list_tools()\n"}
+	return append(addingCalls(), ".list_tools()\n")
+}
+
+// addingCalls are the registering calls that add to a list, and do not replace it.
+func addingCalls() []string {
+	return []string{".tool(", ".tool\n", ".add_tool(", ".import_server("}
 }
 
 // callers tells by names which functions may lead to some calls. It decides only which
@@ -25,30 +30,27 @@ func registeringCalls() []string {
 type callers struct {
 	m     *interp.Machine
 	files []*source.File
-	// names holds, for each set of calls, the names of the functions that may lead to one.
-	names map[string]map[string]bool
+	// These hold the names of the functions that may lead to each kind of call, once they are asked for.
+	serving, adding, constructing map[string]bool
 }
 
-func (c *callers) mayServe(v value.Value) bool { return c.leadsTo(v, 8, servingCalls()) }
+func (c *callers) mayServe(v value.Value) bool { return c.leadsTo(v, &c.serving, 8, servingCalls()) }
 
-func (c *callers) mayRegister(v value.Value) bool { return c.leadsTo(v, 3, registeringCalls()[:4]) }
+func (c *callers) mayRegister(v value.Value) bool { return c.leadsTo(v, &c.adding, 3, addingCalls()) }
 
 func (c *callers) mayMake(v value.Value) bool {
-	return c.leadsTo(v, 3, []string{"FastMCP(", "FastMCP)", "FastMCP[", "Server("})
+	return c.leadsTo(v, &c.constructing, 3, []string{"FastMCP(", "FastMCP)", "FastMCP[", "Server("})
 }
 
-func (c *callers) leadsTo(v value.Value, depth int, calls []string) bool {
+func (c *callers) leadsTo(v value.Value, names *map[string]bool, depth int, calls []string) bool {
 	text := withoutRunners(c.textOf(v))
 	if text == "" {
 		return false
 	}
-	if c.names[calls[0]] == nil {
-		if c.names == nil {
-			c.names = map[string]map[string]bool{}
-		}
-		c.names[calls[0]] = c.find(depth, calls)
+	if *names == nil {
+		*names = c.find(depth, calls)
 	}
-	return containsAny(text, calls...) || namesAny(text, c.names[calls[0]])
+	return containsAny(text, calls...) || namesAny(text, *names)
 }
 
 // withoutRunners blanks the calls named run that are known to start no server by themselves.

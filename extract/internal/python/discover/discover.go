@@ -31,8 +31,8 @@ func Tools(req listing.Request) (listing.Result, error) {
 	var lists []*jsontree.Node
 	var findings []rules.Finding
 	for _, p := range programs {
-		if p.Servers != nil && p.models.Extras != nil && findings == nil {
-			finding := rules.New("extract/unresolved", "", p.models.Extras.At.Position(),
+		if p.Servers != nil && p.models.RuntimeTools != nil && findings == nil {
+			finding := rules.New("extract/unresolved", "", p.models.RuntimeTools.At.Position(),
 				"the lifespan tries to add tools here whose names it learns at run time; they are in no source file, and are not checked")
 			finding.Severity = rules.Warning
 			findings = append(findings, finding)

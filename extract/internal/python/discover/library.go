@@ -31,14 +31,14 @@ func (p *project) runLibrary(mayCall bool) *Program {
 		program := p.newProgram(slices.Concat(makers, registrars))
 		thrown := program.untilServing(source.Span{}, func() {
 			step(program)
-			for _, server := range program.models.Made {
+			for _, server := range program.models.Created {
 				if isMounted, cause := program.Truth(program.GetAttr(server, "_is_mounted")); !isMounted && cause == nil {
 					program.models.Publish(server)
 				}
 			}
 		})
 		if program.Servers == nil {
-			if program.explain(thrown); program.failure != nil && !program.endsIdle {
+			if program.explain(thrown); program.failure != nil && !program.endsWithoutServing {
 				program.Tools = withGap(nil, program.failure.Gap())
 			}
 		}
@@ -111,7 +111,7 @@ func (p *Program) callRegistrars() {
 		library = "fastmcp"
 	}
 	var server value.Value
-	for _, registrar := range p.definitions(func(v value.Value, text string) bool {
+	for _, registrar := range p.definitions(func(v value.Value, _ string) bool {
 		f, ok := v.(*interp.Function)
 		return ok && len(f.Params) > 0 && p.callers.mayRegister(f) && usesLibrary(f.Scope.Module.File)
 	}) {

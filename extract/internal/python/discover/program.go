@@ -27,10 +27,10 @@ type Program struct {
 	models  *sdk.Servers
 	callers *callers
 	finder  *Finder
-	// failure says why an entry point did not come to serve, if that is a fault or a doubt.
+	// failure says why an entry point did not come to serve, if that is a fault or an unknown.
 	failure *value.Unknown
-	// endsIdle is set when the entry point made a server, and came to its end without serving.
-	endsIdle bool
+	// endsWithoutServing is set when the entry point made a server, and came to its end without serving.
+	endsWithoutServing bool
 	// lost is a registration with a server that is not known.
 	lost *value.Unknown
 }
@@ -58,7 +58,7 @@ func (p *project) newProgram(files []*source.File) *Program {
 	m, servers := models.NewMachine(interp.Options{Resolver: &resolver, Project: p.Project}, builtin.Host(p.request.Assume))
 	m.Heap.Budget.Done = p.request.Files.Done
 	program := &Program{Machine: m, models: servers, callers: &callers{m: m, files: files}, finder: NewFinder(m, servers)}
-	servers.MayServe, servers.OnServe, m.OnUnknownCall = program.callers.mayServe, program.listWithLater, program.noteLostRegistration
+	servers.MayServe, servers.OnServe, m.OnUnknownCall = program.callers.mayServe, program.listWithLateTools, program.noteLostRegistration
 	if p.skipsCalls {
 		program.skipCostlyCalls()
 	}
@@ -83,20 +83,20 @@ func (p *Program) untilServing(at source.Span, run func()) (thrown *eval.Excepti
 	for _, list := range p.models.Served {
 		p.Tools = listing.Either(p.Tools, list, list.At)
 	}
-	if doubt := p.doubt(); doubt != nil && p.Servers != nil {
-		p.Tools = withGap(p.Tools, doubt.Gap())
+	if gap := p.gap(); gap != nil && p.Servers != nil {
+		p.Tools = withGap(p.Tools, gap.Gap())
 	}
 	return thrown
 }
 
-// doubt says why start-up may have done more than was seen, or is nil.
-func (p *Program) doubt() *value.Unknown {
+// gap says why start-up may have done more than was seen, or is nil.
+func (p *Program) gap() *value.Unknown {
 	for _, skip := range p.Skipped {
 		if skip.IsWhole || skip.Code.HasError() && containsAny(skip.Code.Text(), append(registeringCalls(), "import ")...) {
 			return skip.Cause
 		}
 	}
-	return cmp.Or(append([]*value.Unknown{p.models.Refused, p.lost}, p.BlindImports...)...)
+	return cmp.Or(append([]*value.Unknown{p.models.Refused, p.lost}, p.ComputedImports...)...)
 }
 
 func (p *Program) noteLostRegistration(callee *value.Unknown, name string, _ *interp.Call) value.Value {
@@ -131,8 +131,8 @@ func (p *project) run(e entry) *Program {
 	}
 	// A script that happens to import a server does not stand for it.
 	isMeant := e.module != "" || path.Base(e.file.Path) == "__main__.py" || strings.Contains(e.file.Text, "__main__") && makesServer(e.file)
-	if program.endsIdle && !isMeant {
-		program.endsIdle, program.failure = false, nil
+	if program.endsWithoutServing && !isMeant {
+		program.endsWithoutServing, program.failure = false, nil
 	}
 	return program
 }
@@ -141,13 +141,13 @@ func (p *project) run(e entry) *Program {
 func (p *Program) serveFromCallbacks() {
 	cause := p.Unknownf("it depends on which callback runs")
 	p.models.ServePublished()
-	for i := 0; i < len(p.Callbacks); i++ {
+	for i := 0; i < len(p.Callbacks); i++ { //nolint:intrange // a callback may add more
 		if callback := p.Callbacks[i]; p.callers.mayServe(callback) {
 			p.When(cause, func() { p.callBack(callback, cause); p.models.ServePublished(); p.Exit() })
 		}
 	}
-	for _, server := range p.models.Made {
-		if server.Seal.Escaped() != nil { // unknown code may serve it, and the list says so
+	for _, server := range p.models.Created {
+		if server.EscapeSentinel.Escaped() != nil { // unknown code may serve it, and the list says so
 			p.models.Publish(server)
 		}
 	}
@@ -171,15 +171,15 @@ func (p *Program) explain(thrown *eval.Exception) {
 		what = p.Describe(thrown)
 	}
 	switch class, _, _ := strings.Cut(what, ":"); {
-	case p.doubt() != nil:
-		p.failure = p.doubt()
+	case p.gap() != nil:
+		p.failure = p.gap()
 	case class == "SystemExit":
-		p.endsIdle = true
+		p.endsWithoutServing = true
 		p.failure = listing.StartUpFails(thrown.At, "start-up exits here without serving; correct it, or say under `assume` how the server is started")
 	case class == "" || class == "CommandDone":
-		if len(p.models.Made) > 0 {
-			p.endsIdle = true
-			p.failure = value.Unknownf(p.models.Made[0].At, "the entry point makes this server, but ends without serving it")
+		if len(p.models.Created) > 0 {
+			p.endsWithoutServing = true
+			p.failure = value.Unknownf(p.models.Created[0].At, "the entry point makes this server, but ends without serving it")
 		}
 	case class == "NameError" || strings.HasPrefix(thrown.At.Text(), "raise"):
 		p.failure = listing.StartUpFails(thrown.At, "start-up raises "+what+"; correct it, or say under `assume` how the server is started")
@@ -188,14 +188,14 @@ func (p *Program) explain(thrown *eval.Exception) {
 	}
 }
 
-// listWithLater lists the tools, and as conditional those that a callback or a tool's handler may add later.
-func (p *Program) listWithLater(list func() *jsontree.Node) *jsontree.Node {
+// listWithLateTools lists the tools, and as conditional those that a callback or a tool's handler may add later.
+func (p *Program) listWithLateTools(list func() *jsontree.Node) *jsontree.Node {
 	tools := list()
 	callbacks := slices.DeleteFunc(slices.Clone(p.Callbacks), func(callback value.Value) bool { return !p.callers.mayRegister(callback) })
 	if len(callbacks) == 0 {
 		return tools
 	}
-	refused, lost, skipped, blind := p.models.Refused, p.lost, p.Skipped, p.BlindImports
+	refused, lost, skipped, computed := p.models.Refused, p.lost, p.Skipped, p.ComputedImports
 	p.Peek(func() {
 		cause := p.Unknownf("it is registered after start-up")
 		for _, callback := range callbacks {
@@ -211,6 +211,6 @@ func (p *Program) listWithLater(list func() *jsontree.Node) *jsontree.Node {
 		}
 	})
 	p.Heap.Budget.Renew()
-	p.models.Refused, p.lost, p.Skipped, p.BlindImports = refused, lost, skipped, blind
+	p.models.Refused, p.lost, p.Skipped, p.ComputedImports = refused, lost, skipped, computed
 	return tools
 }

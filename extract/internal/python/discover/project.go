@@ -74,7 +74,7 @@ func (p *project) start() []*Program {
 			return served
 		}
 	}
-	program := p.runLibrary(!slices.ContainsFunc(failed, func(other *Program) bool { return other.endsIdle }))
+	program := p.runLibrary(!slices.ContainsFunc(failed, func(other *Program) bool { return other.endsWithoutServing }))
 	for _, other := range failed {
 		if other.failure != nil {
 			program.Tools = withGap(program.Tools, other.failure.Gap())

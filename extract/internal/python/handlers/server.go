@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"slices"
+	"strings"
 
 	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
@@ -42,10 +43,12 @@ func followTool(watchers []*watcher, call dispatch.Call) *dispatch.Trace {
 		case handler != w.handler(dispatch.MadeUp):
 			return w.followFunction(call, handler)
 		default:
-			traces = append(traces, w.trace(call, handler.Span(), func(t *eval.Tracer) value.Value { return w.Call(handler, t.Name(), t.Payload()) }))
+			traces = append(traces, w.trace(call, handler.Span(), func(t *eval.Tracer) value.Value {
+				return t.Unmatched(w.Await(w.Call(handler, t.Name(), t.Payload())), handler.Span())
+			}))
 		}
 	}
-	return follow.OfDispatchers(call, traces)
+	return follow.PickTrace(call, traces)
 }
 
 // handler returns the function that serves a tool, or None.
@@ -72,7 +75,13 @@ func (w *watcher) followFunction(call dispatch.Call, handler value.Value) *dispa
 	}
 	trace := w.trace(call, places[0], func(t *eval.Tracer) value.Value {
 		t.Select(places[0])
-		return w.Each(handler, func(option value.Value) value.Value { return w.Await(w.callWithKeywords(option)) })
+		return w.Each(handler, func(option value.Value) value.Value {
+			answer := w.Await(w.callWithKeywords(option))
+			if mustAnswer(functionOf(unwrapped(option))) {
+				return t.Unmatched(answer, places[0])
+			}
+			return answer
+		})
 	})
 	// The library passes only what the function takes.
 	trace.Rejected = slices.DeleteFunc(trace.Rejected, func(rejection dispatch.Rejection) bool { return slices.Contains(places, rejection.At) })
@@ -99,6 +108,15 @@ func (w *watcher) callWithKeywords(handler value.Value) value.Value {
 		}
 	}
 	return w.Apply(handler, c)
+}
+
+// mustAnswer reports whether a function's annotation rules None out.
+func mustAnswer(f *interp.Function) bool {
+	if f == nil {
+		return false
+	}
+	returns, _, _ := strings.Cut(f.Node.Field("return_type").Text(), "[")
+	return returns != "" && !strings.HasSuffix(returns, "Any") && !strings.HasSuffix(returns, "Optional") && !strings.Contains(f.Node.Field("return_type").Text(), "None")
 }
 
 func isListed(call dispatch.Call, name string) bool {

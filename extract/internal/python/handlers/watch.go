@@ -1,5 +1,5 @@
 // Package handlers follows calls through Python: a server's tool handlers, what they send, and a far end.
-// It runs the interpreter under an eval.Tracer, and tells that what the names and libraries of this language mean.
+// It runs the interpreter under an eval.Tracer, and reports the language's sends, loggers and JSON calls to it.
 package handlers
 
 import (
@@ -16,10 +16,10 @@ import (
 	"audit/internal/syntax"
 )
 
-// A watcher stands around the calls of a program while it is traced.
+// A watcher wraps the calls of a program while it is traced.
 type watcher struct {
 	*discover.Program
-	follow.Calls
+	follow.SendDetector
 	// wrapped is the tool's own function, inside its decorators, or nil.
 	wrapped value.Value
 	// handlers holds the function of each tool that was asked for.
@@ -27,7 +27,7 @@ type watcher struct {
 }
 
 func watch(p *discover.Program, senders []dispatch.Sender) *watcher {
-	w := &watcher{Program: p, Calls: follow.Calls{Senders: senders}, handlers: map[string]value.Value{}}
+	w := &watcher{Program: p, SendDetector: follow.SendDetector{Senders: senders}, handlers: map[string]value.Value{}}
 	p.OnApply, p.OnEnter, p.OnUnknownCall, p.OnCall = w.apply, w.enter, w.callUnknown, nil
 	return w
 }
@@ -186,10 +186,10 @@ func logs(c *interp.Call) bool {
 func isFunction(v value.Value) bool { return functionOf(v) != nil }
 
 func (w *watcher) enter(f *interp.Function, c *interp.Call, call *eval.Frame, run func() value.Value) value.Value {
-	return w.Calls.Enter(w.Tracer, call, eval.Callee{
+	return w.Enter(w.Tracer, call, eval.Callee{
 		IsClosure: f.IsClosure(),
 		IsLazy:    f.IsGenerator,
-		MaySend:   len(w.Senders) > 0 && (f.IsAsync || w.IsNamedIn(f.Node.Span())),
+		MaySend:   len(w.Senders) > 0 && (f.IsAsync || w.MentionsSender(f.Node.Span())),
 		Logs:      logs(c),
 		IsWrapped: w.wrapped != nil && functionOf(w.wrapped) == f,
 	}, isFunction, run)

@@ -137,7 +137,7 @@ func (m *Machine) linearize(class *Class) []*Class {
 func (m *Machine) NewInstance(class *Class) *Instance {
 	instance := &Instance{At: m.At, Class: class, Attrs: m.Dict()}
 	if !IsAbsent(m.findInClass(class.MRO, "__sealed__")) {
-		instance.Seal = m.Dict()
+		instance.EscapeSentinel = m.Dict()
 	}
 	return instance
 }

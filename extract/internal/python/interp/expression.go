@@ -21,7 +21,6 @@ func (m *Machine) eval(n syntax.Node, s *Scope) Value {
 	return result
 }
 
-//nolint:gocyclo // one case for each kind of expression
 func (m *Machine) evalKind(n syntax.Node, s *Scope) Value {
 	at := m.span(n, s)
 	switch kind := n.Kind(); kind {

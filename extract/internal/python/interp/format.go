@@ -126,9 +126,9 @@ func (m *Machine) Format(v Value, spec string) Value {
 		}
 		switch {
 		case zero != "" && align != "":
-		case isText && zero+precision == "" && strings.Contains("s", kind):
+		case isText && zero+precision == "" && cmp.Or(kind, "s") == "s":
 			return m.Str(pad(text.Text, fill, cmp.Or(align, "<"), width))
-		case isInteger && precision == "" && strings.Contains("dx", kind):
+		case isInteger && precision == "" && isAmong(cmp.Or(kind, "d"), "d x"):
 			return m.Str(pad(fmt.Sprintf("%"+zero+cmp.Or(kind, "d"), n.Int), fill, align, width))
 		case isNumber && kind == "f" && !math.IsInf(f, 0) && !math.IsNaN(f):
 			return m.Str(pad(fmt.Sprintf("%"+zero+"."+cmp.Or(precision, "6")+"f", f), fill, align, width))

@@ -50,8 +50,8 @@ type Machine struct {
 	Callbacks []Value
 	// Skipped is the code that should have run but did not, or not to its end.
 	Skipped []Skip
-	// BlindImports are the imports of modules whose names are not known.
-	BlindImports []*value.Unknown
+	// ComputedImports are the imports of modules whose names are not known.
+	ComputedImports []*value.Unknown
 	// Loaded lists the project's modules that have begun to run.
 	Loaded []*Module
 

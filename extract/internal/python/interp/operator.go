@@ -78,7 +78,7 @@ func (m *Machine) Binary(operator string, a, b Value) Value {
 	left, isInteger := asInteger(a)
 	if right, alsoInteger := asInteger(b); isInteger && alsoInteger && operator != "/" && (operator != "**" || right.Int >= 0) {
 		result := m.integerOperator(operator, left.Int, right.Int)
-		if n, ok := result.(value.Integer); ok && strings.Contains("|&^", operator) && m.TypeOf(a) == m.Types.Bool && m.TypeOf(b) == m.Types.Bool {
+		if n, ok := result.(value.Integer); ok && isAmong(operator, "| & ^") && m.TypeOf(a) == m.Types.Bool && m.TypeOf(b) == m.Types.Bool {
 			return m.Bool(n.Int != 0, nil)
 		}
 		return result
@@ -210,7 +210,7 @@ func (m *Machine) floatOperator(operator string, x, y float64) Value {
 		result = x - y
 	case operator == "*":
 		result = x * y
-	case y == 0 && strings.Contains("//%", operator):
+	case y == 0 && isAmong(operator, "/ // %"):
 		return m.Raise("ZeroDivisionError", "this divides by zero")
 	case operator == "/":
 		result = x / y

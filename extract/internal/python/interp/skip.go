@@ -118,7 +118,7 @@ func onlyReadsAttribute(after string) bool {
 	for _, rest := range Words(after) {
 		method, isCalled := strings.CutPrefix(rest, ".")
 		for name := range Words(method) {
-			isCalled = isCalled && !isReader(name)
+			isCalled = isCalled && !isPureMethod(name)
 			break
 		}
 		return !isCalled && !strings.HasPrefix(rest, "(") && !strings.HasPrefix(rest, "[") && !strings.HasPrefix(rest, " = ") && !strings.HasPrefix(rest, " += ")

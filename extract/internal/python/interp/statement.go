@@ -11,7 +11,6 @@ func (m *Machine) execBlock(block syntax.Node, s *Scope) {
 	}
 }
 
-//nolint:gocyclo // one case for each kind of statement
 func (m *Machine) exec(n syntax.Node, s *Scope) {
 	m.At = m.span(n, s)
 	spent := m.Heap.Budget.Enter(m.At)

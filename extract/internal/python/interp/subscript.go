@@ -21,17 +21,17 @@ func (m *Machine) Key(v Value) (value.String, *value.Unknown) {
 		equal = m.Str("\xff...")
 	case *value.Array:
 		parts, cause := m.Values(plain)
-		text := "\xff("
+		text := []byte("\xff(")
 		for _, part := range parts {
 			if cause = cmp.Or(cause, m.Heap.Budget.Enter(m.At)); cause == nil {
 				var key value.String
 				key, cause = m.Key(part)
-				text += strconv.Quote(key.Text)
+				text = strconv.AppendQuote(text, key.Text)
 				m.Heap.Budget.Work(len(text) / 16)
 			}
 			m.Heap.Budget.Leave()
 		}
-		if equal = m.Str(text); cause != nil {
+		if equal = m.Str(string(text)); cause != nil {
 			return value.String{}, cause
 		}
 	case *Instance:

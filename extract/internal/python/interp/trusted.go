@@ -14,14 +14,14 @@ func isLogging(pkg, name string) bool {
 		isAmong(name, "debug info warn warning error exception critical log print echo secho get_logger getLogger")
 }
 
-// isReader reports whether a method of an unknown is one of those of strings and dicts that change nothing.
-func isReader(name string) bool {
+// isPureMethod reports whether a method of an unknown is one of those of strings and dicts that change nothing.
+func isPureMethod(name string) bool {
 	return isAmong(name, "lower upper strip lstrip rstrip split rsplit splitlines startswith endswith replace join format "+
 		"encode decode title capitalize isdigit keys values items get copy count")
 }
 
-// onlyReadsItself reports whether a method is taken to leave its receiver as it is.
-func onlyReadsItself(name string) bool {
+// keepsReceiver reports whether a method is taken to leave its receiver as it is.
+func keepsReceiver(name string) bool {
 	return strings.HasPrefix(name, "is_") || strings.HasPrefix(name, "get_") || strings.HasPrefix(name, "has_") || strings.HasPrefix(name, "to_")
 }
 

@@ -131,11 +131,11 @@ func (m *Machine) CallUnknown(callee *value.Unknown, c *Call) Value {
 	if c.IsDecoration {
 		return m.decorateUnknown(callee, c)
 	}
-	if isLogging(pkg, c.Name) || isReader(c.Name) && !slices.ContainsFunc(c.All(), isObject) {
+	if isLogging(pkg, c.Name) || isPureMethod(c.Name) && !slices.ContainsFunc(c.All(), isObject) {
 		return result
 	}
 	cause := m.Unknownf("it is handed to %s, which may change it and is not known: %s", cmp.Or(c.Name, "code"), rootReason(callee))
-	if !onlyReadsItself(c.Name) {
+	if !keepsReceiver(c.Name) {
 		m.Escape(callee, cause)
 	}
 	for _, arg := range c.All() {

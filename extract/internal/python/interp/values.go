@@ -86,8 +86,8 @@ type Instance struct {
 	Attrs *value.Object
 	// Base is the string, dict or the like that this is, if its class extends such a type.
 	Base Value
-	// Seal, if set, escapes in place of the attributes. A model asks for that with __sealed__.
-	Seal *value.Object
+	// EscapeSentinel, if set, escapes in place of the attributes. A model asks for that with __sealed__.
+	EscapeSentinel *value.Object
 }
 
 // Span implements value.Value.
@@ -98,8 +98,8 @@ func (i *Instance) Members() *value.Object { return i.Attrs }
 
 // Held implements value.Holder.
 func (i *Instance) Held() []Value {
-	if i.Seal != nil {
-		return []Value{i.Seal}
+	if i.EscapeSentinel != nil {
+		return []Value{i.EscapeSentinel}
 	}
 	return []Value{i.Attrs, i.Base}
 }

@@ -49,7 +49,7 @@ func (w *watcher) register(farEnd dispatch.FarEnd, entries []follow.Entry) error
 	m := w.m
 	m.OnApply = func(_ value.Value, c *interp.Call, written syntax.Node, run func() value.Value) value.Value {
 		for i, entry := range farEnd.Entries {
-			if slices.ContainsFunc(entry.Registers, func(name string) bool { return follow.IsWritten(name, written.Text()) }) {
+			if slices.ContainsFunc(entry.Registers, func(name string) bool { return follow.CalleeMatches(name, written.Text()) }) {
 				w.noteRegistration(&entries[i], entry, c)
 			}
 		}

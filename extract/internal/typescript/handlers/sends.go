@@ -13,7 +13,7 @@ import (
 // Sends returns every send in a sender's files.
 func Sends(files *source.Set, sender dispatch.Sender) ([]dispatch.Send, error) {
 	w := watch(newMachine(files, listing.Assumptions{}), []dispatch.Sender{sender})
-	return follow.Sends(files, sender, &w.Calls, func(path, word string) (found []follow.Function, err error) {
+	return follow.Sends(files, sender, &w.SendDetector, func(path, word string) (found []follow.Function, err error) {
 		functions, err := functionsWith(w.m, []string{path}, word)
 		for _, fn := range functions {
 			fn = w.m.Defined(fn)

@@ -75,7 +75,7 @@ func sdkServers(programs []discover.Started, senders []dispatch.Sender) follow.P
 				traces = append(traces, s.followRequest(call))
 			}
 		}
-		return follow.OfDispatchers(call, traces)
+		return follow.PickTrace(call, traces)
 	}
 }
 
@@ -94,7 +94,7 @@ func (s *sdkServer) followTool(call dispatch.Call, tools []sdk.ToolHandler) *dis
 			if schema := tools[i].Schema; schema != nil {
 				args = []value.Value{zod.ParseArguments(schema, t.Payload(), &interp.Call{M: s.m, At: at}), extra}
 			}
-			return s.m.Await(s.m.Call(at, tools[i].Function, nil, args...), at)
+			return t.Unmatched(s.m.Await(s.m.Call(at, tools[i].Function, nil, args...), at), at)
 		})
 	})
 	trace.Strips = tools[0].Strips()
@@ -123,7 +123,7 @@ func (s *sdkServer) followRequest(call dispatch.Call) *dispatch.Trace {
 	}
 	return s.trace(call, at, func(t *eval.Tracer) value.Value {
 		return s.m.Fork(value.Unknownf(at, "the program has several servers"), len(s.dispatchers), func(i int) value.Value {
-			return s.m.Await(s.m.Call(at, s.dispatchers[i], nil, t.Arguments(2, request)...), at)
+			return t.Unmatched(s.m.Await(s.m.Call(at, s.dispatchers[i], nil, t.Arguments(2, request)...), at), at)
 		})
 	})
 }
@@ -141,7 +141,7 @@ func throughFunction(req listing.Request, server dispatch.Server) (follow.Progra
 	m.RunLater()
 	w := watch(m, server.Senders)
 	return func(call dispatch.Call) *dispatch.Trace {
-		return w.trace(call, to.function.Span(), func(t *eval.Tracer) value.Value { return w.call(*to, through.Arguments, true) })
+		return w.trace(call, to.function.Span(), func(*eval.Tracer) value.Value { return w.call(*to, through.Arguments, true) })
 	}, nil
 }
 

@@ -1,6 +1,6 @@
 // Package handlers follows calls through TypeScript and JavaScript: a server's
 // tool handlers, what they send, and a far end that is written in a script.
-// It runs the interpreter under an eval.Tracer, and tells that what the names and libraries of this language mean.
+// It runs the interpreter under an eval.Tracer, and reports the language's sends, loggers and JSON calls to it.
 package handlers
 
 import (
@@ -18,10 +18,10 @@ import (
 	"audit/internal/syntax"
 )
 
-// A watcher stands around the calls of a machine while it is traced.
+// A watcher wraps the calls of a machine while it is traced.
 type watcher struct {
 	m *interp.Machine
-	follow.Calls
+	follow.SendDetector
 	// builtins replaces those that must tell the payload from other objects.
 	builtins map[value.Value]func(c *interp.Call, run func() value.Value) value.Value
 	// written is the callee of the call that is being made.
@@ -29,7 +29,7 @@ type watcher struct {
 }
 
 func watch(m *interp.Machine, senders []dispatch.Sender) *watcher {
-	w := &watcher{m: m, Calls: follow.Calls{Senders: senders}}
+	w := &watcher{m: m, SendDetector: follow.SendDetector{Senders: senders}}
 	member := func(global, name string) value.Value { return m.Get(m.Globals(global), value.String{Text: name}) }
 	w.builtins = map[value.Value]func(*interp.Call, func() value.Value) value.Value{
 		member("Object", "entries"): listEntries(func(c *interp.Call, key, v value.Value) value.Value { return c.Array(key, v) }),
@@ -64,6 +64,10 @@ func (w *watcher) apply(callee value.Value, c *interp.Call, written syntax.Node,
 		return run()
 	case *value.Unknown:
 		return w.callUnknown(callee, c, written, run)
+	case value.Undefined:
+		if t.Unmatched(callee, c.At); w.m.Ended() {
+			return w.m.Nothing()
+		}
 	}
 	if replace := w.builtins[callee]; replace != nil {
 		return replace(c, run)
@@ -172,7 +176,7 @@ func (w *watcher) enter(call *eval.Frame, run func() value.Value) value.Value {
 	return w.Enter(t, call, eval.Callee{
 		IsClosure: fn.IsClosure(),
 		// A wrapper of a sender is asynchronous, as the sender is.
-		MaySend: len(w.Senders) > 0 && (fn.IsAsync() || w.IsNamedIn(fn.Span()) || strings.Contains(fn.Code().Field("return_type").Text(), "Promise")),
+		MaySend: len(w.Senders) > 0 && (fn.IsAsync() || w.MentionsSender(fn.Span()) || strings.Contains(fn.Code().Field("return_type").Text(), "Promise")),
 		Logs:    logs(written, call.Args) || makesLogger(fn),
 		IsWrapped: written.Exists() && (written.Kind() != "identifier" || written.Text() != fn.Name()) &&
 			!fn.IsInheritedBy(call.This) && slices.ContainsFunc(call.Args, t.Holds),

@@ -30,19 +30,19 @@ func listMethods() Natives {
 // remove takes the first equal item out of a list. Those that only may be it become conditional.
 func remove(c *call) Value {
 	list := c.Args[0].(*value.Array)
-	items, doubt := slices.Clone(list.Items()), list.Rest()
+	items, firstCause := slices.Clone(list.Items()), list.Rest()
 	for i, item := range items {
 		equal, cause := c.Equal(item.Value, c.Arg(1))
 		switch {
-		case equal && doubt == nil:
+		case equal && firstCause == nil:
 			list.Replace(c.Heap, slices.Delete(items, i, i+1))
 			return c.None()
 		case equal, cause != nil:
-			doubt = cmp.Or(doubt, cause)
-			items[i].If = cmp.Or(item.If, doubt)
+			firstCause = cmp.Or(firstCause, cause)
+			items[i].If = cmp.Or(item.If, firstCause)
 		}
 	}
-	if doubt == nil {
+	if firstCause == nil {
 		return c.Raise("ValueError", "this item is not in the list")
 	}
 	list.Replace(c.Heap, items)

@@ -92,7 +92,7 @@ func importModule(c *call) Value {
 			return unknown // a plug-in that a deployment names is no part of the project
 		}
 		cause := c.Unknownf("it is not known which module this imports")
-		c.BlindImports = append(c.BlindImports, cause)
+		c.ComputedImports = append(c.ComputedImports, cause)
 		return cause
 	})
 }
@@ -175,7 +175,7 @@ func DeepCopy(m *interp.Machine, v Value) Value {
 			fill(object, v)
 			return object
 		case *interp.Instance:
-			if v.Seal != nil {
+			if v.EscapeSentinel != nil {
 				return v
 			}
 			instance := m.NewInstance(v.Class)

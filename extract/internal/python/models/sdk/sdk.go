@@ -19,14 +19,14 @@ type Value = value.Value
 
 // Servers is the state of the models in one machine.
 type Servers struct {
-	// Made lists the servers in the order of their making.
-	Made []*interp.Instance
+	// Created lists the servers in the order of their making.
+	Created []*interp.Instance
 	// Served holds the tool list of each path that has come to serve.
 	Served []*jsontree.Node
 	// Progress counts the registrations and the paths that came to serve.
 	Progress int
-	// Extras is the place where a lifespan tries to add tools whose names it learns at run time, or nil.
-	Extras *value.Unknown
+	// RuntimeTools is the place where a lifespan tries to add tools whose names it learns at run time, or nil.
+	RuntimeTools *value.Unknown
 	// Refused is the fault of the first tool that a library refused, or nil.
 	Refused *value.Unknown
 
@@ -56,7 +56,7 @@ func Install(m *interp.Machine) *Servers {
 	builtin.Natives{
 		"made_server": func(c *interp.Call) Value {
 			if server, ok := c.Arg(0).(*interp.Instance); ok {
-				s.Made = append(s.Made, server)
+				s.Created = append(s.Created, server)
 			}
 			return m.None()
 		},
@@ -72,19 +72,19 @@ func Install(m *interp.Machine) *Servers {
 				return value.IsScalar(interp.Plain(v)) || unknown != nil && unknown.IsSetting
 			}), nil)
 		},
-		// tampering(server) says why unknown code may have changed a server, or is None.
-		"tampering": func(c *interp.Call) Value {
-			if server, ok := c.Arg(0).(*interp.Instance); ok && server.Seal.Escaped() != nil {
-				return server.Seal.Escaped()
+		// escape_cause(server) says why unknown code may have changed a server, or is None.
+		"escape_cause": func(c *interp.Call) Value {
+			if server, ok := c.Arg(0).(*interp.Instance); ok && server.EscapeSentinel.Escaped() != nil {
+				return server.EscapeSentinel.Escaped()
 			}
 			return m.None()
 		},
-		// is_optional_extra(name) tells whether a tool is one of the Extras, and notes it if so.
+		// is_optional_extra(name) tells whether a tool is one of the RuntimeTools, and notes it if so.
 		"is_optional_extra": func(c *interp.Call) Value {
 			name, isUnknown := c.Arg(0).(*value.Unknown)
 			isExtra := isUnknown && s.isStarting && m.IsWithinTry()
-			if isExtra && s.Extras == nil {
-				s.Extras = m.Unknownf("%s", name.Reason)
+			if isExtra && s.RuntimeTools == nil {
+				s.RuntimeTools = m.Unknownf("%s", name.Reason)
 			}
 			return m.Bool(isExtra, nil)
 		},

@@ -39,6 +39,16 @@ func (d *Definer) sender(m *interp.Machine, file *source.File) zod.Sender {
 	return zod.SDK
 }
 
+// predatesCapabilities reports whether code in a file gets an SDK before 0.5, whose servers need not declare that they have tools.
+func (d *Definer) predatesCapabilities(m *interp.Machine, file *source.File) bool {
+	const firstWithCapabilities = 5
+	if file == nil {
+		return false
+	}
+	release := d.releases.Of(m.Files, path.Dir(file.Path), sdkPackage)
+	return release != 0 && release < firstWithCapabilities
+}
+
 // SchemaKeys lists the names that projects give a tool's input schema, the protocol's first.
 func SchemaKeys() []string { return []string{"inputSchema", "input_schema", "parameters", "schema"} }
 

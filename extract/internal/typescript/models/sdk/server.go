@@ -70,7 +70,7 @@ const serverCost = 2000
 
 // configure reads the options of the constructor.
 func (s *server) configure(c *call, isLowLevel bool) {
-	if s.sender >= zod.FastMCP {
+	if s.sender >= zod.FastMCP || s.library.predatesCapabilities(c.M, s.at.File) {
 		return
 	}
 	offers := optional(c, optional(c, c.Arg(1), "capabilities"), "tools")

@@ -37,7 +37,7 @@ class _Base:
             self._lifespan_context = await self._lifespan(self).__aenter__()
 
     def _marked(self, tools):
-        return tools if is_known(tampering(self)) else [*tools, *tampering(self)]
+        return tools if is_known(escape_cause(self)) else [*tools, *escape_cause(self)]
 
     def _serve(self, *args, **kwargs):
         publish(self)

@@ -93,7 +93,7 @@ func (c *check) followSends() error {
 	}
 	inTools, used := map[site]bool{}, map[string]bool{}
 	for _, call := range c.calls {
-		for _, s := range slices.Concat(call.wide.Sends, call.trace.Sends) {
+		for _, s := range slices.Concat(call.withMissingKeys.Sends, call.trace.Sends) {
 			inTools[site{s.Name, s.At}], used[s.Via] = true, true
 		}
 		for _, s := range distinct(call.trace.Sends) {

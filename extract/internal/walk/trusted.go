@@ -33,6 +33,8 @@ func roleOf(text string) role {
 		return matchCase
 	case "std", "FString", "FChar", "FCString", "FMath", "FPaths", "FName", "FText", "Algo":
 		return libraryScope
+	case "ToString", "ToJsonString", "GetRawText":
+		return serializes
 	case "SetResult", "TrySetResult", "set_value", "EmplaceValue":
 		return replies
 	}
@@ -93,4 +95,25 @@ func snakeCase(text string) string { return strings.Join(wordsOf(text), "_") }
 func isLogger(text string) bool {
 	return text == "Debug" || text == "Console" || text == "spdlog" ||
 		strings.HasSuffix(text, "Log") || strings.HasSuffix(text, "ogger") || text == "log"
+}
+
+// mayChange reports whether an unknown method may change the string or container that it is called on.
+func mayChange(method string) bool {
+	for _, start := range [...]string{"Is", "Get", "To", "Has", "Find", "Contains", "Starts", "Ends", "Split", "Parse", "Matches", "find", "Num", "Len"} {
+		if strings.HasPrefix(method, start) {
+			return false
+		}
+	}
+	return true
+}
+
+func isHistory(container string) bool {
+	return slices.ContainsFunc(wordsOf(container), func(word string) bool { return word == "history" || word == "log" || word == "recent" })
+}
+
+func isPromise(variable string) bool { return strings.Contains(strings.ToLower(variable), "promise") }
+
+// wrapsFunction reports whether a call gives back the function that it is given, as a delegate.
+func wrapsFunction(callee string) bool {
+	return strings.HasPrefix(callee, "Create") || strings.HasPrefix(callee, "bind") || callee == "mem_fn"
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/follow"
 	"audit/extract/internal/python/discover"
@@ -50,25 +49,6 @@ func (w *watcher) definitionsWith(files *source.Set, paths []string, word string
 func (w *watcher) callWithUnknowns(callee value.Value) value.Value {
 	cause := value.Unknownf(callee.Span(), "it depends on the arguments of this function")
 	return w.Await(w.Apply(callee, &interp.Call{Machine: w.Machine, Rest: cause, MoreKeywords: cause}))
-}
-
-// Sends returns every send in a sender's files.
-func Sends(files *source.Set, sender dispatch.Sender) ([]dispatch.Send, error) {
-	program, err := discover.Open(files, sender.Paths)
-	if err != nil {
-		return nil, err
-	}
-	w := watch(program, []dispatch.Sender{sender})
-	return follow.Sends(files, sender, &w.Calls, func(path, word string) (found []follow.Function, err error) {
-		definitions, err := w.definitionsWith(files, []string{path}, word)
-		for _, d := range definitions {
-			found = append(found, follow.Function{Name: d.name(), At: d.Span(), Run: func() *dispatch.Trace {
-				callee := w.Uncalled(d.Node, d.module)
-				return w.trace(dispatch.Call{}, d.Span(), func(*eval.Tracer) value.Value { return w.callWithUnknowns(callee) })
-			}})
-		}
-		return found, err
-	})
 }
 
 // FarEnd returns the Python code that receives a bridge's commands.
@@ -122,7 +102,7 @@ func (w *watcher) farHandler(callee value.Value, at dispatch.Arguments, dispatch
 func (w *watcher) register(farEnd dispatch.FarEnd, entries []follow.Entry) error {
 	w.OnApply = func(_ value.Value, c *interp.Call, run func() value.Value) value.Value {
 		for i, entry := range farEnd.Entries {
-			if slices.ContainsFunc(entry.Registers, func(name string) bool { return follow.IsWritten(name, c.Written.Text()) }) {
+			if slices.ContainsFunc(entry.Registers, func(name string) bool { return follow.CalleeMatches(name, c.Written.Text()) }) {
 				return w.noteRegistration(&entries[i], entry, c)
 			}
 		}

@@ -30,14 +30,3 @@ func indexFold(text, part string) int {
 	}
 	return -1
 }
-
-// IsErrorText reports whether an answer's text is a refusal, though nothing else marks it as one.
-func IsErrorText(text string) bool {
-	text = strings.TrimLeftFunc(text, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' })
-	for _, start := range [...]string{"error", "unknown ", "unsupported ", "unrecognized ", "unrecognised ", "invalid ", "missing ", "failed "} {
-		if len(text) >= len(start) && strings.EqualFold(text[:len(start)], start) {
-			return true
-		}
-	}
-	return false
-}

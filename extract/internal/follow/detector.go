@@ -10,30 +10,30 @@ import (
 	"audit/internal/source"
 )
 
-// Calls tells the calls that cross the bridge from those that are entered.
-type Calls struct {
+// SendDetector tells the calls that cross the bridge from those that are entered.
+type SendDetector struct {
 	Senders []dispatch.Sender
 	// Entered lists the functions that the traced call has run.
 	Entered []source.Span
 
 	// skip, if set, tells the functions that need not run.
 	skip func(code source.Span) bool
-	// named holds the answers of IsNamedIn.
+	// named holds the answers of MentionsSender.
 	named map[source.Span]bool
 }
 
 // Sender returns the one that a callee is, by how it is written or declared.
-func (c *Calls) Sender(written, declared string) (dispatch.Sender, bool) {
+func (c *SendDetector) Sender(written, declared string) (dispatch.Sender, bool) {
 	for _, sender := range c.Senders {
-		if declared == sender.Call || IsWritten(sender.Call, written) {
+		if declared == sender.Call || CalleeMatches(sender.Call, written) {
 			return sender, true
 		}
 	}
 	return dispatch.Sender{}, false
 }
 
-// IsNamedIn reports whether some code names a sender.
-func (c *Calls) IsNamedIn(code source.Span) bool {
+// MentionsSender reports whether some code names a sender.
+func (c *SendDetector) MentionsSender(code source.Span) bool {
 	named, known := c.named[code]
 	if !known {
 		if c.named == nil {
@@ -46,7 +46,7 @@ func (c *Calls) IsNamedIn(code source.Span) bool {
 }
 
 // Enter is Tracer.Enter, and keeps the list of what was entered.
-func (c *Calls) Enter(t *eval.Tracer, call *eval.Frame, callee eval.Callee, isCode func(value.Value) bool, run func() value.Value) value.Value {
+func (c *SendDetector) Enter(t *eval.Tracer, call *eval.Frame, callee eval.Callee, isCode func(value.Value) bool, run func() value.Value) value.Value {
 	code := call.Code.Span()
 	if c.skip != nil && c.skip(code) {
 		return value.Unknownf(call.At, "it is the result of this call")
@@ -58,8 +58,8 @@ func (c *Calls) Enter(t *eval.Tracer, call *eval.Frame, callee eval.Callee, isCo
 	})
 }
 
-// IsWritten reports whether a callee ends in a name, which may have dots.
-func IsWritten(name, callee string) bool {
+// CalleeMatches reports whether a callee ends in a name, which may have dots.
+func CalleeMatches(name, callee string) bool {
 	if !strings.HasSuffix(callee, LastName(name)) {
 		return false
 	}

@@ -1,8 +1,8 @@
 package handlers_test
 
 import (
+	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,6 +21,9 @@ func check(files fstest.MapFS) (*handlers.Result, error) {
 	settings, err := config.Parse(&source.File{Path: config.FileName, Text: string(files[config.FileName].Data)})
 	if err != nil {
 		return nil, err
+	}
+	if len(settings.Handlers) == 0 || settings.Surfaces[settings.Handlers[0].Surface] == nil {
+		return nil, errors.New("the config has no route with a surface")
 	}
 	set, route := source.Wrap(files), settings.Handlers[0]
 	declared := settings.Surfaces[route.Surface]
@@ -92,19 +95,21 @@ func farEndOf(file txtar.File) (files fstest.MapFS, want []string) {
 	}, want
 }
 
-func farEnds(t *testing.T) []txtar.File {
-	t.Helper()
-	paths, _ := filepath.Glob("testdata/*.txtar")
+func farEnds(tb testing.TB) []txtar.File { return archived(tb, "testdata/*.txtar") }
+
+func archived(tb testing.TB, glob string) []txtar.File {
+	tb.Helper()
+	paths, _ := filepath.Glob(glob)
 	var files []txtar.File
 	for _, path := range paths {
-		data, err := os.ReadFile(path)
+		archive, err := txtar.ParseFile(path)
 		if err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
-		files = append(files, txtar.Parse(data).Files...)
+		files = append(files, archive.Files...)
 	}
 	if len(files) == 0 {
-		t.Fatal("there are no far ends to test")
+		tb.Fatalf("there is nothing to test in %s", glob)
 	}
 	return files
 }

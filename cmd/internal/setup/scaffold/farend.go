@@ -31,7 +31,7 @@ func (d *drafter) findFarEnds() []*farEnd {
 	byRoot := map[string][]string{}
 	for _, language := range []*lang.Language{lang.CPP, lang.CSharp} {
 		files := d.sourceFiles(language)
-		for _, name := range detect.Holding(d.project.Files, files, "Json", "json", "JObject", "JToken") {
+		for _, name := range detect.Holding(d.project.Files, files, "Json", "json", "JObject", "JToken", "<string, object>") {
 			glob := d.pluginGlob(name, language, files)
 			byRoot[glob] = append(byRoot[glob], name)
 		}
