@@ -34,11 +34,11 @@ type run struct {
 	reported atomic.Int64
 }
 
-// mostFindings keeps a flood of findings from using up the memory.
-const mostFindings = 200_000
+// maxFindings keeps a flood of findings from using up the memory.
+const maxFindings = 200_000
 
 func floodError() error {
-	return fmt.Errorf("the contracts have over %d findings; find the one that matches too much with `audit contracts --only ID`, and narrow it", mostFindings)
+	return fmt.Errorf("the contracts have over %d findings; find the one that matches too much with `audit contracts --only ID`, and narrow it", maxFindings)
 }
 
 // A contract is one of the config's, with its files.
@@ -169,7 +169,7 @@ func (r *run) visitFiles(result *Result) error {
 }
 
 func (r *run) visitFile(path string, visits []*visit) (isText bool, err error) {
-	if r.reported.Load() > mostFindings {
+	if r.reported.Load() > maxFindings {
 		return false, floodError()
 	}
 	file, err := r.files.Read(path)
@@ -184,7 +184,7 @@ func (r *run) visitFile(path string, visits []*visit) (isText bool, err error) {
 		if err := v.check(doc); err != nil {
 			return false, err
 		}
-		if r.reported.Add(int64(len(v.findings))) > mostFindings {
+		if r.reported.Add(int64(len(v.findings))) > maxFindings {
 			return false, floodError()
 		}
 	}

@@ -54,8 +54,8 @@ func (c *contract) scopeNotFound(visits []*visit, what string, wanted config.Pat
 
 // nearestName returns the declared name that was most likely meant, or "".
 func (c *contract) nearestName(visits []*visit, wanted config.Pattern) string {
-	const mostParses = 10
-	if wanted.Regex != "" || len(visits) > mostParses {
+	const maxParses = 10
+	if wanted.Regex != "" || len(visits) > maxParses {
 		return ""
 	}
 	var names []string

@@ -33,6 +33,7 @@ func TestDiff(t *testing.T) {
 		"other format":   {"{'format': 'date'}", "{'format': 'date-time'}", "diff/constraint-tightened t.p:format", "diff/output-weakened t.p:format"},
 		"a huge limit":   {"{'type': 'string'}", "{'type': 'string', 'maxLength': 1000000}", "diff/constraint-tightened t.p:maxLength", "diff/added t.p:maxLength"},
 		"implied limit":  {"{'pattern': '^[a-z]{2}$'}", "{'pattern': '^[a-z]{2}$', 'maxLength': 2}", "", ""},
+		"enum to format": {"{'type': 'string', 'enum': ['a@b.co']}", "{'type': 'string', 'format': 'email'}", "diff/widened t.p", "diff/output-weakened t:output.p"},
 		"draft 4 bound":  {"{'minimum': 0, 'exclusiveMinimum': true}", "{'exclusiveMinimum': 0}", "", ""},
 		"a record's key": {"{'additionalProperties': {'type': 'string'}}", "{'additionalProperties': {'type': 'string'}, 'properties': {'a': {'type': 'number'}}}", "diff/values-narrowed t.p.a", "diff/added t.p.a"},
 		"anyOf to oneOf": {"{'anyOf': [{'type': 'integer'}, {'type': 'number'}]}", "{'oneOf': [{'type': 'integer'}, {'type': 'number'}]}", "diff/values-narrowed t.p", "diff/added t.p"},

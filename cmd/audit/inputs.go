@@ -18,7 +18,7 @@ func (g *globals) checkNotInput(cmd *cobra.Command, output string) error {
 	if output == "" || output == "-" {
 		return nil
 	}
-	inputs := []string{g.config}
+	inputs := []string{g.config, config.PreferencesPath()}
 	if location, err := project.Locate(g.root, g.config); err == nil {
 		inputs = append(inputs, filepath.Join(location.Root, config.FileName), filepath.Join(location.Root, gate.BaselineFile))
 	}

@@ -30,16 +30,20 @@ type MCP struct {
 	RunTimeout time.Duration `key:"run-timeout" doc:"How long run_tests may take. The default is 10m."`
 }
 
-// LoadPreferences reads audit/config.yaml in the user's config folder. Without that file all preferences are unset.
-func LoadPreferences() (*Preferences, error) {
-	preferences := &Preferences{}
+// PreferencesPath returns where the user's file is or would be, or "" if there is no such place.
+func PreferencesPath() string {
 	folder := os.Getenv("XDG_CONFIG_HOME")
 	if !filepath.IsAbs(folder) {
 		if folder, _ = os.UserConfigDir(); folder == "" {
-			return preferences, nil
+			return ""
 		}
 	}
-	path := filepath.Join(folder, "audit", "config.yaml")
+	return filepath.Join(folder, "audit", "config.yaml")
+}
+
+// LoadPreferences reads audit/config.yaml in the user's config folder. Without that file all preferences are unset.
+func LoadPreferences() (*Preferences, error) {
+	preferences, path := &Preferences{}, PreferencesPath()
 	if _, err := os.Stat(path); err != nil {
 		// A container's user often has a home that cannot be entered.
 		return preferences, nil

@@ -136,9 +136,9 @@ func (m *matching) explain(finding rules.Finding, twins []rules.Position, holder
 		}
 	}
 	// Without line numbers there is no telling which of equal findings is the new one.
-	const mostTwins = 5
+	const maxTwins = 5
 	var related []rules.Related
-	for _, at := range twins[:min(len(twins), mostTwins)] {
+	for _, at := range twins[:min(len(twins), maxTwins)] {
 		related = append(related, rules.Related{Position: at,
 			Message: fmt.Sprintf("the same again, which may be the new one; %s has only %d", holder, len(twins))})
 	}

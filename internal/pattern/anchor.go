@@ -9,9 +9,9 @@ import (
 
 // Bounds on the literals of one regex.
 const (
-	mostSpellings = 64
-	largestClass  = 10
-	longestRun    = 16
+	maxSpellings = 64
+	largestClass = 10
+	longestRun   = 16
 	// highestCost is that of about two single characters. Commoner literals narrow nothing.
 	highestCost = 0.5
 )
@@ -158,7 +158,7 @@ func spellingsOf(re *syntax.Regexp) []literal {
 		}
 		for _, sub := range re.Sub {
 			more := spellingsOf(sub)
-			if more == nil || len(spellings)+len(more) > mostSpellings {
+			if more == nil || len(spellings)+len(more) > maxSpellings {
 				return nil
 			}
 			spellings = append(spellings, more...)
@@ -168,7 +168,7 @@ func spellingsOf(re *syntax.Regexp) []literal {
 }
 
 func product(heads, tails []literal) []literal {
-	if len(heads)*len(tails) > mostSpellings {
+	if len(heads)*len(tails) > maxSpellings {
 		return nil
 	}
 	var all []literal

@@ -10,8 +10,8 @@ import (
 
 // Bounds on building an automaton. A regex beyond them does without.
 const (
-	mostStates = 2000
-	mostWork   = 5_000_000
+	maxStates = 2000
+	maxWork   = 5_000_000
 )
 
 // matchedFlag, in a transition, says that a match may end before the byte that was read.
@@ -50,7 +50,7 @@ func newAutomaton(re *syntax.Regexp, c context) *automaton {
 	a, alike := &automaton{}, b.representatives()
 	for len(a.next) < len(b.states) {
 		n := len(a.next)
-		if len(b.states) > mostStates || b.work > mostWork {
+		if len(b.states) > maxStates || b.work > maxWork {
 			return nil
 		}
 		var row [256]uint16

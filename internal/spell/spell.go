@@ -37,8 +37,8 @@ type Budget struct{ spent int }
 
 // Nearest is the function of that name, and gives "" once the budget is spent.
 func (b *Budget) Nearest(name string, candidates []string) string {
-	const mostComparisons = 500_000
-	if b.spent += len(candidates); b.spent > mostComparisons {
+	const maxComparisons = 500_000
+	if b.spent += len(candidates); b.spent > maxComparisons {
 		return ""
 	}
 	near, _ := Nearest(name, candidates)

@@ -13,7 +13,7 @@ type version struct{ tag, npm, python string }
 // parseVersion takes v1.2.0 and v1.2.0-rc.1 as releases, and any other tag as a build for development.
 func parseVersion(tag string) (version, error) {
 	if !regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._+-]*$`).MatchString(tag) {
-		return version{}, fmt.Errorf("%q is no version; pass one such as v1.2.0", tag)
+		return version{}, fmt.Errorf("%q is not a version; pass one such as v1.2.0", tag)
 	}
 	const number = `(?:0|[1-9]\d*)`
 	parts := regexp.MustCompile(`^(?:v?(` + number + `\.` + number + `\.` + number + `)\b)?(.*)`).FindStringSubmatch(tag)

@@ -27,11 +27,11 @@ func sizeChanges(earlier, current *extract.Surface, chosen []string) []checkrun.
 		}
 	}
 	row := func(name string, pair [2]schema.Size) []string {
-		cells, unsure := sizeCells(pair[1]), ""
+		cells, suffix := sizeCells(pair[1]), ""
 		if pair[0].Gap != nil || pair[1].Gap != nil {
-			unsure = "?"
+			suffix = "?"
 		}
-		return []string{name, cells[0], fmt.Sprintf("%+d%s", pair[1].Bytes-pair[0].Bytes, unsure), cells[1], fmt.Sprintf("%+d%s", pair[1].Tokens-pair[0].Tokens, unsure)}
+		return []string{name, cells[0], fmt.Sprintf("%+d%s", pair[1].Bytes-pair[0].Bytes, suffix), cells[1], fmt.Sprintf("%+d%s", pair[1].Tokens-pair[0].Tokens, suffix)}
 	}
 	table := checkrun.Table{Header: []string{current.Name, "bytes", "change", "tokens", "change"}}
 	var total [2]schema.Size

@@ -64,7 +64,7 @@ func (p *page) summary(r *checkrun.Report) {
 
 // ruleSection lists the findings of one rule. Of a long list it shows the start, so that later rules get room too.
 func (p *page) ruleSection(findings []rules.Finding) {
-	const mostPerRule = 25
+	const maxPerRule = 25
 	if p.isFull() {
 		p.leftOut += len(findings)
 		return
@@ -74,7 +74,7 @@ func (p *page) ruleSection(findings []rules.Finding) {
 		fmt.Fprintf(p, "Why: %s\n\n", markdownText(strings.Join(strings.Fields(why), " ")))
 	}
 	for i, f := range findings {
-		if p.isFull() || i >= mostPerRule && !p.Verbose {
+		if p.isFull() || i >= maxPerRule && !p.Verbose {
 			fmt.Fprintf(p, "- and %d more\n", len(findings)-i)
 			p.leftOut += len(findings) - i
 			return

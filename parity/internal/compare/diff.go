@@ -84,13 +84,13 @@ func classify(d difference, apparent effect, narrowed, words string) change {
 	breaking, harmless, promised := d.directions()
 	e := apparent
 	switch promised.loss {
-	case none:
+	case lossNone:
 		e = harmless
-	case certain:
+	case lossCertain:
 		e = breaking
-	case doubtful:
+	case lossUnconfirmed:
 		e = unclear
-	case possible:
+	case lossPossible:
 		if apparent == harmless {
 			e = unclear
 		}
@@ -217,10 +217,10 @@ func enumChanges(d difference) []change {
 		return []change{withKey(widens, "is no longer limited to ", old.only)}
 	}
 	var all []change
-	if len(old.only) > 0 && old.loss != none {
+	if len(old.only) > 0 && old.loss != lossNone {
 		all = append(all, withKey(narrows, "no longer allows ", old.only))
 	}
-	if len(current.only) > 0 && current.loss != none {
+	if len(current.only) > 0 && current.loss != lossNone {
 		all = append(all, withKey(widens, "now also allows ", current.only))
 	}
 	return all

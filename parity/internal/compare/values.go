@@ -13,21 +13,21 @@ import (
 type loss uint8
 
 const (
-	// unweighed leaves it to the keywords: the sets of values could not tell.
-	unweighed loss = iota
-	none
-	// possible has no proof that nothing is lost, and no search for a value was made or could be.
-	possible
-	// doubtful has no such proof either, but a search found no value.
-	doubtful
-	// certain has an example.
-	certain
+	// lossUndecided leaves it to the keywords: the sets of values could not tell.
+	lossUndecided loss = iota
+	lossNone
+	// lossPossible has no proof that nothing is lost, and no search for a value was made or could be.
+	lossPossible
+	// lossUnconfirmed has no such proof either, but a search found no value.
+	lossUnconfirmed
+	// lossCertain has an example.
+	lossCertain
 )
 
-// weigh compares the sets of values of two whole schemas. It drops the walk's
+// compareValueSets compares the sets of values of two whole schemas. It drops the walk's
 // differences since index first that change neither set, tells of the others
 // which way they go, and adds what the walk has not seen.
-func (w *walk) weigh(subject string, roots [2]*jsontree.Node, types schema.Types, first int) {
+func (w *walk) compareValueSets(subject string, roots [2]*jsontree.Node, types schema.Types, first int) {
 	found := w.differences[first:]
 	var added []difference
 	places := make([][2][]valueset.Place, len(found))
@@ -45,18 +45,18 @@ func (w *walk) weigh(subject string, roots [2]*jsontree.Node, types schema.Types
 		comparison := valueset.Compare(roots[from], roots[1-from], subject, types, known)
 		for i := range found {
 			if !found[i].conditional && len(places[i][left])+len(places[i][right]) > 0 {
-				found[i].weigh(comparison, places[i][from], from, w.isDiff && from == w.breakingSide())
+				found[i].judgeLoss(comparison, places[i][from], from, w.isDiff && from == w.breakingSide())
 			}
 		}
 		for _, unexplained := range comparison.Unexplained {
 			d := difference{aspect: aspectValues, subject: unexplained.Subject, owner: from, conditional: unexplained.Conditional, digest: unexplained.Digest}
 			d.sides[from], d.sides[1-from] = side{at: unexplained.From}, side{at: unexplained.To}
-			d.sides[from].example, _ = comparison.Example(unexplained.Place)
+			d.sides[from].example, _ = comparison.Counterexample(unexplained.Place)
 			added = append(added, d)
 		}
 	}
 	w.differences = w.differences[:first+len(slices.DeleteFunc(found, func(d difference) bool {
-		return d.aspect != aspectProperty && d.sides[left].loss == none && d.sides[right].loss == none
+		return d.aspect != aspectProperty && d.sides[left].loss == lossNone && d.sides[right].loss == lossNone
 	}))]
 	// One finding for a subject is enough, or in a diff one each way, and one with an example says most.
 	slices.SortStableFunc(added, func(a, b difference) int { return a.rank() - b.rank() })
@@ -84,14 +84,14 @@ func (w *walk) breakingSide() int {
 	return before
 }
 
-// weigh records whether a side loses values through the difference, and on request looks for one.
-func (d *difference) weigh(comparison *valueset.Comparison, places []valueset.Place, from int, search bool) {
+// judgeLoss records whether a side loses values through the difference, and on request looks for one.
+func (d *difference) judgeLoss(comparison *valueset.Comparison, places []valueset.Place, from int, search bool) {
 	own := &d.sides[from]
 	switch {
 	case slices.ContainsFunc(places, comparison.Loses):
-		own.loss = possible
+		own.loss = lossPossible
 	case !slices.ContainsFunc(places, comparison.Undecided):
-		own.loss = none
+		own.loss = lossNone
 		return
 	}
 	if !search || d.aspect == aspectProperty && d.owner != from && !d.freeForm && !d.sides[d.owner].required {
@@ -99,14 +99,14 @@ func (d *difference) weigh(comparison *valueset.Comparison, places []valueset.Pl
 	}
 	thorough := true
 	for _, place := range places {
-		example, exact := comparison.Example(place)
+		example, exact := comparison.Counterexample(place)
 		if thorough = thorough && exact; example != nil {
-			own.loss, own.example = certain, example
+			own.loss, own.example = lossCertain, example
 			return
 		}
 	}
 	if thorough {
-		own.loss = doubtful
+		own.loss = lossUnconfirmed
 	}
 }
 

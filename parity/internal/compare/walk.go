@@ -154,7 +154,7 @@ func (w *walk) root(subject string, pair [2]*schema.Schema) {
 		w.schemas(subject, pair, false)
 	}
 	if w.budget > 0 {
-		w.weigh(subject, w.roots, types, first)
+		w.compareValueSets(subject, w.roots, types, first)
 	}
 }
 

@@ -70,7 +70,7 @@ func (l *linter) name() {
 }
 
 func (l *linter) inputRoot(input *jsontree.Node) {
-	name, before := l.tool.Name, len(l.faults)
+	name, before := l.tool.Name, len(l.candidates)
 	for _, keyword := range input.Fields() {
 		shape := fmt.Sprintf("has `%s` at the root of its input", keyword.Key)
 		switch keyword.Key {
@@ -80,7 +80,7 @@ func (l *linter) inputRoot(input *jsontree.Node) {
 			l.refused("schema/root-combinator", name, keyword.At, shape, "check that in the handler", openAI).Key = keyword.Key
 		}
 	}
-	if input.Get("type").Str() == "object" && input.Gap == nil && input.Get("properties") == nil && len(l.faults) == before {
+	if input.Get("type").Str() == "object" && input.Gap == nil && input.Get("properties") == nil && len(l.candidates) == before {
 		l.refused("schema/root-without-properties", name, input.At, "has no `properties` in its input", `add "properties": {}`, openAI)
 	}
 	l.booleanProperties(input, name)

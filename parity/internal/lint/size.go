@@ -39,15 +39,16 @@ func (l *linter) description() {
 		f.Message += fmt.Sprintf(", and Claude Code cuts it at %d", claudeCodeDescription)
 		f.clients = append(f.clients, claudeCode)
 	}
+	f.Message += "; shorten it"
 }
 
 // listSize checks the whole list. A budget counts every tool that may be served, and a client's limit those that always are.
-func listSize(surface *extract.Surface, o Options) (faults []fault) {
-	report := func(rule, key string, size int, clients []client, complaint string, args ...any) *fault {
+func listSize(surface *extract.Surface, o Options) (candidates []candidate) {
+	report := func(rule, key string, size int, clients []client, complaint string, args ...any) *candidate {
 		finding := rules.New(rule, surface.Name, surface.At, surface.Name+" "+fmt.Sprintf(complaint, args...))
 		finding.Key, finding.Size = key, size
-		faults = append(faults, fault{Finding: finding, clients: clients})
-		return &faults[len(faults)-1]
+		candidates = append(candidates, candidate{Finding: finding, clients: clients})
+		return &candidates[len(candidates)-1]
 	}
 	count, certain := len(surface.Tools), 0
 	for _, tool := range surface.Tools {
@@ -69,7 +70,7 @@ func listSize(surface *extract.Surface, o Options) (faults []fault) {
 		report("schema/many-tools", "", count, []client{cursor}, "has %d tools, and Cursor has sent only the first %d to the model; %s", count, cursorTools, remedy)
 	}
 	if o.MaxTokens == 0 {
-		return faults
+		return candidates
 	}
 	var total, largest schema.Size
 	var largestName string
@@ -88,5 +89,5 @@ func listSize(surface *extract.Surface, o Options) (faults []fault) {
 			f.Position = gap.At.Position()
 		}
 	}
-	return faults
+	return candidates
 }

@@ -91,7 +91,7 @@ func (a atom) admits(value *jsontree.Node) verdict {
 
 // enumerate lists the values of an atom without an enum, if they are few.
 func (a atom) enumerate() (values []*jsontree.Node, finite bool) {
-	const mostIntegers = 32
+	const maxIntegers = 32
 	var at source.Span
 	switch step := a.step(); {
 	case a.kind == schema.Null:
@@ -100,7 +100,7 @@ func (a atom) enumerate() (values []*jsontree.Node, finite bool) {
 		return []*jsontree.Node{jsontree.NewBool(true, at), jsontree.NewBool(false, at)}, true
 	case a.size.isEmpty(), a.kind == fraction && step > 0:
 		return nil, true
-	case a.kind == schema.Integer && a.size.high-a.size.low < mostIntegers:
+	case a.kind == schema.Integer && a.size.high-a.size.low < maxIntegers:
 		for i := range int(a.size.high-a.size.low) + 1 {
 			values = append(values, jsontree.NewNumber(a.size.low+float64(i), at))
 		}

@@ -111,50 +111,6 @@ func (s site) strings() iter.Seq[*jsontree.Node] {
 	}
 }
 
-// formatSample returns a string of a standard format, or "".
-func formatSample(format string) string {
-	switch format {
-	case "email", "idn-email":
-		return "a@example.com"
-	case "uri", "iri", "url":
-		return "https://example.com/"
-	case "hostname", "idn-hostname":
-		return "example.com"
-	case "uuid":
-		return "00000000-0000-4000-8000-000000000000"
-	case "date-time":
-		return "2000-01-01T00:00:00Z"
-	case "date":
-		return "2000-01-01"
-	case "time":
-		return "00:00:00Z"
-	case "duration":
-		return "P1D"
-	case "ipv4":
-		return "192.0.2.1"
-	case "ipv6":
-		return "2001:db8::1"
-	}
-	return ""
-}
-
-// hasFormat knows only each format's sample, that none of them is empty, and
-// that some have no string in common. Validators differ on the rest.
-func hasFormat(format string, value *jsontree.Node) verdict {
-	rigid := []string{"email", "uuid", "date-time", "date", "time", "duration", "ipv4", "ipv6"}
-	switch sample := formatSample(format); {
-	case sample == "":
-		return maybe
-	case !value.Is(jsontree.String) || value.Text == sample:
-		return yes
-	case value.Text == "":
-		return no
-	case slices.Contains(rigid, format) && slices.ContainsFunc(rigid, func(other string) bool { return formatSample(other) == value.Text }):
-		return no
-	}
-	return maybe
-}
-
 // patternSamples returns strings that a pattern probably matches, near some lengths.
 func patternSamples(pattern string, lengths []int) (samples []string) {
 	tree := schema.ParsePattern(pattern).Tree

@@ -150,10 +150,10 @@ func isWithin(subject, outer string) bool {
 	return ok && (rest == "" || strings.IndexByte(".[:", rest[0]) >= 0)
 }
 
-// Example returns a whole value that the first schema accepts and the second
+// Counterexample returns a whole value that the first schema accepts and the second
 // refuses at a place, or nil when it finds none. The search is exact when it
 // made values, could validate them all, and met no limit.
-func (c *Comparison) Example(place Place) (example *jsontree.Node, exact bool) {
+func (c *Comparison) Counterexample(place Place) (example *jsontree.Node, exact bool) {
 	// One hopeless search must leave steps for the others.
 	budget := c.from.budget
 	reserve := max(*budget-stepsPerSearch, 0)

@@ -61,7 +61,7 @@ func mayBeList(name, declaredType, value string) bool {
 
 // namedLists returns settings for each top-level value whose name or type suggests a list of tools.
 func (s search) namedLists(sources []string) []*config.Surface {
-	const mostGuesses = 64
+	const maxGuesses = 64
 	var guesses []*config.Surface
 	for _, name := range Holding(s.files, sources, "inputSchema", "Tool", "tool", "TOOL") {
 		file, _ := s.files.Read(name)
@@ -79,5 +79,5 @@ func (s search) namedLists(sources []string) []*config.Surface {
 	}
 	// An index that gathers the others' lists lies nearer the top.
 	slices.SortStableFunc(guesses, func(a, b *config.Surface) int { return strings.Count(a.Files[0], "/") - strings.Count(b.Files[0], "/") })
-	return guesses[:min(len(guesses), mostGuesses)]
+	return guesses[:min(len(guesses), maxGuesses)]
 }

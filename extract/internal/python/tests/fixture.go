@@ -74,11 +74,12 @@ func (t *testRun) setUp(marks []*mark, then func()) {
 		}
 	}
 	for _, k := range marks {
-		if k.name == "usefixtures" {
+		switch k.name {
+		case "usefixtures":
 			for i := range k.args.Args {
 				names = append(names, k.args.Text(i))
 			}
-		} else if k.name == patchMark {
+		case patchMark:
 			t.applyPatch(k.args)
 		}
 	}
@@ -167,11 +168,13 @@ func (t *testRun) call(fn *interp.Function, then func(result value.Value)) {
 		call := *c
 		for _, name := range names {
 			v := t.values[name]
-			if v == nil && name == "request" && len(active) > 0 {
+			switch {
+			case v != nil:
+			case name == "request" && len(active) > 0:
 				v = &request{t, t.values[paramOf(active[len(active)-1].name)]}
-			} else if v == nil && name == "request" {
+			case name == "request":
 				v = &request{run: t}
-			} else if v == nil {
+			default:
 				v = value.Unknownf(fn.Span(), "%s is given by the framework or a plugin", name)
 			}
 			call.Keywords = append(call.Keywords, value.Entry{Key: value.String{Text: name}, Value: v})
