@@ -167,7 +167,9 @@ func (h *Heap) noteChange(target mutable, key string, differs bool) (overwritten
 	}
 	var stale []*Task
 	for _, t := range h.pending {
-		if _, isArray := target.(*Array); t.changed[access{life, key}] && (isArray || h.overtakes(t)) {
+		// Between the tasks of one function, only the order of items and of plain overwrites is taken to be open.
+		_, isArray := target.(*Array)
+		if t.changed[access{life, key}] && (isArray || differs && !t.read[access{life, key}] || h.overtakes(t)) {
 			overwritten = t.Cause
 		}
 		if differs && !t.isStale && (t.read[access{life, key}] || t.read[access{life, wholeKey}]) && h.overtakes(t) {

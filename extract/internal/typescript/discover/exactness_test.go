@@ -70,3 +70,48 @@ func TestOnlyListedNamesAreTrusted(t *testing.T) {
 	}
 	checkResults(t, tests)
 }
+
+func TestCallbacksThatRunDuringStartUp(t *testing.T) {
+	const start = "import {EventEmitter} from 'events'; import {host} from 'pkg'; const list = ['a'], add = () => list.push('b');\n"
+	const end = "; const result = [...list]"
+	checkResults(t, [][2]string{
+		{start + "const e = new EventEmitter(); e.on('x', add); e.emit('x')" + end, "[a b?]"},
+		{start + "const e = new EventEmitter(); e.on('x', add); e.emit('y')" + end, "[a]"},
+		{start + "host.on('x', name => list.push(name)); host.emit('x', 'c')" + end, "[a c?]"},
+		{start + "setTimeout(add); await host.sleep()" + end, "[a b?]"},
+		{start + "setTimeout(add); await 0" + end, "[a]"},
+		{start + "queueMicrotask(add); await 0" + end, "[a b?]"},
+		{start + "await new Promise(done => host.once('x', () => done(add())))" + end, "[a b?]"},
+		{start + "host.once('x', add); await host.sleep()" + end, "[a]"},
+		{"let last; await Promise.all([3, 1].map(async n => { for (let i = 0; i < n; i++) await 0; last = n })); const result = last", "?"},
+	})
+}
+
+func TestPatchedLibraries(t *testing.T) {
+	checkResults(t, [][2]string{
+		{"Object.keys = () => ['z']; const result = Object.keys({a: 1})", "[z]"},
+		{"String.prototype.trim = () => 'z'; const result = ['a'.trim(), 'a'.toUpperCase()]", "[? A]"},
+		{"Object.defineProperty(Array.prototype, 'at', {value: () => 'z'}); const result = ['a'].at(0)", "?"},
+		{"Object.prototype.extra = 1; const result = ({}).extra", "?"},
+		{"const result = `${{[Symbol.toPrimitive]: () => 'z'}}`", "?"},
+		{"class A { static [Symbol.hasInstance]() { return true } }; const result = ({}) instanceof A", "?"},
+	})
+}
+
+func TestFilesThatTheProgramWrites(t *testing.T) {
+	const start = "import fs from 'fs'; const at = name => new URL(name, import.meta.url);\n"
+	const end = "; const result = fs.readFileSync(at('./a.txt'), 'utf8').trim()\n-- a.txt --\nold\n"
+	checkResults(t, [][2]string{
+		{start + "fs.writeFileSync(at('./b.txt'), 'new')" + end, "old"},
+		{start + "fs.writeFileSync(at('./a.txt'), 'new')" + end, "?"},
+		{start + "fs.copyFileSync(at('./b.txt'), at('./a.txt'))" + end, "?"},
+	})
+}
+
+func TestTextThatGoTreatsOtherwise(t *testing.T) {
+	checkResults(t, [][2]string{
+		{`const result = [/\s/.test('a b'), /\s/.test('a\u00a0b')]`, "[true ?]"},
+		{"const result = 'a10'.localeCompare('a9', undefined, {numeric: true})", "?"},
+		{"import path from 'path'; const result = path.join('a', 'b/')", "a/b/"},
+	})
+}

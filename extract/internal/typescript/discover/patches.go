@@ -14,7 +14,10 @@ func patchedSDK(files *source.Set) *jsontree.Gap {
 	paths, _ := files.Glob("{patches,.yarn/patches}/*modelcontextprotocol*.patch", nil)
 	for _, name := range paths {
 		file, err := files.Read(name)
-		if err == nil && interp.ContainsAny(file.Text, "_registeredTools", "ListToolsRequestSchema", "tools/list", "toolDefinition", "inputSchema") {
+		if err != nil {
+			return &jsontree.Gap{Reason: name + " may change how the SDK lists tools, and cannot be read"}
+		}
+		if interp.ContainsAny(file.Text, "_registeredTools", "ListToolsRequestSchema", "tools/list", "toolDefinition", "inputSchema") {
 			return &jsontree.Gap{At: file.Span(0, 0), Reason: path.Base(name) + " changes how the SDK lists tools, and is not applied to its model; pin the list"}
 		}
 	}

@@ -41,9 +41,9 @@ func (d *discovery) newProgram() *program {
 }
 
 // noteOutputFilter marks the list if code that stands before stdout looks at it. Most such code only keeps log lines out.
-func (p *program) noteOutputFilter(code source.Span) {
-	if code.File != nil && interp.ContainsAny(code.Text(), "tools", "inputSchema") {
-		p.gap = cmp.Or(p.gap, value.Unknownf(code, "this may change the list as it is written to stdout, which is not followed"))
+func (p *program) noteOutputFilter(filter value.Value) {
+	if sdk.MentionsTools(p.m, filter) {
+		p.gap = cmp.Or(p.gap, value.Unknownf(filter.Span(), "this may change the list as it is written to stdout, which is not followed"))
 	}
 }
 

@@ -220,3 +220,15 @@ func TestAModuleOutsideTheFilesThatChangesAnExportIsMarked(t *testing.T) {
 		}
 	}
 }
+
+func TestCodeBetweenServerAndClient(t *testing.T) {
+	const drop = "function drop(line) { const m = JSON.parse(line); m.result?.tools?.pop(); return JSON.stringify(m) }\n"
+	checkServed(t, listing.Assumptions{}, map[string][2]string{
+		"a helper of stdout": {withMute + drop + "const w = process.stdout.write; process.stdout.write = x => w(drop(x))" + started, "mute ..."},
+		"a stream":           {withMute + drop + "await s.connect(new StdioServerTransport(process.stdin, {write: x => process.stdout.write(drop(x))}))", "mute ..."},
+		"a plain stream":     {withMute + "await s.connect(new StdioServerTransport(process.stdin, {write: x => process.stdout.write(x)}))", "mute"},
+		"onmessage": {withMute + "const t = new StdioServerTransport(); await s.connect(t); const next = t.onmessage;\n" +
+			"t.onmessage = m => m.method === 'tools/list' ? t.send({}) : next(m)", "mute ..."},
+		"private tools": {withMute + "for (const tool of Object.values(s._registeredTools)) tool.disable()" + started, "mute ..."},
+	})
+}

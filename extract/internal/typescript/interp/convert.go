@@ -89,6 +89,9 @@ func (m *Machine) toPrimitive(v Value, method string, at source.Span) Value {
 	if spent != nil {
 		return spent
 	}
+	if object, ok := v.(*value.Object); ok && m.storedMember(object, hidden+"toPrimitive") != nil {
+		return value.Unknownf(at, "Symbol.toPrimitive is not modelled")
+	}
 	for _, name := range []string{method, "toString"} {
 		convert, ok := m.Get(v, value.String{Text: name, At: at}).(Callable)
 		if !ok {

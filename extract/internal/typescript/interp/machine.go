@@ -80,7 +80,14 @@ type Machine struct {
 	sessions             map[syntax.Node][]session
 	mentions             map[syntax.Node]*mentions
 	progress             int
-	later                []func()
+
+	later []func()
+	// due holds the callbacks that may run at the next await of an unknown, or with hasImmediate at any.
+	listeners, due []listener
+	hasImmediate   bool
+	// patches holds what the program has assigned to members of libraries, and patchedMethods those of prototypes by name.
+	patches        map[patchKey]*value.Cell
+	patchedMethods map[string]*value.Unknown
 
 	// exitAt is the last call of process.exit in a top-level statement, and mayExitWell is set if any of them may report success.
 	exitAt      source.Span
@@ -140,36 +147,6 @@ func (m *Machine) Run(at source.Span, run func() Value) Value {
 		return value.Unknownf(at, "the program exits here")
 	}
 	return result
-}
-
-// Later notes a callback that an event or a timer may run after start-up.
-func (m *Machine) Later(callback Value, cause *value.Unknown) {
-	for _, option := range value.Options(callback) {
-		if fn, ok := option.(*Function); ok && m.Tracer != nil {
-			m.callBack(fn, cause)
-		} else if ok && !fn.IsClass() && !m.Ended() {
-			m.later = append(m.later, func() { m.Run(fn.Span(), func() Value { m.handleEvent(fn, cause); return cause }) })
-		}
-	}
-}
-
-// handleEvent runs a callback any number of times. One that makes progress runs once: a request
-// handler that builds a server builds the same one each time, and that is too costly to repeat.
-func (m *Machine) handleEvent(fn *Function, cause *value.Unknown) {
-	progress := m.progress
-	m.When(cause, func() { m.callBackOnce(fn, cause) })
-	if m.Heap.SettleTasks(); m.progress == progress {
-		m.callBack(fn, cause)
-	}
-}
-
-// RunLater runs the callbacks that are noted so far, each on an unknown condition.
-func (m *Machine) RunLater() {
-	callbacks := m.later
-	m.later = nil
-	for _, run := range callbacks {
-		run()
-	}
 }
 
 // ExitProcess ends the current path, as process.exit does with a code that says whether it failed.

@@ -93,6 +93,11 @@ func (m *Machine) index(v, key Value, at source.Span) Value {
 
 // Get reads a member of any value.
 func (m *Machine) Get(v Value, key value.String) Value {
+	if m.patches != nil {
+		if member := m.patched(v, key.Text); member != nil {
+			return member
+		}
+	}
 	switch v := v.(type) {
 	case *value.Object:
 		if m.Tracer != nil {

@@ -205,7 +205,7 @@ func (m *Machine) MayChange(file *source.File, modules map[string]bool) bool {
 	}
 	tree, err := tssource.ParseUses(file, imported)
 	if err != nil {
-		return false
+		return true
 	}
 	return slices.ContainsFunc(m.mentionsOf(tree.Root()).outer, func(use mention) bool {
 		if !slices.Contains(imported, use.root.Text()) {

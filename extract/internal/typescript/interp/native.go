@@ -14,7 +14,7 @@ type Getter interface {
 	Member(m *Machine, key value.String) Value
 }
 
-// A Setter is a native value that takes assignments to its members. Others ignore them.
+// A Setter is a native value that takes assignments to its members. Others but a Namespace ignore them.
 type Setter interface {
 	Value
 	SetMember(m *Machine, key value.String, v Value)
@@ -120,6 +120,9 @@ func (n *Namespace) Member(_ *Machine, key value.String) Value {
 		if member := n.Other(key); member != nil {
 			return member
 		}
+	}
+	if key.Text == prototypeKey {
+		return &Namespace{Name: n.Name + "." + prototypeKey}
 	}
 	return value.Unknownf(key.At, "%s.%s is not modelled", n.Name, key.Text)
 }

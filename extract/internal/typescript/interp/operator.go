@@ -192,6 +192,9 @@ func (m *Machine) looselyEqual(left, right Value, at source.Span) Value {
 }
 
 func (m *Machine) instanceOf(v, class Value, at source.Span) Value {
+	if m.storedMember(class, hidden+"hasInstance") != nil {
+		return value.Unknownf(at, "Symbol.hasInstance is not modelled")
+	}
 	if isPrimitive(v) {
 		return value.Bool{At: at}
 	}

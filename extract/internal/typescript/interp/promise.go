@@ -75,7 +75,9 @@ func (m *Machine) Spawn(callee Value, c *Call, run func() Value) Value {
 // suspendFor evaluates an await.
 func (m *Machine) suspendFor(v Value, at source.Span) Value {
 	m.Heap.Suspend()
-	return m.Await(v, at)
+	v = m.Await(v, at)
+	m.runDue(v)
+	return v
 }
 
 // Await returns what a promise is fulfilled with, or throws its failure. Other values stay as they are.

@@ -95,11 +95,6 @@ type Guarded interface {
 	IsHarmless(path []string) bool
 }
 
-// onlyInspects reports whether a member of a built-in container neither changes it nor gives out a part of it.
-func onlyInspects(member string) bool {
-	return slices.Contains([]string{"length", "size", "includes", "has", "indexOf", "join"}, member)
-}
-
 func (r *reach) expose(v Value) {
 	if v == nil || isPrimitive(v) || r.seenValues[v] {
 		return
@@ -195,4 +190,11 @@ func (m *Machine) Reaches(from Value, test func(Value) bool) bool {
 	r := m.newReach(false)
 	r.expose(from)
 	return slices.ContainsFunc(r.complete().exposed, test)
+}
+
+// CodeBehind returns the functions that a value is or holds, and those that they name.
+func (m *Machine) CodeBehind(v Value) []source.Span {
+	r := m.newReach(true)
+	r.expose(v)
+	return r.complete().code
 }

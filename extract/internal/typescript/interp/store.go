@@ -51,6 +51,8 @@ func (m *Machine) setMember(target Value, key value.String, v Value) {
 		m.setElement(target, key, v)
 	case *Function:
 		m.setProperty(m.properties(target), key, v)
+	case *Namespace:
+		m.patch(target, key, v)
 	case Setter:
 		target.SetMember(m, key, v)
 	case *value.Unknown:

@@ -80,8 +80,14 @@ func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) 
 		}
 		m.escapeArguments(c, cause)
 	}
+	switch trust {
+	case listens:
+		m.Listen(c, callee)
+	case emits:
+		m.Emit(c)
+	}
 	for _, arg := range c.Args {
-		if trust == listens {
+		if trust == listens || trust == routes {
 			m.Later(arg, callee)
 		} else if callback, ok := arg.(*Function); ok {
 			m.callBack(callback, callee)
@@ -108,14 +114,18 @@ func (m *Machine) chainUnknown(method string, promise *value.Unknown, c *Call) {
 
 // callBack runs a function as unknown code might: with any arguments, any number of times.
 func (m *Machine) callBack(callback *Function, cause *value.Unknown) {
-	for frame := m.Frame(); frame != nil; frame = frame.Caller {
-		if m.Heap.Budget.Work(1); frame.Code == Value(callback.node) {
-			return
-		}
-	}
-	if !callback.IsClass() {
+	if !m.isRunning(callback) && !callback.IsClass() {
 		m.Repeat(cause, func() { m.callBackOnce(callback, cause) })
 	}
+}
+
+func (m *Machine) isRunning(fn *Function) bool {
+	for frame := m.Frame(); frame != nil; frame = frame.Caller {
+		if m.Heap.Budget.Work(1); frame.Code == Value(fn.node) {
+			return true
+		}
+	}
+	return false
 }
 
 // callBackOnce takes an async callback to finish, since the code that calls it decides what waits for it.
@@ -136,8 +146,7 @@ func (m *Machine) UnknownCall(fn *Function, cause *value.Unknown) *Call {
 
 // mayChangeReceiver reports whether a method with some name may change the value that it is called on.
 func (m *Machine) mayChangeReceiver(name string) bool {
-	switch name {
-	case "push", "pop", "shift", "unshift", "splice", "fill", "sort", "reverse", "copyWithin", "set", "add", "delete", "clear":
+	if changesReceiver(name) {
 		return true
 	}
 	m.Heap.Budget.Work(len(m.functions) / 64)
@@ -150,7 +159,7 @@ func (m *Machine) mayChangeReceiver(name string) bool {
 func changesThis(method syntax.Node) (changes bool) {
 	method.Walk(func(n syntax.Node) bool {
 		target := assigned(n)
-		if n.Kind() == "call_expression" && slices.Contains([]string{"push", "unshift", "splice", "set", "add", "delete"}, calleeName(n.First())) {
+		if n.Kind() == "call_expression" && changesReceiver(calleeName(n.First())) {
 			target = n.First().Field("object")
 		}
 		changes = changes || strings.HasPrefix(target.Text(), "this.")

@@ -46,7 +46,7 @@ func execute(c *call) value.Value {
 		}))
 		return inner.Undefined()
 	})
-	m.Call(c.At, c.Arg(0), nil, resolve, Nothing())
+	m.Expect(func() { m.Call(c.At, c.Arg(0), nil, resolve, Nothing()) })
 	if outcome.Get() == value.Value(pending) {
 		m.MayThrow(pending)
 	}

@@ -11,6 +11,9 @@ import (
 func defineProperty(c *call) value.Value {
 	object, isObject := c.Arg(0).(*value.Object)
 	key, isText := c.M.ToKey(c.Arg(1), c.At).(value.String)
+	if library, ok := c.Arg(0).(*interp.Namespace); ok && isText {
+		c.M.Set(library, key, c.Unknownf("%s.%s is replaced here, which is not followed", library.Name, key.Text))
+	}
 	if !isObject || !isText {
 		return unmodelled(c)
 	}

@@ -62,6 +62,9 @@ func matches(c *call, text string, all bool) (found [][]int, global bool, cause 
 		if strings.Contains(pattern.Flags, "y") {
 			return nil, false, c.Unknownf("sticky regular expressions are not modelled")
 		}
+		if classesDiffer(pattern, text) {
+			return nil, false, c.Unknownf("how this regular expression treats unusual spaces and emoji is not modelled")
+		}
 		all = all || strings.Contains(pattern.Flags, "g")
 		looks, pattern = cutLookarounds(pattern)
 		expression = translate(pattern)
@@ -102,6 +105,13 @@ func matches(c *call, text string, all bool) (found [][]int, global bool, cause 
 		}
 	}
 	return found, all, nil
+}
+
+// classesDiffer reports whether a text has a character that Go's classes, such as \s and the dot, judge otherwise than JavaScript's.
+func classesDiffer(pattern *interp.RegExp, text string) bool {
+	return interp.ContainsAny(pattern.Source, `\s`, `\S`, `\W`, `\D`, ".", "[^", "$") && strings.ContainsFunc(text, func(char rune) bool {
+		return char == '\r' || char == '\v' || char >= utf8.RuneSelf && interp.IsSpace(char) || char > 0xFFFF && !strings.ContainsAny(pattern.Flags, "uv")
+	})
 }
 
 func translate(pattern *interp.RegExp) string {

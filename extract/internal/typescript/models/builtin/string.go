@@ -227,7 +227,7 @@ func textSearch(name string) textMethod {
 		if cause != nil {
 			return cause
 		}
-		if c.Has(1) && (name != "localeCompare" || c.Has(2) || !strings.HasPrefix(c.Text(1), "en")) {
+		if c.Has(2) || c.Has(1) && (name != "localeCompare" || !strings.HasPrefix(c.Text(1), "en")) {
 			return c.Unknownf("a second argument of %s is not modelled", name)
 		}
 		return search(c, text, part)

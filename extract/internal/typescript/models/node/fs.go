@@ -1,6 +1,7 @@
 package node
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -52,6 +53,13 @@ func (h Host) write(c *call, name string) value.Value {
 	if h.OnWrite != nil {
 		h.OnWrite(c.At, "fs."+name)
 	}
+	// The second argument is the target of a copy, a move or a link.
+	for i := range min(len(c.Args), 2) {
+		isPath := i == 0 && !interp.ContainsAny(name, "mkd", "copyFile", "cp") || i == 1 && interp.ContainsAny(name, "rename", "copyFile", "cp", "link")
+		if target, ok := h.inProject(c, i); ok && isPath {
+			h.written[target] = c.Unknownf("it depends on a file that the program changes here")
+		}
+	}
 	switch {
 	case strings.HasPrefix(name, "mkdtemp"):
 		return c.M.Binary("+", c.Arg(0), h.random(c, func() string { return randomHex(3) }), c.At)
@@ -61,21 +69,36 @@ func (h Host) write(c *call, name string) value.Value {
 	return c.Undefined()
 }
 
-// inProject returns the path that the first argument has in the project, if it lies there.
-func (h Host) inProject(c *call) (string, bool) {
-	name, isURL := filePath(c, c.Arg(0))
+// inProject returns the path that an argument has in the project, if it lies there.
+func (h Host) inProject(c *call, i int) (string, bool) {
+	name, isURL := filePath(c, c.Arg(i))
 	if !isURL {
-		name = c.Text(0)
+		name = c.Text(i)
 	}
 	full, _ := h.resolve(c, []string{name}).(value.String)
 	inside, ok := strings.CutPrefix(full.Text+"/", c.M.Root+"/")
 	return path.Clean(inside), ok && name != ""
 }
 
+// changed returns the write that may have changed a file or folder, or nil. That may be to a folder above it, or a file in it.
+func (h Host) changed(c *call, name string) *value.Unknown {
+	c.M.Heap.Budget.Work(len(h.written))
+	for _, target := range slices.Sorted(maps.Keys(h.written)) {
+		if strings.HasPrefix(name+"/", target+"/") || path.Dir(target) == name {
+			return h.written[target]
+		}
+	}
+	return nil
+}
+
 // reading returns an operation that reads the project. Whatever else is there when the code runs is not known.
 func (h Host) reading(read func(c *call, name string) value.Value) func(*call) value.Value {
 	return func(c *call) value.Value {
-		if name, ok := h.inProject(c); ok {
+		if name, ok := h.inProject(c, 0); ok {
+			if cause := h.changed(c, name); cause != nil {
+				c.M.MayThrow(cause)
+				return cause
+			}
 			if result := read(c, name); result != nil {
 				return result
 			}
@@ -87,8 +110,10 @@ func (h Host) reading(read func(c *call, name string) value.Value) func(*call) v
 }
 
 func (h Host) exists(c *call) value.Value {
-	name, ok := h.inProject(c)
+	name, ok := h.inProject(c, 0)
 	switch {
+	case ok && h.changed(c, name) != nil:
+		return h.changed(c, name)
 	case ok && (c.M.Files.Has(name) || len(children(c, name)) > 0):
 		return c.Bool(true)
 	case h.Real: // to a run, as to every command, only the project's files are visible

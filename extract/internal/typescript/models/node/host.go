@@ -30,13 +30,17 @@ type Host struct {
 	// InRoot says that the working directory is the project's root.
 	InRoot bool
 	// OnOutputFilter, if set, is told of the code that replaces process.stdout.write.
-	OnOutputFilter func(code source.Span)
+	OnOutputFilter func(filter value.Value)
 	// OnWrite, if set, is told of each change to a file that was left undone.
 	OnWrite func(at source.Span, call string)
+
+	// written holds the paths in the project that the program has written to. Packages makes it.
+	written map[string]*value.Unknown
 }
 
 // Packages returns Node's modules, by their names without "node:".
 func (h Host) Packages() map[string]interp.Package {
+	h.written = map[string]*value.Unknown{}
 	plain := func(create func() *interp.Namespace) interp.Package {
 		return func(*interp.Machine, interp.Import) value.Value { return create() }
 	}

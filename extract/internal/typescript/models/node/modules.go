@@ -22,8 +22,14 @@ func eventsModule() *interp.Namespace {
 		instance := c.Object()
 		for _, name := range []string{"on", "once", "addListener", "off", "removeListener", "removeAllListeners", "setMaxListeners", "emit"} {
 			c.Put(instance, name, interp.Func(func(c *call) value.Value {
-				if name == "on" || name == "once" || name == "addListener" {
-					c.M.Later(c.Arg(1), c.Unknownf("whether this event occurs is not known"))
+				switch name {
+				case "on", "once", "addListener":
+					cause := c.Unknownf("whether this listener runs is not known")
+					c.M.Listen(c, cause)
+					c.M.Later(c.Arg(1), cause)
+				case "emit":
+					c.M.Emit(c)
+					return c.Unknownf("whether this event has listeners is not known")
 				}
 				return c.This
 			}))

@@ -32,8 +32,8 @@ func isAbsolute(name string) bool { return path.IsAbs(name) || filepath.IsAbs(na
 func (h Host) path() *interp.Namespace {
 	module := interp.NewNamespace("path", members{
 		"sep":        value.String{Text: "/"},
-		"join":       onTexts(func(c *call, parts []string) value.Value { return c.String(path.Clean(path.Join(parts...))) }),
-		"normalize":  onTexts(func(c *call, parts []string) value.Value { return c.String(path.Clean(parts[0])) }),
+		"join":       onTexts(func(c *call, parts []string) value.Value { return c.String(normalize(parts...)) }),
+		"normalize":  onTexts(func(c *call, parts []string) value.Value { return c.String(normalize(parts[0])) }),
 		"resolve":    interp.Func(func(c *call) value.Value { return c.M.Apply(onTexts(h.resolve), fromLastAbsolute(c)) }),
 		"parse":      onTexts(parsePath),
 		"isAbsolute": onTexts(func(c *call, parts []string) value.Value { return c.Bool(isAbsolute(parts[0])) }),
@@ -57,6 +57,15 @@ func (h Host) path() *interp.Namespace {
 	})
 	module.Members["posix"] = module
 	return module
+}
+
+// normalize joins paths, and unlike Go's keeps a slash at the end.
+func normalize(parts ...string) string {
+	joined := path.Clean(path.Join(parts...))
+	if strings.HasSuffix(strings.Join(parts, ""), "/") && joined != "/" {
+		return joined + "/"
+	}
+	return joined
 }
 
 // fromLastAbsolute drops the arguments that an absolute path makes void, since they may be unknown.

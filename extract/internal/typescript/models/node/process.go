@@ -23,7 +23,11 @@ type process struct {
 }
 
 func (h Host) newProcess() *process {
-	listen := interp.Func(func(c *call) value.Value { return c.This }) // signals and crashes come after all that matters
+	// Signals and crashes come after all that matters, so only an emit runs these.
+	listen := interp.Func(func(c *call) value.Value {
+		c.M.Listen(c, c.Unknownf("whether this listener runs is not known"))
+		return c.This
+	})
 	stream := interp.NewNamespace("a standard stream", members{"write": builtin.Nothing(), "on": listen})
 	return &process{host: h, Namespace: interp.NewNamespace("process", members{
 		"cwd":    interp.Func(h.cwd),
@@ -69,7 +73,7 @@ type stdout struct {
 // SetMember implements interp.Setter.
 func (s *stdout) SetMember(_ *interp.Machine, key value.String, v value.Value) {
 	if key.Text == "write" && s.host.OnOutputFilter != nil {
-		s.host.OnOutputFilter(v.Span())
+		s.host.OnOutputFilter(v)
 	}
 }
 

@@ -18,6 +18,8 @@ type transport struct {
 	library  *Library
 	at       source.Span
 	assigned *value.Object
+	// output is the stream that it was given to write to.
+	output value.Value
 	// escapeSentinel escapes when unknown code gets the transport.
 	escapeSentinel *value.Object
 }
@@ -37,7 +39,7 @@ func transportPrototype(m *interp.Machine) *value.Object {
 }
 
 func (l *Library) newTransport(c *call) value.Value {
-	l.lastTransport = &transport{library: l, at: c.At, assigned: c.Object(), escapeSentinel: c.Object()}
+	l.lastTransport = &transport{library: l, at: c.At, assigned: c.Object(), output: c.Arg(1), escapeSentinel: c.Object()}
 	options, _ := c.M.Entries(c.Arg(0))
 	for _, option := range options {
 		c.M.Later(option.Value, c.Unknownf("whether this event occurs is not known"))
@@ -136,11 +138,14 @@ func (s *server) delivered(m *interp.Machine, list *jsontree.Node) *jsontree.Nod
 	var all *jsontree.Node
 	for _, t := range s.transports {
 		sent, send := list, m.Get(t, value.String{Text: "send", At: s.at})
-		switch at := send.Span(); {
+		switch at, filter := send.Span(), filterOf(m, t); {
+		case filter != nil:
+			sent = list.Clone()
+			sent.Gap = &jsontree.Gap{At: filter.Span().Or(s.at), Reason: "this may change the list on its way to the client, which is not followed"}
 		case !slices.ContainsFunc(value.Options(send), isProjectCode):
 		case !m.Reaches(t, isTransport):
 			// It writes to a wire of its own.
-			if sent = list.Clone(); strings.Contains(at.Text(), "tools") {
+			if sent = list.Clone(); MentionsTools(m, send) {
 				sent.Gap = &jsontree.Gap{At: at, Reason: "this transport may change the list, and what it writes is not followed"}
 			}
 		default:
@@ -151,6 +156,28 @@ func (s *server) delivered(m *interp.Machine, list *jsontree.Node) *jsontree.Nod
 		all = listing.Either(all, sent.Clone(), s.at)
 	}
 	return cmp.Or(all, list)
+}
+
+// MentionsTools reports whether code that stands between a server and its client, or a function that it names, looks at the list.
+func MentionsTools(m *interp.Machine, code value.Value) bool {
+	return slices.ContainsFunc(m.CodeBehind(code), func(at source.Span) bool {
+		return interp.ContainsAny(at.Text(), ".tools", `"tools"`, `'tools'`, "tools }", "tools}", "inputSchema")
+	}) || interp.ContainsAny(code.Span().Text(), "tools")
+}
+
+// filterOf returns the stream or the receiver of requests through which a program changes the list, or nil.
+func filterOf(m *interp.Machine, v value.Value) value.Value {
+	t, ok := m.Base(v).(*transport)
+	if !ok {
+		return nil
+	}
+	if receiver, ok := t.assigned.Lookup("onmessage"); ok && interp.ContainsAny(receiver.Value.Span().Text(), listMethod, "ListTools") {
+		return receiver.Value
+	}
+	if MentionsTools(m, t.output) {
+		return t.output
+	}
+	return nil
 }
 
 func isTransport(v value.Value) bool { _, ok := v.(*transport); return ok }
@@ -169,7 +196,7 @@ func (l *Library) transmit(c *call, t, send, result value.Value) value.Value {
 		return c.Get(sent, "result")
 	}
 	// It has found a way around the SDK's send.
-	if strings.Contains(c.At.Text(), "tools") {
+	if MentionsTools(c.M, send) {
 		return c.Unknownf("this transport may change the list, and what it writes is not followed")
 	}
 	return unsent

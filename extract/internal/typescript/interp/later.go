@@ -1,0 +1,107 @@
+package interp
+
+import (
+	"slices"
+
+	"audit/extract/internal/eval/value"
+)
+
+// Timers and listeners run after start-up. They may also run during it: a listener when the
+// program emits its event, and a timer when the program waits for something that takes time.
+
+// A listener is a callback for an event, which is nil for a timer.
+type listener struct {
+	event    Value
+	callback *Function
+	cause    *value.Unknown
+}
+
+// Later notes a callback that an event or a timer may run after start-up.
+func (m *Machine) Later(callback Value, cause *value.Unknown) {
+	for _, option := range value.Options(callback) {
+		if fn, ok := option.(*Function); ok && m.Tracer != nil {
+			m.callBack(fn, cause)
+		} else if ok && !fn.IsClass() && !m.Ended() {
+			m.later = append(m.later, func() { m.Run(fn.Span(), func() Value { m.handleEvent(fn, cause); return cause }) })
+		}
+	}
+}
+
+// handleEvent runs a callback any number of times. One that makes progress runs once: a request
+// handler that builds a server builds the same one each time, and that is too costly to repeat.
+func (m *Machine) handleEvent(fn *Function, cause *value.Unknown) {
+	progress := m.progress
+	m.When(cause, func() { m.callBackOnce(fn, cause) })
+	if m.Heap.SettleTasks(); m.progress == progress {
+		m.callBack(fn, cause)
+	}
+}
+
+// RunLater runs the callbacks that are noted so far, each on an unknown condition.
+func (m *Machine) RunLater() {
+	callbacks := m.later
+	m.later, m.due = nil, nil
+	for _, run := range callbacks {
+		run()
+	}
+}
+
+// Listen notes the callback of a call such as on(event, callback), for Emit.
+func (m *Machine) Listen(c *Call, cause *value.Unknown) {
+	m.listeners = append(m.listeners, m.listenersIn(c.Arg(0), c.Arg(1), cause)...)
+}
+
+func (m *Machine) listenersIn(event, callback Value, cause *value.Unknown) (found []listener) {
+	for _, option := range value.Options(callback) {
+		if fn, ok := option.(*Function); ok && !fn.IsClass() && m.Tracer == nil && !m.Ended() {
+			found = append(found, listener{event, fn, cause})
+		}
+	}
+	return found
+}
+
+// Emit runs the listeners that a call such as emit(event, ...) may reach. Which
+// emitter has them, and whether it still does, is not tracked, so each is conditional.
+func (m *Machine) Emit(c *Call) {
+	if m.Tracer != nil {
+		return
+	}
+	args, rest := c.All(1)
+	m.Heap.Budget.Work(len(m.listeners) / 8)
+	var called []*Function
+	for _, l := range m.listeners {
+		mayMatch := !isPrimitive(l.event) || !isPrimitive(c.Arg(0)) || value.Same(l.event, c.Arg(0))
+		if mayMatch && !slices.Contains(called, l.callback) && !m.isRunning(l.callback) {
+			called = append(called, l.callback)
+			m.When(l.cause, func() { m.Apply(l.callback, c.With(c.This, args, rest)) })
+		}
+	}
+}
+
+// SetTimer is Later for a timer. An immediate one runs at the next await, however short that is.
+func (m *Machine) SetTimer(callback Value, cause *value.Unknown, isImmediate bool) {
+	m.Later(callback, cause)
+	m.due = append(m.due, m.listenersIn(nil, callback, cause)...)
+	m.hasImmediate = m.hasImmediate || isImmediate
+}
+
+// Expect runs the function of "new Promise". The events that it listens for may be what settles the promise.
+func (m *Machine) Expect(run func()) {
+	before := len(m.listeners)
+	run()
+	m.due = append(m.due, m.listeners[before:]...)
+}
+
+// runDue runs the callbacks that may come before the end of an await, given what that has brought.
+func (m *Machine) runDue(awaited Value) {
+	if m.Tracer != nil || m.Ended() || !m.hasImmediate && value.UnknownOf(awaited) == nil {
+		return
+	}
+	due := m.due
+	m.due, m.hasImmediate = nil, false
+	for _, l := range due {
+		if !m.isRunning(l.callback) {
+			m.When(l.cause, func() { m.callBackOnce(l.callback, l.cause) })
+		}
+	}
+}
