@@ -57,6 +57,9 @@ type search struct {
 	heirs          map[*decl][]*interp.Class
 	serverNames    map[string]bool
 
+	// listed holds the tool that the running iteration of a listing loop has added. It is nil outside one.
+	listed *value.Cell
+
 	// watched names a local variable whose places are collected in sighted.
 	watched string
 	sighted []value.Value
@@ -90,6 +93,9 @@ func (s *search) IsStartingUp() bool { return s.running != nil }
 
 // Intercept implements interp.Observer.
 func (s *search) Intercept(c *interp.Call, candidates []interp.Member) value.Value {
+	if s.listed != nil {
+		(&call{c, s}).noteListed()
+	}
 	if c.Name != s.request.Register || s.letsPass {
 		s.letsPass = false
 		return nil

@@ -241,6 +241,7 @@ func (s *search) rereadStores() {
 	for _, home := range order {
 		s.Renew()
 		s.reread(home, byStore[home.place.Get()], gone)
+		s.followListLoop(home, byStore[home.place.Get()], gone)
 	}
 	s.registrations = slices.DeleteFunc(s.registrations, func(r *registration) bool { return gone[r] })
 }

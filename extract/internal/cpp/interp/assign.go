@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"strings"
 
 	"audit/extract/internal/cpp/program"
@@ -65,13 +66,25 @@ func (f *Frame) Assign(target value.Value, operator string, right value.Value, a
 		if operator != "=" {
 			right = f.Binary(strings.TrimSuffix(operator, "="), f.Load(place), f.Load(right), at)
 		}
+		if f.hasFieldWithAssignment(t.Class) {
+			f.Escape(value.Unknownf(at, "assigning to this %s runs the operator= of one of its fields, which is not evaluated", t.Name), place)
+			return place
+		}
 		if t.isMutableView() {
 			f.Store(place, f.Convert(right, t, at))
 		} else {
 			f.Overwrite(place, f.Convert(right, t, at))
 		}
 		f.noteStore(place)
+		f.noteAssignment(place)
 		return place
+	})
+}
+
+func (f *Frame) hasFieldWithAssignment(c *Class) bool {
+	return c != nil && slices.ContainsFunc(f.FieldsOf(c), func(m Member) bool {
+		t, _ := f.FrameOf(m).VariableSyntax()
+		return t.Class != nil && slices.ContainsFunc(f.Methods(t.Class, "operator="), func(fn *Function) bool { return fn.Body != nil })
 	})
 }
 

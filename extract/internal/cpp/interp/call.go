@@ -31,8 +31,15 @@ func (v *FunctionName) Span() source.Span { return v.at }
 
 // arguments evaluates the items of an argument list or braced list.
 func (f *Frame) arguments(list *node) []value.Value {
-	args := make([]value.Value, 0, len(list.Children()))
-	for _, arg := range list.Children() {
+	if list.Is("argument_list") {
+		return f.unsequenced(list.Kids, list.At)
+	}
+	return f.inSequence(list.Children())
+}
+
+func (f *Frame) inSequence(operands []*node) []value.Value {
+	args := make([]value.Value, 0, len(operands))
+	for _, arg := range operands {
 		if arg.Kind == "parameter_pack_expansion" {
 			args = append(args, f.expandPack(arg.Field("pattern"))...)
 		} else {

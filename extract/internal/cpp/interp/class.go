@@ -142,6 +142,9 @@ func (f *Frame) field(self *Ref, object *value.Object, m Member, at span) value.
 		}
 		return f.Opaque(t, cause)
 	}
+	if m.Decl.IsBitField() && t.Kind != KindBool && t.Enum == nil {
+		return value.Unknownf(at, "the bit-field %s is not evaluated", m.Decl.Name)
+	}
 	key := f.fieldKey(m)
 	if entry, ok := object.Lookup(key); ok && t.Reference {
 		return entry.Value

@@ -74,6 +74,10 @@ func (f *Frame) FromBraces(list Braces, t *Type) value.Value {
 				return f.Instance(t.Class, []value.Value{list}, at)
 			}
 		}
+	case KindString:
+		if items := PartsOf(list.Items); len(items) == 2 && IsInteger(f.Look(items[0])) {
+			return value.Unknownf(at, "a string made of braced characters is not evaluated")
+		}
 	case KindOptional:
 		if len(list.Items.Items()) > 0 {
 			return f.ToOptional(f.FromBraces(list, t.Arg(0)), t, at)

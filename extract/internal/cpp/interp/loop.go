@@ -64,6 +64,7 @@ func (f *Frame) execRangeFor(n *node) {
 		return f.Each(f.Load(self), func(container value.Value) value.Value {
 			f.Breakable("", func() {
 				items := f.Elements(self, container, n.Field("right").At)
+				defer f.checkUnchanged(container, len(items.Items), n)
 				f.ForEach(items.At, items.Items, items.Rest, func(item value.Value) {
 					// The pairs of a map hold its places, which a copy must not share.
 					if kind := TypeOf(container).Kind; !t.Reference && (kind == KindMap || kind == KindJSONObject) && !IsUnknown(item) {
@@ -76,6 +77,27 @@ func (f *Frame) execRangeFor(n *node) {
 				})
 			})
 			return Void()
+		})
+	})
+}
+
+// checkUnchanged accounts for the further iterations of a loop that has added to its own map or list.
+func (f *Frame) checkUnchanged(container value.Value, length int, loop *node) {
+	if !f.Ended() && length > 0 && len(PartsOf(container)) > length {
+		f.skip(loop, value.Unknownf(loop.At, "this loop adds to the container that it runs over"))
+	}
+}
+
+// RunIteration runs the body of a range-based loop for one item, apart from the function around it.
+func (f *Frame) RunIteration(loop *node, item value.Value) {
+	t, id := f.declared(loop, loop.Field("declarator"))
+	f.result = AutoType
+	f.Body(Void(), func() {
+		f.Breakable("", func() {
+			f.scoped(func() {
+				f.define(t, id, f.pass(item, t, loop.At))
+				f.iterate(loop.Field("body"))
+			})
 		})
 	})
 }

@@ -5,6 +5,8 @@
 package interp
 
 import (
+	"strings"
+
 	"audit/extract/internal/cpp/program"
 	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
@@ -37,6 +39,9 @@ type Machine struct {
 	overloads   map[overloadKey][]*Function
 	lookups     map[lookupKey][]Member
 	types       map[*node]*Type
+	// assignments holds the places that were assigned to within the running operands of open order, and openOrders counts those.
+	assignments []*Ref
+	openOrders  int
 	// Consulted holds the entries of JSON objects that have been read since they were set.
 	Consulted map[Slot]bool
 
@@ -126,8 +131,11 @@ func unsupported(n *node) *unknown {
 	if n.Fault != nil {
 		return &unknown{At: n.Fault.At, Reason: n.Fault.Reason}
 	}
-	return value.Unknownf(n.At, "this kind of C++ is not evaluated; write it more plainly")
+	return value.Unknownf(n.At, "this %s is not evaluated; use a plain call or literal", strings.ReplaceAll(n.Kind, "_", " "))
 }
+
+// SetThis gives a frame that no call has entered the object to run on.
+func (f *Frame) SetThis(object *Ref) { f.this = object }
 
 // This returns the object that the running method is called on, or nil.
 func (f *Frame) This() *Ref { return f.this }

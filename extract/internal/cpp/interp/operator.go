@@ -23,6 +23,10 @@ func (f *Frame) evalBinary(n *node) value.Value {
 	case "||", "or":
 		return f.branchOn(n.Field("left"), constant(true), right)
 	}
+	if n.Text != "<<" && n.Text != ">>" && len(n.Kids) == 2 {
+		operands := f.unsequenced(n.Kids, n.At)
+		return f.Operate(n.Text, operands[0], operands[len(operands)-1], n.At)
+	}
 	return f.Operate(n.Text, f.Eval(n.Field("left")), f.Eval(n.Field("right")), n.At)
 }
 

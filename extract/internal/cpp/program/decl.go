@@ -71,10 +71,11 @@ type usedWords struct {
 type code struct {
 	tokens []token
 
-	once   sync.Once
-	node   *Node
-	locals []*Decl
-	size   int
+	once       sync.Once
+	node       *Node
+	locals     []*Decl
+	size       int
+	isBitField bool
 }
 
 // Listed reports whether the declaration lies in one of the files that the program was asked to load.
@@ -116,6 +117,12 @@ func (d *Decl) Syntax() *Node {
 func (d *Decl) Size() int {
 	d.Syntax()
 	return d.code.size
+}
+
+// IsBitField reports whether the declaration gives a width, which its syntax leaves out.
+func (d *Decl) IsBitField() bool {
+	d.Syntax()
+	return d.code.isBitField
 }
 
 // Locals returns the types that a function declares within itself.

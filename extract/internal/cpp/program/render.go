@@ -41,6 +41,7 @@ func (d *Decl) prepare(tokens []token) []token {
 		case t.text == "{" && textAt(tokens, i-1) == "=" && len(open) > 0 && open[len(open)-1] == "(":
 			out = append(out, t.spelled(ListType))
 		case t.text == ":" && d.Kind == Variable && d.Owner != nil && len(open) == 0 && i > 0 && tokens[i-1].at == d.At:
+			d.code.isBitField = true
 			i++ // the width of a bit-field
 			continue
 		}

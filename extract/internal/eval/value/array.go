@@ -73,7 +73,7 @@ func (a *Array) Replace(h *Heap, items []Item) {
 	h.Budget.Allocate(max(len(items)-len(a.items), 0) * valueSize)
 	h.noteChange(a, wholeKey, true)
 	h.write(a)
-	a.items, a.varies = items, nil // isSaved stays, as they may be a part of the old ones
+	a.items, a.varies, a.isSaved = items, nil, true // a saved state may share them
 	for _, item := range items {
 		a.varies = cmp.Or(a.varies, item.If)
 	}

@@ -9,7 +9,10 @@ import (
 // Timers and listeners run after start-up. They may also run during it: a listener when the
 // program emits its event, and a timer when the program waits for something that takes time.
 
-// A listener is a callback for an event, which is nil for a timer.
+// longDelay is that, in milliseconds, of a timer which start-up does not meet unless it waits for it.
+const longDelay = 1000
+
+// A listener is a callback for an event, which is null for a timer.
 type listener struct {
 	event    Value
 	callback *Function
@@ -78,10 +81,15 @@ func (m *Machine) Emit(c *Call) {
 	}
 }
 
-// SetTimer is Later for a timer. An immediate one runs at the next await, however short that is.
-func (m *Machine) SetTimer(callback Value, cause *value.Unknown, isImmediate bool) {
-	m.Later(callback, cause)
-	m.due = append(m.due, m.listenersIn(nil, callback, cause)...)
+// SetTimer is Later for a call such as setTimeout(callback, delay). An immediate one runs at the next await, however short that is.
+func (m *Machine) SetTimer(c *Call, cause *value.Unknown, isImmediate bool) {
+	m.Later(c.Arg(0), cause)
+	timers := m.listenersIn(value.Null{}, c.Arg(0), cause)
+	if delay, ok := c.Arg(1).(value.Number); ok && delay.Float >= longDelay {
+		m.listeners = append(m.listeners, timers...) // for Expect
+		return
+	}
+	m.due = append(m.due, timers...)
 	m.hasImmediate = m.hasImmediate || isImmediate
 }
 

@@ -102,7 +102,7 @@ func (l *Library) other(name string) value.Value {
 	case "setTimeout", "setInterval", "setImmediate", "queueMicrotask":
 		return interp.Func(func(c *call) value.Value {
 			timer := c.Unknownf("when this timer fires is not known")
-			c.M.SetTimer(c.Arg(0), timer, name == "queueMicrotask")
+			c.M.SetTimer(c, timer, name == "queueMicrotask")
 			return timer
 		})
 	case "clearTimeout", "clearInterval":
