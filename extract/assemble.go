@@ -17,18 +17,18 @@ import (
 func assemble(name string, result listing.Result) *Surface {
 	list := result.Tools
 	s := &Surface{Name: name, At: list.At.Position(), Findings: result.Findings}
-	var gaps []*jsontree.Gap
+	var unknowns []*jsontree.Unknown
 	switch {
-	case list.Gap != nil:
-		gaps = append(gaps, list.Gap)
+	case list.Unknown != nil:
+		unknowns = append(unknowns, list.Unknown)
 	case !list.Is(jsontree.Array):
-		gaps = append(gaps, &jsontree.Gap{At: list.At, Reason: "this is no list"})
+		unknowns = append(unknowns, &jsontree.Unknown{At: list.At, Reason: "this is no list"})
 	}
 	byName := map[string]*Tool{}
 	for i, definition := range slices.Concat(list.Items, result.Guesses) {
 		definition.MarkUndecoded()
-		if gap := nameGap(definition); gap != nil {
-			gaps = append(gaps, gap)
+		if unknown := unknownName(definition); unknown != nil {
+			unknowns = append(unknowns, unknown)
 			continue
 		}
 		toolName := definition.Get("name")
@@ -40,9 +40,9 @@ func assemble(name string, result listing.Result) *Surface {
 		byName[tool.Name] = tool
 		s.Tools = append(s.Tools, tool)
 	}
-	s.reportGaps(gaps)
+	s.reportUnknowns(unknowns)
 	for _, tool := range s.Tools {
-		s.Findings = append(append(s.Findings, inspect(tool)...), listing.Dropped(tool.Definition)...)
+		s.Findings = append(append(s.Findings, inspect(tool)...), listing.SchemasNotListed(tool.Definition)...)
 	}
 	if result.SharesCauses {
 		s.Findings = foldCauses(s.Findings)
@@ -50,31 +50,31 @@ func assemble(name string, result listing.Result) *Surface {
 	return s
 }
 
-func nameGap(definition *jsontree.Node) *jsontree.Gap {
+func unknownName(definition *jsontree.Node) *jsontree.Unknown {
 	switch name := definition.Get("name"); {
 	case name.Is(jsontree.String):
 		return nil
 	case name != nil:
-		return cmp.Or(name.Gap, &jsontree.Gap{At: name.At, Reason: "this tool's name is not a string"})
+		return cmp.Or(name.Unknown, &jsontree.Unknown{At: name.At, Reason: "this tool's name is not a string"})
 	}
-	return cmp.Or(definition.Gap, &jsontree.Gap{At: definition.At, Reason: "this entry of the list has no `name`"})
+	return cmp.Or(definition.Unknown, &jsontree.Unknown{At: definition.At, Reason: "this entry of the list has no `name`"})
 }
 
-// reportGaps says why there may be other tools, once per cause. A guess stands for the doubts that led to it.
-func (s *Surface) reportGaps(gaps []*jsontree.Gap) {
+// reportUnknowns says why there may be other tools, once per cause. A guess stands for the unknowns that led to it.
+func (s *Surface) reportUnknowns(unknowns []*jsontree.Unknown) {
 	guessed := slices.DeleteFunc(slices.Clone(s.Tools), func(tool *Tool) bool { return !tool.Guessed })
-	s.Partial = len(gaps)+len(guessed) > 0
+	s.Partial = len(unknowns)+len(guessed) > 0
 	var causes []rules.Related
-	reported := map[jsontree.Gap]bool{}
-	for _, gap := range gaps {
-		switch finding := unresolved(s.Name, "all the tools of "+s.Name, gap, s.At); {
-		case reported[*gap]:
-		case len(guessed) > 0 && gap.Rule == "":
-			causes = append(causes, rules.Related{Position: finding.Position, Message: "the list is lost here: " + gap.Reason})
+	reported := map[jsontree.Unknown]bool{}
+	for _, unknown := range unknowns {
+		switch finding := unresolved(s.Name, "all the tools of "+s.Name, unknown, s.At); {
+		case reported[*unknown]:
+		case len(guessed) > 0 && unknown.Rule == "":
+			causes = append(causes, rules.Related{Position: finding.Position, Message: "the list is lost here: " + unknown.Reason})
 		default:
 			s.Findings = append(s.Findings, finding)
 		}
-		reported[*gap] = true
+		reported[*unknown] = true
 	}
 	if len(guessed) > 0 {
 		finding := rules.New("extract/guessed", s.Name, guessed[0].At, fmt.Sprintf(
@@ -103,14 +103,14 @@ func (s *Surface) addRepeat(first, second *Tool) {
 	})
 }
 
-// unresolved reports a gap. What names the thing that is therefore not known.
-func unresolved(subject, what string, gap *jsontree.Gap, fallback rules.Position) rules.Finding {
+// unresolved reports an unknown. What names the thing that is therefore not known.
+func unresolved(subject, what string, unknown *jsontree.Unknown, fallback rules.Position) rules.Finding {
 	at := fallback
-	if gap.At.File != nil {
-		at = gap.At.Position()
+	if unknown.At.File != nil {
+		at = unknown.At.Position()
 	}
-	if gap.Rule != "" {
-		return rules.New(gap.Rule, subject, at, gap.Reason)
+	if unknown.Rule != "" {
+		return rules.New(unknown.Rule, subject, at, unknown.Reason)
 	}
-	return rules.New("extract/unresolved", subject, at, fmt.Sprintf("cannot tell %s: %s", what, gap.Reason))
+	return rules.New("extract/unresolved", subject, at, fmt.Sprintf("cannot tell %s: %s", what, unknown.Reason))
 }

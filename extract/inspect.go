@@ -13,10 +13,10 @@ import (
 
 // inspect finds what is unknown, conditional or repeated in a tool's schemas.
 func inspect(tool *Tool) []rules.Finding {
-	in := &inspection{tool: tool, reported: map[jsontree.Gap]bool{}}
+	in := &inspection{tool: tool, reported: map[jsontree.Unknown]bool{}}
 	input := tool.Definition.Get("inputSchema")
 	if input == nil {
-		in.gap(tool.Name, tool.Definition.Gap)
+		in.unknown(tool.Name, tool.Definition.Unknown)
 	}
 	schema.Walk(input, tool.Name, in.visit)
 	schema.Walk(tool.Definition.Get("outputSchema"), schema.OutputSubject(tool.Name), in.visit)
@@ -25,7 +25,7 @@ func inspect(tool *Tool) []rules.Finding {
 
 type inspection struct {
 	tool     *Tool
-	reported map[jsontree.Gap]bool
+	reported map[jsontree.Unknown]bool
 	findings []rules.Finding
 }
 
@@ -34,36 +34,36 @@ func (in *inspection) add(finding rules.Finding) {
 	in.findings = append(in.findings, finding)
 }
 
-func (in *inspection) gap(subject string, gap *jsontree.Gap) {
-	if gap == nil {
+func (in *inspection) unknown(subject string, unknown *jsontree.Unknown) {
+	if unknown == nil {
 		return
 	}
 	in.tool.unresolved = append(in.tool.unresolved, subject)
 	// One unknown spread clouds every key before it, and is still one thing to mend.
-	if !in.reported[*gap] {
-		in.reported[*gap] = true
-		in.add(unresolved(subject, fmt.Sprintf("the schema of %q", subject), gap, in.tool.At))
+	if !in.reported[*unknown] {
+		in.reported[*unknown] = true
+		in.add(unresolved(subject, fmt.Sprintf("the schema of %q", subject), unknown, in.tool.At))
 	}
 }
 
 func (in *inspection) visit(node *jsontree.Node, subject string) {
-	in.gap(subject, node.Gap)
+	in.unknown(subject, node.Unknown)
 	in.replacedKeys(node, subject+":")
 	for _, keyword := range node.Members {
 		value := keyword.Value
 		switch {
 		case schema.IsAnnotation(keyword.Key) || keyword.Key == "default":
 			// Neither changes what the tool accepts, but a part of a value is another value.
-			if gap := value.FirstGap(); gap != nil {
-				*value = *jsontree.NewUnknown(gap.At, gap.Reason)
+			if unknown := value.FirstUnknown(); unknown != nil {
+				*value = *jsontree.NewUnknown(unknown.At, unknown.Reason)
 			}
 		case schema.NamesSchemas(keyword.Key), schema.HoldsSchemas(keyword.Key) && value.Is(jsontree.Array):
-			in.gap(subject, value.Gap)
+			in.unknown(subject, value.Unknown)
 			in.replacedKeys(value, subject+".")
-		case keyword.Key == "$ref" && value.Gap == nil:
-			in.gap(subject, schema.RefGap(in.rootOf(subject), node))
+		case keyword.Key == "$ref" && value.Unknown == nil:
+			in.unknown(subject, schema.UnknownRef(in.rootOf(subject), node))
 		case !schema.HoldsSchemas(keyword.Key):
-			in.gap(subject, value.FirstGap())
+			in.unknown(subject, value.FirstUnknown())
 		}
 	}
 	in.repeatedMembers(node.Get("enum"), subject)
@@ -127,7 +127,7 @@ func (in *inspection) repeatedMembers(enum *jsontree.Node, subject string) {
 	}
 	seen := make(map[string]*jsontree.Node, len(enum.Items))
 	for _, member := range enum.Items {
-		if member.Conditional || member.FirstGap() != nil {
+		if member.Conditional || member.FirstUnknown() != nil {
 			continue
 		}
 		key := member.String()

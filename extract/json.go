@@ -36,7 +36,7 @@ func jsonTools(request listing.Request) (listing.Result, error) {
 			return listing.Result{}, err
 		}
 		// Only the last page tells whether more follow.
-		all.Items, all.At, all.Gap = append(all.Items, tools.Items...), all.At.Or(tools.At), tools.Gap
+		all.Items, all.At, all.Unknown = append(all.Items, tools.Items...), all.At.Or(tools.At), tools.Unknown
 	}
 	return savedList(all), nil
 }
@@ -62,10 +62,10 @@ func toolList(file *source.File) (*jsontree.Node, error) {
 		return nil, fault.At(node.At.Position(), `this is no tool list; expected {"tools": [...]}, a JSON-RPC reply with that result, or an array of tools`)
 	}
 	if cursor := node.Get("nextCursor"); cursor.Str() != "" {
-		list.Gap = &jsontree.Gap{At: cursor.At, Reason: "this is one page of a longer list; save the other pages too"}
+		list.Unknown = &jsontree.Unknown{At: cursor.At, Reason: "this is one page of a longer list; save the other pages too"}
 	}
 	if partial := node.Get("_meta", metaUnresolved); len(partial.Elements()) > 0 {
-		list.Gap = &jsontree.Gap{At: partial.At, Reason: snapshotGap}
+		list.Unknown = &jsontree.Unknown{At: partial.At, Reason: snapshotUnknown}
 	}
 	for _, tool := range list.Items {
 		restoreMarks(tool)

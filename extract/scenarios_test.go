@@ -97,14 +97,14 @@ func actionsOf(surface *extract.Surface) string {
 	var actions []string
 	for _, action := range enum.Elements() {
 		switch {
-		case action.FirstGap() != nil:
+		case action.FirstUnknown() != nil:
 		case action.Conditional:
 			actions = append(actions, action.Text+"?")
 		default:
 			actions = append(actions, action.Text)
 		}
 	}
-	if slices.Sort(actions); enum == nil || enum.FirstGap() != nil {
+	if slices.Sort(actions); enum == nil || enum.FirstUnknown() != nil {
 		actions = append(actions, "?")
 	}
 	return strings.Join(slices.Compact(actions), " ")

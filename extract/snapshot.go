@@ -22,7 +22,7 @@ const (
 	metaUnresolved       = "audit/unresolved"
 )
 
-const snapshotGap = "it was unresolved when this snapshot was written"
+const snapshotUnknown = "it was unresolved when this snapshot was written"
 
 // MarshalJSON writes the surface as a tools/list result, sorted by name. What is
 // conditional or unresolved is marked in _meta, so that it stays so when read again.
@@ -62,7 +62,7 @@ func (t *Tool) snapshot() *jsontree.Node {
 	entry := &jsontree.Node{Kind: jsontree.Object}
 	for _, key := range protocolKeys {
 		switch value := t.Definition.Get(key); {
-		case key == "inputSchema" && !value.Is(jsontree.Object), key == "outputSchema" && value.Is(jsontree.Unknown):
+		case key == "inputSchema" && !value.Is(jsontree.Object), key == "outputSchema" && value.Is(jsontree.UnknownKind):
 			anyObject := &jsontree.Node{Kind: jsontree.Object}
 			anyObject.Set("type", jsontree.NewString("object", source.Span{}))
 			entry.Set(key, anyObject)
@@ -109,13 +109,13 @@ func setList(object *jsontree.Node, key string, texts []string) {
 // keepingUnknownProperties returns a copy in which a property whose schema is
 // unknown has the empty schema. Plain JSON would leave the property out.
 func keepingUnknownProperties(node *jsontree.Node) *jsontree.Node {
-	if node.FirstGap() == nil {
+	if node.FirstUnknown() == nil {
 		return node
 	}
 	node = node.Clone()
 	schema.Walk(node, "", func(part *jsontree.Node, _ string) {
 		for _, property := range part.Get("properties").Fields() {
-			if property.Value.Is(jsontree.Unknown) {
+			if property.Value.Is(jsontree.UnknownKind) {
 				property.Value.Kind = jsontree.Object
 			}
 		}
@@ -123,7 +123,7 @@ func keepingUnknownProperties(node *jsontree.Node) *jsontree.Node {
 	return node
 }
 
-// restoreMarks gives a tool from a snapshot the doubts that its _meta records.
+// restoreMarks gives a tool from a snapshot the marks that its _meta records.
 func restoreMarks(tool *jsontree.Node) {
 	meta, name := tool.Get("_meta"), tool.Get("name").Str()
 	tool.Conditional = meta.Get(metaConditional).IsTrue()
@@ -137,7 +137,7 @@ func restoreMarks(tool *jsontree.Node) {
 	placed := map[string]bool{}
 	restore := func(part *jsontree.Node, subject string) {
 		if mark := unresolved[subject]; mark != nil {
-			part.Gap, placed[subject] = &jsontree.Gap{At: mark.At, Reason: snapshotGap}, true
+			part.Unknown, placed[subject] = &jsontree.Unknown{At: mark.At, Reason: snapshotUnknown}, true
 		}
 		optionalParts(part, subject, func(node *jsontree.Node, subject string) {
 			node.Conditional = conditional[subject] != nil
@@ -147,7 +147,7 @@ func restoreMarks(tool *jsontree.Node) {
 	schema.Walk(tool.Get("outputSchema"), schema.OutputSubject(name), restore)
 	for _, mark := range meta.Get(metaUnresolved).Elements() {
 		if input := tool.Get("inputSchema"); input != nil && unresolved[mark.Str()] != nil && !placed[mark.Str()] {
-			input.Gap = &jsontree.Gap{At: mark.At, Reason: snapshotGap}
+			input.Unknown = &jsontree.Unknown{At: mark.At, Reason: snapshotUnknown}
 		}
 	}
 }

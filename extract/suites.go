@@ -167,12 +167,12 @@ func scriptSuites(files *source.Set, name string, spec SuiteSpec) ([]*suite.Suit
 func newSuite(file string, at source.Span, name, cases *jsontree.Node) (*suite.Suite, error) {
 	stem, _, _ := strings.Cut(path.Base(file), ".")
 	s := &suite.Suite{Name: cmp.Or(name.Str(), stem), Path: file, At: at}
-	if !cases.Is(jsontree.Array) && !cases.Is(jsontree.Unknown) {
+	if !cases.Is(jsontree.Array) && !cases.Is(jsontree.UnknownKind) {
 		return nil, fault.At(at.Position(), "the cases of suite %q must be a list", s.Name)
 	}
-	s.Gap = cases.Gap
+	s.Unknown = cases.Unknown
 	for _, item := range cases.Items {
-		if !item.Is(jsontree.Object) && !item.Is(jsontree.Unknown) {
+		if !item.Is(jsontree.Object) && !item.Is(jsontree.UnknownKind) {
 			return nil, fault.At(item.At.Or(at).Position(), "a case must be an object with `scenario`, `toolName`, `arguments` and `expected`, but this is %s", item.Kind)
 		}
 		item.Conditional = item.Conditional || cases.Conditional

@@ -62,7 +62,7 @@ func describeCall(call *jsontree.Node) string {
 		for _, member := range arguments.Fields() {
 			words = append(words, member.Key)
 		}
-		if arguments.Gap != nil {
+		if arguments.Unknown != nil {
 			words = append(words, "?")
 		}
 	}

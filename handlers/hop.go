@@ -37,7 +37,7 @@ func (h *hop) follow(call dispatch.Call) *dispatch.Trace {
 			h.err = err
 		}
 	}
-	return &dispatch.Trace{Unresolved: &jsontree.Gap{}}
+	return &dispatch.Trace{Unresolved: &jsontree.Unknown{}}
 }
 
 // followOnce is follow for a call that many visits ask about, with the values of some keys made up.

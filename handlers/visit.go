@@ -67,14 +67,14 @@ func (v *visit) isJudged() bool {
 }
 
 // whyOpen says why not all of the call's keys could be compared.
-func (v *visit) whyOpen() *jsontree.Gap {
+func (v *visit) whyOpen() *jsontree.Unknown {
 	switch {
 	case v.send != nil && v.send.UnknownName != nil:
 		return v.send.UnknownName
 	case !v.isJudged():
 		return nil
 	case v.trace.Escape == nil && v.send != nil && v.send.Payload.Open:
-		return &jsontree.Gap{At: v.at, Reason: "not all the keys that are sent here are known"}
+		return &jsontree.Unknown{At: v.at, Reason: "not all the keys that are sent here are known"}
 	}
 	return v.trace.Escape
 }

@@ -108,10 +108,10 @@ type Trace struct {
 	// Escape is the first place where the payload went to unknown code, or was
 	// read by a key that is not known. Any key may then have been read. Logging
 	// the payload, listing its keys and sending it on are no escapes.
-	Escape *jsontree.Gap
+	Escape *jsontree.Unknown
 	// Unresolved says why the dispatch could not be followed, or which limit was
 	// met. Nothing else in the trace is then judged.
-	Unresolved *jsontree.Gap
+	Unresolved *jsontree.Unknown
 }
 
 // A Read is a use of a top-level key: of its value, or a test for it. It is
@@ -165,7 +165,7 @@ type Send struct {
 	// Forwards is true when the sender's own payload goes along.
 	Forwards bool
 	// UnknownName is set, and Name is empty, when the name cannot be told.
-	UnknownName *jsontree.Gap
+	UnknownName *jsontree.Unknown
 }
 
 // A Rejection is a key that a handler refuses, and the place that does so.

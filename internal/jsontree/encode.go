@@ -16,14 +16,14 @@ func (n *Node) String() string { return string(n.appendJSON(nil, true)) }
 
 func (n *Node) appendJSON(out []byte, sorted bool) []byte {
 	switch {
-	case n == nil || n.Kind == Unknown || n.Kind == Null:
+	case n == nil || n.Kind == UnknownKind || n.Kind == Null:
 		return append(out, "null"...)
 	case n.Kind == String:
 		return appendString(out, n.Text)
 	case n.Kind == Array:
 		out = append(out, '[')
 		for _, item := range n.Items {
-			if item.Kind != Unknown {
+			if item.Kind != UnknownKind {
 				out = item.appendJSON(appendComma(out), sorted)
 			}
 		}
@@ -35,7 +35,7 @@ func (n *Node) appendJSON(out []byte, sorted bool) []byte {
 		}
 		out = append(out, '{')
 		for _, member := range members {
-			if member.Value.Kind != Unknown {
+			if member.Value.Kind != UnknownKind {
 				out = member.Value.appendJSON(append(appendString(appendComma(out), member.Key), ':'), sorted)
 			}
 		}

@@ -14,12 +14,12 @@ import (
 // MaxDepth is the deepest nesting that a tree may have.
 const MaxDepth = 200
 
-// A Kind is a JSON type, or Unknown.
+// A Kind is a JSON type, or UnknownKind.
 type Kind uint8
 
 // The kinds of node.
 const (
-	Unknown Kind = iota
+	UnknownKind Kind = iota
 	Null
 	Bool
 	Number
@@ -33,12 +33,12 @@ func (k Kind) String() string {
 	return [...]string{"unknown", "null", "boolean", "number", "string", "array", "object"}[k]
 }
 
-// A Gap is something that could not be evaluated.
-type Gap struct {
+// An Unknown is something that could not be evaluated.
+type Unknown struct {
 	At source.Span
 	// Reason is a clause that follows "cannot tell X: ".
 	Reason string
-	// Rule is set when the gap is no doubt but a certain fault of the program. It
+	// Rule is set for a certain fault of the program. It
 	// is the id to report it under, and Reason is then the whole message.
 	Rule string
 }
@@ -53,9 +53,9 @@ type Node struct {
 	Items   []*Node
 	Members []Member
 	At      source.Span
-	// Gap says why an Unknown is unknown. On an array or object it says that
+	// Unknown says why a node of UnknownKind is unknown. On an array or object it says that
 	// there may be more items or members than these.
-	Gap *Gap
+	Unknown *Unknown
 	// Replaced lists the keys that a later one displaced, probably by mistake.
 	Replaced []Member
 
@@ -97,7 +97,7 @@ func NewNumber(number float64, at source.Span) *Node {
 
 // NewUnknown returns a node whose value is not known.
 func NewUnknown(at source.Span, reason string) *Node {
-	return &Node{Kind: Unknown, At: at, Gap: &Gap{At: at, Reason: reason}}
+	return &Node{Kind: UnknownKind, At: at, Unknown: &Unknown{At: at, Reason: reason}}
 }
 
 // Is reports whether the node is present and of a kind.
@@ -173,22 +173,22 @@ func (n *Node) Set(key string, value *Node) {
 	}
 }
 
-// FirstGap returns the first thing at or below the node that is not known, or nil.
-func (n *Node) FirstGap() *Gap {
+// FirstUnknown returns the first thing at or below the node that is not known, or nil.
+func (n *Node) FirstUnknown() *Unknown {
 	if n == nil {
 		return nil
 	}
-	if n.Gap != nil {
-		return n.Gap
+	if n.Unknown != nil {
+		return n.Unknown
 	}
 	for _, item := range n.Items {
-		if gap := item.FirstGap(); gap != nil {
-			return gap
+		if unknown := item.FirstUnknown(); unknown != nil {
+			return unknown
 		}
 	}
 	for _, member := range n.Members {
-		if gap := member.Value.FirstGap(); gap != nil {
-			return gap
+		if unknown := member.Value.FirstUnknown(); unknown != nil {
+			return unknown
 		}
 	}
 	return nil
@@ -200,7 +200,7 @@ func Equal(a, b *Node) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
-	if a.Kind != b.Kind || a.Gap != nil || b.Gap != nil || a.Text != b.Text || len(a.Members) != len(b.Members) {
+	if a.Kind != b.Kind || a.Unknown != nil || b.Unknown != nil || a.Text != b.Text || len(a.Members) != len(b.Members) {
 		return false
 	}
 	for i, member := range a.Members {

@@ -13,7 +13,7 @@ func (n *Node) MarkUndecoded() {
 		return
 	}
 	if n.Kind == String && source.IsUndecoded(n.Text) {
-		*n = Node{Kind: Unknown, Conditional: n.Conditional, At: n.At, Gap: &Gap{At: n.At, Reason: reason}}
+		*n = Node{Kind: UnknownKind, Conditional: n.Conditional, At: n.At, Unknown: &Unknown{At: n.At, Reason: reason}}
 	}
 	for _, item := range n.Items {
 		item.MarkUndecoded()
@@ -21,8 +21,8 @@ func (n *Node) MarkUndecoded() {
 	n.Members = slices.DeleteFunc(n.Members, func(member Member) bool {
 		member.Value.MarkUndecoded()
 		isUndecoded := source.IsUndecoded(member.Key)
-		if isUndecoded && n.Gap == nil {
-			n.Gap = &Gap{At: member.At, Reason: reason}
+		if isUndecoded && n.Unknown == nil {
+			n.Unknown = &Unknown{At: member.At, Reason: reason}
 		}
 		return isUndecoded
 	})

@@ -144,6 +144,10 @@ func FixedManifests() []string {
 
 func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		// Looking for the plain part first is much quicker, and evaluators ask at each call.
+		if plain := strings.Trim(pattern, "*"); !strings.ContainsAny(plain, "*?[") && !strings.Contains(name, plain) {
+			return false
+		}
 		matched, _ := path.Match(pattern, name)
 		return matched
 	})

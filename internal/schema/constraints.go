@@ -15,8 +15,8 @@ type Constraint struct {
 	// Values has the keyword's distinct values over the branches that it applies
 	// to, sorted. A nil among them stands for a branch that does not set it.
 	Values []*jsontree.Node
-	// Gap is set when a value is not known.
-	Gap         *jsontree.Gap
+	// Unknown is set when a value is not known.
+	Unknown     *jsontree.Unknown
 	Conditional bool
 }
 
@@ -73,8 +73,8 @@ func (s *Schema) constraint(name string, types Types) Constraint {
 				values[value.String()] = value
 				constraint.At = constraint.At.Or(keyword.At)
 				constraint.Conditional = constraint.Conditional || value.Conditional
-				if constraint.Gap == nil {
-					constraint.Gap = value.FirstGap()
+				if constraint.Unknown == nil {
+					constraint.Unknown = value.FirstUnknown()
 				}
 			}
 		}

@@ -124,13 +124,13 @@ func (b branch) enum() (result Enum, found bool) {
 
 func writtenEnum(keyword jsontree.Member) Enum {
 	value := keyword.Value
-	enum := Enum{At: value.At.Or(keyword.At), Open: value.FirstGap() != nil, Conditional: value.Conditional}
+	enum := Enum{At: value.At.Or(keyword.At), Open: value.FirstUnknown() != nil, Conditional: value.Conditional}
 	members := value.Items
 	if keyword.Key == "const" {
 		members = []*jsontree.Node{value}
 	}
 	for _, member := range members {
-		if member.FirstGap() == nil {
+		if member.FirstUnknown() == nil {
 			enum.Members = append(enum.Members, member)
 		}
 	}

@@ -11,7 +11,7 @@ func (s *Schema) Items(index int) *Schema {
 		for _, node := range b {
 			tuple, rest := itemsOf(node)
 			switch {
-			case tuple != nil && tuple.Gap != nil:
+			case tuple != nil && tuple.Unknown != nil:
 				nodes = append(nodes, tuple)
 			case index < len(tuple.Elements()):
 				nodes = append(nodes, tuple.Items[index])

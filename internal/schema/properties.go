@@ -75,7 +75,7 @@ func (s *Schema) Properties() *Properties {
 			if declared == nil {
 				continue
 			}
-			all.At, all.Open = all.At.Or(declared.At), all.Open || declared.Gap != nil
+			all.At, all.Open = all.At.Or(declared.At), all.Open || declared.Unknown != nil
 			if all.byName == nil {
 				all.byName, all.List = make(map[string]*Property, len(declared.Members)), make([]*Property, 0, len(declared.Members))
 			}
@@ -131,7 +131,7 @@ func (s *Schema) Values() *Schema {
 
 // AcceptsAll reports whether a schema accepts every value.
 func AcceptsAll(node *jsontree.Node) bool {
-	return node.IsTrue() || node.Is(jsontree.Object) && node.Gap == nil &&
+	return node.IsTrue() || node.Is(jsontree.Object) && node.Unknown == nil &&
 		!slices.ContainsFunc(node.Members, func(keyword jsontree.Member) bool { return !IsAnnotation(keyword.Key) })
 }
 

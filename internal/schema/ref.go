@@ -27,15 +27,15 @@ func Resolve(root *jsontree.Node, ref string) *jsontree.Node {
 	return node
 }
 
-// RefGap says why the $ref of a node in root leads to no schema, or returns nil.
-func RefGap(root, node *jsontree.Node) *jsontree.Gap {
+// UnknownRef says why the $ref of a node in root leads to no schema, or returns nil.
+func UnknownRef(root, node *jsontree.Node) *jsontree.Unknown {
 	ref := node.Get("$ref")
 	for hops := 0; node.Get("$ref") != nil; hops++ {
 		if hops > jsontree.MaxDepth {
-			return &jsontree.Gap{At: ref.At, Reason: fmt.Sprintf("$ref %q leads in a circle", ref.Text)}
+			return &jsontree.Unknown{At: ref.At, Reason: fmt.Sprintf("$ref %q leads in a circle", ref.Text)}
 		}
 		if node = Resolve(root, node.Get("$ref").Str()); node == nil {
-			return &jsontree.Gap{At: ref.At, Reason: fmt.Sprintf("$ref %q names nothing in this schema, and only local references are followed", ref.Text)}
+			return &jsontree.Unknown{At: ref.At, Reason: fmt.Sprintf("$ref %q names nothing in this schema, and only local references are followed", ref.Text)}
 		}
 	}
 	return nil

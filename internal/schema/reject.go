@@ -31,7 +31,7 @@ func (s *Schema) Reject(value *jsontree.Node) *Rejection {
 
 func (s *Schema) reject(value *jsontree.Node, budget *int) *Rejection {
 	types, known := s.Types()
-	if *budget--; *budget < 0 || !known || value.Is(jsontree.Unknown) || types&Invalid != 0 {
+	if *budget--; *budget < 0 || !known || value.Is(jsontree.UnknownKind) || types&Invalid != 0 {
 		return nil
 	}
 	own := TypeOf(value)
@@ -77,7 +77,7 @@ func describeValue(value *jsontree.Node) string {
 
 func (s *Schema) rejectByEnum(value *jsontree.Node) *Rejection {
 	enum := s.Enum()
-	if enum == nil || enum.Open || enum.Conditional || value.Is(jsontree.Null) || value.FirstGap() != nil || enum.Has(value) {
+	if enum == nil || enum.Open || enum.Conditional || value.Is(jsontree.Null) || value.FirstUnknown() != nil || enum.Has(value) {
 		return nil
 	}
 	if near, ok := spell.Nearest(Label(value), enum.Labels()); ok {
@@ -114,7 +114,7 @@ func (s *Schema) rejectInBranch(value *jsontree.Node, own Types, budget *int) *R
 
 func (s *Schema) rejectObject(value *jsontree.Node, budget *int) *Rejection {
 	for _, name := range s.RequiredNames() {
-		if value.Gap == nil && value.Get(name.Text) == nil {
+		if value.Unknown == nil && value.Get(name.Text) == nil {
 			return &Rejection{Value: value, Reason: fmt.Sprintf("lacks the required %q", name.Text)}
 		}
 	}
@@ -181,7 +181,7 @@ func sizeOf(value *jsontree.Node) (float64, string) {
 		return number, "is %v"
 	case value.Is(jsontree.String):
 		return float64(utf8.RuneCountInString(value.Text)), "has length %v"
-	case value.Gap != nil || slices.ContainsFunc(value.Items, conditional):
+	case value.Unknown != nil || slices.ContainsFunc(value.Items, conditional):
 		return 0, ""
 	}
 	return float64(len(value.Items) + len(value.Members)), "has size %v"

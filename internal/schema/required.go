@@ -60,7 +60,7 @@ func requirementsOf(objects []branch) requirements {
 }
 
 func (r *branchRequirements) add(list *jsontree.Node) {
-	r.open = r.open || list.FirstGap() != nil
+	r.open = r.open || list.FirstUnknown() != nil
 	for _, name := range list.Elements() {
 		earlier, repeated := r.byName[name.Text]
 		if !name.Is(jsontree.String) || earlier.always {

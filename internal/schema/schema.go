@@ -41,7 +41,7 @@ type branch []*jsontree.Node
 func Input(definition *jsontree.Node) *Schema {
 	node := definition.Get("inputSchema")
 	if node == nil || node.Is(jsontree.Null) {
-		return &Schema{root: &jsontree.Node{Kind: jsontree.Object, At: definition.At}, At: definition.At, Unknown: definition.Gap != nil, branches: []branch{{}}}
+		return &Schema{root: &jsontree.Node{Kind: jsontree.Object, At: definition.At}, At: definition.At, Unknown: definition.Unknown != nil, branches: []branch{{}}}
 	}
 	return New(node)
 }
@@ -113,7 +113,7 @@ func (e *expansion) one(node *jsontree.Node) []branch {
 	case e.budget < 0 || len(e.active) > jsontree.MaxDepth:
 		e.schema.Unknown, e.schema.TooLarge = true, true
 		return nil
-	case node == nil || node.Gap != nil || RefGap(e.schema.root, node) != nil:
+	case node == nil || node.Unknown != nil || UnknownRef(e.schema.root, node) != nil:
 		e.schema.Unknown = true
 		return nil
 	case node.Is(jsontree.Bool) && !node.IsTrue(), acceptsNothing(node), slices.Contains(e.active, node):
@@ -129,10 +129,10 @@ func (e *expansion) one(node *jsontree.Node) []branch {
 		case "$ref":
 			result = e.product(result, e.one(Resolve(e.schema.root, value.Str())))
 		case "allOf":
-			e.schema.Unknown = e.schema.Unknown || value.Gap != nil
+			e.schema.Unknown = e.schema.Unknown || value.Unknown != nil
 			result = e.product(result, e.all(value.Items))
 		case "anyOf", "oneOf":
-			e.schema.Unknown = e.schema.Unknown || value.Gap != nil
+			e.schema.Unknown = e.schema.Unknown || value.Unknown != nil
 			var options []branch
 			for _, option := range value.Items {
 				options = append(options, e.one(option)...)
@@ -151,7 +151,7 @@ func (e *expansion) one(node *jsontree.Node) []branch {
 // acceptsNothing knows {"not": {}}, which is how zod spells undefined.
 func acceptsNothing(node *jsontree.Node) bool {
 	not := node.Get("not")
-	return not.Is(jsontree.Object) && len(not.Members) == 0 && not.Gap == nil
+	return not.Is(jsontree.Object) && len(not.Members) == 0 && not.Unknown == nil
 }
 
 // Only returns the part of the schema that accepts one of some types.

@@ -13,13 +13,13 @@ type Size struct {
 	Bytes int
 	// Tokens estimates what a model is sent of it: the name, the description and the input schema.
 	Tokens int
-	// Gap is set when a part of what a model is sent is unknown, so that both are lower bounds.
-	Gap *jsontree.Gap
+	// Unknown is set when a part of what a model is sent is unknown, so that both are lower bounds.
+	Unknown *jsontree.Unknown
 }
 
 // Add returns the size of two things together.
 func (s Size) Add(other Size) Size {
-	return Size{s.Bytes + other.Bytes, s.Tokens + other.Tokens, cmp.Or(s.Gap, other.Gap)}
+	return Size{s.Bytes + other.Bytes, s.Tokens + other.Tokens, cmp.Or(s.Unknown, other.Unknown)}
 }
 
 // SizeOf measures a tool's definition.
@@ -34,7 +34,7 @@ func SizeOf(definition *jsontree.Node) Size {
 		text, _ := sent.MarshalJSON() // it cannot fail
 		return text
 	}
-	size := Size{Tokens: estimateTokens(string(encode("name", "description", "inputSchema"))), Gap: sent.FirstGap()}
+	size := Size{Tokens: estimateTokens(string(encode("name", "description", "inputSchema"))), Unknown: sent.FirstUnknown()}
 	size.Bytes = len(encode("title", "outputSchema", "annotations", "execution", "icons"))
 	return size
 }

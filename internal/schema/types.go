@@ -77,7 +77,7 @@ func (s *Schema) Types() (types Types, known bool) {
 		for _, b := range s.branches {
 			s.types |= b.types()
 			for _, node := range b {
-				s.typesKnown = s.typesKnown && node.Get("type").FirstGap() == nil
+				s.typesKnown = s.typesKnown && node.Get("type").FirstUnknown() == nil
 			}
 		}
 	}
@@ -105,7 +105,7 @@ func (s *Schema) HasConditionalTypes() bool {
 func (b branch) types() Types {
 	types, declared := Any|Invalid, false
 	for _, node := range b {
-		if named := node.Get("type"); named != nil && named.FirstGap() == nil {
+		if named := node.Get("type"); named != nil && named.FirstUnknown() == nil {
 			types, declared = types&NamedTypes(named), true
 		}
 	}

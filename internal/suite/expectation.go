@@ -33,7 +33,7 @@ func newExpectation(node *jsontree.Node) Expectation {
 	if node.Is(jsontree.Object) {
 		mask = node.Get("condition")
 		switch {
-		case mask != nil && !mask.Is(jsontree.Null), node.FirstGap() != nil:
+		case mask != nil && !mask.Is(jsontree.Null), node.FirstUnknown() != nil:
 		case e.SuccessPattern != "":
 			e.Intent = Success
 		default:

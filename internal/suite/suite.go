@@ -19,8 +19,8 @@ type Suite struct {
 	Cases []*Case
 	// IsTestFile is set for a file of ordinary tests, whose cases are the calls that it makes. It cannot be run by audit.
 	IsTestFile bool
-	// Gap is set when there may be further cases, which could not be read.
-	Gap *jsontree.Gap
+	// Unknown is set when there may be further cases, which could not be read.
+	Unknown *jsontree.Unknown
 	// SkippedWrites are the file writes that loading asked for. None is ever done.
 	SkippedWrites []SkippedWrite
 }

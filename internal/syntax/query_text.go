@@ -41,8 +41,8 @@ func prepareQuery(query string) (string, error) {
 		case ')', ']':
 			depth--
 		}
-		const deepest = 100
-		if depth < 0 || depth > deepest {
+		const maxDepth = 100
+		if depth < 0 || depth > maxDepth {
 			break
 		}
 		if rest = rest[len(token):]; token[0] != ';' {

@@ -112,7 +112,7 @@ const maxInlined = 100
 
 // inlined returns a copy of a schema with its references replaced by their targets. A description that is not known is left out.
 func inlined(root, node *jsontree.Node, left *int) *jsontree.Node {
-	copied := &jsontree.Node{Kind: node.Kind, Text: node.Text, At: node.At, Gap: node.Gap, Conditional: node.Conditional}
+	copied := &jsontree.Node{Kind: node.Kind, Text: node.Text, At: node.At, Unknown: node.Unknown, Conditional: node.Conditional}
 	if ref := node.Get("$ref"); ref.Is(jsontree.String) {
 		target := schema.Resolve(root, ref.Text)
 		if *left--; target == nil || *left < 0 {
@@ -124,7 +124,7 @@ func inlined(root, node *jsontree.Node, left *int) *jsontree.Node {
 		copied.Items = append(copied.Items, inlined(root, item, left))
 	}
 	for _, member := range node.Members {
-		isDropped := member.Key == "$ref" && member.Value.Is(jsontree.String) || member.Key == "description" && member.Value.Is(jsontree.Unknown)
+		isDropped := member.Key == "$ref" && member.Value.Is(jsontree.String) || member.Key == "description" && member.Value.Is(jsontree.UnknownKind)
 		if !isDropped {
 			copied.Set(member.Key, inlined(root, member.Value, left))
 		}
@@ -133,7 +133,7 @@ func inlined(root, node *jsontree.Node, left *int) *jsontree.Node {
 }
 
 func isCertain(node *jsontree.Node) bool {
-	return node.Gap == nil && !node.Conditional && !slices.ContainsFunc(node.Items, func(item *jsontree.Node) bool { return !isCertain(item) }) &&
+	return node.Unknown == nil && !node.Conditional && !slices.ContainsFunc(node.Items, func(item *jsontree.Node) bool { return !isCertain(item) }) &&
 		!slices.ContainsFunc(node.Members, func(member jsontree.Member) bool { return !isCertain(member.Value) })
 }
 

@@ -56,7 +56,7 @@ func listTests(c *call, in testsInput) (answer testsAnswer, err error) {
 }
 
 func describeSuite(s *suite.Suite) suiteEntry {
-	entry := suiteEntry{Name: s.Name, File: s.Path, Cases: len(s.Cases), Tools: []string{}, Partial: s.Gap != nil}
+	entry := suiteEntry{Name: s.Name, File: s.Path, Cases: len(s.Cases), Tools: []string{}, Partial: s.Unknown != nil}
 	for _, c := range s.Cases {
 		if c.Tool == "" {
 			entry.Partial = true

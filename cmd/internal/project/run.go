@@ -119,7 +119,7 @@ func (p *Project) chooseSuites(options RunOptions) ([]*suite.Suite, error) {
 			}
 		}
 	}
-	if !slices.ContainsFunc(chosen, func(s *suite.Suite) bool { return len(s.Cases) > 0 || s.Gap != nil }) {
+	if !slices.ContainsFunc(chosen, func(s *suite.Suite) bool { return len(s.Cases) > 0 || s.Unknown != nil }) {
 		return nil, errors.New("these suites have no cases, so nothing would be checked")
 	}
 	return chosen, nil

@@ -10,7 +10,7 @@ import (
 )
 
 func sizeCells(size schema.Size) []string {
-	return []string{countCell(size.Bytes, size.Gap != nil), countCell(size.Tokens, size.Gap != nil)}
+	return []string{countCell(size.Bytes, size.Unknown != nil), countCell(size.Tokens, size.Unknown != nil)}
 }
 
 // sizeChanges returns a table of the chosen tools whose size has changed, or none.
@@ -28,7 +28,7 @@ func sizeChanges(earlier, current *extract.Surface, chosen []string) []checkrun.
 	}
 	row := func(name string, pair [2]schema.Size) []string {
 		cells, suffix := sizeCells(pair[1]), ""
-		if pair[0].Gap != nil || pair[1].Gap != nil {
+		if pair[0].Unknown != nil || pair[1].Unknown != nil {
 			suffix = "?"
 		}
 		return []string{name, cells[0], fmt.Sprintf("%+d%s", pair[1].Bytes-pair[0].Bytes, suffix), cells[1], fmt.Sprintf("%+d%s", pair[1].Tokens-pair[0].Tokens, suffix)}

@@ -31,8 +31,8 @@ type Declaration struct {
 	At, Span source.Span
 }
 
-// A Gap is a part of a file in which a syntax error may hide or misplace declarations.
-type Gap struct {
+// A Unknown is a part of a file in which a syntax error may hide or misplace declarations.
+type Unknown struct {
 	Error, Span source.Span
 	// IsOmitted says that it is a branch of an #if, and that the tree around it is sound.
 	IsOmitted bool
@@ -41,7 +41,7 @@ type Gap struct {
 // An Index is what a file declares, in order.
 type Index struct {
 	Declarations []Declaration
-	Gaps         []Gap
+	Gaps         []Unknown
 	// Separator joins the parts of a name.
 	Separator string
 }

@@ -17,7 +17,7 @@ type Value = value.Value
 // An Engine holds the paths of one evaluation. It is for one goroutine.
 type Engine struct {
 	Heap *value.Heap
-	// OnCall, if set, stands around each call of a function of the project. It may run the call or answer for it.
+	// OnCall, if set, wraps each call of a function of the project. It may run the call or answer for it.
 	OnCall func(call *Frame, run func() Value) Value
 	// Tracer is set while Trace runs, except for the code of modules.
 	Tracer *Tracer
@@ -42,14 +42,14 @@ type control struct {
 	frame     *Frame
 	returnTo  *label
 	breakable *breakable
-	handler   *handler
+	catcher   *catcher
 	cleanups  []cleanup
 	iteration *Iteration
 }
 
 // splits counts the ways in which other paths than the current one may still go on.
 type splits struct {
-	// forks are running, and paths wait at so many labels.
+	// forks counts the open forks, and waiting the labels at which paths wait.
 	forks, waiting int
 }
 
@@ -91,9 +91,9 @@ func (e *Engine) Exit() Value {
 	return e.proceed(nil)
 }
 
-// Revive goes on from the present state although every path has ended, and reports whether they had.
+// ResumePath goes on from the present state although every path has ended, and reports whether they had.
 // It is for a driver that runs one unit after another.
-func (e *Engine) Revive() (hadEnded bool) {
+func (e *Engine) ResumePath() (hadEnded bool) {
 	hadEnded, e.ended = e.ended, false
 	return hadEnded
 }
@@ -112,12 +112,12 @@ func (e *Engine) Detached(run func()) {
 	e.control, e.ended, e.counts = outer, ended, counts
 }
 
-// Aside runs code that belongs before every open split. What it makes exists on all paths.
-func (e *Engine) Aside(run func()) {
+// BeforeSplits runs code that belongs before every open split. What it makes exists on all paths.
+func (e *Engine) BeforeSplits(run func()) {
 	outer, tracer := e.splits, e.Tracer
 	e.splits = splits{}
 	e.setTracer(nil)
-	e.Heap.Aside(run)
+	e.Heap.BeforeSplits(run)
 	e.setTracer(tracer)
 	e.splits = outer
 }

@@ -10,11 +10,11 @@ import (
 // maxPossibleThrows bounds the places in one try block from which unknown code is taken to throw.
 const maxPossibleThrows = 8
 
-// A handler receives what is thrown.
-type handler struct {
+// A catcher receives what is thrown.
+type catcher struct {
 	label
 	// catches is set for a catch block, which goes on from the state of the paths
-	// that threw. Other handlers only note the exception, and those paths are dropped.
+	// that threw. Other catchers only note the exception, and those paths are dropped.
 	catches bool
 	// postpones is set when the dropped paths are kept, for a catch block that may come later.
 	postpones      bool
@@ -30,7 +30,7 @@ type Exception struct {
 	Certain bool
 
 	// paths holds the state in which the program itself threw, if that was postponed.
-	paths *value.Diversion
+	paths *value.DroppedPaths
 }
 
 // Throw ends the current path with an exception.
@@ -39,7 +39,7 @@ func (e *Engine) Throw(at source.Span, thrown Value) Value { return e.throw(at, 
 // throw is Throw, also for what unknown code only may throw. The state in which that happens is not
 // postponed: hardly any code after an unknown call would be certain to have run.
 func (e *Engine) throw(at source.Span, thrown Value, explicit bool) Value {
-	to := e.handler
+	to := e.catcher
 	if e.ended || to == nil {
 		return e.proceed(nil)
 	}
@@ -66,7 +66,7 @@ func (e *Engine) MayThrow(cause *value.Unknown) {
 	if e.Tracer != nil {
 		limit = 1 // a trace only needs to see the catch block
 	}
-	if to := e.handler; to != nil && to.possibleThrows < limit && (to.catches || to.thrown == nil) {
+	if to := e.catcher; to != nil && to.possibleThrows < limit && (to.catches || to.thrown == nil) {
 		to.possibleThrows++
 		e.When(cause, func() { e.throw(cause.At, cause.Computed(), false) })
 	}
@@ -75,26 +75,26 @@ func (e *Engine) MayThrow(cause *value.Unknown) {
 // MayRethrow throws a postponed exception on an unknown condition.
 func (e *Engine) MayRethrow(thrown *Exception, cause *value.Unknown) {
 	e.When(cause, func() {
-		if thrown.paths != nil && e.handler != nil {
-			e.Heap.Divert(thrown.paths, cause)
+		if thrown.paths != nil && e.catcher != nil {
+			e.Heap.JoinDropped(thrown.paths, cause)
 		}
 		e.throw(thrown.At, thrown.Value, thrown.paths != nil)
 	})
 }
 
 // Attempt runs code and returns what it throws on any path, or nil. The paths that threw are dropped.
-func (e *Engine) Attempt(run func()) *Exception { return e.attempt(&handler{label: e.newLabel()}, run) }
+func (e *Engine) Attempt(run func()) *Exception { return e.attempt(&catcher{label: e.newLabel()}, run) }
 
 // Postpone is Attempt for an exception that is handled later, if at all, as that of a promise is. See MayRethrow.
 func (e *Engine) Postpone(run func()) *Exception {
-	return e.attempt(&handler{label: e.newLabel(), postpones: true}, run)
+	return e.attempt(&catcher{label: e.newLabel(), postpones: true}, run)
 }
 
-func (e *Engine) attempt(inner *handler, run func()) *Exception {
-	outer, exits := e.handler, e.counts.Exits
-	e.handler = inner
+func (e *Engine) attempt(inner *catcher, run func()) *Exception {
+	outer, exits := e.catcher, e.counts.Exits
+	e.catcher = inner
 	run()
-	e.handler = outer
+	e.catcher = outer
 	if inner.thrown != nil {
 		inner.thrown.Certain, inner.thrown.paths = e.ended && e.counts.Exits == exits, e.Heap.Drop(&inner.join)
 	}
@@ -103,11 +103,11 @@ func (e *Engine) attempt(inner *handler, run func()) *Exception {
 
 // Try runs a block, and then the catch block on the paths that threw. That may throw again what it does not handle.
 func (e *Engine) Try(block func(), catch func(thrown Value)) {
-	end, outer := e.newLabel(), e.handler
-	inner := &handler{label: e.newLabel(), catches: true}
-	e.handler = inner
+	end, outer := e.newLabel(), e.catcher
+	inner := &catcher{label: e.newLabel(), catches: true}
+	e.catcher = inner
 	block()
-	e.handler = outer
+	e.catcher = outer
 	if !inner.waited {
 		return
 	}

@@ -166,3 +166,29 @@ func (e *Engine) runCleanups(keep int) {
 		e.control = inner
 	}
 }
+
+// Until runs code, and goes on from the paths that came to its end or called stop, however deep in calls.
+// Those run no cleanups: it is for a driver that wants the state at some point of a program.
+func (e *Engine) Until(run func(stop func())) {
+	end := e.newLabel()
+	run(func() {
+		end.cleanups = len(e.cleanups)
+		e.jump(&end, value.Undefined{})
+	})
+	e.arrive(&end, value.Undefined{})
+}
+
+// A Place is where some code stands, and so where its jumps and exceptions lead.
+type Place struct{ control control }
+
+// Here returns the place of the running code.
+func (e *Engine) Here() Place { return Place{e.control} }
+
+// RunAt runs code as if it stood at an outer place, as the body of a loop does when a generator yields to it.
+func (e *Engine) RunAt(place Place, run func()) {
+	inner := e.control
+	e.control = place.control
+	e.iteration = inner.iteration
+	run()
+	e.control = inner
+}

@@ -53,8 +53,8 @@ func (e *Engine) Narrow(condition Condition, outcome bool) {
 	if e.narrowing {
 		return
 	}
-	outer := e.handler
-	e.narrowing, e.handler = true, nil
+	outer := e.catcher
+	e.narrowing, e.catcher = true, nil
 	for _, cell := range condition.variables() {
 		before, isChoice := cell.Get().(*value.Choice)
 		if !isChoice {
@@ -63,12 +63,12 @@ func (e *Engine) Narrow(condition Condition, outcome bool) {
 		kept := value.Keep(before, func(option Value) bool {
 			cell.Assume(e.Heap, option)
 			got, cause := condition.Test()
-			return e.Revive() || cause != nil || got == outcome
+			return e.ResumePath() || cause != nil || got == outcome
 		})
 		if kept == nil {
 			kept = before
 		}
 		cell.Assume(e.Heap, kept)
 	}
-	e.narrowing, e.handler = false, outer
+	e.narrowing, e.catcher = false, outer
 }

@@ -70,7 +70,7 @@ func (e *Engine) Trace(call dispatch.Call, at source.Span, run func(t *Tracer) V
 		var answer Value
 		e.setTracer(t)
 		thrown := e.Attempt(func() { answer = run(t) })
-		if e.Revive() {
+		if e.ResumePath() {
 			answer = nil
 		}
 		e.Heap.SettleTasks()
@@ -82,7 +82,7 @@ func (e *Engine) Trace(call dispatch.Call, at source.Span, run func(t *Tracer) V
 		run()
 	}
 	if spent := e.Heap.Budget.Spent(); spent != nil {
-		return &dispatch.Trace{Unresolved: spent.Gap()}
+		return &dispatch.Trace{Unresolved: spent.Export()}
 	}
 	// Only runaway calls count toward the limit for all units together.
 	e.Heap.Budget = budget
@@ -420,7 +420,7 @@ func (t *Tracer) Escapes(v Value, cause *value.Unknown) bool {
 // Escape records that any key of the payload may be read at a place, unless that is in a logger.
 func (t *Tracer) Escape(at source.Span, reason string) {
 	if t.muted == 0 {
-		t.trace.Escape = cmp.Or(t.trace.Escape, &jsontree.Gap{At: at, Reason: reason})
+		t.trace.Escape = cmp.Or(t.trace.Escape, &jsontree.Unknown{At: at, Reason: reason})
 	}
 }
 

@@ -205,6 +205,6 @@ func (t *Tracer) explainFailure() {
 		}
 	}
 	if last := t.trace.Ends[len(t.trace.Ends)-1]; !lacksKey {
-		t.trace.Escape = cmp.Or(t.trace.Escape, &jsontree.Gap{At: last.At, Reason: "every path that could be evaluated fails here"})
+		t.trace.Escape = cmp.Or(t.trace.Escape, &jsontree.Unknown{At: last.At, Reason: "every path that could be evaluated fails here"})
 	}
 }

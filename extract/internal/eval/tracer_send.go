@@ -28,7 +28,7 @@ func (t *Tracer) Send(via string, at source.Span, name, payload Value) Value {
 			continue
 		default:
 			reason := cmp.Or(value.UnknownOf(name), value.Unknownf(at, "it is no string")).Reason
-			send.UnknownName = &jsontree.Gap{At: at, Reason: "the name of the command that is sent here is not known: " + reason}
+			send.UnknownName = &jsontree.Unknown{At: at, Reason: "the name of the command that is sent here is not known: " + reason}
 		}
 		for _, payload := range value.Options(payload) {
 			t.trace.Sends = append(t.trace.Sends, t.variants(send, payload)...)

@@ -122,7 +122,7 @@ func (t *Tracer) summarize(call *Frame, run func() Value) *summary {
 	t.failures, t.forksBefore, t.muted = nil, t.forks, 0
 	t.e.Peek(func() {
 		s.throws = t.e.Attempt(func() { s.result = run() }) != nil
-		if t.e.Revive() {
+		if t.e.ResumePath() {
 			s.result = nil
 		} else if t.isExhausted() {
 			s.result = t.skip(call).Computed()

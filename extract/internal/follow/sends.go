@@ -82,7 +82,7 @@ func (s *search) runAll(functions []Function) {
 		s.calls.skip = func(code source.Span) bool { return s.finished[code] }
 		trace := fn.Run()
 		if trace.Unresolved != nil {
-			gap := &jsontree.Gap{At: trace.Unresolved.At, Reason: "what this function sends is not known: " + trace.Unresolved.Reason}
+			gap := &jsontree.Unknown{At: trace.Unresolved.At, Reason: "what this function sends is not known: " + trace.Unresolved.Reason}
 			trace.Sends = []dispatch.Send{{At: fn.At, UnknownName: gap}}
 		}
 		for _, code := range s.calls.Entered {

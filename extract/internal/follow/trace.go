@@ -12,7 +12,7 @@ import (
 
 // Unresolved is the trace of a call whose handler cannot be found.
 func Unresolved(at source.Span, reason string) *dispatch.Trace {
-	return &dispatch.Trace{Unresolved: &jsontree.Gap{At: at, Reason: reason}}
+	return &dispatch.Trace{Unresolved: &jsontree.Unknown{At: at, Reason: reason}}
 }
 
 // Refused is the trace of a name that is not among the registered ones.

@@ -19,7 +19,7 @@ func Either(a, b *jsontree.Node, at source.Span) *jsontree.Node {
 
 // Unite adds the tools of another server's list. One that both have is there when either has it.
 func Unite(all, list *jsontree.Node) {
-	all.At, all.Gap = all.At.Or(list.At), cmp.Or(all.Gap, list.Gap)
+	all.At, all.Unknown = all.At.Or(list.At), cmp.Or(all.Unknown, list.Unknown)
 	earlier := map[ToolKey]int{}
 	for i, tool := range all.Items {
 		earlier[KeyOf(tool)] = i

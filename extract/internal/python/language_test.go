@@ -70,7 +70,7 @@ func TestTheInterpreterAgreesWithCPython(t *testing.T) {
 				break
 			}
 			want, _ := jsontree.ParseBytes("want", row.Want[i])
-			if gap := got[i].FirstGap(); gap != nil || got[i].Conditional {
+			if gap := got[i].FirstUnknown(); gap != nil || got[i].Conditional {
 				// An unknown is no error in a generated program, but nothing after it can be compared.
 				if isExact = false; row.Program == "" {
 					t.Errorf("%s: value %d is not known: %+v", row.Name, i, gap)

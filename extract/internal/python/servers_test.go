@@ -79,20 +79,20 @@ func compareTools(t *testing.T, surface *extract.Surface, want *jsontree.Node) {
 
 func compareSchemas(t *testing.T, path string, got, want *jsontree.Node) {
 	switch {
-	case path[strings.LastIndexByte(path, ' '):] == " default" && got.FirstGap() != nil: // an unknown default is left out
+	case path[strings.LastIndexByte(path, ' '):] == " default" && got.FirstUnknown() != nil: // an unknown default is left out
 	case got == nil && strings.HasSuffix(path, "$ref description") && (strings.HasPrefix(path, "texts ") || strings.Contains(path, " ctx ")): // the texts of a library are not copied
-	case got.Is(jsontree.Object) && want.Is(jsontree.Object) && got.Gap == nil:
+	case got.Is(jsontree.Object) && want.Is(jsontree.Object) && got.Unknown == nil:
 		for _, member := range slices.Concat(got.Members, want.Members) {
 			if _, inGot := got.Member(member.Key); !inGot || got.Get(member.Key) == member.Value {
 				compareSchemas(t, path+" "+member.Key, got.Get(member.Key), want.Get(member.Key))
 			}
 		}
-	case got.Is(jsontree.Array) && want.Is(jsontree.Array) && got.Gap == nil && len(got.Items) == len(want.Items):
+	case got.Is(jsontree.Array) && want.Is(jsontree.Array) && got.Unknown == nil && len(got.Items) == len(want.Items):
 		for i, item := range got.Items {
 			compareSchemas(t, fmt.Sprint(path, " ", i), item, want.Items[i])
 		}
 	case (got == nil) != (want == nil) || got != nil && !jsontree.Equal(got, want):
-		t.Errorf("%s: got %s, want %s %v", path, got, want, got.FirstGap())
+		t.Errorf("%s: got %s, want %s %v", path, got, want, got.FirstUnknown())
 	}
 }
 

@@ -91,7 +91,7 @@ func (r *Recorder) Record(at source.Span, name value.Value, arguments *jsontree.
 	}
 	for _, option := range value.Options(name) {
 		tool := value.Export(option)
-		if !tool.Is(jsontree.String) && !tool.Is(jsontree.Unknown) {
+		if !tool.Is(jsontree.String) && !tool.Is(jsontree.UnknownKind) {
 			tool = jsontree.NewUnknown(at, "its name is not text")
 		}
 		tool.At = tool.At.Or(at)

@@ -23,7 +23,7 @@ type registry struct {
 	entry    dispatch.Entry
 	handlers []handler
 	// unknown is the first call, in the function being walked, whose name or handler is not known.
-	unknown *jsontree.Gap
+	unknown *jsontree.Unknown
 	// understood holds the calls that have registered something on some walk.
 	understood []source.Span
 }
@@ -49,7 +49,7 @@ func (f *registry) notice(w *walker, c *site) bool {
 	}
 	if label.kind != kindText || len(functions) == 0 {
 		if f.unknown == nil {
-			f.unknown = &jsontree.Gap{At: c.at, Reason: "the name or the handler that is registered here is not known"}
+			f.unknown = &jsontree.Unknown{At: c.at, Reason: "the name or the handler that is registered here is not known"}
 		}
 		return true
 	}
@@ -109,9 +109,9 @@ func (w *walker) nameOf(self value, member string) value {
 // registered walks the functions that make an entry's registering calls, and those that call their wrappers.
 func (p *program) registered(entry dispatch.Entry) (*registry, error) {
 	f := &registry{entry: entry}
-	var open *jsontree.Gap
+	var open *jsontree.Unknown
 	var pending []*Decl
-	var leftToCallers []*jsontree.Gap
+	var leftToCallers []*jsontree.Unknown
 	for _, word := range entry.Registers {
 		pending = append(pending, p.mentioning(word)...)
 	}
@@ -163,7 +163,7 @@ func (p *program) declaredHandlers(entry dispatch.Entry) (*registry, error) {
 		isSubclass := func(base string) bool { return p.inheritance(d.Name, base) > 0 }
 		switch {
 		case isMarked && label.kind != kindText:
-			f.unknown = &jsontree.Gap{At: d.At, Reason: "the name of this handler is not known"}
+			f.unknown = &jsontree.Unknown{At: d.At, Reason: "the name of this handler is not known"}
 		case isMarked && d.Kind == Function:
 			f.add(handler{label.text, label.written().Or(d.At), value{kind: kindFunction, ref: &closure{decls: []*Decl{d}}}})
 		case d.Kind == Class && (isMarked || slices.ContainsFunc(entry.Classes, isSubclass)):
@@ -204,7 +204,7 @@ func (p *program) addClass(f *registry, d *Decl, label value) {
 	functions := w.methodsOf(w.newObject(p.name(d.Name)), f.entry.Methods)
 	isBase := slices.ContainsFunc(p.Decls, func(other *Decl) bool { return slices.Contains(other.Bases, d.Name) })
 	if label.kind != kindText && !isBase && f.unknown == nil {
-		f.unknown = &jsontree.Gap{At: d.At, Reason: "the name of this handler is not known"}
+		f.unknown = &jsontree.Unknown{At: d.At, Reason: "the name of this handler is not known"}
 	}
 	for _, function := range functions {
 		if label.kind == kindText {

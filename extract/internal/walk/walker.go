@@ -53,7 +53,7 @@ type walker struct {
 	// declined holds the ends of the paths on which the entry passed the call on.
 	declined []dispatch.End
 	// earlyEscape is one that came before any test of the name held.
-	earlyEscape *jsontree.Gap
+	earlyEscape *jsontree.Unknown
 	selectedAny bool
 	// passedName says that unknown code was given the name.
 	passedName bool
@@ -103,7 +103,7 @@ func (w *walker) isSpent() bool {
 // giveUp marks the trace as unresolved.
 func (w *walker) giveUp(at source.Span, format string, args ...any) {
 	if w.trace.Unresolved == nil && !w.dead {
-		w.trace.Unresolved = &jsontree.Gap{At: at, Reason: fmt.Sprintf(format, args...)}
+		w.trace.Unresolved = &jsontree.Unknown{At: at, Reason: fmt.Sprintf(format, args...)}
 	}
 }
 
@@ -113,7 +113,7 @@ func (w *walker) escape(at source.Span, format string, args ...any) {
 		first = &w.earlyEscape
 	}
 	if *first == nil && !w.dead {
-		*first = &jsontree.Gap{At: at, Reason: fmt.Sprintf(format, args...)}
+		*first = &jsontree.Unknown{At: at, Reason: fmt.Sprintf(format, args...)}
 	}
 }
 

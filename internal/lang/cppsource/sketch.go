@@ -81,7 +81,7 @@ func IsDeclaration(before []Token) bool {
 }
 
 func (s *sketch) readCall(tokens []Token) {
-	const mostTokens = 40
+	const maxTokens = 40
 	callee := plain(tokens[0].Text)
 	if !strings.Contains(callee, "regist") && !strings.HasPrefix(callee, "add") {
 		return
@@ -89,7 +89,7 @@ func (s *sketch) readCall(tokens []Token) {
 	if strings.HasSuffix(callee, "tool") && (strings.HasPrefix(callee, "register") || len(callee) <= len("addmcptool")) && s.register == "" {
 		s.register = tokens[0].Text
 	}
-	arguments := tokens[1:min(len(tokens), mostTokens)]
+	arguments := tokens[1:min(len(tokens), maxTokens)]
 	for _, t := range arguments[:Closer(arguments)+1] {
 		if t.Kind == Word {
 			s.passes = append(s.passes, pass{tokens[0].Text, t.Text})

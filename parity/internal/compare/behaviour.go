@@ -42,9 +42,9 @@ func (w *walk) setting(definitions [2]*jsontree.Node, names [2]source.Span, sect
 	for i, definition := range definitions {
 		holder := definition.Get(section)
 		value := holder.Get(key)
-		gap := value.FirstGap()
+		gap := value.FirstUnknown()
 		if value == nil && holder != nil {
-			gap = holder.Gap
+			gap = holder.Unknown
 		}
 		if value == nil || value.Is(jsontree.Null) {
 			value = fallback

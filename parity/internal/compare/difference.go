@@ -52,7 +52,7 @@ type difference struct {
 	// digest stands in a baseline for schemas that are too long to quote.
 	digest string
 	// gap says why the sides could not be compared.
-	gap   *jsontree.Gap
+	gap   *jsontree.Unknown
 	sides [2]side
 }
 

@@ -221,7 +221,7 @@ func (w *walk) condition(subject string, conditional [2]bool, at [2]source.Span)
 }
 
 func (w *walk) descriptions(subject, name string, texts [2]*jsontree.Node, fallback [2]source.Span) {
-	if !w.Descriptions || texts[left].FirstGap() != nil || texts[right].FirstGap() != nil || texts[left].Str() == texts[right].Str() {
+	if !w.Descriptions || texts[left].FirstUnknown() != nil || texts[right].FirstUnknown() != nil || texts[left].Str() == texts[right].Str() {
 		return
 	}
 	d := difference{aspect: aspectDescription, subject: subject, name: name}
@@ -244,7 +244,7 @@ func (w *walk) readable(subject string, pair [2]*schema.Schema) bool {
 	for owner, s := range pair {
 		if s.TooLarge || w.budget == 0 && owner == left {
 			d := oneSided(aspectUnresolved, subject, "", owner, s.At, pair[1-owner].At)
-			d.gap = &jsontree.Gap{At: s.At, Reason: fmt.Sprintf("its unions and references expand past the limit of %d parts", maxComparisons)}
+			d.gap = &jsontree.Unknown{At: s.At, Reason: fmt.Sprintf("its unions and references expand past the limit of %d parts", maxComparisons)}
 			w.add(d)
 		}
 	}

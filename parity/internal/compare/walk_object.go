@@ -89,7 +89,7 @@ func (w *walk) property(subject string, pair [2]*schema.Property, selector bool)
 
 // writtenAlike is a short cut for the commonest case: two schemas with the same scalar keywords.
 func (w *walk) writtenAlike(a, b *jsontree.Node) bool {
-	if !a.Is(jsontree.Object) || !b.Is(jsontree.Object) || a.Gap != nil || b.Gap != nil || len(a.Members) != len(b.Members) {
+	if !a.Is(jsontree.Object) || !b.Is(jsontree.Object) || a.Unknown != nil || b.Unknown != nil || len(a.Members) != len(b.Members) {
 		return false
 	}
 	return !slices.ContainsFunc(a.Members, func(keyword jsontree.Member) bool {
@@ -119,7 +119,7 @@ func (w *walk) undeclaredRequirements(subject string, pair [2]*schema.Schema, de
 
 func hasOpenRequirements(object *schema.Schema) bool {
 	required, _ := object.Find("required")
-	return required.Value.FirstGap() != nil
+	return required.Value.FirstUnknown() != nil
 }
 
 // alternatives compares the object branches of two unions one by one. Merged,

@@ -130,10 +130,10 @@ func (w *walk) constraints(subject string, pair [2]*schema.Schema, types schema.
 			sides:       [2]side{{at: a.At.Or(pair[left].At), constraint: a}, {at: b.At.Or(pair[right].At), constraint: b}},
 		}
 		d.isSpelling = isRoot && keyword == "additionalProperties" && isBare(pair[left]) && isBare(pair[right])
-		if len(a.Values) == 0 || a.Gap == nil && b.Gap != nil {
+		if len(a.Values) == 0 || a.Unknown == nil && b.Unknown != nil {
 			d.owner = right
 		}
-		switch d.gap = d.sides[d.owner].constraint.Gap; {
+		switch d.gap = d.sides[d.owner].constraint.Unknown; {
 		case d.gap == nil && a.String() != b.String():
 			if schema.HoldsSchemas(keyword) && keyword != "additionalProperties" && strings.Contains(a.String()+b.String(), `"$ref"`) {
 				d.digest = valueset.Digest(w.roots[left], a.Values...) + valueset.Digest(w.roots[right], b.Values...)

@@ -27,7 +27,7 @@ type call struct {
 	// parameters are the arguments, less the discriminator and with the envelope opened.
 	parameters []jsontree.Member
 	// The gaps say why the tool, the action or the set of parameters is not known.
-	toolGap, actionGap, parametersGap *jsontree.Gap
+	toolGap, actionGap, parametersGap *jsontree.Unknown
 
 	expectsSuccess bool
 	// provesParameters is false for a call that was answered with a failure.
@@ -39,15 +39,15 @@ type call struct {
 // newCall reads a case or a result, which spell a call alike.
 func newCall(from *suite.Suite, node *jsontree.Node, options Options) *call {
 	c := &call{suite: from, at: node.At, scenario: node.Get("scenario").Str(), conditional: node.Conditional, provesParameters: true}
-	c.tool, c.toolGap = knownPart(node.Get("toolName"), node.Gap)
+	c.tool, c.toolGap = knownPart(node.Get("toolName"), node.Unknown)
 
 	arguments := node.Get("arguments")
-	if c.parametersGap = node.Gap; arguments != nil {
-		c.parametersGap = arguments.Gap
+	if c.parametersGap = node.Unknown; arguments != nil {
+		c.parametersGap = arguments.Unknown
 	}
 	members := arguments.Fields()
 	if envelope := arguments.Get(options.Envelope); options.Envelope != "" && envelope != nil {
-		c.parametersGap = cmp.Or(c.parametersGap, envelope.Gap)
+		c.parametersGap = cmp.Or(c.parametersGap, envelope.Unknown)
 		members = slices.DeleteFunc(slices.Clone(members), func(m jsontree.Member) bool { return m.Key == options.Envelope })
 		for _, member := range envelope.Members {
 			if member.Key != options.Envelope && arguments.Get(member.Key) == nil {
@@ -69,14 +69,14 @@ func newCall(from *suite.Suite, node *jsontree.Node, options Options) *call {
 
 // knownPart returns a part of an object, or else why it is not known. An absent
 // part is unknown when the object may have further keys.
-func knownPart(part *jsontree.Node, furtherKeys *jsontree.Gap) (*jsontree.Node, *jsontree.Gap) {
+func knownPart(part *jsontree.Node, furtherKeys *jsontree.Unknown) (*jsontree.Node, *jsontree.Unknown) {
 	switch {
 	case part == nil:
 		return nil, furtherKeys
-	case part.Gap != nil:
-		return nil, part.Gap
+	case part.Unknown != nil:
+		return nil, part.Unknown
 	case isPlaceholder(part):
-		return nil, &jsontree.Gap{At: part.At, Reason: "it is captured from a response"}
+		return nil, &jsontree.Unknown{At: part.At, Reason: "it is captured from a response"}
 	}
 	return part, nil
 }

@@ -33,12 +33,12 @@ func (c *cover) lintCase(testCase *suite.Case, call *call) {
 func (c *cover) lintExpectation(testCase *suite.Case, call *call) {
 	written, expected := testCase.Node.Get("expected"), testCase.Expected
 	if written == nil || written.Is(jsontree.Null) {
-		if testCase.Node.Gap == nil {
+		if testCase.Node.Unknown == nil {
 			c.warn(call, "suite/expected-missing", call.at, "has no `expected`; say `success`, `error` or `timeout`")
 		}
 		return
 	}
-	if expected.Intent == "" && written.FirstGap() == nil {
+	if expected.Intent == "" && written.FirstUnknown() == nil {
 		c.warn(call, "suite/unknown-intent", written.At, "expects %s, which does not start with success, error or timeout", spell.Brief(written.String()))
 	}
 	if expected.NamesSuccessAndError() {
@@ -53,7 +53,7 @@ func (c *cover) lintAssertion(assertion suite.Assertion, call *call) {
 	for _, stray := range assertion.Strays {
 		c.warn(call, "suite/assertion-operator", stray.At, "asserts with the unknown operator %q; %s", stray.Key, spell.Hint(stray.Key, suite.Operators))
 	}
-	if len(assertion.Operators)+len(assertion.Strays) == 0 && assertion.Node.Gap == nil {
+	if len(assertion.Operators)+len(assertion.Strays) == 0 && assertion.Node.Unknown == nil {
 		c.warn(call, "suite/assertion-operator", assertion.Node.At, "has an assertion with no operator; add one of %s", spell.List(suite.Operators, len(suite.Operators)))
 	}
 	if assertion.Tolerance < 0 {
@@ -108,7 +108,7 @@ func (c *cover) lintCaptures(s *suite.Suite, calls []*call) {
 	var defined []string
 	lastUse := map[string]int{}
 	// Once a case could not be read, any key may have been captured.
-	anyCaptured := s.Gap != nil
+	anyCaptured := s.Unknown != nil
 	for i, testCase := range s.Cases {
 		testCase.Arguments.EachString(func(text *jsontree.Node) {
 			for use := range suite.Placeholders(text.Text) {
@@ -118,14 +118,14 @@ func (c *cover) lintCaptures(s *suite.Suite, calls []*call) {
 				}
 			}
 		})
-		anyCaptured = anyCaptured || testCase.Node.Gap != nil || testCase.Node.Get("captureResult").FirstGap() != nil
+		anyCaptured = anyCaptured || testCase.Node.Unknown != nil || testCase.Node.Get("captureResult").FirstUnknown() != nil
 		for _, capture := range testCase.Captures {
 			defined = append(defined, capture.Key)
 		}
 	}
 	for i, testCase := range s.Cases {
 		for _, capture := range testCase.Captures {
-			if capture.Key != "" && lastUse[capture.Key] <= i && s.Gap == nil && !mayUse(s.Cases[i+1:], capture.Key) {
+			if capture.Key != "" && lastUse[capture.Key] <= i && s.Unknown == nil && !mayUse(s.Cases[i+1:], capture.Key) {
 				c.warn(calls[i], "suite/capture-unused", capture.Node.Get("key").At, "captures %q, which no later case uses", capture.Key)
 			}
 		}
@@ -137,7 +137,7 @@ func (c *cover) lintCaptures(s *suite.Suite, calls []*call) {
 func mayUse(cases []*suite.Case, key string) bool {
 	return slices.ContainsFunc(cases, func(testCase *suite.Case) bool {
 		file := testCase.Node.At.File
-		if file == nil || testCase.Node.Gap == nil && testCase.Arguments.FirstGap() == nil {
+		if file == nil || testCase.Node.Unknown == nil && testCase.Arguments.FirstUnknown() == nil {
 			return false
 		}
 		for use := range suite.Placeholders(file.Text) {

@@ -85,11 +85,11 @@ func (c *cover) readSuite(s *suite.Suite) {
 	if c.Reports == nil {
 		c.conditionalCases(s, calls)
 	}
-	if s.Gap != nil {
+	if s.Unknown != nil {
 		// The unread cases stand in as one call of which nothing is known.
-		rest := newCall(s, &jsontree.Node{At: s.Gap.At, Gap: s.Gap}, c.Options)
+		rest := newCall(s, &jsontree.Node{At: s.Unknown.At, Unknown: s.Unknown}, c.Options)
 		rest.isUnread = true
-		c.report(rest.finding("extract/unresolved", s.Name, s.Gap.At, fmt.Sprintf("cannot tell all the cases of suite %q: %s", s.Name, s.Gap.Reason)))
+		c.report(rest.finding("extract/unresolved", s.Name, s.Unknown.At, fmt.Sprintf("cannot tell all the cases of suite %q: %s", s.Name, s.Unknown.Reason)))
 		calls = append(calls, rest)
 	}
 	c.written = append(c.written, calls...)

@@ -28,7 +28,7 @@ func (t *toolCover) deep() {
 // only where values were, so a recursive schema ends with them.
 func (t *toolCover) below(subject string, s *schema.Schema, sent []*jsontree.Node) {
 	// An unknown value is harmless, and may be just the one that is wanted.
-	if len(sent) == 0 || slices.ContainsFunc(sent, func(value *jsontree.Node) bool { return value.Gap != nil || isPlaceholder(value) }) {
+	if len(sent) == 0 || slices.ContainsFunc(sent, func(value *jsontree.Node) bool { return value.Unknown != nil || isPlaceholder(value) }) {
 		return
 	}
 	if enum := s.Enum(); enum != nil {

@@ -107,7 +107,7 @@ func (c *call) casesAmong(written map[callKey][]*call) []*call {
 	return slices.DeleteFunc(slices.Concat(written[c.key()], written[untitled]), func(testCase *call) bool {
 		return slices.ContainsFunc(testCase.parameters, func(p jsontree.Member) bool {
 			// An unknown value may have been undefined, and so not sent.
-			return c.parameter(p.Key) == nil && !p.Value.Conditional && !p.Value.Is(jsontree.Unknown)
+			return c.parameter(p.Key) == nil && !p.Value.Conditional && !p.Value.Is(jsontree.UnknownKind)
 		})
 	})
 }

@@ -34,7 +34,7 @@ func dialectOf(root *jsontree.Node) (dialect, bool) {
 			return dialect(d), true
 		}
 	}
-	return draft2020, named == nil && root.Gap == nil
+	return draft2020, named == nil && root.Unknown == nil
 }
 
 // A valueRule is one clause of a meta-schema: what one value must be.
@@ -141,7 +141,7 @@ var verdicts sync.Map
 
 // allows reports whether a value may keep the rule. One that is partly unknown always may.
 func (r valueRule) allows(value *jsontree.Node) bool {
-	if r.schema == "" || value.Is(jsontree.Unknown) {
+	if r.schema == "" || value.Is(jsontree.UnknownKind) {
 		return true
 	}
 	var instance string
@@ -149,11 +149,11 @@ func (r valueRule) allows(value *jsontree.Node) bool {
 	case text.schema, flag.schema, number.schema, list.schema, object.schema, nonEmpty.schema, notAList, `{"minItems": 1}`:
 		// These look no further than the type, and whether a list is empty.
 		instance = [...]string{"", "null", "true", "0", `""`, "[]", "{}"}[value.Kind]
-		if value.Is(jsontree.Array) && (len(value.Items) > 0 || value.Gap != nil) {
+		if value.Is(jsontree.Array) && (len(value.Items) > 0 || value.Unknown != nil) {
 			instance = "[0]"
 		}
 	default:
-		if value.FirstGap() != nil || hasAlternatives(value) {
+		if value.FirstUnknown() != nil || hasAlternatives(value) {
 			return true
 		}
 		instance = value.String()

@@ -80,18 +80,18 @@ func (l *linter) inputRoot(input *jsontree.Node) {
 			l.refused("schema/root-combinator", name, keyword.At, shape, "check that in the handler", openAI).Key = keyword.Key
 		}
 	}
-	if input.Get("type").Str() == "object" && input.Gap == nil && input.Get("properties") == nil && len(l.candidates) == before {
+	if input.Get("type").Str() == "object" && input.Unknown == nil && input.Get("properties") == nil && len(l.candidates) == before {
 		l.refused("schema/root-without-properties", name, input.At, "has no `properties` in its input", `add "properties": {}`, openAI)
 	}
 	l.booleanProperties(input, name)
 }
 
 func (l *linter) outputRoot(output *jsontree.Node) {
-	if !output.Is(jsontree.Object) || output.Gap != nil {
+	if !output.Is(jsontree.Object) || output.Unknown != nil {
 		return
 	}
 	subject := schema.OutputSubject(l.tool.Name)
-	if declared := output.Get("type"); declared.FirstGap() == nil && declared.Str() != "object" {
+	if declared := output.Get("type"); declared.FirstUnknown() == nil && declared.Str() != "object" {
 		l.report("schema/output-not-object", subject, output.At,
 			`lacks "type": "object", for which the client of the TypeScript SDK 1.x refuses the whole list; wrap the answer in an object`).clients = []client{typeScriptSDK, claudeCode}
 	}
@@ -113,7 +113,7 @@ func (l *linter) booleanProperties(root *jsontree.Node, subject string) {
 }
 
 func (l *linter) keywords(node *jsontree.Node, subject string) {
-	if declares(node, "array") && node.Gap == nil && node.Get("items") == nil {
+	if declares(node, "array") && node.Unknown == nil && node.Get("items") == nil {
 		l.refused("schema/array-without-items", subject, node.At, "is an array without `items`", "declare its items", vsCode, openAI, gemini)
 	}
 	for _, property := range node.Get("properties").Fields() {
@@ -184,7 +184,7 @@ func (l *linter) requiredNames(node *jsontree.Node, subject string, around *json
 // shape finds what the subset of JSON Schema that Gemini takes cannot say.
 func (l *linter) shape(node *jsontree.Node, subject string, around *jsontree.Node) {
 	has := func(node *jsontree.Node, keywords ...string) bool {
-		return node.Gap != nil || slices.ContainsFunc(keywords, func(keyword string) bool { return node.Get(keyword) != nil })
+		return node.Unknown != nil || slices.ContainsFunc(keywords, func(keyword string) bool { return node.Get(keyword) != nil })
 	}
 	for _, member := range append(slices.Clip(node.Get("enum").Elements()), node.Get("const")) {
 		if member.Is(jsontree.Number) || member.Is(jsontree.Bool) {
@@ -195,7 +195,7 @@ func (l *linter) shape(node *jsontree.Node, subject string, around *jsontree.Nod
 		}
 	}
 	properties, others := node.Get("properties"), node.Get("additionalProperties")
-	isEmpty := len(properties.Fields()) == 0 && properties.FirstGap() == nil && (others == nil || others.Text == "false")
+	isEmpty := len(properties.Fields()) == 0 && properties.FirstUnknown() == nil && (others == nil || others.Text == "false")
 	if subject != l.tool.Name && node.Get("type").Str() == "object" && isEmpty && !has(node, "patternProperties", "$ref", "allOf", "anyOf", "oneOf") {
 		l.refused("schema/empty-object", subject, node.At, "is an object without properties", "declare some, or take JSON in a string", gemini)
 	}

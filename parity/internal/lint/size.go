@@ -23,7 +23,7 @@ func (o Options) clientLimitsApply(budget int) bool { return budget == 0 || len(
 func (l *linter) description() {
 	name, description := l.tool.Name, l.tool.Definition.Get("description")
 	length := utf8.RuneCountInString(description.Str())
-	switch gap := description.FirstGap(); {
+	switch gap := description.FirstUnknown(); {
 	case l.MaxDescription == 0:
 	case gap != nil:
 		l.report("extract/unresolved", name, gap.At, "has a description whose length is not known, so its budget is not checked: %s", gap.Reason).Severity = rules.Warning
@@ -83,7 +83,7 @@ func listSize(surface *extract.Surface, o Options) (candidates []candidate) {
 	if total.Tokens > o.MaxTokens {
 		report("schema/over-budget", "tokens", total.Tokens, nil, "takes about %d tokens, over the budget of %d; its largest tool is %q, with %d",
 			total.Tokens, o.MaxTokens, largestName, largest.Tokens)
-	} else if gap := total.Gap; gap != nil {
+	} else if gap := total.Unknown; gap != nil {
 		f := report("extract/unresolved", "tokens", 0, nil, "takes at least %d tokens, and may be over its budget: %s", total.Tokens, gap.Reason)
 		if f.Severity = rules.Warning; gap.At.File != nil {
 			f.Position = gap.At.Position()

@@ -31,9 +31,9 @@ func (l *linter) definition() {
 	}
 	input := definition.Get("inputSchema")
 	switch declared := input.Get("type"); {
-	case input == nil && definition.Gap == nil:
+	case input == nil && definition.Unknown == nil:
 		l.report("schema/not-an-object", name, source.Span{}, `has no inputSchema; for no parameters write {"type": "object", "properties": {}}`)
-	case input == nil || input.Gap != nil || declared.FirstGap() != nil:
+	case input == nil || input.Unknown != nil || declared.FirstUnknown() != nil:
 	case len(input.Members) == 1 && input.Get("$schema") != nil:
 		l.report("schema/not-an-object", name, input.At, "has an empty inputSchema, as zod-to-json-schema gives for zod 4; use z.toJSONSchema")
 	case declared.Str() != "object":
@@ -72,7 +72,7 @@ func (l *linter) validity(root *jsontree.Node, subject string, isInput bool) {
 	}
 	dialect, known := dialectOf(root)
 	named := root.Get("$schema")
-	v := validation{l, root, dialect, !known && (named == nil || named.Is(jsontree.String) || named.Gap != nil), isInput}
+	v := validation{l, root, dialect, !known && (named == nil || named.Is(jsontree.String) || named.Unknown != nil), isInput}
 	if !known && named.Is(jsontree.String) {
 		l.report("schema/unknown-dialect", subject, named.At, "names the dialect %s, which audit does not know and checks as 2020-12; remove `$schema`", brief(named)).cause = named.Text
 	}
@@ -81,14 +81,14 @@ func (l *linter) validity(root *jsontree.Node, subject string, isInput bool) {
 
 func (v validation) node(node *jsontree.Node, subject string) {
 	mayBeBool := v.dialect > draft4 || strings.HasSuffix(subject, ":additionalProperties") || strings.HasSuffix(subject, ":additionalItems")
-	if !node.Is(jsontree.Object) && (!node.Is(jsontree.Bool) || !mayBeBool) && !node.Is(jsontree.Unknown) && node != v.root {
+	if !node.Is(jsontree.Object) && (!node.Is(jsontree.Bool) || !mayBeBool) && !node.Is(jsontree.UnknownKind) && node != v.root {
 		v.report("schema/invalid-keyword", subject, node.At, `must be a schema such as {"type": "string"}, but is %s`, brief(node))
 	}
 	for _, keyword := range node.Members {
 		v.keyword(keyword, subject)
 	}
 	for _, bound := range [][2]string{{"exclusiveMinimum", "minimum"}, {"exclusiveMaximum", "maximum"}} {
-		if flag := node.Get(bound[0]); v.dialect == draft4 && flag.Is(jsontree.Bool) && node.Get(bound[1]) == nil && node.Gap == nil {
+		if flag := node.Get(bound[0]); v.dialect == draft4 && flag.Is(jsontree.Bool) && node.Get(bound[1]) == nil && node.Unknown == nil {
 			v.report("schema/invalid-keyword", subject, flag.At, "has `%s`, which in draft-04 needs `%s` beside it", bound[0], bound[1]).Key = bound[0]
 		}
 	}
@@ -163,7 +163,7 @@ func (l *linter) headers() {
 	taken := map[string]string{}
 	schema.Walk(input, l.tool.Name, func(node *jsontree.Node, subject string) {
 		header := node.Get(keyword)
-		if header == nil || header.Is(jsontree.Unknown) {
+		if header == nil || header.Is(jsontree.UnknownKind) {
 			return
 		}
 		var problem string

@@ -56,11 +56,11 @@ func (d *document) atoms(nodes []*jsontree.Node, types schema.Types) ([]atom, bo
 // listedValues returns the members of the first enum among some nodes, and whether there are no others.
 func listedValues(nodes []*jsontree.Node) (members []*jsontree.Node, complete bool) {
 	for _, node := range nodes {
-		if constant := node.Get("const"); constant != nil && constant.FirstGap() == nil {
+		if constant := node.Get("const"); constant != nil && constant.FirstUnknown() == nil {
 			return []*jsontree.Node{constant}, true
 		}
 		if enum := node.Get("enum"); enum.Is(jsontree.Array) {
-			return enum.Items, enum.FirstGap() == nil
+			return enum.Items, enum.FirstUnknown() == nil
 		}
 	}
 	return nil, false
@@ -76,7 +76,7 @@ func (a atom) appendCases(atoms []atom, members []*jsontree.Node, complete bool)
 		}
 	}
 	for i, value := range members {
-		if kindOf(value) == a.kind && value.FirstGap() == nil && a.admits(value) != no {
+		if kindOf(value) == a.kind && value.FirstUnknown() == nil && a.admits(value) != no {
 			a.value, a.size = value, sizeOf(value)
 			atoms = slices.Grow(atoms, len(members)-i)
 			atoms = append(atoms, a)

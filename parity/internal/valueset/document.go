@@ -150,7 +150,7 @@ func (d *document) itemSchema(node *jsontree.Node, index int) *jsontree.Node {
 	return d.rest(node, "items", "unevaluatedItems")
 }
 
-func isOpen(node *jsontree.Node) bool { return node != nil && node.Gap != nil }
+func isOpen(node *jsontree.Node) bool { return node != nil && node.Unknown != nil }
 
 func isNull(node *jsontree.Node) bool { return node.Is(jsontree.Null) }
 
@@ -159,9 +159,9 @@ func isFalse(node *jsontree.Node) bool { return node.Is(jsontree.Bool) && !node.
 // hasGap reports whether a keyword's value is partly unknown, the schemas in it aside.
 func hasGap(keyword jsontree.Member) bool {
 	if holdsSchemas(keyword.Key) {
-		return keyword.Value.Gap != nil
+		return keyword.Value.Unknown != nil
 	}
-	return keyword.Value.FirstGap() != nil
+	return keyword.Value.FirstUnknown() != nil
 }
 
 func holdsSchemas(keyword string) bool { return schema.HoldsSchemas(keyword) || namesSchemas(keyword) }
@@ -189,7 +189,7 @@ type bisimulation struct {
 }
 
 func (s *bisimulation) schemas(a, b *jsontree.Node) bool {
-	if !a.Is(jsontree.Object) || !b.Is(jsontree.Object) || a.Gap != nil || b.Gap != nil {
+	if !a.Is(jsontree.Object) || !b.Is(jsontree.Object) || a.Unknown != nil || b.Unknown != nil {
 		return jsontree.Equal(a, b)
 	}
 	unmatched := 0
@@ -223,7 +223,7 @@ func (s *bisimulation) keyword(nodeA, nodeB *jsontree.Node, keyword string) bool
 		}
 		s.visited[pair] = true
 		return pair[0] != nil && s.schemas(pair[0], pair[1])
-	case !holdsSchemas(keyword) || a.Kind != b.Kind || a.Gap != nil || b.Gap != nil:
+	case !holdsSchemas(keyword) || a.Kind != b.Kind || a.Unknown != nil || b.Unknown != nil:
 		return jsontree.Equal(a, b)
 	case namesSchemas(keyword):
 		return len(a.Members) == len(b.Members) && every(a.Members, func(m jsontree.Member) bool { return s.schemas(m.Value, s.b.member(b, m.Key)) })

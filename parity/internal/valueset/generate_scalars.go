@@ -34,7 +34,7 @@ func (s site) listed() (members []*jsontree.Node) {
 		listed, _ := listedValues([]*jsontree.Node{node})
 		members = append(members, listed...)
 	}
-	return slices.DeleteFunc(members, func(member *jsontree.Node) bool { return member.FirstGap() != nil })
+	return slices.DeleteFunc(members, func(member *jsontree.Node) bool { return member.FirstUnknown() != nil })
 }
 
 // lengths returns the sizes that are worth trying, from the smallest.

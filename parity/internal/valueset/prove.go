@@ -197,7 +197,7 @@ func (p *prover) accepts(a atom, b *jsontree.Node, subject string) bool {
 	switch {
 	case p.depth > 4*jsontree.MaxDepth || !p.to.spend():
 		return false
-	case b == nil || b.Gap != nil:
+	case b == nil || b.Unknown != nil:
 		return p.unknown()
 	case isFalse(b):
 		return p.check(keywordPlace(subject, "false"), a, b, func() bool { return false })
@@ -205,7 +205,7 @@ func (p *prover) accepts(a atom, b *jsontree.Node, subject string) bool {
 		return true
 	case b.Get("type") != nil && schema.NamedTypes(b.Get("type"))&a.kind == 0:
 		// The other keywords would only repeat it.
-		return p.check(keywordPlace(subject, "type"), a, b, func() bool { return b.Get("type").FirstGap() != nil && p.unknown() })
+		return p.check(keywordPlace(subject, "type"), a, b, func() bool { return b.Get("type").FirstUnknown() != nil && p.unknown() })
 	}
 	return every(b.Members, func(keyword jsontree.Member) bool {
 		if !asserts(keyword.Key) || keyword.Key == "type" || schema.AppliesTo(keyword.Key)&a.kind == 0 {
@@ -332,7 +332,7 @@ func (p *prover) refuses(a atom, b *jsontree.Node) bool {
 	}
 	reversed := p.reversed()
 	refused := slices.ContainsFunc(outside, func(node *jsontree.Node) bool { return reversed.subset([]*jsontree.Node{b}, a.kind, node, "") })
-	return refused || (reversed.metUnknown || b.FirstGap() != nil && schema.Within(p.to.root, b).Unknown) && p.unknown()
+	return refused || (reversed.metUnknown || b.FirstUnknown() != nil && schema.Within(p.to.root, b).Unknown) && p.unknown()
 }
 
 // conditional claims that the `then` or `else` of b accepts what of an atom it applies to.

@@ -61,7 +61,7 @@ func placesOf(subject string, kind schema.Types, value *jsontree.Node) []Place {
 // schema validates in place. The depth counts the schemas that led here without entering the value.
 func (v validator) schema(node, value *jsontree.Node, subject string, depth int) verdict {
 	switch {
-	case node == nil || node.Gap != nil || depth > jsontree.MaxDepth || !v.spend():
+	case node == nil || node.Unknown != nil || depth > jsontree.MaxDepth || !v.spend():
 		return maybe
 	case isFalse(node):
 		return verdictOf(v.excuses(keywordPlace(subject, "false")))
@@ -275,7 +275,7 @@ func (v validator) property(node *jsontree.Node, keyword, member jsontree.Member
 	named := v.names(node, member.Key)
 	if keyword.Key == "unevaluatedProperties" {
 		named = max(named, verdictOf(node.Get("additionalProperties") != nil), some(v.inPlace(node), func(other *jsontree.Node) verdict {
-			takesRest := other.Get("additionalProperties") != nil || other != node && other.Get("unevaluatedProperties") != nil || other.Gap != nil
+			takesRest := other.Get("additionalProperties") != nil || other != node && other.Get("unevaluatedProperties") != nil || other.Unknown != nil
 			return min(maybe, max(v.names(other, member.Key), verdictOf(takesRest)))
 		}))
 	}

@@ -100,7 +100,7 @@ func NewIndex(schemas []*jsontree.Node) *Index {
 	}
 	styles := map[string]int{}
 	for _, d := range all {
-		if s.locate(d); d.unit.Kind == snippet.None || d.Value.Conditional || d.Value.FirstGap() != nil {
+		if s.locate(d); d.unit.Kind == snippet.None || d.Value.Conditional || d.Value.FirstUnknown() != nil {
 			continue
 		}
 		style := d.style()

@@ -76,7 +76,7 @@ func (p *preparation) applies(node *jsontree.Node, budget *int) error {
 	for _, keyword := range node.Members {
 		switch keyword.Key {
 		case "$ref":
-			if gap := schema.RefGap(p.root, node); gap != nil {
+			if gap := schema.UnknownRef(p.root, node); gap != nil {
 				return errors.New(gap.Reason)
 			}
 			if keyword.Value.Is(jsontree.String) {

@@ -166,7 +166,7 @@ func (r *run) checkSchemas(response *live.Response) bool {
 		}
 		// A schema with unknown parts has its own finding.
 		declared := surface.Tool(r.Tool).Definition.Get("outputSchema")
-		if !declared.Is(jsontree.Object) || declared.FirstGap() != nil || slices.Contains(seen, declared.String()) {
+		if !declared.Is(jsontree.Object) || declared.FirstUnknown() != nil || slices.Contains(seen, declared.String()) {
 			continue
 		}
 		seen = append(seen, declared.String())

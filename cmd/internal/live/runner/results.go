@@ -61,8 +61,8 @@ func (r *run) check(s *suite.Suite, results []suite.Result) checkrun.Check {
 			finding.Related = append(finding.Related, rules.Related{Position: r.Target.Position(), Message: strings.TrimSpace(line)})
 		}
 	}
-	if s.Gap != nil {
-		add("extract/unresolved", s.Name, s.Gap.At.Or(s.At).Position(), fmt.Sprintf("cannot tell all the cases of %q, so some may not have run: %s", s.Name, s.Gap.Reason))
+	if s.Unknown != nil {
+		add("extract/unresolved", s.Name, s.Unknown.At.Or(s.At).Position(), fmt.Sprintf("cannot tell all the cases of %q, so some may not have run: %s", s.Name, s.Unknown.Reason))
 	}
 	for _, write := range s.SkippedWrites {
 		add("run/write-skipped", s.Name, write.At.Position(), fmt.Sprintf("this call of %s was not done, since loading a suite changes no files; cases that need it may fail", write.Call))

@@ -12,7 +12,7 @@ import (
 
 // validate says why a case cannot be sent, or returns "". A call changes things, so none is made whose answer could not be judged.
 func (j judge) validate(c *suite.Case) string {
-	if gap := c.Node.FirstGap(); gap != nil {
+	if gap := c.Node.FirstUnknown(); gap != nil {
 		return fmt.Sprintf("the value of `%s` (%s) is not known: %s", j.excerpt(gap.At.Text()), gap.At.Position(), gap.Reason)
 	}
 	if part := firstConditional(c.Node); part != nil {

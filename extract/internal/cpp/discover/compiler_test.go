@@ -72,7 +72,7 @@ func agrees(found, answer *jsontree.Node, mayBeUnknown bool) bool {
 	if found == nil || answer == nil || found.Conditional {
 		return false
 	}
-	if found.Gap != nil || slices.ContainsFunc(found.Items, func(item *jsontree.Node) bool { return item.Conditional && item.Gap != nil }) {
+	if found.Unknown != nil || slices.ContainsFunc(found.Items, func(item *jsontree.Node) bool { return item.Conditional && item.Unknown != nil }) {
 		return mayBeUnknown
 	}
 	for i, item := range found.Items {
@@ -104,7 +104,7 @@ func TestAgainstTheCompiler(t *testing.T) {
 				t.Fatal(err)
 			}
 			if want := parseAnswer(t, answer); !agrees(got, want, strings.HasSuffix(snippet.Name, "?")) {
-				t.Errorf("\n got %s\nwant %s\n%v", show(got), show(want), got.FirstGap())
+				t.Errorf("\n got %s\nwant %s\n%v", show(got), show(want), got.FirstUnknown())
 			}
 		})
 	}

@@ -58,11 +58,11 @@ func show(n *jsontree.Node) string {
 	if n.Kind == jsontree.Object {
 		slices.Sort(parts)
 	}
-	if n.Gap != nil {
+	if n.Unknown != nil {
 		parts = append(parts, "...")
 	}
 	switch n.Kind {
-	case jsontree.Unknown:
+	case jsontree.UnknownKind:
 		text = "?"
 	case jsontree.String:
 		text = strconv.Quote(n.Text)

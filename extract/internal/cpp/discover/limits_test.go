@@ -35,8 +35,8 @@ func TestRunawayCodeIsNeverAValue(t *testing.T) {
 			message := "the value " + show(got)
 			if err != nil {
 				message = err.Error()
-			} else if gap := got.FirstGap(); gap != nil {
-				message = gap.Reason
+			} else if unknownPart := got.FirstUnknown(); unknownPart != nil {
+				message = unknownPart.Reason
 			}
 			if !strings.Contains(message, test.want) {
 				t.Errorf("got %.200q, want %q in it", message, test.want)
@@ -58,8 +58,8 @@ func TestLongChainIsOrdinary(t *testing.T) {
 		t.Fatal(err)
 	}
 	properties := result.Tools.Items[0].Get("inputSchema", "properties")
-	if len(properties.Fields()) != 1001 || properties.FirstGap() != nil {
-		t.Errorf("got %d properties and the gap %v", len(properties.Fields()), properties.FirstGap())
+	if len(properties.Fields()) != 1001 || properties.FirstUnknown() != nil {
+		t.Errorf("got %d properties and the gap %v", len(properties.Fields()), properties.FirstUnknown())
 	}
 }
 
@@ -106,8 +106,8 @@ func BenchmarkTools(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				result, err := read(files, listing.Request{Register: "REGISTER_TOOL"})
-				if err != nil || len(result.Tools.Items) != tools || result.Tools.FirstGap() != nil {
-					b.Fatal(err, result.Tools.FirstGap())
+				if err != nil || len(result.Tools.Items) != tools || result.Tools.FirstUnknown() != nil {
+					b.Fatal(err, result.Tools.FirstUnknown())
 				}
 			}
 		})
@@ -154,8 +154,8 @@ func BenchmarkFilePerTool(b *testing.B) {
 		b.Run(fmt.Sprint(tools), func(b *testing.B) {
 			for b.Loop() {
 				result, err := read(files, listing.Request{Register: "add"})
-				if err != nil || len(result.Tools.Items) != tools || result.Tools.FirstGap() != nil {
-					b.Fatal(err, result.Tools.FirstGap())
+				if err != nil || len(result.Tools.Items) != tools || result.Tools.FirstUnknown() != nil {
+					b.Fatal(err, result.Tools.FirstUnknown())
 				}
 			}
 		})

@@ -48,7 +48,7 @@ func (s *search) followListLoop(home *store, registered []*registration, gone ma
 			r.conditional = true // what follows the last registration has not run, and may let it in
 		default:
 			r.conditional = r.conditional || !isListed(answer) && !sharesCondition
-			if tool, ok := sent.(*listedTool); ok && tool.Get("name").Str() != "" && tool.Get("inputSchema").FirstGap() == nil {
+			if tool, ok := sent.(*listedTool); ok && tool.Get("name").Str() != "" && tool.Get("inputSchema").FirstUnknown() == nil {
 				r.name, r.object, r.json = value.String{Text: tool.Get("name").Text, At: r.Span()}, nil, tool.Node
 			}
 		}

@@ -51,13 +51,13 @@ func randomBlock(r *rand.Rand, depth int, inLoop bool) string {
 
 // covers reports whether what was found with unknown conditions allows one actual outcome. Lists count as sets.
 func covers(found, actual *jsontree.Node) bool {
-	if found.Kind == jsontree.Unknown || found.Kind != actual.Kind {
-		return found.Kind == jsontree.Unknown
+	if found.Kind == jsontree.UnknownKind || found.Kind != actual.Kind {
+		return found.Kind == jsontree.UnknownKind
 	}
 	for _, member := range found.Members {
 		other := actual.Get(member.Key)
 		// An unknown key, which is reported, may have overwritten a known one.
-		if other == nil && !member.Value.Conditional || other != nil && found.Gap == nil && !covers(member.Value, other) {
+		if other == nil && !member.Value.Conditional || other != nil && found.Unknown == nil && !covers(member.Value, other) {
 			return false
 		}
 	}
@@ -70,7 +70,7 @@ func covers(found, actual *jsontree.Node) bool {
 		slices.ContainsFunc(actual.Items, func(other *jsontree.Node) bool {
 			return !slices.ContainsFunc(found.Items, func(item *jsontree.Node) bool { return covers(item, other) })
 		})
-	return found.Text == actual.Text && (!unforeseen || found.Gap != nil)
+	return found.Text == actual.Text && (!unforeseen || found.Unknown != nil)
 }
 
 const generatedPrograms = 100
@@ -115,7 +115,7 @@ func tally(n *jsontree.Node) (known, all int) {
 		k, a := tally(part)
 		known, all = known+k, all+a
 	}
-	if n.Gap != nil {
+	if n.Unknown != nil {
 		return known, all + 1
 	} else if n.Kind != jsontree.Array && n.Kind != jsontree.Object {
 		return 1, 1

@@ -11,17 +11,17 @@ import (
 	"audit/internal/jsontree"
 )
 
-// A ledger holds what has been registered.
-type ledger struct {
+// A registrationState holds what has been registered.
+type registrationState struct {
 	// registrations holds those of all paths, and served says which of them the current path has.
 	registrations []*registration
 	served        *value.Object
-	// body is the running body of the registering function, or nil.
-	body *body
-	// letsPass is set when the next call of the registering function is to run unobserved.
-	letsPass bool
-	// standIns holds an object to register with for each server of which nothing is known.
-	standIns map[*value.Object]*value.Object
+	// registerRun is the running call of the registering function, or nil.
+	registerRun *registerRun
+	// skipNextIntercept is set when the next call of the registering function is to run unobserved.
+	skipNextIntercept bool
+	// emptyServers holds an object to register with for each server of which nothing is known.
+	emptyServers map[*value.Object]*value.Object
 	// rejected holds the tools that the registering function did not keep.
 	rejected []*registration
 }
@@ -65,20 +65,20 @@ func (c *call) register(candidates []interp.Member) value.Value {
 	if !c.s.IsStartingUp() || !c.s.running.isOwn {
 		return result
 	}
-	if outer := c.s.body; outer != nil && c.isToolObject(outer.given) {
+	if outer := c.s.registerRun; outer != nil && c.isToolObject(outer.given) {
 		return c.runBody(candidates, result)
 	}
 	given := c.CopyOf(c.readArguments(candidates))
 	first, before := len(c.s.registrations), len(c.s.registrations)+len(c.s.rejected)
-	b := c.observeBody(given, func() { result = c.runBody(candidates, result) })
+	b := c.observeRun(given, func() { result = c.runBody(candidates, result) })
 	if len(c.s.registrations)+len(c.s.rejected) == before && (c.isToolObject(given) || !c.forwards(candidates)) {
-		b.conclude()
+		b.recordTool()
 	} else if object, ok := given.(*value.Object); ok && interp.TypeOf(given).Class == nil && len(c.s.registrations) > first {
 		// What another overload made of the tool is not known, but its name is worth listing.
 		if cause, isLost := c.s.registrations[first].name.(*unknown); isLost {
 			object.Set(c.Heap, value.String{Text: "inputSchema", At: cause.At}, cause)
 			c.read(object, func(r *registration) {
-				if interp.IsOrdered(r.name) {
+				if interp.IsKnownScalar(r.name) {
 					c.s.record(r)
 				}
 			})
@@ -103,7 +103,7 @@ func (c *call) readArguments(candidates []interp.Member) value.Value {
 		}
 		return c.Instance(c.TypeArgs[0].Class, args, c.At)
 	}
-	isByName := slices.ContainsFunc(value.Options(c.Arg(0)), interp.IsOrdered) || interp.IsUnknown(c.Arg(0)) && len(c.Args) > 2
+	isByName := slices.ContainsFunc(value.Options(c.Arg(0)), interp.IsKnownScalar) || interp.IsUnknown(c.Arg(0)) && len(c.Args) > 2
 	for _, test := range []func(value.Value) bool{c.isToolObject, func(v value.Value) bool { return !isByName && c.hasToJSON(v) }} {
 		for i := range c.Args {
 			if tool := c.Load(c.subject(i)); test(value.Options(tool)[0]) {
@@ -200,7 +200,7 @@ func (s *search) record(r *registration) {
 	s.registrations = append(s.registrations, r)
 	s.served.Set(s.Heap, value.String{Text: r.ownKey()}, value.Bool{})
 	s.served.Set(s.Heap, value.String{Text: r.key()}, r)
-	s.entry.hasWorked.Set(s.Heap, value.Bool{True: true})
+	s.entry.hasSideEffect.Set(s.Heap, value.Bool{True: true})
 }
 
 // settle keeps the registrations of the paths that serve, and says which are not on all of them.

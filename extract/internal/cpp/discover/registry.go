@@ -21,7 +21,7 @@ func (s *search) readRegistry() (*registry, error) {
 	word := lastScope(s.request.Registry)
 	s.Renew()
 	list, home := s.findRegistry(word)
-	s.Revive()
+	s.ResumePath()
 	if home == nil {
 		return nil, fault.At(s.request.Place("registry"),
 			"no variable or function in the surface's files is called %q; name the list of the tool names that are served, or remove `registry`", word)
@@ -59,7 +59,7 @@ func (s *search) findRegistry(word string) (list value.Value, home *decl) {
 		m := interp.Member{Decl: d, Class: s.OwnerOf(d)}
 		switch {
 		case d.Kind == program.Function:
-			return s.enterAnywhere(d), d
+			return s.callWithUnknowns(d), d
 		case d.Kind == program.Variable && m.Class == nil:
 			return s.DefineGlobal(m), d
 		case d.Kind == program.Variable:
@@ -71,12 +71,12 @@ func (s *search) findRegistry(word string) (list value.Value, home *decl) {
 		if d.Kind != program.Function || !declaresLocal(d, word) {
 			continue
 		}
-		s.watched, s.sighted = word, nil
-		s.enterAnywhere(d)
-		if s.watched = ""; len(s.sighted) == 0 {
+		s.trackedLocal, s.trackedPlaces = word, nil
+		s.callWithUnknowns(d)
+		if s.trackedLocal = ""; len(s.trackedPlaces) == 0 {
 			return value.Unknownf(d.At, "the declaration of %s in %s was not reached", word, d.Name), d
 		}
-		return s.sighted[0], d
+		return s.trackedPlaces[0], d
 	}
 	return nil, nil
 }

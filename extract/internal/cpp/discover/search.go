@@ -20,29 +20,29 @@ type (
 	unknown = value.Unknown
 )
 
-// lessons is what earlier passes have learned about a program.
-type lessons struct {
+// priorPasses is what earlier passes have learned about a program.
+type priorPasses struct {
 	// changeable holds the statics that code which is not evaluated can write.
 	changeable map[span]*unknown
 	// writers must be run at start-up, as they fill a static or change a store of tools, and writes holds the places that do.
 	writers []*decl
 	writes  map[*node]bool
-	// sought holds the names whose callers were looked for in other files.
-	sought map[string]bool
+	// searchedNames holds the names whose callers were looked for in other files.
+	searchedNames map[string]bool
 }
 
 // A search is one pass over a program. It observes the interpreter.
 type search struct {
 	*interp.Machine
-	*lessons
+	*priorPasses
 	request listing.Request
 
-	// reach is the code that may lead to a registration or a writer. It is nil until start-up begins.
-	reach *reach
+	// calls is the code that may lead to a registration or a writer. It is nil until start-up begins.
+	calls *callGraph
 	startUp
-	ledger
-	// gap says why there may be more tools.
-	gap *unknown
+	registrationState
+	// unknownRest says why there may be more tools.
+	unknownRest *unknown
 
 	// usedLate holds the statics that were named after start-up, and ranEarly the code that ran before its end.
 	usedLate map[*interp.Static]bool
@@ -54,15 +54,15 @@ type search struct {
 	functionsNamed map[string][]*decl
 	words          map[*decl]map[string]bool
 	aliases        map[*decl][]string
-	heirs          map[*decl][]*interp.Class
+	subclasses     map[*decl][]*interp.Class
 	serverNames    map[string]bool
 
 	// listed holds the tool that the running iteration of a listing loop has added. It is nil outside one.
 	listed *value.Cell
 
-	// watched names a local variable whose places are collected in sighted.
-	watched string
-	sighted []value.Value
+	// trackedLocal names a local variable whose places are collected in sighted.
+	trackedLocal  string
+	trackedPlaces []value.Value
 }
 
 // A call is the interpreter's, as the search sees it.
@@ -71,11 +71,11 @@ type call struct {
 	s *search
 }
 
-func newSearch(p *program.Program, request listing.Request, learned *lessons) *search {
-	s := &search{request: request, lessons: learned, usedLate: map[*interp.Static]bool{}, words: map[*decl]map[string]bool{}}
-	s.Machine = interp.New(p, models.Library{Env: request.Assume.Env}, s, learned.changeable)
+func newSearch(p *program.Program, request listing.Request, prior *priorPasses) *search {
+	s := &search{request: request, priorPasses: prior, usedLate: map[*interp.Static]bool{}, words: map[*decl]map[string]bool{}}
+	s.Machine = interp.New(p, models.Library{Env: request.Assume.Env}, s, prior.changeable)
 	s.OnCall = s.onCall
-	s.ledger = ledger{served: s.Heap.NewObject(span{}), standIns: map[*value.Object]*value.Object{}}
+	s.registrationState = registrationState{served: s.Heap.NewObject(span{}), emptyServers: map[*value.Object]*value.Object{}}
 	s.renewed = map[*node]bool{}
 	return s
 }
@@ -86,7 +86,7 @@ func (s *search) callIn(m interp.Member) *call {
 	return &call{&interp.Call{Frame: s.FrameOf(m), Name: m.Decl.Name, At: m.Decl.At}, s}
 }
 
-func (s *search) noteGap(cause *unknown) { s.gap = cmp.Or(s.gap, cause) }
+func (s *search) noteUnknownRest(cause *unknown) { s.unknownRest = cmp.Or(s.unknownRest, cause) }
 
 // IsStartingUp implements interp.Observer.
 func (s *search) IsStartingUp() bool { return s.running != nil }
@@ -96,8 +96,8 @@ func (s *search) Intercept(c *interp.Call, candidates []interp.Member) value.Val
 	if s.listed != nil {
 		(&call{c, s}).noteListed()
 	}
-	if c.Name != s.request.Register || s.letsPass {
-		s.letsPass = false
+	if c.Name != s.request.Register || s.skipNextIntercept {
+		s.skipNextIntercept = false
 		return nil
 	}
 	return (&call{c, s}).register(candidates)
@@ -105,21 +105,21 @@ func (s *search) Intercept(c *interp.Call, candidates []interp.Member) value.Val
 
 // Skipped implements interp.Observer.
 func (s *search) Skipped(n *node, cause *unknown) {
-	if s.matters(n) {
-		s.noteGap(cause)
+	if s.mayRegisterOrWrite(n) {
+		s.noteUnknownRest(cause)
 	}
 }
 
 // Initialize gives a registry that fills itself its tools whenever it is asked. Any other static registers on this path only.
 func (s *search) Initialize(t *interp.Type, run func()) {
 	if !s.IsStartingUp() {
-		s.Heap.Aside(run)
+		s.Heap.BeforeSplits(run)
 		return
 	}
 	s.within(s.running.inner(nil), func() {
 		switch first := len(s.registrations); {
 		case len(s.MembersOf(t.Class, s.request.Register)) > 0:
-			s.Heap.Aside(run)
+			s.Heap.BeforeSplits(run)
 			for _, r := range s.registrations[first:] {
 				r.isCertain = true
 			}
@@ -135,8 +135,8 @@ func (s *search) Initialize(t *interp.Type, run func()) {
 func (s *search) Uses(static *interp.Static) {
 	if !s.IsStartingUp() {
 		s.usedLate[static] = true
-	} else if s.body != nil && static.Mutable {
-		s.body.watch(static.Place, store{static: static}, 0)
+	} else if s.registerRun != nil && static.Mutable {
+		s.registerRun.watch(static.Place, store{static: static}, 0)
 	}
 }
 
@@ -144,12 +144,12 @@ func (s *search) Uses(static *interp.Static) {
 func (s *search) Made(callable value.Value) {
 	switch v := callable.(type) {
 	case *interp.Closure:
-		if s.matters(v.Syntax) && !s.isUnused(v) {
+		if s.mayRegisterOrWrite(v.Syntax) && !s.isUnused(v) {
 			s.callbacks = append(s.callbacks, &callback{lambda: v})
 		}
 	case *interp.FunctionName:
 		for _, m := range v.Members {
-			if s.IsStartingUp() && s.reach.decls[m.Decl] {
+			if s.IsStartingUp() && s.calls.decls[m.Decl] {
 				s.callbacks = append(s.callbacks, &callback{function: m.Decl})
 			}
 		}
@@ -179,12 +179,12 @@ func (s *search) HandOver(c *interp.Call) (escaping []value.Value) {
 	if !s.IsStartingUp() {
 		return c.Args
 	}
-	if s.body != nil {
-		s.body.noteHandOver(c.Args)
+	if s.registerRun != nil {
+		s.registerRun.noteHandOver(c.Args)
 	} else if removesTools(c.Name) {
-		s.noteGap(value.Unknownf(c.At, "%s is not evaluated here, and may take a tool away", c.Name))
+		s.noteUnknownRest(value.Unknownf(c.At, "%s is not evaluated here, and may take a tool away", c.Name))
 	}
-	for _, d := range s.reach.byName[c.Name] {
+	for _, d := range s.calls.byName[c.Name] {
 		if c.Self != nil && d.Kind == program.Function {
 			s.callbacks = append(s.callbacks, &callback{function: d, isHandedOver: !s.Forked()})
 		}

@@ -16,8 +16,8 @@ type entry struct {
 	decl *decl
 	// inputs are the places of the unknowns that stand for its arguments.
 	inputs []span
-	// hasWorked is true on the paths that have registered a tool or written a static.
-	hasWorked *value.Cell
+	// hasSideEffect is true on the paths that have registered a tool or written a static.
+	hasSideEffect *value.Cell
 	// serve and idle stop a path, of which the second kind may never start the server.
 	serve, idle func()
 	// sawServer is set once a path has stopped before code that names the server.
@@ -81,7 +81,7 @@ func (s *search) stop(mayServe bool) {
 		return
 	}
 	startsServer := mayServe && s.Split() && s.isServerAhead()
-	if e.sawServer = e.sawServer || startsServer; startsServer || e.hasWorked.Get() != value.Value(value.Bool{}) {
+	if e.sawServer = e.sawServer || startsServer; startsServer || e.hasSideEffect.Get() != value.Value(value.Bool{}) {
 		e.serve()
 	} else {
 		e.idle()
@@ -98,7 +98,7 @@ func (s *search) onCall(frame *eval.Frame, run func() value.Value) (result value
 		return interp.Void()
 	}
 	a := outer.inner(fn)
-	if s.reach.decls[fn.Decl] && !fn.IsLambda {
+	if s.calls.decls[fn.Decl] && !fn.IsLambda {
 		isEntry := outer.outer == nil && fn.Decl == s.entry.decl && s.entry.serve != nil
 		if isEntry || outer.marks[outer.statement].lastCall == fn.Decl.Name {
 			a.marks = map[*node]mark{}
@@ -114,14 +114,14 @@ func (s *search) onCall(frame *eval.Frame, run func() value.Value) (result value
 // result, and nothing is known of its object. What it does to statics is found by findWriters.
 func (s *search) canSkipCall(fn *interp.Function, frame *eval.Frame) bool {
 	object, ok := frame.This.(*value.Object)
-	if !ok || object.Escaped() == nil || fn.IsLambda || s.reach.decls[fn.Decl] && !removesTools(fn.Decl.Name) {
+	if !ok || object.Escaped() == nil || fn.IsLambda || s.calls.decls[fn.Decl] && !removesTools(fn.Decl.Name) {
 		return false
 	}
 	if removesTools(fn.Decl.Name) {
-		s.noteGap(value.Unknownf(frame.At, "%s may take a tool away, and %s", fn.Decl.Name, object.Escaped().Reason))
+		s.noteUnknownRest(value.Unknownf(frame.At, "%s may take a tool away, and %s", fn.Decl.Name, object.Escaped().Reason))
 	}
 	for i, v := range frame.Args {
-		if !interp.IsUnknown(v) && (!interp.IsOrdered(v) || i >= len(fn.Params) || fn.Params[i].Type.Reference && !fn.Params[i].Type.Constant) {
+		if !interp.IsUnknown(v) && (!interp.IsKnownScalar(v) || i >= len(fn.Params) || fn.Params[i].Type.Reference && !fn.Params[i].Type.Constant) {
 			return false
 		}
 	}
@@ -136,7 +136,7 @@ func (s *search) markEnd(marks map[*node]mark, n *node, isTail bool) {
 			return
 		}
 		for _, statement := range slices.Backward(n.Kids) {
-			if s.matters(statement) {
+			if s.mayRegisterOrWrite(statement) {
 				s.markEnd(marks, statement, isTail)
 				return
 			}
@@ -145,9 +145,9 @@ func (s *search) markEnd(marks map[*node]mark, n *node, isTail bool) {
 		return
 	case "try_statement", "if_statement", "else_clause":
 		for _, part := range n.Kids {
-			if part.Kind == "catch_clause" && isTail && !s.matters(part) {
+			if part.Kind == "catch_clause" && isTail && !s.mayRegisterOrWrite(part) {
 				marks[part.Field("body")] = mark{givesUp: true}
-			} else if part.Role != "condition" && s.matters(part) {
+			} else if part.Role != "condition" && s.mayRegisterOrWrite(part) {
 				s.markEnd(marks, part, isTail)
 			}
 		}
@@ -159,9 +159,9 @@ func (s *search) markEnd(marks map[*node]mark, n *node, isTail bool) {
 	var visit func(n, parent *node, isCallee bool)
 	visit = func(n, parent *node, isCallee bool) {
 		isCallee = n.Role == "function" || n.Role == "type" && parent.Kind == "declaration" || isCallee && (n.Role == "field" || n.Role == "name")
-		if s.isStep(n) && isCallee {
+		if s.isRelevantName(n) && isCallee {
 			steps = append(steps, n)
-		} else if s.isStep(n) || n.Kind == "fold_expression" || n.Kind == "array_declarator" {
+		} else if s.isRelevantName(n) || n.Kind == "fold_expression" || n.Kind == "array_declarator" {
 			steps = append(steps, n, n) // it may run more than once
 		}
 		for _, kid := range n.Kids {
@@ -177,8 +177,8 @@ func (s *search) markEnd(marks map[*node]mark, n *node, isTail bool) {
 func (s *search) Statement(f *interp.Frame, n *node, run func(*interp.Frame, *node)) {
 	a := s.running
 	if a == nil {
-		if run(f, n); s.watched != "" && n.Is("declaration") && declaresIn(n, s.watched) {
-			s.sighted = append(s.sighted, f.Local(s.watched))
+		if run(f, n); s.trackedLocal != "" && n.Is("declaration") && declaresIn(n, s.trackedLocal) {
+			s.trackedPlaces = append(s.trackedPlaces, f.Local(s.trackedLocal))
 		}
 		return
 	}
@@ -193,15 +193,15 @@ func (s *search) Statement(f *interp.Frame, n *node, run func(*interp.Frame, *no
 		return
 	}
 	// Each step of start-up is a unit of evaluation, once.
-	if s.reach.decls[f.Decl] && s.body == nil && !s.renewed[n] && s.Heap.Budget.Spent() == nil {
+	if s.calls.decls[f.Decl] && s.registerRun == nil && !s.renewed[n] && s.Heap.Budget.Spent() == nil {
 		s.Renew()
 		s.renewed[n], s.UnitSize = true, len(n.At.Text())
 	}
-	if len(s.writes) > 0 && n.Kind == "expression_statement" && s.reach.decls[f.Decl] && n.Any(func(n *node) bool { return s.writes[n] }) {
-		s.entry.hasWorked.Set(s.Heap, value.Bool{True: true})
+	if len(s.writes) > 0 && n.Kind == "expression_statement" && s.calls.decls[f.Decl] && n.Any(func(n *node) bool { return s.writes[n] }) {
+		s.entry.hasSideEffect.Set(s.Heap, value.Bool{True: true})
 	}
 	run(f, n)
-	if a.marks != nil && n == a.function.Body && s.entry.hasWorked.Get() == value.Value(value.Bool{True: true}) {
+	if a.marks != nil && n == a.function.Body && s.entry.hasSideEffect.Get() == value.Value(value.Bool{True: true}) {
 		a.statement = nil
 		s.stop(true)
 	}
@@ -216,15 +216,15 @@ func (s *search) Returning(f *interp.Frame, result value.Value) {
 	result = s.Load(result)
 	status, isStatus := interp.IntegerOf(result)
 	isFalse := interp.JSONKind(result) == "boolean" && status == 0
-	hasWorked := s.entry.hasWorked.Get() != value.Value(value.Bool{})
+	hasSideEffect := s.entry.hasSideEffect.Get() != value.Value(value.Bool{})
 	switch isSplit := s.SplitInBody() && s.Forked(); {
 	case isSplit && isMain(f.Decl) && isStatus && status != 0, isSplit && isFalse && a.failureEnds,
-		isSplit && a.marks != nil && !hasWorked && slices.Contains(s.entry.inputs, s.Heap.Cause().At) && !s.isEntry(s.entry.decl):
+		isSplit && a.marks != nil && !hasSideEffect && slices.Contains(s.entry.inputs, s.Heap.Cause().At) && !s.isEntry(s.entry.decl):
 		s.Exit()
 	case a.marks == nil || a.function.Body.Any(s.registersAtScopeEnd):
 	case a.outer.outer == nil:
 		s.stop(false)
-	case hasWorked && !isFalse && (!isStatus || status == 0 || !interp.IsInteger(result)):
+	case hasSideEffect && !isFalse && (!isStatus || status == 0 || !interp.IsInteger(result)):
 		a.statement = nil
 		s.stop(true)
 	}
@@ -252,6 +252,6 @@ func (a *activation) givesUpOnFalse() bool {
 // registersAtScopeEnd reports whether a statement declares an object whose destructor may register a tool.
 func (s *search) registersAtScopeEnd(statement *node) bool {
 	return statement.Kind == "declaration" && statement.Any(func(n *node) bool {
-		return slices.ContainsFunc(s.reach.byName[n.Text], func(d *decl) bool { return d.Name == "~" && s.registering[d] })
+		return slices.ContainsFunc(s.calls.byName[n.Text], func(d *decl) bool { return d.Name == "~" && s.registering[d] })
 	})
 }

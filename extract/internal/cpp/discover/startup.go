@@ -21,7 +21,7 @@ type startUp struct {
 	// isProgram is set when the surface's own files have an entry point, so that what nothing calls does
 	// not run. hasEntry is also set for one in another file, which fills a static.
 	isProgram, hasEntry bool
-	// registering is the part of the reach that may lead to a registration.
+	// registering is the part of the call graph that may lead to a registration.
 	registering map[*decl]bool
 	callbacks   []*callback
 	// uncalled holds the functions that would register tools, if something called them.
@@ -38,11 +38,13 @@ type callback struct {
 	isHandedOver, isCalled bool
 }
 
-// matters reports whether start-up code may lead to a registration or a write.
-func (s *search) matters(code *node) bool { return s.IsStartingUp() && code.Any(s.isStep) }
+// mayRegisterOrWrite reports whether start-up code may lead to a registration or a write.
+func (s *search) mayRegisterOrWrite(code *node) bool {
+	return s.IsStartingUp() && code.Any(s.isRelevantName)
+}
 
-func (s *search) isStep(n *node) bool {
-	return isName(n) && n.Text != "" && (n.Text == s.request.Register || s.reach.byName[n.Text] != nil || s.writes[n])
+func (s *search) isRelevantName(n *node) bool {
+	return isName(n) && n.Text != "" && (n.Text == s.request.Register || s.calls.byName[n.Text] != nil || s.writes[n])
 }
 
 // planStartUp finds the code that start-up must run. It reports whether that took further files, so that the pass is void.
@@ -51,22 +53,22 @@ func (s *search) planStartUp() (again bool, err error) {
 	if s.request.Register != "" {
 		registering = s.usersOf(s.request.Register)
 	}
-	s.reach = s.reachOf(slices.Concat(registering, s.writers), math.MaxInt)
-	s.registering = s.reach.above(registering)
-	own := slices.DeleteFunc(slices.Clone(s.reach.order), func(d *decl) bool { return !d.Listed() || !s.registering[d] })
+	s.calls = s.callGraphOf(slices.Concat(registering, s.writers), math.MaxInt)
+	s.registering = s.calls.transitiveCallers(registering)
+	own := slices.DeleteFunc(slices.Clone(s.calls.order), func(d *decl) bool { return !d.Listed() || !s.registering[d] })
 	hasMain := slices.ContainsFunc(s.Program.Named("main"), func(d *decl) bool { return isMain(d) && d.Listed() && d.Branch == nil })
-	wanted := s.reach.above(s.writers)
+	wanted := s.calls.transitiveCallers(s.writers)
 	if s.isProgram = hasMain || slices.ContainsFunc(own, s.isEntry); s.isProgram {
-		maps.Copy(wanted, s.reach.above(own))
+		maps.Copy(wanted, s.calls.transitiveCallers(own))
 	}
-	if again, err = s.loadCallers(s.reach, wanted); again || err != nil {
+	if again, err = s.loadCallers(s.calls, wanted); again || err != nil {
 		return again, err
 	}
 	// What other files register is the business of other surfaces.
-	s.reach.order = slices.DeleteFunc(s.reach.order, func(d *decl) bool {
+	s.calls.order = slices.DeleteFunc(s.calls.order, func(d *decl) bool {
 		return !d.Listed() && (!wanted[d] || hasMain && isMain(d)) || d.Kind == program.Function && d.Name == s.request.Register
 	})
-	if s.hasEntry = s.isProgram || slices.ContainsFunc(s.reach.order, s.isEntry); !s.isProgram {
+	if s.hasEntry = s.isProgram || slices.ContainsFunc(s.calls.order, s.isEntry); !s.isProgram {
 		err = s.findUncalled(own)
 	}
 	return false, err
@@ -76,8 +78,8 @@ func (s *search) planStartUp() (again bool, err error) {
 func (s *search) findUncalled(own []*decl) error {
 	words, isCalled := map[string]bool{}, false
 	own = slices.DeleteFunc(own, func(d *decl) bool {
-		isCalled = isCalled || slices.ContainsFunc(s.reach.callers[d], func(caller *decl) bool { return !caller.Listed() })
-		return d.Kind != program.Function || len(s.reach.callers[d]) > 0 || s.isExternal(d) || !slices.Equal(s.wordsFor(d), []string{d.Name}) || d.Name == s.request.Register
+		isCalled = isCalled || slices.ContainsFunc(s.calls.callers[d], func(caller *decl) bool { return !caller.Listed() })
+		return d.Kind != program.Function || len(s.calls.callers[d]) > 0 || s.isExternal(d) || !slices.Equal(s.wordsFor(d), []string{d.Name}) || d.Name == s.request.Register
 	})
 	for _, d := range own {
 		words[d.Name] = true
@@ -88,9 +90,9 @@ func (s *search) findUncalled(own []*decl) error {
 	used, hasEntry, err := s.Program.UsedElsewhere(words, slices.Concat(mainNames(), []string{"StartupModule"}))
 	if hasEntry && (isCalled || slices.ContainsFunc(own, func(d *decl) bool { return used[d.Name] })) {
 		s.uncalled = slices.DeleteFunc(own, func(d *decl) bool { return used[d.Name] })
-		dead := s.reach.below(func(d *decl) bool { return slices.Contains(s.uncalled, d) })
-		live := s.reach.below(func(d *decl) bool { return !dead[d] })
-		s.reach.order = slices.DeleteFunc(s.reach.order, func(d *decl) bool { return !live[d] })
+		dead := s.calls.transitiveCallees(func(d *decl) bool { return slices.Contains(s.uncalled, d) })
+		live := s.calls.transitiveCallees(func(d *decl) bool { return !dead[d] })
+		s.calls.order = slices.DeleteFunc(s.calls.order, func(d *decl) bool { return !live[d] })
 	}
 	return err
 }
@@ -99,30 +101,30 @@ func (s *search) findUncalled(own []*decl) error {
 // is a library, and each function that nothing in view calls stands for one.
 func (s *search) runStartUp() {
 	runAll := func(test func(*decl) bool) {
-		for _, d := range s.reach.order {
+		for _, d := range s.calls.order {
 			if !s.Ran[d] && d.Name != "~" && test(d) {
 				s.runEntry(d, nil)
 			}
 		}
 	}
-	runAll(func(d *decl) bool { return s.isInitializer(d) || s.fillsItself(d) })
+	runAll(func(d *decl) bool { return s.isInitializer(d) || s.isSingletonAccessor(d) })
 	runAll(func(d *decl) bool { return s.isEntry(d) && !isMain(d) })
 	runAll(isMain)
 	isOwn := func(d *decl) bool { return s.registering[d] && d.Listed() }
 	isUncalled := func(d *decl) bool {
-		return isOwn(d) && !slices.ContainsFunc(s.reach.callers[d], func(caller *decl) bool { return caller.Listed() || s.Ran[caller] })
+		return isOwn(d) && !slices.ContainsFunc(s.calls.callers[d], func(caller *decl) bool { return caller.Listed() || s.Ran[caller] })
 	}
 	runAll(func(d *decl) bool { return isUncalled(d) && (!s.isProgram || s.isExternal(d)) })
 	s.runCallbacks()
-	for _, d := range slices.Backward(s.reach.order) {
+	for _, d := range slices.Backward(s.calls.order) {
 		switch owner := s.OwnerOf(d); {
 		case s.Ran[d] || !isOwn(d) || d.Name == "~":
 		case strings.HasPrefix(d.Name, "operator"):
-			s.noteGap(value.Unknownf(d.At, "the uses of this operator, which registers tools, were not found"))
+			s.noteUnknownRest(value.Unknownf(d.At, "the uses of this operator, which registers tools, were not found"))
 		case s.isProgram && isUncalled(d) && d.Syntax().Fault == nil:
 			s.uncalled = append(s.uncalled, d)
 		case s.isProgram && !isUncalled(d):
-		case (owner == nil || owner.Decl.Name != d.Name) && slices.ContainsFunc(s.reach.callers[d], func(caller *decl) bool { return s.Ran[caller] }):
+		case (owner == nil || owner.Decl.Name != d.Name) && slices.ContainsFunc(s.calls.callers[d], func(caller *decl) bool { return s.Ran[caller] }):
 			s.runEntry(d, value.Unknownf(d.At, "no call of %s was reached", d.Name))
 		default:
 			s.runEntry(d, nil)
@@ -162,28 +164,28 @@ func (s *search) runEntry(d *decl, condition *unknown) {
 	if d.Branch != nil {
 		condition = interp.Undecided(d.Branch.Group)
 	}
-	s.runUnit(d, condition, func() { s.untilServing(func() { s.enterAnywhere(d) }) })
+	s.runUnit(d, condition, func() { s.untilServing(func() { s.callWithUnknowns(d) }) })
 }
 
 // runUnit runs some code of a declaration as a part of start-up, on a condition unless that is nil.
 func (s *search) runUnit(d *decl, condition *unknown, run func()) {
 	s.Renew()
-	s.entry = &entry{decl: d, hasWorked: s.Heap.NewCell(value.Bool{})}
+	s.entry = &entry{decl: d, hasSideEffect: s.Heap.NewCell(value.Bool{})}
 	s.within(&activation{isOwn: d.Listed()}, func() {
 		s.When(condition, func() {
 			if thrown := s.Attempt(run); thrown != nil && thrown.Certain && condition == nil {
-				s.noteGap(listing.StartUpFails(thrown.At, "this throws whenever the server starts, so it serves no tool; fix or catch it"))
+				s.noteUnknownRest(listing.StartUpFails(thrown.At, "this throws whenever the server starts, so it serves no tool; fix or catch it"))
 			}
 		})
 	})
-	if s.Revive() {
-		s.noteGap(value.Unknownf(d.At, "every path through %s throws or exits before the server starts", d.Name))
+	if s.ResumePath() {
+		s.noteUnknownRest(value.Unknownf(d.At, "every path through %s throws or exits before the server starts", d.Name))
 	}
-	s.noteGap(s.Heap.Budget.Spent())
+	s.noteUnknownRest(s.Heap.Budget.Spent())
 }
 
-// enterAnywhere runs a declaration without a caller: its arguments and its object are unknown.
-func (s *search) enterAnywhere(d *decl) value.Value {
+// callWithUnknowns runs a declaration without a caller: its arguments and its object are unknown.
+func (s *search) callWithUnknowns(d *decl) value.Value {
 	m := s.memberOf(d)
 	c := s.callIn(m)
 	s.MarkRun(d)

@@ -23,8 +23,8 @@ type store struct {
 	length int
 }
 
-// A body is one run of the registering function.
-type body struct {
+// A registerRun is one run of the registering function.
+type registerRun struct {
 	*call
 	given  value.Value
 	stores []*store
@@ -34,11 +34,11 @@ type body struct {
 	isRun      bool
 }
 
-func (c *call) observeBody(given value.Value, run func()) *body {
-	b, outer := &body{call: c, given: given, seen: map[value.Value]bool{}}, c.s.body
-	c.s.body = b
+func (c *call) observeRun(given value.Value, run func()) *registerRun {
+	b, outer := &registerRun{call: c, given: given, seen: map[value.Value]bool{}}, c.s.registerRun
+	c.s.registerRun = b
 	c.s.within(c.s.running.inner(nil), run)
-	c.s.body = outer
+	c.s.registerRun = outer
 	return b
 }
 
@@ -47,9 +47,9 @@ func (c *call) runBody(candidates []interp.Member, fallback value.Value) value.V
 	if len(candidates) == 0 {
 		return fallback
 	}
-	b, first := c.s.body, candidates[0]
+	b, first := c.s.registerRun, candidates[0]
 	if first.Decl.Kind == program.Class {
-		c.s.letsPass = true
+		c.s.skipNextIntercept = true
 		return c.Instance(first.Class, c.Args, c.At)
 	}
 	if c.Self == nil && first.Class != nil && !first.Decl.Static {
@@ -62,7 +62,7 @@ func (c *call) runBody(candidates []interp.Member, fallback value.Value) value.V
 	proceeding := *c.Call
 	if c.Self != nil {
 		if server, ok := c.Self.Get().(*value.Object); ok && server.Escaped() != nil {
-			proceeding.Self = c.PlaceOf(c.standIn(server))
+			proceeding.Self = c.PlaceOf(c.emptyServer(server))
 		}
 		b.watch(proceeding.Self, store{}, 0)
 	}
@@ -77,12 +77,12 @@ func (c *call) runBody(candidates []interp.Member, fallback value.Value) value.V
 	return result
 }
 
-// standIn returns a server whose containers start empty, and whose other fields are as unknown as another's.
-func (c *call) standIn(server *value.Object) *value.Object {
-	if known := c.s.standIns[server]; known == nil || known.Escaped() != nil {
-		c.Heap.Aside(func() { c.s.standIns[server] = c.blank(interp.TypeOf(server), server.Escaped(), 0).(*value.Object) })
+// emptyServer returns a server whose containers start empty, and whose other fields are as unknown as another's.
+func (c *call) emptyServer(server *value.Object) *value.Object {
+	if known := c.s.emptyServers[server]; known == nil || known.Escaped() != nil {
+		c.Heap.BeforeSplits(func() { c.s.emptyServers[server] = c.blank(interp.TypeOf(server), server.Escaped(), 0).(*value.Object) })
 	}
-	return c.s.standIns[server]
+	return c.s.emptyServers[server]
 }
 
 func (c *call) blank(t *interp.Type, cause *unknown, depth int) value.Value {
@@ -108,8 +108,8 @@ func (c *call) blank(t *interp.Type, cause *unknown, depth int) value.Value {
 }
 
 // watch notes the containers that can be reached from a value, and their lengths.
-func (b *body) watch(v value.Value, from store, depth int) {
-	const maxDepth, mostGroups = 4, 16
+func (b *registerRun) watch(v value.Value, from store, depth int) {
+	const maxDepth, maxGroups = 4, 16
 	held := value.Options(b.Look(v))
 	last := held[len(held)-1]
 	place, isPlace := v.(*interp.Ref)
@@ -133,7 +133,7 @@ func (b *body) watch(v value.Value, from store, depth int) {
 		}
 		b.stores = append(b.stores, new(from))
 		// The tools may be kept in groups, or under one key of some JSON.
-		for i := 0; isObject && i < len(object.Entries()) && len(object.Entries()) <= mostGroups; i++ {
+		for i := 0; isObject && i < len(object.Entries()) && len(object.Entries()) <= maxGroups; i++ {
 			if _, isList := object.Entries()[i].Value.(*value.Array); isList {
 				b.watch(b.EntryPlace(place, object, object.Entries()[i].Key), store{owner: from.owner, field: from.field, static: from.static}, depth+1)
 			}
@@ -141,8 +141,8 @@ func (b *body) watch(v value.Value, from store, depth int) {
 	}
 }
 
-// A kept is one item of a store, with its key if it has one.
-type kept struct {
+// A storeItem is one item of a store, with its key if it has one.
+type storeItem struct {
 	value.Item
 	key value.Value
 }
@@ -157,19 +157,19 @@ func lengthOf(container value.Value) int {
 	return 0
 }
 
-func itemsFrom(container value.Value, start int) (items []kept) {
+func itemsFrom(container value.Value, start int) (items []storeItem) {
 	for i := start; i < lengthOf(container); i++ {
 		if list, ok := container.(*value.Array); ok {
-			items = append(items, kept{Item: list.Items()[i]})
+			items = append(items, storeItem{Item: list.Items()[i]})
 		} else {
 			entry := container.(*value.Object).Entries()[i]
-			items = append(items, kept{value.Item{Value: entry.Value, If: entry.If}, entry.Key})
+			items = append(items, storeItem{value.Item{Value: entry.Value, If: entry.If}, entry.Key})
 		}
 	}
 	return items
 }
 
-func (b *body) noteHandOver(args []value.Value) {
+func (b *registerRun) noteHandOver(args []value.Value) {
 	found := b.partsOf(b.given)
 	for _, arg := range args {
 		found.gather(b.Load(arg), "", 0)
@@ -179,8 +179,8 @@ func (b *body) noteHandOver(args []value.Value) {
 	}
 }
 
-// conclude records the tool as the body has kept it.
-func (b *body) conclude() {
+// recordTool records the tool as the body has kept it.
+func (b *registerRun) recordTool() {
 	found := b.partsOf(b.given)
 	var home *store
 	var condition *unknown
@@ -200,7 +200,7 @@ func (b *body) conclude() {
 	b.When(condition, func() {
 		b.read(tool, func(r *registration) {
 			_, isRepeated := b.s.served.Lookup(r.key())
-			if r.store = home; home == nil && b.isRun && b.handedOver == nil && !isRepeated && b.chooses() {
+			if r.store = home; home == nil && b.isRun && b.handedOver == nil && !isRepeated && b.mayHaveRejected() {
 				b.s.rejected = append(b.s.rejected, r)
 			} else {
 				b.s.record(r)
@@ -209,12 +209,12 @@ func (b *body) conclude() {
 	})
 }
 
-// chooses reports whether a body that has kept nothing has declined to. Which stores hold tools shows only with the others.
-func (b *body) chooses() bool {
-	return !slices.ContainsFunc(b.stores, func(s *store) bool { return interp.IsUnknown(s.place.Get()) || isEscaped(s.place.Get()) }) && len(b.stores) > 0
+// mayHaveRejected reports whether a body that has kept nothing has declined to. Which stores hold tools shows only with the others.
+func (b *registerRun) mayHaveRejected() bool {
+	return !slices.ContainsFunc(b.stores, func(s *store) bool { return interp.IsUnknown(s.place.Get()) || hasUnknownRest(s.place.Get()) }) && len(b.stores) > 0
 }
 
-func isEscaped(v value.Value) bool {
+func hasUnknownRest(v value.Value) bool {
 	container, ok := v.(interface{ Rest() *unknown })
 	return ok && container.Rest() != nil
 }
@@ -257,7 +257,7 @@ func (s *search) reread(home *store, registered []*registration, gone map[*regis
 		items = itemsFrom(c.Fill(c.NewArray(interp.ListType, c.At), all), 0)
 	}
 	// A store that ends up empty has been shut down.
-	if s.noteGap(all.Rest); all.Rest != nil || !slices.ContainsFunc(items, func(item kept) bool { return item.If == nil }) {
+	if s.noteUnknownRest(all.Rest); all.Rest != nil || !slices.ContainsFunc(items, func(item storeItem) bool { return item.If == nil }) {
 		return
 	}
 	byKey, now := map[string][]*registration{}, map[string][]*registration{}
@@ -278,14 +278,14 @@ func (s *search) reread(home *store, registered []*registration, gone map[*regis
 		c.read(found.tool(true), func(r *registration) {
 			r.conditional, r.store = item.If != nil, home
 			now[r.key()] = append(now[r.key()], r)
-			if byKey[r.key()] == nil && interp.IsOrdered(r.name) {
+			if byKey[r.key()] == nil && interp.IsKnownScalar(r.name) {
 				s.registrations = append(s.registrations, r)
 			}
 		})
 	}
 	for key, earlier := range byKey {
 		switch later := now[key]; {
-		case !interp.IsOrdered(earlier[0].name):
+		case !interp.IsKnownScalar(earlier[0].name):
 		case len(later) < len(earlier) && !earlier[0].isAlternative:
 			for _, r := range earlier[:len(earlier)-len(later)] {
 				gone[r] = true

@@ -35,7 +35,7 @@ func (s *search) toolClasses() []*interp.Class {
 				bases[base.Decl] = true
 			}
 		}
-		s.noteGap(s.Heap.Budget.Spent())
+		s.noteUnknownRest(s.Heap.Budget.Spent())
 	}
 	return slices.DeleteFunc(classes, func(c *interp.Class) bool {
 		if !bases[c.Decl] {
@@ -54,7 +54,7 @@ func (s *search) askAlone(object *interp.Ref, method string) value.Value {
 		return object.Get()
 	}
 	result := s.Load(s.callIn(interp.Member{Decl: c.Decl, Class: c}).Ask(object, method))
-	if s.Revive() {
+	if s.ResumePath() {
 		return value.Unknownf(c.Decl.At, "%s never returns", method)
 	}
 	return result
@@ -65,7 +65,7 @@ func (s *search) unregistered(c *interp.Class) *registration {
 	s.Renew()
 	f := s.callIn(interp.Member{Decl: c.Decl, Class: c})
 	object := s.PlaceOf(f.Instance(c, f.unknownArguments(c), c.Decl.At))
-	s.Revive()
+	s.ResumePath()
 	return &registration{object: object, name: s.askAlone(object, s.request.NameMethod), conditional: c.Decl.Branch != nil}
 }
 
@@ -115,7 +115,7 @@ func (s *search) unserved(classes []*interp.Class, served *registry) []rules.Fin
 	report := func(rule string, name value.Value, message string) {
 		findings = append(findings, aboutTool(rule, name, message))
 	}
-	defined, complete := slices.Clone(s.registrations), s.gap == nil
+	defined, complete := slices.Clone(s.registrations), s.unknownRest == nil
 	registered := map[*interp.Class]bool{}
 	for _, r := range slices.Concat(s.registrations, s.rejected) {
 		if r.object != nil {
@@ -174,7 +174,7 @@ func (s *search) forgotten(served *jsontree.Node) (findings []rules.Finding) {
 	}
 	report := func(registrations []*registration, reason string) {
 		for _, r := range registrations {
-			if interp.IsOrdered(r.name) && !known[r.key()] {
+			if interp.IsKnownScalar(r.name) && !known[r.key()] {
 				known[r.key()], findings = true, append(findings, aboutTool("parity/tool-unregistered", r.name, "is not served, since "+reason))
 			}
 		}

@@ -34,10 +34,10 @@ func Tools(request listing.Request) (listing.Result, error) {
 	if err != nil {
 		return listing.Result{}, err
 	}
-	learned := &lessons{changeable: map[span]*unknown{}, writes: map[*node]bool{}, sought: map[string]bool{}}
+	prior := &priorPasses{changeable: map[span]*unknown{}, writes: map[*node]bool{}, searchedNames: map[string]bool{}}
 	budget := value.Budget{Done: request.Files.Done} // all passes share its total
 	for pass := 1; ; pass++ {
-		s := newSearch(p, request, learned)
+		s := newSearch(p, request, prior)
 		s.Heap.Budget = budget
 		result, again, err := s.run(pass == maxPasses)
 		s.Renew()
@@ -45,7 +45,7 @@ func Tools(request listing.Request) (listing.Result, error) {
 			return result, err
 		}
 		if pass == maxPasses {
-			result.Tools.Gap = &jsontree.Gap{At: result.Tools.At, Reason: "too many further files are needed; add them to `files`"}
+			result.Tools.Unknown = &jsontree.Unknown{At: result.Tools.At, Reason: "too many further files are needed; add them to `files`"}
 			return result, nil
 		}
 	}
@@ -94,7 +94,7 @@ func loadEach(decls []*decl, load func(*decl) (bool, error)) (loaded bool, err e
 func (s *search) list(classes []*interp.Class) (result listing.Result, err error) {
 	switch {
 	case s.request.Register == "":
-		if len(classes) == 0 && s.gap == nil {
+		if len(classes) == 0 && s.unknownRest == nil {
 			return result, fault.At(s.request.Place("files"),
 				"no class in these files has the methods %s and %s; name other methods under `tool`, or the call that tools are passed to under `register`",
 				s.request.NameMethod, s.request.SchemaMethod)
@@ -107,8 +107,8 @@ func (s *search) list(classes []*interp.Class) (result listing.Result, err error
 			s.registrations = append(s.registrations, r)
 		}
 	case len(s.registrations) == 0 && len(s.uncalled) > 0:
-		s.noteGap(value.Unknownf(s.uncalled[0].At, "no tool is registered, since nothing calls %s; call it, or leave `main` out of `files`", s.uncalled[0].Name))
-	case len(s.reach.order) == 0 || len(s.registrations) == 0 && s.gap == nil && len(s.Undefined) == 0:
+		s.noteUnknownRest(value.Unknownf(s.uncalled[0].At, "no tool is registered, since nothing calls %s; call it, or leave `main` out of `files`", s.uncalled[0].Name))
+	case len(s.calls.order) == 0 || len(s.registrations) == 0 && s.unknownRest == nil && len(s.Undefined) == 0:
 		return result, fault.At(s.request.Place("register"),
 			"the surface's files pass no tool to %q; name the macro or function that registers a tool, or add the files that use it to `files`", s.request.Register)
 	}
@@ -120,7 +120,7 @@ func (s *search) list(classes []*interp.Class) (result listing.Result, err error
 	}
 	kept := slices.DeleteFunc(slices.Clone(s.registrations), func(r *registration) bool {
 		if _, isText := interp.TextOf(r.name); !isText {
-			return s.gap != nil && s.gap.At == r.Span()
+			return s.unknownRest != nil && s.unknownRest.At == r.Span()
 		}
 		listed, cause := served.serves(r.name)
 		r.conditional = r.conditional || cause != nil
@@ -129,9 +129,9 @@ func (s *search) list(classes []*interp.Class) (result listing.Result, err error
 	result.Tools = s.assemble(kept)
 	if served != nil {
 		result.Tools.At = served.names.At
-		s.noteGap(served.names.Rest)
+		s.noteUnknownRest(served.names.Rest)
 	}
-	result.Tools.Gap, result.SharesCauses = s.gap.Gap(), true
+	result.Tools.Unknown, result.SharesCauses = s.unknownRest.Export(), true
 	result.Findings = s.unserved(classes, served)
 	return result, nil
 }

@@ -23,8 +23,8 @@ func summary(result listing.Result, err error) string {
 		if tool.Conditional {
 			out.WriteString("~")
 		}
-		if tool.Gap != nil {
-			fmt.Fprintf(&out, "? %s: %s\n", tool.Gap.At.Position(), tool.Gap.Reason)
+		if tool.Unknown != nil {
+			fmt.Fprintf(&out, "? %s: %s\n", tool.Unknown.At.Position(), tool.Unknown.Reason)
 			continue
 		}
 		fmt.Fprintln(&out, tool.Get("name").Str(), show(tool.Get("inputSchema")))
@@ -32,8 +32,8 @@ func summary(result listing.Result, err error) string {
 			fmt.Fprintf(&out, "  replaced %s at %s\n", earlier.Key, earlier.At.Position())
 		}
 	}
-	if gap := result.Tools.Gap; gap != nil {
-		fmt.Fprintf(&out, "... %s: %s\n", gap.At.Position(), gap.Reason)
+	if unknownPart := result.Tools.Unknown; unknownPart != nil {
+		fmt.Fprintf(&out, "... %s: %s\n", unknownPart.At.Position(), unknownPart.Reason)
 	}
 	for _, finding := range result.Findings {
 		fmt.Fprintf(&out, "%s: %s [%s]\n", finding.Position, finding.Message, finding.Rule)

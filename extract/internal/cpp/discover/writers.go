@@ -37,8 +37,8 @@ func (s *search) findWriters() (again bool, err error) {
 		w := &writerSearch{search: s, seen: map[*decl]bool{}, followed: map[*node]bool{}}
 		w.ofVariable(home, r.store.static)
 		writes := slices.DeleteFunc(w.found, func(w write) bool { return !w.isCertain || w.in.Name == s.request.Register || w.in.Name == "~" })
-		started := s.reachOf(writersOf(writes), math.MaxInt).below(func(d *decl) bool { return s.Ran[d] && (s.isEntry(d) || s.isInitializer(d)) })
-		again = s.aimAt(slices.DeleteFunc(writes, func(w write) bool { return !started[w.in] })) || again
+		started := s.callGraphOf(writersOf(writes), math.MaxInt).transitiveCallees(func(d *decl) bool { return s.Ran[d] && (s.isEntry(d) || s.isInitializer(d)) })
+		again = s.runStartUpTo(slices.DeleteFunc(writes, func(w write) bool { return !started[w.in] })) || again
 	}
 	for _, static := range s.StaticOrder {
 		if !static.Mutable || s.changeable[static.At] != nil || isStore[static] {
@@ -62,8 +62,8 @@ func writersOf(writes []write) (writers []*decl) {
 	return slices.Compact(writers)
 }
 
-// aimAt makes start-up run up to some writes. It reports whether any is new.
-func (s *search) aimAt(writes []write) bool {
+// runStartUpTo makes start-up run up to some writes. It reports whether any is new.
+func (s *search) runStartUpTo(writes []write) bool {
 	writes = slices.DeleteFunc(slices.Clone(writes), func(w write) bool { return s.writes[w.at] })
 	for _, w := range writes {
 		s.writes[w.at] = true
@@ -83,9 +83,9 @@ func (s *search) accountFor(static *interp.Static, writes []write) (again bool, 
 	}
 	// A static that much of the program may write is no registry, and start-up is not run for its sake.
 	const callersPerWrite, fewCallers = 4, 16
-	r := s.reachOf(writersOf(writes), callersPerWrite*len(writes)+fewCallers)
+	r := s.callGraphOf(writersOf(writes), callersPerWrite*len(writes)+fewCallers)
 	if r == nil {
-		return s.giveUpOn(static, writes, func(*decl) bool { return true }), nil
+		return s.markChangeable(static, writes, func(*decl) bool { return true }), nil
 	}
 	looksAround := s.usedLate[static] || s.isProgram
 	if looksAround {
@@ -96,22 +96,22 @@ func (s *search) accountFor(static *interp.Static, writes []write) (again bool, 
 	// What is read during start-up has seen all that its own entry point did before.
 	isStart := func(d *decl) bool { return s.isInitializer(d) || s.isEntry(d) && (s.usedLate[static] || !s.Ran[d]) }
 	isProgram := s.hasEntry || slices.ContainsFunc(r.order, s.isEntry)
-	started := r.below(isStart)
-	unordered := r.below(func(d *decl) bool {
+	started := r.transitiveCallees(isStart)
+	unordered := r.transitiveCallees(func(d *decl) bool {
 		isShutdown := slices.Contains([]string{"ShutdownModule", "Deinitialize", "Shutdown", "EndPlay"}, d.Name)
 		return !isStart(d) && !isShutdown && (s.isExternal(d) || s.Ran[d] && !started[d] || len(r.callers[d]) == 0 && (!isProgram || !looksAround || len(s.wordsFor(d)) == 0))
 	})
-	if s.giveUpOn(static, writes, func(d *decl) bool { return unordered[d] }) {
+	if s.markChangeable(static, writes, func(d *decl) bool { return unordered[d] }) {
 		return true, nil
 	}
-	if !s.aimAt(slices.DeleteFunc(writes, func(w write) bool { return !started[w.in] })) {
+	if !s.runStartUpTo(slices.DeleteFunc(writes, func(w write) bool { return !started[w.in] })) {
 		return false, nil
 	}
 	return true, s.Program.LoadUsers(listMethod)
 }
 
-// giveUpOn makes a static unknown if a write to it happens at a time that is not known, and reports whether it did.
-func (s *search) giveUpOn(static *interp.Static, writes []write, isUnordered func(*decl) bool) bool {
+// markChangeable makes a static unknown if a write to it happens at a time that is not known, and reports whether it did.
+func (s *search) markChangeable(static *interp.Static, writes []write, isUnordered func(*decl) bool) bool {
 	i := slices.IndexFunc(writes, func(w write) bool { return isUnordered(w.in) && !s.hasRunForAll(w.in) })
 	if i >= 0 {
 		at := writes[i].at.At.Position()
@@ -139,7 +139,7 @@ func (s *search) isNeverMade(d *decl) bool {
 		return user.Kind != program.Function || s.Ran[user] || s.isEntry(user) || s.isExternal(user) || s.OwnerOf(user) != nil || len(s.usersOf(user.Name)) > 0
 	}
 	return s.hasEntry && owner != nil && !d.Static && !s.isExternal(d) &&
-		!slices.ContainsFunc(s.withHeirs(owner), func(name string) bool { return slices.ContainsFunc(s.usersOf(name), mayRun) })
+		!slices.ContainsFunc(s.withSubclasses(owner), func(name string) bool { return slices.ContainsFunc(s.usersOf(name), mayRun) })
 }
 
 // A writerSearch collects the writes to one variable.

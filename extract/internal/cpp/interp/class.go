@@ -23,20 +23,20 @@ type Class struct {
 	members      map[string][]Member
 }
 
-func (e *Machine) classOf(d *decl) *Class {
-	c := e.classes[d]
+func (m *Machine) classOf(d *decl) *Class {
+	c := m.classes[d]
 	if c == nil {
-		c = e.newClass(d)
-		e.classes[d] = c
+		c = m.newClass(d)
+		m.classes[d] = c
 	}
 	return c
 }
 
-func (e *Machine) newClass(d *decl) *Class {
+func (m *Machine) newClass(d *decl) *Class {
 	c := &Class{Decl: d, members: map[string][]Member{}}
 	c.Type = &Type{Kind: KindClass, Name: d.Name, Class: c, at: d.At}
 	if d.Owner != nil && d.Owner.Kind == program.Class {
-		c.outer = e.classOf(d.Owner)
+		c.outer = m.classOf(d.Owner)
 	}
 	if len(d.TypeParams) > 0 {
 		c.typeArgs = withTypes(nil, d.TypeParams, nil)
@@ -44,24 +44,24 @@ func (e *Machine) newClass(d *decl) *Class {
 	return c
 }
 
-func (e *Machine) instantiate(d *decl, args []*Type) *Class {
+func (m *Machine) instantiate(d *decl, args []*Type) *Class {
 	if len(args) == 0 {
-		return e.classOf(d)
+		return m.classOf(d)
 	}
-	e.Heap.Budget.Allocate(512)
-	c := e.newClass(d)
+	m.Heap.Budget.Allocate(512)
+	c := m.newClass(d)
 	c.typeArgs, c.Type.Args = withTypes(nil, d.TypeParams, args), args
 	return c
 }
 
 // BasesOf returns the bases that the project defines.
-func (e *Machine) BasesOf(c *Class) []*Class {
+func (m *Machine) BasesOf(c *Class) []*Class {
 	if !c.resolved {
 		c.resolved = true
 		for _, base := range c.Decl.Bases {
-			f := e.frameIn(Context{Decl: base, class: c.outer, typeArgs: c.typeArgs})
+			f := m.frameIn(Context{Decl: base, class: c.outer, typeArgs: c.typeArgs})
 			// A class cannot derive from itself, though broken code may say so.
-			if t := f.Described(base.Syntax().Field("type")); t.Class != nil && !e.Derives(t.Class, c.Decl) {
+			if t := f.Described(base.Syntax().Field("type")); t.Class != nil && !m.Derives(t.Class, c.Decl) {
 				c.bases = append(c.bases, t.Class)
 			} else {
 				c.ForeignBases = append(c.ForeignBases, t)
@@ -72,22 +72,24 @@ func (e *Machine) BasesOf(c *Class) []*Class {
 }
 
 // Derives reports whether a class is another, or has it as a base.
-func (e *Machine) Derives(c *Class, from *decl) bool {
-	defer e.Heap.Budget.Leave()
-	if e.Heap.Budget.Enter(c.Decl.At) != nil {
+func (m *Machine) Derives(c *Class, from *decl) bool {
+	defer m.Heap.Budget.Leave()
+	if m.Heap.Budget.Enter(c.Decl.At) != nil {
 		return true
 	}
-	return c.Decl == from || slices.ContainsFunc(e.BasesOf(c), func(base *Class) bool { return e.Derives(base, from) })
+	return c.Decl == from || slices.ContainsFunc(m.BasesOf(c), func(base *Class) bool { return m.Derives(base, from) })
 }
 
 // ownMembers returns what a class itself declares under a name, with the definitions outside it.
-func (e *Machine) ownMembers(c *Class, word string) []Member {
+func (m *Machine) ownMembers(c *Class, word string) []Member {
 	found := NamedIn(c.Decl.Members, word, c)
-	if len(c.Decl.TypeParams) == 0 && !slices.ContainsFunc(found, func(m Member) bool { return !m.Decl.Defined || m.Decl.Static && m.Decl.Kind == program.Variable }) {
+	if len(c.Decl.TypeParams) == 0 && !slices.ContainsFunc(found, func(member Member) bool {
+		return !member.Decl.Defined || member.Decl.Static && member.Decl.Kind == program.Variable
+	}) {
 		return found
 	}
-	for _, d := range e.Program.Qualified(c.Decl.Name, word) {
-		if owner := e.OwnerOf(d); owner != nil && owner.Decl == c.Decl {
+	for _, d := range m.Program.Qualified(c.Decl.Name, word) {
+		if owner := m.OwnerOf(d); owner != nil && owner.Decl == c.Decl {
 			found = append(found, Member{d, c})
 		}
 	}
@@ -95,34 +97,34 @@ func (e *Machine) ownMembers(c *Class, word string) []Member {
 }
 
 // OwnerOf returns the class that a function or variable is a member of, or nil.
-func (e *Machine) OwnerOf(d *decl) *Class {
+func (m *Machine) OwnerOf(d *decl) *Class {
 	if d.Owner != nil && d.Owner.Kind == program.Class {
-		return e.classOf(d.Owner)
+		return m.classOf(d.Owner)
 	}
 	if len(d.Qualifier) == 0 {
 		return nil
 	}
-	if t := e.FrameOf(Member{Decl: d}).FindType(Name{Scopes: d.Qualifier}.Scope()); t != nil {
+	if t := m.FrameOf(Member{Decl: d}).FindType(Name{Scopes: d.Qualifier}.Scope()); t != nil {
 		return t.Class
 	}
 	return nil
 }
 
 // MembersOf returns what a name stands for in a class, or else in its bases.
-func (e *Machine) MembersOf(c *Class, word string) []Member {
+func (m *Machine) MembersOf(c *Class, word string) []Member {
 	if c == nil {
 		return nil
 	}
 	found, ok := c.members[word]
 	if !ok {
-		found = e.ownMembers(c, word)
+		found = m.ownMembers(c, word)
 		c.members[word] = found
-		for _, base := range e.BasesOf(c) {
+		for _, base := range m.BasesOf(c) {
 			if len(found) == 0 || slices.Contains(c.Decl.Usings, word) {
-				found = append(slices.Clip(found), e.MembersOf(base, word)...)
+				found = append(slices.Clip(found), m.MembersOf(base, word)...)
 			}
 		}
-		e.Heap.Budget.Work(len(found))
+		m.Heap.Budget.Work(len(found))
 		found = found[:min(len(found), maxOverloads)]
 		c.members[word] = found
 	}
@@ -153,28 +155,28 @@ func (f *Frame) field(self *Ref, object *value.Object, m Member, at span) value.
 }
 
 // fieldKey tells a field from those of the same name in other bases.
-func (e *Machine) fieldKey(m Member) string {
-	key := e.fieldKeys[m.Decl]
+func (m *Machine) fieldKey(member Member) string {
+	key := m.fieldKeys[member.Decl]
 	if key == "" {
-		key = m.Class.Decl.Name + "::" + m.Decl.Name
-		e.fieldKeys[m.Decl] = key
+		key = member.Class.Decl.Name + "::" + member.Decl.Name
+		m.fieldKeys[member.Decl] = key
 	}
 	return key
 }
 
 // FieldsOf returns the data members of a class, those of its bases first.
-func (e *Machine) FieldsOf(c *Class) []Member {
+func (m *Machine) FieldsOf(c *Class) []Member {
 	if c.fields == nil {
 		c.fields = []Member{}
-		for _, base := range e.BasesOf(c) {
-			c.fields = append(c.fields, e.FieldsOf(base)...)
+		for _, base := range m.BasesOf(c) {
+			c.fields = append(c.fields, m.FieldsOf(base)...)
 		}
 		for _, d := range c.Decl.Members {
 			if d.Kind == program.Variable && !d.Static {
 				c.fields = append(c.fields, Member{d, c})
 			}
 		}
-		e.Heap.Budget.Work(len(c.fields))
+		m.Heap.Budget.Work(len(c.fields))
 		c.fields = c.fields[:min(len(c.fields), value.MaxDepth)]
 	}
 	return c.fields
@@ -218,13 +220,13 @@ func (f *Frame) Opaque(t *Type, cause *unknown) value.Value {
 }
 
 // AllClasses returns every class of the program.
-func (e *Machine) AllClasses() []*Class {
-	if e.everyClass == nil {
-		for _, d := range e.Program.Decls() {
+func (m *Machine) AllClasses() []*Class {
+	if m.everyClass == nil {
+		for _, d := range m.Program.Decls() {
 			if d.Kind == program.Class {
-				e.everyClass = append(e.everyClass, e.classOf(d))
+				m.everyClass = append(m.everyClass, m.classOf(d))
 			}
 		}
 	}
-	return e.everyClass
+	return m.everyClass
 }

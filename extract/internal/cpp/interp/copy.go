@@ -139,7 +139,7 @@ func (f *Frame) CopyOf(v value.Value) value.Value {
 	return v
 }
 
-// MapArray returns a new array with the same doubts as another.
+// MapArray returns a new array with the same unknown parts as another.
 func (f *Frame) MapArray(from *value.Array, t *Type, change func(value.Value) value.Value) value.Value {
 	if cause := from.Escaped(); cause != nil {
 		return cause
@@ -155,7 +155,7 @@ func (f *Frame) MapArray(from *value.Array, t *Type, change func(value.Value) va
 	return array
 }
 
-// MapObject returns a new object with the same doubts as another.
+// MapObject returns a new object with the same unknown parts as another.
 func (f *Frame) MapObject(from *value.Object, t *Type, change func(value.Value) value.Value) value.Value {
 	object := f.NewObject(t, from.At)
 	if cause := from.Escaped(); cause != nil {

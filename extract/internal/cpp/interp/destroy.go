@@ -10,18 +10,18 @@ import (
 // For any other object, what its destructor could change becomes unknown.
 
 // destructors returns those that destroying an object of a class runs, without the ones that do nothing.
-func (e *Machine) destructors(c *Class) (all []*Function) {
+func (m *Machine) destructors(c *Class) (all []*Function) {
 	if c == nil {
 		return nil
 	}
-	for _, fn := range e.Methods(c, "~") {
+	for _, fn := range m.Methods(c, "~") {
 		if len(fn.Body.Children()) > 0 {
 			all = append(all, fn)
 		}
 	}
-	for _, base := range slices.Backward(e.BasesOf(c)) {
-		if e.Heap.Budget.Step(c.Decl.At) == nil {
-			all = append(all, e.destructors(base)...)
+	for _, base := range slices.Backward(m.BasesOf(c)) {
+		if m.Heap.Budget.Step(c.Decl.At) == nil {
+			all = append(all, m.destructors(base)...)
 		}
 	}
 	return all

@@ -47,30 +47,30 @@ type overloadKey struct {
 }
 
 // Methods returns the methods of a class that have a name.
-func (e *Machine) Methods(c *Class, word string) []*Function {
+func (m *Machine) Methods(c *Class, word string) []*Function {
 	key := overloadKey{c, word}
-	functions, ok := e.overloads[key]
+	functions, ok := m.overloads[key]
 	if !ok {
-		members := e.MembersOf(c, word)
+		members := m.MembersOf(c, word)
 		if word == c.Decl.Name || word == "~" {
-			members = e.ownMembers(c, word)
+			members = m.ownMembers(c, word)
 		}
-		functions = e.Overloads(members)
-		e.overloads[key] = functions
+		functions = m.Overloads(members)
+		m.overloads[key] = functions
 	}
 	return functions
 }
 
 // Overloads pairs prototypes with their definitions, and drops the methods that others override.
-func (e *Machine) Overloads(members []Member) []*Function {
+func (m *Machine) Overloads(members []Member) []*Function {
 	var functions []*Function
-	for _, m := range members[:min(len(members), maxOverloads)] {
-		if m.Decl.Kind != program.Function {
+	for _, member := range members[:min(len(members), maxOverloads)] {
+		if member.Decl.Kind != program.Function {
 			continue
 		}
-		next := e.FunctionOf(m)
+		next := m.FunctionOf(member)
 		i := slices.IndexFunc(functions, func(fn *Function) bool { return fn.signature == next.signature })
-		if i < 0 && m.Decl.Defined {
+		if i < 0 && member.Decl.Defined {
 			// A type may be spelled in two ways that are not seen to be one.
 			i = soleUndefined(functions, next, members)
 		}
@@ -116,12 +116,12 @@ func combine(first, second *Function) *Function {
 }
 
 // FunctionOf reads one declaration of a function.
-func (e *Machine) FunctionOf(m Member) *Function {
-	fn := e.functions[m]
+func (m *Machine) FunctionOf(member Member) *Function {
+	fn := m.functions[member]
 	if fn == nil {
-		e.Heap.Budget.Work(m.Decl.Size() / 8)
-		fn = e.FrameOf(m).readFunction(m)
-		e.functions[m] = fn
+		m.Heap.Budget.Work(member.Decl.Size() / 8)
+		fn = m.FrameOf(member).readFunction(member)
+		m.functions[member] = fn
 	}
 	return fn
 }

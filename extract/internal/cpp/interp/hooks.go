@@ -22,7 +22,7 @@ type Library interface {
 type Observer interface {
 	// Intercept is offered each call and construction, with what its name may mean. It returns nil to let that run.
 	Intercept(c *Call, candidates []Member) value.Value
-	// Statement stands around each statement, and Returning comes before a return takes effect.
+	// Statement wraps each statement, and Returning comes before a return takes effect.
 	Statement(f *Frame, n *node, run func(*Frame, *node))
 	Returning(f *Frame, result value.Value)
 	// Made is told of each lambda, and of each function that is named without being called.
@@ -31,7 +31,7 @@ type Observer interface {
 	Skipped(n *node, cause *unknown)
 	// HandOver is told of a call that cannot be evaluated, and returns the arguments that escape to it.
 	HandOver(c *Call) []value.Value
-	// Initialize stands around the initializer of a static, and Uses is told whenever one is named.
+	// Initialize wraps the initializer of a static, and Uses is told whenever one is named.
 	Initialize(t *Type, run func())
 	Uses(s *Static)
 	// IsStartingUp reports whether an endless loop may be the server's own.

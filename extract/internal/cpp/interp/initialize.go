@@ -33,7 +33,7 @@ func (f *Frame) listItems(whole, n *node, places *[]listedPlace) value.Value {
 			return
 		}
 		for _, v := range f.arguments(&node{Kids: []*node{item}}) {
-			if held := f.Look(v); IsRef(v) && IsOrdered(held) {
+			if held := f.Look(v); IsRef(v) && IsKnownScalar(held) {
 				*places = append(*places, listedPlace{items, len(items.Items()), held})
 			} else if item.Is("identifier") && isChangedIn(whole, item) {
 				v = f.Owned(v)

@@ -160,7 +160,7 @@ func (f *Frame) deduceLength(p Param) {
 	})
 }
 
-func (e *Machine) noteUndefined(d *decl, at span) *unknown {
-	e.Undefined = append(e.Undefined, d)
+func (m *Machine) noteUndefined(d *decl, at span) *unknown {
+	m.Undefined = append(m.Undefined, d)
 	return value.Unknownf(at, "the definition of %s is not in the files that were read; add its file to `files`", d.Name)
 }

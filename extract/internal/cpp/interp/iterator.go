@@ -27,8 +27,8 @@ type Iterator struct {
 func (it Iterator) Span() source.Span { return it.Over.Span() }
 
 func (it Iterator) inexact() *unknown {
-	if doubts, ok := it.Over.(interface{ Inexact() *unknown }); ok {
-		return doubts.Inexact()
+	if known, ok := it.Over.(interface{ Inexact() *unknown }); ok {
+		return known.Inexact()
 	}
 	return UnknownOf(it.Over, it.Span())
 }

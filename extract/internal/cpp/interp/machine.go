@@ -72,17 +72,17 @@ func New(p *program.Program, library Library, observer Observer, changeable map[
 }
 
 // Renew begins the next unit of evaluation.
-func (e *Machine) Renew() {
-	e.Heap.Budget.RenewAfter(e.UnitSize)
-	e.UnitSize = 0
+func (m *Machine) Renew() {
+	m.Heap.Budget.RenewAfter(m.UnitSize)
+	m.UnitSize = 0
 }
 
 // MarkRun records that a declaration's code is being run.
-func (e *Machine) MarkRun(d *decl) {
+func (m *Machine) MarkRun(d *decl) {
 	const bytesPerToken = 8
-	if !e.Ran[d] {
-		e.Ran[d] = true
-		e.UnitSize += d.Size() * bytesPerToken
+	if !m.Ran[d] {
+		m.Ran[d] = true
+		m.UnitSize += d.Size() * bytesPerToken
 	}
 }
 
@@ -111,17 +111,17 @@ type Frame struct {
 	caught value.Value
 }
 
-func (e *Machine) frameIn(c Context) *Frame {
-	return &Frame{Machine: e, Context: c, branch: c.Decl.Branch}
+func (m *Machine) frameIn(c Context) *Frame {
+	return &Frame{Machine: m, Context: c, branch: c.Decl.Branch}
 }
 
 // FrameOf returns a frame for the code of a declaration.
-func (e *Machine) FrameOf(m Member) *Frame {
-	c := Context{Decl: m.Decl, class: m.Class}
-	if m.Class != nil {
-		c.typeArgs = m.Class.typeArgs
+func (m *Machine) FrameOf(member Member) *Frame {
+	c := Context{Decl: member.Decl, class: member.Class}
+	if member.Class != nil {
+		c.typeArgs = member.Class.typeArgs
 	}
-	return e.frameIn(c)
+	return m.frameIn(c)
 }
 
 // Void is the result of code that has none.

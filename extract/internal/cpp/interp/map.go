@@ -20,7 +20,7 @@ func (f *Frame) KeyOf(object *value.Object, v value.Value, at span) (value.Strin
 	if single, ok := v.(Single); ok {
 		v = single.Number
 	}
-	if !IsOrdered(v) || TypeOf(object).Kind != KindMap {
+	if !IsKnownScalar(v) || TypeOf(object).Kind != KindMap {
 		return value.String{}, UnknownOf(v, at)
 	}
 	return f.Heap.Key(v), nil

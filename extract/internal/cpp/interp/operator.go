@@ -282,8 +282,8 @@ func (f *Frame) Unary(operator string, operand value.Value, at span) value.Value
 	})
 }
 
-// IsOrdered reports whether a value is a known number or string.
-func IsOrdered(v value.Value) bool {
+// IsKnownScalar reports whether a value is a known number or string.
+func IsKnownScalar(v value.Value) bool {
 	_, isText := TextOf(v)
 	_, isNumber := NumberOf(v)
 	return isText || isNumber

@@ -100,30 +100,30 @@ func (r *Ref) Constant(readOnly bool) *Ref {
 }
 
 // Temporary returns a new place.
-func (e *Machine) Temporary(v value.Value, t *Type) *Ref {
-	e.Heap.Budget.Allocate(128)
-	return &Ref{cell: e.Heap.NewCell(v), Type: t}
+func (m *Machine) Temporary(v value.Value, t *Type) *Ref {
+	m.Heap.Budget.Allocate(128)
+	return &Ref{cell: m.Heap.NewCell(v), Type: t}
 }
 
 // PlaceOf returns an lvalue as it is, and gives a temporary a place.
-func (e *Machine) PlaceOf(v value.Value) *Ref {
+func (m *Machine) PlaceOf(v value.Value) *Ref {
 	if r, ok := v.(*Ref); ok {
 		return r
 	}
-	return e.Temporary(v, TypeOf(v))
+	return m.Temporary(v, TypeOf(v))
 }
 
 // Load returns the value that an lvalue holds, without copying it.
-func (e *Machine) Load(v value.Value) value.Value {
+func (m *Machine) Load(v value.Value) value.Value {
 	switch v := v.(type) {
 	case *Ref:
 		if v.Object != nil && v.Type.Kind != KindClass && TypeOf(v.Object).Kind != KindClass {
-			e.Consulted[Slot{v.Object, v.Key.Text}] = true
+			m.Consulted[Slot{v.Object, v.Key.Text}] = true
 		}
 		return v.Get()
 	case *value.Choice:
 		if slices.ContainsFunc(v.Options, IsRef) {
-			return e.MapOptions(v, e.Load)
+			return m.MapOptions(v, m.Load)
 		}
 	}
 	return v
@@ -136,41 +136,41 @@ func IsRef(v value.Value) bool {
 }
 
 // Store writes to a place, without any conversion.
-func (e *Machine) Store(r *Ref, v value.Value) {
+func (m *Machine) Store(r *Ref, v value.Value) {
 	switch {
-	case e.Ended():
+	case m.Ended():
 	case r.cell != nil:
-		r.cell.Set(e.Heap, v)
+		r.cell.Set(m.Heap, v)
 	case r.Object != nil:
-		e.Put(r.Object, r.Key, v)
+		m.Put(r.Object, r.Key, v)
 	case r.Index < len(r.Array.Items()):
-		r.Array.SetItem(e.Heap, r.Index, v)
+		r.Array.SetItem(m.Heap, r.Index, v)
 	}
 }
 
 // Put sets an entry, and notes a key that it displaces by mistake.
-func (e *Machine) Put(object *value.Object, key value.String, v value.Value) {
+func (m *Machine) Put(object *value.Object, key value.String, v value.Value) {
 	entry := value.Entry{Key: key, Value: v}
 	if old, ok := object.Lookup(key.Text); ok && TypeOf(object).Kind != KindClass {
 		entry.Replaces = old.Replaces
-		if old.Key.Text != key.Text || e.declaresAgain(object, old, key) {
+		if old.Key.Text != key.Text || m.declaresAgain(object, old, key) {
 			entry.Replaces = append(slices.Clip(old.Replaces), old.Key)
 		}
-		delete(e.Consulted, Slot{object, key.Text})
+		delete(m.Consulted, Slot{object, key.Text})
 	}
-	object.Put(e.Heap, entry)
+	object.Put(m.Heap, entry)
 }
 
 // declaresAgain tells a property that is declared twice from one that is updated
 // on purpose: after reading it, on a condition, or over what a helper has set.
-func (e *Machine) declaresAgain(object *value.Object, old value.Entry, key value.String) bool {
-	if old.If != nil || e.Split() || old.Key.At == key.At || e.Consulted[Slot{object, key.Text}] {
+func (m *Machine) declaresAgain(object *value.Object, old value.Entry, key value.String) bool {
+	if old.If != nil || m.Split() || old.Key.At == key.At || m.Consulted[Slot{object, key.Text}] {
 		return false
 	}
 	schema, ok := JSONContent(old.Value).(*value.Object)
 	if !ok || len(schema.Entries()) == 0 {
 		return false
 	}
-	writer := e.Program.Enclosing(key.At)
+	writer := m.Program.Enclosing(key.At)
 	return writer != nil && writer.Covers(old.Key.At)
 }

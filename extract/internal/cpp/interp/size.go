@@ -11,7 +11,7 @@ import (
 
 // Count returns the size of a container: each that it may have, if some parts are conditional.
 func (c *Call) Count(container value.Value) value.Value {
-	const mostOptions = 16
+	const maxOptions = 16
 	var conditions []*unknown
 	var rest *unknown
 	switch v := container.(type) {
@@ -29,7 +29,7 @@ func (c *Call) Count(container value.Value) value.Value {
 	c.Heap.Budget.Work(len(conditions) / 16)
 	most, cause := len(conditions), cmp.Or(conditions...)
 	least := most - len(slices.DeleteFunc(conditions, func(u *unknown) bool { return u == nil }))
-	if rest != nil || most-least > mostOptions {
+	if rest != nil || most-least > maxOptions {
 		return AtLeast{least: c.certain(container, least), cause: cmp.Or(rest, cause)}.orUnknown()
 	}
 	size := c.Size(least)
@@ -40,7 +40,7 @@ func (c *Call) Count(container value.Value) value.Value {
 }
 
 func (c *Call) certain(container value.Value, least int) int {
-	if doubts, ok := container.(interface{ Escaped() *unknown }); ok && doubts.Escaped() != nil {
+	if known, ok := container.(interface{ Escaped() *unknown }); ok && known.Escaped() != nil {
 		return 0
 	}
 	return least

@@ -183,8 +183,8 @@ func (f *Frame) choose(condition eval.Condition, yes, no func() value.Value) val
 
 // testedVariables returns the local variables of a short condition without side effects.
 func (f *Frame) testedVariables(condition *node) (cells []*value.Cell) {
-	const longest = 200
-	if condition.At.End-condition.At.Start > longest || condition.Any(func(n *node) bool {
+	const maxLength = 200
+	if condition.At.End-condition.At.Start > maxLength || condition.Any(func(n *node) bool {
 		switch n.Kind {
 		case "identifier":
 			if place, ok := f.Local(n.Text).(*Ref); ok && place.cell != nil {

@@ -87,14 +87,14 @@ func (f *Frame) global(found []Member, at span) value.Value {
 }
 
 // DefineGlobal returns the place of a variable outside any function, and initializes it on first use.
-func (e *Machine) DefineGlobal(m Member) value.Value {
-	f := e.FrameOf(m)
+func (m *Machine) DefineGlobal(member Member) value.Value {
+	f := m.FrameOf(member)
 	t, initializer := f.VariableSyntax()
-	id := e.globalNames[m.Decl]
+	id := m.globalNames[member.Decl]
 	if id == nil {
-		id = &node{Text: m.Decl.Name, At: m.Decl.At}
-		e.globalNames[m.Decl] = id
+		id = &node{Text: member.Decl.Name, At: member.Decl.At}
+		m.globalNames[member.Decl] = id
 	}
-	e.MarkRun(m.Decl)
-	return f.staticPlace(id, t, func() value.Value { return f.initialObject(t, initializer, m.Decl.At) })
+	m.MarkRun(member.Decl)
+	return f.staticPlace(id, t, func() value.Value { return f.initialObject(t, initializer, member.Decl.At) })
 }

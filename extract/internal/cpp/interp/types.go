@@ -135,8 +135,8 @@ func (t *Type) Signature() string {
 
 func (t *Type) spell(text *strings.Builder) {
 	// Aliases can double a type's size with each line.
-	const longest = 1024
-	if text.Len() > longest {
+	const maxLength = 1024
+	if text.Len() > maxLength {
 		return
 	}
 	text.WriteByte('a' + byte(t.Kind))
@@ -269,7 +269,7 @@ func StaticType(v value.Value) *Type {
 }
 
 // Typed returns a temporary so that its type can be told.
-func (e *Machine) Typed(v value.Value, t *Type) value.Value {
+func (m *Machine) Typed(v value.Value, t *Type) value.Value {
 	switch v.(type) {
 	case *Ref, *value.Array, *value.Object, JSONValue, value.Undefined:
 		return v
@@ -277,7 +277,7 @@ func (e *Machine) Typed(v value.Value, t *Type) value.Value {
 	if t.Kind == KindAuto || t.Kind == KindVoid || t.Reference || t.isNumber() && !IsUnknown(v) {
 		return v
 	}
-	place := e.Temporary(v, t.Plain())
+	place := m.Temporary(v, t.Plain())
 	place.Moves, place.isTemporary = true, true
 	return place
 }

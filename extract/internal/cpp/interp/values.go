@@ -122,23 +122,23 @@ func TypeOf(v value.Value) *Type {
 }
 
 // NewArray returns an array of a type.
-func (e *Machine) NewArray(t *Type, at span, values ...value.Value) *value.Array {
-	array := e.Heap.NewArray(at, values...)
+func (m *Machine) NewArray(t *Type, at span, values ...value.Value) *value.Array {
+	array := m.Heap.NewArray(at, values...)
 	array.Tag = t
 	return array
 }
 
 // NewObject returns an empty object of a type.
-func (e *Machine) NewObject(t *Type, at span) *value.Object {
-	object := e.Heap.NewObject(at)
+func (m *Machine) NewObject(t *Type, at span) *value.Object {
+	object := m.Heap.NewObject(at)
 	object.Tag, object.FoldCase = t, t.foldsKeys()
 	return object
 }
 
 // NewText returns a string that evaluation has made, if the budget allows it.
-func (e *Machine) NewText(size int, at span, text func() string) value.Value {
-	if !e.Heap.Budget.Allocate(size) {
-		return e.Heap.Budget.Step(at)
+func (m *Machine) NewText(size int, at span, text func() string) value.Value {
+	if !m.Heap.Budget.Allocate(size) {
+		return m.Heap.Budget.Step(at)
 	}
 	return value.String{Text: text(), At: at}
 }

@@ -140,7 +140,7 @@ func (c *call) listRemoves(list *value.Array) value.Value {
 	case "Remove", "RemoveAll", "remove", "remove_if":
 		return c.removeAll(list, c.matcher(0, c.Name == "RemoveAll" || c.Name == "remove_if"))
 	case "RemoveSwap", "RemoveAllSwap":
-		// Which item fills a gap differs between versions of the engine.
+		// Which item fills an unknown differs between versions of the engine.
 		removed := c.removeAll(list, c.matcher(0, c.Name == "RemoveAllSwap"))
 		list.Shuffle(c.Heap, value.Unknownf(c.At, "the order of the items after %s is not known", c.Name))
 		return removed

@@ -20,7 +20,7 @@ func (c *call) numberFunction() value.Value {
 			c.Args[i] = c.Convert(arg, c.TypeArgs[0], c.At)
 		}
 	}
-	if slices.ContainsFunc(c.Args, func(arg value.Value) bool { return !interp.IsOrdered(c.Load(arg)) }) {
+	if slices.ContainsFunc(c.Args, func(arg value.Value) bool { return !interp.IsKnownScalar(c.Load(arg)) }) {
 		return nil
 	}
 	switch word, count := strings.ToLower(c.Name), len(c.Args); {

@@ -157,8 +157,8 @@ func (p *Program) others(wanted func(*source.File) bool) ([]string, error) {
 // SearchDefinitions loads the files that name both a declaration and its scope, since
 // they may define it. It reports whether any was new.
 func (p *Program) SearchDefinitions(d *Decl) (bool, error) {
-	const mostSearches = 64
-	if p.sought[d] || len(p.sought) == mostSearches {
+	const maxSearches = 64
+	if p.sought[d] || len(p.sought) == maxSearches {
 		return false, nil
 	}
 	p.sought[d] = true

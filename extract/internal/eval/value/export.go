@@ -56,7 +56,7 @@ func (e *exporter) export(v Value) *jsontree.Node {
 		e.left -= len(v.Text) / valueSize
 		return jsontree.NewString(v.Text, v.At)
 	case *Unknown:
-		return &jsontree.Node{Kind: jsontree.Unknown, At: v.At, Gap: v.Gap()}
+		return &jsontree.Node{Kind: jsontree.UnknownKind, At: v.At, Unknown: v.Export()}
 	}
 	switch {
 	case slices.Contains(e.above, v):
@@ -106,7 +106,7 @@ func standIn(v, tag Value, escaped *Unknown) Value {
 }
 
 func (e *exporter) array(array *Array) *jsontree.Node {
-	node := &jsontree.Node{Kind: jsontree.Array, At: array.At, Gap: array.rest.Gap()}
+	node := &jsontree.Node{Kind: jsontree.Array, At: array.At, Unknown: array.rest.Export()}
 	node.Items = make([]*jsontree.Node, 0, len(array.items))
 	for _, item := range array.items {
 		child := e.export(item.Value)
@@ -119,7 +119,7 @@ func (e *exporter) array(array *Array) *jsontree.Node {
 }
 
 func (e *exporter) object(object *Object) *jsontree.Node {
-	node := &jsontree.Node{Kind: jsontree.Object, At: object.At, Gap: object.rest.Gap()}
+	node := &jsontree.Node{Kind: jsontree.Object, At: object.At, Unknown: object.rest.Export()}
 	node.Members = make([]jsontree.Member, 0, len(object.entries))
 	for _, entry := range object.entries {
 		if entry.Hidden {

@@ -19,8 +19,8 @@ func Merge(a, b *jsontree.Node, cause *Unknown) *jsontree.Node {
 	}
 	conditional := a.Conditional || b.Conditional
 	switch {
-	case a.Kind == jsontree.Unknown:
-	case b.Kind == jsontree.Unknown:
+	case a.Kind == jsontree.UnknownKind:
+	case b.Kind == jsontree.UnknownKind:
 		a = b
 	case a.Kind != b.Kind || a.Text != b.Text:
 		a = jsontree.NewUnknown(cause.At, "it depends on this condition, and "+cause.Reason)
@@ -29,7 +29,7 @@ func Merge(a, b *jsontree.Node, cause *Unknown) *jsontree.Node {
 	case a.Kind == jsontree.Object:
 		mergeMembers(a, b, cause)
 	}
-	a.Conditional, a.Gap = conditional, cmp.Or(a.Gap, b.Gap)
+	a.Conditional, a.Unknown = conditional, cmp.Or(a.Unknown, b.Unknown)
 	return a
 }
 

@@ -21,7 +21,7 @@ func add(h *Heap, list *Array, name string) Value {
 // show lists an array's strings, with "?" after the conditional ones.
 func show(v Value) string {
 	node := Export(v)
-	if node.Is(jsontree.Unknown) {
+	if node.Is(jsontree.UnknownKind) {
 		return "unknown"
 	}
 	var names []string
@@ -111,7 +111,7 @@ func TestCycleExportsAsUnknown(t *testing.T) {
 	h := &Heap{}
 	object := h.NewObject(source.Span{})
 	object.Set(h, String{Text: "self"}, object)
-	if gap := Export(object).FirstGap(); gap == nil || !strings.Contains(gap.Reason, "contains itself") {
-		t.Errorf("got the gap %v", gap)
+	if unknown := Export(object).FirstUnknown(); unknown == nil || !strings.Contains(unknown.Reason, "contains itself") {
+		t.Errorf("got the gap %v", unknown)
 	}
 }

@@ -86,15 +86,15 @@ func (h *Heap) JoinTask(t *Task) {
 // AbandonTask records that a task, which may be nil, may never run to its end.
 func (h *Heap) AbandonTask(t *Task) {
 	if h.dropPending(t) {
-		t.blur(h)
+		t.havoc(h)
 	}
 }
 
-// blur makes unknown all that a task has changed.
-func (t *Task) blur(h *Heap) {
+// havoc makes unknown all that a task has changed.
+func (t *Task) havoc(h *Heap) {
 	for _, w := range t.writes {
 		h.write(w.target)
-		w.target.restore(t.blurred(h, w, w.target.save()))
+		w.target.restore(t.havocked(h, w, w.target.save()))
 	}
 }
 
@@ -137,8 +137,8 @@ func (t *Task) noteWrite(target mutable, before func() state) {
 	}
 }
 
-// overtakes reports whether the running code may really come before a pending task.
-func (h *Heap) overtakes(pending *Task) bool {
+// mayRaceWith reports whether the running code may really come before a pending task.
+func (h *Heap) mayRaceWith(pending *Task) bool {
 	for t := h.task; t != nil; t = t.outer {
 		if t.suspended && t.Code == pending.Code {
 			return false
@@ -169,15 +169,15 @@ func (h *Heap) noteChange(target mutable, key string, differs bool) (overwritten
 	for _, t := range h.pending {
 		// Between the tasks of one function, only the order of items and of plain overwrites is taken to be open.
 		_, isArray := target.(*Array)
-		if t.changed[access{life, key}] && (isArray || differs && !t.read[access{life, key}] || h.overtakes(t)) {
+		if t.changed[access{life, key}] && (isArray || differs && !t.read[access{life, key}] || h.mayRaceWith(t)) {
 			overwritten = t.Cause
 		}
-		if differs && !t.isStale && (t.read[access{life, key}] || t.read[access{life, wholeKey}]) && h.overtakes(t) {
+		if differs && !t.isStale && (t.read[access{life, key}] || t.read[access{life, wholeKey}]) && h.mayRaceWith(t) {
 			stale, t.isStale = append(stale, t), true
 		}
 	}
 	for _, t := range stale {
-		t.blur(h)
+		t.havoc(h)
 		t.notifyStale()
 	}
 	return overwritten
@@ -237,18 +237,18 @@ func (h *Heap) noteRead(target mutable, key string) (s state, raced bool) {
 		return state{}, false
 	}
 	for _, t := range h.pending {
-		if i, wrote := t.written[life]; wrote && (key == wholeKey || t.changed[access{life, key}]) && h.overtakes(t) {
+		if i, wrote := t.written[life]; wrote && (key == wholeKey || t.changed[access{life, key}]) && h.mayRaceWith(t) {
 			if !raced {
 				s, raced = h.snapshot(target), true
 			}
-			s = t.blurred(h, t.writes[i], s)
+			s = t.havocked(h, t.writes[i], s)
 		}
 	}
 	return s, raced
 }
 
-// blurred returns a state in which what a task has changed is not known.
-func (t *Task) blurred(h *Heap, w write, now state) state {
+// havocked returns a state in which what a task has changed is not known.
+func (t *Task) havocked(h *Heap, w write, now state) state {
 	now.items, now.entries = slices.Clone(now.items), slices.Clone(now.entries)
 	if now.value != nil {
 		now.value = h.Either(h.Either(w.before.value, now.value, t.Cause), t.Cause, t.Cause)

@@ -61,7 +61,7 @@ type Unknown struct {
 	At source.Span
 	// Reason is a clause that follows "cannot tell X: ".
 	Reason string
-	// Rule is set for a certain fault of the program: see jsontree.Gap.
+	// Rule is set for a certain fault of the program: see jsontree.Unknown.
 	Rule string
 	// IsSetting marks what comes from the environment or the command line.
 	IsSetting bool
@@ -74,12 +74,12 @@ func Unknownf(at source.Span, format string, args ...any) *Unknown {
 	return &Unknown{At: at, Reason: fmt.Sprintf(format, args...)}
 }
 
-// Gap returns the unknown as a gap in JSON, or nil for nil.
-func (v *Unknown) Gap() *jsontree.Gap {
+// Export returns the unknown as JSON trees hold it, or nil for nil.
+func (v *Unknown) Export() *jsontree.Unknown {
 	if v == nil {
 		return nil
 	}
-	return &jsontree.Gap{At: v.At, Reason: v.Reason, Rule: v.Rule}
+	return &jsontree.Unknown{At: v.At, Reason: v.Reason, Rule: v.Rule}
 }
 
 // Span implements Value.

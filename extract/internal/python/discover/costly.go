@@ -1,9 +1,6 @@
 package discover
 
 import (
-	"slices"
-	"strings"
-
 	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/python/interp"
@@ -44,13 +41,4 @@ func (p *Program) skipCostlyCalls() {
 		stats.Needed = stats.Needed || p.models.Progress > progress || value.IsScalar(result) && !interp.IsNone(result)
 		return result
 	}
-}
-
-// dependsOnSkippedCall reports whether a skipped call has left anything but a description unknown.
-func dependsOnSkippedCall(node *jsontree.Node) bool {
-	return node != nil && (node.Gap != nil && strings.Contains(node.Gap.Reason, eval.SkippedCall) ||
-		slices.ContainsFunc(node.Items, dependsOnSkippedCall) ||
-		slices.ContainsFunc(node.Members, func(member jsontree.Member) bool {
-			return member.Key != "description" && dependsOnSkippedCall(member.Value)
-		}))
 }

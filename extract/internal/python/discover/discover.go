@@ -61,7 +61,7 @@ func start(req listing.Request) ([]*Program, error) {
 	for _, p := range projectsOf(req, files) {
 		p.skipsCalls = true
 		started := p.start()
-		if slices.ContainsFunc(started, func(program *Program) bool { return dependsOnSkippedCall(program.Tools) }) {
+		if slices.ContainsFunc(started, func(program *Program) bool { return listing.DependsOnSkippedCall(program.Tools) }) {
 			p.skipsCalls = false
 			started = p.start()
 		}
@@ -73,7 +73,7 @@ func start(req listing.Request) ([]*Program, error) {
 	if name, file := unmodelledLibrary(req.Files, files); name != "" {
 		start := max(strings.Index(file.Text, "from "+name), strings.Index(file.Text, "import "+name), 0)
 		reason := fmt.Sprintf("the server is built on the package %q, which is not modelled; save its answer to tools/list as JSON, and use that as the surface", name)
-		return []*Program{{Tools: withGap(nil, &jsontree.Gap{At: file.Span(start, start+len("from ")+len(name)), Reason: reason})}}, nil
+		return []*Program{{Tools: withGap(nil, &jsontree.Unknown{At: file.Span(start, start+len("from ")+len(name)), Reason: reason})}}, nil
 	}
 	return nil, fault.At(req.Place("files"), "found no server that serves tools in %s; list the files that make and start it",
 		spell.Count(len(files), "Python file"))
@@ -116,8 +116,8 @@ func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
-func withGap(list *jsontree.Node, gap *jsontree.Gap) *jsontree.Node {
+func withGap(list *jsontree.Node, unknown *jsontree.Unknown) *jsontree.Node {
 	list = cmp.Or(list, &jsontree.Node{Kind: jsontree.Array})
-	list.Gap = cmp.Or(list.Gap, gap)
+	list.Unknown = cmp.Or(list.Unknown, unknown)
 	return list
 }

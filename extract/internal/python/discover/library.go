@@ -39,14 +39,14 @@ func (p *project) runLibrary(mayCall bool) *Program {
 		})
 		if program.Servers == nil {
 			if program.explain(thrown); program.failure != nil && !program.endsWithoutServing {
-				program.Tools = withGap(nil, program.failure.Gap())
+				program.Tools = withGap(nil, program.failure.Export())
 			}
 		}
 		if program.Tools != nil && len(program.Tools.Items) > 0 {
 			return program
 		}
 		if partial == nil || partial.Tools == nil {
-			if partial = program; program.Tools != nil && program.Tools.Gap == nil {
+			if partial = program; program.Tools != nil && program.Tools.Unknown == nil {
 				program.Servers, program.Tools = nil, nil
 			}
 		}

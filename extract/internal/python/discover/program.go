@@ -20,7 +20,7 @@ import (
 // A Program is one evaluated start-up. Its machine is left in the state in which it serves, lifespan entered.
 type Program struct {
 	*interp.Machine
-	// Servers lists the servers that serve. It is nil if none does, and Tools then has only a gap, or is nil.
+	// Servers lists the servers that serve. It is nil if none does, and Tools then has only an unknown, or is nil.
 	Servers value.Value
 	Tools   *jsontree.Node
 
@@ -83,14 +83,14 @@ func (p *Program) untilServing(at source.Span, run func()) (thrown *eval.Excepti
 	for _, list := range p.models.Served {
 		p.Tools = listing.Either(p.Tools, list, list.At)
 	}
-	if gap := p.gap(); gap != nil && p.Servers != nil {
-		p.Tools = withGap(p.Tools, gap.Gap())
+	if unknown := p.unknown(); unknown != nil && p.Servers != nil {
+		p.Tools = withGap(p.Tools, unknown.Export())
 	}
 	return thrown
 }
 
-// gap says why start-up may have done more than was seen, or is nil.
-func (p *Program) gap() *value.Unknown {
+// unknown says why start-up may have done more than was seen, or is nil.
+func (p *Program) unknown() *value.Unknown {
 	for _, skip := range p.Skipped {
 		if skip.IsWhole || skip.Code.HasError() && containsAny(skip.Code.Text(), append(registeringCalls(), "import ")...) {
 			return skip.Cause
@@ -171,8 +171,8 @@ func (p *Program) explain(thrown *eval.Exception) {
 		what = p.Describe(thrown)
 	}
 	switch class, _, _ := strings.Cut(what, ":"); {
-	case p.gap() != nil:
-		p.failure = p.gap()
+	case p.unknown() != nil:
+		p.failure = p.unknown()
 	case class == "SystemExit":
 		p.endsWithoutServing = true
 		p.failure = listing.StartUpFails(thrown.At, "start-up exits here without serving; correct it, or say under `assume` how the server is started")

@@ -31,7 +31,7 @@ func (m *Machine) evalType(n syntax.Node, s *Scope) Value {
 	var v Value
 	at, context := m.At, m.context
 	m.tries = 0
-	if thrown := m.Attempt(func() { v = m.eval(n, s) }); m.Revive() {
+	if thrown := m.Attempt(func() { v = m.eval(n, s) }); m.ResumePath() {
 		v = value.Unknownf(m.span(n, s), "this annotation cannot be evaluated: %s", m.Describe(thrown))
 	}
 	m.At, m.context = at, context

@@ -62,7 +62,7 @@ func (m *Machine) OutsideTry(run func()) {
 	m.context = context{}
 	thrown := m.Attempt(run)
 	if m.context = outer; thrown != nil && thrown.Certain {
-		m.Revive()
+		m.ResumePath()
 		m.Throw(thrown.At, thrown.Value)
 	}
 }

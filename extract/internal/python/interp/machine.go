@@ -102,7 +102,7 @@ func (m *Machine) Run(at source.Span, run func()) (thrown *eval.Exception, ended
 	m.At, m.context = at, context{}
 	thrown = m.Attempt(run)
 	m.noteSpentBudget()
-	return thrown, m.Revive()
+	return thrown, m.ResumePath()
 }
 
 // span returns the place of a node, which for a model's code is the project's call of it.

@@ -56,7 +56,7 @@ func (m *Machine) model(name string) *Module {
 	}
 	at, context, budget := m.At, m.context, m.Heap.Budget
 	m.Heap.Budget, m.At = value.Budget{}, source.Span{}
-	m.Aside(func() {
+	m.BeforeSplits(func() {
 		vars := m.Builtins
 		if name != "builtins" {
 			vars = m.Dict()
@@ -64,7 +64,7 @@ func (m *Machine) model(name string) *Module {
 		mod := m.newModule(name, vars)
 		mod.IsModel, mod.Scope.isPlaceless, m.models[name] = true, true, mod
 		m.Detached(func() {
-			m.Revive()
+			m.ResumePath()
 			tree, err := pysource.Parse(file)
 			if err != nil {
 				panic(err)
@@ -134,7 +134,7 @@ func (m *Machine) importFrom(parent *Module, name string) Value {
 func (m *Machine) load(name string, at pysource.Location) Value {
 	cell := m.modules[name]
 	if cell == nil {
-		m.Aside(func() { cell = m.Heap.NewCell(value.Undefined{}) })
+		m.BeforeSplits(func() { cell = m.Heap.NewCell(value.Undefined{}) })
 		m.modules[name] = cell
 	}
 	if mod := m.loading[name]; mod != nil {
@@ -142,7 +142,7 @@ func (m *Machine) load(name string, at pysource.Location) Value {
 	}
 	if m.Tracer != nil && IsAbsent(cell.Get()) { // a module must outlive a traced call
 		callbacks := m.Callbacks
-		m.Aside(func() { m.Detached(func() { m.load(name, at) }) })
+		m.BeforeSplits(func() { m.Detached(func() { m.load(name, at) }) })
 		m.Callbacks = callbacks
 	}
 	result := m.Or(cell.Get(), func() Value {
@@ -156,7 +156,7 @@ func (m *Machine) load(name string, at pysource.Location) Value {
 			m.usesLocal = outer
 			return isShared
 		}) && !m.Ended() {
-			m.Aside(func() { cell.Set(m.Heap, mod) })
+			m.BeforeSplits(func() { cell.Set(m.Heap, mod) })
 		} else if mod.isLocal = true; !m.Ended() {
 			cell.Set(m.Heap, mod)
 		}

@@ -46,14 +46,14 @@ func discoverTools(req listing.Request) (listing.Result, error) {
 		return listing.Result{}, err
 	}
 	result, err := d.result()
-	if err == nil && (dependsOnSkippedCall(result.Tools) || slices.ContainsFunc(result.Guesses, dependsOnSkippedCall)) {
+	if err == nil && (listing.DependsOnSkippedCall(result.Tools) || slices.ContainsFunc(result.Guesses, listing.DependsOnSkippedCall)) {
 		d.skipsCalls = false
 		// Without skipping, the budget may run out first.
-		if exact, err := d.result(); err == nil && (exact.Tools.Gap == nil || len(exact.Tools.Items) >= len(result.Tools.Items)) {
+		if exact, err := d.result(); err == nil && (exact.Tools.Unknown == nil || len(exact.Tools.Items) >= len(result.Tools.Items)) {
 			result = exact
 		}
 	}
-	if err == nil && len(result.Tools.Items)+len(result.Guesses) == 0 && result.Tools.Gap == nil {
+	if err == nil && len(result.Tools.Items)+len(result.Guesses) == 0 && result.Tools.Unknown == nil {
 		err = d.noTools()
 	}
 	return result, err
@@ -65,11 +65,11 @@ func (d *discovery) result() (listing.Result, error) {
 		return listing.Result{}, err
 	}
 	all := d.joinLists(programs)
-	if all.Gap == nil && len(all.Items) == 0 {
-		all.Gap = d.unmodelledLibrary()
+	if all.Unknown == nil && len(all.Items) == 0 {
+		all.Unknown = d.unmodelledLibrary()
 	}
 	guesses := d.guesses(all)
-	all.Gap = cmp.Or(all.Gap, patchedSDK(d.Files))
+	all.Unknown = cmp.Or(all.Unknown, patchedSDK(d.Files))
 	return listing.Result{Tools: all, Guesses: guesses}, nil
 }
 
@@ -93,11 +93,11 @@ func (d *discovery) packages() map[string]tssource.Import {
 }
 
 // unmodelledLibrary returns the place where the files import an MCP library that has no model, or nil.
-func (d *discovery) unmodelledLibrary() *jsontree.Gap {
+func (d *discovery) unmodelledLibrary() *jsontree.Unknown {
 	packages := d.packages()
 	for _, name := range slices.Sorted(maps.Keys(packages)) {
 		if i := packages[name]; strings.Contains(strings.ToLower(i.Specifier), "mcp") {
-			return &jsontree.Gap{At: i.At, Reason: "the server is built on the package \"" + name + "\", which is not modelled; name its tools with `export`, or pin its list"}
+			return &jsontree.Unknown{At: i.At, Reason: "the server is built on the package \"" + name + "\", which is not modelled; name its tools with `export`, or pin its list"}
 		}
 	}
 	return nil
@@ -105,7 +105,7 @@ func (d *discovery) unmodelledLibrary() *jsontree.Gap {
 
 func (d *discovery) noTools() error {
 	remedy := "list the files that register them, or name the value that holds them with `export`"
-	if packages := d.packages(); len(packages) > 0 && !slices.Contains(slices.Collect(maps.Values(d.graph.seeds)), true) {
+	if packages := d.packages(); len(packages) > 0 && !slices.Contains(slices.Collect(maps.Values(d.graph.serverFiles)), true) {
 		remedy = "they use no MCP library that audit models, but " + spell.List(slices.Sorted(maps.Keys(packages)), 8) +
 			"; if the server is built on one of those, name its tools with `export`, or pin its list"
 	}

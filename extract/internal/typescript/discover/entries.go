@@ -15,8 +15,8 @@ import (
 func (d *discovery) programs() (started []*program, err error) {
 	roots := d.graph.roots(d.Paths)
 	var last, empty *program
-	var doubtful []*program
-	var halt *value.Unknown
+	var mayServe []*program
+	var fatal *value.Unknown
 	for _, root := range d.entriesFirst(roots) {
 		if len(started) > 0 && (started[0].m.OnlyDeclares(root) || slices.ContainsFunc(started, func(p *program) bool { return p.hasLoaded(root) })) {
 			continue
@@ -26,25 +26,25 @@ func (d *discovery) programs() (started []*program, err error) {
 			return nil, err
 		}
 		switch {
-		case last.servers.Serves() || last.servers.Fault != nil || last.halt != nil && last.servers.Connected():
+		case last.servers.Serves() || last.servers.Fault != nil || last.fatal != nil && last.servers.Connected():
 			started = append(started, last)
-		case last.halt != nil && (last.servers.HasServer() || d.isCommand(last)), last.entry.CutShort != nil, last.servers.HasServer() && len(last.servers.Idle()) == 0:
-			doubtful = append(doubtful, last) // it may serve in a way that was not followed, or fail to
+		case last.fatal != nil && (last.servers.HasServer() || d.isCommand(last)), last.entry.CutShort != nil, last.servers.HasServer() && len(last.servers.Idle()) == 0:
+			mayServe = append(mayServe, last) // it may serve in a way that was not followed, or fail to
 		}
-		if halt = cmp.Or(halt, last.halt); last.servers.ConnectedEmpty().File != nil {
+		if fatal = cmp.Or(fatal, last.fatal); last.servers.ConnectedEmpty().File != nil {
 			empty = last
 		}
 	}
 	if len(started) > 0 {
-		return append(started, doubtful...), nil
+		return append(started, mayServe...), nil
 	}
-	if empty != nil && len(doubtful) == 0 {
+	if empty != nil && len(mayServe) == 0 {
 		return []*program{empty}, nil
 	}
 	if last == nil || len(roots) > 1 {
 		last = d.newProgram()
 	}
-	last.halt = halt
+	last.fatal = fatal
 	return []*program{last}, last.openAsLibrary(roots)
 }
 

@@ -29,17 +29,17 @@ func exportedTools(m *interp.Machine, req listing.Request) (listing.Result, erro
 	switch {
 	case list == nil:
 		return listing.Result{}, noSuchExport(m, req, name)
-	case len(list.Items) == 0 && list.Gap == nil:
+	case len(list.Items) == 0 && list.Unknown == nil:
 		return listing.Result{}, fault.At(req.Place("export"), "%q holds no tools; name a list, record or Map of tools, one tool, or a function that returns them", req.Export)
 	}
 	// A module that throws may have been about to change a definition.
 	for _, mod := range m.Modules() {
-		if list.Gap == nil && mod.Failure != nil && mod.Err == nil {
-			list.Gap = mod.Failure.Gap()
+		if list.Unknown == nil && mod.Failure != nil && mod.Err == nil {
+			list.Unknown = mod.Failure.Export()
 		}
 	}
-	if list.Gap == nil {
-		list.Gap = changedFromOutside(m, modules, list, compute)
+	if list.Unknown == nil {
+		list.Unknown = changedFromOutside(m, modules, list, compute)
 	}
 	return listing.Result{Tools: list}, nil
 }
@@ -114,11 +114,11 @@ func descend(m *interp.Machine, v value.Value, members string) value.Value {
 }
 
 func noSuchExport(m *interp.Machine, req listing.Request, name string) error {
-	const mostFilesForHint = 50
+	const maxFilesForHint = 50
 	var names []string
-	for _, path := range req.Paths[:min(len(req.Paths), mostFilesForHint)] {
+	for _, path := range req.Paths[:min(len(req.Paths), maxFilesForHint)] {
 		mod := m.Load(path)
-		if cause := mod.Doubt(); cause != nil && strings.Contains(mod.File.Text, name) {
+		if cause := mod.UnknownNames(); cause != nil && strings.Contains(mod.File.Text, name) {
 			return fault.At(cause.At.Position(), "cannot find %q: %s", name, cause.Reason)
 		}
 		names = append(names, mod.Names()...)

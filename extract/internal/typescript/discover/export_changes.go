@@ -14,9 +14,9 @@ import (
 	"audit/internal/source"
 )
 
-// changedFromOutside returns a gap if a module outside the surface's files would change an exported list. Whether
+// changedFromOutside returns an unknown if a module outside the surface's files would change an exported list. Whether
 // that module runs is not known. That it hands the list to unknown code does not count: `export` is the way around that.
-func changedFromOutside(m *interp.Machine, holders []*interp.Module, list *jsontree.Node, compute func() *jsontree.Node) *jsontree.Gap {
+func changedFromOutside(m *interp.Machine, holders []*interp.Module, list *jsontree.Node, compute func() *jsontree.Node) *jsontree.Unknown {
 	sources := map[string]bool{}
 	for _, mod := range holders {
 		sources[mod.File.Path] = true
@@ -34,10 +34,10 @@ func changedFromOutside(m *interp.Machine, holders []*interp.Module, list *jsont
 		}
 		m.Load(i.At.File.Path)
 		switch changed := compute(); {
-		case changed.Gap != nil && changed.Gap.Reason == interp.UncalledWrite:
-			return changed.Gap
-		case changed.Gap == nil && unknownTools(changed) == unknownTools(list) && !slices.EqualFunc(changed.Items, list.Items, isSameTool):
-			return &jsontree.Gap{At: i.At, Reason: "this module changes the list, and is not among `files`; add it there if the server loads it"}
+		case changed.Unknown != nil && changed.Unknown.Reason == interp.UncalledWrite:
+			return changed.Unknown
+		case changed.Unknown == nil && unknownTools(changed) == unknownTools(list) && !slices.EqualFunc(changed.Items, list.Items, isSameTool):
+			return &jsontree.Unknown{At: i.At, Reason: "this module changes the list, and is not among `files`; add it there if the server loads it"}
 		}
 	}
 	return nil
@@ -45,7 +45,7 @@ func changedFromOutside(m *interp.Machine, holders []*interp.Module, list *jsont
 
 func isSameTool(a, b *jsontree.Node) bool {
 	return !slices.ContainsFunc([]string{"name", "inputSchema", "outputSchema"}, func(key string) bool {
-		return a.Get(key).FirstGap() == nil && b.Get(key).FirstGap() == nil && !jsontree.Equal(a.Get(key), b.Get(key))
+		return a.Get(key).FirstUnknown() == nil && b.Get(key).FirstUnknown() == nil && !jsontree.Equal(a.Get(key), b.Get(key))
 	})
 }
 

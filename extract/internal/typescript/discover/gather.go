@@ -33,13 +33,13 @@ func (g *gatherer) add(into *value.Array, v value.Value) {
 }
 
 func (g *gatherer) gather(into *value.Array, v value.Value, depth int) {
-	const deepest = 6
+	const maxDepth = 6
 	m := g.m
 	m.Each(m.Await(v, v.Span()), func(v value.Value) value.Value {
 		var parts []value.Item
 		var rest *value.Unknown
 		switch object, _ := v.(*value.Object); {
-		case depth > deepest:
+		case depth > maxDepth:
 			rest = value.Unknownf(v.Span(), "this nests too deep to be a list of tools")
 		case interp.IsNullish(v), g.earlier[object] != nil:
 		case object != nil && object.Escaped() == nil && isTool(object):

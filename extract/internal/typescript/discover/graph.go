@@ -14,26 +14,26 @@ import (
 type graph struct {
 	files              *source.Set
 	imports, importers map[string][]string
-	// seeds are the files that may make a server or register tools.
-	seeds map[string]bool
-	// leading holds the seeds and all that import them, and starting those that may also connect a server.
+	// serverFiles are the files that may make a server or register tools.
+	serverFiles map[string]bool
+	// leading holds the server files and all that import them, and starting those that may also connect a server.
 	leading, starting map[string]bool
 }
 
 func newGraph(m *interp.Machine, paths []string) *graph {
-	g := &graph{files: m.Files, imports: map[string][]string{}, importers: map[string][]string{}, seeds: map[string]bool{}}
-	var seeds, connecting []string
+	g := &graph{files: m.Files, imports: map[string][]string{}, importers: map[string][]string{}, serverFiles: map[string]bool{}}
+	var serverFiles, connecting []string
 	for _, name := range paths {
 		g.imports[name] = nil
 	}
 	for wave := paths; len(wave) > 0; {
 		// Reading and scanning is most of the work, and is remembered.
-		_, _ = parallel.Map(wave, func(name string) (bool, error) { return g.traits(name).isSeed, nil })
+		_, _ = parallel.Map(wave, func(name string) (bool, error) { return g.traits(name).isServerFile, nil })
 		var next []string
 		for _, name := range wave {
 			if traits := g.traits(name); !m.IsReplaced(name) {
-				if g.seeds[name] = traits.isSeed; traits.isSeed {
-					seeds = append(seeds, name)
+				if g.serverFiles[name] = traits.isServerFile; traits.isServerFile {
+					serverFiles = append(serverFiles, name)
 				}
 				if traits.connects {
 					connecting = append(connecting, name)
@@ -49,11 +49,11 @@ func newGraph(m *interp.Machine, paths []string) *graph {
 		}
 		wave = next
 	}
-	g.leading, g.starting = closure(g.importers, seeds...), closure(g.importers, connecting...)
+	g.leading, g.starting = closure(g.importers, serverFiles...), closure(g.importers, connecting...)
 	return g
 }
 
-// roots returns those of the paths that lead to a seed and that nothing imports. A cycle that nothing imports has one too.
+// roots returns those of the paths that lead to a server file and that nothing imports. A cycle that nothing imports has one too.
 func (g *graph) roots(paths []string) []string {
 	roots := slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !g.leading[name] || len(g.importers[name]) > 0 })
 	reached := closure(g.imports, roots...)
@@ -88,13 +88,13 @@ func closure(edges map[string][]string, names ...string) map[string]bool {
 }
 
 // traits are what the text of a file says about its part in a server.
-type traits struct{ isSeed, connects, definesTools bool }
+type traits struct{ isServerFile, connects, definesTools bool }
 
 var fileTraits = source.Derive(func(file *source.File) (traits, error) {
 	imports := tssource.Imports(file)
 	usesLibrary := slices.ContainsFunc(imports, func(i tssource.Import) bool { return !i.IsTypeOnly && sdk.IsModelled(interp.PackageName(i.Specifier)) })
 	return traits{
-		isSeed:       sdk.Registers(file.Text) || sdk.MakesServer(file.Text) && (usesLibrary || interp.ContainsAny(file.Text, "McpServer", "createMcpHandler")),
+		isServerFile: sdk.Registers(file.Text) || sdk.MakesServer(file.Text) && (usesLibrary || interp.ContainsAny(file.Text, "McpServer", "createMcpHandler")),
 		connects:     sdk.Connects(file.Text),
 		definesTools: definesTools(file.Text),
 	}, nil

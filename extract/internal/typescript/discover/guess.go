@@ -13,12 +13,12 @@ import (
 
 // guesses completes a list that could not be followed with the values that look like tools.
 func (d *discovery) guesses(list *jsontree.Node) []*jsontree.Node {
-	known, isWhole := map[string]bool{}, list.Gap == nil && len(list.Items) > 0
+	known, isWhole := map[string]bool{}, list.Unknown == nil && len(list.Items) > 0
 	for _, tool := range list.Items {
 		name := listing.KeyOf(tool).Name
 		known[name], isWhole = true, isWhole && name != ""
 	}
-	if isWhole || list.Gap != nil && list.Gap.Rule != "" || d.skipsCalls && dependsOnSkippedCall(list) {
+	if isWhole || list.Unknown != nil && list.Unknown.Rule != "" || d.skipsCalls && listing.DependsOnSkippedCall(list) {
 		return nil
 	}
 	return slices.DeleteFunc(d.newProgram().toolShaped(), func(tool *jsontree.Node) bool { return known[tool.Get("name").Text] })
@@ -67,7 +67,7 @@ func (p *program) toolShaped() []*jsontree.Node {
 		// Later changes count, unless they came from code that is not known.
 		tool := g.early
 		m.Run(g.object.At, func() value.Value {
-			if late := export(g.object); late.FirstGap() == nil {
+			if late := export(g.object); late.FirstUnknown() == nil {
 				tool = late
 			}
 			return g.object
@@ -75,7 +75,7 @@ func (p *program) toolShaped() []*jsontree.Node {
 		name := tool.Get("name")
 		if i, repeated := seen[name.Str()]; !repeated && name.Is(jsontree.String) {
 			seen[name.Text], tools = len(tools), append(tools, tool)
-		} else if repeated && tool.Get("inputSchema").FirstGap() == nil && tools[i].Get("inputSchema").FirstGap() != nil {
+		} else if repeated && tool.Get("inputSchema").FirstUnknown() == nil && tools[i].Get("inputSchema").FirstUnknown() != nil {
 			tools[i] = tool
 		}
 	}

@@ -61,12 +61,12 @@ func show(node *jsontree.Node) string {
 	for _, member := range node.Members {
 		parts = append(parts, member.Key+":"+show(member.Value))
 	}
-	if node.Gap != nil {
+	if node.Unknown != nil {
 		parts = append(parts, "...")
 	}
 	text := node.Text
 	switch node.Kind {
-	case jsontree.Unknown:
+	case jsontree.UnknownKind:
 		return "?"
 	case jsontree.Array:
 		text = fmt.Sprintf("[%s]", strings.Join(parts, " "))
@@ -81,7 +81,7 @@ func show(node *jsontree.Node) string {
 
 // names lists tools as show does, by their names alone.
 func names(tools *jsontree.Node) string {
-	list := &jsontree.Node{Kind: jsontree.Array, Gap: tools.Gap}
+	list := &jsontree.Node{Kind: jsontree.Array, Unknown: tools.Unknown}
 	for _, tool := range tools.Items {
 		name := jsontree.Node{}
 		if known := tool.Get("name"); known != nil {

@@ -24,8 +24,8 @@ func TestLimits(t *testing.T) {
 		result, err := Tools(request(test[0]+usingR, "main.ts", "tools"))
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
-		} else if gap := result.Tools.FirstGap(); gap == nil || !strings.Contains(gap.Reason, test[1]) {
-			t.Errorf("%s: got the gap %v, want one about %q", name, gap, test[1])
+		} else if unknown := result.Tools.FirstUnknown(); unknown == nil || !strings.Contains(unknown.Reason, test[1]) {
+			t.Errorf("%s: got the gap %v, want one about %q", name, unknown, test[1])
 		}
 	}
 }
@@ -39,7 +39,7 @@ func TestLargeInputIsOrdinary(t *testing.T) {
 	const count = 300
 	literal := definitions(count)
 	result, err = Tools(request(literal, "main.ts", "tools"))
-	if err != nil || len(literal) < 2<<20 || len(result.Tools.Items) != count || result.Tools.FirstGap() != nil {
+	if err != nil || len(literal) < 2<<20 || len(result.Tools.Items) != count || result.Tools.FirstUnknown() != nil {
 		t.Errorf("a literal of %d bytes gives %s and %v", len(literal), names(result.Tools), err)
 	}
 }
@@ -68,7 +68,7 @@ func FuzzTools(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, export := range []string{"tools", ""} {
 			req := request("//\n"+text, "main.ts", export)
-			if result, err := Tools(req); err == nil && len(result.Tools.Items)+len(result.Guesses) == 0 && result.Tools.Gap == nil {
+			if result, err := Tools(req); err == nil && len(result.Tools.Items)+len(result.Guesses) == 0 && result.Tools.Unknown == nil {
 				t.Error("no tools passed as a complete list")
 			}
 		}

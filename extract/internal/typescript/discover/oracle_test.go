@@ -35,7 +35,7 @@ func compareAll(t *testing.T, g generator, floor float64) {
 	for seed := range *programCount {
 		g.random = seeded(seed)
 		for _, part := range value.Export(compare(t, seed, g.program(), inputs)).Elements() {
-			if part.FirstGap() == nil {
+			if part.FirstUnknown() == nil {
 				known++
 			}
 		}

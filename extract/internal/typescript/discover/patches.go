@@ -8,17 +8,17 @@ import (
 	"audit/internal/source"
 )
 
-// patchedSDK returns a gap if the project patches the part of the official SDK that makes the list,
+// patchedSDK returns an unknown if the project patches the part of the official SDK that makes the list,
 // with a file such as patch-package, pnpm and Yarn apply when they install it.
-func patchedSDK(files *source.Set) *jsontree.Gap {
+func patchedSDK(files *source.Set) *jsontree.Unknown {
 	paths, _ := files.Glob("{patches,.yarn/patches}/*modelcontextprotocol*.patch", nil)
 	for _, name := range paths {
 		file, err := files.Read(name)
 		if err != nil {
-			return &jsontree.Gap{Reason: name + " may change how the SDK lists tools, and cannot be read"}
+			return &jsontree.Unknown{Reason: name + " may change how the SDK lists tools, and cannot be read"}
 		}
 		if interp.ContainsAny(file.Text, "_registeredTools", "ListToolsRequestSchema", "tools/list", "toolDefinition", "inputSchema") {
-			return &jsontree.Gap{At: file.Span(0, 0), Reason: path.Base(name) + " changes how the SDK lists tools, and is not applied to its model; pin the list"}
+			return &jsontree.Unknown{At: file.Span(0, 0), Reason: path.Base(name) + " changes how the SDK lists tools, and is not applied to its model; pin the list"}
 		}
 	}
 	return nil

@@ -24,10 +24,10 @@ type program struct {
 	isLibrary bool
 	// isGuessing is set when the program runs only to make the objects that look like tools.
 	isGuessing bool
-	// halt says where start-up throws or exits on every path.
-	halt *value.Unknown
-	// gap says why there may be tools that were not seen.
-	gap *value.Unknown
+	// fatal says where start-up throws or exits on every path.
+	fatal *value.Unknown
+	// unknownRest says why there may be tools that were not seen.
+	unknownRest *value.Unknown
 }
 
 func (d *discovery) newProgram() *program {
@@ -43,7 +43,7 @@ func (d *discovery) newProgram() *program {
 // noteOutputFilter marks the list if code that stands before stdout looks at it. Most such code only keeps log lines out.
 func (p *program) noteOutputFilter(filter value.Value) {
 	if sdk.MentionsTools(p.m, filter) {
-		p.gap = cmp.Or(p.gap, value.Unknownf(filter.Span(), "this may change the list as it is written to stdout, which is not followed"))
+		p.unknownRest = cmp.Or(p.unknownRest, value.Unknownf(filter.Span(), "this may change the list as it is written to stdout, which is not followed"))
 	}
 }
 
@@ -51,31 +51,31 @@ func (p *program) noteOutputFilter(filter value.Value) {
 func (p *program) start(entry string) error {
 	m := p.m
 	m.Prefetch([]string{entry})
-	m.Strict = true // before any callback is left out, undefined is undefined
+	m.Strict = true // no callback has been skipped yet, so an undefined value is certain
 	p.entry = m.Load(entry)
 	m.Strict = false
 	rejection := m.CertainRejection
-	if p.servers.Latecomer.File != nil && len(p.Paths) > 1 {
-		p.gap = value.Unknownf(p.servers.Latecomer, "this runs only if %s is the entry point, and its import has started the server; name the entry point alone under `files`", entry)
+	if p.servers.LateRegistration.File != nil && len(p.Paths) > 1 {
+		p.unknownRest = value.Unknownf(p.servers.LateRegistration, "this runs only if %s is the entry point, and its import has started the server; name the entry point alone under `files`", entry)
 	}
 	// A host such as a worker runtime calls what the entry point exports by default.
 	if exported := p.entry.Find(m, value.String{Text: "default"}); exported != nil {
 		m.HandOut(exported)
 	}
 	p.afterStartUp()
-	if len(m.BlindImports()) > 0 && p.servers.Serves() {
+	if len(m.ComputedImports()) > 0 && p.servers.Serves() {
 		p.markLater()
-		p.loadRest(func(name string) bool { return p.graph.seeds[name] })
+		p.loadRest(func(name string) bool { return p.graph.serverFiles[name] })
 	}
 	p.callUncalled(sdk.Registers)
 	p.afterStartUp()
 	// A start-up that catches what it throws, or that exits, has failed if it never got to connect.
-	if p.halt = p.entry.Fatal; !p.servers.Connected() {
-		p.halt = cmp.Or(p.halt, rejection, p.entry.Exit)
+	if p.fatal = p.entry.Fatal; !p.servers.Connected() {
+		p.fatal = cmp.Or(p.fatal, rejection, p.entry.Exit)
 	} else if p.entry.Exit != nil {
-		p.halt = cmp.Or(p.halt, rejection)
+		p.fatal = cmp.Or(p.fatal, rejection)
 	}
-	return p.unreadSeed()
+	return p.unreadServerFile()
 }
 
 // openAsLibrary loads all that leads to a server, and calls the functions that a user of it would.
@@ -90,10 +90,10 @@ func (p *program) openAsLibrary(roots []string) error {
 	})
 	p.afterStartUp()
 	if len(idle) > 0 && !p.servers.Connected() && p.failure() == nil && !p.exports(roots, idle) {
-		p.gap = listing.StartUpFails(idle[0].Span(), "this server is neither connected nor exported, so it serves nothing; connect it to a transport")
+		p.unknownRest = listing.StartUpFails(idle[0].Span(), "this server is neither connected nor exported, so it serves nothing; connect it to a transport")
 	}
 	p.isLibrary = !p.servers.Serves()
-	return p.unreadSeed()
+	return p.unreadServerFile()
 }
 
 // exports reports whether a user of the root modules can get at one of some servers.
@@ -129,9 +129,9 @@ func (p *program) afterStartUp() {
 	p.servers.Initialize(p.m)
 }
 
-func (p *program) unreadSeed() error {
+func (p *program) unreadServerFile() error {
 	for _, mod := range p.m.Modules() {
-		if mod.Err != nil && p.graph.seeds[mod.File.Path] {
+		if mod.Err != nil && p.graph.serverFiles[mod.File.Path] {
 			return mod.Err
 		}
 	}
@@ -140,9 +140,9 @@ func (p *program) unreadSeed() error {
 
 // failure returns the fault that certainly keeps the program from serving, or nil.
 func (p *program) failure() *value.Unknown {
-	end := p.halt
+	end := p.fatal
 	for _, mod := range p.m.Modules() {
-		if p.entry == nil && p.graph.seeds[mod.File.Path] {
+		if p.entry == nil && p.graph.serverFiles[mod.File.Path] {
 			end = cmp.Or(end, mod.Fatal)
 		}
 	}
@@ -156,28 +156,28 @@ func (p *program) failure() *value.Unknown {
 	return cmp.Or(p.servers.Fault, listing.StartUpFails(end.At, "start-up never gets to serve, since "+end.Reason+"; "+remedy))
 }
 
-// tools returns the program's list, with a gap if code that bears on it did not run to its end.
+// tools returns the program's list, with an unknown if code that bears on it did not run to its end.
 func (p *program) tools() *jsontree.Node {
-	m, gap := p.m, p.gap
+	m, unknown := p.m, p.unknownRest
 	for _, mod := range m.Modules() {
-		if p.graph.seeds[mod.File.Path] || mod == p.entry {
-			gap = cmp.Or(gap, mod.Failure, mod.CutShort)
+		if p.graph.serverFiles[mod.File.Path] || mod == p.entry {
+			unknown = cmp.Or(unknown, mod.Failure, mod.CutShort)
 		}
 	}
 	for _, skip := range m.Skipped() {
 		if slices.ContainsFunc(skip.Code, func(code source.Span) bool { return sdk.Registers(code.Text()) }) {
-			gap = cmp.Or(gap, skip.Cause)
+			unknown = cmp.Or(unknown, skip.Cause)
 		}
 	}
 	for _, rejection := range m.Rejections() {
-		if !p.servers.Serves() && rejection.At.File != nil && p.graph.seeds[rejection.At.File.Path] {
-			gap = cmp.Or(gap, rejection)
+		if !p.servers.Serves() && rejection.At.File != nil && p.graph.serverFiles[rejection.At.File.Path] {
+			unknown = cmp.Or(unknown, rejection)
 		}
 	}
 	list := p.list()
-	list.Gap = cmp.Or(p.failure().Gap(), list.Gap, gap.Gap(), bundleGap(m))
-	if at := p.servers.ConnectedEmpty(); at.File != nil && list.Gap == nil {
-		list.Gap = listing.StartUpFails(at, "this server is connected without any tool; call the code that registers them").Gap()
+	list.Unknown = cmp.Or(p.failure().Export(), list.Unknown, unknown.Export(), changedByBundle(m))
+	if at := p.servers.ConnectedEmpty(); at.File != nil && list.Unknown == nil {
+		list.Unknown = listing.StartUpFails(at, "this server is connected without any tool; call the code that registers them").Export()
 	}
 	return list
 }
@@ -192,11 +192,11 @@ func (p *program) list() *jsontree.Node {
 	live := newCallGraph(m).live()
 	mayRun := func(fn *interp.Function) bool { return live[fn] }
 	list := withUncalledWrites(m, mayRun, compute)
-	if list.Gap == nil {
+	if list.Unknown == nil {
 		return list
 	}
 	writer := slices.IndexFunc(m.Functions(), func(fn *interp.Function) bool {
-		code, at := fn.Span(), list.Gap.At
+		code, at := fn.Span(), list.Unknown.At
 		return live[fn] && !m.Entered(fn) && code.File == at.File && code.Start <= at.Start && at.End <= code.End
 	})
 	if writer < 0 {
@@ -204,7 +204,7 @@ func (p *program) list() *jsontree.Node {
 	}
 	p.markLater()
 	if p.call(m.Functions()[writer]); m.Heap.Budget.Spent() == nil {
-		if better := withUncalledWrites(m, mayRun, compute); better.Gap == nil && unknownTools(better) <= unknownTools(list) {
+		if better := withUncalledWrites(m, mayRun, compute); better.Unknown == nil && unknownTools(better) <= unknownTools(list) {
 			return better
 		}
 	}
@@ -214,6 +214,6 @@ func (p *program) list() *jsontree.Node {
 // unknownTools counts the tools whose name or input is not wholly known.
 func unknownTools(list *jsontree.Node) int {
 	return len(slices.DeleteFunc(slices.Clone(list.Items), func(tool *jsontree.Node) bool {
-		return listing.KeyOf(tool).Name != "" && tool.Get("inputSchema").FirstGap() == nil
+		return listing.KeyOf(tool).Name != "" && tool.Get("inputSchema").FirstUnknown() == nil
 	}))
 }

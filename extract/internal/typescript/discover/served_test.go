@@ -28,16 +28,16 @@ func served(result listing.Result) string {
 		for _, property := range tool.Get("inputSchema", "properties").Fields() {
 			properties = append(properties, property.Key+map[bool]string{true: "?"}[property.Value.Conditional])
 		}
-		if gap := tool.Get("inputSchema").FirstGap(); gap != nil {
-			properties = append(properties, "..."+gap.Rule)
+		if unknown := tool.Get("inputSchema").FirstUnknown(); unknown != nil {
+			properties = append(properties, "..."+unknown.Rule)
 		}
 		if len(properties) > 0 {
 			text += "(" + strings.Join(properties, " ") + ")"
 		}
 		parts = append(parts, text)
 	}
-	if gap := result.Tools.Gap; gap != nil {
-		parts = append(parts, "..."+gap.Rule)
+	if unknown := result.Tools.Unknown; unknown != nil {
+		parts = append(parts, "..."+unknown.Rule)
 	}
 	return strings.Join(parts, " ")
 }
@@ -54,7 +54,7 @@ func checkServed(t *testing.T, assume listing.Assumptions, tests map[string][2]s
 		if result, err := Tools(req); err != nil {
 			t.Errorf("%s: %v", name, err)
 		} else if got := served(result); got != test[1] {
-			t.Errorf("%s: got %q, want %q; the gap is %+v", name, got, test[1], result.Tools.FirstGap())
+			t.Errorf("%s: got %q, want %q; the gap is %+v", name, got, test[1], result.Tools.FirstUnknown())
 		}
 	}
 }
@@ -193,11 +193,11 @@ func TestSkippingCallsNeverCostsAnAnswer(t *testing.T) {
 
 func TestAnUnknownLibraryIsNamed(t *testing.T) {
 	result, err := Tools(request("import {Desk} from 'desk-mcp';\nnew Desk().run();", "*.ts", ""))
-	if err != nil || result.Tools.Gap == nil || !strings.Contains(result.Tools.Gap.Reason, `"desk-mcp"`) {
+	if err != nil || result.Tools.Unknown == nil || !strings.Contains(result.Tools.Unknown.Reason, `"desk-mcp"`) {
 		t.Errorf("got %+v and %v", result.Tools, err)
 	}
 	result, err = Tools(request("import {Desk} from 'desks';\nnew Desk().tool('mute', f);", "*.ts", ""))
-	if err != nil || names(result.Tools) != "[mute ...]" || !strings.Contains(result.Tools.Gap.Reason, `"desks"`) {
+	if err != nil || names(result.Tools) != "[mute ...]" || !strings.Contains(result.Tools.Unknown.Reason, `"desks"`) {
 		t.Errorf("got %+v and %v", result.Tools, err)
 	}
 	if _, err := Tools(request("import {Desk} from 'desks';\nnew Desk().run();", "*.ts", "")); err == nil || !strings.Contains(err.Error(), `"desks"`) {

@@ -14,8 +14,8 @@ func discovered(t *testing.T, code string) string {
 		t.Fatal(err)
 	}
 	for _, tool := range result.Tools.Items {
-		if gap := tool.Get("inputSchema").FirstGap(); gap != nil {
-			t.Errorf("the schema of %s is unknown: %s", tool.Get("name"), gap.Reason)
+		if unknown := tool.Get("inputSchema").FirstUnknown(); unknown != nil {
+			t.Errorf("the schema of %s is unknown: %s", tool.Get("name"), unknown.Reason)
 		}
 	}
 	if len(result.Findings) > 0 {

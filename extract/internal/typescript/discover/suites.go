@@ -59,7 +59,7 @@ func Suites(files *source.Set, path string, options SuiteOptions) ([]Suite, erro
 	if rejections := m.Rejections(); len(r.suites) == 0 && len(rejections) > 0 && strings.Contains(main.File.Text, r.name) {
 		return nil, cannotLoad(path, rejections[0])
 	}
-	if cause := cmp.Or(main.CutShort, r.gap(m)); cause != nil {
+	if cause := cmp.Or(main.CutShort, r.unknown(m)); cause != nil {
 		r.suites = append(r.suites, Suite{Name: value.Export(cause), Cases: value.Export(cause), At: cause.At})
 	}
 	return r.suites, nil
@@ -131,8 +131,8 @@ func (r *runner) Invoke(c *interp.Call) value.Value {
 	return &interp.Promise{At: c.At, Result: c.Unknownf("it is the outcome of a test run")}
 }
 
-// gap says why there may be calls of the runner that were not seen, or is nil.
-func (r *runner) gap(m *interp.Machine) *value.Unknown {
+// unknown says why there may be calls of the runner that were not seen, or is nil.
+func (r *runner) unknown(m *interp.Machine) *value.Unknown {
 	if cause := r.escapeSentinel.Escaped(); cause != nil {
 		return cause
 	}
@@ -141,7 +141,7 @@ func (r *runner) gap(m *interp.Machine) *value.Unknown {
 			return skip.Cause
 		}
 	}
-	if blind := m.BlindImports(); len(blind) > 0 {
+	if blind := m.ComputedImports(); len(blind) > 0 {
 		return blind[0]
 	}
 	return nil

@@ -59,8 +59,8 @@ func (m *Machine) branch(condition syntax.Node, s *scope, run func(truth bool) V
 
 // testedVariables returns the variables of a short condition without side effects.
 func testedVariables(condition syntax.Node, s *scope) (cells []*value.Cell) {
-	const longest = 200
-	plain := len(condition.Text()) <= longest
+	const maxLength = 200
+	plain := len(condition.Text()) <= maxLength
 	condition.Walk(func(n syntax.Node) bool {
 		switch n.Kind() {
 		case "identifier":

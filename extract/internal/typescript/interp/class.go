@@ -28,7 +28,7 @@ func (m *Machine) prototypeOf(f *Function) Value {
 		return entry.Value
 	}
 	if f.home == nil {
-		m.Heap.Aside(func() { f.home = m.Heap.NewObject(f.Span()) })
+		m.Heap.BeforeSplits(func() { f.home = m.Heap.NewObject(f.Span()) })
 	}
 	return f.home
 }

@@ -49,7 +49,7 @@ func (m *Machine) ModuleAt(at source.Span) *Module {
 
 func (mod *Module) moduleObject(m *Machine) *value.Object {
 	if mod.commonJS == nil {
-		m.Heap.Aside(func() {
+		m.Heap.BeforeSplits(func() {
 			mod.commonJS = m.Heap.NewObject(mod.Span())
 			mod.commonJS.Open(m.Heap, value.Unknownf(mod.Span(), "this member of module is not modelled"))
 			mod.commonJS.Set(m.Heap, exportsKey, m.Heap.NewObject(mod.Span()))

@@ -115,8 +115,8 @@ func countNodes(node *jsontree.Node) int {
 // FromJSON returns the value of a JSON tree, with its places and unknowns.
 func (m *Machine) FromJSON(node *jsontree.Node) Value {
 	var rest *value.Unknown
-	if node.Gap != nil {
-		rest = &value.Unknown{At: node.Gap.At, Reason: node.Gap.Reason, Rule: node.Gap.Rule}
+	if node.Unknown != nil {
+		rest = &value.Unknown{At: node.Unknown.At, Reason: node.Unknown.Reason, Rule: node.Unknown.Rule}
 	}
 	switch node.Kind {
 	case jsontree.Null:

@@ -147,7 +147,7 @@ func (m *Machine) bindParameters(function syntax.Node, c *Call, s *scope) {
 
 func (m *Machine) properties(f *Function) *value.Object {
 	if f.props == nil {
-		m.Heap.Aside(func() { f.props = m.Heap.NewObject(f.Span()) })
+		m.Heap.BeforeSplits(func() { f.props = m.Heap.NewObject(f.Span()) })
 	}
 	return f.props
 }

@@ -97,7 +97,7 @@ func splitPackage(specifier string) (name, subpath string) {
 func (m *Machine) linkImports(mod *Module) {
 	for _, r := range mod.requests {
 		if d := m.resolve(mod, r.specifier); r.bare && d.ambiguity != "" {
-			m.blindImports = append(m.blindImports, d.ambiguous(d.specifier.At))
+			m.computedImports = append(m.computedImports, d.ambiguous(d.specifier.At))
 		}
 		for _, b := range r.bindings {
 			m.declare(mod.scope, b.local, &link{m.resolve(mod, r.specifier), b.imported})
@@ -214,7 +214,7 @@ func (m *Machine) open(d *destination, use source.Span) Value {
 	if d.path != "" {
 		d.value = m.openFile(d.path, use)
 	} else if model := m.Packages[name]; model != nil {
-		m.Heap.Aside(func() { d.value = model(m, Import{Subpath: subpath, From: d.from.File, At: d.specifier.At}) })
+		m.Heap.BeforeSplits(func() { d.value = model(m, Import{Subpath: subpath, From: d.from.File, At: d.specifier.At}) })
 	}
 	switch {
 	case d.value != nil:
@@ -237,7 +237,7 @@ func (m *Machine) openFile(name string, use source.Span) Value {
 		return value.Unknownf(use, "it comes from %s, which is neither a script nor JSON", name)
 	}
 	if m.modules[name] == nil {
-		m.Aside(func() { m.Load(name) })
+		m.BeforeSplits(func() { m.Load(name) })
 	}
 	return m.modules[name]
 }
@@ -260,7 +260,7 @@ func (m *Machine) follow(l *link, use source.Span) Value {
 	case !ours:
 		return m.Get(target, key)
 	}
-	if v := Or(m.export(mod, key, nil), mod.Doubt()); v != nil {
+	if v := Or(m.export(mod, key, nil), mod.UnknownNames()); v != nil {
 		return v
 	}
 	return value.Unknownf(use, "%s does not export a value named %s", mod.File.Path, l.name)
@@ -281,7 +281,7 @@ func (m *Machine) starExport(mod *Module, key value.String, seen []*Module) Valu
 			}
 		} else if v := m.export(inner, key, seen); v != nil && value.UnknownOf(v) == nil {
 			return v
-		} else if v = Or(v, inner.Doubt()); v != nil {
+		} else if v = Or(v, inner.UnknownNames()); v != nil {
 			fallback = v
 		}
 	}
@@ -294,7 +294,7 @@ func (m *Machine) importNow(specifier Value, kind tssource.ImportKind, from *Mod
 		text, known := specifier.(value.String)
 		if !known {
 			cause := cmp.Or(value.UnknownOf(specifier), value.Unknownf(at, "this is no module name"))
-			m.blindImports = append(m.blindImports, value.Unknownf(at, "which module is loaded here is not known: %s", rootReason(cause)))
+			m.computedImports = append(m.computedImports, value.Unknownf(at, "which module is loaded here is not known: %s", rootReason(cause)))
 			return cause
 		}
 		d := m.destinationOf(from, text, kind)
@@ -311,8 +311,8 @@ func (m *Machine) importNow(specifier Value, kind tssource.ImportKind, from *Mod
 	})
 }
 
-// BlindImports says where modules were loaded whose names are not known.
-func (m *Machine) BlindImports() []*value.Unknown { return m.blindImports }
+// ComputedImports says where modules were loaded whose names are not known.
+func (m *Machine) ComputedImports() []*value.Unknown { return m.computedImports }
 
 func (m *Machine) dynamicImport(c *Call, from *Module) Value {
 	return m.Async(c.At, func() Value { return m.importNow(c.Arg(0), tssource.Dynamic, from, c.At) })

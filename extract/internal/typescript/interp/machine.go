@@ -53,7 +53,7 @@ type Options struct {
 	ReplaceModule func(file *source.File) Value
 	// OnUnknownCall may answer for a function or method of which only the name is known.
 	OnUnknownCall func(name string, c *Call) Value
-	// OnApply stands around each call of any value. The callee is written at name, unless that does not exist.
+	// OnApply wraps each call of any value. The callee is written at name, unless that does not exist.
 	OnApply func(callee Value, c *Call, name syntax.Node, run func() Value) Value
 	// OnObject sees each object literal and instance once it is made.
 	OnObject func(object *value.Object)
@@ -102,9 +102,9 @@ type Machine struct {
 	// readers holds the unknowns that come from such packages.
 	readers map[*value.Unknown]bool
 	// hasToJSON is set once any object has been given a toJSON.
-	hasToJSON                bool
-	skipped                  []Skip
-	rejections, blindImports []*value.Unknown
+	hasToJSON                   bool
+	skipped                     []Skip
+	rejections, computedImports []*value.Unknown
 }
 
 // New returns a machine that has run nothing yet.
@@ -134,7 +134,7 @@ func (m *Machine) Run(at source.Span, run func() Value) Value {
 	m.Heap.Budget.RenewAfter(int(at.End - at.Start))
 	var result Value
 	thrown := m.Attempt(func() { result = run() })
-	ended := m.Revive()
+	ended := m.ResumePath()
 	if m.Frame() == nil {
 		m.Heap.SettleTasks()
 	}

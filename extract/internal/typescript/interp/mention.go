@@ -17,13 +17,13 @@ type mention struct {
 }
 
 // isCalled reports whether the code calls what the mention names.
-func (r mention) isCalled() bool {
-	parent := r.node.Parent()
-	return parent.Kind() == "call_expression" && parent.First() == r.node
+func (use mention) isCalled() bool {
+	parent := use.node.Parent()
+	return parent.Kind() == "call_expression" && parent.First() == use.node
 }
 
 // isAssigned reports whether the code assigns to what the mention names.
-func (r mention) isAssigned() bool { return assigned(r.node.Parent()) == r.node }
+func (use mention) isAssigned() bool { return assigned(use.node.Parent()) == use.node }
 
 // mentions is what a piece of code can get at without running it.
 type mentions struct {
@@ -105,9 +105,9 @@ func (f *Function) site(this Value) site {
 	return site{f.node, f.scope, this}
 }
 
-// trace follows a mention without running any code. It visits each value at which the path ends or
+// resolveMention follows a mention without running any code. It visits each value at which the path ends or
 // is lost, with the value that holds it and the keys that are left.
-func (m *Machine) trace(s site, r mention, visit func(owner, v Value, rest []string)) {
+func (m *Machine) resolveMention(s site, r mention, visit func(owner, v Value, rest []string)) {
 	var step func(owner, v Value, keys []string)
 	step = func(owner, v Value, keys []string) {
 		m.Heap.Budget.Work(1)
@@ -175,7 +175,7 @@ func (m *Machine) Callees(f *Function) (code []syntax.Node, members []string) {
 	}
 	for _, r := range found.outer {
 		known := false
-		m.trace(s, r, func(_, v Value, rest []string) {
+		m.resolveMention(s, r, func(_, v Value, rest []string) {
 			if callee, ok := v.(*Function); ok {
 				if code = append(code, callee.node); callee.constructor != nil {
 					code = append(code, callee.constructor.node)

@@ -55,7 +55,7 @@ func (m *Machine) Load(name string) *Module {
 		return mod
 	}
 	mod := &Module{File: &source.File{Path: name}, program: &program{}, destinations: map[syntax.Node]*destination{}}
-	m.Heap.Aside(func() { mod.hasRun = m.Heap.NewCell(value.Bool{}) })
+	m.Heap.BeforeSplits(func() { mod.hasRun = m.Heap.NewCell(value.Bool{}) })
 	mod.hasRun.Set(m.Heap, value.Bool{True: true})
 	mod.scope = &scope{frame: &frame{module: mod, this: value.Undefined{}}}
 	m.modules[name] = mod
@@ -117,7 +117,7 @@ func (m *Machine) runModule(mod *Module) {
 		m.exitAt, m.mayExitWell = source.Span{}, false
 		thrown := m.Attempt(func() { m.exec(statement, mod.scope) })
 		if spent := m.Heap.Budget.Spent(); spent != nil {
-			m.Revive()
+			m.ResumePath()
 			mod.CutShort = cmp.Or(mod.CutShort, spent)
 			m.skip(statement, mod.scope, spent)
 		} else if thrown != nil && thrown.Certain {
@@ -144,11 +144,11 @@ func (mod *Module) Member(m *Machine, key value.String) Value {
 	if v := m.export(mod, key, nil); v != nil {
 		return v
 	}
-	return cmp.Or[Value](Or(nil, mod.Doubt()), value.Undefined{At: key.At})
+	return cmp.Or[Value](Or(nil, mod.UnknownNames()), value.Undefined{At: key.At})
 }
 
-// Doubt says why the module may have names that are not known, or is nil.
-func (mod *Module) Doubt() *value.Unknown {
+// UnknownNames says why the module may have names that are not known, or is nil.
+func (mod *Module) UnknownNames() *value.Unknown {
 	if mod.root.Kind() == "ERROR" {
 		return syntaxError(mod.root)
 	}
@@ -239,14 +239,14 @@ func (m *Machine) passesOnType(mod *Module, key value.String) bool {
 		return false
 	}
 	other, ours := m.open(m.resolve(mod, e.from.specifier), key.At).(*Module)
-	return ours && ContainsAny(other.File.Text, "interface "+e.name, "type "+e.name) && other.Doubt() == nil &&
+	return ours && ContainsAny(other.File.Text, "interface "+e.name, "type "+e.name) && other.UnknownNames() == nil &&
 		m.export(other, value.String{Text: e.name, At: key.At}, nil) == nil
 }
 
 func (m *Machine) collectExports(mod *Module, into *value.Object, seen map[*Module]bool) {
 	isFirst := len(seen) == 0
 	seen[mod] = true
-	if cause := mod.Doubt(); cause != nil {
+	if cause := mod.UnknownNames(); cause != nil {
 		into.Open(m.Heap, cause)
 	}
 	for _, name := range mod.exportNames {

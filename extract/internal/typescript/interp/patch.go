@@ -19,7 +19,7 @@ func (m *Machine) patch(target *Namespace, key value.String, v Value) {
 	}
 	at := patchKey{target.Name, key.Text}
 	if m.patches[at] == nil {
-		m.Heap.Aside(func() { m.patches[at] = m.Heap.NewCell(target.Member(m, key)) })
+		m.Heap.BeforeSplits(func() { m.patches[at] = m.Heap.NewCell(target.Member(m, key)) })
 	}
 	m.patches[at].Set(m.Heap, v)
 	if strings.HasSuffix(target.Name, "."+prototypeKey) {

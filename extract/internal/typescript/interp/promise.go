@@ -37,7 +37,7 @@ func (m *Machine) Async(at source.Span, run func() Value) Value {
 			promise.Result = result
 		}
 	})
-	if thrown := promise.failure; thrown != nil && m.Revive() {
+	if thrown := promise.failure; thrown != nil && m.ResumePath() {
 		promise.At = thrown.At
 		if thrown.Certain {
 			failure := m.failure(thrown)

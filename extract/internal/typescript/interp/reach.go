@@ -71,7 +71,7 @@ func (r *reach) follow(s site, use mention) {
 		return
 	}
 	isDeleted := use.node.Parent().First().Kind() == "delete"
-	m.trace(s, use, func(owner, v Value, rest []string) {
+	m.resolveMention(s, use, func(owner, v Value, rest []string) {
 		for _, name := range rest {
 			r.readMember(name)
 		}
@@ -166,7 +166,7 @@ func (m *Machine) mayAssign(s site, use mention, v Value, cause *value.Unknown) 
 	}
 	key := value.String{Text: use.keys[len(use.keys)-1], At: use.node.Span()}
 	use.keys = use.keys[:len(use.keys)-1]
-	m.trace(s, use, func(_, owner Value, rest []string) {
+	m.resolveMention(s, use, func(_, owner Value, rest []string) {
 		if class, ok := owner.(*Function); ok {
 			owner = m.properties(class)
 		}

@@ -39,7 +39,7 @@ func (m *Machine) Writes(f *Function) (writes []func()) {
 		if !setsKey && !use.isCalled() {
 			continue
 		}
-		m.trace(s, use, func(_, v Value, rest []string) {
+		m.resolveMention(s, use, func(_, v Value, rest []string) {
 			adds := len(rest) == 1 && addsToReceiver(rest[0])
 			if container, ok := v.(Opener); ok && (adds || setsKey && len(rest) == 0) {
 				writes = append(writes, func() { container.Open(m.Heap, cause()) })

@@ -22,28 +22,28 @@ func (m *Machine) asOneList(v Value) Value {
 	if !ok {
 		return v
 	}
-	var longest *value.Array
+	var maxLength *value.Array
 	total := 0
 	for _, option := range choice.Options {
 		array, ok := option.(*value.Array)
 		if !ok || array.Tag != nil || array.Rest() != nil {
 			return v
 		}
-		if total += len(array.Items()); longest == nil || len(array.Items()) > len(longest.Items()) {
-			longest = array
+		if total += len(array.Items()); maxLength == nil || len(array.Items()) > len(maxLength.Items()) {
+			maxLength = array
 		}
 	}
 	if total <= fewItems {
 		return v
 	}
 	m.Heap.Budget.Work(total)
-	items := slices.Clone(longest.Items())
+	items := slices.Clone(maxLength.Items())
 	for _, option := range choice.Options {
 		if !markSelection(items, option.(*value.Array).Items(), choice.Cause) {
 			return v
 		}
 	}
-	return m.NewList(longest.At, items, nil)
+	return m.NewList(maxLength.At, items, nil)
 }
 
 // markSelection makes conditional the items that a selection may lack. It reports whether that is a selection from them.

@@ -25,7 +25,7 @@ func (mod *mockedModule) Member(m *interp.Machine, key value.String) value.Value
 	if factory := mod.factory; factory != nil {
 		mod.factory = nil
 		original := interp.Func(func(*call) value.Value { return mod.actual() })
-		m.Aside(func() { m.Detached(func() { mod.made = m.Await(m.Call(key.At, factory, nil, original), key.At) }) })
+		m.BeforeSplits(func() { m.Detached(func() { mod.made = m.Await(m.Call(key.At, factory, nil, original), key.At) }) })
 	}
 	switch {
 	case mod.made != nil:
@@ -90,7 +90,7 @@ func (r *run) moduleKey(specifier string) string {
 func (r *run) loadActual(specifier string, at source.Span) (actual value.Value) {
 	key := r.moduleKey(specifier)
 	if r.Files.Has(key) {
-		r.m.Aside(func() { actual = r.m.Load(key) })
+		r.m.BeforeSplits(func() { actual = r.m.Load(key) })
 		return actual
 	}
 	for name, model := range r.m.Packages {

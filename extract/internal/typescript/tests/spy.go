@@ -24,7 +24,7 @@ type spy struct {
 func (r *run) newSpy(at source.Span, behaviour value.Value) *spy {
 	s := &spy{run: r, at: at, members: map[string]value.Value{}, restore: func() {}}
 	heap := r.m.Heap
-	heap.Aside(func() { s.behaviour, s.once, s.calls = heap.NewCell(behaviour), heap.NewArray(at), heap.NewArray(at) })
+	heap.BeforeSplits(func() { s.behaviour, s.once, s.calls = heap.NewCell(behaviour), heap.NewArray(at), heap.NewArray(at) })
 	r.spies = append(r.spies, s)
 	return s
 }

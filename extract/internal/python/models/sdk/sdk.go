@@ -123,7 +123,7 @@ func (s *Servers) registering(c *interp.Call) Value {
 	thrown := m.Attempt(func() { tool = m.Call(c.Arg(0)) })
 	if thrown != nil && thrown.Certain {
 		s.Refused = cmp.Or(s.Refused, listing.BrokenTool(thrown.At, "registering this tool raises "+m.Describe(thrown)+"; correct its function"))
-		m.Revive()
+		m.ResumePath()
 		return m.Throw(thrown.At, thrown.Value)
 	}
 	return tool
@@ -142,7 +142,7 @@ func (s *Servers) together(c *interp.Call) Value {
 				result = awaited
 			}
 		})
-		if m.Revive(); thrown != nil && thrown.Certain {
+		if m.ResumePath(); thrown != nil && thrown.Certain {
 			m.Throw(thrown.At, thrown.Value)
 		}
 		results.Append(m.Heap, value.Item{Value: result})
@@ -222,11 +222,11 @@ func (s *Servers) answer(server Value) (list *jsontree.Node) {
 			}
 		})
 		if spent := m.Heap.Budget.Spent(); spent != nil {
-			list = &jsontree.Node{Kind: jsontree.Array, At: at, Gap: spent.Gap()}
+			list = &jsontree.Node{Kind: jsontree.Array, At: at, Unknown: spent.Export()}
 		} else if list == nil {
-			list = &jsontree.Node{Kind: jsontree.Array, At: at, Gap: &jsontree.Gap{At: at, Reason: "listing the tools fails: " + m.Describe(thrown)}}
+			list = &jsontree.Node{Kind: jsontree.Array, At: at, Unknown: &jsontree.Unknown{At: at, Reason: "listing the tools fails: " + m.Describe(thrown)}}
 			if thrown != nil {
-				list.Gap.At = thrown.At.Or(at)
+				list.Unknown.At = thrown.At.Or(at)
 			}
 		}
 	})
@@ -236,7 +236,7 @@ func (s *Servers) answer(server Value) (list *jsontree.Node) {
 // export turns a list of mcp.types.Tool into JSON.
 func (s *Servers) export(tools Value, at source.Span) *jsontree.Node {
 	items, rest := s.m.Items(tools)
-	list := &jsontree.Node{Kind: jsontree.Array, At: at, Gap: rest.Gap()}
+	list := &jsontree.Node{Kind: jsontree.Array, At: at, Unknown: rest.Export()}
 	for _, item := range items {
 		var one *jsontree.Node
 		for _, tool := range value.Options(item.Value) {

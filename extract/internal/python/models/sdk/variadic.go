@@ -26,6 +26,6 @@ func markVariadic(tool *jsontree.Node) {
 		remedy = "if the function is a decorator's wrapper, put @functools.wraps on it"
 	}
 	parameter, _ := properties.Member(published[0])
-	listing.MarkDropped(tool, false, parameter.At,
+	listing.MarkSchemaNotListed(tool, false, parameter.At,
 		"is listed as requiring "+spell.List(published, 2)+", since its function takes * or ** parameters; "+remedy)
 }

@@ -28,7 +28,7 @@ func (g *globalObject) Member(_ *interp.Machine, key value.String) value.Value {
 
 func (g *globalObject) SetMember(m *interp.Machine, key value.String, v value.Value) {
 	if g.added[key.Text] == nil {
-		m.Heap.Aside(func() { g.added[key.Text] = m.Heap.NewCell(g.Member(m, key)) })
+		m.Heap.BeforeSplits(func() { g.added[key.Text] = m.Heap.NewCell(g.Member(m, key)) })
 	}
 	g.added[key.Text].Set(m.Heap, v)
 }

@@ -52,12 +52,12 @@ func spell(c *call, node *jsontree.Node) value.Value {
 	})
 }
 
-// measure adds up the size of a tree, and returns a new unknown if any part of it is in doubt.
+// measure adds up the size of a tree, and returns a new unknown if any part of it is not known.
 func measure(node *jsontree.Node, size *int) *value.Unknown {
 	*size += len(node.Text) + 8
 	switch {
-	case node.Gap != nil:
-		return &value.Unknown{At: node.Gap.At, Reason: node.Gap.Reason}
+	case node.Unknown != nil:
+		return &value.Unknown{At: node.Unknown.At, Reason: node.Unknown.Reason}
 	case node.Conditional:
 		return value.Unknownf(node.At, "this part is there only on some paths")
 	case node.Is(jsontree.Number):

@@ -90,14 +90,14 @@ func parseInt(c *call) value.Value {
 }
 
 func parseFloat(c *call) value.Value {
-	const longest = 40
+	const maxLength = 40
 	text, cause := textArgument(c, 0)
 	if cause != nil {
 		return cause
 	}
 	text = strings.TrimFunc(text, interp.IsSpace)
 	text = text[:len(text)-len(strings.TrimLeft(text, "0123456789+-.eEInfity"))]
-	for end := min(len(text), longest); end > 0; end-- {
+	for end := min(len(text), maxLength); end > 0; end-- {
 		if number := c.M.ToNumber(value.String{Text: text[:end]}, c.At); !isNaN(number) {
 			return number
 		}

@@ -46,14 +46,14 @@ func (p *process) Member(m *interp.Machine, key value.String) value.Value {
 		return p
 	case key.Text == "env":
 		if p.env == nil {
-			m.Heap.Aside(func() { p.env = p.host.newEnvironment(m) })
+			m.Heap.BeforeSplits(func() { p.env = p.host.newEnvironment(m) })
 		}
 		return p.env
 	case key.Text == "argv" && p.host.Assume.Args == nil:
 		return setting(key.At, "it depends on the command line")
 	case key.Text == "argv":
 		if p.argv == nil {
-			m.Heap.Aside(func() { p.argv = p.host.commandLine(m, key.At) })
+			m.Heap.BeforeSplits(func() { p.argv = p.host.commandLine(m, key.At) })
 		}
 		return p.argv
 	case key.Text == "platform":

@@ -16,9 +16,9 @@ func (r *registration) markDropped(m *interp.Machine, tool *jsontree.Node) {
 			switch at, cause := zod.Dropped(m, source.Value, r.server.sender, output); {
 			case cause == "":
 			case output:
-				listing.MarkDropped(tool, true, at, "is listed without its output schema, since that is "+cause)
+				listing.MarkSchemaNotListed(tool, true, at, "is listed without its output schema, since that is "+cause)
 			default:
-				listing.MarkDropped(tool, false, at, "is listed with no parameters, since its schema is "+cause)
+				listing.MarkSchemaNotListed(tool, false, at, "is listed with no parameters, since its schema is "+cause)
 			}
 			return r
 		})

@@ -92,10 +92,10 @@ func (s *server) remove(c *call, name value.Value) {
 
 // closed forbids further properties in a fresh schema and the objects among its properties, as fastmcp does.
 func closed(c *call, schema value.Value, depth int) value.Value {
-	const deepest = 64
+	const maxDepth = 64
 	for _, option := range value.Options(schema) {
 		object, ok := option.(*value.Object)
-		if !ok || depth > deepest || depth > 0 && !value.Same(c.Get(object, "type"), value.String{Text: "object"}) {
+		if !ok || depth > maxDepth || depth > 0 && !value.Same(c.Get(object, "type"), value.String{Text: "object"}) {
 			continue
 		}
 		c.Put(object, "additionalProperties", c.Bool(false))

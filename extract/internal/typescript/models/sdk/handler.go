@@ -27,7 +27,7 @@ func (s *server) newHandler(m *interp.Machine, fn value.Value) handler {
 	if cause := m.Heap.Cause(); cause != s.madeIf {
 		h.setIf = cmp.Or(h.setIf, cause)
 	}
-	m.Heap.Aside(func() { h.isSet = m.Heap.NewCell(value.Bool{}) })
+	m.Heap.BeforeSplits(func() { h.isSet = m.Heap.NewCell(value.Bool{}) })
 	h.isSet.Set(m.Heap, value.Bool{True: true})
 	return h
 }
@@ -131,7 +131,7 @@ func (s *server) handled(m *interp.Machine, run runner) (all *jsontree.Node) {
 		})
 		isLate := h.setIf != nil && h.setIf == s.library.Later
 		if isLate {
-			list.Gap = nil
+			list.Unknown = nil
 			list.Items = slices.DeleteFunc(list.Items, func(tool *jsontree.Node) bool { return listing.KeyOf(tool).Name == "" })
 		}
 		for _, tool := range list.Items {
@@ -169,7 +169,7 @@ func sentBy(m *interp.Machine, run runner, at source.Span, compute func() value.
 	})
 	if cause := value.UnknownOf(outcome); cause != nil || list == nil {
 		cause = cmp.Or(cause, value.Unknownf(at, "this handler gives no list"))
-		list = &jsontree.Node{Kind: jsontree.Array, At: at, Gap: cause.Gap()}
+		list = &jsontree.Node{Kind: jsontree.Array, At: at, Unknown: cause.Export()}
 	}
 	return list
 }

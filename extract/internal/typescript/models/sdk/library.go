@@ -49,8 +49,8 @@ type Library struct {
 	Later *value.Unknown
 	// Fault is a use of the SDK at which it certainly throws.
 	Fault *value.Unknown
-	// Latecomer is a registration at the top level of a module, on a server that an import of that module has connected.
-	Latecomer source.Span
+	// LateRegistration is a registration at the top level of a module, on a server that an import of that module has connected.
+	LateRegistration source.Span
 }
 
 // Install adds the models to a machine.

@@ -81,7 +81,7 @@ func (l *Library) Tools(m *interp.Machine) *jsontree.Node {
 			continue
 		}
 		switch list := s.list(m); {
-		case len(list.Items) == 0 && list.Gap == nil:
+		case len(list.Items) == 0 && list.Unknown == nil:
 		case s.madeIf != nil && !s.isLate:
 			alternatives = listing.Either(alternatives, list, s.at)
 		default:
@@ -112,12 +112,12 @@ func (s *server) list(m *interp.Machine) *jsontree.Node {
 	switch {
 	case list == nil:
 		list = s.registered(m)
-	case list.Gap != nil || s == s.library.standIn || s.handlers[0].setIf != nil:
+	case list.Unknown != nil || s == s.library.standIn || s.handlers[0].setIf != nil:
 		listing.Unite(list, s.registered(m))
 	}
 	list = s.delivered(m, list)
-	if cause := s.escapeSentinel.Escaped(); cause != nil && !s.isLate && list.Gap == nil {
-		list.Gap = &jsontree.Gap{At: cause.At, Reason: strings.Replace(cause.Reason, "it is handed", "the server is handed", 1)}
+	if cause := s.escapeSentinel.Escaped(); cause != nil && !s.isLate && list.Unknown == nil {
+		list.Unknown = &jsontree.Unknown{At: cause.At, Reason: strings.Replace(cause.Reason, "it is handed", "the server is handed", 1)}
 	}
 	return list
 }

@@ -64,7 +64,7 @@ func (s *server) register(c *call, name value.Value, define func(r *registration
 	m.Progress()
 	s.startListing(c)
 	if s.connectedBy != nil && s.connectedBy.IsDone && m.Running() != nil {
-		s.library.Latecomer = c.At
+		s.library.LateRegistration = c.At
 	}
 	return m.Each(name, func(option value.Value) value.Value {
 		text, _ := option.(value.String)
@@ -210,7 +210,7 @@ func (r *registration) listed(m *interp.Machine) *jsontree.Node {
 	r.markDropped(m, tool)
 	for _, source := range r.sources.Entries() {
 		registered := tool.Get(source.Key.Text)
-		if registered == nil || registered.FirstGap() != nil {
+		if registered == nil || registered.FirstUnknown() != nil {
 			continue
 		}
 		if now := r.server.convertAgain(m, source).Clone(); now != nil {
@@ -253,7 +253,7 @@ func (s *server) registered(m *interp.Machine) (list *jsontree.Node) {
 }
 
 func (r *registry) list(m *interp.Machine) *jsontree.Node {
-	list := &jsontree.Node{Kind: jsontree.Array, At: r.Span(), Gap: r.tools.Rest().Gap()}
+	list := &jsontree.Node{Kind: jsontree.Array, At: r.Span(), Unknown: r.tools.Rest().Export()}
 	// mayLack marks the names that some path has disabled or removed. What is disabled is there to be enabled later.
 	mayLack := map[string]bool{}
 	for _, item := range r.tools.Items() {

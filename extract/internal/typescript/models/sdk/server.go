@@ -58,7 +58,7 @@ func (l *Library) newServer(m *interp.Machine, at source.Span, sender zod.Sender
 		offersTools: m.Heap.NewCell(value.Bool{True: true}), listsOwnTools: m.Heap.NewCell(value.Bool{}), isConnected: m.Heap.NewCell(value.Bool{}),
 	}
 	s.registry, s.ownHandler = m.Heap.NewCell(s.first), interp.Func(s.listOwnTools)
-	m.Heap.Aside(func() { s.escapeSentinel = m.Heap.NewObject(at) })
+	m.Heap.BeforeSplits(func() { s.escapeSentinel = m.Heap.NewObject(at) })
 	m.Heap.Budget.Work(serverCost)
 	m.Progress()
 	l.servers = append(l.servers, s)

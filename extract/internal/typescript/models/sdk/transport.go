@@ -141,12 +141,12 @@ func (s *server) delivered(m *interp.Machine, list *jsontree.Node) *jsontree.Nod
 		switch at, filter := send.Span(), filterOf(m, t); {
 		case filter != nil:
 			sent = list.Clone()
-			sent.Gap = &jsontree.Gap{At: filter.Span().Or(s.at), Reason: "this may change the list on its way to the client, which is not followed"}
+			sent.Unknown = &jsontree.Unknown{At: filter.Span().Or(s.at), Reason: "this may change the list on its way to the client, which is not followed"}
 		case !slices.ContainsFunc(value.Options(send), isProjectCode):
 		case !m.Reaches(t, isTransport):
 			// It writes to a wire of its own.
 			if sent = list.Clone(); MentionsTools(m, send) {
-				sent.Gap = &jsontree.Gap{At: at, Reason: "this transport may change the list, and what it writes is not followed"}
+				sent.Unknown = &jsontree.Unknown{At: at, Reason: "this transport may change the list, and what it writes is not followed"}
 			}
 		default:
 			m.Peek(func() {

@@ -66,13 +66,13 @@ func TestSnippetsGiveWhatTheRealPackagesAnswer(t *testing.T) {
 		for _, release := range releasesIn(releases) {
 			compared++
 			answer := answerOf(t, release, snippet)
-			isMarked := strings.HasSuffix(snippet, "/* or marked */") && answer.FirstGap() != nil
+			isMarked := strings.HasSuffix(snippet, "/* or marked */") && answer.FirstUnknown() != nil
 			if !isMarked && !jsontree.Equal(answer, parse(t, want)) {
 				wrong, got = append(wrong, release), answer
 			}
 		}
 		if wrong != nil {
-			t.Errorf("%s\nzod %s:\n got %s %v\nwant %s", snippet, wrong, got, got.FirstGap(), want)
+			t.Errorf("%s\nzod %s:\n got %s %v\nwant %s", snippet, wrong, got, got.FirstUnknown(), want)
 		}
 	}
 	if compared < 1000 {

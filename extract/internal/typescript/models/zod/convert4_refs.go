@@ -61,7 +61,7 @@ func (c *converter4) secondPass() *converter4 {
 
 // isCertain reports whether JSON has no unknown or conditional part, so that uses can be counted.
 func isCertain(n *jsontree.Node) bool {
-	return n.Gap == nil && !n.Conditional &&
+	return n.Unknown == nil && !n.Conditional &&
 		!slices.ContainsFunc(n.Items, func(item *jsontree.Node) bool { return !isCertain(item) }) &&
 		!slices.ContainsFunc(n.Members, func(m jsontree.Member) bool { return m.Key != "description" && !isCertain(m.Value) })
 }

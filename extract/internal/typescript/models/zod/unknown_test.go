@@ -18,11 +18,11 @@ func sketch(n *jsontree.Node) string {
 			parts = append(parts, member.Key+":"+sketch(member.Value))
 		}
 	}
-	if n.Gap != nil {
+	if n.Unknown != nil {
 		parts = append(parts, "...")
 	}
 	text := map[jsontree.Kind]string{
-		jsontree.Unknown: "?", jsontree.Array: "[" + strings.Join(parts, " ") + "]", jsontree.Object: "{" + strings.Join(parts, " ") + "}",
+		jsontree.UnknownKind: "?", jsontree.Array: "[" + strings.Join(parts, " ") + "]", jsontree.Object: "{" + strings.Join(parts, " ") + "}",
 	}[n.Kind] + n.Text
 	if n.Conditional {
 		return "~" + text
@@ -80,9 +80,9 @@ func TestUnknownsSayWhy(t *testing.T) {
 		{"workspace:*", `input({ a: z.null() })`, "'zod'", "zod 3 or 4"},
 	} {
 		const imports = "import { z } from 'zod'; import zodToJsonSchema from 'zod-to-json-schema';"
-		gap := evaluate(t, c.version, imports+"export const result = "+c.code).FirstGap()
-		if gap == nil || !strings.Contains(gap.Reason, c.reason) || !strings.HasPrefix(gap.At.Text(), c.place) {
-			t.Errorf("%s: got %+v, want %q at %s", c.code, gap, c.reason, c.place)
+		unknown := evaluate(t, c.version, imports+"export const result = "+c.code).FirstUnknown()
+		if unknown == nil || !strings.Contains(unknown.Reason, c.reason) || !strings.HasPrefix(unknown.At.Text(), c.place) {
+			t.Errorf("%s: got %+v, want %q at %s", c.code, unknown, c.reason, c.place)
 		}
 	}
 }
@@ -92,8 +92,8 @@ func TestSharedPartsCannotExplode(t *testing.T) {
 		let bus = z.null();
 		for (let i = 0; i < 60; i++) bus = z.tuple([bus, bus]);
 		export const result = input({ bus });`)
-	if gap := schema.FirstGap(); gap == nil || !strings.Contains(gap.Reason, "limit") {
-		t.Errorf("got %+v, want a spent budget", gap)
+	if unknown := schema.FirstUnknown(); unknown == nil || !strings.Contains(unknown.Reason, "limit") {
+		t.Errorf("got %+v, want a spent budget", unknown)
 	}
 }
 

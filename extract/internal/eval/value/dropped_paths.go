@@ -1,18 +1,18 @@
 package value
 
-// A Diversion holds the states of paths that were dropped at a join, such as those on which an
+// A DroppedPaths holds the states of paths that were dropped at a join, such as those on which an
 // async function threw. Code that turns out to go on from them takes them up with Divert.
-type Diversion struct {
+type DroppedPaths struct {
 	targets []mutable
 	states  map[mutable][]state
 }
 
 // Drop ends a join without the paths that wait at it, and returns them, or nil if there are none.
-func (h *Heap) Drop(at *Join) *Diversion {
+func (h *Heap) Drop(at *Join) *DroppedPaths {
 	if len(at.waiting) == 0 {
 		return nil
 	}
-	d := &Diversion{states: map[mutable][]state{}}
+	d := &DroppedPaths{states: map[mutable][]state{}}
 	current := h.capture(at.mark, nil).writes
 	for _, p := range at.waiting {
 		h.Budget.Work(len(current))
@@ -31,15 +31,15 @@ func (h *Heap) Drop(at *Join) *Diversion {
 	return d
 }
 
-func (d *Diversion) add(target mutable, s state) {
+func (d *DroppedPaths) add(target mutable, s state) {
 	if d.states[target] == nil {
 		d.targets = append(d.targets, target)
 	}
 	d.states[target] = append(d.states[target], s)
 }
 
-// Divert makes the present state cover that of some dropped paths too.
-func (h *Heap) Divert(d *Diversion, cause *Unknown) {
+// JoinDropped makes the present state cover that of some dropped paths too.
+func (h *Heap) JoinDropped(d *DroppedPaths, cause *Unknown) {
 	h.merging = true
 	for _, target := range d.targets {
 		h.Budget.Work(len(d.states[target]))

@@ -11,8 +11,8 @@ import (
 	"audit/internal/source"
 )
 
-// A reach is the code that may lead to some goals. Calls are matched by name, so it errs on the large side.
-type reach struct {
+// A callGraph is the code that may lead to some goals. Calls are matched by name, so it errs on the large side.
+type callGraph struct {
 	// order has callees before their callers.
 	order []*decl
 	decls map[*decl]bool
@@ -21,9 +21,9 @@ type reach struct {
 	callers map[*decl][]*decl
 }
 
-// reachOf returns nil if more than so many declarations lie above the goals.
-func (s *search) reachOf(goals []*decl, limit int) *reach {
-	r := &reach{decls: map[*decl]bool{}, byName: map[string][]*decl{}, callers: map[*decl][]*decl{}}
+// callGraphOf returns nil if more than so many declarations lie above the goals.
+func (s *search) callGraphOf(goals []*decl, limit int) *callGraph {
+	r := &callGraph{decls: map[*decl]bool{}, byName: map[string][]*decl{}, callers: map[*decl][]*decl{}}
 	add := func(d *decl) {
 		if !r.decls[d] {
 			r.decls[d], r.order = true, append(r.order, d)
@@ -99,18 +99,18 @@ func (s *search) wordsFor(d *decl) []string {
 	owner := s.OwnerOf(d)
 	switch {
 	case owner != nil && (d.Name == owner.Decl.Name || d.Name == "~" || d.Kind == program.Variable && !s.isInitializer(d)):
-		return s.withHeirs(owner)
-	case d.Kind == program.Function && d.Name != s.request.SchemaMethod && !s.isEntry(d) && !s.fillsItself(d) && !strings.HasPrefix(d.Name, "operator"),
+		return s.withSubclasses(owner)
+	case d.Kind == program.Function && d.Name != s.request.SchemaMethod && !s.isEntry(d) && !s.isSingletonAccessor(d) && !strings.HasPrefix(d.Name, "operator"),
 		d.Kind == program.Variable && d.Syntax().Any(func(n *node) bool { return n.Kind == "lambda_expression" || n.Kind == "initializer_list" }):
 		return []string{d.Name}
 	}
 	return nil
 }
 
-// withHeirs returns the names of a class and of those that derive from it, with their aliases.
-func (s *search) withHeirs(c *interp.Class) []string {
-	if s.heirs == nil {
-		s.heirs, s.aliases = map[*decl][]*interp.Class{}, map[*decl][]string{}
+// withSubclasses returns the names of a class and of those that derive from it, with their aliases.
+func (s *search) withSubclasses(c *interp.Class) []string {
+	if s.subclasses == nil {
+		s.subclasses, s.aliases = map[*decl][]*interp.Class{}, map[*decl][]string{}
 		for _, d := range s.Program.Decls() {
 			if d.Kind != program.Alias {
 				continue
@@ -119,16 +119,16 @@ func (s *search) withHeirs(c *interp.Class) []string {
 				s.aliases[t.Class.Decl] = append(s.aliases[t.Class.Decl], d.Name)
 			}
 		}
-		for _, heir := range s.AllClasses() {
-			for _, base := range s.BasesOf(heir) {
-				s.heirs[base.Decl] = append(s.heirs[base.Decl], heir)
+		for _, subclass := range s.AllClasses() {
+			for _, base := range s.BasesOf(subclass) {
+				s.subclasses[base.Decl] = append(s.subclasses[base.Decl], subclass)
 			}
 		}
 	}
 	names := append([]string{c.Decl.Name}, s.aliases[c.Decl]...)
-	for _, heir := range s.heirs[c.Decl] {
+	for _, subclass := range s.subclasses[c.Decl] {
 		if s.Heap.Budget.Step(c.Decl.At) == nil {
-			names = append(names, s.withHeirs(heir)...)
+			names = append(names, s.withSubclasses(subclass)...)
 		}
 	}
 	return names
@@ -148,9 +148,9 @@ func mainNames() []string {
 	return []string{"main", "wmain", "_tmain", "WinMain", "wWinMain", "app_main"}
 }
 
-// fillsItself reports whether a function only hands out a registry that is its static. That has the tools
+// isSingletonAccessor reports whether a function only hands out a registry that is its static. That has the tools
 // which its constructor registers whenever it is asked, so it does not matter who calls the function.
-func (s *search) fillsItself(d *decl) bool {
+func (s *search) isSingletonAccessor(d *decl) bool {
 	body := d.Syntax().Field("body").Children()
 	if d.Kind != program.Function || len(body) != 2 || body[0].Child("storage_class_specifier") == nil {
 		return false
@@ -182,8 +182,8 @@ func (s *search) isExternal(d *decl) bool {
 	return hasForeignBase && (d.Name == owner.Decl.Name || isNew && slices.ContainsFunc(s.MembersOf(owner, d.Name), func(m interp.Member) bool { return m.Decl.Virtual }))
 }
 
-// above returns some declarations and all that may lead to them.
-func (r *reach) above(decls []*decl) map[*decl]bool {
+// transitiveCallers returns some declarations and all that may lead to them.
+func (r *callGraph) transitiveCallers(decls []*decl) map[*decl]bool {
 	found := map[*decl]bool{}
 	for decls = slices.Clone(decls); len(decls) > 0; decls = decls[1:] {
 		if d := decls[0]; !found[d] {
@@ -193,33 +193,33 @@ func (r *reach) above(decls []*decl) map[*decl]bool {
 	return found
 }
 
-// below returns the declarations that a test holds for, and all that they may lead to.
-func (r *reach) below(isRoot func(*decl) bool) map[*decl]bool {
-	callees := &reach{callers: map[*decl][]*decl{}}
+// transitiveCallees returns the declarations that a test holds for, and all that they may lead to.
+func (r *callGraph) transitiveCallees(isRoot func(*decl) bool) map[*decl]bool {
+	callees := &callGraph{callers: map[*decl][]*decl{}}
 	for _, d := range r.order {
 		for _, caller := range r.callers[d] {
 			callees.callers[caller] = append(callees.callers[caller], d)
 		}
 	}
-	return callees.above(slices.DeleteFunc(slices.Clone(r.order), func(d *decl) bool { return !isRoot(d) }))
+	return callees.transitiveCallers(slices.DeleteFunc(slices.Clone(r.order), func(d *decl) bool { return !isRoot(d) }))
 }
 
 // loadCallers loads the files that may call what nothing in view leads to. It reports whether there were any.
-func (s *search) loadCallers(r *reach, wanted map[*decl]bool) (bool, error) {
-	started := r.below(func(d *decl) bool { return s.isEntry(d) || s.isInitializer(d) || s.fillsItself(d) })
+func (s *search) loadCallers(r *callGraph, wanted map[*decl]bool) (bool, error) {
+	started := r.transitiveCallees(func(d *decl) bool { return s.isEntry(d) || s.isInitializer(d) || s.isSingletonAccessor(d) })
 	words := map[string]bool{}
 	for _, d := range r.order {
 		word := d.Name
 		if owner := s.OwnerOf(d); owner != nil {
 			word = owner.Decl.Name // the name of a method alone is too common
 		}
-		if wanted[d] && !started[d] && !s.sought[word] && !s.isExternal(d) && (!d.Private() || d.Owner != nil) && d.Name != s.request.Register {
+		if wanted[d] && !started[d] && !s.searchedNames[word] && !s.isExternal(d) && (!d.Private() || d.Owner != nil) && d.Name != s.request.Register {
 			words[word] = true
 		}
 	}
 	if len(words) == 0 {
 		return false, nil
 	}
-	maps.Copy(s.sought, words)
+	maps.Copy(s.searchedNames, words)
 	return s.Program.LoadCallers(words)
 }

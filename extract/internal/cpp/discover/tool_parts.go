@@ -87,7 +87,7 @@ func (c *call) readParts(parameters []string) value.Value {
 			set("inputSchema", schema)
 		case interp.IsUnknown(c.Arg(i)):
 			missing = c.Arg(i)
-		case interp.IsOrdered(value.Options(c.Arg(i))[0]):
+		case interp.IsKnownScalar(value.Options(c.Arg(i))[0]):
 			set("description", c.Arg(i))
 		}
 	}
@@ -128,7 +128,7 @@ func (p *parts) givenPart(key string) value.Value {
 	return nil
 }
 
-func (p *parts) gatherItem(item kept) {
+func (p *parts) gatherItem(item storeItem) {
 	if p.key = cmp.Or(p.key, item.key); item.key != nil {
 		p.texts = append(p.texts, item.key)
 	}
@@ -144,7 +144,7 @@ func (p *parts) gather(v value.Value, label string, depth int) {
 	_, isObject := content.(*value.Object)
 	_, isDumped := v.(interp.Dumped)
 	switch {
-	case depth > maxDepth || isEscaped(content) && own != nil:
+	case depth > maxDepth || hasUnknownRest(content) && own != nil:
 	case own != nil && (own == interp.TypeOf(p.given).Class || p.isToolObject(v) || p.given == nil && p.hasToJSON(v)):
 		p.object = cmp.Or(p.object, v)
 	case label == "name" || label == "toolname":
@@ -153,7 +153,7 @@ func (p *parts) gather(v value.Value, label string, depth int) {
 		p.description = cmp.Or(p.description, content)
 	case own == nil && (label == "inputschema" || label == "schema" && isObject), (isObject || isDumped) && givenSchema != nil && content.Span() == givenSchema.Span():
 		p.schema = cmp.Or(p.schema, p.asJSON(v))
-	case interp.IsOrdered(v):
+	case interp.IsKnownScalar(v):
 		p.texts = append(p.texts, v)
 	case content != v:
 		p.gather(content, label, depth)

@@ -15,20 +15,20 @@ func BrokenTool(at source.Span, message string) *value.Unknown {
 	return &value.Unknown{At: at, Reason: message, Rule: "extract/broken-tool"}
 }
 
-// StartUpFails is the gap of a list that is certainly never served. The message says why, and what to do.
+// StartUpFails is the unknown of a list that is certainly never served. The message says why, and what to do.
 func StartUpFails(at source.Span, message string) *value.Unknown {
 	return &value.Unknown{At: at, Reason: message, Rule: "extract/start-up-fails"}
 }
 
-// The members of a definition that MarkDropped sets. No snapshot has them, as they are not the protocol's.
+// The members of a definition that MarkSchemaNotListed sets. No snapshot has them, as they are not the protocol's.
 const (
 	droppedInput  = "audit/droppedInput"
 	droppedOutput = "audit/droppedOutput"
 )
 
-// MarkDropped records on a tool that the schema its author wrote never reaches
+// MarkSchemaNotListed records on a tool that the schema its author wrote never reaches
 // the client. The complaint follows the tool's name, and says why and what to do.
-func MarkDropped(tool *jsontree.Node, output bool, at source.Span, complaint string) {
+func MarkSchemaNotListed(tool *jsontree.Node, output bool, at source.Span, complaint string) {
 	key := droppedInput
 	if output {
 		key = droppedOutput
@@ -36,8 +36,8 @@ func MarkDropped(tool *jsontree.Node, output bool, at source.Span, complaint str
 	tool.Set(key, jsontree.NewString(complaint, at))
 }
 
-// Dropped returns the findings of MarkDropped on a tool.
-func Dropped(tool *jsontree.Node) (findings []rules.Finding) {
+// SchemasNotListed returns the findings of MarkSchemaNotListed on a tool.
+func SchemasNotListed(tool *jsontree.Node) (findings []rules.Finding) {
 	name := tool.Get("name")
 	for _, mark := range [][2]string{{droppedInput, name.Text}, {droppedOutput, schema.OutputSubject(name.Text)}} {
 		if complaint := tool.Get(mark[0]); complaint.Is(jsontree.String) {
