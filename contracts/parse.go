@@ -51,7 +51,7 @@ type parse struct {
 	tree    *syntax.Tree
 	matches map[int][]source.Span
 	// unread returns the code that the tree does not show as it is.
-	unread func() []decls.Unknown
+	unread func() []decls.Gap
 }
 
 func hasGrammar(path string) bool { return syntax.LanguageOf(path) != nil }
@@ -75,12 +75,12 @@ func (d *document) parse(how dialect) (*parse, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.unread = sync.OnceValue(func() (gaps []decls.Unknown) {
+	p.unread = sync.OnceValue(func() (gaps []decls.Gap) {
 		if p.tree != nil {
 			gaps = decls.Errors(p.tree)
 		}
 		for _, branch := range how.omitted(d.File) {
-			gaps = append(gaps, decls.Unknown{Error: branch, Span: branch})
+			gaps = append(gaps, decls.Gap{Error: branch, Span: branch})
 		}
 		return gaps
 	})

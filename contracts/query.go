@@ -98,7 +98,7 @@ func (v *visit) checkQueries(doc *document, scopes []scope) error {
 }
 
 // search returns a query's matches, and the syntax errors that may hide one.
-func (v *visit) search(doc *document, q query) ([]source.Span, []decls.Unknown, error) {
+func (v *visit) search(doc *document, q query) ([]source.Span, []decls.Gap, error) {
 	language := syntax.LanguageOf(doc.Path)
 	if language == nil {
 		return nil, nil, v.noGrammar(doc.Path, q.at)
@@ -113,20 +113,20 @@ func (v *visit) search(doc *document, q query) ([]source.Span, []decls.Unknown, 
 	if err != nil {
 		return nil, nil, err
 	}
-	gaps := slices.DeleteFunc(slices.Clone(p.unread()), func(gap decls.Unknown) bool { return !compiled.MayMatch(index, gap.Span.Text()) })
+	gaps := slices.DeleteFunc(slices.Clone(p.unread()), func(gap decls.Gap) bool { return !compiled.MayMatch(index, gap.Span.Text()) })
 	return p.matches[index], gaps, nil
 }
 
 const hiddenFromQuery = "what the query would match"
 
-func (v *visit) requireMatch(q query, scopes []scope, matches []source.Span, gaps []decls.Unknown) {
+func (v *visit) requireMatch(q query, scopes []scope, matches []source.Span, gaps []decls.Gap) {
 	for _, s := range scopes {
 		first := sort.Search(len(matches), func(i int) bool { return int(matches[i].Start) >= s.Start })
 		last := sort.Search(len(matches), func(i int) bool { return int(matches[i].Start) > s.End })
 		if slices.ContainsFunc(matches[first:last], s.holds) {
 			continue
 		}
-		if i := slices.IndexFunc(gaps, func(gap decls.Unknown) bool { return s.overlaps(gap.Span) }); i >= 0 {
+		if i := slices.IndexFunc(gaps, func(gap decls.Gap) bool { return s.overlaps(gap.Span) }); i >= 0 {
 			v.reportGap(gaps[i], hiddenFromQuery)
 		} else {
 			v.report(v.finding(s.at.Position(), s.subject(), excerpt(q.text), "nothing in %s matches the query %s", s, excerpt(q.text)))
@@ -134,7 +134,7 @@ func (v *visit) requireMatch(q query, scopes []scope, matches []source.Span, gap
 	}
 }
 
-func (v *visit) forbidMatches(q query, within area, matches []source.Span, gaps []decls.Unknown) {
+func (v *visit) forbidMatches(q query, within area, matches []source.Span, gaps []decls.Gap) {
 	for _, gap := range gaps {
 		if within.overlaps(gap.Span) {
 			v.reportGap(gap, hiddenFromQuery)

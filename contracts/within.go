@@ -134,7 +134,7 @@ func (v *visit) checkGaps(doc *document, o decls.Index, names []config.Pattern, 
 	}
 }
 
-func (v *visit) reportGap(gap decls.Unknown, what string) {
+func (v *visit) reportGap(gap decls.Gap, what string) {
 	v.report(v.unresolved(gap.Error.Position(), "audit cannot parse this code, which hides "+what+"; simplify it, or exclude the file"))
 }
 

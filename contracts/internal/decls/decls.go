@@ -31,8 +31,8 @@ type Declaration struct {
 	At, Span source.Span
 }
 
-// A Unknown is a part of a file in which a syntax error may hide or misplace declarations.
-type Unknown struct {
+// A Gap is a part of a file in which a syntax error may hide or misplace declarations.
+type Gap struct {
 	Error, Span source.Span
 	// IsOmitted says that it is a branch of an #if, and that the tree around it is sound.
 	IsOmitted bool
@@ -41,7 +41,7 @@ type Unknown struct {
 // An Index is what a file declares, in order.
 type Index struct {
 	Declarations []Declaration
-	Gaps         []Unknown
+	Gaps         []Gap
 	// Separator joins the parts of a name.
 	Separator string
 }

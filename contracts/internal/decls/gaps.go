@@ -35,7 +35,7 @@ func newGapFinder(tree *syntax.Tree, language *syntax.Language) gapFinder {
 }
 
 // aroundBody returns as a gap a declaration that has an error, unless it ends where its braces do.
-func (d gapFinder) aroundBody(declaration syntax.Node) []Unknown {
+func (d gapFinder) aroundBody(declaration syntax.Node) []Gap {
 	if !declaration.HasError() {
 		return nil
 	}
@@ -47,11 +47,11 @@ func (d gapFinder) aroundBody(declaration syntax.Node) []Unknown {
 	} else if body.First().Kind() == "{" {
 		span.End = int32(len(d.file.Text))
 	}
-	return []Unknown{{Error: declaration.FirstError().Span(), Span: span}}
+	return []Gap{{Error: declaration.FirstError().Span(), Span: span}}
 }
 
 // aroundError returns as a gap the lines of an error that may be the head of a declaration, and the block after them.
-func (d gapFinder) aroundError(node syntax.Node, inFunction bool) []Unknown {
+func (d gapFinder) aroundError(node syntax.Node, inFunction bool) []Gap {
 	text, span := d.file.Text, node.Span()
 	if inFunction && (d.language == syntax.CPP || !strings.Contains(span.Text(), "{")) {
 		return nil
@@ -62,7 +62,7 @@ func (d gapFinder) aroundError(node syntax.Node, inFunction bool) []Unknown {
 		// Only indentation ends a block, and the parser has lost track of it.
 		span.Start -= int32(len(head) - strings.LastIndexByte(head, '\n') - 1)
 		span.End += int32(unindented(text[span.End:]))
-		return []Unknown{{Error: node.Span(), Span: span}}
+		return []Gap{{Error: node.Span(), Span: span}}
 	}
 	span.Start -= int32(len(head) - strings.LastIndexAny(head, ";{}") - 1)
 	brace := strings.IndexByte(node.Text(), '{')
@@ -74,7 +74,7 @@ func (d gapFinder) aroundError(node syntax.Node, inFunction bool) []Unknown {
 		return nil
 	}
 	span.End = max(span.End, d.closers[int32(brace)], int32(brace))
-	return []Unknown{{Error: node.Span(), Span: span}}
+	return []Gap{{Error: node.Span(), Span: span}}
 }
 
 // unindented returns the offset of the next line that begins with a word, or the text's length.
@@ -95,7 +95,7 @@ func (o *Index) AddOmitted(branches []source.Span) {
 			return d.Kind == Function && d.Span.Start <= branch.Start && branch.End <= d.Span.End
 		})
 		if holder < 0 || o.Declarations[holder].isHeadedBy(branch) {
-			o.Gaps = append(o.Gaps, Unknown{Error: branch, Span: branch, IsOmitted: true})
+			o.Gaps = append(o.Gaps, Gap{Error: branch, Span: branch, IsOmitted: true})
 		}
 	}
 }
@@ -116,7 +116,7 @@ func (d Declaration) isHeadedBy(branch source.Span) bool {
 }
 
 // withGaps adds those gaps that the last one does not already cover.
-func withGaps(all, more []Unknown) []Unknown {
+func withGaps(all, more []Gap) []Gap {
 	for _, gap := range more {
 		if last := len(all) - 1; last < 0 || gap.Span.End > all[last].Span.End {
 			all = append(all, gap)
@@ -126,8 +126,8 @@ func withGaps(all, more []Unknown) []Unknown {
 }
 
 // Errors returns each syntax error of a tree, with the statement that it spoils.
-func Errors(tree *syntax.Tree) []Unknown {
-	var gaps []Unknown
+func Errors(tree *syntax.Tree) []Gap {
+	var gaps []Gap
 	root := tree.Root()
 	root.Walk(func(node syntax.Node) bool {
 		if node.Kind() != "ERROR" && !node.IsMissing() {
@@ -140,11 +140,11 @@ func Errors(tree *syntax.Tree) []Unknown {
 		for statement != root && statement.Parent() != root && !isBlock(statement.Parent()) {
 			statement = statement.Parent()
 		}
-		gaps = append(gaps, Unknown{Error: node.Span(), Span: wholeLines(statement.Span())})
+		gaps = append(gaps, Gap{Error: node.Span(), Span: wholeLines(statement.Span())})
 		return false
 	})
 	if len(gaps) == 0 && root.HasError() {
-		return []Unknown{{Error: root.FirstError().Span(), Span: root.Span()}}
+		return []Gap{{Error: root.FirstError().Span(), Span: root.Span()}}
 	}
 	return gaps
 }

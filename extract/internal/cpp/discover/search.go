@@ -60,7 +60,7 @@ type search struct {
 	// listed holds the tool that the running iteration of a listing loop has added. It is nil outside one.
 	listed *value.Cell
 
-	// trackedLocal names a local variable whose places are collected in sighted.
+	// trackedLocal names a local variable whose places are collected in trackedPlaces.
 	trackedLocal  string
 	trackedPlaces []value.Value
 }

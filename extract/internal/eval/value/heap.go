@@ -30,7 +30,7 @@ type Heap struct {
 	// foreign holds the epochs of finished branches of the running forks.
 	// Values born in those do not exist on the current path.
 	foreign []epochRange
-	// unconditionalEpochs holds the epochs of code that ran aside, in order.
+	// unconditionalEpochs holds the epochs of code that ran in BeforeSplits, in order.
 	unconditionalEpochs []epochRange
 	// cause is the condition of the innermost running fork.
 	cause *Unknown
