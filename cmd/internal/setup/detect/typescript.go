@@ -83,7 +83,7 @@ func (s search) typeScriptServer(w *workspace, p *npmPackage, hasNoServer bool) 
 		return server, errUnrelated
 	case s.purpose == ToList || err != nil:
 	case server.Unresolved() > 0 || server.IsGuessed():
-		if list, found := s.bestList(sources, func(list Server) bool { return list.Unresolved() == 0 && holdsAll(list, server) }); found {
+		if list, found := s.bestList(sources, func(list Server) bool { return list.Unresolved() == 0 && standsFor(list, server) }); found {
 			server.Alternative = list.Settings
 		}
 	case !isMostlyUnconditional(server):
@@ -94,8 +94,10 @@ func (s search) typeScriptServer(w *workspace, p *npmPackage, hasNoServer bool) 
 	return server, err
 }
 
-func holdsAll(list, server Server) bool {
-	return !slices.ContainsFunc(server.Surface.Names(), func(name string) bool { return list.Surface.Tool(name) == nil })
+// standsFor reports whether a list has all of a server's tools. Of guessed ones most will do, since some may be no tools.
+func standsFor(list, server Server) bool {
+	lacking := slices.DeleteFunc(server.Surface.Names(), func(name string) bool { return list.Surface.Tool(name) != nil })
+	return len(lacking) == 0 || server.IsGuessed() && 4*len(lacking) < len(server.Surface.Tools)
 }
 
 // discovery returns the settings that look through a package's own source.

@@ -89,7 +89,7 @@ class FastMCP(_Base):
         return await self._mcp_server._answer()
 
     def _handler(self, name):
-        return _function_of(name, result_of(self.get_tool(name)), result_of(self._collect()).values())
+        return _function_of(name, result_of(self.get_tool(name)), lambda: result_of(self._collect()).values())
 
     def add_tool(self, tool, name=None, description=None, tags=None, **options):
         if _RELEASE < (2, 7):

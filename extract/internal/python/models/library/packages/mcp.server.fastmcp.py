@@ -188,7 +188,7 @@ class FastMCP(_Base):
         return await self._mcp_server._answer()
 
     def _handler(self, name):
-        return _function_of(name, self._tool_manager.get_tool(name), self._tool_manager.list_tools())
+        return _function_of(name, self._tool_manager.get_tool(name), self._tool_manager.list_tools)
 
     async def list_tools(self):
         return [each(tool, _listed) for tool in self._tool_manager.list_tools()]

@@ -14,9 +14,9 @@ def _unchanged(*args, **kwargs):
     return args[0] if args and is_known(args[0]) and callable(args[0]) else lambda function: function
 
 
-def _function_of(name, tool, tools):
-    """The function of a tool, or else of the one among tools whose name has several values."""
-    for other in tools if tool is None else ():
+def _function_of(name, tool, list_tools):
+    """The function of a tool, or else of the listed one whose name has several values."""
+    for other in list_tools() if tool is None else ():
         if is_known(other) and not is_known(other.name) and each(other.name, lambda option: is_known(option) and option == name):
             return other.fn
     return getattr(tool, "fn", None)
