@@ -73,6 +73,10 @@ type Recorder struct {
 	seen       map[string]bool
 	// enteredAt is one more than the count of forks at which the test called the server's running code, or zero.
 	enteredAt int
+	// costly holds the server's functions that have passed the bound, and are skipped from then on.
+	costly map[source.Span]bool
+	// touchedTools is set once the test's present call has run code beside the tools, so that it must not be skipped.
+	touchedTools bool
 }
 
 // Record notes a call of each tool that a name may be. Arguments may be nil.
@@ -124,9 +128,17 @@ func (r *Recorder) Bounded(code source.Span, isBesideTools bool, run func() valu
 	forks := r.Engine.Counts().Forks + 1
 	if r.enteredAt == 0 {
 		r.enteredAt = forks
-		defer func() { r.enteredAt = 0 }()
+		defer func() {
+			if r.enteredAt = 0; !isBesideTools && r.Engine.Counts().Forks-forks > maxForks && !r.touchedTools {
+				r.costly[code] = true
+			}
+		}()
+		if r.touchedTools = false; r.costly == nil {
+			r.costly = map[source.Span]bool{}
+		}
 	}
-	if spent := forks - r.enteredAt; spent > maxForksBesideTools || spent > maxForks && !isBesideTools {
+	r.touchedTools = r.touchedTools || isBesideTools
+	if spent := forks - r.enteredAt; spent > maxForksBesideTools || spent > maxForks && !isBesideTools || r.costly[code] {
 		return skip(value.Unknownf(code, "this function of the server branches too much to be followed in a test"))
 	}
 	return run()
@@ -143,10 +155,10 @@ type Unfinished struct {
 	Cause *value.Unknown
 }
 
-// Finish returns the calls of a file. If it makes any, or names the protocol, each cause that left a test unfinished
+// Finish returns the calls of a file. If it makes any, or looks as if it did, each cause that left a test unfinished
 // is among them once, as a place from which any call may have been made.
-func (r *Recorder) Finish(tests []Unfinished, namesProtocol bool) []Call {
-	if len(r.recorded()) == 0 && !namesProtocol {
+func (r *Recorder) Finish(tests []Unfinished, seemsToCall bool) []Call {
+	if len(r.recorded()) == 0 && !seemsToCall {
 		return nil
 	}
 	reported := map[source.Span]bool{}

@@ -12,8 +12,8 @@ import (
 	"audit/internal/source"
 )
 
-// bundleStub treats a large script that makes no server as the installed package that it was built from.
-func bundleStub(file *source.File) value.Value {
+// BundleStub treats a large script that makes no server as the installed package that it was built from.
+func BundleStub(file *source.File) value.Value {
 	const maxSize, functions = 512 << 10, 100
 	if len(file.Text) < maxSize || lang.Of(file.Path) != lang.JavaScript || strings.Count(file.Text[:maxSize], "function") < functions ||
 		interp.ContainsAny(file.Text, "ListTools", "McpServer", "FastMCP") && traitsOf(file).isServerFile {

@@ -33,7 +33,7 @@ type program struct {
 func (d *discovery) newProgram() *program {
 	p := &program{discovery: d}
 	p.m, _ = models.NewMachine(d.Files, node.Host{Assume: d.Assume, ZodMajor: d.ZodMajor, OnOutputFilter: p.noteOutputFilter})
-	p.m.Resolver, p.m.ReplaceModule = d.resolver, bundleStub
+	p.m.Resolver, p.m.ReplaceModule = d.resolver, BundleStub
 	if p.servers = sdk.Install(p.m); d.skipsCalls {
 		p.m.Skipping = &interp.Skipping{MaySkip: isUnrelated, MustRun: changesTools(), Servers: p.servers.Count}
 	}

@@ -24,7 +24,7 @@ func (r *run) onApply(callee value.Value, c *call, written syntax.Node, run func
 			return run()
 		}
 		if tool := r.toolOf(callee, name, c); tool != nil {
-			return r.callHandler(tool, c)
+			return r.callHandler(tool, c, strings.Contains(callee.Span().File.Text, ".transform("))
 		}
 		if r.dispatchers[callee] || r.server.dispatchers[callee.Span()] {
 			return r.callAsClient(optional(c, c.Arg(0), "params"), c)
@@ -39,7 +39,7 @@ func (r *run) onApply(callee value.Value, c *call, written syntax.Node, run func
 				return r.callAsClient(request, c)
 			}
 			if _, isOtherRequest := first.Lookup("method"); !isOtherRequest {
-				return r.callHandler(callee, c)
+				return r.callHandler(callee, c, false)
 			}
 		}
 	default:
@@ -111,14 +111,14 @@ func (r *run) toolOf(fn *interp.Function, member string, c *call) value.Value {
 		return r.registered[fn]
 	case len(tools) == 1:
 		return value.String{Text: tools[0], At: c.At}
-	case len(tools) > 1 && r.IsTestCode(c.At):
+	case len(tools) > 1 && r.IsTestCode(c.At) && !r.server.wrappers[fn.Span()]:
 		return c.Unknownf("this function handles several tools")
 	}
 	return nil
 }
 
-// callHandler records a direct call.
-func (r *run) callHandler(tool value.Value, c *call) value.Value {
+// callHandler records a direct call. If the schema may transform its input, the handler's values say nothing of what a client sends.
+func (r *run) callHandler(tool value.Value, c *call, mayTransform bool) value.Value {
 	name, _ := tool.(value.String)
 	if name.Text != "" && r.Parameters[name.Text] == nil && r.IsTestCode(name.At) {
 		return r.outcome(c) // a tool that the test has made from the server's classes
@@ -136,18 +136,36 @@ func (r *run) callHandler(tool value.Value, c *call) value.Value {
 	if len(candidates) > 0 && !r.server.takesNoArguments[name.Text] {
 		arguments = argumentsAmong(candidates, r.Parameters[name.Text])
 	}
+	for i, member := range arguments.Fields() {
+		if mayTransform && !member.Value.Is(jsontree.String) {
+			arguments.Members[i].Value = jsontree.NewUnknown(member.At, "the schema may have transformed it")
+		}
+	}
 	r.Record(c.At, tool, arguments)
+	// The handler is not run, and may have written to what follows its arguments, such as a response.
+	if len(candidates) > 1 && !slices.Contains(candidates[1:], arguments) {
+		for _, arg := range c.Args[1:] {
+			c.M.Escape(arg, c.Unknownf("the tool may have changed it"))
+		}
+	}
 	return r.outcome(c)
 }
 
 // argumentsAmong finds the tool's arguments among those of a handler. They are the first, unless
 // the project hands its handlers a context before them, or a request that holds them.
 func argumentsAmong(candidates []*jsontree.Node, declared []string) *jsontree.Node {
+	// A tool may have a parameter with the name of a wrapper, so that one key is no proof.
+	wrappers := []string{"request", "params", "arguments", "args", "input"}
 	hasDeclared := func(node *jsontree.Node) bool {
-		return slices.ContainsFunc(node.Fields(), func(member jsontree.Member) bool { return slices.Contains(declared, member.Key) })
+		return slices.ContainsFunc(node.Fields(), func(member jsontree.Member) bool {
+			isWrapper := slices.Contains(wrappers, member.Key) && slices.ContainsFunc(member.Value.Fields(), func(inner jsontree.Member) bool {
+				return slices.Contains(declared, inner.Key)
+			})
+			return slices.Contains(declared, member.Key) && !isWrapper
+		})
 	}
 	arguments := candidates[0]
-	for _, wrapper := range []string{"request", "params", "arguments", "args", "input"} {
+	for _, wrapper := range wrappers {
 		if inner := arguments.Get(wrapper); inner != nil && inner.Kind != jsontree.String && declared != nil && !hasDeclared(arguments) {
 			arguments = inner
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"audit/extract/internal/eval/value"
+	"audit/extract/internal/typescript/discover"
 	"audit/extract/internal/typescript/interp"
 	"audit/internal/lang/tssource"
 	"audit/internal/source"
@@ -62,7 +63,7 @@ func (r *run) installMockedModules() {
 		if mod := r.mocked[file.Path]; mod != nil {
 			return mod
 		}
-		return nil
+		return discover.BundleStub(file)
 	}
 	for name, model := range r.m.Packages {
 		r.m.Packages[name] = func(m *interp.Machine, from interp.Import) value.Value {

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"maps"
 	"slices"
 
 	"audit/extract/internal/eval/value"
@@ -21,10 +22,15 @@ type serverCode struct {
 	dispatchers      map[source.Span]bool
 	files            map[string]bool
 	handlers         map[string]*interp.Function
+	// wrappers holds the code that several tools share, and that leads each of them to a function of its own.
+	wrappers map[source.Span]bool
 }
 
 func readServer(req testcalls.Request) (*serverCode, error) {
-	s := &serverCode{map[source.Span][]string{}, map[string]bool{}, map[source.Span]bool{}, map[string]bool{}, map[string]*interp.Function{}}
+	s := &serverCode{
+		tools: map[source.Span][]string{}, takesNoArguments: map[string]bool{}, dispatchers: map[source.Span]bool{},
+		files: map[string]bool{}, handlers: map[string]*interp.Function{}, wrappers: map[source.Span]bool{},
+	}
 	var programs []discover.Started
 	var err error
 	switch {
@@ -81,15 +87,24 @@ func (s *serverCode) addWrapped() {
 			owners[inner.Span()], wrapped[inner.Span()] = append(owners[inner.Span()], tool), inner
 		}
 	}
+	shared := maps.Clone(s.handlers)
 	for code, tools := range owners {
 		if len(tools) == 1 {
 			s.add(tools[0], wrapped[code])
 		}
 	}
+	for _, fn := range shared {
+		s.wrappers[fn.Span()] = !slices.ContainsFunc(s.tools[fn.Span()], func(tool string) bool { return s.handlers[tool] == shared[tool] })
+	}
 }
 
 // protocolWords are those without which no client calls a tool.
 func protocolWords() []string { return []string{"callTool", testcalls.CallMethod} }
+
+// callsHandlerMember reports whether some code seems to call a handler directly. The vaguer names, such as run, do not count.
+func callsHandlerMember(code string) bool {
+	return interp.ContainsAny(code, ".handler(", ".execute(", ".callback(")
+}
 
 // reachFrom reports whether a test file or its helpers may call a tool as a client, and whether they import a handler.
 // Most tests do neither, and need not be evaluated.

@@ -7,6 +7,7 @@ import (
 
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/testcalls"
+	"audit/extract/internal/typescript/discover"
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models"
 	"audit/extract/internal/typescript/models/builtin"
@@ -39,7 +40,7 @@ func Calls(req testcalls.Request) ([][]testcalls.Call, error) {
 		}
 		r := newRun(req, server, resolver, file)
 		r.load()
-		return r.Finish(r.unfinished, namesProtocol), nil
+		return r.Finish(r.unfinished, namesProtocol || callsHandlerMember(file.Text)), nil
 	})
 }
 
@@ -76,7 +77,7 @@ func newRun(req testcalls.Request, server *serverCode, resolver *tssource.Resolv
 		m:        m, file: file, server: server, root: &group{},
 		registered: map[value.Value]value.Value{}, dispatchers: map[value.Value]bool{}, standIns: map[string]value.Value{},
 	}
-	r.collecting, m.Resolver, m.OnApply = r.root, resolver, r.onApply
+	r.collecting, m.Resolver, m.OnApply, m.ReplaceModule = r.root, resolver, r.onApply, discover.BundleStub
 	r.installFrameworks(library)
 	r.installLibraries()
 	r.installMockedModules()
