@@ -52,6 +52,9 @@ func (r *run) onApply(callee value.Value, c *call, written syntax.Node, run func
 		return r.callAsClient(c.Get(message, "params"), c)
 	}
 	if fn, isServerCode := callee.(*interp.Function); isServerCode {
+		if r.IsTestCode(c.At) {
+			run = r.assumingReturn(c, run)
+		}
 		return r.Bounded(fn.Span(), r.server.files[fn.Span().File.Path], run, func(cause *value.Unknown) value.Value {
 			for _, arg := range c.Args {
 				c.M.Escape(arg, cause)
@@ -60,6 +63,25 @@ func (r *run) onApply(callee value.Value, c *call, written syntax.Node, run func
 		})
 	}
 	return run()
+}
+
+// assumingReturn takes a test's call of the server's code to return, where it seems to throw on every path.
+// That comes from the state which skipped code would have set up, and a catch in the test would hide it.
+func (r *run) assumingReturn(c *call, run func() value.Value) func() value.Value {
+	return func() (result value.Value) {
+		returns := false
+		c.M.Try(func() { result = run(); returns = !c.M.Ended() }, func(thrown value.Value) {
+			if returns {
+				c.M.Throw(c.At, thrown)
+			}
+		})
+		if !returns {
+			unknown := c.Unknownf("it seems to throw, which a passing test would not")
+			c.M.MayThrow(unknown)
+			return unknown
+		}
+		return result
+	}
 }
 
 // mayBeHandler reports whether a callee that is not known is named as a handler would be.
