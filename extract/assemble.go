@@ -22,7 +22,7 @@ func assemble(name string, result listing.Result) *Surface {
 	case list.Unknown != nil:
 		unknowns = append(unknowns, list.Unknown)
 	case !list.Is(jsontree.Array):
-		unknowns = append(unknowns, &jsontree.Unknown{At: list.At, Reason: "this is no list"})
+		unknowns = append(unknowns, &jsontree.Unknown{At: list.At, Reason: "this is not a list"})
 	}
 	byName := map[string]*Tool{}
 	for i, definition := range slices.Concat(list.Items, result.Guesses) {
@@ -70,7 +70,7 @@ func (s *Surface) reportUnknowns(unknowns []*jsontree.Unknown) {
 		switch finding := unresolved(s.Name, "all the tools of "+s.Name, unknown, s.At); {
 		case reported[*unknown]:
 		case len(guessed) > 0 && unknown.Rule == "":
-			causes = append(causes, rules.Related{Position: finding.Position, Message: "the list is lost here: " + unknown.Reason})
+			causes = append(causes, rules.Related{Position: finding.Position, Message: "tracing stopped here: " + unknown.Reason})
 		default:
 			s.Findings = append(s.Findings, finding)
 		}
@@ -79,7 +79,7 @@ func (s *Surface) reportUnknowns(unknowns []*jsontree.Unknown) {
 	if len(guessed) > 0 {
 		finding := rules.New("extract/guessed", s.Name, guessed[0].At, fmt.Sprintf(
 			"guessed %s of %s from objects that have a name and a schema, since the served list could not be traced; "+
-				"name the value that holds the tools with `export`, or pin the list", spell.Count(len(guessed), "tool"), s.Name))
+				"name the value that holds the tools with `export`, or save its tools/list answer and use that as a `json` surface", spell.Count(len(guessed), "tool"), s.Name))
 		finding.Related = causes
 		s.Findings = append(s.Findings, finding)
 	}

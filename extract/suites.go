@@ -122,7 +122,7 @@ func dataSuite(files *source.Set, name string, parse func(*source.File) (*jsontr
 		return nil, err
 	}
 	if node.Get("cases") == nil {
-		return nil, fault.At(node.At.Position(), "a suite needs `name` and a list of `cases`; if this file is none, list it under `exclude`")
+		return nil, fault.At(node.At.Position(), "a suite needs `name` and a list of `cases`; if this file is not a suite, list it under `exclude`")
 	}
 	if repeated := firstRepeatedKey(node); repeated != nil {
 		return nil, fault.At(repeated.At.Position(), "a later %q replaces this one; merge the two, or start a new case with `-`", repeated.Key)

@@ -1,8 +1,10 @@
 package source
 
 import (
+	"bytes"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func TestLegacyEncodings(t *testing.T) {
@@ -36,4 +38,23 @@ func TestLegacyEncodings(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", test.name, got, test.want)
 		}
 	}
+}
+
+func FuzzDecode(f *testing.F) {
+	for _, seed := range []string{"a\r\nb\r", "\xff\xfea\x00\x3d\xd8", "\xef\xbb\xbfa", "caf\xe9", "\x83\x5c\"", "\x1b$B$\"\x1b(B"} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		file, err := NewFile("a.cpp", bytes.Clone(data))
+		if err != nil {
+			return
+		}
+		if !utf8.ValidString(file.Text) || strings.Contains(file.Text, "\x00") {
+			t.Errorf("%q is not UTF-8 text", file.Text)
+		}
+		end := file.Span(len(file.Text), len(file.Text)).Position()
+		if offset := file.Offset(end.Line, end.Column); offset != len(file.Text) {
+			t.Errorf("the end of %q is placed at offset %d", file.Text, offset)
+		}
+	})
 }

@@ -2,6 +2,7 @@ package cppsource
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -57,4 +58,22 @@ func TestDetect(t *testing.T) {
 			}
 		})
 	}
+}
+
+// FuzzScanners checks that no text crashes the scanners that read C++ without parsing it.
+func FuzzScanners(f *testing.F) {
+	f.Add("#if A && 1 / 0\nclass API FMute : FTool { FString GetName() { return TEXT(\"a\"); } FJson BuildInputSchema(); };\n#else\nADD_TOOL(FMute);\n#endif")
+	f.Add("#include \"a.h\"\nint main() { server.add_tool(\"a\", R\"x({})x\", 1'0, [&] {}); }")
+	f.Fuzz(func(t *testing.T, text string) {
+		files := source.Wrap(fstest.MapFS{"a.cpp": {Data: []byte(text)}})
+		file, err := files.Read("a.cpp")
+		if err != nil {
+			return
+		}
+		Detect(files, []string{"a.cpp"})
+		Condition(strings.Fields(text))
+		if readable := Readable(file); len(readable) != len(file.Text) {
+			t.Errorf("%q has not kept the length of %q", readable, file.Text)
+		}
+	})
 }

@@ -53,7 +53,7 @@ func Repaired(text string) string {
 		case strings.HasPrefix(match, "import("):
 			return strings.Repeat("_", last) + match[last:]
 		case strings.Contains(match, "(-"):
-			// No type begins with ~, so this is no list of type arguments.
+			// No type begins with ~, so this is not a list of type arguments.
 			return strings.Replace(match, "-", "~", 1)
 		}
 		return strings.NewReplacer("in ", "   ", "out ", "    ").Replace(match)

@@ -144,10 +144,6 @@ func isMain(d *decl) bool {
 		slices.Contains(mainNames(), d.Name)
 }
 
-func mainNames() []string {
-	return []string{"main", "wmain", "_tmain", "WinMain", "wWinMain", "app_main"}
-}
-
 // isSingletonAccessor reports whether a function only hands out a registry that is its static. That has the tools
 // which its constructor registers whenever it is asked, so it does not matter who calls the function.
 func (s *search) isSingletonAccessor(d *decl) bool {
@@ -160,7 +156,7 @@ func (s *search) isSingletonAccessor(d *decl) bool {
 
 // isEntry reports whether a function is one with which the system or an engine starts a program.
 func (s *search) isEntry(d *decl) bool {
-	return isMain(d) || d.Name == "DllMain" || slices.Contains([]string{"StartupModule", "Initialize", "Init", "OnInit", "BeginPlay"}, d.Name) && s.isExternal(d)
+	return isMain(d) || d.Name == "DllMain" || isStartUpHook(d.Name) && s.isExternal(d)
 }
 
 // isExternal reports whether code outside the project may call a function, at a time that is not known.

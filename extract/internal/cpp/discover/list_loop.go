@@ -130,7 +130,7 @@ func (s *search) runListLoop(l listLoop, home *store) (answers map[string]value.
 
 // noteListed sees each call within a listing loop, and keeps a tool that it appends to a list.
 func (c *call) noteListed() {
-	if !slices.Contains([]string{"push_back", "emplace_back", "Add", "Emplace"}, c.Name) || len(c.Args) != 1 {
+	if !appends(c.Name) || len(c.Args) != 1 {
 		return
 	}
 	entry := c.Look(c.Args[0])

@@ -3,7 +3,6 @@ package discover
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"audit/extract/internal/cpp/interp"
 	"audit/extract/internal/cpp/models"
@@ -199,16 +198,9 @@ func (s *search) HandOver(c *interp.Call) (escaping []value.Value) {
 		for _, waiting := range s.callbacks {
 			if v == value.Value(waiting.lambda) || name != nil && slices.ContainsFunc(name.Members, func(m interp.Member) bool { return m.Decl == waiting.function }) {
 				isKept, waiting.isHandedOver = true, !s.Forked()
-				waiting.isCalled = waiting.isHandedOver && slices.Contains([]string{"thread", "jthread", "async"}, c.Name)
+				waiting.isCalled = waiting.isHandedOver && startsThread(c.Name)
 			}
 		}
 		return isKept
 	})
-}
-
-// removesTools reports whether a function is named as one that takes a tool away.
-func removesTools(name string) bool {
-	name = strings.ToLower(name)
-	return strings.Contains(name, "tool") &&
-		slices.ContainsFunc([]string{"remove", "unregister", "deregister", "delete", "erase", "disable"}, func(verb string) bool { return strings.HasPrefix(name, verb) })
 }

@@ -139,7 +139,7 @@ func (s *search) runCallbacks() {
 	areAll := len(s.registrations) == 0
 	// Running one may add more.
 	for ; len(s.callbacks) > 0; s.callbacks = s.callbacks[1:] {
-		waiting, condition := s.callbacks[0], &unknown{Reason: "no call of this was reached"}
+		waiting, condition := s.callbacks[0], &unknown{Reason: "no call of this callback was reached"}
 		if condition.At = waiting.span(); waiting.isCalled || waiting.isHandedOver && areAll {
 			condition = nil
 		}

@@ -45,7 +45,7 @@ func Tools(request listing.Request) (listing.Result, error) {
 			return result, err
 		}
 		if pass == maxPasses {
-			result.Tools.Unknown = &jsontree.Unknown{At: result.Tools.At, Reason: "too many further files are needed; add them to `files`"}
+			result.Tools.Unknown = &jsontree.Unknown{At: result.Tools.At, Reason: "too many other files are needed; add them to `files`"}
 			return result, nil
 		}
 	}

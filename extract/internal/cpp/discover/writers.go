@@ -98,8 +98,7 @@ func (s *search) accountFor(static *interp.Static, writes []write) (again bool, 
 	isProgram := s.hasEntry || slices.ContainsFunc(r.order, s.isEntry)
 	started := r.transitiveCallees(isStart)
 	unordered := r.transitiveCallees(func(d *decl) bool {
-		isShutdown := slices.Contains([]string{"ShutdownModule", "Deinitialize", "Shutdown", "EndPlay"}, d.Name)
-		return !isStart(d) && !isShutdown && (s.isExternal(d) || s.Ran[d] && !started[d] || len(r.callers[d]) == 0 && (!isProgram || !looksAround || len(s.wordsFor(d)) == 0))
+		return !isStart(d) && !isShutdownHook(d.Name) && (s.isExternal(d) || s.Ran[d] && !started[d] || len(r.callers[d]) == 0 && (!isProgram || !looksAround || len(s.wordsFor(d)) == 0))
 	})
 	if s.markChangeable(static, writes, func(d *decl) bool { return unordered[d] }) {
 		return true, nil
@@ -116,7 +115,7 @@ func (s *search) markChangeable(static *interp.Static, writes []write, isUnorder
 	if i >= 0 {
 		at := writes[i].at.At.Position()
 		s.changeable[static.At] = value.Unknownf(static.At,
-			"%s is not const, and code that is not evaluated can change it, at %s:%d; make it const, or pin the list as a `json` surface", static.Name, at.File, at.Line)
+			"%s is not const, and code that is not evaluated can change it, at %s:%d; make it const, or save its tools/list answer and use that as a `json` surface", static.Name, at.File, at.Line)
 	}
 	return i >= 0
 }

@@ -35,6 +35,9 @@ func (f *Frame) evalAssignment(n *node) value.Value {
 		f.atScopeEnd(n, right, func() { (&Call{Frame: f, At: n.At}).apply(right) })
 		return Void()
 	}
+	if IsInteger(f.Look(right)) && hasEffect(n.Field("left")) {
+		right = f.Load(right) // as in v[i++] = i
+	}
 	target := f.Eval(n.Field("left"))
 	if IsInteger(target) {
 		return f.skip(n, value.Unknownf(n.At, "writing to a character of a string is not evaluated"))

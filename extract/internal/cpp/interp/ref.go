@@ -64,7 +64,7 @@ func (r *Ref) Get() value.Value {
 	case r.Index < len(r.Array.Items()):
 		return r.Array.Items()[r.Index].Value
 	}
-	return value.Unknownf(r.Array.At, "an item is used after it has left this list")
+	return value.Unknownf(r.Array.At, "an item is used after it was removed from this list")
 }
 
 func (r *Ref) samePlace(other *Ref) bool {

@@ -97,7 +97,7 @@ func (d *discovery) unmodelledLibrary() *jsontree.Unknown {
 	packages := d.packages()
 	for _, name := range slices.Sorted(maps.Keys(packages)) {
 		if i := packages[name]; strings.Contains(strings.ToLower(i.Specifier), "mcp") {
-			return &jsontree.Unknown{At: i.At, Reason: "the server is built on the package \"" + name + "\", which is not modelled; name its tools with `export`, or pin its list"}
+			return &jsontree.Unknown{At: i.At, Reason: "the server is built on the package \"" + name + "\", which is not modelled; name its tools with `export`, or save its tools/list answer and use that as a `json` surface"}
 		}
 	}
 	return nil
@@ -107,7 +107,7 @@ func (d *discovery) noTools() error {
 	remedy := "list the files that register them, or name the value that holds them with `export`"
 	if packages := d.packages(); len(packages) > 0 && !slices.Contains(slices.Collect(maps.Values(d.graph.serverFiles)), true) {
 		remedy = "they use no MCP library that audit models, but " + spell.List(slices.Sorted(maps.Keys(packages)), 8) +
-			"; if the server is built on one of those, name its tools with `export`, or pin its list"
+			"; if the server is built on one of those, name its tools with `export`, or save its tools/list answer and use that as a `json` surface"
 	}
 	return fault.At(d.Place("files"), "found no tools in %s; %s", spell.Count(len(d.Paths), "script"), remedy)
 }

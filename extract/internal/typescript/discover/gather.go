@@ -40,7 +40,7 @@ func (g *gatherer) gather(into *value.Array, v value.Value, depth int) {
 		var rest *value.Unknown
 		switch object, _ := v.(*value.Object); {
 		case depth > maxDepth:
-			rest = value.Unknownf(v.Span(), "this nests too deep to be a list of tools")
+			rest = value.Unknownf(v.Span(), "this nests too deeply to be a list of tools")
 		case interp.IsNullish(v), g.earlier[object] != nil:
 		case object != nil && object.Escaped() == nil && isTool(object):
 			if g.definitions[object] == nil {

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
+
+	"audit/internal/source"
 )
 
 // usingR is a tool whose schema holds the variable r.
@@ -64,6 +67,8 @@ func FuzzTools(f *testing.F) {
 	f.Add(sdkImports + "const s = new McpServer({}); s.tool('a', {b: z.string()}, f).update({name: 'b'}); s.connect(t)")
 	f.Add(sdkImports + "new Server().setRequestHandler(ListToolsRequestSchema, async () => ({tools: [...new Map([[1, {name: 'a'}]]).values()]}))")
 	f.Add("import {runToolTests} from 'r'; runToolTests('a,b'.split(/,/).sort().join().slice(-1).replace('a', '$&'), JSON.parse('[1]'))")
+	f.Add(sdkImports + "const s = new McpServer({}), o = z.object({a: z.enum(['b']).default('b')}); s.registerTool('a', {inputSchema: o.partial().extend({c: z.lazy(() => o)})}, f); s.connect(t)")
+	f.Add("process.on('a', () => { Array.prototype.at = f }); setTimeout(() => process.emit('a')); await new Promise(r => g.once('b', r)); export const tools = [].at(0)")
 	f.Add((&generator{random: seeded(1), hasInputs: true}).program())
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, export := range []string{"tools", ""} {
@@ -77,6 +82,37 @@ func FuzzTools(f *testing.F) {
 			if suite.Name == nil || suite.Cases == nil {
 				t.Error("a suite lacks its name or cases")
 			}
+		}
+	})
+}
+
+// FuzzProjectFiles checks that no manifest, compiler setting or lock file crashes the resolution of imports and releases.
+func FuzzProjectFiles(f *testing.F) {
+	names := []string{
+		"package.json", "lib/package.json", "tsconfig.json", "pnpm-workspace.yaml", "lib/tsup.config.ts",
+		"package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb",
+	}
+	for i, seed := range []string{
+		`{"workspaces": ["*"], "imports": {"#a": {"node": "./lib/src/index.ts"}}, "dependencies": {"lib": "workspace:*", "zod": ">=3.23 <4 || ^4"}}`,
+		`{"name": "lib", "exports": {".": [{"import": "./dist/index.js"}], "./*": null}}`,
+		`{"extends": "./tsconfig.json", "compilerOptions": {"baseUrl": ".", "paths": {"*": ["lib/*"]}}}`,
+		"packages: ['*', '!a']", "export default {entry: {index: 'src/index.ts'}}",
+		`{"packages": {"node_modules/zod": {"version": "4.2.1"}}}`,
+		"importers:\n  .:\n    dependencies:\n      zod:\n        version: 3.25.76\n",
+		"zod@^3.0.0:\n  version \"3.25.76\"\n", `{"packages": {"zod": ["zod@4.1.13", ""]}}`, "/zod/-/zod-4.2.1.tgz",
+	} {
+		f.Add(uint8(i), seed)
+	}
+	f.Fuzz(func(t *testing.T, which uint8, text string) {
+		files := fstest.MapFS{
+			"main.ts":          {Data: []byte("import {z} from 'zod'; import 'lib'; import 'lib/a'; import '#a'; const result = z.string()")},
+			"package.json":     {Data: []byte(`{"dependencies": {"zod": "^3.0.0", "lib": "workspace:*"}}`)},
+			"lib/package.json": {Data: []byte(`{"name": "lib", "main": "dist/index.js"}`)},
+			"lib/src/index.ts": {},
+		}
+		files[names[int(which)%len(names)]] = &fstest.MapFile{Data: []byte(text)}
+		if evaluate(source.Wrap(files), "main.ts") == nil {
+			t.Error("the module did not run to its end")
 		}
 	})
 }

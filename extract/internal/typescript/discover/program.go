@@ -153,7 +153,7 @@ func (p *program) failure() *value.Unknown {
 	if p.Assume.Env != nil || p.Assume.Args != nil {
 		remedy = "correct the code, or `assume`"
 	}
-	return cmp.Or(p.servers.Fault, listing.StartUpFails(end.At, "start-up never gets to serve, since "+end.Reason+"; "+remedy))
+	return cmp.Or(p.servers.Fault, listing.StartUpFails(end.At, "the server never starts, since "+end.Reason+"; "+remedy))
 }
 
 // tools returns the program's list, with an unknown if code that bears on it did not run to its end.

@@ -10,19 +10,23 @@ import (
 )
 
 // maxRounds bounds how often calling functions may bring further ones into view.
-const maxRounds = 4
+const maxRounds = 8
 
 // callUncalled runs the functions that start-up has not called and whose text is of interest, and those that may
 // call them: the callers first, as they supply the arguments. Once there is a server, a function runs only if
 // something may call it, so that a forgotten registration adds nothing.
 func (p *program) callUncalled(isOfInterest func(text string) bool) {
 	m, tried := p.m, map[*interp.Function]bool{}
-	for range maxRounds {
+	for round := 0; ; round++ {
 		// Once a server is known, its wrappers have run, and whatever else calls them is of no concern.
 		wanted := slices.DeleteFunc(slices.Clone(m.Functions()), func(fn *interp.Function) bool {
 			return tried[fn] || m.Entered(fn) && p.servers.Serves() || !isOfInterest(fn.Span().Text())
 		})
 		if len(wanted) == 0 {
+			return
+		}
+		if round == maxRounds {
+			p.unknownRest = cmp.Or(p.unknownRest, value.Unknownf(wanted[0].Span(), "this function may register tools, and is nested too deeply in functions that no evaluated code calls"))
 			return
 		}
 		calls := newCallGraph(m)

@@ -6,6 +6,7 @@ import (
 
 	"audit/extract/internal/typescript/interp"
 	"audit/internal/jsontree"
+	"audit/internal/lang/mask"
 	"audit/internal/source"
 )
 
@@ -31,21 +32,29 @@ func withUncalledWrites(m *interp.Machine, mayRun func(*interp.Function) bool, c
 
 // namedInProject tells whether any of the project's code names a function. It reads that code only when it is asked.
 func namedInProject(files *source.Set) func(*interp.Function) bool {
-	texts := sync.OnceValue(func() []string { return scriptTexts(files) })
-	return func(fn *interp.Function) bool { return !fn.NeedsNaming() || isNamed(fn, texts()) }
+	read := sync.OnceValues(func() ([]string, error) { return scriptTexts(files) })
+	return func(fn *interp.Function) bool {
+		if !fn.NeedsNaming() {
+			return true
+		}
+		texts, err := read()
+		return err != nil || isNamed(fn, texts) // a file that cannot be read may name it
+	}
 }
 
-func scriptTexts(files *source.Set) (texts []string) {
-	paths, _ := files.Paths()
+func scriptTexts(files *source.Set) (texts []string, err error) {
+	paths, err := files.Paths()
 	for _, name := range paths {
 		if !isProductCode(name) {
 			continue
 		}
-		if file, err := files.Read(name); err == nil {
-			texts = append(texts, file.Text)
+		file, err := files.Read(name)
+		if err != nil {
+			return nil, err
 		}
+		texts = append(texts, file.Text)
 	}
-	return texts
+	return texts, err
 }
 
 // isNamed reports whether a function may be called, going by the names in some texts.
@@ -66,7 +75,7 @@ func isNamed(fn *interp.Function, texts []string) bool {
 }
 
 func countWord(text, word string) (count int) {
-	isLetter := func(b byte) bool { return b == '_' || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z' }
+	isLetter := func(b byte) bool { return mask.IsWordByte(b) || b == '$' }
 	for {
 		before, after, found := strings.Cut(text, word)
 		if !found {

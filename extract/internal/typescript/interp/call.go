@@ -82,7 +82,7 @@ func (m *Machine) evalCall(n syntax.Node, s *scope) (Value, *value.Unknown) {
 			result = m.Heap.Either(result, value.Undefined{}, skipped)
 		}
 		if kind == "await_expression" {
-			return m.suspendFor(result, n.Span()), nil
+			return m.SuspendFor(result, n.Span()), nil
 		}
 		return m.unary(callee.First().Kind(), result, n.Span()), nil
 	}

@@ -176,10 +176,20 @@ func (m *Machine) initialize(class Value, instance *value.Object, c *Call) Value
 		return m.Apply(f.constructor, &call)
 	}
 	if f.parent != nil {
-		m.initialize(f.parent, instance, c)
+		m.initializeParent(f.parent, instance, c)
 	}
 	m.initFields(f, &scope{frame: &frame{this: instance}})
 	return value.Undefined{}
+}
+
+func (m *Machine) initializeParent(parent Value, instance *value.Object, c *Call) {
+	for _, result := range value.Options(m.initialize(parent, instance, c)) {
+		if other, ok := result.(*value.Object); ok && other != instance {
+			cause := c.Unknownf("the constructor of the base class returns another object, which is not modelled")
+			m.Escape(instance, cause)
+			m.Escape(other, cause)
+		}
+	}
 }
 
 func (m *Machine) callSuper(c *Call, s *scope) Value {
@@ -188,7 +198,7 @@ func (m *Machine) callSuper(c *Call, s *scope) Value {
 	if !ok || fn == nil || fn.class == nil || fn.class.parent == nil {
 		return m.TypeError(c.At, "super is called outside the constructor of a subclass")
 	}
-	m.initialize(fn.class.parent, instance, c)
+	m.initializeParent(fn.class.parent, instance, c)
 	m.initFields(fn.class, s)
 	return instance
 }

@@ -107,7 +107,7 @@ func (m *Machine) operation(n syntax.Node, kind string, s *scope) Value {
 	case "new_expression":
 		return m.evalNew(n, s)
 	case "await_expression":
-		return m.suspendFor(m.eval(n.FirstNamed(), s), n.Span())
+		return m.SuspendFor(m.eval(n.FirstNamed(), s), n.Span())
 	case "yield_expression":
 		return m.evalYield(n, s)
 	case "sequence_expression":

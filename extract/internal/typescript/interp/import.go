@@ -222,7 +222,7 @@ func (m *Machine) open(d *destination, use source.Span) Value {
 	case tssource.IsRelative(d.specifier.Text):
 		return value.Unknownf(use, "it comes from %q, and the project has no such file", d.specifier.Text)
 	}
-	unknown := value.Unknownf(use, "it comes from the package %q, which is not modelled", d.specifier.Text)
+	unknown := value.Unknownf(use, FromPackage+" %q, which is not modelled", d.specifier.Text)
 	if slices.Contains(m.Readers, name) {
 		m.readers[unknown] = true
 	}

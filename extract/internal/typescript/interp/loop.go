@@ -69,7 +69,7 @@ func (m *Machine) execForEach(n syntax.Node, s *scope) {
 			m.declarePattern(left, inner)
 		}
 		if awaits {
-			v = m.suspendFor(v, at)
+			v = m.SuspendFor(v, at)
 		}
 		m.bind(left, v, inner)
 		m.Continuable(func() { m.exec(n.Field("body"), inner) })

@@ -101,6 +101,8 @@ type Machine struct {
 	parts map[*value.Unknown]Value
 	// readers holds the unknowns that come from such packages.
 	readers map[*value.Unknown]bool
+	// sealed holds the objects that may take no further keys.
+	sealed map[*value.Object]bool
 	// hasToJSON is set once any object has been given a toJSON.
 	hasToJSON                   bool
 	skipped                     []Skip
@@ -121,6 +123,7 @@ func New(options Options) *Machine {
 		prefetched:   map[string]bool{},
 		entered:      map[syntax.Node]bool{},
 		declarations: declarationCache{},
+		sealed:       map[*value.Object]bool{},
 		bases:        map[*value.Object]Value{},
 		parts:        map[*value.Unknown]Value{},
 	}

@@ -72,8 +72,8 @@ func (m *Machine) Spawn(callee Value, c *Call, run func() Value) Value {
 	return result
 }
 
-// suspendFor evaluates an await.
-func (m *Machine) suspendFor(v Value, at source.Span) Value {
+// SuspendFor evaluates an await.
+func (m *Machine) SuspendFor(v Value, at source.Span) Value {
 	m.Heap.Suspend()
 	v = m.Await(v, at)
 	m.runDue(v)

@@ -65,6 +65,13 @@ func (m *Machine) setMember(target Value, key value.String, v Value) {
 	}
 }
 
+// Seal notes that an object may take no further keys.
+func (m *Machine) Seal(v Value) {
+	if object, ok := v.(*value.Object); ok {
+		m.sealed[object] = true
+	}
+}
+
 // HasSetter reports whether a write to an object may run code.
 func (m *Machine) HasSetter(object *value.Object) bool {
 	for holder := object; holder != nil; holder, _ = holder.Tag.(*value.Object) {
@@ -91,7 +98,12 @@ func (m *Machine) setProperty(object *value.Object, key value.String, v Value) {
 		}
 	}
 	if _, bare := object.Tag.(value.Null); key.Text == protoKey && !bare {
-		m.Escape(object, value.Unknownf(key.At, "this sets its prototype, and makes no key"))
+		m.Escape(object, value.Unknownf(key.At, "this sets its prototype instead of adding a key"))
+	}
+	if m.sealed[object] {
+		if _, exists := object.Lookup(key.Text); !exists {
+			m.Escape(object, value.Unknownf(key.At, "this adds a key to an object that is sealed"))
+		}
 	}
 	if base, ok := m.bases[object].(Setter); ok {
 		base.SetMember(m, key, v)

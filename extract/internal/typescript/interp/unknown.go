@@ -42,6 +42,12 @@ func (m *Machine) escapeArguments(c *Call, cause *value.Unknown) {
 	}
 }
 
+// HandedTo and FromPackage begin the reasons that library models tell apart.
+const (
+	HandedTo    = "it is handed to"
+	FromPackage = "it comes from the package"
+)
+
 // rootReason shortens a reason that is built on another, so that chains of them stay readable.
 func rootReason(unknown *value.Unknown) string {
 	const separator = "not known: "
@@ -74,7 +80,7 @@ func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) 
 		return Func(func(later *Call) Value { return m.Apply(callee, later.After(c.With(c.Args[0], nil, nil))) })
 	}
 	if !m.readers[callee] {
-		cause := c.Unknownf("it is handed to %s, which may change it and is not known: %s", name, rootReason(callee))
+		cause := c.Unknownf(HandedTo+" %s, which may change it and is not known: %s", name, rootReason(callee))
 		if this, unknown := c.This.(*value.Unknown); !unknown && m.Base(c.This) == c.This || m.parts[this] != nil && m.mayChangeReceiver(name) {
 			m.Escape(c.This, cause)
 		}
@@ -106,7 +112,7 @@ func (m *Machine) chainUnknown(method string, promise *value.Unknown, c *Call) {
 		}
 		if _, ours := callback.(*Function); ours {
 			m.When(condition, func() {
-				m.Spawn(callback, c, func() Value { m.Heap.Suspend(); return m.Call(c.At, callback, nil, promise) })
+				m.Spawn(callback, c, func() Value { return m.Call(c.At, callback, nil, m.SuspendFor(promise, c.At)) })
 			})
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 // objectClass is made once, since code compares it with the constructor of a value.
 var objectClass = sync.OnceValue(func() *interp.Namespace {
-	same := interp.Func(func(c *call) value.Value { return c.Arg(0) })
+	seal := interp.Func(func(c *call) value.Value { c.M.Seal(c.Arg(0)); return c.Arg(0) })
 	keys := interp.Func(func(c *call) value.Value { return c.M.Keys(c.Arg(0), c.At) })
 	return &interp.Namespace{Name: "Object", HasInstance: func(value.Value) bool { return true }, Members: members{
 		"keys":   keys,
@@ -32,8 +32,8 @@ var objectClass = sync.OnceValue(func() *interp.Namespace {
 			return unmodelled(c)
 		}),
 		"freeze":              interp.Pure(freeze),
-		"seal":                same,
-		"preventExtensions":   same,
+		"seal":                seal,
+		"preventExtensions":   seal,
 		"is":                  interp.Pure(func(c *call) value.Value { return c.Bool(isSame(c.Arg(0), c.Arg(1))) }),
 		"isFrozen":            interp.Pure(func(c *call) value.Value { return c.Bool(value.IsFrozen(c.Arg(0)) || !isContainer(c.Arg(0))) }),
 		"groupBy":             interp.Func(groupBy),

@@ -117,7 +117,7 @@ func chain(c *call, onResult, onFailure value.Value) value.Value {
 		m.Heap.Suspend()
 		return m.Body(c.Undefined(), func() {
 			var result value.Value
-			await := func() { result = m.Await(c.This, c.At) }
+			await := func() { result = m.SuspendFor(c.This, c.At) }
 			if interp.IsNullish(onFailure) {
 				await()
 			} else {

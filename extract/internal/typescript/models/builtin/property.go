@@ -14,7 +14,7 @@ func defineProperty(c *call) value.Value {
 	if library, ok := c.Arg(0).(*interp.Namespace); ok && isText {
 		c.M.Set(library, key, c.Unknownf("%s.%s is replaced here, which is not followed", library.Name, key.Text))
 	}
-	if !isObject || !isText {
+	if _, hasSetter := c.Get(c.Arg(2), "set").(*interp.Function); !isObject || !isText || hasSetter {
 		return unmodelled(c)
 	}
 	entry, exists := object.Lookup(key.Text)

@@ -168,7 +168,7 @@ func sentBy(m *interp.Machine, run runner, at source.Span, compute func() value.
 		return value.Undefined{}
 	})
 	if cause := value.UnknownOf(outcome); cause != nil || list == nil {
-		cause = cmp.Or(cause, value.Unknownf(at, "this handler gives no list"))
+		cause = cmp.Or(cause, value.Unknownf(at, "this handler does not return a list"))
 		list = &jsontree.Node{Kind: jsontree.Array, At: at, Unknown: cause.Export()}
 	}
 	return list

@@ -170,7 +170,7 @@ func (l *Library) duckTyped(name string, c *call) value.Value {
 		return nil
 	}
 	// What such a library makes of its tools is not known, however familiar its methods look.
-	if made := value.UnknownOf(c.M.Base(c.This)); strings.HasPrefix(made.Reason, "it comes from the package") {
+	if made := value.UnknownOf(c.M.Base(c.This)); strings.HasPrefix(made.Reason, interp.FromPackage) {
 		c.M.Escape(l.standIn, value.Unknownf(made.At, "the server%s", strings.TrimPrefix(made.Reason, "it")))
 	}
 	return l.standInAt(c).method(name)(c)

@@ -117,7 +117,7 @@ func (s *server) list(m *interp.Machine) *jsontree.Node {
 	}
 	list = s.delivered(m, list)
 	if cause := s.escapeSentinel.Escaped(); cause != nil && !s.isLate && list.Unknown == nil {
-		list.Unknown = &jsontree.Unknown{At: cause.At, Reason: strings.Replace(cause.Reason, "it is handed", "the server is handed", 1)}
+		list.Unknown = &jsontree.Unknown{At: cause.At, Reason: strings.Replace(cause.Reason, interp.HandedTo, "the server is handed to", 1)}
 	}
 	return list
 }

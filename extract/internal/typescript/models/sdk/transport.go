@@ -81,7 +81,7 @@ func (s *server) attach(c *call, v value.Value) {
 	_, isUnknown := v.(*value.Unknown)
 	if last := s.library.lastTransport; last != nil && last.escapeSentinel.Escaped() != nil && (isUnknown || v == value.Value(last)) {
 		// Unknown code wraps it. That it is merely kept under an unknown key, as sessions are, does no harm.
-		if cause := last.escapeSentinel.Escaped(); strings.HasPrefix(cause.Reason, "it is handed") {
+		if cause := last.escapeSentinel.Escaped(); strings.HasPrefix(cause.Reason, interp.HandedTo) {
 			c.M.Escape(s, value.Unknownf(cause.At, "its transport is%s", strings.TrimPrefix(cause.Reason, "it is")))
 		}
 	}

@@ -26,9 +26,9 @@ func Dropped(m *interp.Machine, v value.Value, sender Sender, output bool) (at s
 		case kindEffects, kindPipe:
 			return s.at, "wrapped in a refine, transform or preprocess; pass the z.object itself, and do the rest in the handler"
 		case kindArray, kindRecord, kindString, kindNumber, kindBoolean:
-			return s.at, "no object; make it a property of a z.object"
+			return s.at, "not an object; make it a property of a z.object"
 		}
-		return s.at, "no plain object, but " + string(s.kind) + "; pass the z.object itself"
+		return s.at, "not a plain object, but " + string(s.kind) + "; pass the z.object itself"
 	}
 	return source.Span{}, ""
 }
