@@ -153,9 +153,12 @@ func (l *loader) report(m loadedModule) {
 func (l *loader) followComputed(call source.Span) {
 	_, prefix, _ := strings.Cut(call.Text(), "(")
 	prefix = strings.TrimPrefix(strings.TrimSpace(prefix), "f")
-	folder := ""
+	folder, isLiteral := "", false
 	if quote := strings.IndexAny(prefix, "`'\""); quote == 0 {
-		prefix = prefix[1 : 1+max(strings.IndexAny(prefix[1:], "`'\"${"), 0)]
+		end := 1 + max(strings.IndexAny(prefix[1:], "`'\"${"), 0)
+		rest := strings.TrimSpace(prefix[min(end+1, len(prefix)):])
+		isLiteral = strings.HasPrefix(prefix[end:], prefix[:1]) && (strings.HasPrefix(rest, ",") || strings.HasPrefix(rest, ")"))
+		prefix = prefix[1:end]
 		if lang.Of(call.File.Path) != lang.Python {
 			if strings.HasPrefix(prefix, ".") {
 				folder = path.Join(path.Dir(call.File.Path), path.Dir(prefix+"x"))
@@ -167,7 +170,9 @@ func (l *loader) followComputed(call source.Span) {
 		}
 	}
 	var files []string
-	if folder != "" && folder != path.Dir(call.File.Path) {
+	if isLiteral { // of Python's import_module; a module that is not among the files is a package
+		files, _ = l.loadedBy(imports.Import{Path: prefix, At: call, IsLocal: strings.HasPrefix(prefix, ".")})
+	} else if folder != "" && folder != path.Dir(call.File.Path) {
 		files, _ = l.run.files.Glob(folder, l.excluded())
 		files = slices.DeleteFunc(files, func(name string) bool { return !stdout.CanRead(name) || lang.IsTest(name) })
 	}
@@ -175,7 +180,7 @@ func (l *loader) followComputed(call source.Span) {
 		l.pending = append(l.pending, loadedModule{path: name, importedAt: call})
 	}
 	l.program.NoteImport(files, tssource.Import{})
-	if len(files) == 0 {
+	if len(files) == 0 && !isLiteral {
 		l.findings = append(l.findings, l.notFollowed(call, "the name of this module is computed"))
 	}
 }

@@ -57,6 +57,8 @@ func TestCleanStdoutInScripts(t *testing.T) {
 		"function start() { if (mode === 'stdio') { return serve() }; console.log(1) }":     "",
 		"if (arg === '--version' || arg === '-v') console.log(1)":                           "",
 		"if (arg === '-v') console.log(1)":                                                  "console.log writes",
+		"if (showVersion) console.log(1)":                                                   "",
+		"if (version) console.log(1)":                                                       "console.log writes",
 		"app.listen(80, () => console.log(1))":                                              "",
 		"import type { A } from './loud.js'":                                                "",
 		"import { A } from './loud.js'; let a: A":                                           "",
@@ -122,4 +124,12 @@ func TestCleanStdoutPassesOverExportsThatNothingLoadedTakes(t *testing.T) {
 		examples = append(examples, e)
 	}
 	runExamples(t, contracts.Options{}, examples)
+}
+
+func TestCleanStdoutFollowsALiteralImportModule(t *testing.T) {
+	runExamples(t, contracts.Options{}, []example{{
+		"import_module", `files: [main.py], clean-stdout: true`,
+		"-- main.py --\ntry:\n    import_module('loud')\n    import_module('numpy')\nexcept KeyboardInterrupt:\n    print('bye')\n-- loud.py --\nprint(1)",
+		[]string{"loud.py:1: print writes"},
+	}})
 }

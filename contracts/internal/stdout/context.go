@@ -18,7 +18,7 @@ type contexts struct {
 var contextPatterns = sync.OnceValue(func() contexts {
 	const transport = `(?:streamable[-_]?)?(?:https?|sse)`
 	return contexts{
-		otherMode: regexp.MustCompile(`(?i)["'](?:--help|--version)["']|^\w+\.(?:help|version)$|` +
+		otherMode: regexp.MustCompile(`(?i)["'](?:--help|--version)["']|^(?:\w+\.|(?:\w+\.)?(?:show|print|wants)_?)(?:help|version)$|` +
 			`(?:^case |[^!=]===? ?| in [(\[{])(?:["']|\w+\.)(?:--)?` + transport + `\b(?:["']|[^\w:-]|$)|includes\(["']--` + transport + `["']\)`),
 		helpAlias:  regexp.MustCompile(`["'](?:-[hvV?]|help|version)["']`),
 		namesStdio: regexp.MustCompile(`(?i)["'.]stdio\b`),
@@ -86,6 +86,8 @@ func (m *Module) isOtherMode(node, child syntax.Node) bool {
 		return child.FieldName() == "arguments" && (patterns.call.MatchString(callee) || strings.HasSuffix(callee, ".action") && m.declaresOtherCommand(callee, ""))
 	case "decorated_definition":
 		return m.declaresOtherCommand(node.Child("decorator").Text(), node.Field("definition").Field("name").Text())
+	case "except_clause": // a person at a terminal, and no client
+		return node.FirstNamed().Text() == "KeyboardInterrupt"
 	case "with_statement":
 		head, _, _ := strings.Cut(node.Child("with_clause").Text(), "(")
 		return patterns.call.MatchString(head)
