@@ -136,6 +136,10 @@ func (r *receiver) Follow(call dispatch.Call) (*dispatch.Trace, error) {
 			w.trace.Unresolved = cmp.Or(w.trace.Unresolved, e.table.unknown)
 		}
 	}
+	// Where no test knows the name, a path that succeeds may have found its handler in such a table.
+	if !w.selectedAny && !label.isMadeUp() && slices.ContainsFunc(w.trace.Ends, func(end dispatch.End) bool { return !end.Fails }) {
+		w.trace.Unresolved = cmp.Or(w.trace.Unresolved, w.unknownTable)
+	}
 	return w.result(), nil
 }
 

@@ -117,3 +117,7 @@ func isPromise(variable string) bool { return strings.Contains(strings.ToLower(v
 func wrapsFunction(callee string) bool {
 	return strings.HasPrefix(callee, "Create") || strings.HasPrefix(callee, "bind") || callee == "mem_fn"
 }
+
+func isLookup(method string) bool {
+	return slices.Contains([]string{"Find", "FindRef", "find", "TryGetValue", "GetValueOrDefault", "at"}, method)
+}

@@ -1,5 +1,7 @@
 package walk
 
+import "audit/internal/jsontree"
+
 // callUnknown accounts for code that is not entered.
 func (w *walker) callUnknown(c *site) value {
 	what, role := "code", noRole
@@ -12,6 +14,9 @@ func (w *walker) callUnknown(c *site) value {
 	for _, arg := range c.args {
 		result.flags |= arg.asUnknown().flags & derivedFromMadeUp
 		getsPayload, w.passedName = getsPayload || arg.holdsPayload(), w.passedName || arg.is(fromName)
+	}
+	if c.holder != nil && c.receiver.kind == kindUnknown && c.arg(0).is(fromName) && isLookup(what) && !w.hasRegistry && !w.dead {
+		w.unknownTable = &jsontree.Unknown{At: c.at, Reason: "the name is looked up in a table that is not known; name the call that fills it under `register`"}
 	}
 	switch {
 	case !getsPayload:

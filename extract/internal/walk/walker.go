@@ -55,6 +55,8 @@ type walker struct {
 	// earlyEscape is one that came before any test of the name held.
 	earlyEscape *jsontree.Unknown
 	selectedAny bool
+	// unknownTable is a lookup of the name in a container whose content is not known.
+	unknownTable *jsontree.Unknown
 	// passedName says that unknown code was given the name.
 	passedName bool
 	// hasRegistry says that other entries cover a table of handlers that cannot be read.

@@ -118,7 +118,9 @@ func senderName(callee string) string {
 			return parts[len(parts)-2] + "." + name
 		}
 		return name
-	case strings.Contains(lower, "send"), strings.HasSuffix(lower, "command"), strings.HasSuffix(lower, "request"), strings.Contains(lower, "bridge"):
+	case strings.HasPrefix(lower, "wait"), strings.HasPrefix(lower, "register"):
+	case strings.Contains(lower, "send"), strings.Contains(lower, "command"), strings.HasSuffix(lower, "request"), strings.Contains(lower, "bridge"),
+		strings.HasPrefix(strings.TrimPrefix(lower, "_"), "call") && !strings.Contains(lower, "tool"), strings.HasSuffix(lower, "rpc"):
 		return name
 	}
 	return ""

@@ -118,6 +118,16 @@ func (w *watcher) apply(callee value.Value, c *interp.Call, run func() value.Val
 		w.Merge(arguments, c.Keywords, c.MoreKeywords)
 		return &boundArguments{arguments}
 	}
+	if _, isCode := callee.(*interp.Function); !isCode && len(c.Args) > 0 && (c.Name == "join" || c.Name == "bytes") {
+		if generator, ok := c.Args[0].(*interp.Generator); ok {
+			items := w.List()
+			w.Extend(items, generator)
+			c.Args = append([]value.Value{items}, c.Args[1:]...)
+		}
+		if w.Tracer.Holds(c.Args[0]) {
+			return w.Tracer.Serialized(w.At)
+		}
+	}
 	if instance, ok := c.Arg(0).(*interp.Instance); ok && (c.Name == "getattr" || c.Name == "hasattr") {
 		w.Tracer.Search(c.Arg(1), func() (methods []value.Entry, rest *value.Unknown) {
 			for _, class := range instance.Class.MRO {
@@ -209,7 +219,7 @@ func (w *watcher) callUnknown(callee *value.Unknown, name string, c *interp.Call
 		return eval.ErrorText(w.At)
 	case c.MoreKeywords.InputKind() != value.Payload && !slices.ContainsFunc(c.All(), t.Holds):
 		return nil
-	case pkg == "json", pkg == "pprint", name == "format", name == "join":
+	case pkg == "json" && name != "dump", pkg == "pprint", name == "format", name == "join":
 		return t.Serialized(w.At)
 	}
 	t.Escape(w.At, "the arguments are handed to "+describe(name)+", and what that code reads is not known")

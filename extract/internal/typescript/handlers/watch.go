@@ -72,6 +72,17 @@ func (w *watcher) apply(callee value.Value, c *interp.Call, written syntax.Node,
 	if replace := w.builtins[callee]; replace != nil {
 		return replace(c, run)
 	}
+	// These models would lose the values of the payload.
+	switch name := interp.CalleeName(written); name {
+	case "join", "inspect", "format":
+		if t.Holds(c.This) || slices.ContainsFunc(c.Args, t.Holds) {
+			return t.Serialized(c.At)
+		}
+	case "write", "writeFile", "writeFileSync", "appendFile", "appendFileSync", "Map":
+		if slices.ContainsFunc(c.Args, t.Holds) && !strings.Contains(written.Text(), "stderr") && !logs(written, c.Args) {
+			t.Escape(c.At, "the arguments are handed to "+name+", and what reads them there is not known")
+		}
+	}
 	switch this := c.This.(type) {
 	case *value.Array, value.String:
 		return w.callMethod(c, run)
