@@ -109,6 +109,10 @@ func (w *walker) evalList(n *node) value {
 
 func (w *walker) evalAssign(n *node) value {
 	v := w.eval(n.y)
+	if v.kind == kindFunction && n.operator == plus {
+		// An event is taken to call what subscribes to it.
+		w.callBack(&site{at: n.at}, v)
+	}
 	if n.operator != plainAssign {
 		v = w.operate(n.operator, w.eval(n.x), v, n.at)
 	} else if n.x.op == opLocal {

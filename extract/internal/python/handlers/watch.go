@@ -120,9 +120,7 @@ func (w *watcher) apply(callee value.Value, c *interp.Call, run func() value.Val
 	}
 	if _, isCode := callee.(*interp.Function); !isCode && len(c.Args) > 0 && (c.Name == "join" || c.Name == "bytes") {
 		if generator, ok := c.Args[0].(*interp.Generator); ok {
-			items := w.List()
-			w.Extend(items, generator)
-			c.Args = append([]value.Value{items}, c.Args[1:]...)
+			c.Args[0] = w.drained(generator)
 		}
 		if w.Tracer.Holds(c.Args[0]) {
 			return w.Tracer.Serialized(w.At)
@@ -138,7 +136,22 @@ func (w *watcher) apply(callee value.Value, c *interp.Call, run func() value.Val
 			return slices.DeleteFunc(methods, func(entry value.Entry) bool { return strings.HasPrefix(entry.Key.Text, "__") }), nil
 		})
 	}
+	if declared == "" {
+		return w.callLibrary(c, run)
+	}
 	return run()
+}
+
+// callLibrary runs code that is not the project's. A lambda that a model had no known item for may still read the payload.
+func (w *watcher) callLibrary(c *interp.Call, run func() value.Value) value.Value {
+	before := len(w.Entered)
+	result := run()
+	for _, arg := range c.All() {
+		if f, ok := arg.(*interp.Function); ok && f.Node.Kind() == "lambda" && !slices.Contains(w.Entered[before:], f.Node.Span()) {
+			w.Callbacks = append(w.Callbacks, f)
+		}
+	}
+	return result
 }
 
 // boundArguments is what inspect.Signature.bind makes of a payload that is passed as keywords.
@@ -211,6 +224,12 @@ func (w *watcher) callUnknown(callee *value.Unknown, name string, c *interp.Call
 	if t == nil || c.IsDecoration {
 		return nil
 	}
+	// Unknown code is taken to use up a generator.
+	for i, arg := range c.Args {
+		if generator, ok := arg.(*interp.Generator); ok {
+			c.Args[i] = w.drained(generator)
+		}
+	}
 	pkg := w.Package(callee)
 	switch {
 	case logs(c), pkg == "logging", pkg == "jsonschema":
@@ -224,6 +243,12 @@ func (w *watcher) callUnknown(callee *value.Unknown, name string, c *interp.Call
 	}
 	t.Escape(w.At, "the arguments are handed to "+describe(name)+", and what that code reads is not known")
 	return nil
+}
+
+func (w *watcher) drained(generator *interp.Generator) value.Value {
+	items := w.List()
+	w.Extend(items, generator)
+	return items
 }
 
 func describe(name string) string {
