@@ -2,6 +2,8 @@ package extract_test
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -12,18 +14,25 @@ import (
 
 	"audit/extract"
 	"audit/internal/jsontree"
+	"audit/internal/source"
 )
 
-// Each file under tests/ in the archive ends with comments that list its cases: "want: TOOL KEY...", with ? for an unknown.
-func TestCallsInOrdinaryTests(t *testing.T) {
+func testsArchive(tb testing.TB) (*txtar.Archive, fstest.MapFS) {
+	tb.Helper()
 	archive, err := txtar.ParseFile("testdata/tests.txtar")
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	fsys := fstest.MapFS{}
 	for _, file := range archive.Files {
 		fsys[file.Name] = &fstest.MapFile{Data: file.Data}
 	}
+	return archive, fsys
+}
+
+// Each file under tests/ in the archive ends with comments that list its cases: "want: TOOL KEY...", with ? for an unknown.
+func TestCallsInOrdinaryTests(t *testing.T) {
+	archive, fsys := testsArchive(t)
 	for language, ext := range map[string]string{"typescript": "ts", "python": "py"} {
 		surface, err := extract.Read(fsys, extract.Spec{Name: "server", Language: language, Files: []string{"src/*." + ext}})
 		if err != nil {
@@ -67,4 +76,60 @@ func describeCall(call *jsontree.Node) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// readTests returns the cases of the test files that match a glob, for the archive's server in the same language.
+func readTests(tb testing.TB, fsys fstest.MapFS, glob string) (*extract.Suites, error) {
+	tb.Helper()
+	language := map[string]string{".ts": "typescript", ".py": "python"}[path.Ext(glob)]
+	files := source.Wrap(fsys)
+	surface, err := extract.Read(files, extract.Spec{Name: "server", Language: language, Files: []string{"src/*" + path.Ext(glob)}})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return extract.ReadSuites(files, extract.SuiteSpec{Tests: []string{glob}, Surface: surface})
+}
+
+// Any test file gives an error or cases that have a place, and never a panic.
+func FuzzOrdinaryTests(f *testing.F) {
+	archive, fsys := testsArchive(f)
+	for _, file := range archive.Files {
+		if path.Dir(file.Name) == "tests" {
+			f.Add(file.Data, path.Ext(file.Name) == ".py")
+		}
+	}
+	f.Fuzz(func(t *testing.T, code []byte, isPython bool) {
+		name := map[bool]string{false: "tests/fuzzed.test.ts", true: "tests/test_fuzzed.py"}[isPython]
+		files := maps.Clone(fsys)
+		files[name] = &fstest.MapFile{Data: code}
+		suites, err := readTests(t, files, name)
+		if err != nil {
+			return
+		}
+		for _, c := range suites.List[0].Cases {
+			if c.Node.At.File == nil {
+				t.Errorf("the case %s has no place", c.Node)
+			}
+		}
+	})
+}
+
+func BenchmarkOrdinaryTests(b *testing.B) {
+	archive, fsys := testsArchive(b)
+	for _, name := range []string{"tests/client.test.ts", "tests/test_client.py"} {
+		for _, count := range []int{50, 500} {
+			files, ext := maps.Clone(fsys), path.Ext(name)
+			code := archive.Files[slices.IndexFunc(archive.Files, func(file txtar.File) bool { return file.Name == name })].Data
+			for i := range count {
+				files[fmt.Sprintf("tests/test_copy%d%s", i, ext)] = &fstest.MapFile{Data: code}
+			}
+			b.Run(fmt.Sprintf("%s/%d files", ext[1:], count), func(b *testing.B) {
+				for b.Loop() {
+					if suites, err := readTests(b, files, "tests/test_copy*"+ext); err != nil || len(suites.List) != count {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
 }

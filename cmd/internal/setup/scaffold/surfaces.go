@@ -59,7 +59,7 @@ func (d *drafter) surfaces() {
 		if server.Untraced {
 			d.missing("a server that sends %s; make sure that it is the list that is served", s.Export)
 		} else if server.IsGuessed() {
-			d.missing("a way from a server to the tools of %s, so they are guessed and every check of them fails", server.Name)
+			d.missing("the code that serves the tools of %s, so they are guessed, and every check of them fails", server.Name)
 		}
 		if table := server.Alternative; table != nil {
 			d.line("    # If the server sends this list unchanged, read it instead:\n    # files:%s\n    # export: %s", " ["+scalar(table.Files[0])+"]", scalar(table.Export))
@@ -83,7 +83,7 @@ func (d *drafter) parity() {
 		shared := func(server detect.Server) int { return countKnown(server, native.Surface.Names()) }
 		reference := slices.MaxFunc(scripts, func(a, b detect.Server) int { return shared(a) - shared(b) })
 		if 2*shared(reference) < min(len(native.Surface.Tools), len(reference.Surface.Tools)) {
-			d.missing("a twin of %s, since no other surface has half of its tools; add a pair under `parity` if there is one", native.Name)
+			d.missing("a second side for %s, since no other surface has half of its tools; add a pair under `parity` if there is one", native.Name)
 			continue
 		}
 		if !paired {
