@@ -5,6 +5,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"testing/fstest"
+
+	"golang.org/x/tools/txtar"
 
 	"audit/internal/testutil/synth"
 )
@@ -60,13 +63,42 @@ func TestEveryMutationGivesExactlyItsFindings(t *testing.T) {
 	}
 }
 
-// BenchmarkBridge has the size of a large engine bridge: 1,100 actions, and 6 MB of C++.
+// BenchmarkBridge starts at the size of a large engine bridge: 1,100 actions, and 6 MB of C++.
 func BenchmarkBridge(b *testing.B) {
 	const workBytes = 5_500
-	files := synth.Bridge(synth.Commands(rand.New(rand.NewPCG(1, 1)), synth.Typical(1)), workBytes)
+	for _, scale := range []int{1, 10} {
+		b.Run(fmt.Sprint(scale, "x"), func(b *testing.B) {
+			commands := synth.Commands(rand.New(rand.NewPCG(1, 1)), synth.Typical(scale))
+			benchmark(b, synth.Bridge(commands, workBytes), len(commands))
+		})
+	}
+}
+
+// BenchmarkPython lists and follows tools that each take a pydantic model.
+func BenchmarkPython(b *testing.B) {
+	const tool = `class Order%[1]d(BaseModel):
+    cups: int = Field(1, description="How many")
+@server.tool()
+def brew%[1]d(order: Order%[1]d, size: Literal["small", "large"], note: str | None = None):
+    return work(order, size, note)
+`
+	for _, tools := range []int{100, 1000} {
+		b.Run(fmt.Sprint(tools, " tools"), func(b *testing.B) {
+			code := []byte("from pydantic import BaseModel, Field\nserver = FastMCP('s')\n")
+			for i := range tools {
+				code = fmt.Appendf(code, tool, i)
+			}
+			files, _ := scriptOf(txtar.File{Name: "server.py", Data: code})
+			benchmark(b, files, tools)
+		})
+	}
+}
+
+func benchmark(b *testing.B, files fstest.MapFS, calls int) {
+	b.Helper()
 	b.ReportAllocs()
 	for b.Loop() {
-		if result := mustCheck(b, files); len(result.Findings) > 0 || result.Followed != 1100 {
+		if result := mustCheck(b, files); len(result.Findings) > 0 || result.Followed != calls {
 			b.Fatal(result.Followed, summarize(result))
 		}
 	}

@@ -14,15 +14,22 @@ type sentKey struct {
 	at            source.Span
 }
 
+func (v *visit) sentKey(key dispatch.Key) sentKey {
+	if v.send.IsOneOfSeveral {
+		return sentKey{name: key.Name, at: key.At}
+	}
+	return sentKey{v.send.Name, key.Name, key.At}
+}
+
 // reportUnreadKeys reports what a sender names and its command never reads.
 // One payload is often built for many actions, and then one that reads a key is enough.
 func (c *check) reportUnreadKeys() {
 	used := map[sentKey]bool{}
 	for _, v := range c.commands {
-		read, mayReadAnyKey := v.keysRead(), v.trace.Escape != nil || v.trace.Unresolved != nil
+		read, mayReadAnyKey := v.keysRead(), v.trace.Escape != nil || v.trace.Unresolved != nil || v.send.UnknownName != nil
 		for _, key := range v.send.Payload.Keys {
 			if !key.Forwarded && key.At.File != nil && (mayReadAnyKey || slices.Contains(read, key.Name)) {
-				used[sentKey{v.send.Name, key.Name, key.At}] = true
+				used[v.sentKey(key)] = true
 			}
 		}
 	}
@@ -36,7 +43,7 @@ func (c *check) reportUnreadKeys() {
 func (c *check) reportUnreadOf(v *visit, used map[sentKey]bool) {
 	read := v.keysRead()
 	for _, key := range v.send.Payload.Keys {
-		if key.Forwarded || key.Presence == dispatch.Absent || slices.Contains(read, key.Name) || used[sentKey{v.send.Name, key.Name, key.At}] ||
+		if key.Forwarded || key.Presence == dispatch.Absent || slices.Contains(read, key.Name) || used[v.sentKey(key)] ||
 			slices.Contains(v.added, key.Name) || v.rejects(key.Name) || v.repeatsSelector(key, read) {
 			continue
 		}

@@ -164,6 +164,8 @@ type Send struct {
 	Via string
 	// Forwards is true when the sender's own payload goes along.
 	Forwards bool
+	// IsOneOfSeveral is true when the name differs between paths. A key may then be meant for another of the names.
+	IsOneOfSeveral bool
 	// UnknownName is set, and Name is empty, when the name cannot be told.
 	UnknownName *jsontree.Unknown
 }

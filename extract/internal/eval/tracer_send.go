@@ -19,8 +19,9 @@ func (t *Tracer) Send(via string, at source.Span, name, payload Value) Value {
 	if t.e.ended {
 		return t.e.nothing
 	}
-	for _, name := range value.Options(name) {
-		send := dispatch.Send{At: at, Via: via}
+	names := value.Options(name)
+	for _, name := range names {
+		send := dispatch.Send{At: at, Via: via, IsOneOfSeveral: len(names) > 1}
 		switch text, known := name.(value.String); {
 		case known:
 			send.Name, send.At = text.Text, text.At.Or(at)
@@ -30,8 +31,13 @@ func (t *Tracer) Send(via string, at source.Span, name, payload Value) Value {
 			reason := cmp.Or(value.UnknownOf(name), value.Unknownf(at, "it is no string")).Reason
 			send.UnknownName = &jsontree.Unknown{At: at, Reason: "the name of the command that is sent here is not known: " + reason}
 		}
-		for _, payload := range value.Options(payload) {
-			t.trace.Sends = append(t.trace.Sends, t.variants(send, payload)...)
+		payloads := value.Options(payload)
+		for _, payload := range payloads {
+			for _, variant := range t.variants(send, payload) {
+				// Which payload goes with which name is not known.
+				variant.Payload.Open = variant.Payload.Open || len(names) > 1 && len(payloads) > 1
+				t.trace.Sends = append(t.trace.Sends, variant)
+			}
 		}
 	}
 	reply := &value.Unknown{At: at, Reason: "it is the answer to this command", Input: &value.Input{Kind: value.Reply}}
