@@ -11,7 +11,11 @@ import (
 // libraryFunction calls a free or static function of a modelled library. It returns nil for any other.
 func (c *call) libraryFunction(id interp.Name) value.Value {
 	if len(id.Scopes) == 0 {
-		return c.commonFunction()
+		// A standard iterator brings the algorithms of std into scope.
+		if _, isIterator := c.Arg(0).(interp.Iterator); !isIterator {
+			return c.commonFunction()
+		}
+		id.Scopes = []string{"std"}
 	}
 	if t := c.FindType(id.Scope()); t != nil && t.Kind == interp.KindJSON {
 		return c.jsonFunction(t.Plain())
