@@ -6,7 +6,7 @@
 #include "chunk.h"
 #include "treesitter.h"
 
-enum { LARGE = CHUNK_SIZE / 8, STEP = 16, SMALL_CLASSES = 32, HEADER = 8 };
+enum { LARGE = CHUNK_SIZE / 8, STEP = 16, SMALL_CLASSES = 32, HEADER = 8, ROOM_CHECK = 16 << 20 };
 
 // Outside a parse this is null, and tree-sitter's other users get malloc.
 static _Thread_local Arena *current;
@@ -29,12 +29,22 @@ static size_t class_of(size_t size) {
   return class;
 }
 
+// has_room reports whether the process may still take some memory. Under a limit
+// on it, a parse must stop while it can: tree-sitter cannot handle a failed allocation.
+static bool has_room(size_t size) {
+  void *volatile memory = malloc(size);
+  bool exists = memory != NULL;
+  free(memory);
+  return exists;
+}
+
 // adopt links new memory into one of the arena's lists, and returns its usable part.
 static char *adopt(Arena *arena, void **list, void **memory, size_t size) {
   *memory = *list;
   *list = memory;
+  bool is_due = (arena->used + size) / ROOM_CHECK != arena->used / ROOM_CHECK;
   arena->used += size;
-  if (arena->used > arena->limit) arena->over_limit = 1;
+  if (arena->used > arena->limit || (is_due && !has_room(4 * ROOM_CHECK + arena->used / 2))) arena->over_limit = 1;
   return (char *)memory + HEADER;
 }
 

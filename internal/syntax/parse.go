@@ -105,7 +105,7 @@ func (l *Language) parse(file *source.File, text string, search *C.struct_Search
 	case C.FLAT_TOO_SLOW:
 		return nil, fault.At(file.Span(0, 0).Position(), "parsing took over %s; %s", maxTime.Round(time.Second), remedy)
 	case C.FLAT_TOO_LARGE:
-		return nil, fault.At(file.Span(0, 0).Position(), "parsing needs over %d MiB; %s", maxMemory>>20, remedy)
+		return nil, fault.At(file.Span(0, 0).Position(), "parsing needs over %d MiB, or more than the process may use; %s", maxMemory>>20, remedy)
 	}
 	nodes := slices.Clone(unsafe.Slice((*flatNode)(unsafe.Pointer(flat.nodes)), flat.count))
 	return &Tree{File: file, text: text, nodes: nodes, names: l.names()}, nil

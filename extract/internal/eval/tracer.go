@@ -383,7 +383,7 @@ func (t *Tracer) addAliases() {
 	for _, pair := range t.aliases {
 		for i, read := range t.trace.Reads {
 			if at := slices.Index(pair[:], read.Key); at >= 0 {
-				t.trace.Reads[i].Aliases = append(read.Aliases, pair[1-at])
+				t.trace.Reads[i].Aliases = append(t.trace.Reads[i].Aliases, pair[1-at])
 				break
 			}
 		}

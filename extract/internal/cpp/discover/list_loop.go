@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"slices"
 
 	"audit/extract/internal/cpp/interp"
@@ -69,7 +70,7 @@ func (home *store) name() string {
 	return ""
 }
 
-// loopsOver returns the loops over a store that lie outside the registering function.
+// loopsOver returns the loops over a store that append to a list, outside the registering function.
 func (s *search) loopsOver(home *store) (loops []listLoop) {
 	if home.name() == "" {
 		return nil
@@ -79,7 +80,11 @@ func (s *search) loopsOver(home *store) (loops []listLoop) {
 			continue
 		}
 		d.Syntax().Any(func(n *node) bool {
-			if over := n.Field("right"); n.Kind == "for_range_loop" && n.Fault == nil && (over.Text == home.name() || interp.NameOf(over.Field("field")).Last == home.name()) {
+			if n.Kind != "for_range_loop" || n.Fault != nil {
+				return false
+			}
+			over := cmp.Or(n.Field("right").Field("field"), n.Field("right"))
+			if interp.NameOf(over).Last == home.name() && n.Any(func(n *node) bool { return n.Kind == "field_identifier" && appends(n.Text) }) {
 				loops = append(loops, listLoop{d, n})
 			}
 			return false
@@ -121,6 +126,10 @@ func (s *search) runListLoop(l listLoop, home *store) (answers map[string]value.
 			}
 			s.listed = nil
 		})
+		if spent := s.Heap.Budget.Spent(); spent != nil {
+			s.noteUnknownRest(spent)
+			return nil
+		}
 	}
 	if !listsAny {
 		return nil

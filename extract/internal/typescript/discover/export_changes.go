@@ -32,7 +32,9 @@ func changedFromOutside(m *interp.Machine, holders []*interp.Module, list *jsont
 		if !m.MayChange(i.At.File, sources) {
 			continue
 		}
-		m.Load(i.At.File.Path)
+		if mod := m.Load(i.At.File.Path); mod.Err != nil {
+			return &jsontree.Unknown{At: i.At, Reason: "this module may change the list, and cannot be read: " + mod.Failure.Reason}
+		}
 		switch changed := compute(); {
 		case changed.Unknown != nil && changed.Unknown.Reason == interp.UncalledWrite:
 			return changed.Unknown

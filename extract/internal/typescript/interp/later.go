@@ -12,6 +12,9 @@ import (
 // longDelay is that, in milliseconds, of a timer which start-up does not meet unless it waits for it.
 const longDelay = 1000
 
+// callbackCost is what a waiting callback counts in bytes: it keeps its scope alive, and will run with a budget of its own.
+const callbackCost = 8 << 10
+
 // A listener is a callback for an event, which is null for a timer.
 type listener struct {
 	event    Value
@@ -25,6 +28,7 @@ func (m *Machine) Later(callback Value, cause *value.Unknown) {
 		if fn, ok := option.(*Function); ok && m.Tracer != nil {
 			m.callBack(fn, cause)
 		} else if ok && !fn.IsClass() && !m.Ended() {
+			m.Heap.Budget.Allocate(callbackCost)
 			m.later = append(m.later, func() { m.Run(fn.Span(), func() Value { m.handleEvent(fn, cause); return cause }) })
 		}
 	}
@@ -57,6 +61,7 @@ func (m *Machine) Listen(c *Call, cause *value.Unknown) {
 func (m *Machine) listenersIn(event, callback Value, cause *value.Unknown) (found []listener) {
 	for _, option := range value.Options(callback) {
 		if fn, ok := option.(*Function); ok && !fn.IsClass() && m.Tracer == nil && !m.Ended() {
+			m.Heap.Budget.Allocate(callbackCost)
 			found = append(found, listener{event, fn, cause})
 		}
 	}
