@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"audit/internal/config"
 	"audit/internal/fault"
 	"audit/internal/gate"
+	"audit/internal/spell"
 	"audit/rules"
 )
 
@@ -21,7 +20,7 @@ type side struct {
 	number      int
 	paths       []string
 	entries     []entry
-	// groups gives the place of each tool or action, by its plainName. Without `per` it is empty.
+	// groups gives the place of each tool or action, by its spell.Fold. Without `per` it is empty.
 	groups map[string]rules.Position
 	// gaps are what could not be read, which may hold further values of the groups in open. There "" stands for all.
 	gaps []rules.Finding
@@ -31,14 +30,14 @@ type side struct {
 func (s *side) String() string { return cmp.Or(s.Name, s.description) }
 
 func (s *side) addGroup(name string, at rules.Position) {
-	if _, known := s.groups[plainName(name)]; !known {
-		s.groups[plainName(name)] = at
+	if _, known := s.groups[spell.Fold(name)]; !known {
+		s.groups[spell.Fold(name)] = at
 	}
 }
 
 func (s *side) addGap(group string, findings ...rules.Finding) {
 	if len(findings) > 0 {
-		s.gaps, s.open = append(s.gaps, findings...), append(s.open, plainName(group))
+		s.gaps, s.open = append(s.gaps, findings...), append(s.open, spell.Fold(group))
 	}
 }
 
@@ -47,16 +46,6 @@ type entry struct {
 	at   rules.Position
 	// group is the tool or action that it belongs to, under `per`.
 	group string
-}
-
-// plainName is what set_gain, set-gain and SetGain share.
-func plainName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
 }
 
 func (c *contract) checkAgree() ([]rules.Finding, error) {
@@ -122,9 +111,9 @@ func (c *contract) unequalValues(sides []*side) (findings []rules.Finding, compa
 	firsts := map[string]source{}
 	for _, s := range sides {
 		for _, e := range s.entries {
-			first, known := firsts[plainName(e.group)]
+			first, known := firsts[spell.Fold(e.group)]
 			if compared = compared || known; !known {
-				firsts[plainName(e.group)] = source{e, cmp.Or(s.Name, e.at.File)}
+				firsts[spell.Fold(e.group)] = source{e, cmp.Or(s.Name, e.at.File)}
 			} else if c.identity(e.text) != c.identity(first.text) {
 				text, wanted := excerpt(e.text), excerpt(first.text)
 				finding := c.finding(e.at, cmp.Or(e.group, e.at.File), text+" != "+wanted, "%q%s differs from %q in %s; make them equal", text, c.ofGroup(e.group), wanted, first.name)
@@ -141,11 +130,11 @@ func (c *contract) missingValues(from, to *side) (findings []rules.Finding) {
 	done := map[[2]string]bool{}
 	starts, absent := map[string]rules.Position{}, map[string]bool{}
 	for _, e := range to.entries {
-		group := plainName(e.group)
+		group := spell.Fold(e.group)
 		done[[2]string{group, c.identity(e.text)}], starts[group] = true, cmp.Or(starts[group], e.at)
 	}
 	for _, e := range from.entries {
-		group, text := plainName(e.group), excerpt(e.text)
+		group, text := spell.Fold(e.group), excerpt(e.text)
 		heading, hasGroup := to.groups[group]
 		identity := [2]string{group, c.identity(e.text)}
 		if done[identity] || absent[group] || slices.Contains(to.open, "") || slices.Contains(to.open, group) {
@@ -172,5 +161,5 @@ func (c *contract) missingValues(from, to *side) (findings []rules.Finding) {
 }
 
 func countIn(entries []entry, group string) int {
-	return len(slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return plainName(e.group) != group }))
+	return len(slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return spell.Fold(e.group) != group }))
 }

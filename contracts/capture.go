@@ -10,6 +10,7 @@ import (
 	"audit/internal/jsontree"
 	"audit/internal/lang/mask"
 	"audit/internal/source"
+	"audit/internal/spell"
 )
 
 // A value is text that was captured from a file.
@@ -21,7 +22,7 @@ type value struct {
 // identity is what equal values share.
 func (c *contract) identity(text string) string {
 	if c.Agree != nil && c.Agree.IgnoreStyle {
-		return plainName(text)
+		return spell.Fold(text)
 	}
 	if c.IgnoreCase {
 		return strings.ToLower(text)

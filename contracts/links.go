@@ -67,7 +67,7 @@ func (v *visit) checkLink(at source.Span) {
 	}
 	isLine := strings.Trim(fragment, "L0123456789-C") == ""
 	// Site generators differ in the hyphens that they make of punctuation.
-	isMeant := func(anchor string) bool { return plainName(anchor) == plainName(unescape(fragment)) }
+	isMeant := func(anchor string) bool { return spell.Fold(anchor) == spell.Fold(unescape(fragment)) }
 	if anchors := markdown.Anchors(file); !isLine && !slices.ContainsFunc(anchors, isMeant) {
 		v.report(v.finding(at.Position(), at.Text(), "", "%s has no heading for #%s%s", target, fragment, spell.DidYouMean(fragment, anchors)))
 	}

@@ -94,7 +94,8 @@ func readTests(tb testing.TB, fsys fstest.MapFS, glob string) (*extract.Suites, 
 func FuzzOrdinaryTests(f *testing.F) {
 	archive, fsys := testsArchive(f)
 	for _, file := range archive.Files {
-		if path.Dir(file.Name) == "tests" {
+		// An endless loop spends the whole budget, and so would starve the fuzzer.
+		if path.Dir(file.Name) == "tests" && !strings.Contains(string(file.Data), "for (;;)") {
 			f.Add(file.Data, path.Ext(file.Name) == ".py")
 		}
 	}

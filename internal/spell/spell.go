@@ -16,10 +16,10 @@ func Nearest(name string, candidates []string) (string, bool) {
 	if len(name) > longestName {
 		return "", false
 	}
-	folded := fold(name)
+	folded := Fold(name)
 	best, bestDistance := "", min(1+len(folded)/8, 3)+1
 	for _, candidate := range candidates {
-		other := fold(candidate)
+		other := Fold(candidate)
 		if candidate == name || max(len(other)-len(folded), len(folded)-len(other)) >= bestDistance {
 			continue
 		}
@@ -92,10 +92,10 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %s", n, noun)
 }
 
-// fold drops case and word separators, which naming styles disagree on.
-func fold(name string) string {
+// Fold returns what set_gain, set-gain and SetGain share.
+func Fold(name string) string {
 	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' {
+		if r == '_' || r == '-' || r == ' ' {
 			return -1
 		}
 		return r

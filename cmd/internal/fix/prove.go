@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"audit/cmd/internal/fix/imitate"
 	"audit/cmd/internal/fix/snippet"
 	"audit/extract"
 	"audit/internal/jsontree"
+	"audit/internal/schema"
 	"audit/internal/source"
 	"audit/rules"
 )
@@ -43,8 +43,7 @@ func (m *attempt) fail(reason string) {
 // covers reports whether a subject is one that the attempt adds, or lies below one.
 func (m *attempt) covers(subject string) bool {
 	return slices.ContainsFunc(m.additions, func(a addition) bool {
-		rest, ok := strings.CutPrefix(subject, a.subject)
-		return ok && (rest == "" || a.member == nil && strings.ContainsAny(rest[:1], ".=[:"))
+		return subject == a.subject || a.member == nil && schema.IsWithin(subject, a.subject)
 	})
 }
 

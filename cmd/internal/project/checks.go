@@ -58,7 +58,7 @@ func staticChecks() []staticCheck {
 // Report passes the outcome of checks through the config's severities and ignores.
 // Whatever gives a verdict calls Judge instead, which also applies the baseline.
 func (p *Project) Report(checks []checkrun.Check, failOn rules.Severity) *checkrun.Report {
-	r := &checkrun.Report{Checks: checks, FailOn: failOn, Remarks: slices.Clone(p.remarks)}
+	r := &checkrun.Report{Checks: checks, FailOn: failOn, Remarks: slices.Concat(p.remarks, p.absentSubmodules())}
 	settled := func(rule string) bool { return p.settled(checks, rule) }
 	gate.ApplyComments(r, p.Files, p.Config, settled)
 	gate.ApplyConfig(r, p.Config, settled)

@@ -118,7 +118,9 @@ func (p *Project) earlierSurfaces(against string, written rules.Position, names 
 	var paired map[string]*extract.Surface
 	var gone []detect.Server
 	if p.search != nil {
-		paired, gone = p.search.pair(earlier, names)
+		if paired, gone, err = p.search.pair(earlier, names); err != nil {
+			return nil, nil, err
+		}
 	}
 	surfaces, err := parallel.Map(names, func(name string) (surface *extract.Surface, err error) {
 		if surface = paired[name]; surface == nil {

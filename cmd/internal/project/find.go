@@ -2,6 +2,7 @@ package project
 
 import (
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -57,6 +58,19 @@ func (p *Project) Unlisted(globs, exclude []string) (folders []string) {
 		}
 	}
 	return folders
+}
+
+// absentSubmodules names those of a tree outside git, such as a download. Within git, a glob that reaches one is an error.
+func (p *Project) absentSubmodules() (remarks []string) {
+	if _, inRepository := source.FindUpward(p.Root, ".git"); inRepository || !p.Files.Has(".gitmodules") {
+		return nil
+	}
+	for _, folder := range detect.Submodules(p.Files) {
+		if entries, _ := fs.ReadDir(p.Files, folder); len(entries) == 0 && !source.MatchAny(p.Config.Exclude, folder+"/*") {
+			remarks = append(remarks, fmt.Sprintf("NOT checked: the submodule %s, which is absent; fetch it, or list it under `exclude`.", folder))
+		}
+	}
+	return remarks
 }
 
 // Find returns the names of the surfaces within a folder or in a file: the configured ones,

@@ -17,11 +17,14 @@ type search struct {
 
 // pair runs the search on an earlier state of the project too, where the servers may lie elsewhere. It returns
 // the earlier surface for each name that has one, and the earlier servers that are gone.
-func (s *search) pair(earlier *Project, names []string) (paired map[string]*extract.Surface, gone []detect.Server) {
-	found, _ := earlier.Detect(s.scope, detect.ToList)
+func (s *search) pair(earlier *Project, names []string) (paired map[string]*extract.Surface, gone []detect.Server, err error) {
+	found, err := earlier.Detect(s.scope, detect.ToList)
 	isWholeScope := len(found.Servers) > 0
 	if !isWholeScope && s.scope != "." {
-		found, _ = earlier.Detect(".", detect.ToList)
+		found, err = earlier.Detect(".", detect.ToList)
+	}
+	if err != nil {
+		return nil, nil, err
 	}
 	paired, gone = map[string]*extract.Surface{}, found.Servers
 	for _, isSameServer := range []func(now, then detect.Server) bool{
@@ -46,7 +49,7 @@ func (s *search) pair(earlier *Project, names []string) (paired map[string]*extr
 	if !isWholeScope || len(names) < len(s.servers) {
 		gone = nil
 	}
-	return paired, gone
+	return paired, gone, nil
 }
 
 func sharedTools(a, b *extract.Surface) int {

@@ -111,7 +111,7 @@ func (g generator) candidates(s site) iter.Seq[*jsontree.Node] {
 
 // varies reports whether the target is a part, or lies above or below it.
 func (g generator) varies(subject string) bool {
-	return isWithin(g.target.Subject, subject) || isWithin(subject, g.target.Subject)
+	return schema.IsWithin(g.target.Subject, subject) || schema.IsWithin(subject, g.target.Subject)
 }
 
 func take(values iter.Seq[*jsontree.Node], limit int) (taken []*jsontree.Node) {
@@ -265,7 +265,7 @@ func (g generator) objects(s site) iter.Seq[*jsontree.Node] {
 			}
 		}
 		// The undeclared properties have one subject together.
-		variesRest := isWithin(g.target.Subject, s.subject+":additionalProperties")
+		variesRest := schema.IsWithin(g.target.Subject, s.subject+":additionalProperties")
 		for _, name := range m.names {
 			if !g.varies(s.subject+"."+name) && (!variesRest || s.declares(name)) {
 				continue

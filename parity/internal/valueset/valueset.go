@@ -8,7 +8,6 @@ package valueset
 
 import (
 	"slices"
-	"strings"
 
 	"audit/internal/jsontree"
 	"audit/internal/schema"
@@ -141,13 +140,7 @@ func (c *Comparison) Loses(place Place) bool { return c.lost[place] }
 
 // Undecided reports whether the prover cannot tell if values are lost at a known place.
 func (c *Comparison) Undecided(place Place) bool {
-	return slices.ContainsFunc(c.undecided, func(subject string) bool { return isWithin(place.Subject, subject) })
-}
-
-// isWithin reports whether a subject is another, or lies below it.
-func isWithin(subject, outer string) bool {
-	rest, ok := strings.CutPrefix(subject, outer)
-	return ok && (rest == "" || strings.IndexByte(".[:", rest[0]) >= 0)
+	return slices.ContainsFunc(c.undecided, func(subject string) bool { return schema.IsWithin(place.Subject, subject) })
 }
 
 // Counterexample returns a whole value that the first schema accepts and the second
@@ -163,7 +156,7 @@ func (c *Comparison) Counterexample(place Place) (example *jsontree.Node, exact 
 	// A value is lost at the place if it passes once that is excused, or still fails once all the others are.
 	here := validator{c.to, func(other Place) bool { return other == place }}
 	elsewhere := validator{c.to, func(other Place) bool {
-		isWider := other.Keyword == Union && isWithin(place.Subject, other.Subject)
+		isWider := other.Keyword == Union && schema.IsWithin(place.Subject, other.Subject)
 		return other != place && !isWider && (c.lost[other] || other.Keyword == Undeclared && c.known[other])
 	}}
 	search := func(pairs bool) (example *jsontree.Node, tried int) {

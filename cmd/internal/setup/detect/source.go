@@ -10,8 +10,8 @@ import (
 	"audit/internal/source"
 )
 
-// submodules returns the folders that .gitmodules names.
-func submodules(files *source.Set) (folders []string) {
+// Submodules returns the folders that .gitmodules names.
+func Submodules(files *source.Set) (folders []string) {
 	file, err := files.Read(".gitmodules")
 	if err != nil {
 		return nil
@@ -26,7 +26,7 @@ func submodules(files *source.Set) (folders []string) {
 
 // OwnFiles returns the paths that are no dependency, build output or submodule, as seen from a folder that holds them.
 func OwnFiles(files *source.Set, scope string, paths []string) []string {
-	others := slices.DeleteFunc(submodules(files), func(folder string) bool { return strings.HasPrefix(scope+"/", folder+"/") })
+	others := slices.DeleteFunc(Submodules(files), func(folder string) bool { return strings.HasPrefix(scope+"/", folder+"/") })
 	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
 		return lang.RoleOf(below(scope, name)) == lang.Foreign || slices.ContainsFunc(others, func(folder string) bool { return strings.HasPrefix(name, folder+"/") })
 	})
@@ -38,7 +38,7 @@ func OwnSource(files *source.Set, extensions []string) (globs, exclude []string)
 	all, _ := files.Paths()
 	byTop := map[string][]string{}
 	var loose []string
-	others := submodules(files)
+	others := Submodules(files)
 	for _, name := range WithExtension(all, extensions...) {
 		top, _, nested := strings.Cut(name, "/")
 		switch i := slices.IndexFunc(others, func(folder string) bool { return strings.HasPrefix(name, folder+"/") }); {

@@ -116,7 +116,7 @@ func (s search) discovery(base string, sources, withTools []string) *config.Surf
 	}
 	settings.Language, settings.Files = lang.Of(like[0]).Name, []string{tree(base, like)}
 	matched, _ := s.files.Glob(settings.Files[0], nil)
-	others := submodules(s.files)
+	others := Submodules(s.files)
 	for _, name := range matched {
 		// Leave out other packages, submodules, and the folders that the search passed over.
 		for folder := range ancestors(base, name) {

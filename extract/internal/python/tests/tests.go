@@ -99,7 +99,7 @@ func (s *session) step(run func()) {
 	thrown, ended := s.Run(test.Code, run)
 	cause := s.Heap.Budget.Spent()
 	if cause == nil && ended && !s.isSkipping && !test.Fails {
-		if cause = value.Unknownf(test.Code, "it exits"); thrown != nil {
+		if cause = value.Unknownf(test.Code, "it never returns"); thrown != nil && value.UnknownOf(thrown.Value) == nil {
 			cause = value.Unknownf(thrown.At, "it seems to raise %s", s.Describe(thrown))
 		}
 	}
