@@ -6,39 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	cpphandlers "audit/extract/internal/cpp/handlers"
-	"audit/extract/internal/csharp"
-	"audit/extract/internal/listing"
-	pyhandlers "audit/extract/internal/python/handlers"
-	tshandlers "audit/extract/internal/typescript/handlers"
 	"audit/internal/dispatch"
 	"audit/internal/fault"
-	"audit/internal/lang"
 	"audit/internal/lang/mask"
 	"audit/internal/source"
 	"audit/rules"
 )
-
-// A handlerFrontEnd is what a language can tell about handlers. It may lack any part.
-type handlerFrontEnd struct {
-	// server follows the tools that the same request lists.
-	server func(listing.Request, dispatch.Server) (dispatch.Receiver, error)
-	// sends returns every send in the sender's paths, through wrappers.
-	sends  func(*source.Set, dispatch.Sender) ([]dispatch.Send, error)
-	farEnd func(dispatch.FarEnd) (dispatch.Receiver, error)
-}
-
-func handlerFrontEndOf(language string) handlerFrontEnd {
-	if language == lang.JavaScript.Name {
-		language = lang.TypeScript.Name
-	}
-	return map[string]handlerFrontEnd{
-		lang.TypeScript.Name: {tshandlers.Server, tshandlers.Sends, tshandlers.FarEnd},
-		lang.Python.Name:     {pyhandlers.Server, pyhandlers.Sends, pyhandlers.FarEnd},
-		lang.CSharp.Name:     {farEnd: csharp.FarEnd},
-		lang.CPP.Name:        {farEnd: cpphandlers.FarEnd},
-	}[language]
-}
 
 // Code is the source that serves and sends calls. It is how the handlers
 // package reaches the front ends, and no part of the stable API.
@@ -46,7 +19,7 @@ type Code struct{ Files *source.Set }
 
 // Server returns the handlers of a surface that Read gave. At is the place of any error.
 func (Code) Server(surface *Surface, server dispatch.Server, at rules.Position) (dispatch.Receiver, error) {
-	open := handlerFrontEndOf(surface.spec.Language).server
+	open := frontEndOf(surface.spec.Language).server
 	if open == nil {
 		return nil, fault.At(at, "cannot find the handlers of surface %q from its %s declarations; under `handlers` in the config, name them with `files` and `entries`",
 			surface.Name, surface.spec.Language)
@@ -60,7 +33,7 @@ func (c Code) Sends(sender dispatch.Sender) ([]dispatch.Send, error) {
 	example, isFollowed := sender.Paths[0], false
 	byLanguage := groupByLanguage(sender.Paths)
 	for _, language := range slices.Sorted(maps.Keys(byLanguage)) {
-		find := handlerFrontEndOf(language).sends
+		find := frontEndOf(language).sends
 		if find == nil {
 			continue
 		}
@@ -96,7 +69,7 @@ func (c Code) FarEnd(farEnd dispatch.FarEnd, at rules.Position) (dispatch.Receiv
 		}
 	}
 	farEnd.Files, farEnd.Paths = c.Files, byLanguage[chosen]
-	return handlerFrontEndOf(chosen).farEnd(farEnd)
+	return frontEndOf(chosen).farEnd(farEnd)
 }
 
 func (c Code) namesEntry(name string, entries []dispatch.Entry) bool {
@@ -114,23 +87,4 @@ func (c Code) namesEntry(name string, entries []dispatch.Entry) bool {
 			return regexp.MustCompile(`\b` + regexp.QuoteMeta(word) + `\b`).MatchString(code)
 		})
 	})
-}
-
-func groupByLanguage(paths []string) map[string][]string {
-	byLanguage := map[string][]string{}
-	for _, name := range paths {
-		language := handlerLanguageOf(name)
-		byLanguage[language] = append(byLanguage[language], name)
-	}
-	return byLanguage
-}
-
-func handlerLanguageOf(name string) string {
-	switch language := lang.Of(name); language {
-	case lang.TypeScript, lang.JavaScript:
-		return lang.TypeScript.Name
-	case lang.CPP, lang.Python, lang.CSharp:
-		return language.Name
-	}
-	return ""
 }

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"io/fs"
 
-	cpp "audit/extract/internal/cpp/discover"
 	"audit/extract/internal/listing"
-	python "audit/extract/internal/python/discover"
-	typescript "audit/extract/internal/typescript/discover"
 	"audit/internal/fault"
 	"audit/internal/source"
 	"audit/rules"
@@ -61,17 +58,8 @@ func Read(fsys fs.FS, spec Spec) (*Surface, error) {
 	if len(paths) == 0 {
 		return nil, fault.At(place("files", -1), "surface %q names no files; list some under `files`", spec.Name)
 	}
-	var read func(listing.Request) (listing.Result, error)
-	switch spec.Language {
-	case "typescript", "javascript":
-		read = typescript.Tools
-	case "python":
-		read = python.Tools
-	case "cpp":
-		read = cpp.Tools
-	case "json":
-		read = jsonTools
-	default:
+	read := frontEndOf(spec.Language).tools
+	if read == nil {
 		return nil, fault.At(place("language", -1), "cannot read the language %q; use typescript, javascript, python, cpp or json", spec.Language)
 	}
 	request := listing.Request{

@@ -1,13 +1,12 @@
 package extract
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	pytests "audit/extract/internal/python/tests"
 	"audit/extract/internal/testcalls"
-	tstests "audit/extract/internal/typescript/tests"
 	"audit/internal/fault"
 	"audit/internal/jsontree"
 	"audit/internal/lang"
@@ -17,16 +16,6 @@ import (
 	"audit/internal/suite"
 	"audit/rules"
 )
-
-// A testFrontEnd finds the calls in each of some test files of a language.
-type testFrontEnd struct {
-	language  string
-	findCalls func(testcalls.Request) ([][]testcalls.Call, error)
-}
-
-func testFrontEnds() []testFrontEnd {
-	return []testFrontEnd{{lang.TypeScript.Name, tstests.Calls}, {lang.Python.Name, pytests.Calls}}
-}
 
 // readTests gives each test file that reaches a tool as a suite.
 func readTests(files *source.Set, spec SuiteSpec) (*Suites, error) {
@@ -44,20 +33,17 @@ func readTests(files *source.Set, spec SuiteSpec) (*Suites, error) {
 		}
 	}
 	var suites []*suite.Suite
-	unread := slices.Clone(paths)
-	for _, frontEnd := range testFrontEnds() {
-		request := testRequest(files, spec.Surface, frontEnd.language)
-		unread = slices.DeleteFunc(unread, func(name string) bool {
-			isRead := handlerLanguageOf(name) == frontEnd.language
-			if isRead {
-				request.Paths = append(request.Paths, name)
-			}
-			return isRead
-		})
-		if len(request.Paths) == 0 {
+	var unread []string
+	byLanguage := groupByLanguage(paths)
+	for _, language := range slices.Sorted(maps.Keys(byLanguage)) {
+		findCalls := frontEndOf(language).tests
+		if findCalls == nil {
+			unread = append(unread, byLanguage[language]...)
 			continue
 		}
-		byFile, err := frontEnd.findCalls(request)
+		request := testRequest(files, spec.Surface, language)
+		request.Paths = byLanguage[language]
+		byFile, err := findCalls(request)
 		if err != nil {
 			return nil, err
 		}
@@ -92,7 +78,7 @@ func unreadTests(paths []string) (findings []rules.Finding) {
 
 func testRequest(files *source.Set, surface *Surface, language string) testcalls.Request {
 	request := testcalls.Request{Files: files, Parameters: map[string][]string{}}
-	if surface.spec.Language == language || surface.spec.Language == lang.JavaScript.Name && language == lang.TypeScript.Name {
+	if familyOf(surface.spec.Language) == language {
 		request.Surface, request.Functions = surface.request, surface.functions
 	}
 	for _, tool := range surface.Tools {

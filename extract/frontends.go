@@ -1,0 +1,61 @@
+package extract
+
+import (
+	cpp "audit/extract/internal/cpp/discover"
+	cpphandlers "audit/extract/internal/cpp/handlers"
+	"audit/extract/internal/csharp"
+	"audit/extract/internal/listing"
+	python "audit/extract/internal/python/discover"
+	pyhandlers "audit/extract/internal/python/handlers"
+	pytests "audit/extract/internal/python/tests"
+	"audit/extract/internal/testcalls"
+	typescript "audit/extract/internal/typescript/discover"
+	tshandlers "audit/extract/internal/typescript/handlers"
+	tstests "audit/extract/internal/typescript/tests"
+	"audit/internal/dispatch"
+	"audit/internal/lang"
+	"audit/internal/source"
+)
+
+// A frontEnd is what can be read in one language. It may lack any part.
+type frontEnd struct {
+	tools func(listing.Request) (listing.Result, error)
+	// server follows the tools that the same request lists.
+	server func(listing.Request, dispatch.Server) (dispatch.Receiver, error)
+	// sends returns every send in the sender's paths, through wrappers.
+	sends  func(*source.Set, dispatch.Sender) ([]dispatch.Send, error)
+	farEnd func(dispatch.FarEnd) (dispatch.Receiver, error)
+	// tests returns the calls in each of some test files.
+	tests func(testcalls.Request) ([][]testcalls.Call, error)
+}
+
+func frontEndOf(language string) frontEnd {
+	return map[string]frontEnd{
+		lang.TypeScript.Name: {typescript.Tools, tshandlers.Server, tshandlers.Sends, tshandlers.FarEnd, tstests.Calls},
+		lang.Python.Name:     {python.Tools, pyhandlers.Server, pyhandlers.Sends, pyhandlers.FarEnd, pytests.Calls},
+		lang.CPP.Name:        {tools: cpp.Tools, farEnd: cpphandlers.FarEnd},
+		lang.CSharp.Name:     {farEnd: csharp.FarEnd},
+		"json":               {tools: jsonTools},
+	}[familyOf(language)]
+}
+
+// familyOf returns the language whose front end also reads one.
+func familyOf(language string) string {
+	if language == lang.JavaScript.Name {
+		return lang.TypeScript.Name
+	}
+	return language
+}
+
+// groupByLanguage sorts files by the name of their front end. Those that have none are under "".
+func groupByLanguage(paths []string) map[string][]string {
+	byLanguage := map[string][]string{}
+	for _, name := range paths {
+		family := ""
+		if language := lang.Of(name); language != nil && frontEndOf(language.Name).farEnd != nil {
+			family = familyOf(language.Name)
+		}
+		byLanguage[family] = append(byLanguage[family], name)
+	}
+	return byLanguage
+}
