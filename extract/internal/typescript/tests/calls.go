@@ -34,7 +34,7 @@ func (r *run) onApply(callee value.Value, c *call, written syntax.Node, run func
 		if name == "callTool" {
 			return r.callTool(c)
 		}
-		if first, ok := c.Arg(0).(*value.Object); ok && r.IsTestCode(c.At) && mayBeHandler(name) && r.message(c) == nil {
+		if first, ok := c.Arg(0).(*value.Object); ok && r.IsTestCode(c.At) && mayBeHandler(written) && r.message(c) == nil {
 			if request := optional(c, first, "params"); interp.TypeOf(optional(c, request, "name")) == "string" && !interp.IsNullish(c.Get(request, "arguments")) {
 				return r.callAsClient(request, c)
 			}
@@ -84,10 +84,10 @@ func (r *run) assumingReturn(c *call, run func() value.Value) func() value.Value
 	}
 }
 
-// mayBeHandler reports whether a callee that is not known is named as a handler would be.
-func mayBeHandler(name string) bool {
-	name = strings.ToLower(name)
-	return name == "execute" || strings.HasSuffix(name, "handler") || strings.HasSuffix(name, "callback")
+// mayBeHandler reports whether a callee that is not known is named as a handler would be. A bare "callback" is any parameter.
+func mayBeHandler(callee syntax.Node) bool {
+	name := strings.ToLower(interp.CalleeName(callee))
+	return name == "execute" || strings.HasSuffix(name, "handler") || strings.HasSuffix(name, "callback") && callee.Text() != "callback"
 }
 
 // noteRegistration learns a tool's function from a call that registers it, on whatever server or stub.
