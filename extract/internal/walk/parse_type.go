@@ -155,6 +155,11 @@ func (p *parser) describeType(typ typeInfo, first, end int) *typeInfo {
 		}
 	}
 	typ.isGeneric = typ.last != nil && (typ.last.text == "auto" || typ.last.text == "var" || typ.last.text == "dynamic")
+	return p.typeMarks(typ)
+}
+
+// typeMarks reads what follows the name of a type: stars, ampersands and brackets.
+func (p *parser) typeMarks(typ typeInfo) *typeInfo {
 	for {
 		switch text := p.text(); {
 		case text == "*" && !p.IsCSharp:

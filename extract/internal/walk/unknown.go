@@ -15,9 +15,7 @@ func (w *walker) callUnknown(c *site) value {
 		result.flags |= arg.asUnknown().flags & derivedFromMadeUp
 		getsPayload, w.passedName = getsPayload || arg.holdsPayload(), w.passedName || arg.is(fromName)
 	}
-	if c.holder != nil && c.receiver.kind == kindUnknown && c.arg(0).is(fromName) && isLookup(what) && !w.hasRegistry && !w.dead {
-		w.unknownTable = &jsontree.Unknown{At: c.at, Reason: "the name is looked up in a table that is not known; name the call that fills it under `register`"}
-	}
+	w.noteUnknownTable(c, what)
 	switch {
 	case !getsPayload:
 	case w.onlyKeepsPayload(c, role):
@@ -51,6 +49,12 @@ func (w *walker) callUnknown(c *site) value {
 		return value{}
 	}
 	return result
+}
+
+func (w *walker) noteUnknownTable(c *site, method string) {
+	if c.holder != nil && c.receiver.kind == kindUnknown && c.arg(0).is(fromName) && isLookup(method) && !w.hasRegistry && !w.dead {
+		w.unknownTable = &jsontree.Unknown{At: c.at, Reason: "the name is looked up in a table that is not known; name the call that fills it under `register`"}
+	}
 }
 
 // onlyKeepsPayload reports whether a call serializes the payload for a log, or stores it in a history.
