@@ -113,7 +113,7 @@ func (p *Program) callRegistrars() {
 	var server value.Value
 	for _, registrar := range p.definitions(func(v value.Value, _ string) bool {
 		f, ok := v.(*interp.Function)
-		return ok && len(f.Params) > 0 && p.callers.mayRegister(f) && usesLibrary(f.Scope.Module.File)
+		return ok && f.Scope.Module.File != nil && len(f.Params) > 0 && p.callers.mayRegister(f) && usesLibrary(f.Scope.Module.File)
 	}) {
 		if p.At = registrar.Span(); server == nil {
 			server = p.Call(p.Model(library, "FastMCP"))
