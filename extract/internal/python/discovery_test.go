@@ -1,6 +1,7 @@
 package python
 
 import (
+	"io/fs"
 	"slices"
 	"strings"
 	"testing"
@@ -134,6 +135,11 @@ func FuzzTools(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, project string) {
+		for _, file := range txtar.Parse([]byte(project)).Files {
+			if !fs.ValidPath(file.Name) || file.Name == "." {
+				t.Skip("no file system has such a path")
+			}
+		}
 		if surface, err := read(project, extract.Assumptions{}); err == nil && len(surface.Tools) == 0 && !surface.Partial {
 			t.Error("no tools passed as a complete list")
 		}
