@@ -49,11 +49,7 @@ func (c *contract) checkStdout() ([]rules.Finding, error) {
 		if !stdout.CanRead(name) {
 			return nil, fault.At(c.At("clean-stdout"), "cannot tell what %s writes; `clean-stdout` knows TypeScript, JavaScript and Python, so let `files` name the server's entry points", name)
 		}
-		folder := path.Dir(name)
-		hasManifest := func(manifest string) bool { return c.run.files.Has(folder + "/" + manifest) }
-		for folder != "." && !slices.ContainsFunc(lang.Of(name).Manifests, hasManifest) {
-			folder = path.Dir(folder)
-		}
+		folder := c.run.files.NearestWith(path.Dir(name), lang.Of(name).Manifests...)
 		if programs[folder] == nil {
 			programs[folder] = &loader{contract: c, seen: map[string]bool{}}
 		}

@@ -71,7 +71,11 @@ type Fixed struct {
 
 // Findings returns the findings of all checks, sorted. One that several checks share is there once.
 func (r *Report) Findings() []rules.Finding {
-	findings := []rules.Finding{}
+	count := 0
+	for _, check := range r.Checks {
+		count += len(check.Findings)
+	}
+	findings := make([]rules.Finding, 0, count)
 	for _, check := range r.Checks {
 		findings = append(findings, check.Findings...)
 	}

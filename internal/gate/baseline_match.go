@@ -107,19 +107,19 @@ func (m *matching) hide(r *checkrun.Report, holder string) (count int) {
 		message      string
 	}
 	identify := func(f rules.Finding) identity { return identity{kindOf(f), f.Line, f.Column, f.Message} }
-	hidden, twins := map[identity]bool{}, map[kind][]rules.Position{}
+	hidden, accepted := map[identity]bool{}, map[kind][]rules.Position{}
 	for i, finding := range m.findings {
 		if m.hidden[i] {
 			hidden[identify(finding)] = true
-			twins[kindOf(finding)] = append(twins[kindOf(finding)], finding.Position)
+			accepted[kindOf(finding)] = append(accepted[kindOf(finding)], finding.Position)
 			count++
 		}
 	}
 	for i, check := range r.Checks {
-		var shown []rules.Finding
+		shown := make([]rules.Finding, 0, len(check.Findings))
 		for _, finding := range check.Findings {
 			if !hidden[identify(finding)] {
-				finding.Related = slices.Concat(finding.Related, m.explain(finding, twins[kindOf(finding)], holder))
+				finding.Related = slices.Concat(finding.Related, m.explain(finding, accepted[kindOf(finding)], holder))
 				shown = append(shown, finding)
 			}
 		}
@@ -128,7 +128,7 @@ func (m *matching) hide(r *checkrun.Report, holder string) (count int) {
 	return count
 }
 
-func (m *matching) explain(finding rules.Finding, twins []rules.Position, holder string) []rules.Related {
+func (m *matching) explain(finding rules.Finding, accepted []rules.Position, holder string) []rules.Related {
 	for _, e := range m.near(finding) {
 		if finding.Size > e.size {
 			return []rules.Related{{Position: finding.Position,
@@ -138,9 +138,9 @@ func (m *matching) explain(finding rules.Finding, twins []rules.Position, holder
 	// Without line numbers there is no telling which of equal findings is the new one.
 	const maxTwins = 5
 	var related []rules.Related
-	for _, at := range twins[:min(len(twins), maxTwins)] {
+	for _, at := range accepted[:min(len(accepted), maxTwins)] {
 		related = append(related, rules.Related{Position: at,
-			Message: fmt.Sprintf("the same again, which may be the new one; %s has only %d", holder, len(twins))})
+			Message: fmt.Sprintf("the same again, which may be the new one; %s has only %d", holder, len(accepted))})
 	}
 	return related
 }

@@ -117,6 +117,11 @@ func (s Span) Text() string {
 	return s.File.Text[s.Start:s.End]
 }
 
+// Contains reports whether another span lies within one.
+func (s Span) Contains(inner Span) bool {
+	return s.File != nil && s.File == inner.File && s.Start <= inner.Start && inner.End <= s.End
+}
+
 // Or returns s, or other when s is no place.
 func (s Span) Or(other Span) Span {
 	if s.File == nil {

@@ -75,6 +75,14 @@ func (s *Set) Has(name string) bool {
 	return found
 }
 
+// NearestWith returns the nearest folder upward that holds a file with one of some names, or else the root.
+func (s *Set) NearestWith(folder string, names ...string) string {
+	for folder != path.Dir(folder) && !slices.ContainsFunc(names, func(name string) bool { return s.Has(path.Join(folder, name)) }) {
+		folder = path.Dir(folder)
+	}
+	return folder
+}
+
 // within returns a listing with sorted files, among them all that start with a prefix and lie in no excluded folder.
 func (s *Set) within(prefix string, exclude []string) (Listing, error) {
 	if listing, err := s.listed(); !errors.Is(err, errUnlisted) {

@@ -156,9 +156,5 @@ func (p *Project) IsInPackageHere(file string) bool {
 
 // packageAround returns the nearest folder upward with the manifest of a script or Python package, or else the root.
 func (p *Project) packageAround(folder string) string {
-	hasManifest := func(name string) bool { return p.Files.Has(path.Join(folder, name)) }
-	for folder != "." && !slices.ContainsFunc(slices.Concat(lang.TypeScript.Manifests, lang.Python.Manifests), hasManifest) {
-		folder = path.Dir(folder)
-	}
-	return folder
+	return p.Files.NearestWith(folder, slices.Concat(lang.TypeScript.Manifests, lang.Python.Manifests)...)
 }

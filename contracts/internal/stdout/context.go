@@ -47,7 +47,7 @@ func (m *Module) RunsOnStdio(at source.Span) bool {
 	}
 	innermost := tree.Root()
 	innermost.Walk(func(node syntax.Node) bool {
-		holds := node.Span().Start <= at.Start && at.End <= node.Span().End
+		holds := node.Span().Contains(at)
 		if holds {
 			innermost = node
 		}

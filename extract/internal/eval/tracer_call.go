@@ -110,7 +110,7 @@ func (t *Tracer) isErrorObject(v Value) bool {
 		return false
 	}
 	fails, _ := reportsError(object)
-	return fails && !t.IsOld(object)
+	return fails && !t.PredatesCall(object)
 }
 
 func isReply(v Value) bool {

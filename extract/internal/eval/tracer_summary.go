@@ -75,7 +75,7 @@ func unknownAmongScalars(v Value) (unknown *value.Unknown) {
 // from the summary too, so that no trace depends on which calls came before it.
 func (t *Tracer) summarized(call *Frame, run func() Value) Value {
 	key, ok := helperCallOf(call)
-	if !ok || key.this != nil && value.UnknownOf(key.this) == nil && !t.IsOld(key.this) && isContainer(key.this) {
+	if !ok || key.this != nil && value.UnknownOf(key.this) == nil && !t.PredatesCall(key.this) && isContainer(key.this) {
 		return run()
 	}
 	s, known := t.e.summaries[key]

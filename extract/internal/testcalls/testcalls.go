@@ -86,7 +86,7 @@ func (r *Recorder) Record(at source.Span, name value.Value, arguments *jsontree.
 	}
 	// With helpers between, the call that tells this case from others is the one in the test itself.
 	for frame := r.Engine.Frame(); frame != nil; frame = frame.Caller {
-		if code := r.Test.Code; frame.At.File == code.File && code.Start < frame.At.Start && frame.At.End <= code.End && !contains(code, at) {
+		if code := r.Test.Code; frame.At.File == code.File && code.Start < frame.At.Start && frame.At.End <= code.End && !code.Contains(at) {
 			at = frame.At
 		}
 	}
@@ -110,10 +110,6 @@ func (r *Recorder) Record(at source.Span, name value.Value, arguments *jsontree.
 		}
 		r.seen[key] = r.seen[key] || r.Engine.Iteration() == nil
 	}
-}
-
-func contains(outer, inner source.Span) bool {
-	return outer.File == inner.File && outer.Start <= inner.Start && inner.End <= outer.End
 }
 
 // How often the server's code may fork within one call from a test. Code beside the tools may register them, and gets more.

@@ -106,9 +106,9 @@ func (d *draft) rename(name string, beside *declaration) bool {
 	variables := d.renameVariables(name, beside)
 	isNamed := false
 	for _, t := range snippet.TokensIn(d.template.core.Span()) {
-		isKey := t.Kind != snippet.Group && snippet.Contains(d.template.At, t.At) && t.Content() == d.template.Key
+		isKey := t.Kind != snippet.Group && d.template.At.Contains(t.At) && t.Content() == d.template.Key
 		switch {
-		case slices.ContainsFunc(d.edits, func(edit snippet.Edit) bool { return snippet.Contains(edit.At, t.At) }):
+		case slices.ContainsFunc(d.edits, func(edit snippet.Edit) bool { return edit.At.Contains(t.At) }):
 		case isKey || t.Kind == snippet.String && t.Content() == d.template.Key && !explained[t.Content()]:
 			edit, ok := snippet.Rename(t, name)
 			if !ok || t.Kind == snippet.Word && d.template.core.IsLiteral() && lang.IsScript(t.At.File.Path) { // a shorthand names a variable

@@ -75,7 +75,7 @@ func (d *declaration) partOf(node *jsontree.Node, keyword string) (snippet.Unit,
 		if u.Kind == snippet.Link && isStatementOf(units[i+1], u) {
 			continue
 		}
-		if u.Contains(d.At) || !snippet.Contains(d.unit.Span(), u.Span()) {
+		if u.Contains(d.At) || !d.unit.Span().Contains(u.Span()) {
 			break
 		}
 		if u.IsLiteral() || len(value.Items) > 0 && u.Kind == snippet.Element && !strings.Contains(u.Span().Text(), keyword) {

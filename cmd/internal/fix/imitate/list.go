@@ -20,7 +20,7 @@ func entryOf(entry, list *jsontree.Node) (snippet.Unit, bool) {
 		if hasOthers(func(other *jsontree.Node) bool { return u.Contains(other.At) }) {
 			break
 		}
-		isInRow := hasOthers(func(other *jsontree.Node) bool { return snippet.Contains(u.Row(), other.At) })
+		isInRow := hasOthers(func(other *jsontree.Node) bool { return u.Row().Contains(other.At) })
 		switch {
 		case u.Kind == snippet.Link && isStatementOf(units[i+1], u):
 			return units[i+1], true

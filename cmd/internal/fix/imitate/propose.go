@@ -63,7 +63,7 @@ func (s *Index) AddEntry(list, value *jsontree.Node, follows int) (proposals []P
 			proposals, rows = append(proposals, Proposal{unit.After(text)}), append(rows, placeOf(unit.Row()))
 		}
 		// Mostly one row holds the whole list.
-		if len(proposals) == maxPlaces || ok && !slices.ContainsFunc(list.Items, func(entry *jsontree.Node) bool { return !snippet.Contains(unit.Row(), entry.At) }) {
+		if len(proposals) == maxPlaces || ok && !slices.ContainsFunc(list.Items, func(entry *jsontree.Node) bool { return !unit.Row().Contains(entry.At) }) {
 			break
 		}
 	}

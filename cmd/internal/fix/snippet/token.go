@@ -89,7 +89,7 @@ func TokensIn(at source.Span) (all []*Token) {
 			if t.At.Start >= at.End {
 				break
 			}
-			if Contains(at, t.At) || t.Kind == String {
+			if at.Contains(t.At) || t.Kind == String {
 				all = append(all, t)
 			}
 			visit(t)
@@ -98,11 +98,6 @@ func TokensIn(at source.Span) (all []*Token) {
 	root, _ := trees.Of(at.File)
 	visit(root)
 	return all
-}
-
-// Contains reports whether one span lies within another.
-func Contains(outer, inner source.Span) bool {
-	return outer.File != nil && outer.File == inner.File && outer.Start <= inner.Start && inner.End <= outer.End
 }
 
 func tokenize(file *source.File) *Token {

@@ -115,7 +115,7 @@ func (u Unit) Span() source.Span {
 // Contains reports whether a span starts within a unit.
 func (u Unit) Contains(at source.Span) bool {
 	at.End = at.Start + 1
-	return Contains(u.Span(), at)
+	return u.Span().Contains(at)
 }
 
 // Tokens returns a unit's tokens, without those inside its brackets.

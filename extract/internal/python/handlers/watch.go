@@ -65,7 +65,7 @@ func (w *watcher) finish(at source.Span, run func() value.Value) (answer value.V
 
 func (w *watcher) callBack(callback value.Value) {
 	_, isTask := callback.(*interp.Coroutine)
-	if f, ok := callback.(*interp.Function); !isTask && (!ok || !f.IsClosure() || w.Tracer.IsOld(f.Attrs)) {
+	if f, ok := callback.(*interp.Function); !isTask && (!ok || !f.IsClosure() || w.Tracer.PredatesCall(f.Attrs)) {
 		return
 	}
 	cause := w.Unknownf("it depends on the code that calls this function")

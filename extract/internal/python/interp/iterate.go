@@ -127,7 +127,7 @@ func (m *Machine) Items(v Value) (items []value.Item, rest *value.Unknown) {
 			items = append(items, value.Item{Value: m.KeyValue(entry.Key), If: entry.If})
 		}
 		if rest.InputKind() == value.Payload && m.Tracer != nil {
-			key, _, condition := m.Tracer.Each(rest)
+			key, _, condition := m.Tracer.AnyEntry(rest)
 			return append(items, value.Item{Value: key, If: condition}), nil
 		}
 		return items, rest

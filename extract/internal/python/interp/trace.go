@@ -20,7 +20,7 @@ func (m *Machine) tracedVariable(name syntax.Node, v Value, s *Scope) Value {
 		return v
 	}
 	m.Tracer.Use(eval.Slot{Object: owner.Vars, Name: name.Text()}, v)
-	if !s.isPlaceless && eval.IsPlaceholder(v) && m.Tracer.IsOld(owner.Vars) && changesIn(name.Span().File).Affect(name.Text(), v) {
+	if !s.isPlaceless && eval.IsPlaceholder(v) && m.Tracer.PredatesCall(owner.Vars) && changesIn(name.Span().File).Affect(name.Text(), v) {
 		return m.Tracer.Changed(v, name.Span())
 	}
 	return v
@@ -36,7 +36,7 @@ func (m *Machine) tracedAttribute(attrs *value.Object, class *Class, name string
 	if IsAbsent(v) || !eval.IsPlaceholder(v) || class.IsModel {
 		return v
 	}
-	if truth, _ := m.Truth(v); (!truth || m.Tracer.IsOld(attrs)) && changesIn(m.At.File).Affect("."+name, v) {
+	if truth, _ := m.Truth(v); (!truth || m.Tracer.PredatesCall(attrs)) && changesIn(m.At.File).Affect("."+name, v) {
 		return m.Tracer.Changed(v, m.At)
 	}
 	return v

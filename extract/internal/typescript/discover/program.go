@@ -197,7 +197,7 @@ func (p *program) list() *jsontree.Node {
 	}
 	writer := slices.IndexFunc(m.Functions(), func(fn *interp.Function) bool {
 		code, at := fn.Span(), list.Unknown.At
-		return live[fn] && !m.Entered(fn) && code.File == at.File && code.Start <= at.Start && at.End <= code.End
+		return live[fn] && !m.Entered(fn) && code.Contains(at)
 	})
 	if writer < 0 {
 		return list

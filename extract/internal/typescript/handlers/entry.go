@@ -69,14 +69,10 @@ func dispatcherNamed(m *interp.Machine, paths []string, name string, at rules.Po
 	// The functions around it give it its variables.
 	fn := named[chosen]
 	for _, outer := range functions[:slices.Index(functions, fn)] {
-		if outer = m.Defined(outer); encloses(outer.Span(), fn.Span()) && !m.Entered(outer) {
+		if outer = m.Defined(outer); outer.Span().Contains(fn.Span()) && !m.Entered(outer) {
 			m.Run(outer.Span(), func() value.Value { return m.CallUncalled(outer) })
 		}
 	}
 	fn = m.Defined(fn)
 	return &target{fn, m.ReceiverOf(fn)}, nil
-}
-
-func encloses(outer, inner source.Span) bool {
-	return outer.File == inner.File && outer.Start <= inner.Start && inner.End <= outer.End
 }

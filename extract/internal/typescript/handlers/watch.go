@@ -204,7 +204,7 @@ func listEntries(pick func(c *interp.Call, key, v value.Value) value.Value) func
 		if list.Rest().InputKind() != value.Payload {
 			return list
 		}
-		key, v, condition := c.M.Tracer.Each(list.Rest())
+		key, v, condition := c.M.Tracer.AnyEntry(list.Rest())
 		return c.M.NewList(c.At, append(slices.Clip(list.Items()), value.Item{Value: pick(c, key, v), If: condition}), nil)
 	}
 }

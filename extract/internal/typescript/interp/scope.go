@@ -124,7 +124,7 @@ func (m *Machine) write(name syntax.Node, v Value, s *scope) {
 	if m.Ended() {
 		return
 	}
-	if cell := s.lookup(name.Text()); cell != nil && cell.Get() == nil && m.Tracer != nil && !m.Tracer.IsOldVariable(cell) {
+	if cell := s.lookup(name.Text()); cell != nil && cell.Get() == nil && m.Tracer != nil && !m.Tracer.VariablePredatesCall(cell) {
 		cell.Initialize(v)
 	} else if cell != nil {
 		cell.Set(m.Heap, v)

@@ -14,7 +14,7 @@ import (
 
 func (m *Machine) tracedVariable(cell *value.Cell, name syntax.Node, v Value) Value {
 	m.Tracer.Use(eval.Slot{Cell: cell}, v)
-	if eval.IsPlaceholder(v) && m.Tracer.IsOldVariable(cell) && changesIn(name.Span().File).Affect(name.Text(), v) {
+	if eval.IsPlaceholder(v) && m.Tracer.VariablePredatesCall(cell) && changesIn(name.Span().File).Affect(name.Text(), v) {
 		return m.Tracer.Changed(v, name.Span())
 	}
 	return v
@@ -26,7 +26,7 @@ func (m *Machine) tracedMember(object *value.Object, key value.String) Value {
 	}
 	v := m.getFrom(object, key, object)
 	// An instance that is made on first use outlives the call too.
-	isOld := m.Tracer.IsOld(object)
+	isOld := m.Tracer.PredatesCall(object)
 	if !eval.IsPlaceholder(v) || !isOld && (object.Tag == nil || isPrimitive(v) && IsTruthy(v)) {
 		return v
 	}
@@ -136,7 +136,7 @@ func (m *Machine) unpack(from, key Value, part, target syntax.Node, s *scope) Va
 	if left := target.Field("left"); left.Exists() {
 		target = left
 	}
-	if cell := s.lookup(target.Text()); cell != nil && !m.Tracer.IsOldVariable(cell) {
+	if cell := s.lookup(target.Text()); cell != nil && !m.Tracer.VariablePredatesCall(cell) {
 		return m.Tracer.Unpack(eval.Slot{Cell: cell}, read)
 	}
 	return read()

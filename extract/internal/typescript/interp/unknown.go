@@ -16,7 +16,7 @@ func (m *Machine) PartOf(v Value, cause *value.Unknown) *value.Unknown {
 	}
 	part := *cause
 	if m.Tracer != nil {
-		m.Tracer.Defer(func() { delete(m.parts, &part) })
+		m.Tracer.OnDone(func() { delete(m.parts, &part) })
 	}
 	m.parts[&part] = m.Heap.Either(v, m.parts[cause], cause)
 	return &part

@@ -56,7 +56,7 @@ func dictMethods() Natives {
 			entries, rest := c.Entries(self(c))
 			var last []value.Item
 			if rest.InputKind() == value.Payload && c.Tracer != nil { // one item stands for all of the payload's
-				key, v, condition := c.Tracer.Each(rest)
+				key, v, condition := c.Tracer.AnyEntry(rest)
 				last, rest = []value.Item{{Value: part(c, key, v), If: condition}}, nil
 			}
 			if rest != nil {

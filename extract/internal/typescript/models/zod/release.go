@@ -59,9 +59,7 @@ func (r *Releases) Of(files *source.Set, dir, name string) Release {
 }
 
 func (r *Releases) versionOf(files *source.Set, dir, name string) version {
-	for dir != path.Dir(dir) && !files.Has(path.Join(dir, "package.json")) {
-		dir = path.Dir(dir)
-	}
+	dir = files.NearestWith(dir, "package.json")
 	key := [2]string{dir, name}
 	if _, ok := r.known[key]; !ok {
 		if r.known == nil {

@@ -19,9 +19,7 @@ type Unpinned struct {
 
 // FindUnpinned reports whether the package around a folder leaves the major version of zod to the installer.
 func FindUnpinned(files *source.Set, dir string) (Unpinned, bool) {
-	for dir != path.Dir(dir) && !files.Has(path.Join(dir, "package.json")) {
-		dir = path.Dir(dir)
-	}
+	dir = files.NearestWith(dir, "package.json")
 	file, err := files.Read(path.Join(dir, "package.json"))
 	if err != nil {
 		return Unpinned{}, false
