@@ -2,6 +2,7 @@ package testcalls
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -39,5 +40,8 @@ func showsFailure(code source.Span) bool {
 		return false
 	}
 	text, signs := strings.ToLower(mask.NoComments.Of(&source.File{Path: code.File.Path, Text: code.Text()})), failureSigns()
-	return signs.code.MatchString(text) && signs.code.MatchString(signs.denial.ReplaceAllString(text, ""))
+	// The regex is slow, and most tests have none of its words.
+	hasWord := slices.ContainsFunc(strings.Fields("reject throw raise fail catch except error invalid missing unknown refus found"),
+		func(word string) bool { return strings.Contains(text, word) })
+	return hasWord && signs.code.MatchString(signs.denial.ReplaceAllString(text, ""))
 }

@@ -1,6 +1,7 @@
 package imitate
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -51,12 +52,7 @@ func likenessKeys(schema *jsontree.Node) []string {
 		keywords = append(keywords, keyword.Key)
 	}
 	slices.Sort(keywords)
-	structure := ""
-	for _, keyword := range []string{"properties", "items"} {
-		if len(schema.Get(keyword).Fields()) > 0 {
-			structure += keyword + " "
-		}
-	}
+	structure := fmt.Sprint(len(schema.Get("properties").Fields()) > 0, len(schema.Get("items").Fields()) > 0)
 	typed := structure + typesOf(schema)
 	return []string{"whole " + withoutProse(schema), "keywords " + typed + strings.Join(keywords, " "), "type " + typed, "structure " + structure}
 }
@@ -65,14 +61,11 @@ func typesOf(schema *jsontree.Node) string {
 	if schema == nil {
 		return ""
 	}
-	types := schema.Get("type").String() + "[" + typesOf(schema.Get("items")) + "]"
+	types := []string{schema.Get("type").String(), "[" + typesOf(schema.Get("items")) + "]", fmt.Sprint(schema.Get("enum") != nil)}
 	for _, branch := range schema.Get("anyOf").Elements() {
-		types += "|" + typesOf(branch)
+		types = append(types, typesOf(branch))
 	}
-	if schema.Get("enum") != nil {
-		types += "="
-	}
-	return types
+	return strings.Join(types, "|")
 }
 
 func keywordKey(keyword string) string { return "has " + keyword }

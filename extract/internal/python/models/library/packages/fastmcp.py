@@ -111,7 +111,8 @@ class FastMCP(_Base):
         metadata = ToolMeta(**options)
         if "enabled" in options:
             registering(lambda: _refuse("fastmcp 3 has no `enabled`"))
-        if is_known(fn) and known_keys(_inspect.signature(fn).parameters)[:1] in (["self"], ["cls"]):
+        signature = schema_from(lambda: _inspect.signature(fn))
+        if is_known(fn) and is_known(signature) and known_keys(signature.parameters)[:1] in (["self"], ["cls"]):
             registering(lambda: _refuse("fastmcp 3 takes only a bound method as a tool"))
         each(fn, lambda fn: setattr(getattr(fn, "__func__", fn), "__fastmcp__", metadata))
         self._tool_manager.add_tool(Tool.from_function(fn, metadata=metadata))

@@ -110,7 +110,7 @@ def _name_or(name, fallback):
 
 def _for_each_signature(fn, make):
     def one(fn):
-        return each(_inspect.signature(fn, eval_str=True), lambda signature: make(fn, signature))
+        return each(schema_from(lambda: _inspect.signature(fn, eval_str=True)), lambda signature: make(fn, signature))
 
     return each(fn, lambda fn: at(fn, lambda: registering(lambda: one(fn))))
 
