@@ -137,7 +137,7 @@ func FuzzTools(f *testing.F) {
 	f.Fuzz(func(t *testing.T, project string) {
 		for _, file := range txtar.Parse([]byte(project)).Files {
 			if !fs.ValidPath(file.Name) || file.Name == "." {
-				t.Skip("no file system has such a path")
+				return // no file system has such a path
 			}
 		}
 		if surface, err := read(project, extract.Assumptions{}); err == nil && len(surface.Tools) == 0 && !surface.Partial {
