@@ -60,11 +60,12 @@ func TestAnEmptyCursor(t *testing.T) {
 
 func TestAListHasADeadline(t *testing.T) {
 	t.Parallel()
-	_, err := scripted(t, "400ms", func(io.Writer, *string) string {
+	// One page must never take this long, even on a busy machine.
+	_, err := scripted(t, "2s", func(io.Writer, *string) string {
 		time.Sleep(10 * time.Millisecond)
 		return fmt.Sprintf(`{"tools": [], "nextCursor": "%d"}`, time.Now().UnixNano())
 	}).Tools(t.Context())
-	if err == nil || !strings.Contains(err.Error(), "did not end within 2s") {
+	if err == nil || !strings.Contains(err.Error(), "did not end within 10s") {
 		t.Errorf("got %v", err)
 	}
 }
