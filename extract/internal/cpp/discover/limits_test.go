@@ -16,7 +16,7 @@ func TestRunawayCodeIsNeverAValue(t *testing.T) {
 	for name, test := range map[string]struct{ code, want string }{
 		"an endless loop":      {"int result() { for (;;) {} return 1; }", "endless loop"},
 		"endless recursion":    {"int result() { return result() + 1; }", "nested"},
-		"cause recursion":      {"int result() { return More() ? result() : result(); }", "recursion ends"},
+		"unknown recursion":    {"int result() { return More() ? result() : result(); }", "recursion ends"},
 		"a doubling string":    {`auto result() { std::string s = "x"; for (int i = 0; i < 60; i++) s += s; return s; }`, "MiB"},
 		"a doubling list":      {`auto result() { json j = {1}; for (int i = 0; i < 60; i++) j = {j, j, j}; return j; }`, "limit"},
 		"nested brackets":      {"int result() { return " + strings.Repeat("(", 200_000) + "1" + strings.Repeat(")", 200_000) + "; }", "nest too deeply"},

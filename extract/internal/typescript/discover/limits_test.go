@@ -15,6 +15,7 @@ const usingR = "\nexport const tools = [{name: 'a', inputSchema: {enum: [r]}}];"
 func TestLimits(t *testing.T) {
 	for name, test := range map[string][2]string{
 		"an endless loop":          {"const r = 1; while (true) {}", "steps"},
+		"endless timers":           {"const r = 1; for (;;) setTimeout(() => r, 5000)", "MiB"},
 		"endless recursion":        {"const f = n => f(n + 1), r = f(0)", "nested"},
 		"a string that doubles":    {"let r = 'x'; for (let i = 0; i < 60; i++) r += r", "MiB"},
 		"a huge array":             {"const r = Array(4e9).fill(0)", "MiB"},
