@@ -20,7 +20,7 @@ type side struct {
 	number      int
 	paths       []string
 	entries     []entry
-	// groups gives the place of each tool or action, by its spell.Fold. Without `per` it is empty.
+	// groups gives the place of each tool or action, by its folded name. Without `per` it is empty.
 	groups map[string]rules.Position
 	// gaps are what could not be read, which may hold further values of the groups in open. There "" stands for all.
 	gaps []rules.Finding

@@ -30,13 +30,19 @@ type frontEnd struct {
 }
 
 func frontEndOf(language string) frontEnd {
-	return map[string]frontEnd{
-		lang.TypeScript.Name: {typescript.Tools, tshandlers.Server, tshandlers.Sends, tshandlers.FarEnd, tstests.Calls},
-		lang.Python.Name:     {python.Tools, pyhandlers.Server, pyhandlers.Sends, pyhandlers.FarEnd, pytests.Calls},
-		lang.CPP.Name:        {tools: cpp.Tools, farEnd: cpphandlers.FarEnd},
-		lang.CSharp.Name:     {farEnd: csharp.FarEnd},
-		"json":               {tools: jsonTools},
-	}[familyOf(language)]
+	switch familyOf(language) {
+	case lang.TypeScript.Name:
+		return frontEnd{typescript.Tools, tshandlers.Server, tshandlers.Sends, tshandlers.FarEnd, tstests.Calls}
+	case lang.Python.Name:
+		return frontEnd{python.Tools, pyhandlers.Server, pyhandlers.Sends, pyhandlers.FarEnd, pytests.Calls}
+	case lang.CPP.Name:
+		return frontEnd{tools: cpp.Tools, farEnd: cpphandlers.FarEnd}
+	case lang.CSharp.Name:
+		return frontEnd{farEnd: csharp.FarEnd}
+	case "json":
+		return frontEnd{tools: jsonTools}
+	}
+	return frontEnd{}
 }
 
 // familyOf returns the language whose front end also reads one.

@@ -151,7 +151,11 @@ func (p *Project) FindHere() (*Project, []string, error) {
 // IsInPackageHere reports whether a file lies in the package around the current folder, if that is not the root.
 func (p *Project) IsInPackageHere(file string) bool {
 	here, inRoot := p.Relative(".")
-	return inRoot && p.packageAround(here) != "." && strings.HasPrefix(file, p.packageAround(here)+"/")
+	if !inRoot {
+		return false
+	}
+	folder := p.packageAround(here)
+	return folder != "." && strings.HasPrefix(file, folder+"/")
 }
 
 // packageAround returns the nearest folder upward with the manifest of a script or Python package, or else the root.

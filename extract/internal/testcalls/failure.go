@@ -2,7 +2,6 @@ package testcalls
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -41,7 +40,6 @@ func showsFailure(code source.Span) bool {
 	}
 	text, signs := strings.ToLower(mask.NoComments.Of(&source.File{Path: code.File.Path, Text: code.Text()})), failureSigns()
 	// The regex is slow, and most tests have none of its words.
-	hasWord := slices.ContainsFunc(strings.Fields("reject throw raise fail catch except error invalid missing unknown refus found"),
-		func(word string) bool { return strings.Contains(text, word) })
+	hasWord := source.ContainsAny(text, "reject", "throw", "raise", "fail", "catch", "except", "error", "invalid", "missing", "unknown", "refus", "found")
 	return hasWord && signs.code.MatchString(signs.denial.ReplaceAllString(text, ""))
 }

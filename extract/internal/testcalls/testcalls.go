@@ -125,7 +125,7 @@ func (r *Recorder) Bounded(code source.Span, isBesideTools bool, run func() valu
 	if r.enteredAt == 0 {
 		r.enteredAt = forks
 		defer func() {
-			if r.enteredAt = 0; !isBesideTools && r.Engine.Counts().Forks-forks > maxForks && !r.touchedTools {
+			if r.enteredAt = 0; r.Engine.Counts().Forks-forks > maxForks && !r.touchedTools {
 				r.costly[code] = true
 			}
 		}()

@@ -50,7 +50,7 @@ func (c *callers) leadsTo(v value.Value, names *map[string]bool, depth int, call
 	if *names == nil {
 		*names = c.find(depth, calls)
 	}
-	return containsAny(text, calls...) || namesAny(text, *names)
+	return source.ContainsAny(text, calls...) || namesAny(text, *names)
 }
 
 // withoutRunners blanks the calls named run that are known to start no server by themselves.
@@ -103,7 +103,7 @@ func (c *callers) find(depth int, calls []string) map[string]bool {
 	}
 	for _, file := range files {
 		if tree, err := pysource.Parse(file); err == nil {
-			mayHoldServer = containsAny(file.Text, "mcp", "MCP", "server", "uvicorn")
+			mayHoldServer = source.ContainsAny(file.Text, "mcp", "MCP", "server", "uvicorn")
 			collect(tree.Root(), "")
 		}
 	}
@@ -111,7 +111,7 @@ func (c *callers) find(depth int, calls []string) map[string]bool {
 	for round := range depth {
 		var found []string
 		for _, f := range functions {
-			if !names[f.name] && (round == 0 && f.mayHoldServer && containsAny(f.body, calls...) || namesAny(f.body, names)) {
+			if !names[f.name] && (round == 0 && f.mayHoldServer && source.ContainsAny(f.body, calls...) || namesAny(f.body, names)) {
 				found = append(found, f.name)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/python/interp"
 	"audit/internal/jsontree"
+	"audit/internal/source"
 )
 
 // skipCostlyCalls makes a program skip the repeated calls of a function that forks a lot and registers nothing.
@@ -30,7 +31,7 @@ func (p *Program) skipCostlyCalls() {
 		}
 		f, stats := call.Callee.(*interp.Function), all[call.Code]
 		if stats == nil {
-			stats = &eval.CallStats{Needed: f.Name.Text == "__init__" || p.callers.mayRegister(f) || containsAny(f.Node.Text(), "import_module(")}
+			stats = &eval.CallStats{Needed: f.Name.Text == "__init__" || p.callers.mayRegister(f) || source.ContainsAny(f.Node.Text(), "import_module(")}
 			all[call.Code] = stats
 		}
 		if stats.IsCostly() {

@@ -95,7 +95,7 @@ func usesLibrary(file *source.File) bool {
 
 // makesServer reports whether a file seems to make a server, or a class of them.
 func makesServer(file *source.File) bool {
-	return containsAny(file.Text, "FastMCP", "Server(", "Server[", "Server)", "Server as ") && usesLibrary(file)
+	return source.ContainsAny(file.Text, "FastMCP", "Server(", "Server[", "Server)", "Server as ") && usesLibrary(file)
 }
 
 // unmodelledLibrary returns an installed package for MCP servers that one of some files imports, and that file.
@@ -110,10 +110,6 @@ func unmodelledLibrary(set *source.Set, files []*source.File) (string, *source.F
 		}
 	}
 	return "", nil
-}
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func withGap(list *jsontree.Node, unknown *jsontree.Unknown) *jsontree.Node {

@@ -14,7 +14,7 @@ import (
 // are imported, as `mcp run` would. Failing those, and if mayCall is set, it calls what makes a server or registers tools.
 func (p *project) runLibrary(mayCall bool) *Program {
 	makers := slices.DeleteFunc(slices.Clone(p.files), func(file *source.File) bool { return !slices.ContainsFunc(p.reach(file), makesServer) })
-	registrars := slices.DeleteFunc(slices.Clone(p.files), func(file *source.File) bool { return !containsAny(file.Text, registeringCalls()...) })
+	registrars := slices.DeleteFunc(slices.Clone(p.files), func(file *source.File) bool { return !source.ContainsAny(file.Text, registeringCalls()...) })
 	steps := []func(*Program){
 		func(program *Program) {
 			program.importFiles(slices.DeleteFunc(slices.Clone(makers), func(file *source.File) bool { return !makesServer(file) }))

@@ -92,7 +92,7 @@ func (p *Program) untilServing(at source.Span, run func()) (thrown *eval.Excepti
 // unknown says why start-up may have done more than was seen, or is nil.
 func (p *Program) unknown() *value.Unknown {
 	for _, skip := range p.Skipped {
-		if skip.IsWhole || skip.Code.HasError() && containsAny(skip.Code.Text(), append(registeringCalls(), "import ")...) {
+		if skip.IsWhole || skip.Code.HasError() && source.ContainsAny(skip.Code.Text(), append(registeringCalls(), "import ")...) {
 			return skip.Cause
 		}
 	}

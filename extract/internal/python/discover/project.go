@@ -114,7 +114,7 @@ func (p *project) mainFiles() (entries []entry) {
 
 func servesOnImport(text string) bool {
 	for line := range strings.Lines(text) {
-		if line[0] > ' ' && line[0] != '#' && !strings.HasPrefix(line, "def ") && !strings.HasPrefix(line, "async ") && containsAny(line, servingCalls()...) {
+		if line[0] > ' ' && line[0] != '#' && !strings.HasPrefix(line, "def ") && !strings.HasPrefix(line, "async ") && source.ContainsAny(line, servingCalls()...) {
 			return true
 		}
 	}
@@ -125,8 +125,10 @@ func servesOnImport(text string) bool {
 func (p *project) leadsToServer(file *source.File) bool {
 	reach := p.reach(file)
 	return slices.ContainsFunc(reach, makesServer) && slices.ContainsFunc(reach, func(reached *source.File) bool {
-		return slices.Contains(p.files, reached) && (usesLibrary(reached) || containsAny(reached.Text, registeringCalls()...))
-	}) || slices.ContainsFunc(reach, func(reached *source.File) bool { return containsAny(reached.Text, "import_module(", "uvicorn.run(") }) &&
+		return slices.Contains(p.files, reached) && (usesLibrary(reached) || source.ContainsAny(reached.Text, registeringCalls()...))
+	}) || slices.ContainsFunc(reach, func(reached *source.File) bool {
+		return source.ContainsAny(reached.Text, "import_module(", "uvicorn.run(")
+	}) &&
 		slices.Contains(p.files, file) && slices.ContainsFunc(p.files, makesServer)
 }
 

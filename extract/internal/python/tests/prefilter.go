@@ -14,15 +14,13 @@ import (
 
 // Most tests call no tool. This file tells them by their words, so that they need not be evaluated.
 
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+func namesProtocol(text string) bool {
+	return source.ContainsAny(text, "call_tool", testcalls.CallMethod)
 }
-
-func namesProtocol(text string) bool { return containsAny(text, "call_tool", testcalls.CallMethod) }
 
 // asksServer reports whether some code may get a tool's function from the server.
 func asksServer(text string) bool {
-	return containsAny(text, ".fn(", ".fn\n", ".fn)", ".fn,", ".fn ", "get_tool(", "get_tools(", "._tools[")
+	return source.ContainsAny(text, ".fn(", ".fn\n", ".fn)", ".fn,", ".fn ", "get_tool(", "get_tools(", "._tools[")
 }
 
 func mentions(text string, names map[string]bool) bool {
@@ -60,7 +58,7 @@ func (s *serverCode) testCodeOf(req testcalls.Request, resolver *pysource.Resolv
 		if importsTool = importsTool || s.files[file.Path]; isTest {
 			own, usesProtocol = append(own, file), usesProtocol || namesProtocol(file.Text)
 			namesTool = namesTool || asks || mentions(file.Text, s.names)
-			importsTool = importsTool || containsAny(file.Text, "import_module(", "importorskip(", "spec_from_file_location(")
+			importsTool = importsTool || source.ContainsAny(file.Text, "import_module(", "importorskip(", "spec_from_file_location(")
 		}
 		// A package may pass the tools on, and so may the module that holds the server. Other code of the server only calls below them.
 		if isTest || path.Base(file.Path) == "__init__.py" || asks && strings.Contains(file.Text, "mcp") {
@@ -112,7 +110,7 @@ func (s *serverCode) reachingNames(files []*source.File) map[string]bool {
 				if n.Kind() == "class_definition" {
 					decorators, _, _ := strings.Cut(head, "class ")
 					define(anyTest, decorators)
-				} else if containsAny(head, "autouse", "(name=") || strings.HasPrefix(strings.ToLower(strings.TrimPrefix(name, "async")), "setup") {
+				} else if source.ContainsAny(head, "autouse", "(name=") || strings.HasPrefix(strings.ToLower(strings.TrimPrefix(name, "async")), "setup") {
 					name = anyTest
 				}
 			case "assignment", "for_statement":

@@ -16,7 +16,7 @@ import (
 func BundleStub(file *source.File) value.Value {
 	const maxSize, functions = 512 << 10, 100
 	if len(file.Text) < maxSize || lang.Of(file.Path) != lang.JavaScript || strings.Count(file.Text[:maxSize], "function") < functions ||
-		interp.ContainsAny(file.Text, "ListTools", "McpServer", "FastMCP") && traitsOf(file).isServerFile {
+		source.ContainsAny(file.Text, "ListTools", "McpServer", "FastMCP") && traitsOf(file).isServerFile {
 		return nil
 	}
 	return value.Unknownf(file.Span(0, 0), "it comes from this bundle, which is too large to evaluate")

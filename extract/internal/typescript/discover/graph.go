@@ -94,7 +94,7 @@ var fileTraits = source.Derive(func(file *source.File) (traits, error) {
 	imports := tssource.Imports(file)
 	usesLibrary := slices.ContainsFunc(imports, func(i tssource.Import) bool { return !i.IsTypeOnly && sdk.IsModelled(interp.PackageName(i.Specifier)) })
 	return traits{
-		isServerFile: sdk.Registers(file.Text) || sdk.MakesServer(file.Text) && (usesLibrary || interp.ContainsAny(file.Text, "McpServer", "createMcpHandler")),
+		isServerFile: sdk.Registers(file.Text) || sdk.MakesServer(file.Text) && (usesLibrary || source.ContainsAny(file.Text, "McpServer", "createMcpHandler")),
 		connects:     sdk.Connects(file.Text),
 		definesTools: definesTools(file.Text),
 	}, nil

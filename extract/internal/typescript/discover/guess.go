@@ -9,6 +9,7 @@ import (
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/sdk"
 	"audit/internal/jsontree"
+	"audit/internal/source"
 )
 
 // guesses completes a list that could not be followed with the values that look like tools.
@@ -26,7 +27,7 @@ func (d *discovery) guesses(list *jsontree.Node) []*jsontree.Node {
 
 // definesTools reports whether source text may hold an object with a tool's keys.
 func definesTools(text string) bool {
-	return strings.Contains(text, "name") && (interp.ContainsAny(text, "inputSchema", "input_schema") ||
+	return strings.Contains(text, "name") && (source.ContainsAny(text, "inputSchema", "input_schema") ||
 		strings.Contains(text, "description") && (setsKey(text, "parameters") || setsKey(text, "schema")))
 }
 

@@ -3,7 +3,6 @@ package discover
 import (
 	"path"
 
-	"audit/extract/internal/typescript/interp"
 	"audit/internal/jsontree"
 	"audit/internal/source"
 )
@@ -17,7 +16,7 @@ func patchedSDK(files *source.Set) *jsontree.Unknown {
 		if err != nil {
 			return &jsontree.Unknown{Reason: name + " may change how the SDK lists tools, and cannot be read"}
 		}
-		if interp.ContainsAny(file.Text, "_registeredTools", "ListToolsRequestSchema", "tools/list", "toolDefinition", "inputSchema") {
+		if source.ContainsAny(file.Text, "_registeredTools", "ListToolsRequestSchema", "tools/list", "toolDefinition", "inputSchema") {
 			return &jsontree.Unknown{At: file.Span(0, 0), Reason: path.Base(name) + " changes how the SDK lists tools, and is not applied to its model; save its tools/list answer and use that as a `json` surface"}
 		}
 	}

@@ -102,7 +102,7 @@ func (m *Machine) stepThrough(items *value.Array, body syntax.Node, visit func(V
 			visit(item)
 		}
 	})
-	if m.Ended() || ContainsAny(body.Text(), "break", "return", "continue") {
+	if m.Ended() || source.ContainsAny(body.Text(), "break", "return", "continue") {
 		m.mayStopEarly(items)
 	}
 	_, rest := m.drain(items, iteratorOf(items), body.Span())

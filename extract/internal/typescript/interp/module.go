@@ -239,7 +239,7 @@ func (m *Machine) passesOnType(mod *Module, key value.String) bool {
 		return false
 	}
 	other, ours := m.open(m.resolve(mod, e.from.specifier), key.At).(*Module)
-	return ours && ContainsAny(other.File.Text, "interface "+e.name, "type "+e.name) && other.UnknownNames() == nil &&
+	return ours && source.ContainsAny(other.File.Text, "interface "+e.name, "type "+e.name) && other.UnknownNames() == nil &&
 		m.export(other, value.String{Text: e.name, At: key.At}, nil) == nil
 }
 

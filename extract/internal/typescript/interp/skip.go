@@ -2,7 +2,6 @@ package interp
 
 import (
 	"slices"
-	"strings"
 
 	"audit/extract/internal/eval/value"
 	"audit/internal/source"
@@ -18,12 +17,7 @@ type Skip struct {
 
 // Mentions reports whether any of some words occurs in the code.
 func (s Skip) Mentions(words ...string) bool {
-	return slices.ContainsFunc(s.Code, func(code source.Span) bool { return ContainsAny(code.Text(), words...) })
-}
-
-// ContainsAny reports whether any of some words occurs in a text.
-func ContainsAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+	return slices.ContainsFunc(s.Code, func(code source.Span) bool { return source.ContainsAny(code.Text(), words...) })
 }
 
 // Skipped lists what was skipped for a syntax error, unsupported syntax or a spent budget.

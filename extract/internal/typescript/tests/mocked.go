@@ -40,7 +40,7 @@ func (mod *mockedModule) Member(m *interp.Machine, key value.String) value.Value
 // installMockedModules reads the calls of vi.mock and its kin from the source, since the framework moves them above the imports.
 func (r *run) installMockedModules() {
 	r.mocked = map[string]*mockedModule{}
-	if !interp.ContainsAny(r.file.Text, ".mock(", ".doMock(", "mockModule(") {
+	if !source.ContainsAny(r.file.Text, ".mock(", ".doMock(", "mockModule(") {
 		return
 	}
 	tree, err := tssource.Parse(r.file)
@@ -55,7 +55,7 @@ func (r *run) installMockedModules() {
 		r.mocked[r.moduleKey(specifier)] = &mockedModule{
 			spy:         r.newSpy(n.Span(), value.Undefined{}),
 			actual:      func() value.Value { return r.loadActual(specifier, n.Span()) },
-			keepsActual: interp.ContainsAny(n.Text(), "importOriginal", "Actual", "spy: true"),
+			keepsActual: source.ContainsAny(n.Text(), "importOriginal", "Actual", "spy: true"),
 		}
 		return false
 	})

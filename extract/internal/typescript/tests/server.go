@@ -103,7 +103,7 @@ func protocolWords() []string { return []string{"callTool", testcalls.CallMethod
 
 // callsHandlerMember reports whether some code seems to call a handler directly. The vaguer names, such as run, do not count.
 func callsHandlerMember(code string) bool {
-	return interp.ContainsAny(code, ".handler(", ".execute(", ".callback(")
+	return source.ContainsAny(code, ".handler(", ".execute(", ".callback(")
 }
 
 // reachFrom reports whether a test file or its helpers may call a tool as a client, and whether they import a handler.
@@ -113,7 +113,7 @@ func (s *serverCode) reachFrom(req testcalls.Request, resolver *tssource.Resolve
 	for pending := []*source.File{start}; len(pending) > 0; pending = pending[1:] {
 		file := pending[0]
 		importsServer = importsServer || s.files[file.Path]
-		namesProtocol = namesProtocol || !s.files[file.Path] && interp.ContainsAny(file.Text, protocolWords()...) && (req.IsTestCode(file.Span(0, 0)) || interp.ContainsAny(file.Text, ".callTool("))
+		namesProtocol = namesProtocol || !s.files[file.Path] && source.ContainsAny(file.Text, protocolWords()...) && (req.IsTestCode(file.Span(0, 0)) || source.ContainsAny(file.Text, ".callTool("))
 		for _, i := range tssource.Imports(file) {
 			if path := resolver.Resolve(file.Path, i.Specifier, i.Kind).Path; path != "" && !seen[path] && !i.IsTypeOnly {
 				imported, err := req.Files.Read(path)

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"audit/extract/internal/typescript/interp"
+	"audit/internal/source"
 )
 
 // A lookaround tests the one character before or after a position.
@@ -26,7 +27,7 @@ var leadingLookaround = sync.OnceValue(func() *regexp.Regexp {
 func cutLookarounds(pattern *interp.RegExp) (looks []lookaround, rest *interp.RegExp) {
 	rest = new(*pattern)
 	// With these, what is left would not mean the same from each position.
-	if strings.ContainsAny(pattern.Flags, "im") || interp.ContainsAny(pattern.Source, "|", `\b`, `\B`) {
+	if strings.ContainsAny(pattern.Flags, "im") || source.ContainsAny(pattern.Source, "|", `\b`, `\B`) {
 		return nil, pattern
 	}
 	for strings.HasPrefix(rest.Source, "(?") {

@@ -7,6 +7,7 @@ import (
 
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/typescript/interp"
+	"audit/internal/source"
 )
 
 // maxMatches bounds the matches of one pattern in one string.
@@ -109,7 +110,7 @@ func matches(c *call, text string, all bool) (found [][]int, global bool, cause 
 
 // classesDiffer reports whether a text has a character that Go's classes, such as \s and the dot, judge otherwise than JavaScript's.
 func classesDiffer(pattern *interp.RegExp, text string) bool {
-	return interp.ContainsAny(pattern.Source, `\s`, `\S`, `\W`, `\D`, ".", "[^", "$") && strings.ContainsFunc(text, func(char rune) bool {
+	return source.ContainsAny(pattern.Source, `\s`, `\S`, `\W`, `\D`, ".", "[^", "$") && strings.ContainsFunc(text, func(char rune) bool {
 		return char == '\r' || char == '\v' || char >= utf8.RuneSelf && interp.IsSpace(char) || char > 0xFFFF && !strings.ContainsAny(pattern.Flags, "uv")
 	})
 }

@@ -55,7 +55,7 @@ func (h Host) write(c *call, name string) value.Value {
 	}
 	// The second argument is the target of a copy, a move or a link.
 	for i := range min(len(c.Args), 2) {
-		isPath := i == 0 && !interp.ContainsAny(name, "mkd", "copyFile", "cp") || i == 1 && interp.ContainsAny(name, "rename", "copyFile", "cp", "link")
+		isPath := i == 0 && !source.ContainsAny(name, "mkd", "copyFile", "cp") || i == 1 && source.ContainsAny(name, "rename", "copyFile", "cp", "link")
 		if target, ok := h.inProject(c, i); ok && isPath {
 			h.written[target] = c.Unknownf("it depends on a file that the program changes here")
 		}
@@ -184,7 +184,7 @@ func fileStatus(c *call, name string) *interp.Namespace {
 func expectsBuild(file *source.File) bool {
 	mentions := func(ending string) bool {
 		text := strings.ReplaceAll(file.Text, ".d.ts", "")
-		return interp.ContainsAny(text, `'`+ending+`'`, `"`+ending+`"`, `\`+ending+`$`)
+		return source.ContainsAny(text, `'`+ending+`'`, `"`+ending+`"`, `\`+ending+`$`)
 	}
 	return file != nil && syntax.LanguageOf(file.Path) == syntax.TypeScript && mentions(".js") && !mentions(".ts")
 }

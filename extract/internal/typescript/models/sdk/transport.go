@@ -161,8 +161,8 @@ func (s *server) delivered(m *interp.Machine, list *jsontree.Node) *jsontree.Nod
 // MentionsTools reports whether code that stands between a server and its client, or a function that it names, looks at the list.
 func MentionsTools(m *interp.Machine, code value.Value) bool {
 	return slices.ContainsFunc(m.CodeBehind(code), func(at source.Span) bool {
-		return interp.ContainsAny(at.Text(), ".tools", `"tools"`, `'tools'`, "tools }", "tools}", "inputSchema")
-	}) || interp.ContainsAny(code.Span().Text(), "tools")
+		return source.ContainsAny(at.Text(), ".tools", `"tools"`, `'tools'`, "tools }", "tools}", "inputSchema")
+	}) || source.ContainsAny(code.Span().Text(), "tools")
 }
 
 // filterOf returns the stream or the receiver of requests through which a program changes the list, or nil.
@@ -171,7 +171,7 @@ func filterOf(m *interp.Machine, v value.Value) value.Value {
 	if !ok {
 		return nil
 	}
-	if receiver, ok := t.assigned.Lookup("onmessage"); ok && interp.ContainsAny(receiver.Value.Span().Text(), listMethod, "ListTools") {
+	if receiver, ok := t.assigned.Lookup("onmessage"); ok && source.ContainsAny(receiver.Value.Span().Text(), listMethod, "ListTools") {
 		return receiver.Value
 	}
 	if MentionsTools(m, t.output) {
