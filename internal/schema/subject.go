@@ -10,10 +10,10 @@ import (
 // OutputSubject is the subject of a tool's output schema.
 func OutputSubject(tool string) string { return tool + ":output" }
 
-// IsWithin reports whether a subject is another, or names a part of it.
+// IsWithin reports whether a subject is another, or names a property, item or keyword below it.
 func IsWithin(subject, outer string) bool {
 	rest, ok := strings.CutPrefix(subject, outer)
-	return ok && (rest == "" || strings.ContainsAny(rest[:1], ".[:= "))
+	return ok && (rest == "" || strings.ContainsAny(rest[:1], ".[:"))
 }
 
 // Label spells an enum member in a subject: a string bare, anything else as JSON.
