@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"audit/internal/parallel"
 	"audit/internal/source"
 	"audit/internal/syntax"
 )
@@ -23,6 +24,14 @@ var trees = source.Derive(func(file *source.File) (*syntax.Tree, error) {
 
 // Parse returns the tree of a file. It parses each file once.
 func Parse(file *source.File) (*syntax.Tree, error) { return trees.Of(file) }
+
+// Prefetch starts to parse files that are about to run, beside the caller. Parse reports whatever goes wrong.
+func Prefetch(files []*source.File) {
+	go func() {
+		defer func() { _ = recover() }() // Parse raises it again
+		_, _ = parallel.Map(files, Parse)
+	}()
+}
 
 var (
 	bareExceptions = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*except [\w.]+(, *[\w.]+)+:`) })

@@ -13,7 +13,7 @@ import (
 func (p *Program) skipCostlyCalls() {
 	all := map[value.Value]*eval.CallStats{}
 	inner, serve, isListing := p.OnCall, p.models.OnServe, false
-	// What a list handler calls bears on the list, so skipping it would only force a second start-up.
+	// What only a list handler calls bears on the list, so skipping it would only force a second start-up.
 	p.models.OnServe = func(list func() *jsontree.Node) *jsontree.Node {
 		return serve(func() *jsontree.Node {
 			defer func(outer bool) { isListing = outer }(isListing)
@@ -26,10 +26,13 @@ func (p *Program) skipCostlyCalls() {
 		if inner != nil {
 			run = func() value.Value { return inner(call, plain) }
 		}
-		if isListing || p.Servers != nil { // start-up is over
+		if p.Servers != nil { // start-up is over
 			return run()
 		}
 		f, stats := call.Callee.(*interp.Function), all[call.Code]
+		if isListing && (stats == nil || !stats.IsCostly()) {
+			return run()
+		}
 		if stats == nil {
 			stats = &eval.CallStats{Needed: f.Name.Text == "__init__" || p.callers.mayRegister(f) || source.ContainsAny(f.Node.Text(), "import_module(")}
 			all[call.Code] = stats
@@ -39,7 +42,8 @@ func (p *Program) skipCostlyCalls() {
 		}
 		progress := p.models.Progress
 		result := p.Count(stats, run)
-		stats.Needed = stats.Needed || p.models.Progress > progress || value.IsScalar(result) && !interp.IsNone(result)
+		_, makesFunction := result.(*interp.Function) // that may become a tool
+		stats.Needed = stats.Needed || p.models.Progress > progress || makesFunction || value.IsScalar(result) && !interp.IsNone(result)
 		return result
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"audit/extract/internal/python/models/builtin"
 	"audit/extract/internal/python/models/sdk"
 	"audit/internal/jsontree"
+	"audit/internal/lang/pysource"
 	"audit/internal/source"
 )
 
@@ -52,7 +53,7 @@ func (p *Program) hasLoaded(file *source.File) bool {
 }
 
 func (p *project) newProgram(files []*source.File) *Program {
-	prefetch(files)
+	pysource.Prefetch(files)
 	resolver := *p.resolver
 	resolver.Roots = slices.Clone(resolver.Roots)
 	m, servers := models.NewMachine(interp.Options{Resolver: &resolver, Project: p.Project}, builtin.Host(p.request.Assume))

@@ -8,7 +8,6 @@ import (
 	"audit/extract/internal/listing"
 	"audit/internal/lang"
 	"audit/internal/lang/pysource"
-	"audit/internal/parallel"
 	"audit/internal/source"
 )
 
@@ -155,6 +154,3 @@ func (p *project) reach(file *source.File) []*source.File {
 	}
 	return found
 }
-
-// prefetch parses files side by side. One that cannot be parsed is reported when it is run.
-func prefetch(files []*source.File) { _, _ = parallel.Map(files, pysource.Parse) }

@@ -64,7 +64,7 @@ func (c *Call) WithArgs(args ...Value) *Call {
 	return &other
 }
 
-func (c *Call) after(self Value) *Call { return c.WithArgs(append([]Value{self}, c.Args...)...) }
+func (c *Call) after(self Value) *Call { return c.WithArgs(slices.Concat([]Value{self}, c.Args)...) }
 
 // All returns every argument that is known.
 func (c *Call) All() []Value {
@@ -192,10 +192,8 @@ func (m *Machine) evalCall(n syntax.Node, s *Scope) Value {
 	name, isMethod := lastName(callee), callee.Kind() == "attribute"
 	if isMethod {
 		callee = callee.First()
-	} else if s.owner(name) == nil {
-		if result := m.evalScopedCall(name, n, s); result != nil {
-			return result
-		}
+	} else if result := m.evalScopedCall(name, n, s); result != nil {
+		return result
 	}
 	subject := m.eval(callee, s)
 	c := m.arguments(n.Field("arguments"), s)
@@ -214,6 +212,9 @@ func (m *Machine) evalCall(n syntax.Node, s *Scope) Value {
 
 // evalScopedCall evaluates a call of a built-in that sees its caller's scope, and gives nil for any other.
 func (m *Machine) evalScopedCall(name string, n syntax.Node, s *Scope) Value {
+	if !slices.Contains([]string{"super", "globals", "locals", "vars", "eval", "exec"}, name) || s.owner(name) != nil {
+		return nil
+	}
 	list := n.Field("arguments")
 	switch name {
 	case "super":
@@ -246,6 +247,9 @@ func (m *Machine) arguments(list syntax.Node, s *Scope) *Call {
 	}
 	add := func(item value.Item) {
 		if item.If == nil && c.Unplaced() == nil {
+			if c.Args == nil {
+				c.Args = make([]Value, 0, list.NamedCount())
+			}
 			c.Args = append(c.Args, item.Value)
 		} else {
 			c.Tail = append(c.Tail, item)

@@ -48,6 +48,8 @@ type Function struct {
 type code struct {
 	Node                 syntax.Node
 	IsAsync, IsGenerator bool
+	// variables is how many the last call had, so that the next makes room for them at once.
+	variables int
 }
 
 // Span implements value.Value.
@@ -169,7 +171,7 @@ func (m *Machine) runBody(f *Function, c *Call, s *Scope) Value {
 		}
 		result = m.Enter(frame, run, func(cause *value.Unknown) Value { return m.skip(body, s, cause) })
 	}
-	m.At = at
+	m.At, f.variables = at, len(s.Vars.Entries())
 	if cause := cmp.Or(m.Heap.Budget.Spent(), f.Unknown); cause != nil {
 		return cause
 	}
@@ -183,7 +185,7 @@ func (m *Machine) bind(f *Function, c *Call, s *Scope) bool {
 	if unpacks {
 		more = m.passRest(f, more)
 	}
-	s.Vars.Reserve(len(f.Params))
+	s.Vars.Reserve(max(len(f.Params), f.variables))
 	for _, param := range f.Params {
 		var v Value
 		switch {

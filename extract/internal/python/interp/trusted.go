@@ -5,7 +5,12 @@ import "strings"
 // This file holds all that is trusted by its name. docs/python.md lists the same.
 
 func isAmong(word, words string) bool {
-	return word != "" && strings.Contains(" "+words+" ", " "+word+" ")
+	for other := range strings.SplitSeq(words, " ") {
+		if other == word {
+			return true
+		}
+	}
+	return false
 }
 
 // isLogging reports whether a call only writes a log: it changes nothing, runs no callback and does not throw.

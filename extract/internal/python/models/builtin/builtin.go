@@ -38,7 +38,10 @@ func (n Natives) declareMethods(m *interp.Machine, class *interp.Class) {
 			if kind := m.TypeOf(self); kind != class {
 				return cmp.Or(value.UnknownOf(self), m.Unknownf("%s of this value is not evaluated", name))
 			}
-			return run(c.WithArgs(append([]Value{self}, c.Args[1:]...)...))
+			if _, isSubclassed := c.Args[0].(*interp.Instance); isSubclassed {
+				c = c.WithArgs(append([]Value{self}, c.Args[1:]...)...)
+			}
+			return run(c)
 		}})
 	}
 }

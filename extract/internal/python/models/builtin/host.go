@@ -10,6 +10,7 @@ import (
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/python/interp"
 	"audit/internal/jsontree"
+	"audit/internal/lang/pysource"
 	"audit/internal/source"
 )
 
@@ -101,10 +102,16 @@ func listFolder(c *call) Value {
 		return outside(c)
 	}
 	var names []string
+	var modules []*source.File
 	for _, file := range below {
-		name, _, _ := strings.Cut(strings.TrimPrefix(file, folder+"/"), "/")
-		names = append(names, name)
+		name, _, isBelow := strings.Cut(strings.TrimPrefix(file, folder+"/"), "/")
+		if names = append(names, name); !isBelow && path.Ext(name) == ".py" {
+			if module, err := c.Resolver.Files.Read(file); err == nil {
+				modules = append(modules, module)
+			}
+		}
 	}
+	pysource.Prefetch(modules) // a program lists a folder of modules to import them
 	c.Heap.Budget.Work(len(names))
 	slices.Sort(names)
 	list := c.List()

@@ -64,7 +64,10 @@ func intrinsics() Natives {
 			class, ok := c.Arg(0).(*interp.Class)
 			return c.Bool(ok && class.Unknown != nil, nil)
 		}),
-		"parameters":   pure(parameters),
+		"mentions":     func(c *call) Value { return c.Bool(mentions(c, c.Arg(0), c.Arg(1).(*interp.Class))) },
+		"members_of":   pure(membersOf),
+		"overlaps":     overlaps,
+		"parameters":   parameters,
 		"resolve":      resolve,
 		"find_matches": pure(findMatches),
 		"deep_copy":    func(c *call) Value { return DeepCopy(c.Machine, c.Arg(0)) },
@@ -112,18 +115,77 @@ func extend(c *call) Value {
 	})
 }
 
-// parameters(f) lists the name, the kind and the default, if any, of each parameter of a function.
+// mentions(annotation, base) tells whether an annotation is a subclass of a base, or a union or Annotated of one.
+func mentions(c *call, annotation Value, base *interp.Class) (found bool, unless *value.Unknown) {
+	switch annotation := annotation.(type) {
+	case *interp.Class:
+		return annotation.Extends(base), nil
+	case *interp.Alias:
+		if annotation.Args == nil || annotation.Origin != c.Types.Union && annotation.Origin != c.Types.Annotated {
+			break
+		}
+		for _, arg := range annotation.Args.Items() {
+			is, maybe := mentions(c, arg.Value, base)
+			if is && arg.If == nil {
+				return true, nil
+			} else if is {
+				maybe = arg.If
+			}
+			unless = cmp.Or(unless, maybe)
+		}
+	}
+	return false, unless
+}
+
+// members_of(class, kind) lists the name and value of each attribute of a class or its bases that is an instance of a kind.
+func membersOf(c *call) Value {
+	list := c.List()
+	for _, base := range slices.Backward(c.Arg(0).(*interp.Class).MRO) {
+		entries, _ := c.Entries(base.Attrs)
+		for _, entry := range entries {
+			if member, ok := entry.Value.(*interp.Instance); ok && member.Class.Extends(c.Arg(1).(*interp.Class)) {
+				list.Append(c.Heap, value.Item{Value: c.Tuple(entry.Key, member), If: entry.If})
+			}
+		}
+	}
+	return list
+}
+
+// overlaps(a, b) tells whether two collections have an item in common.
+func overlaps(c *call) Value {
+	items, unless := c.Items(c.Arg(0))
+	for _, item := range items {
+		is, maybe := c.Contains(c.Arg(1), item.Value)
+		if is && item.If == nil {
+			return c.Bool(true, nil)
+		} else if is {
+			maybe = item.If
+		}
+		unless = cmp.Or(unless, maybe)
+	}
+	return c.Bool(false, unless)
+}
+
+// parameters(f, hints, Parameter, empty) maps the names of a function's parameters to instances of inspect.Parameter.
 func parameters(c *call) Value {
 	f, ok := c.Arg(0).(*interp.Function)
 	if !ok {
 		return c.Unknownf("the parameters of this callable are not known")
 	}
-	list := c.Sequence(c.Types.List, nil, f.Unknown)
+	all, empty := c.Dict(), c.Arg(3)
 	for _, param := range f.Params {
-		row := c.Tuple(param.Name, c.Int(int(param.Kind)), cmp.Or(param.Default, c.Arg(1)))
-		list.Append(c.Heap, value.Item{Value: row})
+		one := c.NewInstance(c.Arg(2).(*interp.Class))
+		one.Attrs.Reserve(4)
+		c.Put(one.Attrs, "name", param.Name)
+		c.Put(one.Attrs, "kind", c.Int(int(param.Kind)))
+		c.Put(one.Attrs, "default", cmp.Or(param.Default, empty))
+		c.Put(one.Attrs, "annotation", c.CallMethod(c.Arg(1), "get", param.Name, empty))
+		all.Set(c.Heap, param.Name, one)
 	}
-	return list
+	if f.Unknown != nil {
+		all.Open(c.Heap, f.Unknown)
+	}
+	return all
 }
 
 // resolve(annotation, owner) evaluates an annotation of a function or class that is written as a string.

@@ -159,9 +159,9 @@ class FastMCP(_Base):
         enabled = tool.enabled
         for rule in self._transforms:
             enabled = rule(tool, enabled) if is_known(rule) else rule
-        if self.exclude_tags and tool.tags & self.exclude_tags:
+        if self.exclude_tags and overlaps(tool.tags, self.exclude_tags):
             return False
-        return enabled and (self.include_tags is None or bool(tool.tags & self.include_tags))
+        return enabled and (self.include_tags is None or overlaps(tool.tags, self.include_tags))
 
     async def _collect(self):
         mounted = [_renamed(tool, *naming) for server, *naming in self._mounts for tool in await _tools_of(server, True)]
@@ -250,7 +250,7 @@ def _matches(tool, names=None, keys=None, tags=None, components=None, version=No
     if version is not None:
         return unknown("selecting tools by version is not modelled")
     return ((components is None or "tool" in components) and (names is None or tool.name in names)
-            and (keys is None or tool.key in keys) and (tags is None or bool(tool.tags & tags)))
+            and (keys is None or tool.key in keys) and (tags is None or overlaps(tool.tags, tags)))
 
 
 def _around(middleware, call_next):

@@ -7,7 +7,7 @@ import typing as _typing
 import mcp.types as _types
 import pydantic as _pydantic
 from mcp.types import TextContent, ToolAnnotations
-from mcp.server.fastmcp import Audio, Image, _fields, _for_each_signature, _is_subclass, _mentions, _name_or
+from mcp.server.fastmcp import Audio, Image, _fields, _for_each_signature, _is_subclass, _name_or
 
 _RELEASE = release("fastmcp")
 NotSet = Sentinel()
@@ -57,7 +57,7 @@ def _options(**more):
 
 def _is_injected(parameter):
     source = origin(parameter.default)
-    return _mentions(parameter.annotation, Context) or source.startswith(("fastmcp.", "docket.", "uncalled_for.")) and source.endswith("()")
+    return mentions(parameter.annotation, Context) or source.startswith(("fastmcp.", "docket.", "uncalled_for.")) and source.endswith("()")
 
 
 def _described(annotation):

@@ -28,13 +28,6 @@ def _is_subclass(annotation, base):
     return is_known(annotation) and isinstance(annotation, type) and base in annotation.__mro__
 
 
-def _mentions(annotation, base):
-    """Tells whether an annotation is a class, or a union or Annotated of it."""
-    if is_known(annotation) and _typing.get_origin(annotation) in (Union, Annotated):
-        return any(_mentions(arg, base) for arg in known_keys(annotation.__args__))
-    return _is_subclass(annotation, base)
-
-
 def _is_resolved(annotation):
     extras = annotation.__args__[1:] if is_known(annotation) and _typing.get_origin(annotation) is Annotated else ()
     return any(is_known(extra) and isinstance(extra, Resolve) for extra in extras)
@@ -44,7 +37,7 @@ def _context_parameter(fn, signature):
     if _RELEASE < (1, 14):
         found = [p.name for p in _inspect.signature(fn).parameters.values() if is_known(p) and _is_subclass(p.annotation, Context)]
     else:
-        found = [p.name for p in signature.parameters.values() if is_known(p) and _mentions(p.annotation, Context)]
+        found = [p.name for p in signature.parameters.values() if is_known(p) and mentions(p.annotation, Context)]
     return next(iter(found), None)
 
 
@@ -86,7 +79,7 @@ def _output_schema(name, annotation):
     bare = annotation.__args__[0] if is_known(annotation) and _typing.get_origin(annotation) is Annotated else annotation
     if not is_known(bare):
         return object_schema(f"{name}Output", {"result": (annotation, _MISSING)})
-    if _mentions(bare, _types.CallToolResult):
+    if mentions(bare, _types.CallToolResult):
         return None if bare is annotation else _output_schema(name, annotation.__args__[1])
     if _typing.get_origin(bare) is dict and not is_legacy(bare) and bare.__args__[0] is str:
         return json_schema(bare, optional=True)

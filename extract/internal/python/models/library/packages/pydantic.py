@@ -167,13 +167,10 @@ class BaseModel:
         return field.get_default()
 
     def _finish(self):
-        hooks = []
-        for base in reversed(type(self).__mro__[:-2]):
-            for name, member in list(base.__dict__.items()):
-                if is_known(member) and isinstance(member, _Hook):
-                    hooks.append(member)
-                elif is_known(member) and isinstance(member, FieldInfo) and name.startswith("_"):
-                    self.__dict__[name] = member.get_default()
+        hooks = [hook for _, hook in members_of(type(self), _Hook)]
+        for name, member in members_of(type(self), FieldInfo):
+            if name.startswith("_"):
+                self.__dict__[name] = member.get_default()
         for hook in hooks:
             if hook.kind in ("field", "root") or hook.kind == "model" and hook.mode != "after":
                 for name in fields_of(type(self)) if hook.kind != "field" or "*" in hook.fields else hook.fields:

@@ -21,6 +21,8 @@ def namedtuple(name, fields, *, defaults=(), **options):
     fallback = dict(zip(reversed(fields), reversed(defaults or ())))
 
     def new(cls, *args, **kwargs):
+        if is_known(len(args)) and len(args) == len(fields):
+            return tuple.__new__(cls, args)
         given = {**fallback, **dict(zip(fields, args)), **kwargs}
         return tuple.__new__(cls, [given[field] for field in fields])
 

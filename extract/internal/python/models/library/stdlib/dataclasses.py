@@ -38,6 +38,7 @@ def dataclass(cls=None, /, *, init=True, eq=True, kw_only=False, config=None, **
             default = getattr(cls, name) if any(name in base.__dict__ for base in cls.__mro__) else MISSING
             one = default if is_known(default) and isinstance(default, Field) else Field(default=default)
             one.name, one.type, one.owner, one.kw_only = name, annotation, cls, one.kw_only or kw_only
+            one.is_init_var = _is_marked(annotation, "InitVar")
             if one is default:
                 delattr(cls, name) if one.default is MISSING else setattr(cls, name, one.default)
             declared[name] = one
@@ -63,7 +64,7 @@ def _initializer(declared, positional):
                 value = one.default_factory()
             if value is MISSING and one.init:
                 raise TypeError(f"the argument {name} is missing")
-            if _is_marked(one.type, "InitVar"):
+            if one.is_init_var:
                 passed_on.append(value)
             elif value is not MISSING:
                 self.__dict__[name] = value
@@ -80,7 +81,7 @@ def _equal(self, other):
 
 
 def fields(owner):
-    return tuple([one for one in owner.__dataclass_fields__.values() if not _is_marked(one.type, "InitVar")])
+    return tuple([one for one in owner.__dataclass_fields__.values() if not one.is_init_var])
 
 
 def is_dataclass(owner):

@@ -59,8 +59,7 @@ def _signature(target, follow_wrapped, eval_str):
         return of(target.__call__)
     hints = _get_type_hints(target, include_extras=True) if eval_str else target.__annotations__
     result = Signature(return_annotation=hints.get("return", _empty))
-    for name, kind, default in parameters(target, _empty):
-        add_entry(result.parameters, name, is_known(name) and Parameter(name, kind, default=default, annotation=hints.get(name, _empty)))
+    result.parameters = parameters(target, hints, Parameter, _empty)
     return result
 
 
