@@ -136,9 +136,13 @@ func (n Node) orNextNamed() Node {
 
 // Field returns the first child that has a role.
 func (n Node) Field(name string) Node {
-	for child := range n.Children() {
-		if child.FieldName() == name {
-			return child
+	if n.tree == nil {
+		return Node{}
+	}
+	nodes, fields := n.tree.nodes, n.tree.names.fields
+	for index, end := n.index+1, nodes[n.index].after; index < end; index = nodes[index].after {
+		if field := nodes[index].field; field != 0 && fields[field] == name {
+			return Node{n.tree, index}
 		}
 	}
 	return Node{}

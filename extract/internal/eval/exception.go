@@ -116,7 +116,7 @@ func (e *Engine) Try(block func(), catch func(thrown Value)) {
 		e.ended = true
 	}
 	if thrown := e.arrive(&inner.label, nil); e.Tracer != nil {
-		e.Tracer.catch(func() { catch(thrown) })
+		e.Tracer.catch(func() { catch(e.Tracer.widened(thrown)) })
 	} else {
 		catch(thrown)
 	}

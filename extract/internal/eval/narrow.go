@@ -1,6 +1,10 @@
 package eval
 
-import "audit/extract/internal/eval/value"
+import (
+"slices"
+
+"audit/extract/internal/eval/value"
+)
 
 // A Condition is an expression that decides a branch.
 type Condition struct {
@@ -23,7 +27,9 @@ func (c Condition) variables() (all []Variable) {
 		return c.Members()
 	}
 	for _, cell := range c.Variables() {
-		all = append(all, cell)
+		if _, isChoice := cell.Get().(*value.Choice); isChoice && !slices.Contains(all, Variable(cell)) {
+			all = append(all, cell)
+		}
 	}
 	return all
 }

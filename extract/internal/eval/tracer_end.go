@@ -78,6 +78,17 @@ func (t *Tracer) catch(run func()) {
 	}
 }
 
+// widened returns the unknown among the exceptions that a catch block may get, if there is one.
+// That leads into every branch which the others would, and spares the block a path for each.
+func (t *Tracer) widened(thrown Value) Value {
+	for _, option := range value.Options(thrown) {
+		if unknown, ok := option.(*value.Unknown); ok && !t.Holds(thrown) {
+			return unknown
+		}
+	}
+	return thrown
+}
+
 // reportsError tells whether an answer is an error, by the conventions of the protocol and of common bridges.
 func reportsError(object *value.Object) (fails, isStated bool) {
 	for _, entry := range object.Entries() {

@@ -9,6 +9,9 @@ import (
 // maxOptions bounds a Choice. Past it the value is plainly unknown.
 const maxOptions = 32
 
+// usualOptions is how many options are gathered on the stack.
+const usualOptions = 8
+
 // A Choice is one of several values, depending on an unknown condition.
 // Operations on it apply to each option, on a path of its own: see Heap.Fork.
 type Choice struct {
@@ -39,37 +42,52 @@ func (h *Heap) Either(a, b Value, cause *Unknown) Value {
 	if h.Observer != nil {
 		h.Observer.Joined(a, b)
 	}
-	options := slices.Clone(Options(a))
+	options, isWider := append(make([]Value, 0, usualOptions), Options(a)...), false
 	for _, option := range Options(b) {
 		unknown, _ := option.(*Unknown)
 		switch i := slices.IndexFunc(options, func(known Value) bool { return Same(known, option) || unknown != nil && isUnknown(known) }); {
 		case i < 0:
-			options = append(options, option)
+			options, isWider = append(options, option), true
 		case unknown != nil && unknown.InputKind() > options[i].(*Unknown).InputKind():
-			options[i] = unknown
+			options[i], isWider = unknown, true
 		}
 	}
 	h.Budget.Allocate(len(options) * valueSize)
 	switch {
 	case len(options) == 1:
 		return options[0]
+	case !isWider && UnknownOf(a) == cause:
+		return a
 	case len(options) > maxOptions && h.Summarize != nil:
-		return h.Summarize(options, cause)
+		return h.Summarize(slices.Clone(options), cause)
 	case len(options) > maxOptions:
 		// Writes through the unknown will no longer reach these.
-		h.lost = append(h.lost, loss{options, cause})
+		h.lost = append(h.lost, loss{slices.Clone(options), cause})
 		if !h.merging {
 			h.escapeLost()
 		}
 		return cause
 	}
-	return &Choice{Options: options, Cause: cause}
+	return newChoice(options, cause)
+}
+
+// newChoice copies some options. Most choices have few, and those take one allocation.
+func newChoice(options []Value, cause *Unknown) *Choice {
+	const few = 3
+	if len(options) > few {
+		return &Choice{Options: slices.Clone(options), Cause: cause}
+	}
+	small := &struct {
+		Choice
+		room [few]Value
+	}{}
+	small.Options, small.Cause = slices.Clip(append(small.room[:0], options...)), cause
+	return &small.Choice
 }
 
 // Keep returns v without the options that fail a test, or nil when none is left. Unknowns stay.
 func Keep(v Value, test func(Value) bool) Value {
-	var kept []Value
-	options := Options(v)
+	kept, options := make([]Value, 0, usualOptions), Options(v)
 	for _, option := range options {
 		if _, unknown := option.(*Unknown); unknown || test(option) {
 			kept = append(kept, option)
@@ -83,7 +101,7 @@ func Keep(v Value, test func(Value) bool) Value {
 	case len(options):
 		return v
 	}
-	return &Choice{Options: kept, Cause: v.(*Choice).Cause}
+	return newChoice(kept, v.(*Choice).Cause)
 }
 
 // UnknownOf returns why a value is not one known thing, or nil.

@@ -144,6 +144,7 @@ func (m *Machine) arguments(n, callee syntax.Node, s *scope) *Call {
 		c.Args = m.templateArguments(list, s)
 		return c
 	}
+	c.Args = make([]Value, 0, list.NamedCount())
 	for argument := range list.Named() {
 		if argument.Kind() != "spread_element" {
 			c.add([]value.Item{{Value: m.eval(argument, s)}}, nil)

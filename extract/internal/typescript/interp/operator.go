@@ -12,6 +12,8 @@ import (
 
 func isLogical(operator string) bool { return operator == "&&" || operator == "||" || operator == "??" }
 
+func isEquality(operator string) bool { return operator[0] == '=' || operator[0] == '!' }
+
 func (m *Machine) unary(operator string, operand Value, at source.Span) Value {
 	if operator == "void" {
 		return value.Undefined{At: at}
@@ -39,7 +41,11 @@ func (m *Machine) unary(operator string, operand Value, at source.Span) Value {
 // Binary applies an operator that evaluates both its sides.
 func (m *Machine) Binary(operator string, left, right Value, at source.Span) Value {
 	if _, ok := left.(*value.Choice); ok {
-		return m.MapOptions(left, func(left Value) Value { return m.Binary(operator, left, right, at) })
+		result := m.MapOptions(left, func(left Value) Value { return m.Binary(operator, left, right, at) })
+		if undecided, ok := result.(*value.Choice); ok && m.Tracer != nil && isEquality(operator) {
+			return undecided.Cause.Computed() // a trace need not know that it is true or false
+		}
+		return result
 	}
 	if _, ok := right.(*value.Choice); ok {
 		return m.MapOptions(right, func(right Value) Value { return m.Binary(operator, left, right, at) })

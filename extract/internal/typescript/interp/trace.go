@@ -121,7 +121,7 @@ func (m *Machine) methodsOf(object *value.Object) (methods []value.Entry) {
 
 // tracedBinary returns the result of an operator where an input changes it, and else nil. No operand is a choice.
 func (m *Machine) tracedBinary(operator string, left, right Value) Value {
-	if (operator[0] == '=' || operator[0] == '!') && !m.Tracer.Compare(left, right) {
+	if isEquality(operator) && !m.Tracer.Compare(left, right) {
 		return value.Bool{True: operator[0] == '!'}
 	}
 	return m.Tracer.Operate(operator == "+", left, right)
