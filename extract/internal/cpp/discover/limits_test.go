@@ -116,7 +116,7 @@ func BenchmarkTools(b *testing.B) {
 
 // FuzzTools checks that no text crashes the evaluator, and that it answers the same twice.
 func FuzzTools(f *testing.F) {
-	for _, name := range []string{"language", "standard", "subtle", "unreal", "engine", "unknown", "compiled", "projects", "startup"} {
+	for _, name := range []string{"language", "standard", "subtle", "unreal", "engine", "unknown", "compiled", "projects", "startup", "list"} {
 		for _, file := range archive(f, name) {
 			f.Add(string(file.Data))
 		}

@@ -59,8 +59,6 @@ func (s *search) callsValue(n *node, in *decl) bool {
 	})
 }
 
-const listMethod = `"tools/list"`
-
 // statementsFrom returns a statement and those that follow it in the blocks around it.
 func statementsFrom(n, statement *node) []*node {
 	if n == statement {

@@ -24,12 +24,14 @@ type registrationState struct {
 	emptyServers map[*value.Object]*value.Object
 	// rejected holds the tools that the registering function did not keep.
 	rejected []*registration
+	// hasStores is set if that function was seen to store tools.
+	hasStores bool
 }
 
 // A registration is one tool that was passed to the `register` call.
 type registration struct {
 	name value.Value
-	// A tool has an object, whose schema is only built if it is served, or else its JSON.
+	// A tool has its JSON, or else an object, whose schema is only built if it is served.
 	object *interp.Ref
 	json   *jsontree.Node
 	// tool is what those were read from, and store where the server keeps it, if that is known.
@@ -40,6 +42,12 @@ type registration struct {
 }
 
 func (r *registration) Span() span { return r.name.Span() }
+
+// nameText is empty if the name is not known.
+func (r *registration) nameText() string {
+	text, _ := interp.TextOf(r.name)
+	return text.Text
+}
 
 // key is the tool's name, or for an unknown one the place of its cause.
 func (r *registration) key() string {

@@ -35,11 +35,15 @@ type search struct {
 	*interp.Machine
 	*priorPasses
 	request listing.Request
+	// registerName is the config's, which may be a macro that calls the request's.
+	registerName string
+	result       listing.Result
 
 	// calls is the code that may lead to a registration or a writer. It is nil until start-up begins.
 	calls *callGraph
 	startUp
 	registrationState
+	listState
 	// unknownRest says why there may be more tools.
 	unknownRest *unknown
 
@@ -55,9 +59,6 @@ type search struct {
 	aliases        map[*decl][]string
 	subclasses     map[*decl][]*interp.Class
 	serverNames    map[string]bool
-
-	// listed holds the tool that the running iteration of a listing loop has added. It is nil outside one.
-	listed *value.Cell
 
 	// trackedLocal names a local variable whose places are collected in trackedPlaces.
 	trackedLocal  string
@@ -75,6 +76,7 @@ func newSearch(p *program.Program, request listing.Request, prior *priorPasses) 
 	s.Machine = interp.New(p, models.Library{Env: request.Assume.Env}, s, prior.changeable)
 	s.OnCall = s.onCall
 	s.registrationState = registrationState{served: s.Heap.NewObject(span{}), emptyServers: map[*value.Object]*value.Object{}}
+	s.listState = listState{filledByRegister: map[*decl]bool{}, fieldWrites: map[*decl][]write{}}
 	s.renewed = map[*node]bool{}
 	return s
 }
@@ -92,8 +94,11 @@ func (s *search) IsStartingUp() bool { return s.running != nil }
 
 // Intercept implements interp.Observer.
 func (s *search) Intercept(c *interp.Call, candidates []interp.Member) value.Value {
-	if s.listed != nil {
-		(&call{c, s}).noteListed()
+	if s.listRun != nil && serializes(c.Name) {
+		s.listRun.noteSent(c.Args...)
+		if c.Self != nil {
+			s.listRun.noteSent(c.Self)
+		}
 	}
 	if c.Name != s.request.Register || s.skipNextIntercept {
 		s.skipNextIntercept = false
@@ -132,7 +137,9 @@ func (s *search) Initialize(t *interp.Type, run func()) {
 
 // Uses implements interp.Observer.
 func (s *search) Uses(static *interp.Static) {
-	if !s.IsStartingUp() {
+	if r := s.listRun; r != nil && (static == r.home.static || r.home.isOwnedBy(interp.JSONContent(s.Look(static.Place)))) {
+		r.readsStore = r.readsStore || static == r.home.static
+	} else if !s.IsStartingUp() {
 		s.usedLate[static] = true
 	} else if s.registerRun != nil && static.Mutable {
 		s.registerRun.watch(static.Place, store{static: static}, 0)
@@ -175,6 +182,9 @@ func (s *search) isUnused(lambda *interp.Closure) bool {
 
 // HandOver keeps the callbacks that register tools for the end of start-up, and lets all else escape.
 func (s *search) HandOver(c *interp.Call) (escaping []value.Value) {
+	if s.listRun != nil && !interp.IsLoggerMethod(c.Name) {
+		s.listRun.noteSent(c.Args...)
+	}
 	if !s.IsStartingUp() {
 		return c.Args
 	}

@@ -140,6 +140,7 @@ func (s *search) markEnd(marks map[*node]mark, n *node, isTail bool) {
 				s.markEnd(marks, statement, isTail)
 				return
 			}
+			s.leftOut = append(s.leftOut, statement)
 			marks[statement], isTail = mark{isAfter: true}, isTail && statement.Kind == "return_statement"
 		}
 		return
@@ -209,6 +210,9 @@ func (s *search) Statement(f *interp.Frame, n *node, run func(*interp.Frame, *no
 
 // Returning leaves out the paths on which a check at start-up has failed, as they make nothing conditional.
 func (s *search) Returning(f *interp.Frame, result value.Value) {
+	if s.listRun != nil && f == s.listRun.Frame {
+		s.listRun.noteEnd(result)
+	}
 	a := s.running
 	if a == nil || a.function == nil || a.function.IsLambda || s.Ended() {
 		return

@@ -50,6 +50,7 @@ func (c *call) runBody(candidates []interp.Member, fallback value.Value) value.V
 	b, first := c.s.registerRun, candidates[0]
 	if first.Decl.Kind == program.Class {
 		c.s.skipNextIntercept = true
+		b.isRun = slices.ContainsFunc(c.Constructors(first.Class), func(fn *interp.Function) bool { return fn.Body != nil })
 		return c.Instance(first.Class, c.Args, c.At)
 	}
 	if c.Self == nil && first.Class != nil && !first.Decl.Static {
@@ -71,7 +72,7 @@ func (c *call) runBody(candidates []interp.Member, fallback value.Value) value.V
 	}
 	b.isRun = true
 	result := proceeding.Proceed(candidates)
-	if proceeding.Self != c.Self && interp.TypeOf(c.Look(result)).Class != nil {
+	if c.Self != nil && proceeding.Self != c.Self && interp.TypeOf(c.Look(result)).Class != nil {
 		return c.Self
 	}
 	return result
@@ -185,6 +186,9 @@ func (b *registerRun) recordTool() {
 	var home *store
 	var condition *unknown
 	for _, s := range b.stores {
+		if lengthOf(value.Options(s.place.Get())[0]) > s.length {
+			b.s.filledByRegister[s.field.Decl] = true
+		}
 		for _, option := range value.Options(s.place.Get()) {
 			for _, item := range itemsFrom(option, s.length) {
 				if found.gatherItem(item); home == nil && found.isTool() {
@@ -241,7 +245,12 @@ func (s *search) rereadStores() {
 	for _, home := range order {
 		s.Renew()
 		s.reread(home, byStore[home.place.Get()], gone)
-		s.followListLoop(home, byStore[home.place.Get()], gone)
+		s.followListing(home, slices.DeleteFunc(slices.Clone(s.registrations), func(r *registration) bool {
+			return r.store == nil || r.store.place.Get() != home.place.Get()
+		}), gone)
+	}
+	if s.hasStores = len(order) > 0; !s.hasStores && s.request.Registry == "" {
+		s.followListing(&store{}, nil, nil)
 	}
 	s.registrations = slices.DeleteFunc(s.registrations, func(r *registration) bool { return gone[r] })
 }

@@ -117,7 +117,7 @@ func (s *search) unserved(classes []*interp.Class, served *registry) []rules.Fin
 	}
 	defined, complete := slices.Clone(s.registrations), s.unknownRest == nil
 	registered := map[*interp.Class]bool{}
-	for _, r := range slices.Concat(s.registrations, s.rejected) {
+	for _, r := range slices.Concat(s.registrations, s.rejected, s.unlisted) {
 		if r.object != nil {
 			registered[interp.TypeOf(r.object.Get()).Class] = true
 		}
@@ -138,7 +138,7 @@ func (s *search) unserved(classes []*interp.Class, served *registry) []rules.Fin
 			continue
 		}
 		if listed, _ := served.serves(r.name); i >= len(s.registrations) && allRegistrationsKnown {
-			report("parity/tool-unregistered", r.name, "is not served, since its class is never passed to "+s.request.Register)
+			report("parity/tool-unregistered", r.name, "is not served, since its class is never passed to "+s.registerName)
 		} else if !listed {
 			report("parity/tool-unregistered", r.name, "is not served, since "+s.request.Registry+" does not list it")
 		}
@@ -179,7 +179,8 @@ func (s *search) forgotten(served *jsontree.Node) (findings []rules.Finding) {
 			}
 		}
 	}
-	report(s.rejected, s.request.Register+" does not keep it")
+	report(s.rejected, s.registerName+" does not keep it")
+	report(s.unlisted, "the answer to tools/list leaves it out")
 	for _, d := range s.uncalled {
 		before := len(s.registrations)
 		s.runEntry(d, nil)

@@ -2,6 +2,7 @@
 package discover
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -19,10 +20,6 @@ import (
 const maxPasses = 24
 
 // Tools returns the tools of a C++ surface.
-//
-// A pass trusts mutable statics and uses the files at hand. If it turns out to
-// have needed another file, or to have read a static that code which it did not
-// run can write, it is done again. Nothing is parsed twice.
 func Tools(request listing.Request) (listing.Result, error) {
 	request.Register = lastScope(request.Register)
 	// A folder's README may well hold a sample tool.
@@ -34,19 +31,33 @@ func Tools(request listing.Request) (listing.Result, error) {
 	if err != nil {
 		return listing.Result{}, err
 	}
+	s, err := runPasses(p, request, request.Register)
+	// A `registry` says which tools are served, whatever the code behind a macro does with them.
+	if err == nil && !s.hasStores && request.Register != "" && request.Registry == "" && len(s.functionsCalled(request.Register)) == 0 {
+		s = cmp.Or(throughMacro(s, paths), s)
+	}
+	return s.result, err
+}
+
+// runPasses returns the last pass.
+//
+// A pass trusts mutable statics and uses the files at hand. If it turns out to
+// have needed another file, or to have read a static that code which it did not
+// run can write, it is done again. Nothing is parsed twice.
+func runPasses(p *program.Program, request listing.Request, registerName string) (*search, error) {
 	prior := &priorPasses{changeable: map[span]*unknown{}, writes: map[*node]bool{}, searchedNames: map[string]bool{}}
 	budget := value.Budget{Done: request.Files.Done} // all passes share its total
 	for pass := 1; ; pass++ {
 		s := newSearch(p, request, prior)
-		s.Heap.Budget = budget
+		s.Heap.Budget, s.registerName = budget, registerName
 		result, again, err := s.run(pass == maxPasses)
 		s.Renew()
-		if budget = s.Heap.Budget; err != nil || !again {
-			return result, err
+		if s.result, budget = result, s.Heap.Budget; err != nil || !again {
+			return s, err
 		}
 		if pass == maxPasses {
 			result.Tools.Unknown = &jsontree.Unknown{At: result.Tools.At, Reason: "too many other files are needed; add them to `files`"}
-			return result, nil
+			return s, nil
 		}
 	}
 }
@@ -65,11 +76,30 @@ func (s *search) run(isLast bool) (result listing.Result, again bool, err error)
 	}
 	if again, err = s.loadDefinitions(); err == nil && !again {
 		again, err = s.findWriters()
+		again = s.runStartUpTo(s.lateWrites) || again
+	}
+	if err == nil && !again {
+		again, err = s.loadListers()
 	}
 	if err == nil && !again {
 		result.Findings = append(result.Findings, s.forgotten(result.Tools)...)
 	}
 	return result, again, err
+}
+
+// loadListers loads the files that may answer tools/list for this server, if none in view does. It reports whether there were any.
+func (s *search) loadListers() (bool, error) {
+	word := s.request.Register
+	for _, r := range s.registrations {
+		if r.store != nil && r.store.field.Class != nil {
+			word = r.store.field.Class.Decl.Name
+		}
+	}
+	if word == "" || s.request.Registry != "" || len(s.Program.Mentioning(listMethod)) > 0 {
+		return false, nil
+	}
+	err := s.Program.LoadUsers(listMethod, word)
+	return len(s.Program.Mentioning(listMethod)) > 0, err
 }
 
 // loadDefinitions tries the files that are named like a header, and only then searches the others.
@@ -162,7 +192,7 @@ func (s *search) assemble(registrations []*registration) *jsontree.Node {
 func (s *search) parseAhead(registrations []*registration) {
 	var methods []*decl
 	for _, r := range registrations {
-		if r.object != nil {
+		if r.json == nil && r.object != nil {
 			for _, m := range s.MembersOf(interp.TypeOf(r.object.Get()).Class, s.request.SchemaMethod) {
 				methods = append(methods, m.Decl)
 			}
@@ -177,7 +207,7 @@ func (s *search) describe(r *registration) *jsontree.Node {
 		return jsontree.NewUnknown(cause.At, cause.Reason)
 	}
 	tool := r.json
-	if r.object != nil {
+	if tool == nil {
 		tool = s.describeObject(r)
 	}
 	tool.At = r.Span()

@@ -62,6 +62,11 @@ func TestStartUp(t *testing.T) {
 	checkProjects(t, files[1:], map[string]string{files[0].Name: string(files[0].Data)})
 }
 
+func TestListing(t *testing.T) {
+	files := archive(t, "list")
+	checkProjects(t, files[1:], map[string]string{files[0].Name: string(files[0].Data)})
+}
+
 func TestAssumptionsDecideConditions(t *testing.T) {
 	files := map[string]string{"main.cpp": `int main(int argc, char** argv) {
 		add("mute", json::object());

@@ -31,6 +31,14 @@ func appends(name string) bool {
 	return slices.Contains([]string{"push_back", "emplace_back", "Add", "Emplace"}, name)
 }
 
+// filters reports whether a library's function of a name keeps some items of a list.
+func filters(name string) bool {
+	return slices.Contains([]string{"copy_if", "remove_if", "erase_if", "remove_copy_if", "filter", "CopyIf", "FilterByPredicate", "RemoveAll"}, name)
+}
+
+// serializes reports whether a library's function of a name writes JSON as text.
+func serializes(name string) bool { return name == "dump" || name == "Serialize" }
+
 // removesTools reports whether a function is named as one that takes a tool away.
 func removesTools(name string) bool {
 	name = strings.ToLower(name)

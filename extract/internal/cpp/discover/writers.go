@@ -41,7 +41,7 @@ func (s *search) findWriters() (again bool, err error) {
 		again = s.runStartUpTo(slices.DeleteFunc(writes, func(w write) bool { return !started[w.in] })) || again
 	}
 	for _, static := range s.StaticOrder {
-		if !static.Mutable || s.changeable[static.At] != nil || isStore[static] {
+		if !static.Mutable || s.changeable[static.At] != nil || isStore[static] || s.isOnlyServer(static) {
 			continue
 		}
 		w := &writerSearch{search: s, seen: map[*decl]bool{}, followed: map[*node]bool{}, loads: true}
@@ -53,6 +53,30 @@ func (s *search) findWriters() (again bool, err error) {
 		again = again || more
 	}
 	return again, nil
+}
+
+// isOnlyServer reports whether a static is the owner of a store, and start-up has read no setting of it that other code writes.
+// What the listing reads of it is checked field by field.
+func (s *search) isOnlyServer(static *interp.Static) bool {
+	server := interp.JSONContent(s.Look(static.Place))
+	if s.usedLate[static] || !slices.ContainsFunc(s.registrations, func(r *registration) bool { return r.store != nil && r.store.isOwnedBy(server) }) {
+		return false
+	}
+	return !slices.ContainsFunc(s.FieldsOf(interp.TypeOf(server).Class), func(field interp.Member) bool {
+		writes := slices.DeleteFunc(slices.Clone(s.writesTo(field)), func(w write) bool { return w.in.Name == field.Class.Decl.Name })
+		return len(writes) > 0 && !slices.ContainsFunc(writes, func(w write) bool { return s.Ran[w.in] }) &&
+			slices.ContainsFunc(s.usersOf(field.Decl.Name), func(user *decl) bool { return s.Ran[user] && user.Name != field.Class.Decl.Name })
+	})
+}
+
+// writesTo returns the writes to a field in the files that are loaded.
+func (s *search) writesTo(field interp.Member) []write {
+	if _, ok := s.fieldWrites[field.Decl]; !ok {
+		w := &writerSearch{search: s, seen: map[*decl]bool{}, followed: map[*node]bool{}}
+		w.anywhere(field)
+		s.fieldWrites[field.Decl] = w.found
+	}
+	return s.fieldWrites[field.Decl]
 }
 
 func writersOf(writes []write) (writers []*decl) {

@@ -136,6 +136,11 @@ func (f *Frame) field(self *Ref, object *value.Object, m Member, at span) value.
 	if m.Decl.Kind != program.Variable || m.Decl.Static {
 		return f.valueOf(f.MembersOf(m.Class, m.Decl.Name), at)
 	}
+	if f.OnField != nil {
+		if v := f.OnField(object, m, at); v != nil {
+			return v
+		}
+	}
 	inner := f.FrameOf(m)
 	t, initializer := inner.VariableSyntax()
 	if cause := object.Escaped(); cause != nil {
@@ -147,15 +152,15 @@ func (f *Frame) field(self *Ref, object *value.Object, m Member, at span) value.
 	if m.Decl.IsBitField() && t.Kind != KindBool && t.Enum == nil {
 		return value.Unknownf(at, "the bit-field %s is not evaluated", m.Decl.Name)
 	}
-	key := f.fieldKey(m)
+	key := f.FieldKey(m)
 	if entry, ok := object.Lookup(key); ok && t.Reference {
 		return entry.Value
 	}
 	return &Ref{Object: object, Key: value.String{Text: key, At: at}, Type: t, ReadOnly: self.ReadOnly && !t.mutable || t.Constant}
 }
 
-// fieldKey tells a field from those of the same name in other bases.
-func (m *Machine) fieldKey(member Member) string {
+// FieldKey tells a field from those of the same name in other bases.
+func (m *Machine) FieldKey(member Member) string {
 	key := m.fieldKeys[member.Decl]
 	if key == "" {
 		key = member.Class.Decl.Name + "::" + member.Decl.Name

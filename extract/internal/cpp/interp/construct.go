@@ -112,7 +112,7 @@ func (f *Frame) initializeFields(self *Ref, c *Class, at span, given func(field 
 		if !t.Reference {
 			v = f.Load(v)
 		}
-		key := value.String{Text: f.fieldKey(Member{d, c}), At: d.At}
+		key := value.String{Text: f.FieldKey(Member{d, c}), At: d.At}
 		if _, isTwice := object.Lookup(key.Text); isTwice {
 			f.Heap.Escape(object, value.Unknownf(at, "%s is inherited twice, which is not evaluated", c.Decl.Name))
 		}

@@ -82,7 +82,7 @@ func (f *Frame) copyInstance(from *Ref, c *Class) value.Value {
 		// A class with a destructor has no move constructor of its own accord.
 		moves := from.Moves && len(f.Methods(c, "~")) == 0
 		for _, m := range f.FieldsOf(c) {
-			entry, ok := source.Lookup(f.fieldKey(m))
+			entry, ok := source.Lookup(f.FieldKey(m))
 			if !ok {
 				continue
 			}

@@ -108,7 +108,7 @@ func (f *Frame) neverDestroyed(v value.Value, at span) {
 		f.observer.Skipped(fn.Body, cause)
 		f.undestroyed[v.(*value.Object)] = cause
 		for _, m := range f.FieldsOf(c) {
-			entry, _ := v.(*value.Object).Lookup(f.fieldKey(m))
+			entry, _ := v.(*value.Object).Lookup(f.FieldKey(m))
 			f.exposeToDestructor(entry.Value, cause)
 		}
 	}

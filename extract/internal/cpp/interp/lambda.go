@@ -78,13 +78,17 @@ func (f *Frame) copyClosure(original *Closure) value.Value {
 func (c *Call) RunClosure(target *Closure) value.Value {
 	target.Ran = true
 	inner := target.Home
-	fn := c.lambdas[target.Syntax]
-	if fn == nil || inner.typeArgs != nil {
-		fn = &Function{Member: Member{Decl: inner.Decl}, Result: AutoType, Body: target.Syntax.Field("body"), IsLambda: true}
-		if declarator := target.Syntax.Field("declarator"); declarator != nil {
-			inner.readSignature(fn, declarator)
+	return inner.enter(inner.lambdaFunction(target.Syntax), c)
+}
+
+func (f *Frame) lambdaFunction(lambda *node) *Function {
+	fn := f.lambdas[lambda]
+	if fn == nil || f.typeArgs != nil {
+		fn = &Function{Member: Member{Decl: f.Decl}, Result: AutoType, Body: lambda.Field("body"), IsLambda: true}
+		if declarator := lambda.Field("declarator"); declarator != nil {
+			f.readSignature(fn, declarator)
 		}
-		c.lambdas[target.Syntax] = fn
+		f.lambdas[lambda] = fn
 	}
-	return inner.enter(fn, c)
+	return fn
 }

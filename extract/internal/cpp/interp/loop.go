@@ -88,20 +88,6 @@ func (f *Frame) checkUnchanged(container value.Value, length int, loop *node) {
 	}
 }
 
-// RunIteration runs the body of a range-based loop for one item, apart from the function around it.
-func (f *Frame) RunIteration(loop *node, item value.Value) {
-	t, id := f.declared(loop, loop.Field("declarator"))
-	f.result = AutoType
-	f.Body(Void(), func() {
-		f.Breakable("", func() {
-			f.scoped(func() {
-				f.define(t, id, f.pass(item, t, loop.At))
-				f.iterate(loop.Field("body"))
-			})
-		})
-	})
-}
-
 // dependsOnOrder marks, when the running block ends, the strings that a loop has changed and the order of the lists that it has filled.
 func (f *Frame) dependsOnOrder(body *node, cause *unknown) {
 	for _, v := range f.mentioned(body) {

@@ -27,6 +27,8 @@ type Machine struct {
 	Program  *program.Program
 	library  Library
 	observer Observer
+	// OnField, if set, is offered each use of a data member. It returns nil to leave that as it is.
+	OnField func(object *value.Object, m Member, at span) value.Value
 
 	everyClass    []*Class
 	classes       map[*decl]*Class

@@ -89,7 +89,7 @@ func (f *Frame) overloadedOperator(operator string, at span, operands ...value.V
 }
 
 // Look is load for a look at a value's type, which does not count as reading it.
-func (f *Frame) Look(v value.Value) value.Value {
+func (*Machine) Look(v value.Value) value.Value {
 	if r, ok := v.(*Ref); ok {
 		return r.Get()
 	}
