@@ -1,9 +1,9 @@
 package eval
 
 import (
-"slices"
+	"slices"
 
-"audit/extract/internal/eval/value"
+	"audit/extract/internal/eval/value"
 )
 
 // A Condition is an expression that decides a branch.
