@@ -33,7 +33,7 @@ func (c *check) followTools() error {
 			c.tools, c.calls = append(c.tools, t), append(c.calls, t.calls...)
 		}
 	}
-	c.explore(c.calls)
+	c.explore(c.first, c.calls)
 	return c.first.failure()
 }
 
@@ -73,10 +73,15 @@ func containerOf(s *schema.Schema) (kind jsontree.Kind) {
 	}
 }
 
-func (c *check) explore(visits []*visit) {
-	// A hop keeps its own error.
-	_, _ = parallel.Map(visits, func(v *visit) (struct{}, error) {
-		v.explore(c.Discriminator)
+func (c *check) explore(h *hop, visits []*visit) {
+	if pool, ok := h.receiver.(dispatch.Pool); ok {
+		pool.Expect(len(visits))
+	}
+	// Neighbours share code, and would wait for each other to parse it. A hop keeps its own error.
+	_, _ = parallel.Map(parallel.Runs(visits), func(run []*visit) (struct{}, error) {
+		for _, v := range run {
+			v.explore(c.Discriminator)
+		}
 		return struct{}{}, nil
 	})
 }
@@ -111,12 +116,12 @@ func (c *check) followSends() error {
 			c.addCommand(s, nil)
 		}
 	}
-	for _, settings := range c.Route.Sends {
+	for _, settings := range c.route.Sends {
 		if !used[settings.Call] && !slices.ContainsFunc(c.calls, func(v *visit) bool { return v.trace.Unresolved != nil }) {
 			return fault.At(settings.At("call"), "nothing calls %q, so no command would be checked; name the function that crosses the bridge", settings.Call)
 		}
 	}
-	c.explore(c.commands)
+	c.explore(c.far, c.commands)
 	return c.far.failure()
 }
 
@@ -154,7 +159,7 @@ func (c *check) addCommand(s send, parent *visit) *visit {
 			v.call.Payload.Keys[i].Presence = dispatch.Maybe
 		}
 	}
-	for _, settings := range c.Route.Sends {
+	for _, settings := range c.route.Sends {
 		if settings.Call == s.Via {
 			v.added = append(v.added, settings.Adds...)
 		}

@@ -13,12 +13,9 @@ import (
 	"audit/internal/source"
 )
 
-// connect opens the front ends that the route names.
-func (c *check) connect(files *source.Set) error {
-	route, code := c.Route, extract.Code{Files: files}
-	if c.surface == nil && len(route.Sends) == 0 {
-		return errors.New("there is no surface and no send, so nothing would be checked; pass a surface, or a route with `sends`")
-	}
+// connect reads the surface, and opens the front ends that the route names.
+func (c *check) connect(files *source.Set, surfaceNamed func(string) (*extract.Surface, error)) error {
+	route, code := c.route, extract.Code{Files: files}
 	senders, err := c.senders(files)
 	if err != nil {
 		return err
@@ -27,7 +24,14 @@ func (c *check) connect(files *source.Set) error {
 	isDirect := len(route.Files) > 0 && len(senders) == 0
 	return parallel.Do(
 		func() (err error) {
-			if c.surface != nil && !isDirect {
+			if route.Surface != "" {
+				c.surface, err = surfaceNamed(route.Surface)
+			}
+			switch {
+			case err != nil:
+			case c.surface == nil && len(senders) == 0:
+				err = errors.New("there is no surface and no send, so nothing would be checked; pass a surface, or a route with `sends`")
+			case c.surface != nil && !isDirect:
 				c.first, err = c.openServer(code, senders)
 			}
 			return err
@@ -46,7 +50,7 @@ func (c *check) connect(files *source.Set) error {
 
 func (c *check) senders(files *source.Set) ([]dispatch.Sender, error) {
 	var senders []dispatch.Sender
-	for _, settings := range c.Route.Sends {
+	for _, settings := range c.route.Sends {
 		paths, err := files.Select(settings.Files, c.excluded(), settings.ItemsAt("files"))
 		if err != nil {
 			return nil, err
@@ -59,25 +63,25 @@ func (c *check) senders(files *source.Set) ([]dispatch.Sender, error) {
 	return senders, nil
 }
 
-func (c *check) excluded() []string { return slices.Concat(c.Exclude, c.Route.Exclude) }
+func (c *check) excluded() []string { return slices.Concat(c.Exclude, c.route.Exclude) }
 
 func (c *check) openServer(code extract.Code, senders []dispatch.Sender) (*hop, error) {
 	server := dispatch.Server{Senders: senders}
-	if through := c.Route.Through; through != nil {
+	if through := c.route.Through; through != nil {
 		paths, err := code.Files.Select(through.Files, c.excluded(), through.ItemsAt("files"))
 		if err != nil {
 			return nil, err
 		}
 		server.Through = &dispatch.Through{
-			Member: through.Member, Function: through.Function, Paths: paths, Arguments: through.Positions(), At: c.Route.At("through"),
+			Member: through.Member, Function: through.Function, Paths: paths, Arguments: through.Positions(), At: c.route.At("through"),
 		}
 	}
-	receiver, err := code.Server(c.surface, server, c.Route.At("surface"))
+	receiver, err := code.Server(c.surface, server, c.route.At("surface"))
 	return &hop{receiver: receiver}, err
 }
 
 func (c *check) openFarEnd(code extract.Code) (*hop, error) {
-	route := c.Route
+	route := c.route
 	paths, err := code.Files.Select(route.Files, c.excluded(), route.ItemsAt("files"))
 	if err != nil {
 		return nil, err

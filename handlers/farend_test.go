@@ -1,7 +1,6 @@
 package handlers_test
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -22,16 +21,15 @@ func check(files fstest.MapFS) (*handlers.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(settings.Handlers) == 0 || settings.Surfaces[settings.Handlers[0].Surface] == nil {
-		return nil, errors.New("the config has no route with a surface")
-	}
-	set, route := source.Wrap(files), settings.Handlers[0]
-	declared := settings.Surfaces[route.Surface]
-	surface, err := extract.Read(set, extract.Spec{Name: route.Surface, Language: declared.Language, Files: declared.Files, Export: declared.Export})
+	routes, err := handlers.ParseRoutes(config.FileName, files[config.FileName].Data)
 	if err != nil {
 		return nil, err
 	}
-	return handlers.Check(set, surface, handlers.Options{Route: route})
+	set := source.Wrap(files)
+	return handlers.CheckRoute(set, routes[0], func(name string) (*extract.Surface, error) {
+		declared := settings.Surfaces[name]
+		return extract.Read(set, extract.Spec{Name: name, Language: declared.Language, Files: declared.Files, Export: declared.Export})
+	}, handlers.Options{})
 }
 
 func mustCheck(tb testing.TB, files fstest.MapFS) *handlers.Result {

@@ -28,8 +28,25 @@ type Options struct {
 	Tools []string
 	// Exclude holds globs of files that no part of the route lies in.
 	Exclude []string
-	// Route is an entry of `handlers` in a config. Its type is not public.
-	Route *config.Handlers
+}
+
+// A Route is an entry of `handlers` in a config. Its fields and methods are not public.
+type Route = config.Handlers
+
+// ParseRoutes reads the routes of a config. Its name is the one that positions and errors show.
+func ParseRoutes(name string, content []byte) ([]*Route, error) {
+	file, err := source.NewFile(name, content)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := config.Parse(file)
+	if err != nil {
+		return nil, err
+	}
+	if len(settings.Handlers) == 0 {
+		return nil, settings.Lacks("handlers", config.HandlersExample)
+	}
+	return settings.Handlers, nil
 }
 
 // A Result is the outcome of a check.
@@ -55,13 +72,16 @@ type Hop struct {
 	Requires [][]string
 }
 
-// Check follows a surface's tools into their handlers. The surface may be nil
-// when the route has sends. An error means that nothing could be checked.
+// Check follows a surface's tools into the server's own handlers. An error means that nothing could be checked.
 func Check(fsys fs.FS, surface *extract.Surface, options Options) (*Result, error) {
+	return CheckRoute(fsys, &Route{Surface: "server"}, func(string) (*extract.Surface, error) { return surface, nil }, options)
+}
+
+// CheckRoute is Check along a route, which may lead over a bridge. It asks for the route's surface by its name, if it has one.
+func CheckRoute(fsys fs.FS, route *Route, surface func(name string) (*extract.Surface, error), options Options) (*Result, error) {
 	options.Discriminator = cmp.Or(options.Discriminator, "action")
-	options.Route = cmp.Or(options.Route, &config.Handlers{})
-	c := &check{Options: options, surface: surface}
-	if err := c.connect(source.Wrap(fsys)); err != nil {
+	c := &check{Options: options, route: route}
+	if err := c.connect(source.Wrap(fsys), surface); err != nil {
 		return nil, err
 	}
 	return c.run()
@@ -70,6 +90,7 @@ func Check(fsys fs.FS, surface *extract.Surface, options Options) (*Result, erro
 // A check is one route, and what was seen on it.
 type check struct {
 	Options
+	route   *Route
 	surface *extract.Surface
 	// first takes the tools' calls, and far the commands that are sent. Either may be nil.
 	first, far *hop

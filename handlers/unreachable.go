@@ -150,7 +150,7 @@ func (c *check) reportCandidate(h *hop, k candidate) {
 		r.tool = k.name
 		text = fmt.Sprintf("tool %q is handled, and not listed, so no client knows of it", k.name)
 		// A far end serves other clients too, so its names need not be tools.
-		if len(c.Route.Files) == 0 || c.far != nil {
+		if len(c.route.Files) == 0 || c.far != nil {
 			r.severity = rules.Warning
 		}
 		if c.surface.At.File != "" {

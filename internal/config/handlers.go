@@ -9,6 +9,9 @@ import (
 	"audit/internal/fault"
 )
 
+// HandlersExample is the shortest entry, for a message.
+const HandlersExample = "`- surface: server`"
+
 // Handlers is one route that calls take: from a surface into its handlers, and over a bridge.
 type Handlers struct {
 	Origin

@@ -22,6 +22,12 @@ type Receiver interface {
 	Follow(Call) (*Trace, error)
 }
 
+// A Pool is a receiver that can prepare for many calls.
+type Pool interface {
+	Receiver
+	Expect(calls int)
+}
+
 // A Call is a tool call, or a command on a bridge.
 type Call struct {
 	Name    string
@@ -47,15 +53,15 @@ const (
 
 // A Key is one member of a payload.
 type Key struct {
-	Name     string
-	Presence Presence
+	Name string
 	// Value is a string, number or boolean that is known, or nil. An action has one.
 	// A key that is Maybe can have one too.
 	Value *jsontree.Node
+	// At is where the key is declared or, in a send, written.
+	At       source.Span
+	Presence Presence
 	// Container is Array or Object for a Present key whose value surely is one. Such a value is never falsy in a script.
 	Container jsontree.Kind
-	// At is where the key is declared or, in a send, written.
-	At source.Span
 	// Forwarded marks a key of a send that came along with the sender's own
 	// payload, passed whole, spread or copied, and that the sender did not name.
 	Forwarded bool

@@ -44,3 +44,12 @@ func Do(jobs ...func() error) error {
 	_, err := Map(jobs, func(job func() error) (struct{}, error) { return struct{}{}, job() })
 	return err
 }
+
+// Runs cuts items into runs that get shorter, so that Map's workers stay apart and yet finish together.
+func Runs[Item any](items []Item) (runs [][]Item) {
+	for len(items) > 0 {
+		size := 1 + len(items)/(4*runtime.GOMAXPROCS(0))
+		runs, items = append(runs, items[:size]), items[size:]
+	}
+	return runs
+}

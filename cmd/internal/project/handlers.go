@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"audit/extract"
 	"audit/handlers"
 	"audit/internal/checkrun"
 	"audit/internal/config"
@@ -41,19 +40,9 @@ func (p *Project) routes(surfaces []string) []*config.Handlers {
 func (p *Project) Handlers(names, tools []string) (checkrun.Check, error) {
 	routes := p.routes(names)
 	if len(routes) == 0 {
-		return checkrun.Check{}, p.Config.Lacks("handlers", "`- surface: server`")
+		return checkrun.Check{}, p.Config.Lacks("handlers", config.HandlersExample)
 	}
-	var named []string
-	for _, route := range routes {
-		if route.Surface != "" {
-			named = append(named, route.Surface)
-		}
-	}
-	surfaces, err := p.Surfaces(named...)
-	if err != nil {
-		return checkrun.Check{}, err
-	}
-	if err := CheckToolNames(tools, surfaces...); err != nil {
+	if err := p.checkToolsOf(routes, tools); err != nil {
 		return checkrun.Check{}, err
 	}
 	check := checkrun.Check{Name: "handlers", Narrowed: len(tools) > 0 || !slices.Equal(routes, p.Config.Handlers)}
@@ -74,6 +63,24 @@ func (p *Project) Handlers(names, tools []string) (checkrun.Check, error) {
 	return check, nil
 }
 
+// checkToolsOf refuses a name that no route's surface has.
+func (p *Project) checkToolsOf(routes []*config.Handlers, tools []string) error {
+	if len(tools) == 0 {
+		return nil
+	}
+	var named []string
+	for _, route := range routes {
+		if route.Surface != "" {
+			named = append(named, route.Surface)
+		}
+	}
+	surfaces, err := p.Surfaces(named...)
+	if err != nil {
+		return err
+	}
+	return CheckToolNames(tools, surfaces...)
+}
+
 func (p *Project) servesAny(route *config.Handlers, tools []string) bool {
 	if route.Surface == "" {
 		return false
@@ -83,16 +90,8 @@ func (p *Project) servesAny(route *config.Handlers, tools []string) bool {
 }
 
 // FollowRoute checks one route, for some tools or for all.
-func (p *Project) FollowRoute(route *config.Handlers, tools []string) (_ *handlers.Result, err error) {
-	var surface *extract.Surface
-	if route.Surface != "" {
-		if surface, err = p.Surface(route.Surface); err != nil {
-			return nil, err
-		}
-	}
-	return handlers.Check(p.Files, surface, handlers.Options{
-		Discriminator: p.Config.Discriminator, Tools: tools, Exclude: p.Config.Exclude, Route: route,
-	})
+func (p *Project) FollowRoute(route *config.Handlers, tools []string) (*handlers.Result, error) {
+	return handlers.CheckRoute(p.Files, route, p.Surface, handlers.Options{Discriminator: p.Config.Discriminator, Tools: tools, Exclude: p.Config.Exclude})
 }
 
 func describeHandlers(route *config.Handlers, result *handlers.Result) string {

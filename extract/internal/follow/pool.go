@@ -37,11 +37,16 @@ func newPool(start func() (Program, error), size int) (dispatch.Receiver, error)
 type pool struct {
 	start func() (Program, error)
 	idle  chan Program
-	calls atomic.Int64
+	// calls counts those that have come, expected those that are announced, and copies the further programs.
+	calls, expected, copies atomic.Int64
 }
 
+// Expect implements dispatch.Pool.
+func (p *pool) Expect(calls int) { p.expected.Store(int64(calls)) }
+
 func (p *pool) Follow(call dispatch.Call) (*dispatch.Trace, error) {
-	if calls := int(p.calls.Add(1)); calls%callsPerProgram == 0 && calls/callsPerProgram < cap(p.idle) {
+	wanted := min(max(p.calls.Add(1), p.expected.Load())/callsPerProgram, int64(cap(p.idle)-1))
+	if copies := p.copies.Load(); copies < wanted && p.copies.CompareAndSwap(copies, copies+1) {
 		another, err := p.start()
 		if err != nil {
 			return nil, err

@@ -90,6 +90,8 @@ type program struct {
 	scratches chan scratch
 	// searching guards Mentioning.
 	searching sync.Mutex
+	// loopSlots holds the outerSlots of each loop, and loopOutcomes the *loopOutcome of a loopState.
+	loopSlots, loopOutcomes sync.Map
 }
 
 // A name is an identifier, with all that it may stand for.

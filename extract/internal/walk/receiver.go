@@ -114,6 +114,8 @@ func positions(code *function, given dispatch.Arguments) (name, payload *dispatc
 func (r *receiver) Follow(call dispatch.Call) (*dispatch.Trace, error) {
 	w := newWalker(r.program)
 	w.payload, w.hasRegistry = call.Payload, r.hasRegistry
+	const usualKeys = 16
+	w.keys, w.trace.Reads = make([]keyState, 0, usualKeys), make([]dispatch.Read, 0, usualKeys)
 	label := textValue(call.Name).with(fromName)
 	var refusal []dispatch.End
 	isTaken := false

@@ -19,9 +19,9 @@ func (w *walker) run(n *node) {
 	case opArms:
 		w.arms(n)
 	case opLoop:
-		w.loop(n)
+		w.memoized(n, w.loop)
 	case opEach:
-		w.each(n)
+		w.memoized(n, w.each)
 	case opSwitch:
 		w.switchOn(n)
 	case opReturn:
