@@ -79,7 +79,6 @@ func (f *Frame) Assign(target value.Value, operator string, right value.Value, a
 			f.Overwrite(place, f.Convert(right, t, at))
 		}
 		f.noteStore(place)
-		f.noteAssignment(place)
 		return place
 	})
 }
@@ -97,6 +96,7 @@ func (f *Frame) Overwrite(place *Ref, v value.Value) {
 	switch old := place.Get().(type) {
 	case *value.Array:
 		if fresh, ok := v.(*value.Array); ok && old.Rest() == nil && fresh.Rest() == nil && !f.Ended() {
+			f.noteAccess(placeKey{holder: old}, place, writes)
 			old.At = fresh.At
 			old.Replace(f.Heap, fresh.Items())
 			return

@@ -117,6 +117,9 @@ func (f *Frame) initializeFields(self *Ref, c *Class, at span, given func(field 
 			f.Heap.Escape(object, value.Unknownf(at, "%s is inherited twice, which is not evaluated", c.Decl.Name))
 		}
 		object.Set(f.Heap, key, v)
+		if t.isTextView() {
+			f.noteViewer(&Ref{Object: object, Key: key, Type: t}, v)
+		}
 	}
 }
 

@@ -150,7 +150,9 @@ func (f *Frame) AddItem(array *value.Array, item value.Item, unique bool) {
 		}
 		return
 	}
-	array.Append(f.Heap, item)
+	if array.Append(f.Heap, item); t.Element().isTextView() {
+		f.noteViewer(&Ref{Array: array, Index: len(items), Type: t.Element()}, item.Value)
+	}
 }
 
 // ItemsIn returns the items of an argument that is a container or a braced list.

@@ -68,6 +68,8 @@ func (f *Frame) Convert(v value.Value, t *Type, at span) value.Value {
 	case KindBool, KindInteger, KindChar, KindFloat, KindString, KindFString:
 		if r, ok := v.(*Ref); ok && r.Moves && r.Type.Name == t.Name {
 			held = f.Owned(r)
+		} else if t.isTextView() {
+			f.NoteView(v)
 		}
 		return f.ConvertScalar(held, t, at)
 	case KindList, KindSet, KindMap, KindTuple:

@@ -16,10 +16,9 @@ func (f *Frame) Owned(v value.Value) value.Value {
 			return v
 		case r.isTemporary:
 			return r.Get()
-		case r.IsWrapped:
-			cause := value.Unknownf(r.Get().Span(), "a copy of what std::ref returns is not evaluated")
-			f.Escape(cause, r)
-			return cause
+		case r.NoCopy != nil:
+			f.Escape(r.NoCopy, r)
+			return r.NoCopy
 		}
 		held, t := f.Load(r), StaticType(r)
 		if own := TypeOf(held).Class; own != nil {
@@ -98,6 +97,46 @@ func (f *Frame) copyInstance(from *Ref, c *Class) value.Value {
 	return object
 }
 
+// MayCopy accounts for a copy or a move of an object that the compiler or a library may or may not make.
+// It returns why that matters, which it does if a constructor changes the object or anything else, or nil.
+func (f *Frame) MayCopy(object *Ref, at span) (matters *unknown) {
+	own := TypeOf(object.Get()).Class
+	if own == nil || !f.hasOwnCopy(own, 0) || object.Get().(*value.Object).Escaped() != nil {
+		return nil
+	}
+	var changed []value.Value
+	isAlike := true
+	for _, from := range []*Ref{object, object.moved()} {
+		var copied value.Value
+		var log []access
+		f.Peek(func() {
+			log = slices.Clone(f.logging(func() { copied = f.copyInstance(from, own) }))
+		})
+		isAlike = isAlike && sameContent(copied, object.Get())
+		for _, a := range log {
+			if a.kind != reads && value.Value(a.place.Object) != object.Get() && f.isLive(a.place) {
+				changed = append(changed, a.place)
+			}
+		}
+	}
+	matters = value.Unknownf(at, "it is not known how often this %s is copied or moved, and that has an effect", own.Decl.Name)
+	if f.Escape(matters, changed...); isAlike {
+		return nil
+	}
+	return matters
+}
+
+// hasOwnCopy reports whether a class, a base or a field has a constructor from its own class.
+func (f *Frame) hasOwnCopy(c *Class, depth int) bool {
+	const maxDepth = 4
+	inPart := func(part *Class) bool { return part != nil && depth < maxDepth && f.hasOwnCopy(part, depth+1) }
+	return slices.ContainsFunc(f.Constructors(c), func(fn *Function) bool { return len(fn.Params) == 1 && fn.Params[0].Type.Class == c }) ||
+		slices.ContainsFunc(f.BasesOf(c), inPart) || slices.ContainsFunc(f.FieldsOf(c), func(m Member) bool {
+		t, _ := f.FrameOf(m).VariableSyntax()
+		return !t.Reference && inPart(t.Class)
+	})
+}
+
 // fromItsOwnClass returns the copying or moving ones among constructors or assignments, if the call can mean them.
 func (c *Call) fromItsOwnClass(functions []*Function) (own []*Function) {
 	for _, fn := range functions {
@@ -118,6 +157,9 @@ func (f *Frame) CopyOf(v value.Value) value.Value {
 	defer f.Heap.Budget.Leave()
 	if spent := f.Heap.Budget.Enter(v.Span()); spent != nil {
 		return spent
+	}
+	if f.isLogging && isContainer(v) {
+		f.noteAccess(placeKey{holder: v}, f.PlaceOf(v), reads)
 	}
 	switch v := v.(type) {
 	case *value.Choice:

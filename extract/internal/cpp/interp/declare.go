@@ -19,12 +19,20 @@ func (f *Frame) declare(n *node) {
 			place := f.Temporary(value.Null{}, t)
 			f.bind(id.Text, place)
 			f.Store(place, f.Eval(declarator.Field("value")))
+		case t.operand != nil && !t.Reference && f.bindsReference(t, declarator.Field("value")):
+			f.bind(id.Text, f.Eval(declarator.Field("value")))
 		case !t.Reference && (t.Kind == KindAuto || t.Kind == KindClass):
 			f.defineObject(t, id, declarator.Field("value"))
 		default:
 			f.define(t, id, f.Initial(t, declarator.Field("value"), id.At))
 		}
 	}
+}
+
+// bindsReference reports whether a variable whose type is a decltype is a reference.
+func (f *Frame) bindsReference(t *Type, initializer *node) (is bool) {
+	f.Peek(func() { is = f.withDecltype(t, initializer, f.Eval(initializer)).Reference })
+	return is
 }
 
 // Initial evaluates an initializer: an expression, a braced list, arguments in parentheses, or none.

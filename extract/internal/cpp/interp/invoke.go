@@ -36,6 +36,7 @@ func (f *Frame) enter(fn *Function, c *Call) value.Value {
 	if spent := f.Heap.Budget.Enter(c.At); spent != nil {
 		return spent
 	}
+	f.caller = c.Frame
 	call := &eval.Frame{Code: code{fn.Body}, Callee: Callee{fn}, At: c.At, Args: make([]value.Value, len(c.Args))}
 	for i, arg := range c.Args {
 		call.Args[i] = f.Look(arg)

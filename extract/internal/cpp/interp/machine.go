@@ -41,9 +41,12 @@ type Machine struct {
 	overloads   map[overloadKey][]*Function
 	lookups     map[lookupKey][]Member
 	types       map[*node]*Type
-	// assignments holds the places that were assigned to within the running operands of open order, and openOrders counts those.
-	assignments []*Ref
-	openOrders  int
+	// accesses is added to while isLogging is set.
+	accesses  []access
+	isLogging bool
+	// views holds the string that each text was last viewed in, and viewers the places that may hold a view of each string.
+	views   map[value.String]placeKey
+	viewers map[placeKey][]viewer
 	// Consulted holds the entries of JSON objects that have been read since they were set.
 	Consulted map[Slot]bool
 
@@ -69,6 +72,7 @@ func New(p *program.Program, library Library, observer Observer, changeable map[
 		lambdas: map[*node]*Function{}, functions: map[Member]*Function{}, overloads: map[overloadKey][]*Function{},
 		lookups: map[lookupKey][]Member{}, types: map[*node]*Type{}, Consulted: map[Slot]bool{},
 		statics: map[staticKey]*Static{}, Ran: map[*decl]bool{},
+		views: map[value.String]placeKey{}, viewers: map[placeKey][]viewer{},
 		staticPlaces: map[value.Value]bool{}, globalNames: map[*decl]*node{},
 	}
 }
@@ -100,6 +104,8 @@ type Frame struct {
 	*Machine
 	Context
 	this *Ref
+	// caller is nil for code that no call has entered.
+	caller *Frame
 	// variables is the innermost one in scope, and outside the last from before the current block.
 	variables, outside *variable
 	// branch is the undecided #if that the running code is known to lie in.

@@ -117,6 +117,9 @@ func (c *Call) methodOf(v value.Value) value.Value {
 	if object, ok := v.(*value.Object); ok && TypeOf(v).Kind == KindClass {
 		return c.classMethod(object)
 	}
+	if c.isLogging {
+		c.noteMethod(v)
+	}
 	if result := c.library.Method(c, v); result != nil {
 		return c.computed(result)
 	}

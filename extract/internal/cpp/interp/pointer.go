@@ -52,9 +52,9 @@ func (f *Frame) ToOptional(v value.Value, t *Type, at span) value.Value {
 	return Pointer{Target: f.Temporary(f.Convert(v, t.Arg(0), at), t.Arg(0)), Owns: true}
 }
 
-// Dereference evaluates *v. A pointer that may be null is taken not to be, since that path would crash.
-func (f *Frame) Dereference(v value.Value, at span) value.Value {
-	held := f.Load(v)
+// Dereference evaluates *operand. A pointer that may be null is taken not to be, since that path would crash.
+func (f *Frame) Dereference(operand value.Value, at span) value.Value {
+	held := f.Load(operand)
 	if choice, ok := held.(*value.Choice); ok {
 		held = nil
 		for _, option := range choice.Options {
@@ -70,6 +70,7 @@ func (f *Frame) Dereference(v value.Value, at span) value.Value {
 		case Iterator:
 			return f.Pointee(v, at)
 		case FString:
+			f.NoteView(operand)
 			return v.String
 		case value.String:
 			return NewInteger(int64((v.Text + "\x00")[0]), CharType, at)

@@ -22,8 +22,8 @@ type Ref struct {
 	Moves bool
 	// isTemporary is set when nothing else refers to the place, and WasMoved on a T&& that was given an rvalue.
 	isTemporary, WasMoved bool
-	// IsWrapped is set on the result of std::ref.
-	IsWrapped bool
+	// NoCopy says why a copy of what the place holds is not known, as for the result of std::ref. A reference to it is.
+	NoCopy *unknown
 }
 
 // A Slot is an entry of an object.
@@ -79,11 +79,11 @@ func (r *Ref) SameAs(other value.Value) bool {
 
 // as returns the place as it is seen through a reference or pointer to a type.
 func (r *Ref) as(t *Type) *Ref {
-	if !r.Moves && !r.IsWrapped && (t.Class == nil || t.Class == r.Type.Class) {
+	if !r.Moves && r.NoCopy == nil && (t.Class == nil || t.Class == r.Type.Class) {
 		return r
 	}
 	view := *r
-	if view.WasMoved, view.Moves, view.isTemporary, view.IsWrapped = r.Moves && t.rvalue, false, false, false; t.Class != nil {
+	if view.WasMoved, view.Moves, view.isTemporary, view.NoCopy = r.Moves && t.rvalue, false, false, nil; t.Class != nil {
 		view.Type = t.Class.Type
 	}
 	return &view
@@ -102,7 +102,9 @@ func (r *Ref) Constant(readOnly bool) *Ref {
 // Temporary returns a new place.
 func (m *Machine) Temporary(v value.Value, t *Type) *Ref {
 	m.Heap.Budget.Allocate(128)
-	return &Ref{cell: m.Heap.NewCell(v), Type: t}
+	place := &Ref{cell: m.Heap.NewCell(v), Type: t}
+	m.noteViewer(place, v)
+	return place
 }
 
 // PlaceOf returns an lvalue as it is, and gives a temporary a place.
@@ -119,6 +121,9 @@ func (m *Machine) Load(v value.Value) value.Value {
 	case *Ref:
 		if v.Object != nil && v.Type.Kind != KindClass && TypeOf(v.Object).Kind != KindClass {
 			m.Consulted[Slot{v.Object, v.Key.Text}] = true
+		}
+		if m.isLogging {
+			m.noteAccess(v.key(), v, reads)
 		}
 		return v.Get()
 	case *value.Choice:
@@ -137,6 +142,13 @@ func IsRef(v value.Value) bool {
 
 // Store writes to a place, without any conversion.
 func (m *Machine) Store(r *Ref, v value.Value) {
+	if m.isLogging && r.Object == nil {
+		m.noteAccess(r.key(), r, writes)
+	}
+	if len(m.views) > 0 {
+		m.spoilViews(r, v)
+		m.noteViewer(r, v)
+	}
 	switch {
 	case m.Ended():
 	case r.cell != nil:
@@ -151,6 +163,11 @@ func (m *Machine) Store(r *Ref, v value.Value) {
 // Put sets an entry, and notes a key that it displaces by mistake.
 func (m *Machine) Put(object *value.Object, key value.String, v value.Value) {
 	entry := value.Entry{Key: key, Value: v}
+	if m.isLogging {
+		place := &Ref{Object: object, Key: key, Type: AutoType}
+		m.noteAccess(place.key(), place, writes)
+		m.noteAccess(placeKey{holder: object}, place, adds)
+	}
 	if old, ok := object.Lookup(key.Text); ok && TypeOf(object).Kind != KindClass {
 		entry.Replaces = old.Replaces
 		if old.Key.Text != key.Text || m.declaresAgain(object, old, key) {

@@ -75,11 +75,22 @@ func (f *Frame) execReturn(n *node) {
 	if operand := n.Last(); operand != nil {
 		result = f.Eval(operand)
 		if f.result.Kind != KindVoid && !f.Ended() {
-			result = f.pass(result, f.result, operand.At)
+			result = f.returned(operand, result)
 		}
 	}
 	f.observer.Returning(f, result)
 	f.Return(result)
+}
+
+// returned converts the operand of a return. The compiler may or may not copy a local object.
+func (f *Frame) returned(operand *node, v value.Value) value.Value {
+	t := f.withDecltype(f.result, operand, v)
+	if place, ok := v.(*Ref); ok && !t.Reference && TypeOf(place.Get()).Class != nil && f.Local(operand.Text) == v && !f.staticPlaces[v] && !f.namesReference(operand) {
+		if matters := f.MayCopy(place, operand.At); matters != nil {
+			return matters
+		}
+	}
+	return f.pass(v, t, operand.At)
 }
 
 // condition evaluates what stands in the parentheses of an if, a while or a switch.

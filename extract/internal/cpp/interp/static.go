@@ -41,7 +41,11 @@ func (f *Frame) staticPlace(id *node, t *Type, initial func() value.Value) value
 		s.Place = f.Temporary(f.Opaque(t.Plain(), cause), t)
 		return s.Place
 	}
+	// That happens once, whichever operand comes first.
+	isLogging, accesses := f.isLogging, f.accesses
+	f.isLogging, f.accesses = false, nil
 	f.observer.Initialize(t, func() { s.Place = f.variable(initial(), t) })
+	f.isLogging, f.accesses = isLogging, accesses
 	if f.Ended() {
 		delete(f.statics, key)
 	}

@@ -49,6 +49,8 @@ type Type struct {
 	// Given is set for a template argument that is a value.
 	Given value.Value
 	at    span
+	// operand is that of a decltype, which may turn out to be a reference.
+	operand *node
 
 	// bits is the width of an integer.
 	bits     int

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"audit/extract/internal/cpp/program"
+	"audit/extract/internal/eval/value"
 )
 
 // declared returns the type and the name that one declarator of a declaration gives.
@@ -124,11 +125,15 @@ func (f *Frame) Described(descriptor *node) *Type {
 // TypeNamed returns the type that a type specifier stands for.
 func (f *Frame) TypeNamed(n *node) *Type {
 	switch {
+	case n.Is("placeholder_type_specifier") && n.Child("decltype") != nil:
+		return &Type{operand: n}
 	case n == nil, n.Kind == "placeholder_type_specifier":
 		return AutoType
 	case n.Kind == "decltype" && n.Last().Is("identifier") && StaticType(f.Eval(n.Last())).isNumber():
 		return StaticType(f.Eval(n.Last()))
-	case n.Kind == "decltype", n.Kind == "dependent_type":
+	case n.Kind == "decltype":
+		return &Type{Name: n.Kind, operand: n.Last()}
+	case n.Kind == "dependent_type":
 		return undeduced(n.Kind)
 	case n.Kind == "sized_type_specifier" && strings.HasSuffix(n.Text, "double"):
 		return DoubleType
@@ -139,6 +144,33 @@ func (f *Frame) TypeNamed(n *node) *Type {
 	}
 	name := NameOf(n)
 	return cmp.Or(f.FindType(name), &Type{Kind: KindForeign, Name: name.Last, at: n.At})
+}
+
+// withDecltype returns a type as a reference if it is a decltype that is one, given the expression that initializes it and its value.
+func (f *Frame) withDecltype(t *Type, initializer *node, v value.Value) *Type {
+	place, isPlace := v.(*Ref)
+	if t.operand == nil || t.Reference || !isPlace || place.isTemporary {
+		return t
+	}
+	operand := t.operand
+	if operand.Is("placeholder_type_specifier") || operand.Is("auto") {
+		operand = initializer
+	} else if operand.Is("call_expression") && !initializer.Is("call_expression") {
+		return t
+	}
+	if isName := operand.Is("identifier") || operand.Is("qualified_identifier") || operand.Is("field_expression"); isName && !f.namesReference(operand) {
+		return t
+	}
+	return &Type{Reference: true, rvalue: place.Moves}
+}
+
+// namesReference reports whether a name is that of a reference which the running function or its class declares.
+func (f *Frame) namesReference(n *node) bool {
+	word := NameOf(cmp.Or(n.Field("field"), n)).Last
+	declares := func(d *decl) bool {
+		return d.Syntax().Any(func(n *node) bool { return n.Kind == "reference_declarator" && declaredName(n) == word })
+	}
+	return declares(f.Decl) || slices.ContainsFunc(f.lookup(Name{Last: word}), func(m Member) bool { return m.Decl.Kind == program.Variable && declares(m.Decl) })
 }
 
 // FindType returns the type that a name stands for, or nil.

@@ -3,69 +3,233 @@ package interp
 import (
 	"slices"
 
+	"audit/extract/internal/cpp/program"
 	"audit/extract/internal/eval/value"
 )
 
-// The compiler chooses the order of a call's arguments, and of most operators' operands. They are
-// evaluated from left to right, and are unknown if two of them leave one variable with different values.
+// The compiler chooses the order of a call's arguments, and of most operators' operands. They are evaluated
+// from left to right. If one changes what another uses, both are unknown, and so is what they have changed.
 
-// A placeKey tells variables and fields apart.
+// A placeKey tells apart variables, entries, items and whole containers.
 type placeKey struct {
-	cell *value.Cell
-	Slot
+	cell   *value.Cell
+	holder value.Value
+	key    string
+	index  int
+}
+
+func (r *Ref) key() placeKey {
+	switch {
+	case r.cell != nil:
+		return placeKey{cell: r.cell}
+	case r.Object != nil:
+		return placeKey{holder: r.Object, key: r.Key.Text, index: 1}
+	}
+	return placeKey{holder: r.Array, index: r.Index + 1}
+}
+
+type accessKind uint8
+
+const (
+	reads accessKind = 1 << iota
+	writes
+	// adds is for a container that gains a part.
+	adds
+)
+
+// An access is a use of a place, or of the container that it holds.
+type access struct {
+	placeKey
+	place *Ref
+	kind  accessKind
+	// in is the code of the running function.
+	in value.Value
+}
+
+func (m *Machine) noteAccess(key placeKey, place *Ref, kind accessKind) {
+	if m.isLogging {
+		a := access{placeKey: key, place: place, kind: kind}
+		if frame := m.Frame(); frame != nil {
+			a.in = frame.Code
+		}
+		m.Heap.Budget.Allocate(64)
+		m.accesses = append(m.accesses, a)
+	}
+}
+
+// noteMethod records what the call of a library's method does to its container.
+func (c *Call) noteMethod(container value.Value) {
+	_, isList := container.(*value.Array)
+	_, isMap := container.(*value.Object)
+	switch key := (placeKey{holder: container}); {
+	case !isList && !isMap || c.Name == "operator[]":
+	case !ChangesContainer(c.Name):
+		c.noteAccess(key, c.Self, reads)
+	case isList && slices.Contains([]string{"Add", "AddUnique", "Emplace", "push_back", "emplace_back"}, c.Name), isMap && len(c.Args) == 2:
+		c.noteAccess(key, c.Self, adds)
+	default:
+		c.noteAccess(key, c.Self, writes)
+	}
+}
+
+// logging runs code, and returns its accesses. They are good until the next call.
+func (m *Machine) logging(run func()) []access {
+	if !m.isLogging {
+		m.accesses = m.accesses[:0]
+	}
+	outer, start := m.isLogging, len(m.accesses)
+	m.isLogging = true
+	run()
+	m.isLogging = outer
+	return m.accesses[start:]
 }
 
 // unsequenced evaluates operands whose order is open.
 func (f *Frame) unsequenced(operands []*node, at span) []value.Value {
-	mayAssign := func(n *node) bool { return len(n.Kids) > 0 }
-	first := slices.IndexFunc(operands, mayAssign)
-	if first < 0 || !slices.ContainsFunc(operands[first+1:], mayAssign) {
+	compound, last := 0, 0
+	for i, n := range operands {
+		if len(n.Kids) > 0 && n.Kind != "concatenated_string" && n.Kind != "lambda_expression" {
+			compound, last = compound+1, i
+		}
+	}
+	if compound == 0 || len(operands) == 1 {
 		return f.inSequence(operands)
 	}
+	var before []value.Value
+	for _, n := range operands {
+		before = append(before, f.stateOfVariable(n))
+	}
 	var values []value.Value
-	var contested []*Ref
-	var left map[placeKey]value.Value
-	f.openOrders++
-	for i := range operands {
-		start := len(f.assignments)
-		values = append(values, f.inSequence(operands[i:i+1])...)
-		own := f.assignments[start:]
-		for _, place := range own {
-			if earlier := left[place.key()]; earlier != nil && !value.Same(earlier, place.Get()) {
-				contested = append(contested, place)
+	var contested []access
+	if compound == 1 {
+		values = f.inSequence(operands)
+	} else {
+		values, contested = f.inAnyOrder(operands)
+	}
+	depends := func() *unknown {
+		return value.Unknownf(at, "it depends on the order in which the compiler evaluates these operands; put them in variables first")
+	}
+	for i := 0; i < len(values) && len(values) == len(operands); i++ {
+		if before[i] != nil && !value.Same(before[i], f.stateOfVariable(operands[i])) {
+			uncopyable := *f.PlaceOf(values[i])
+			if values[i], uncopyable.NoCopy = &uncopyable, depends(); !isContainer(uncopyable.Get()) {
+				values[i] = f.Typed(uncopyable.NoCopy, StaticType(&uncopyable))
 			}
 		}
-		if len(own) > 0 && left == nil {
-			left = map[placeKey]value.Value{}
-		}
-		for _, place := range own {
-			left[place.key()] = place.Get()
-		}
-	}
-	if f.openOrders--; f.openOrders == 0 {
-		f.assignments = f.assignments[:0]
 	}
 	if len(contested) == 0 {
 		return values
 	}
-	cause := value.Unknownf(at, "it depends on the order in which the compiler evaluates these operands; put them in variables first")
-	for _, place := range contested {
-		f.Store(place, cause)
+	for _, a := range contested {
+		if a.kind != reads {
+			f.Escape(depends(), a.place)
+		}
 	}
 	for i, v := range values {
-		if i >= len(operands) || mayAssign(operands[i]) {
-			values[i] = f.Typed(cause, StaticType(v))
+		if i > last || len(operands[i].Kids) > 0 {
+			values[i] = f.Typed(depends(), StaticType(v))
 		}
 	}
 	return values
 }
 
-func (r *Ref) key() placeKey { return placeKey{r.cell, Slot{r.Object, r.Key.Text}} }
+func isContainer(v value.Value) bool { return TypeOf(v).Kind != KindAuto }
 
-// noteAssignment must come with each assignment or increment that the program makes.
-func (f *Frame) noteAssignment(place *Ref) {
-	if f.openOrders > 0 && place.Array == nil && value.IsScalar(place.Get()) {
-		f.Heap.Budget.Work(f.openOrders)
-		f.assignments = append(f.assignments, place)
+// stateOfVariable returns a value that changes with the variable that an operand names, or nil.
+func (f *Frame) stateOfVariable(n *node) value.Value {
+	if n.Kind != "identifier" {
+		return nil
 	}
+	place := f.Local(n.Text)
+	if place == nil && slices.ContainsFunc(f.lookup(NameOf(n)), func(m Member) bool { return m.Decl.Kind == program.Variable }) {
+		place = f.evalName(NameOf(n))
+	}
+	switch held := f.Look(place).(type) {
+	case *value.Array:
+		return value.Integer{Int: int64(len(held.Items()))}
+	case *value.Object:
+		return value.Integer{Int: int64(len(held.Entries()))}
+	case *unknown:
+		return nil
+	default:
+		return held
+	}
+}
+
+// inAnyOrder evaluates operands, and returns the accesses that make their order matter.
+func (f *Frame) inAnyOrder(operands []*node) (values []value.Value, contested []access) {
+	type use struct {
+		first, last access
+		kinds       accessKind
+		left        value.Value
+	}
+	earlier := map[placeKey]use{}
+	for i := range operands {
+		own, order := map[placeKey]use{}, []placeKey(nil)
+		log := f.logging(func() { values = append(values, f.inSequence(operands[i:i+1])...) })
+		f.Heap.Budget.Work(len(log) / 4)
+		for _, a := range log {
+			u, seen := own[a.placeKey]
+			if !seen {
+				u.first, order = a, append(order, a.placeKey)
+			}
+			if u.kinds |= a.kind; a.kind != reads || !seen {
+				u.last, u.left = a, a.place.Get()
+			}
+			own[a.placeKey] = u
+		}
+		var readsChange []access
+		isLazy := false
+		for _, key := range order {
+			mine, theirs := own[key], earlier[key]
+			switch both := mine.kinds | theirs.kinds; {
+			case theirs.kinds == 0 || both == reads:
+			case mine.kinds&theirs.kinds&writes != 0 && (key.index == 0 && key.cell == nil || !sameContent(mine.left, theirs.left)):
+				contested = append(contested, mine.last)
+			case both == adds:
+				if list, ok := key.holder.(*value.Array); ok && TypeOf(list).Kind != KindSet {
+					list.Shuffle(f.Heap, value.Unknownf(operands[i].At, "the order of what these operands add is up to the compiler"))
+				}
+			case both&reads != 0:
+				// A function that looks first at what it may then fill is a cache, and gives the same in any order.
+				isLazy = isLazy || mine.first.kind == reads && theirs.first.kind == reads && mine.first.in == theirs.first.in && !f.isRunning(mine.first.in)
+				readsChange = append(readsChange, mine.last, theirs.last)
+			}
+			if mine.kinds != reads || theirs.kinds == 0 {
+				mine.kinds |= theirs.kinds
+				earlier[key] = mine
+			}
+		}
+		if !isLazy {
+			contested = append(contested, readsChange...)
+		}
+	}
+	return values, contested
+}
+
+func (f *Frame) isRunning(function value.Value) bool {
+	return function == nil || f.Frame() != nil && f.Frame().Code == function
+}
+
+// sameContent reports whether two values are known to be equal in depth.
+func sameContent(a, b value.Value) bool {
+	const maxParts = 1000
+	pending := [][2]value.Value{{a, b}}
+	for i := 0; i < len(pending) && len(pending) < maxParts; i++ {
+		a, b := JSONContent(pending[i][0]), JSONContent(pending[i][1])
+		if value.Same(a, b) {
+			continue
+		}
+		left, right := PartsOf(a), PartsOf(b)
+		if !isContainer(a) || TypeOf(a).Signature() != TypeOf(b).Signature() || len(left) != len(right) {
+			return false
+		}
+		for j := range left {
+			if object, ok := a.(*value.Object); ok && object.Entries()[j].Key.Text != b.(*value.Object).Entries()[j].Key.Text {
+				return false
+			}
+			pending = append(pending, [2]value.Value{left[j], right[j]})
+		}
+	}
+	return len(pending) < maxParts
 }

@@ -107,7 +107,7 @@ func (c *call) adaptor(t *interp.Type) value.Value {
 		return c.Args[0]
 	case "ref":
 		wrapped := *c.PlaceOf(c.Args[0])
-		wrapped.IsWrapped = true
+		wrapped.NoCopy = value.Unknownf(wrapped.Get().Span(), "a copy of what std::ref returns is not evaluated")
 		return &wrapped
 	case "MakeShareable", "MakeArrayView", "ConstCastSharedPtr", "ConstCastSharedRef":
 		return c.Args[0]

@@ -10,6 +10,11 @@ import (
 // pointerMethod models smart pointers, optionals, and functions that are not set.
 func (c *call) pointerMethod(v value.Value) value.Value {
 	p, isSet := v.(interp.Pointer)
+	if isSet && (c.Name == "lock" || c.Name == "Pin" || c.Name == "IsValid") {
+		if expired := c.MayHaveExpired(p); expired != nil {
+			return c.GiveUp(expired)
+		}
+	}
 	switch c.Name {
 	case "IsValid", "IsSet", "has_value":
 		return c.Bool(isSet)

@@ -40,6 +40,7 @@ func (c *call) stringQuery(v value.Value, text string) value.Value {
 		}
 		return c.Size(len(text))
 	case "c_str", "data":
+		c.NoteView(c.Self)
 		return c.Typed(v, interp.CStringType)
 	case "ToString", "ToView", "GetData", "str":
 		if len(c.Args) == 0 {

@@ -1,0 +1,143 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"audit/extract/internal/eval/value"
+)
+
+// Values are not freed, a view is a copy of its text, and a reference into a list is an index.
+// What is here makes a value unknown where a program could tell.
+
+// anyLive reports whether a test holds for a place or a value that the running functions or a static can reach, other than through a weak pointer.
+func (f *Frame) anyLive(test func(value.Value) bool) bool {
+	var pending []value.Value
+	for frame := f; frame != nil; frame = frame.caller {
+		if pending = append(pending, frame.Locals()...); frame.this != nil {
+			pending = append(pending, Pointer{Target: frame.this})
+		}
+	}
+	for _, s := range f.StaticOrder {
+		pending = append(pending, s.Place)
+	}
+	for seen := map[value.Value]bool{}; len(pending) > 0 && f.Heap.Budget.Step(f.Decl.At) == nil; pending = pending[1:] {
+		v := pending[0]
+		if place, ok := v.(*Ref); v == nil || seen[v] || ok && place.Type.isWeak() {
+			continue
+		}
+		if seen[v] = true; test(v) {
+			return true
+		}
+		switch own := TypeOf(v).Class; v := v.(type) {
+		case *Ref:
+			pending = append(pending, v.Get())
+		case Pointer:
+			pending = append(pending, v.Target)
+		case *Closure:
+			pending = append(pending, v.reachable()...)
+		case *value.Object:
+			for i := 0; own != nil && i < len(f.FieldsOf(own)); i++ {
+				t, _ := f.FrameOf(f.FieldsOf(own)[i]).VariableSyntax()
+				if entry, _ := v.Lookup(f.FieldKey(f.FieldsOf(own)[i])); !t.isWeak() {
+					pending = append(pending, entry.Value)
+				}
+			}
+			if own == nil && !TypeOf(v).Element().isWeak() {
+				pending = append(pending, PartsOf(v)...)
+			}
+		default:
+			if !TypeOf(v).Element().isWeak() {
+				pending = append(pending, PartsOf(v)...)
+			}
+		}
+	}
+	return false
+}
+
+func (f *Frame) isLive(place *Ref) bool {
+	return f.anyLive(func(v value.Value) bool {
+		other, ok := v.(*Ref)
+		return ok && other.samePlace(place) || v == place.key().holder
+	})
+}
+
+func (t *Type) isWeak() bool { return t.Name == "weak_ptr" || t.Name == "TWeakPtr" }
+
+// MayHaveExpired says why the call's object may be a weak pointer whose target is gone, or returns nil.
+func (c *Call) MayHaveExpired(p Pointer) *unknown {
+	if !c.Self.Type.isWeak() && c.Name != "lock" && c.Name != "Pin" {
+		return nil
+	}
+	if c.Self.Type.isWeak() && c.anyLive(func(v value.Value) bool { owner, ok := v.(Pointer); return ok && owner.SameAs(p) }) {
+		return nil
+	}
+	return value.Unknownf(c.At, "nothing is seen to keep the target of this weak pointer alive")
+}
+
+// ShiftItems must come before the call changes the positions of a list's items. In a std::list or a std::deque,
+// references to those stay good, so the list escapes if there is one. It returns why, or nil.
+func (c *Call) ShiftItems(list *value.Array) *unknown {
+	if name := TypeOf(list).Name; name != "list" && name != "deque" || !c.anyLive(func(v value.Value) bool {
+		place, ok := v.(*Ref)
+		if !ok || slices.Contains(c.Args, v) && c.Name == "erase" {
+			return false
+		}
+		it, isIterator := place.Get().(Iterator)
+		return place.Array == list || isIterator && it.Over == value.Value(list) && !it.AtEnd
+	}) {
+		return nil
+	}
+	shifted := value.Unknownf(c.At, "a reference or an iterator into this list is kept across %s, which is not evaluated", c.Name)
+	c.Heap.Escape(list, shifted)
+	return shifted
+}
+
+// A viewer is a place that was given a view of a string, with the text at that time.
+type viewer struct {
+	place *Ref
+	text  value.String
+}
+
+func (t *Type) isTextView() bool {
+	return (t.Kind == KindString || t.Kind == KindFString) && (t.Name == "char*" || strings.HasSuffix(t.Name, "iew"))
+}
+
+// NoteView records that a view is taken of a value, if that is a string which may change.
+func (m *Machine) NoteView(of value.Value) {
+	if place, ok := of.(*Ref); ok && !place.isTemporary && !place.Type.isTextView() {
+		if text, ok := TextOf(place.Get()); ok {
+			m.views[text] = place.key()
+		}
+	}
+}
+
+// noteViewer must come with each value that a place is given.
+func (m *Machine) noteViewer(place *Ref, v value.Value) {
+	if len(m.views) == 0 || place.Type == nil || !place.Type.isTextView() {
+		return
+	}
+	text, _ := TextOf(v)
+	if of, ok := m.views[text]; ok {
+		m.viewers[of] = append(m.viewers[of], viewer{place, text})
+	}
+}
+
+// spoilViews makes the views of a string unknown before it gets another value.
+func (m *Machine) spoilViews(place *Ref, next value.Value) {
+	text, _ := TextOf(place.Get())
+	if len(m.viewers[place.key()]) == 0 && m.views[text] != place.key() || value.Same(place.Get(), next) {
+		return
+	}
+	m.Heap.Budget.Work(len(m.viewers[place.key()]))
+	for _, v := range m.viewers[place.key()] {
+		if held, _ := TextOf(v.place.Get()); held == v.text {
+			m.Store(v.place, value.Unknownf(v.text.At, "a view of this string is used after the string has changed; keep a copy instead"))
+		}
+	}
+	// Other paths may yet change it too.
+	if !m.Split() {
+		delete(m.views, text)
+		delete(m.viewers, place.key())
+	}
+}
