@@ -175,7 +175,8 @@ func (s *search) isExternal(d *decl) bool {
 			return t.Name != "enable_shared_from_this" && t.Name != "TSharedFromThis"
 		})
 	}
-	return hasForeignBase && (d.Name == owner.Decl.Name || isNew && slices.ContainsFunc(s.MembersOf(owner, d.Name), func(m interp.Member) bool { return m.Decl.Virtual }))
+	isVirtual := func(m interp.Member) bool { return m.Decl.Virtual }
+	return hasForeignBase && (d.Name == owner.Decl.Name || isNew && slices.ContainsFunc(s.MembersOf(owner, d.Name), isVirtual))
 }
 
 // transitiveCallers returns some declarations and all that may lead to them.

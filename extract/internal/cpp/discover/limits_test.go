@@ -9,6 +9,7 @@ import (
 )
 
 func TestRunawayCodeIsNeverAValue(t *testing.T) {
+	const quotes = "#define S(x) #x\n#define Q(x) S(x)\nauto result() { return "
 	laughs := "#define L0 1,\n"
 	for i := 1; i <= 40; i++ {
 		laughs += fmt.Sprintf("#define L%d L%d L%d\n", i, i-1, i-1)
@@ -23,7 +24,7 @@ func TestRunawayCodeIsNeverAValue(t *testing.T) {
 		"nested templates":     {"int result() { return " + strings.Repeat("a<", 100_000) + "; }", "nest too deeply"},
 		"nested namespaces":    {strings.Repeat("namespace a {", 5000), "nest deeper"},
 		"macros that double":   {laughs + "json result() { return {L40}; }", "macros expand"},
-		"quotes that double":   {"#define S(x) #x\n#define Q(x) S(x)\nauto result() { return " + strings.Repeat("Q(", 60) + `"a"` + strings.Repeat(")", 60) + "; }", "macros expand"},
+		"quotes that double":   {quotes + strings.Repeat("Q(", 60) + `"a"` + strings.Repeat(")", 60) + "; }", "macros expand"},
 		"nested conditions":    {strings.Repeat("#if WIDE\n", 5000), "nest deeper"},
 		"a class in itself":    {"struct A { A inner; int n = 1; }; int result() { return A().n; }", "nested"},
 		"a constant in itself": {"extern const int b; const int a = b; const int b = a; int result() { return a; }", "in terms of itself"},
@@ -35,8 +36,8 @@ func TestRunawayCodeIsNeverAValue(t *testing.T) {
 			message := "the value " + show(got)
 			if err != nil {
 				message = err.Error()
-			} else if unknownPart := got.FirstUnknown(); unknownPart != nil {
-				message = unknownPart.Reason
+			} else if unknown := got.FirstUnknown(); unknown != nil {
+				message = unknown.Reason
 			}
 			if !strings.Contains(message, test.want) {
 				t.Errorf("got %.200q, want %q in it", message, test.want)
@@ -59,7 +60,7 @@ func TestLongChainIsOrdinary(t *testing.T) {
 	}
 	properties := result.Tools.Items[0].Get("inputSchema", "properties")
 	if len(properties.Fields()) != 1001 || properties.FirstUnknown() != nil {
-		t.Errorf("got %d properties and the gap %v", len(properties.Fields()), properties.FirstUnknown())
+		t.Errorf("got %d properties and the unknown %v", len(properties.Fields()), properties.FirstUnknown())
 	}
 }
 

@@ -47,13 +47,13 @@ func (home *store) isOwnedBy(v value.Value) bool {
 func (s *search) followListing(home *store, registered []*registration, gone map[*registration]bool) {
 	canRun := home.place != nil && !hasUnknownRest(home.place.Get()) && value.UnknownOf(value.Options(home.place.Get())[0]) == nil
 	var unread []lister
-	var lost *unknown
+	var lost *value.Unknown
 	followed := map[*decl]bool{}
 	for _, rank := range s.listers(home.name()) {
 		var answers []*jsontree.Node
 		for i := 0; i < len(rank) && canRun && lost == nil; i++ {
-			answer, why := s.runLister(rank[i], home, followed)
-			if lost = cmp.Or(lost, why); answer != nil {
+			answer, unknown := s.runLister(rank[i], home, followed)
+			if lost = cmp.Or(lost, unknown); answer != nil {
 				answers = append(answers, answer)
 			}
 		}
@@ -115,7 +115,7 @@ func (t namedTools) isLeft(tool *jsontree.Node) bool {
 
 // applyAnswer gives each registration its form in the answer. What is left of that was renamed, or added by the lister.
 // If the answer has a name that is not known, it only says why.
-func (s *search) applyAnswer(answer *jsontree.Node, registered []*registration, gone map[*registration]bool) *unknown {
+func (s *search) applyAnswer(answer *jsontree.Node, registered []*registration, gone map[*registration]bool) *value.Unknown {
 	apply := func(r *registration, tool *jsontree.Node) {
 		r.json, r.conditional = tool, r.conditional || tool.Conditional && s.request.Registry == ""
 	}
@@ -126,8 +126,8 @@ func (s *search) applyAnswer(answer *jsontree.Node, registered []*registration, 
 	unnamed := len(slices.DeleteFunc(slices.Clone(s.registrations), func(r *registration) bool { return r.nameText() != "" }))
 	if len(byName[""]) > unnamed {
 		tool := byName[""][unnamed]
-		why := cmp.Or(tool.FirstUnknown(), &jsontree.Unknown{At: tool.At, Reason: "this item of the answer to tools/list has no name"})
-		return &unknown{At: why.At, Reason: why.Reason}
+		unknown := cmp.Or(tool.FirstUnknown(), &jsontree.Unknown{At: tool.At, Reason: "this item of the answer to tools/list has no name"})
+		return &value.Unknown{At: unknown.At, Reason: unknown.Reason}
 	}
 	var missing []*registration
 	for _, r := range registered {
@@ -162,7 +162,7 @@ func (s *search) applyAnswer(answer *jsontree.Node, registered []*registration, 
 }
 
 // mayChange says why a field of the server, which holds some value, may hold another when the list is asked for. Else it returns nil.
-func (s *search) mayChange(field interp.Member, server *value.Object, held value.Value) *unknown {
+func (s *search) mayChange(field interp.Member, server *value.Object, held value.Value) *value.Unknown {
 	for original, blank := range s.emptyServers {
 		if blank == server {
 			return original.Escaped()

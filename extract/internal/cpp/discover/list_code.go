@@ -135,7 +135,7 @@ func (s *search) hasPages(code []lister) bool {
 }
 
 // findFilter searches listers that could not be run, and what they call apart from some functions, for code that may leave a tool out.
-func (s *search) findFilter(listers []lister, storeName string, followed map[*decl]bool) *unknown {
+func (s *search) findFilter(listers []lister, storeName string, followed map[*decl]bool) *value.Unknown {
 	hasPages := s.hasPages(listers)
 	for i, l := range s.withCallees(listers) {
 		var filter *node

@@ -20,12 +20,12 @@ type listRun struct {
 	// answers holds a list of tools for each path and place at which one leaves the code.
 	answers []*jsontree.Node
 	// lost says why an answer is not known.
-	lost *unknown
+	lost *value.Unknown
 }
 
 // runLister returns the tools that a lister gives for a store, or why that is not known. Both are nil if it does not list that store.
 // It adds the functions that it has run to some others.
-func (s *search) runLister(l lister, home *store, followed map[*decl]bool) (tools *jsontree.Node, lost *unknown) {
+func (s *search) runLister(l lister, home *store, followed map[*decl]bool) (tools *jsontree.Node, lost *value.Unknown) {
 	ran, undefined := s.Ran, len(s.Undefined)
 	r := &listRun{call: s.callIn(s.memberOf(l.in)), home: home, hasPages: s.hasPages([]lister{l})}
 	s.Ran, s.listRun, s.OnField = maps.Clone(ran), r, r.field

@@ -146,7 +146,8 @@ func TestGeneratedProgramsAgainstTheCompiler(t *testing.T) {
 		}
 		for bits, answer := range answers[1:] {
 			if exact, err := probe(withFlags(bits, code)); err != nil || !agrees(exact, answer, false) || !covers(found, answer) {
-				t.Fatalf("seed %d: g++ gives %s, but got %s (%v), and %s with unknown flags:\n%s", seed, show(answer), show(exact), err, show(found), withFlags(bits, code))
+				t.Fatalf("seed %d: g++ gives %s, but got %s (%v), and %s with unknown flags:\n%s", seed, show(answer), show(exact), err, show(found),
+					withFlags(bits, code))
 			}
 		}
 		k, a := tally(found)

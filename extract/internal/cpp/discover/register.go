@@ -49,7 +49,7 @@ func (r *registration) nameText() string {
 	return text.Text
 }
 
-// key is the tool's name, or for an unknown one the place of its cause.
+// key is the tool's name, or the place of the unknown that stands for it.
 func (r *registration) key() string {
 	if text, ok := interp.TextOf(r.name); ok {
 		return "=" + text.Text
@@ -83,8 +83,8 @@ func (c *call) register(candidates []interp.Member) value.Value {
 		b.recordTool()
 	} else if object, ok := given.(*value.Object); ok && interp.TypeOf(given).Class == nil && len(c.s.registrations) > first {
 		// What another overload made of the tool is not known, but its name is worth listing.
-		if cause, isLost := c.s.registrations[first].name.(*unknown); isLost {
-			object.Set(c.Heap, value.String{Text: "inputSchema", At: cause.At}, cause)
+		if unknown, isLost := c.s.registrations[first].name.(*value.Unknown); isLost {
+			object.Set(c.Heap, value.String{Text: "inputSchema", At: unknown.At}, unknown)
 			c.read(object, func(r *registration) {
 				if interp.IsKnownScalar(r.name) {
 					c.s.record(r)
@@ -98,8 +98,8 @@ func (c *call) register(candidates []interp.Member) value.Value {
 // forwards reports whether the call is to an overload that leads to another, which has then been followed.
 func (c *call) forwards(candidates []interp.Member) bool {
 	best := c.BestOf(c.Overloads(candidates))
-	return len(best) == 1 && best[0].Body != nil && !c.hasToJSON(c.Load(c.subject(0))) && c.s.wordsIn(best[0].Decl, best[0].Body)[c.Name] && c.s.Ran[best[0].Decl] &&
-		len(c.Overloads(candidates)) > 1
+	return len(best) == 1 && best[0].Body != nil && !c.hasToJSON(c.Load(c.subject(0))) && c.s.wordsIn(best[0].Decl, best[0].Body)[c.Name] &&
+		c.s.Ran[best[0].Decl] && len(c.Overloads(candidates)) > 1
 }
 
 // readArguments returns the tool that the call is given: an object, JSON, or why it is not known.
@@ -201,7 +201,7 @@ func (c *call) read(tool value.Value, found func(*registration)) {
 
 func (s *search) record(r *registration) {
 	// A wrapper that nothing calls registers nothing.
-	if u, ok := r.name.(*unknown); ok && slices.Contains(s.entry.inputs, u.At) {
+	if unknown, ok := r.name.(*value.Unknown); ok && slices.Contains(s.entry.inputs, unknown.At) {
 		return
 	}
 	s.Heap.Budget.Allocate(1024)

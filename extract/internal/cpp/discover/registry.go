@@ -96,7 +96,7 @@ func declaresIn(code *node, word string) bool {
 }
 
 // serves reports whether the list has a name, or why that is not certain.
-func (r *registry) serves(name value.Value) (bool, *unknown) {
+func (r *registry) serves(name value.Value) (bool, *value.Unknown) {
 	if r == nil {
 		return true, nil
 	}

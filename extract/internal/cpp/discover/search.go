@@ -13,16 +13,15 @@ import (
 )
 
 type (
-	node    = program.Node
-	decl    = program.Decl
-	span    = source.Span
-	unknown = value.Unknown
+	node = program.Node
+	decl = program.Decl
+	span = source.Span
 )
 
 // priorPasses is what earlier passes have learned about a program.
 type priorPasses struct {
 	// changeable holds the statics that code which is not evaluated can write.
-	changeable map[span]*unknown
+	changeable map[span]*value.Unknown
 	// writers must be run at start-up, as they fill a static or change a store of tools, and writes holds the places that do.
 	writers []*decl
 	writes  map[*node]bool
@@ -45,7 +44,7 @@ type search struct {
 	registrationState
 	listState
 	// unknownRest says why there may be more tools.
-	unknownRest *unknown
+	unknownRest *value.Unknown
 
 	// usedLate holds the statics that were named after start-up, and ranEarly the code that ran before its end.
 	usedLate map[*interp.Static]bool
@@ -87,7 +86,9 @@ func (s *search) callIn(m interp.Member) *call {
 	return &call{&interp.Call{Frame: s.FrameOf(m), Name: m.Decl.Name, At: m.Decl.At}, s}
 }
 
-func (s *search) noteUnknownRest(cause *unknown) { s.unknownRest = cmp.Or(s.unknownRest, cause) }
+func (s *search) noteUnknownRest(unknown *value.Unknown) {
+	s.unknownRest = cmp.Or(s.unknownRest, unknown)
+}
 
 // IsStartingUp implements interp.Observer.
 func (s *search) IsStartingUp() bool { return s.running != nil }
@@ -108,9 +109,9 @@ func (s *search) Intercept(c *interp.Call, candidates []interp.Member) value.Val
 }
 
 // Skipped implements interp.Observer.
-func (s *search) Skipped(n *node, cause *unknown) {
+func (s *search) Skipped(n *node, unknown *value.Unknown) {
 	if s.mayRegisterOrWrite(n) {
-		s.noteUnknownRest(cause)
+		s.noteUnknownRest(unknown)
 	}
 }
 
@@ -206,7 +207,8 @@ func (s *search) HandOver(c *interp.Call) (escaping []value.Value) {
 		}
 		isKept := false
 		for _, waiting := range s.callbacks {
-			if v == value.Value(waiting.lambda) || name != nil && slices.ContainsFunc(name.Members, func(m interp.Member) bool { return m.Decl == waiting.function }) {
+			if v == value.Value(waiting.lambda) ||
+				name != nil && slices.ContainsFunc(name.Members, func(m interp.Member) bool { return m.Decl == waiting.function }) {
 				isKept, waiting.isHandedOver = true, !s.Forked()
 				waiting.isCalled = waiting.isHandedOver && startsThread(c.Name)
 			}

@@ -29,8 +29,8 @@ func TestSnippets(t *testing.T) {
 				}
 				if want = strings.TrimSpace(want); show(got) != want {
 					t.Errorf("\n got %s\nwant %s", show(got), want)
-					if unknownPart := got.FirstUnknown(); unknownPart != nil {
-						t.Logf("%s: %s", unknownPart.At.Position(), unknownPart.Reason)
+					if unknown := got.FirstUnknown(); unknown != nil {
+						t.Logf("%s: %s", unknown.At.Position(), unknown.Reason)
 					}
 				}
 			})

@@ -79,7 +79,8 @@ func (s *search) findUncalled(own []*decl) error {
 	words, isCalled := map[string]bool{}, false
 	own = slices.DeleteFunc(own, func(d *decl) bool {
 		isCalled = isCalled || slices.ContainsFunc(s.calls.callers[d], func(caller *decl) bool { return !caller.Listed() })
-		return d.Kind != program.Function || len(s.calls.callers[d]) > 0 || s.isExternal(d) || !slices.Equal(s.wordsFor(d), []string{d.Name}) || d.Name == s.request.Register
+		return d.Kind != program.Function || len(s.calls.callers[d]) > 0 || s.isExternal(d) || !slices.Equal(s.wordsFor(d), []string{d.Name}) ||
+			d.Name == s.request.Register
 	})
 	for _, d := range own {
 		words[d.Name] = true
@@ -139,7 +140,7 @@ func (s *search) runCallbacks() {
 	areAll := len(s.registrations) == 0
 	// Running one may add more.
 	for ; len(s.callbacks) > 0; s.callbacks = s.callbacks[1:] {
-		waiting, condition := s.callbacks[0], &unknown{Reason: "no call of this callback was reached"}
+		waiting, condition := s.callbacks[0], &value.Unknown{Reason: "no call of this callback was reached"}
 		if condition.At = waiting.span(); waiting.isCalled || waiting.isHandedOver && areAll {
 			condition = nil
 		}
@@ -160,7 +161,7 @@ func (c *callback) span() span {
 	return c.function.At
 }
 
-func (s *search) runEntry(d *decl, condition *unknown) {
+func (s *search) runEntry(d *decl, condition *value.Unknown) {
 	if d.Branch != nil {
 		condition = interp.Undecided(d.Branch.Group)
 	}
@@ -168,7 +169,7 @@ func (s *search) runEntry(d *decl, condition *unknown) {
 }
 
 // runUnit runs some code of a declaration as a part of start-up, on a condition unless that is nil.
-func (s *search) runUnit(d *decl, condition *unknown, run func()) {
+func (s *search) runUnit(d *decl, condition *value.Unknown, run func()) {
 	s.Renew()
 	s.entry = &entry{decl: d, hasSideEffect: s.Heap.NewCell(value.Bool{})}
 	s.within(&activation{isOwn: d.Listed()}, func() {
@@ -198,16 +199,17 @@ func (s *search) callWithUnknowns(d *decl) value.Value {
 	}
 	fn := s.FunctionOf(m)
 	for _, p := range fn.Params {
-		cause := value.Unknownf(p.Declaration.At, "this argument of %s is not known", d.Name)
-		if cause.IsSetting = isMain(d); cause.IsSetting {
-			cause.Reason = "it comes from the command line; state that under `assume`"
+		unknown := value.Unknownf(p.Declaration.At, "this argument of %s is not known", d.Name)
+		if unknown.IsSetting = isMain(d); unknown.IsSetting {
+			unknown.Reason = "it comes from the command line; state that under `assume`"
 		} else if s.entry != nil {
-			s.entry.inputs = append(s.entry.inputs, cause.At)
+			s.entry.inputs = append(s.entry.inputs, unknown.At)
 		}
-		c.Args = append(c.Args, c.Temporary(c.Opaque(p.Type.Plain(), cause), p.Type.Plain()))
+		c.Args = append(c.Args, c.Temporary(c.Opaque(p.Type.Plain(), unknown), p.Type.Plain()))
 	}
 	if args := s.request.Assume.Args; args != nil && d.Name == "main" && len(c.Args) >= 2 {
-		argv := s.NewArray(&interp.Type{Kind: interp.KindList, Name: "[]", Args: []*interp.Type{interp.CStringType}}, d.At, value.Unknownf(d.At, "the program's own name is not known"))
+		argv := s.NewArray(&interp.Type{Kind: interp.KindList, Name: "[]", Args: []*interp.Type{interp.CStringType}}, d.At,
+			value.Unknownf(d.At, "the program's own name is not known"))
 		for _, arg := range args {
 			argv.Append(s.Heap, value.Item{Value: value.String{Text: arg, At: d.At}})
 		}

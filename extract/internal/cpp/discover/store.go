@@ -86,23 +86,23 @@ func (c *call) emptyServer(server *value.Object) *value.Object {
 	return c.s.emptyServers[server]
 }
 
-func (c *call) blank(t *interp.Type, cause *unknown, depth int) value.Value {
+func (c *call) blank(t *interp.Type, unknown *value.Unknown, depth int) value.Value {
 	const maxDepth = 2
 	switch {
 	case t.Kind == interp.KindList || t.Kind == interp.KindMap || t.Kind == interp.KindJSON && depth > 0:
-		return c.Zero(t, cause.At)
+		return c.Zero(t, unknown.At)
 	case t.Kind == interp.KindPointer && t.Arg(0).Class != nil && depth < maxDepth:
-		return c.PointTo(c.blank(t.Arg(0), cause, depth), t.Arg(0))
+		return c.PointTo(c.blank(t.Arg(0), unknown, depth), t.Arg(0))
 	case t.Class == nil || depth >= maxDepth:
-		return cause
+		return unknown
 	}
-	object := c.NewObject(t.Class.Type, cause.At)
+	object := c.NewObject(t.Class.Type, unknown.At)
 	for _, m := range c.FieldsOf(t.Class) {
 		field, _ := c.FrameOf(m).VariableSyntax()
-		if place, ok := c.Select(c.PlaceOf(object), "", m, cause.At).(*interp.Ref); ok && field.Reference {
-			c.Store(place, c.PlaceOf(c.blank(field.Plain(), cause, depth+1)))
+		if place, ok := c.Select(c.PlaceOf(object), "", m, unknown.At).(*interp.Ref); ok && field.Reference {
+			c.Store(place, c.PlaceOf(c.blank(field.Plain(), unknown, depth+1)))
 		} else if ok {
-			c.Store(place, c.blank(field, cause, depth+1))
+			c.Store(place, c.blank(field, unknown, depth+1))
 		}
 	}
 	return object
@@ -184,7 +184,7 @@ func (b *registerRun) noteHandOver(args []value.Value) {
 func (b *registerRun) recordTool() {
 	found := b.partsOf(b.given)
 	var home *store
-	var condition *unknown
+	var condition *value.Unknown
 	for _, s := range b.stores {
 		if lengthOf(value.Options(s.place.Get())[0]) > s.length {
 			b.s.filledByRegister[s.field.Decl] = true
@@ -219,7 +219,7 @@ func (b *registerRun) mayHaveRejected() bool {
 }
 
 func hasUnknownRest(v value.Value) bool {
-	container, ok := v.(interface{ Rest() *unknown })
+	container, ok := v.(interface{ Rest() *value.Unknown })
 	return ok && container.Rest() != nil
 }
 

@@ -76,8 +76,9 @@ func (c *call) unknownArguments(class *interp.Class) []value.Value {
 		var args []value.Value
 		for _, p := range fn.Params {
 			if p.Fallback == nil {
-				cause := value.Unknownf(p.Declaration.At, "this argument of %s is not known; name the call that the tool is passed to under `register`", class.Decl.Name)
-				args = append(args, c.Temporary(cause, p.Type.Plain()))
+				unknown := value.Unknownf(p.Declaration.At, "this argument of %s is not known; name the call that the tool is passed to under `register`",
+					class.Decl.Name)
+				args = append(args, c.Temporary(unknown, p.Type.Plain()))
 			}
 		}
 		if i == 0 || len(args) < len(fewest) {

@@ -10,12 +10,12 @@ import (
 	"audit/extract/internal/eval/value"
 )
 
-func (c *call) whyNoTool(v value.Value) *unknown {
+func (c *call) whyNoTool(v value.Value) *value.Unknown {
 	if object, ok := v.(*value.Object); ok {
 		return object.Escaped()
 	}
-	if u, ok := v.(*unknown); ok {
-		return u
+	if unknown, ok := v.(*value.Unknown); ok {
+		return unknown
 	}
 	return value.Unknownf(c.At, "what is passed to %s is neither a tool class nor a value with to_json()", c.Name)
 }
@@ -151,7 +151,8 @@ func (p *parts) gather(v value.Value, label string, depth int) {
 		p.name = cmp.Or(p.name, content)
 	case label == "description":
 		p.description = cmp.Or(p.description, content)
-	case own == nil && (label == "inputschema" || label == "schema" && isObject), (isObject || isDumped) && givenSchema != nil && content.Span() == givenSchema.Span():
+	case own == nil && (label == "inputschema" || label == "schema" && isObject),
+		(isObject || isDumped) && givenSchema != nil && content.Span() == givenSchema.Span():
 		p.schema = cmp.Or(p.schema, p.asJSON(v))
 	case interp.IsKnownScalar(v):
 		p.texts = append(p.texts, v)

@@ -45,7 +45,7 @@ func Tools(request listing.Request) (listing.Result, error) {
 // have needed another file, or to have read a static that code which it did not
 // run can write, it is done again. Nothing is parsed twice.
 func runPasses(p *program.Program, request listing.Request, registerName string) (*search, error) {
-	prior := &priorPasses{changeable: map[span]*unknown{}, writes: map[*node]bool{}, searchedNames: map[string]bool{}}
+	prior := &priorPasses{changeable: map[span]*value.Unknown{}, writes: map[*node]bool{}, searchedNames: map[string]bool{}}
 	budget := value.Budget{Done: request.Files.Done} // all passes share its total
 	for pass := 1; ; pass++ {
 		s := newSearch(p, request, prior)
@@ -137,10 +137,12 @@ func (s *search) list(classes []*interp.Class) (result listing.Result, err error
 			s.registrations = append(s.registrations, r)
 		}
 	case len(s.registrations) == 0 && len(s.uncalled) > 0:
-		s.noteUnknownRest(value.Unknownf(s.uncalled[0].At, "no tool is registered, since nothing calls %s; call it, or leave `main` out of `files`", s.uncalled[0].Name))
+		s.noteUnknownRest(value.Unknownf(s.uncalled[0].At, "no tool is registered, since nothing calls %s; call it, or leave `main` out of `files`",
+			s.uncalled[0].Name))
 	case len(s.calls.order) == 0 || len(s.registrations) == 0 && s.unknownRest == nil && len(s.Undefined) == 0:
 		return result, fault.At(s.request.Place("register"),
-			"the surface's files pass no tool to %q; name the macro or function that registers a tool, or add the files that use it to `files`", s.request.Register)
+			"the surface's files pass no tool to %q; name the macro or function that registers a tool, or add the files that use it to `files`",
+			s.request.Register)
 	}
 	var served *registry
 	if s.request.Registry != "" {
@@ -152,8 +154,8 @@ func (s *search) list(classes []*interp.Class) (result listing.Result, err error
 		if _, isText := interp.TextOf(r.name); !isText {
 			return s.unknownRest != nil && s.unknownRest.At == r.Span()
 		}
-		listed, cause := served.serves(r.name)
-		r.conditional = r.conditional || cause != nil
+		listed, unknown := served.serves(r.name)
+		r.conditional = r.conditional || unknown != nil
 		return !listed
 	})
 	result.Tools = s.assemble(kept)
@@ -203,8 +205,8 @@ func (s *search) parseAhead(registrations []*registration) {
 
 func (s *search) describe(r *registration) *jsontree.Node {
 	if _, isText := interp.TextOf(r.name); !isText {
-		cause := interp.UnknownOf(r.name, r.Span())
-		return jsontree.NewUnknown(cause.At, cause.Reason)
+		unknown := interp.UnknownOf(r.name, r.Span())
+		return jsontree.NewUnknown(unknown.At, unknown.Reason)
 	}
 	tool := r.json
 	if tool == nil {

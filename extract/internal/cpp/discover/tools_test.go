@@ -32,8 +32,8 @@ func summary(result listing.Result, err error) string {
 			fmt.Fprintf(&out, "  replaced %s at %s\n", earlier.Key, earlier.At.Position())
 		}
 	}
-	if unknownPart := result.Tools.Unknown; unknownPart != nil {
-		fmt.Fprintf(&out, "... %s: %s\n", unknownPart.At.Position(), unknownPart.Reason)
+	if unknown := result.Tools.Unknown; unknown != nil {
+		fmt.Fprintf(&out, "... %s: %s\n", unknown.At.Position(), unknown.Reason)
 	}
 	for _, finding := range result.Findings {
 		fmt.Fprintf(&out, "%s: %s [%s]\n", finding.Position, finding.Message, finding.Rule)

@@ -42,6 +42,6 @@ func serializes(name string) bool { return name == "dump" || name == "Serialize"
 // removesTools reports whether a function is named as one that takes a tool away.
 func removesTools(name string) bool {
 	name = strings.ToLower(name)
-	return strings.Contains(name, "tool") &&
-		slices.ContainsFunc([]string{"remove", "unregister", "deregister", "delete", "erase", "disable"}, func(verb string) bool { return strings.HasPrefix(name, verb) })
+	verbs := []string{"remove", "unregister", "deregister", "delete", "erase", "disable"}
+	return strings.Contains(name, "tool") && slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasPrefix(name, verb) })
 }

@@ -37,7 +37,8 @@ func (s *search) findWriters() (again bool, err error) {
 		w := &writerSearch{search: s, seen: map[*decl]bool{}, followed: map[*node]bool{}}
 		w.ofVariable(home, r.store.static)
 		writes := slices.DeleteFunc(w.found, func(w write) bool { return !w.isCertain || w.in.Name == s.request.Register || w.in.Name == "~" })
-		started := s.callGraphOf(writersOf(writes), math.MaxInt).transitiveCallees(func(d *decl) bool { return s.Ran[d] && (s.isEntry(d) || s.isInitializer(d)) })
+		callers := s.callGraphOf(writersOf(writes), math.MaxInt)
+		started := callers.transitiveCallees(func(d *decl) bool { return s.Ran[d] && (s.isEntry(d) || s.isInitializer(d)) })
 		again = s.runStartUpTo(slices.DeleteFunc(writes, func(w write) bool { return !started[w.in] })) || again
 	}
 	for _, static := range s.StaticOrder {
@@ -122,7 +123,8 @@ func (s *search) accountFor(static *interp.Static, writes []write) (again bool, 
 	isProgram := s.hasEntry || slices.ContainsFunc(r.order, s.isEntry)
 	started := r.transitiveCallees(isStart)
 	unordered := r.transitiveCallees(func(d *decl) bool {
-		return !isStart(d) && !isShutdownHook(d.Name) && (s.isExternal(d) || s.Ran[d] && !started[d] || len(r.callers[d]) == 0 && (!isProgram || !looksAround || len(s.wordsFor(d)) == 0))
+		return !isStart(d) && !isShutdownHook(d.Name) &&
+			(s.isExternal(d) || s.Ran[d] && !started[d] || len(r.callers[d]) == 0 && (!isProgram || !looksAround || len(s.wordsFor(d)) == 0))
 	})
 	if s.markChangeable(static, writes, func(d *decl) bool { return unordered[d] }) {
 		return true, nil
@@ -139,7 +141,8 @@ func (s *search) markChangeable(static *interp.Static, writes []write, isUnorder
 	if i >= 0 {
 		at := writes[i].at.At.Position()
 		s.changeable[static.At] = value.Unknownf(static.At,
-			"%s is not const, and code that is not evaluated can change it, at %s:%d; make it const, or save its tools/list answer and use that as a `json` surface", static.Name, at.File, at.Line)
+			"%s is not const, and code that is not evaluated can change it, at %s:%d; make it const, "+
+				"or save its tools/list answer and use that as a `json` surface", static.Name, at.File, at.Line)
 	}
 	return i >= 0
 }

@@ -154,8 +154,9 @@ func (s *writerSearch) takesCopy(callNode *node, index int) bool {
 		callee = callee.Field("field")
 	}
 	word := interp.NameOf(callee).Last
-	if callee == nil || program.IsLogging(word) || interp.IsLoggerMethod(word) || interp.OnlyReadsArguments(word) || interp.LibraryKind(word) != interp.KindForeign ||
-		word == s.request.Register || slices.Contains([]string{"MakeShared", "make_shared", "parse", "size", "Join", "Printf"}, word) {
+	if callee == nil || program.IsLogging(word) || interp.IsLoggerMethod(word) || interp.OnlyReadsArguments(word) ||
+		interp.LibraryKind(word) != interp.KindForeign || word == s.request.Register ||
+		slices.Contains([]string{"MakeShared", "make_shared", "parse", "size", "Join", "Printf"}, word) {
 		return true
 	}
 	return s.everyFunction(word, func(fn *interp.Function) bool {

@@ -50,9 +50,9 @@ func (f *Frame) Assign(target value.Value, operator string, right value.Value, a
 	return f.Each(target, func(target value.Value) value.Value {
 		place, ok := target.(*Ref)
 		if !ok {
-			cause := UnknownOf(target, at)
-			(&Call{Frame: f, At: at}).HandOver(cause, []value.Value{ReadOnly(right)})
-			return cause
+			unknown := UnknownOf(target, at)
+			(&Call{Frame: f, At: at}).HandOver(unknown, []value.Value{ReadOnly(right)})
+			return unknown
 		}
 		if result := f.overloadedOperator(operator, at, place, right); result != nil {
 			return result

@@ -118,7 +118,8 @@ func (f *Frame) callNamed(id Name, n *node) value.Value {
 	if result := f.library.Function(c, id); result != nil {
 		return f.computed(result)
 	}
-	return c.GiveUp(value.Unknownf(n.At, "%s is not defined in the files that were read, nor is it a library function that is understood; if it is the project's, add its file to `files`", id))
+	return c.GiveUp(value.Unknownf(n.At, "%s is not defined in the files that were read, nor is it a library function that is understood; "+
+		"if it is the project's, add its file to `files`", id))
 }
 
 // meansLibrary reports whether a call is to a library's function that the project overloads for types of its own.
@@ -132,10 +133,10 @@ func (f *Frame) logged(word string, n *node) value.Value {
 	if len(args.Children()) > 0 && (word == "check" || word == "checkf" || strings.HasPrefix(word, "verify") || strings.HasPrefix(word, "ensure")) {
 		return f.Eval(args.Kids[0])
 	}
-	if cause := value.Unknownf(n.At, "the arguments of %s are not evaluated; move what has an effect out of them", word); hasEffect(args) {
-		f.skip(args, cause)
+	if unknown := value.Unknownf(n.At, "the arguments of %s are not evaluated; move what has an effect out of them", word); hasEffect(args) {
+		f.skip(args, unknown)
 	} else {
-		f.observer.Skipped(args, cause)
+		f.observer.Skipped(args, unknown)
 	}
 	return Void()
 }
@@ -227,13 +228,13 @@ func (c *Call) Invoke(target value.Value, args ...value.Value) value.Value {
 }
 
 // GiveUp stands for a call that cannot be evaluated.
-func (c *Call) GiveUp(cause *unknown) value.Value {
+func (c *Call) GiveUp(unknown *value.Unknown) value.Value {
 	args := c.Args
 	if c.Self != nil {
 		args = append(slices.Clip(args), c.Self)
 	}
-	c.HandOver(cause, args)
-	return cause
+	c.HandOver(unknown, args)
+	return unknown
 }
 
 // Arg returns the value of an argument.
@@ -251,9 +252,9 @@ func (c *Call) Bool(truth bool) value.Value { return value.Bool{True: truth, At:
 func (c *Call) Int(n int) value.Value { return NewInteger(int64(n), IntType, c.At) }
 
 // Maybe returns a truth, or the reason why it is not known.
-func (c *Call) Maybe(truth bool, cause *unknown) value.Value {
-	if cause != nil {
-		return cause
+func (c *Call) Maybe(truth bool, unknown *value.Unknown) value.Value {
+	if unknown != nil {
+		return unknown
 	}
 	return c.Bool(truth)
 }

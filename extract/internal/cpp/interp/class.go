@@ -143,11 +143,11 @@ func (f *Frame) field(self *Ref, object *value.Object, m Member, at span) value.
 	}
 	inner := f.FrameOf(m)
 	t, initializer := inner.VariableSyntax()
-	if cause := object.Escaped(); cause != nil {
+	if unknown := object.Escaped(); unknown != nil {
 		if t.Constant && initializer != nil && len(f.ownMembers(m.Class, m.Class.Decl.Name)) == 0 {
 			return inner.Initial(t, initializer, at)
 		}
-		return f.Opaque(t, cause)
+		return f.Opaque(t, unknown)
 	}
 	if m.Decl.IsBitField() && t.Kind != KindBool && t.Enum == nil {
 		return value.Unknownf(at, "the bit-field %s is not evaluated", m.Decl.Name)
@@ -212,16 +212,16 @@ func (f *Frame) VariableSyntax() (*Type, *node) {
 }
 
 // Opaque returns a value of which only the type is known, so that its methods can still be followed.
-func (f *Frame) Opaque(t *Type, cause *unknown) value.Value {
+func (f *Frame) Opaque(t *Type, unknown *value.Unknown) value.Value {
 	switch {
 	case t.Kind == KindClass:
-		object := f.NewObject(t.Class.Type, cause.At)
-		f.Heap.Escape(object, cause)
+		object := f.NewObject(t.Class.Type, unknown.At)
+		f.Heap.Escape(object, unknown)
 		return object
 	case t.Kind == KindPointer && t.Arg(0).Kind == KindClass:
-		return f.Heap.Either(Pointer{Target: f.PlaceOf(f.Opaque(t.Arg(0), cause))}, value.Null{}, cause)
+		return f.Heap.Either(Pointer{Target: f.PlaceOf(f.Opaque(t.Arg(0), unknown))}, value.Null{}, unknown)
 	}
-	return cause
+	return unknown
 }
 
 // AllClasses returns every class of the program.

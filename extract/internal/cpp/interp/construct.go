@@ -16,8 +16,8 @@ func (f *Frame) Instance(c *Class, args []value.Value, at span) value.Value {
 		if from := TypeOf(f.Load(args[0])).Class; from != nil && from.Decl == c.Decl {
 			return f.Owned(args[0])
 		}
-		if u, ok := f.Load(args[0]).(*unknown); ok && len(f.Constructors(c)) == 0 {
-			return u
+		if unknown, ok := f.Load(args[0]).(*value.Unknown); ok && len(f.Constructors(c)) == 0 {
+			return unknown
 		}
 	}
 	self := f.Temporary(f.NewObject(c.Type, at), c.Type)

@@ -10,7 +10,7 @@ import (
 type Sequence struct {
 	Items []value.Item
 	// Rest says why there may be more.
-	Rest *unknown
+	Rest *value.Unknown
 	At   span
 }
 
@@ -100,16 +100,16 @@ func IsUnreal(t *Type) bool { return IsUnrealName(t.Name) }
 // IsUnrealName tells the engine's types and methods from the standard library's, which are in lower case.
 func IsUnrealName(word string) bool { return word != "" && word[0] < 'a' }
 
-// Open records that a container may have more parts, if there is a cause.
-func (f *Frame) Open(container value.Value, cause *unknown) {
-	if cause == nil {
+// Open records that a container may have more parts, unless the unknown is nil.
+func (f *Frame) Open(container value.Value, unknown *value.Unknown) {
+	if unknown == nil {
 		return
 	}
 	switch container := container.(type) {
 	case *value.Array:
-		container.Open(f.Heap, cause)
+		container.Open(f.Heap, unknown)
 	case *value.Object:
-		container.Open(f.Heap, cause)
+		container.Open(f.Heap, unknown)
 	}
 }
 
@@ -117,9 +117,9 @@ func (f *Frame) Open(container value.Value, cause *unknown) {
 func (f *Frame) AddItem(array *value.Array, item value.Item, unique bool) {
 	t, items := TypeOf(array), array.Items()
 	holds := func(operator string, a, b value.Value) bool {
-		truth, cause := f.Truth(f.Operate(operator, f.PlaceOf(a), f.PlaceOf(b), array.At), array.At)
-		if cause != nil && value.UnknownOf(a) == nil && value.UnknownOf(b) == nil {
-			f.Heap.Escape(array, cause)
+		truth, unknown := f.Truth(f.Operate(operator, f.PlaceOf(a), f.PlaceOf(b), array.At), array.At)
+		if unknown != nil && value.UnknownOf(a) == nil && value.UnknownOf(b) == nil {
+			f.Heap.Escape(array, unknown)
 		}
 		return truth
 	}
@@ -132,13 +132,13 @@ func (f *Frame) AddItem(array *value.Array, item value.Item, unique bool) {
 	}
 	for i := 0; unique && i < len(items) && array.Escaped() == nil; i++ {
 		old := items[i]
-		same, cause := f.Equal(old.Value, item.Value, array.At)
+		same, unknown := f.Equal(old.Value, item.Value, array.At)
 		switch {
 		case same:
 		case t.IsSorted() && holds(before, item.Value, old.Value):
 			array.Replace(f.Heap, slices.Insert(slices.Clone(items), i, item))
 			return
-		case cause == nil, value.UnknownOf(old.Value) != nil, value.UnknownOf(item.Value) != nil:
+		case unknown == nil, value.UnknownOf(old.Value) != nil, value.UnknownOf(item.Value) != nil:
 			continue
 		case t.IsSorted() && holds(before, old.Value, item.Value), !t.IsSorted() && !holds("==", old.Value, item.Value):
 			continue

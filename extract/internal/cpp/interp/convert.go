@@ -54,7 +54,7 @@ func (f *Frame) Convert(v value.Value, t *Type, at span) value.Value {
 	}
 	held := f.Load(v)
 	switch held := held.(type) {
-	case *unknown:
+	case *value.Unknown:
 		return held
 	case *value.Choice:
 		return f.MapOptions(held, func(option value.Value) value.Value { return f.Convert(f.PlaceOf(option), t, at) })
@@ -136,9 +136,9 @@ func (f *Frame) convertObject(self *Ref, c *Class, t *Type, at span) value.Value
 // ConvertScalar is Convert for a number or a string that has been loaded.
 func (f *Frame) ConvertScalar(v value.Value, t *Type, at span) value.Value {
 	if t.Kind == KindBool {
-		truth, cause := f.Truth(v, at)
-		if cause != nil {
-			return cause
+		truth, unknown := f.Truth(v, at)
+		if unknown != nil {
+			return unknown
 		}
 		return value.Bool{True: truth, At: v.Span()}
 	}

@@ -70,8 +70,8 @@ func (f *Frame) copyInstance(from *Ref, c *Class) value.Value {
 	source := from.Get().(*value.Object)
 	object := f.NewObject(c.Type, source.At)
 	defer f.Heap.Budget.Leave()
-	if cause := cmp.Or(f.Heap.Budget.Enter(source.At), source.Escaped()); cause != nil {
-		f.Heap.Escape(object, cause)
+	if unknown := cmp.Or(f.Heap.Budget.Enter(source.At), source.Escaped()); unknown != nil {
+		f.Heap.Escape(object, unknown)
 		return object
 	}
 	call := &Call{Frame: f, Name: c.Decl.Name, Self: f.Temporary(object, c.Type), Args: []value.Value{from}, At: source.At}
@@ -99,7 +99,7 @@ func (f *Frame) copyInstance(from *Ref, c *Class) value.Value {
 
 // MayCopy accounts for a copy or a move of an object that the compiler or a library may or may not make.
 // It returns why that matters, which it does if a constructor changes the object or anything else, or nil.
-func (f *Frame) MayCopy(object *Ref, at span) (matters *unknown) {
+func (f *Frame) MayCopy(object *Ref, at span) (matters *value.Unknown) {
 	own := TypeOf(object.Get()).Class
 	if own == nil || !f.hasOwnCopy(own, 0) || object.Get().(*value.Object).Escaped() != nil {
 		return nil
@@ -183,8 +183,8 @@ func (f *Frame) CopyOf(v value.Value) value.Value {
 
 // MapArray returns a new array with the same unknown parts as another.
 func (f *Frame) MapArray(from *value.Array, t *Type, change func(value.Value) value.Value) value.Value {
-	if cause := from.Escaped(); cause != nil {
-		return cause
+	if unknown := from.Escaped(); unknown != nil {
+		return unknown
 	}
 	items := slices.Clone(from.Items())
 	f.Heap.Budget.Work(len(items) / 4)
@@ -200,8 +200,8 @@ func (f *Frame) MapArray(from *value.Array, t *Type, change func(value.Value) va
 // MapObject returns a new object with the same unknown parts as another.
 func (f *Frame) MapObject(from *value.Object, t *Type, change func(value.Value) value.Value) value.Value {
 	object := f.NewObject(t, from.At)
-	if cause := from.Escaped(); cause != nil {
-		f.Heap.Escape(object, cause)
+	if unknown := from.Escaped(); unknown != nil {
+		f.Heap.Escape(object, unknown)
 		return object
 	}
 	f.Heap.Budget.Work(len(from.Entries()) / 4)

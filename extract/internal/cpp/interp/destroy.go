@@ -104,26 +104,26 @@ func (f *Frame) isReturned(id *node) bool {
 func (f *Frame) neverDestroyed(v value.Value, at span) {
 	c := TypeOf(v).Class
 	for _, fn := range f.destructors(c) {
-		cause := value.Unknownf(at, "the destructor of %s is not evaluated, and may change this; keep the object in a local variable", c.Decl.Name)
-		f.observer.Skipped(fn.Body, cause)
-		f.undestroyed[v.(*value.Object)] = cause
+		unknown := value.Unknownf(at, "the destructor of %s is not evaluated, and may change this; keep the object in a local variable", c.Decl.Name)
+		f.observer.Skipped(fn.Body, unknown)
+		f.undestroyed[v.(*value.Object)] = unknown
 		for _, m := range f.FieldsOf(c) {
 			entry, _ := v.(*value.Object).Lookup(f.FieldKey(m))
-			f.exposeToDestructor(entry.Value, cause)
+			f.exposeToDestructor(entry.Value, unknown)
 		}
 	}
 }
 
 // noteStore is neverDestroyed for a field that is set later.
 func (f *Frame) noteStore(place *Ref) {
-	if cause := f.undestroyed[place.Object]; cause != nil {
-		f.exposeToDestructor(place.Get(), cause)
+	if unknown := f.undestroyed[place.Object]; unknown != nil {
+		f.exposeToDestructor(place.Get(), unknown)
 	}
 }
 
 // exposeToDestructor lets what a field refers to escape, unless the object is its only owner.
-func (f *Frame) exposeToDestructor(field value.Value, cause *unknown) {
+func (f *Frame) exposeToDestructor(field value.Value, unknown *value.Unknown) {
 	if p, ok := field.(Pointer); ok && !p.Owns && !p.isUnique || IsRef(field) {
-		f.Escape(cause, field)
+		f.Escape(unknown, field)
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 // Escape records that code which is not evaluated has been handed some values,
 // and may have changed whatever they give it access to.
-func (f *Frame) Escape(cause *unknown, values ...value.Value) {
+func (f *Frame) Escape(unknown *value.Unknown, values ...value.Value) {
 	type reached struct {
 		value   value.Value
 		mutable bool
@@ -31,7 +31,7 @@ func (f *Frame) Escape(cause *unknown, values ...value.Value) {
 			reach(!v.ReadOnly, v.Get())
 			// An instance is only escaped, so that its class stays known.
 			if !v.ReadOnly && TypeOf(v.Get()).Kind != KindClass {
-				f.Store(v, cause)
+				f.Store(v, unknown)
 			}
 		case *value.Array, *value.Object:
 			if reach(mutable, PartsOf(v)...); mutable {
@@ -48,7 +48,7 @@ func (f *Frame) Escape(cause *unknown, values ...value.Value) {
 		}
 	}
 	for _, v := range changed {
-		f.Heap.Escape(v, cause)
+		f.Heap.Escape(v, unknown)
 	}
 }
 
@@ -110,25 +110,25 @@ func (f *Frame) mentioned(n *node) []value.Value {
 }
 
 // skip stands for code that cannot be evaluated: it may have done anything to what it names.
-func (f *Frame) skip(n *node, cause *unknown) *unknown {
-	f.Escape(cause, f.mentioned(n)...)
-	f.observer.Skipped(n, cause)
-	f.MayThrow(cause)
-	return cause
+func (f *Frame) skip(n *node, unknown *value.Unknown) *value.Unknown {
+	f.Escape(unknown, f.mentioned(n)...)
+	f.observer.Skipped(n, unknown)
+	f.MayThrow(unknown)
+	return unknown
 }
 
 // skipStatement is skip for a statement, which may also have returned.
-func (f *Frame) skipStatement(n *node, cause *unknown) {
-	f.skip(n, cause)
+func (f *Frame) skipStatement(n *node, unknown *value.Unknown) {
+	f.skip(n, unknown)
 	if n.Any(func(n *node) bool { return n.Kind == "return_statement" || n.Kind == "ERROR" }) {
-		f.When(cause, func() { f.Return(cause) })
+		f.When(unknown, func() { f.Return(unknown) })
 	}
 }
 
 // HandOver records that code which is not evaluated has been given some arguments.
-func (c *Call) HandOver(cause *unknown, args []value.Value) {
+func (c *Call) HandOver(unknown *value.Unknown, args []value.Value) {
 	given := *c
 	given.Args = args
-	c.Escape(cause, c.observer.HandOver(&given)...)
-	c.MayThrow(cause)
+	c.Escape(unknown, c.observer.HandOver(&given)...)
+	c.MayThrow(unknown)
 }

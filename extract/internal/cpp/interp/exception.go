@@ -84,7 +84,8 @@ func (f *Frame) catches(t *Type, thrown value.Value, at span) value.Value {
 		return UnknownOf(f.Look(thrown), at)
 	}
 	if t.Kind != KindForeign {
-		return value.Bool{True: t.Kind == KindAuto || own.Class != nil && t.Class != nil && f.Derives(own.Class, t.Class.Decl) || own.Signature() == t.Plain().Signature()}
+		return value.Bool{True: t.Kind == KindAuto || own.Class != nil && t.Class != nil && f.Derives(own.Class, t.Class.Decl) ||
+			own.Signature() == t.Plain().Signature()}
 	}
 	for _, name := range append(names, f.foreignAncestors(own.Class)...) {
 		for ; name != exceptionName(t) && name != "exception"; name = BaseOfException(name) {

@@ -163,7 +163,7 @@ func (f *Frame) Cast(v value.Value, t *Type, at span) value.Value {
 }
 
 // Truth returns whether a value counts as true, or why that is not known.
-func (f *Frame) Truth(v value.Value, at span) (bool, *unknown) {
+func (f *Frame) Truth(v value.Value, at span) (bool, *value.Unknown) {
 	switch v := f.Load(v).(type) {
 	case value.Bool:
 		return v.True, nil
@@ -177,13 +177,13 @@ func (f *Frame) Truth(v value.Value, at span) (bool, *unknown) {
 	case Iterator:
 		return v.isValid()
 	case *value.Choice:
-		first, cause := f.Truth(v.Options[0], at)
+		first, unknown := f.Truth(v.Options[0], at)
 		for _, option := range v.Options[1:] {
-			if other, reason := f.Truth(option, at); reason != nil || other != first {
+			if truth, another := f.Truth(option, at); another != nil || truth != first {
 				return false, UnknownOf(v, at)
 			}
 		}
-		return first, cause
+		return first, unknown
 	case *value.Object:
 		if own := TypeOf(v).Class; own != nil {
 			if converted := f.convertObject(f.PlaceOf(v), own, BoolType, at); converted != nil {

@@ -99,7 +99,8 @@ func (f *Frame) fitType(from, t *Type) fit {
 		return rankIf(from.Name == "char*" || from.Kind == KindPointer && from.Name == "", fitsByConversion)
 	case from.Kind == KindString || from.Kind == KindFString:
 		isView := strings.HasSuffix(strings.ToLower(t.Name), "view")
-		return rankIf((t.Kind == KindString || t.Kind == KindFString) && t.Name != "char*" && (from.Name == "char*" || from.Name == "" || isView), fitsByConstructor)
+		return rankIf((t.Kind == KindString || t.Kind == KindFString) && t.Name != "char*" &&
+			(from.Name == "char*" || from.Name == "" || isView), fitsByConstructor)
 	case from.Kind != t.Kind:
 		return fit{}
 	case t.Kind == KindClass:
@@ -110,7 +111,8 @@ func (f *Frame) fitType(from, t *Type) fit {
 
 func (f *Frame) fitClass(from, to *Class) int {
 	rank := fitsNot
-	if from.Decl == to.Decl && !slices.ContainsFunc(to.Type.Args, func(t *Type) bool { return t.Kind != KindAuto }) || from.Type.Signature() == to.Type.Signature() && from.Decl == to.Decl {
+	if from.Decl == to.Decl && !slices.ContainsFunc(to.Type.Args, func(t *Type) bool { return t.Kind != KindAuto }) ||
+		from.Type.Signature() == to.Type.Signature() && from.Decl == to.Decl {
 		return fitsExactly
 	}
 	for _, base := range f.BasesOf(from) {

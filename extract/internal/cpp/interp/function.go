@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"audit/extract/internal/cpp/program"
+	"audit/extract/internal/eval/value"
 )
 
 // maxOverloads bounds how many declarations of one name are considered.
@@ -25,7 +26,7 @@ type Function struct {
 
 	// Body is nil for a prototype. A definition that cannot be read has a fault instead.
 	Body, initializers *node
-	fault              *unknown
+	fault              *value.Unknown
 	// rivals are further definitions with the same signature.
 	rivals []*Function
 }

@@ -28,7 +28,7 @@ type Observer interface {
 	// Made is told of each lambda, and of each function that is named without being called.
 	Made(callable value.Value)
 	// Skipped is told of code that cannot be evaluated.
-	Skipped(n *node, cause *unknown)
+	Skipped(n *node, unknown *value.Unknown)
 	// HandOver is told of a call that cannot be evaluated, and returns the arguments that escape to it.
 	HandOver(c *Call) []value.Value
 	// Initialize wraps the initializer of a static, and Uses is told whenever one is named.

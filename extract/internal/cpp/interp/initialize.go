@@ -40,7 +40,7 @@ func (f *Frame) listItems(whole, n *node, places *[]listedPlace) value.Value {
 			}
 			items.Append(f.Heap, value.Item{Value: v})
 		}
-	}, func(item *node, cause *unknown) { items.Open(f.Heap, f.skip(item, cause)) })
+	}, func(item *node, unknown *value.Unknown) { items.Open(f.Heap, f.skip(item, unknown)) })
 	return Braces{items}
 }
 
@@ -70,7 +70,8 @@ func (f *Frame) FromBraces(list Braces, t *Type) value.Value {
 		return f.pad(f.Fill(f.newContainer(t, at), ItemsOf(list.Items)))
 	case KindClass:
 		for _, fn := range f.Constructors(t.Class) {
-			if len(fn.Params) == 1 && fn.Params[0].Type.Name == "initializer_list" && len(list.Items.Items()) > 0 && f.fit(list, fn.Params[0].Type).most > fitsNot {
+			if len(fn.Params) == 1 && fn.Params[0].Type.Name == "initializer_list" && len(list.Items.Items()) > 0 &&
+				f.fit(list, fn.Params[0].Type).most > fitsNot {
 				return f.Instance(t.Class, []value.Value{list}, at)
 			}
 		}
@@ -134,9 +135,9 @@ func (f *Frame) foreign(t *Type, args []value.Value, at span) value.Value {
 	if made := f.library.Construct(c, t); made != nil {
 		return made
 	}
-	cause := value.Unknownf(at, "the type %s is not defined in the files that were read, nor is it a library that is understood", t.Name)
-	c.HandOver(cause, args)
-	return cause
+	unknown := value.Unknownf(at, "the type %s is not defined in the files that were read, nor is it a library that is understood", t.Name)
+	c.HandOver(unknown, args)
+	return unknown
 }
 
 // Zero returns the value of a variable that has no initializer.

@@ -44,7 +44,7 @@ func (f *Frame) enter(fn *Function, c *Call) value.Value {
 	if f.this != nil {
 		call.This = f.this.Get()
 	}
-	return f.Enter(call, func() value.Value { return f.runBody(fn, c) }, func(cause *unknown) value.Value { return c.GiveUp(f.skip(fn.Body, cause)) })
+	return f.Enter(call, func() value.Value { return f.runBody(fn, c) }, func(unknown *value.Unknown) value.Value { return c.GiveUp(f.skip(fn.Body, unknown)) })
 }
 
 // code is a function's body, as the engine knows it.
@@ -106,7 +106,7 @@ func (f *Frame) variable(v value.Value, t *Type) value.Value {
 
 // withoutBody stands for a function of which only the prototype is known.
 func (c *Call) withoutBody(fn *Function) value.Value {
-	cause := c.noteUndefined(fn.Decl, c.At)
+	unknown := c.noteUndefined(fn.Decl, c.At)
 	args := slices.Clone(c.Args)
 	for i, p := range fn.Params[:min(len(fn.Params), len(args))] {
 		if !p.Type.Reference || p.Type.Constant {
@@ -116,11 +116,11 @@ func (c *Call) withoutBody(fn *Function) value.Value {
 	if c.Self != nil && !fn.Static {
 		args = append(args, c.Self.Constant(fn.Constant))
 	}
-	c.HandOver(cause, args)
+	c.HandOver(unknown, args)
 	if fn.Result.Kind == KindBool || fn.Result.Kind == KindVoid {
-		return cause
+		return unknown
 	}
-	return c.Typed(c.Opaque(fn.Result, cause), fn.Result)
+	return c.Typed(c.Opaque(fn.Result, unknown), fn.Result)
 }
 
 // deduced returns the arguments of a function template: those that are written, and those that the call's arguments show.
@@ -161,7 +161,7 @@ func (f *Frame) deduceLength(p Param) {
 	})
 }
 
-func (m *Machine) noteUndefined(d *decl, at span) *unknown {
+func (m *Machine) noteUndefined(d *decl, at span) *value.Unknown {
 	m.Undefined = append(m.Undefined, d)
 	return value.Unknownf(at, "the definition of %s is not in the files that were read; add its file to `files`", d.Name)
 }

@@ -26,8 +26,8 @@ type Iterator struct {
 // Span implements value.Value.
 func (it Iterator) Span() source.Span { return it.Over.Span() }
 
-func (it Iterator) inexact() *unknown {
-	if known, ok := it.Over.(interface{ Inexact() *unknown }); ok {
+func (it Iterator) inexact() *value.Unknown {
+	if known, ok := it.Over.(interface{ Inexact() *value.Unknown }); ok {
 		return known.Inexact()
 	}
 	return UnknownOf(it.Over, it.Span())
@@ -41,14 +41,14 @@ func (it Iterator) Offset() int {
 	return it.Index
 }
 
-func (it Iterator) isValid() (bool, *unknown) {
+func (it Iterator) isValid() (bool, *value.Unknown) {
 	if !it.Stops {
 		return true, nil
 	}
 	return it.inexact() == nil && it.Offset() < len(PartsOf(it.Over)), it.inexact()
 }
 
-func (it Iterator) equals(other Iterator) (bool, *unknown) {
+func (it Iterator) equals(other Iterator) (bool, *value.Unknown) {
 	if it.AtEnd && other.AtEnd {
 		return true, nil
 	}
@@ -59,8 +59,8 @@ func (it Iterator) equals(other Iterator) (bool, *unknown) {
 		return false, UnknownOf(it, it.Span())
 	}
 	// A search gives only an item that is certain to be there, which cannot be the first by mere position.
-	if cause := it.inexact(); cause != nil && max(it.Index, other.Index) == 0 {
-		return false, cause
+	if unknown := it.inexact(); unknown != nil && max(it.Index, other.Index) == 0 {
+		return false, unknown
 	}
 	return it.Offset() == other.Offset(), nil
 }
@@ -122,8 +122,8 @@ func (f *Frame) Between(first, last value.Value) *Sequence {
 		last = f.MoveIterator(from, "+", f.Load(last), from.Span())
 	}
 	to, alsoOK := f.Load(last).(Iterator)
-	if u, isUnknown := f.Load(first).(*unknown); isUnknown {
-		return &Sequence{Rest: u, At: u.At}
+	if unknown, isUnknown := f.Load(first).(*value.Unknown); isUnknown {
+		return &Sequence{Rest: unknown, At: unknown.At}
 	}
 	if !ok || !alsoOK || from.Over != to.Over || from.Entry != nil || to.Entry != nil {
 		return nil
@@ -139,6 +139,6 @@ func (f *Frame) Between(first, last value.Value) *Sequence {
 	return all
 }
 
-func hashOrder(at span) *unknown {
+func hashOrder(at span) *value.Unknown {
 	return value.Unknownf(at, "this depends on the order of a hashed container; use std::map or std::set")
 }

@@ -65,7 +65,7 @@ func (f *Frame) isLive(place *Ref) bool {
 func (t *Type) isWeak() bool { return t.Name == "weak_ptr" || t.Name == "TWeakPtr" }
 
 // MayHaveExpired says why the call's object may be a weak pointer whose target is gone, or returns nil.
-func (c *Call) MayHaveExpired(p Pointer) *unknown {
+func (c *Call) MayHaveExpired(p Pointer) *value.Unknown {
 	if !c.Self.Type.isWeak() && c.Name != "lock" && c.Name != "Pin" {
 		return nil
 	}
@@ -77,7 +77,7 @@ func (c *Call) MayHaveExpired(p Pointer) *unknown {
 
 // ShiftItems must come before the call changes the positions of a list's items. In a std::list or a std::deque,
 // references to those stay good, so the list escapes if there is one. It returns why, or nil.
-func (c *Call) ShiftItems(list *value.Array) *unknown {
+func (c *Call) ShiftItems(list *value.Array) *value.Unknown {
 	if name := TypeOf(list).Name; name != "list" && name != "deque" || !c.anyLive(func(v value.Value) bool {
 		place, ok := v.(*Ref)
 		if !ok || slices.Contains(c.Args, v) && c.Name == "erase" {

@@ -19,9 +19,9 @@ func (f *Frame) execLoop(n *node) {
 		f.iterate(n.Field("body"))
 		f.Eval(n.Field("update"))
 	}
-	var test func() (bool, *unknown)
+	var test func() (bool, *value.Unknown)
 	if clause := n.Field("condition"); !isEndless(clause) {
-		test = func() (bool, *unknown) { return f.Truth(f.condition(clause), clause.At) }
+		test = func() (bool, *value.Unknown) { return f.Truth(f.condition(clause), clause.At) }
 	}
 	f.Breakable("", func() {
 		if n.Kind == "do_statement" {
@@ -89,15 +89,15 @@ func (f *Frame) checkUnchanged(container value.Value, length int, loop *node) {
 }
 
 // dependsOnOrder marks, when the running block ends, the strings that a loop has changed and the order of the lists that it has filled.
-func (f *Frame) dependsOnOrder(body *node, cause *unknown) {
+func (f *Frame) dependsOnOrder(body *node, unknown *value.Unknown) {
 	for _, v := range f.mentioned(body) {
 		place, before := f.PlaceOf(v), f.Look(v)
 		length := len(PartsOf(before))
 		f.Defer(func() {
 			if list, ok := place.Get().(*value.Array); ok && len(list.Items()) > length {
-				list.Shuffle(f.Heap, cause)
+				list.Shuffle(f.Heap, unknown)
 			} else if _, isText := TextOf(place.Get()); isText && !value.Same(place.Get(), before) {
-				f.Store(place, cause)
+				f.Store(place, unknown)
 			}
 		})
 	}

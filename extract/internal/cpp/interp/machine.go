@@ -15,10 +15,9 @@ import (
 )
 
 type (
-	node    = program.Node
-	decl    = program.Decl
-	span    = source.Span
-	unknown = value.Unknown
+	node = program.Node
+	decl = program.Decl
+	span = source.Span
 )
 
 // A Machine is one pass over a program.
@@ -36,7 +35,7 @@ type Machine struct {
 	variableTypes map[Member]declaredVariable
 	fieldKeys     map[*decl]string
 	// undestroyed holds the objects whose destructors will not be run.
-	undestroyed map[*value.Object]*unknown
+	undestroyed map[*value.Object]*value.Unknown
 	lambdas     map[*node]*Function
 	overloads   map[overloadKey][]*Function
 	lookups     map[lookupKey][]Member
@@ -56,7 +55,7 @@ type Machine struct {
 	// globalNames holds the node that stands for each global in a staticKey.
 	globalNames map[*decl]*node
 	// Changeable holds the statics that an earlier pass found unevaluated writers of.
-	Changeable map[span]*unknown
+	Changeable map[span]*value.Unknown
 	Ran        map[*decl]bool
 	// UnitSize is roughly how many bytes of source the running unit is the first to run.
 	UnitSize int
@@ -65,11 +64,12 @@ type Machine struct {
 }
 
 // New returns a machine that has run nothing yet.
-func New(p *program.Program, library Library, observer Observer, changeable map[span]*unknown) *Machine {
+func New(p *program.Program, library Library, observer Observer, changeable map[span]*value.Unknown) *Machine {
 	return &Machine{
 		Engine: eval.New(), Program: p, library: library, observer: observer, Changeable: changeable,
-		classes: map[*decl]*Class{}, variableTypes: map[Member]declaredVariable{}, fieldKeys: map[*decl]string{}, undestroyed: map[*value.Object]*unknown{},
-		lambdas: map[*node]*Function{}, functions: map[Member]*Function{}, overloads: map[overloadKey][]*Function{},
+		classes: map[*decl]*Class{}, variableTypes: map[Member]declaredVariable{}, fieldKeys: map[*decl]string{},
+		undestroyed: map[*value.Object]*value.Unknown{}, lambdas: map[*node]*Function{},
+		functions: map[Member]*Function{}, overloads: map[overloadKey][]*Function{},
 		lookups: map[lookupKey][]Member{}, types: map[*node]*Type{}, Consulted: map[Slot]bool{},
 		statics: map[staticKey]*Static{}, Ran: map[*decl]bool{},
 		views: map[value.String]placeKey{}, viewers: map[placeKey][]viewer{},
@@ -135,9 +135,9 @@ func (m *Machine) FrameOf(member Member) *Frame {
 // Void is the result of code that has none.
 func Void() value.Value { return value.Undefined{} }
 
-func unsupported(n *node) *unknown {
+func unsupported(n *node) *value.Unknown {
 	if n.Fault != nil {
-		return &unknown{At: n.Fault.At, Reason: n.Fault.Reason}
+		return &value.Unknown{At: n.Fault.At, Reason: n.Fault.Reason}
 	}
 	return value.Unknownf(n.At, "this %s is not evaluated; use a plain call or literal", strings.ReplaceAll(n.Kind, "_", " "))
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // KeyOf returns the key under which a map has a value, or says why it cannot.
-func (f *Frame) KeyOf(object *value.Object, v value.Value, at span) (value.String, *unknown) {
+func (f *Frame) KeyOf(object *value.Object, v value.Value, at span) (value.String, *value.Unknown) {
 	if t := TypeOf(object).Arg(0); t.isNumber() {
 		v = f.Convert(v, t, at)
 	} else if list, ok := v.(Braces); ok {
@@ -72,10 +72,10 @@ func (f *Frame) OrderedEntries(object *value.Object) []value.Entry {
 // SetEntry stores a value under a key. Without replace, an entry that is there stays.
 func (f *Frame) SetEntry(object *value.Object, key, v value.Value, replace bool) {
 	f.Each(f.Load(key), func(key value.Value) value.Value {
-		text, cause := f.KeyOf(object, key, object.At)
+		text, unknown := f.KeyOf(object, key, object.At)
 		switch old, exists := object.Lookup(text.Text); {
-		case cause != nil:
-			object.Open(f.Heap, cause)
+		case unknown != nil:
+			object.Open(f.Heap, unknown)
 		case replace || !exists:
 			f.Put(object, text, v)
 		case old.If != nil:

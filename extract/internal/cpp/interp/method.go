@@ -21,9 +21,9 @@ func (f *Frame) evalChain(n *node, begin func(*node) value.Value) value.Value {
 	current := f.Heap.NewCell(begin(n))
 	f.inOrder(fields, func(field *node) {
 		current.Set(f.Heap, f.evalLink(current.Get(), field, calls[field]))
-	}, func(field *node, cause *unknown) {
-		f.Escape(cause, current.Get())
-		current.Set(f.Heap, f.skip(calls[field].Field("arguments"), cause))
+	}, func(field *node, unknown *value.Unknown) {
+		f.Escape(unknown, current.Get())
+		current.Set(f.Heap, f.skip(calls[field].Field("arguments"), unknown))
 	})
 	return current.Get()
 }
@@ -94,7 +94,7 @@ func (c *Call) unify(choice *value.Choice) value.Value {
 	merged := c.EmptyLike(model)
 	c.Each(choice, func(option value.Value) value.Value {
 		switch from := c.CopyOf(option).(type) {
-		case *unknown:
+		case *value.Unknown:
 			c.Heap.Escape(merged, from)
 		case *value.Array:
 			merged.(*value.Array).Append(c.Heap, from.Items()...)
@@ -111,8 +111,8 @@ func (c *Call) unify(choice *value.Choice) value.Value {
 }
 
 func (c *Call) methodOf(v value.Value) value.Value {
-	if u, ok := v.(*unknown); ok {
-		return c.MethodOfUnknown(u)
+	if unknown, ok := v.(*value.Unknown); ok {
+		return c.MethodOfUnknown(unknown)
 	}
 	if object, ok := v.(*value.Object); ok && TypeOf(v).Kind == KindClass {
 		return c.classMethod(object)
@@ -123,11 +123,11 @@ func (c *Call) methodOf(v value.Value) value.Value {
 	if result := c.library.Method(c, v); result != nil {
 		return c.computed(result)
 	}
-	cause := value.Unknownf(c.At, "the method %s is not understood for this value; build the value without it", c.Name)
+	unknown := value.Unknownf(c.At, "the method %s is not understood for this value; build the value without it", c.Name)
 	if len(c.Args) == 0 && (strings.HasPrefix(c.Name, "is_") || strings.HasPrefix(c.Name, "Is")) {
-		return cause
+		return unknown
 	}
-	return c.GiveUp(cause)
+	return c.GiveUp(unknown)
 }
 
 func (c *Call) classMethod(object *value.Object) value.Value {
@@ -159,8 +159,8 @@ func (c *Call) virtually(functions []*Function) value.Value {
 			return c.RunDefinition(fn)
 		}
 		// Only the declared class of such an object is known.
-		if cause := object.Escaped(); cause != nil && c.isOverridden(own, c.Name) {
-			return c.MethodOfUnknown(cause)
+		if unknown := object.Escaped(); unknown != nil && c.isOverridden(own, c.Name) {
+			return c.MethodOfUnknown(unknown)
 		}
 		if overrider := c.overrider(fn, own); overrider != nil && overrider.Class != fn.Class {
 			defaults := fn.Params
@@ -205,13 +205,13 @@ func (c *Call) isOverridden(own *Class, word string) bool {
 }
 
 // MethodOfUnknown stands for a call on an object that is not known.
-func (c *Call) MethodOfUnknown(cause *unknown) value.Value {
+func (c *Call) MethodOfUnknown(unknown *value.Unknown) value.Value {
 	if OnlyReadsArguments(c.Name) || IsLoggerMethod(c.Name) {
 		c.observer.HandOver(c)
-		return cause
+		return unknown
 	}
-	c.HandOver(cause, c.Args)
-	return cause
+	c.HandOver(unknown, c.Args)
+	return unknown
 }
 
 // Ask calls a method.

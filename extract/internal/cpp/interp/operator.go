@@ -51,12 +51,13 @@ func (f *Frame) Operate(operator string, left, right value.Value, at span) value
 		f.Store(left.(*Ref), f.Binary("+", f.Load(left), f.Printed(right, at), at))
 		return left
 	}
-	if u, ok := f.Load(left).(*unknown); ok && operator == ">>" {
-		f.Escape(u, right)
+	if unknown, ok := f.Load(left).(*value.Unknown); ok && operator == ">>" {
+		f.Escape(unknown, right)
 	}
 	a, b := f.Load(left), f.Load(right)
 	if operator == "==" || operator == "!=" {
-		if kind := JSONKind(a); (StaticType(left).Kind == KindJSON || StaticType(right).Kind == KindJSON) && kind != "" && JSONKind(b) != "" && kind != JSONKind(b) {
+		if kind := JSONKind(a); (StaticType(left).Kind == KindJSON || StaticType(right).Kind == KindJSON) && kind != "" && JSONKind(b) != "" &&
+			kind != JSONKind(b) {
 			return value.Bool{True: operator == "!=", At: at}
 		}
 	}
@@ -108,9 +109,9 @@ func (f *Frame) Binary(operator string, left, right value.Value, at span) value.
 			case isAtLeast(a):
 				return a.(AtLeast).compare(operator, b, at)
 			case operator == "==" || operator == "!=":
-				same, cause := f.Equal(a, b, at)
-				if cause != nil {
-					return cause
+				same, unknown := f.Equal(a, b, at)
+				if unknown != nil {
+					return unknown
 				}
 				return value.Bool{True: same == (operator == "=="), At: at}
 			}
@@ -187,7 +188,7 @@ func IsFString(v value.Value) bool {
 }
 
 // Equal evaluates a == b, or says why that is not known.
-func (f *Frame) Equal(a, b value.Value, at span) (bool, *unknown) {
+func (f *Frame) Equal(a, b value.Value, at span) (bool, *value.Unknown) {
 	if x, ok := a.(FString); ok {
 		if y, ok := TextOf(b); ok {
 			return strings.EqualFold(x.Text, y.Text), nil
@@ -198,7 +199,7 @@ func (f *Frame) Equal(a, b value.Value, at span) (bool, *unknown) {
 	}
 	for _, v := range []value.Value{a, b} {
 		switch v.(type) {
-		case *unknown, *value.Choice:
+		case *value.Unknown, *value.Choice:
 			return false, UnknownOf(v, at)
 		}
 	}
@@ -233,11 +234,11 @@ func (f *Frame) Equal(a, b value.Value, at span) (bool, *unknown) {
 }
 
 // equalParts compares two lists, or two objects by their keys.
-func (f *Frame) equalParts(a, b value.Value, at span) (bool, *unknown) {
+func (f *Frame) equalParts(a, b value.Value, at span) (bool, *value.Unknown) {
 	defer f.Heap.Budget.Leave()
 	left, right := PartsOf(a), PartsOf(b)
-	if cause := cmp.Or(f.Heap.Budget.Enter(at), Iterator{Over: a}.inexact(), Iterator{Over: b}.inexact()); cause != nil || len(left) != len(right) {
-		return false, cause
+	if unknown := cmp.Or(f.Heap.Budget.Enter(at), Iterator{Over: a}.inexact(), Iterator{Over: b}.inexact()); unknown != nil || len(left) != len(right) {
+		return false, unknown
 	}
 	for i := range left {
 		if object, ok := a.(*value.Object); ok {
@@ -246,8 +247,8 @@ func (f *Frame) equalParts(a, b value.Value, at span) (bool, *unknown) {
 				return false, nil
 			}
 		}
-		if same, cause := f.Truth(f.Operate("==", f.Typed(left[i], TypeOf(a).Element()), right[i], at), at); !same {
-			return false, cause
+		if same, unknown := f.Truth(f.Operate("==", f.Typed(left[i], TypeOf(a).Element()), right[i], at), at); !same {
+			return false, unknown
 		}
 	}
 	return true, nil
@@ -260,9 +261,9 @@ func (f *Frame) Unary(operator string, operand value.Value, at span) value.Value
 	}
 	switch operator {
 	case "!", "not":
-		truth, cause := f.Truth(operand, at)
-		if cause != nil {
-			return cause
+		truth, unknown := f.Truth(operand, at)
+		if unknown != nil {
+			return unknown
 		}
 		return value.Bool{True: !truth, At: at}
 	case "-":

@@ -60,17 +60,17 @@ func (c *Call) isBefore(a, b value.Value, by Order) value.Value {
 }
 
 // SortItems returns why the order is not known, or nil.
-func (f *Frame) SortItems(items []value.Item, by Order, at span) (cause *unknown) {
+func (f *Frame) SortItems(items []value.Item, by Order, at span) (unknown *value.Unknown) {
 	c := &Call{Frame: f, At: at}
 	slices.SortStableFunc(items, func(a, b value.Item) int {
-		if cause != nil {
+		if unknown != nil {
 			return 0
 		}
-		before, reason := f.Truth(c.isBefore(a.Value, b.Value, by), at)
-		if cause = cmp.Or(reason, f.Heap.Budget.Step(at)); before {
+		before, another := f.Truth(c.isBefore(a.Value, b.Value, by), at)
+		if unknown = cmp.Or(another, f.Heap.Budget.Step(at)); before {
 			return -1
 		}
 		return 0
 	})
-	return cause
+	return unknown
 }

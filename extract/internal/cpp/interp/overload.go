@@ -32,8 +32,8 @@ func (c *Call) withBest(functions []*Function, run func(*Function) value.Value) 
 		return run(best[0])
 	}
 	for _, arg := range c.Args {
-		if cause, ok := c.Look(arg).(*unknown); ok && StaticType(arg).Kind <= KindForeign {
-			return c.Fork(cause, len(best), func(i int) value.Value { return run(best[i]) })
+		if unknown, ok := c.Look(arg).(*value.Unknown); ok && StaticType(arg).Kind <= KindForeign {
+			return c.Fork(unknown, len(best), func(i int) value.Value { return run(best[i]) })
 		}
 	}
 	return c.GiveUp(value.Unknownf(c.At, "it is not known which overload of %s is meant; cast the arguments, or rename one", c.Name))
@@ -70,7 +70,8 @@ func (c *Call) viable(functions []*Function) (candidates []candidate) {
 		one := candidate{fn, []match{{certain(fitsExactly), AutoType, 1}}}
 		if c.Self != nil && fn.Class != nil && !fn.Static && c.Name != fn.Class.Decl.Name {
 			// Without a qualifier, a method takes a temporary as well.
-			self := &Type{Kind: KindClass, Reference: true, Constant: fn.Constant, rvalue: fn.qualifier == "&&" || fn.qualifier == "" && c.Self.Moves && !fn.Constant}
+			rvalue := fn.qualifier == "&&" || fn.qualifier == "" && c.Self.Moves && !fn.Constant
+			self := &Type{Kind: KindClass, Reference: true, Constant: fn.Constant, rvalue: rvalue}
 			one.matches[0].param, one.matches[0].binding = self, binding(c.Self, self, true)
 		}
 		for i, arg := range c.Args {
@@ -97,7 +98,8 @@ func (a candidate) beats(b candidate) bool {
 	isBetter := false
 	for i, mine := range a.matches {
 		theirs := b.matches[i]
-		isAlike := mine.fit == theirs.fit && (mine.least == mine.most || mine.param.Kind != KindAuto && mine.param.Plain().Signature() == theirs.param.Plain().Signature())
+		isAlike := mine.fit == theirs.fit &&
+			(mine.least == mine.most || mine.param.Kind != KindAuto && mine.param.Plain().Signature() == theirs.param.Plain().Signature())
 		switch {
 		case isAlike && mine.param.Reference && theirs.param.Reference && mine.binding < theirs.binding:
 			return false

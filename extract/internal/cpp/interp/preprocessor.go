@@ -15,13 +15,13 @@ func (f *Frame) inactive(n *node) *cppsource.Branch {
 }
 
 // Undecided returns the unknown condition of an #if.
-func Undecided(group *cppsource.Group) *unknown {
+func Undecided(group *cppsource.Group) *value.Unknown {
 	return value.Unknownf(group.At, "this #if is not decided; give its macros under `defines`")
 }
 
 // inOrder runs a sequence, such as statements or the items of a list, taking each
 // undecided #if within it every way. It calls lost for an #if that it cannot follow.
-func (f *Frame) inOrder(nodes []*node, run func(*node), lost func(*node, *unknown)) {
+func (f *Frame) inOrder(nodes []*node, run func(*node), lost func(*node, *value.Unknown)) {
 	for len(nodes) > 0 && !f.Ended() {
 		branch := f.inactive(nodes[0])
 		if branch == nil {

@@ -23,7 +23,7 @@ type Ref struct {
 	// isTemporary is set when nothing else refers to the place, and WasMoved on a T&& that was given an rvalue.
 	isTemporary, WasMoved bool
 	// NoCopy says why a copy of what the place holds is not known, as for the result of std::ref. A reference to it is.
-	NoCopy *unknown
+	NoCopy *value.Unknown
 }
 
 // A Slot is an entry of an object.
@@ -52,8 +52,8 @@ func (r *Ref) Get() value.Value {
 	case r.cell != nil:
 		return r.cell.Get()
 	case r.Object != nil:
-		if cause := r.Object.Escaped(); cause != nil {
-			return cause
+		if unknown := r.Object.Escaped(); unknown != nil {
+			return unknown
 		}
 		if entry, ok := r.Object.Lookup(r.Key.Text); ok {
 			return entry.Value

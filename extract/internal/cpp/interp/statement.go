@@ -60,9 +60,9 @@ func (f *Frame) execKind(n *node) {
 		f.execTry(n)
 	case "static_assert_declaration":
 	case "goto_statement":
-		cause := value.Unknownf(n.At, "goto is not evaluated")
-		f.skip(f.Decl.Syntax(), cause)
-		f.Return(cause)
+		unknown := value.Unknownf(n.At, "goto is not evaluated")
+		f.skip(f.Decl.Syntax(), unknown)
+		f.Return(unknown)
 	case "labeled_statement":
 		f.exec(n.Last())
 	default:
@@ -85,7 +85,8 @@ func (f *Frame) execReturn(n *node) {
 // returned converts the operand of a return. The compiler may or may not copy a local object.
 func (f *Frame) returned(operand *node, v value.Value) value.Value {
 	t := f.withDecltype(f.result, operand, v)
-	if place, ok := v.(*Ref); ok && !t.Reference && TypeOf(place.Get()).Class != nil && f.Local(operand.Text) == v && !f.staticPlaces[v] && !f.namesReference(operand) {
+	if place, ok := v.(*Ref); ok && !t.Reference && TypeOf(place.Get()).Class != nil && f.Local(operand.Text) == v && !f.staticPlaces[v] &&
+		!f.namesReference(operand) {
 		if matters := f.MayCopy(place, operand.At); matters != nil {
 			return matters
 		}
@@ -126,7 +127,7 @@ func (f *Frame) execSwitch(n *node) {
 	}
 	// starts lists the cases at which the switch may begin; one past the last stands for none.
 	var starts []int
-	var cause *unknown
+	var unknown *value.Unknown
 	fallback := len(cases)
 	for i, c := range cases {
 		label := c.Field("value")
@@ -134,12 +135,12 @@ func (f *Frame) execSwitch(n *node) {
 			fallback = i
 			continue
 		}
-		matches, reason := f.Truth(f.Binary("==", subject, f.Load(f.Eval(label)), label.At), label.At)
-		if matches || reason != nil {
+		matches, another := f.Truth(f.Binary("==", subject, f.Load(f.Eval(label)), label.At), label.At)
+		if matches || another != nil {
 			starts = append(starts, i)
 		}
-		if reason != nil {
-			cause = reason
+		if another != nil {
+			unknown = another
 		} else if matches {
 			fallback = -1
 			break
@@ -149,10 +150,10 @@ func (f *Frame) execSwitch(n *node) {
 		starts = append(starts, fallback)
 	}
 	f.Breakable("", func() {
-		if cause == nil {
+		if unknown == nil {
 			f.execCases(cases[starts[0]:])
 		} else {
-			f.Fork(cause, len(starts), func(i int) value.Value { f.execCases(cases[starts[i]:]); return Void() })
+			f.Fork(unknown, len(starts), func(i int) value.Value { f.execCases(cases[starts[i]:]); return Void() })
 		}
 	})
 }
@@ -170,7 +171,7 @@ func (f *Frame) execCases(cases []*node) {
 // branchOn runs the alternative that a condition picks, or both if that is not known.
 func (f *Frame) branchOn(condition *node, yes, no func() value.Value) value.Value {
 	return f.choose(eval.Condition{
-		Test:      func() (bool, *unknown) { return f.Truth(f.condition(condition), condition.At) },
+		Test:      func() (bool, *value.Unknown) { return f.Truth(f.condition(condition), condition.At) },
 		Variables: func() []*value.Cell { return f.testedVariables(condition) },
 	}, yes, no)
 }
@@ -178,7 +179,7 @@ func (f *Frame) branchOn(condition *node, yes, no func() value.Value) value.Valu
 // IfElse is branchOn for a condition that is already evaluated.
 func (f *Frame) IfElse(condition value.Value, at span, yes, no func() value.Value) value.Value {
 	return f.choose(eval.Condition{
-		Test:      func() (bool, *unknown) { return f.Truth(condition, at) },
+		Test:      func() (bool, *value.Unknown) { return f.Truth(condition, at) },
 		Variables: func() []*value.Cell { return nil },
 	}, yes, no)
 }

@@ -37,8 +37,8 @@ func (f *Frame) staticPlace(id *node, t *Type, initial func() value.Value) value
 	s := &Static{Name: id.Text, At: id.At, Owner: Member{f.Decl, f.class}, Mutable: !t.Constant}
 	s.Place = value.Unknownf(id.At, "%s is defined in terms of itself", s.Name)
 	f.statics[key], f.StaticOrder = s, append(f.StaticOrder, s)
-	if cause := f.Changeable[id.At]; cause != nil {
-		s.Place = f.Temporary(f.Opaque(t.Plain(), cause), t)
+	if unknown := f.Changeable[id.At]; unknown != nil {
+		s.Place = f.Temporary(f.Opaque(t.Plain(), unknown), t)
 		return s.Place
 	}
 	// That happens once, whichever operand comes first.
@@ -71,7 +71,8 @@ func (f *Frame) global(found []Member, at span) value.Value {
 			return m.Decl.Owner != nil && initializer == nil && (len(found) > 1 || !m.Decl.Inline)
 		})
 	}
-	if own := slices.DeleteFunc(slices.Clone(definitions), func(m Member) bool { return m.Decl.Branch == nil || !f.branch.Within(m.Decl.Branch) }); len(own) > 0 {
+	isElsewhere := func(m Member) bool { return m.Decl.Branch == nil || !f.branch.Within(m.Decl.Branch) }
+	if own := slices.DeleteFunc(slices.Clone(definitions), isElsewhere); len(own) > 0 {
 		definitions = own
 	}
 	if len(definitions) == 0 {
@@ -79,13 +80,13 @@ func (f *Frame) global(found []Member, at span) value.Value {
 	}
 	var place value.Value
 	for _, m := range definitions {
-		var cause *unknown
+		var unknown *value.Unknown
 		if m.Decl.Branch != nil {
-			cause = Undecided(m.Decl.Branch.Group)
+			unknown = Undecided(m.Decl.Branch.Group)
 		} else if len(definitions) > 1 {
 			return value.Unknownf(at, "%s has several definitions, and it is not known which one is meant", m.Decl.Name)
 		}
-		place = f.Heap.Either(place, f.DefineGlobal(m), cause)
+		place = f.Heap.Either(place, f.DefineGlobal(m), unknown)
 	}
 	return place
 }

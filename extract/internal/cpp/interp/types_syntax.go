@@ -170,7 +170,8 @@ func (f *Frame) namesReference(n *node) bool {
 	declares := func(d *decl) bool {
 		return d.Syntax().Any(func(n *node) bool { return n.Kind == "reference_declarator" && declaredName(n) == word })
 	}
-	return declares(f.Decl) || slices.ContainsFunc(f.lookup(Name{Last: word}), func(m Member) bool { return m.Decl.Kind == program.Variable && declares(m.Decl) })
+	return declares(f.Decl) ||
+		slices.ContainsFunc(f.lookup(Name{Last: word}), func(m Member) bool { return m.Decl.Kind == program.Variable && declares(m.Decl) })
 }
 
 // FindType returns the type that a name stands for, or nil.

@@ -106,7 +106,7 @@ func (f *Frame) unsequenced(operands []*node, at span) []value.Value {
 	} else {
 		values, contested = f.inAnyOrder(operands)
 	}
-	depends := func() *unknown {
+	depends := func() *value.Unknown {
 		return value.Unknownf(at, "it depends on the order in which the compiler evaluates these operands; put them in variables first")
 	}
 	for i := 0; i < len(values) && len(values) == len(operands); i++ {
@@ -149,7 +149,7 @@ func (f *Frame) stateOfVariable(n *node) value.Value {
 		return value.Integer{Int: int64(len(held.Items()))}
 	case *value.Object:
 		return value.Integer{Int: int64(len(held.Entries()))}
-	case *unknown:
+	case *value.Unknown:
 		return nil
 	default:
 		return held

@@ -83,16 +83,16 @@ func TextOf(v value.Value) (value.String, bool) {
 }
 
 // UnknownOf returns why a value is not the known one that was expected.
-func UnknownOf(v value.Value, at span) *unknown {
+func UnknownOf(v value.Value, at span) *value.Unknown {
 	switch v := v.(type) {
-	case *unknown:
+	case *value.Unknown:
 		return v
 	case AtLeast:
-		return v.cause
+		return v.unknown
 	case *value.Choice:
 		for _, option := range v.Options {
-			if u, ok := option.(*unknown); ok {
-				return u
+			if unknown, ok := option.(*value.Unknown); ok {
+				return unknown
 			}
 		}
 		return v.Cause
@@ -102,7 +102,7 @@ func UnknownOf(v value.Value, at span) *unknown {
 
 // IsUnknown reports whether a value is wholly unknown, unlike a choice.
 func IsUnknown(v value.Value) bool {
-	_, ok := v.(*unknown)
+	_, ok := v.(*value.Unknown)
 	return ok
 }
 

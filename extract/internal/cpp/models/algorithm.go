@@ -68,21 +68,21 @@ func (c *call) scans(start interp.Iterator, items *interp.Sequence) value.Value 
 	}
 	switch c.Name {
 	case "find", "find_if":
-		index, cause := c.search(items, c.matcher(0, c.Name == "find_if"))
-		if cause != nil {
-			c.Escape(cause, interp.Iterator{Over: start.Over, ReadOnly: start.ReadOnly || c.Name == "find"})
-			return cause
+		index, unknown := c.search(items, c.matcher(0, c.Name == "find_if"))
+		if unknown != nil {
+			c.Escape(unknown, interp.Iterator{Over: start.Over, ReadOnly: start.ReadOnly || c.Name == "find"})
+			return unknown
 		}
 		return interp.Iterator{Over: start.Over, Index: start.Index + index, AtEnd: index < 0, ReadOnly: start.ReadOnly}
 	case "any_of", "none_of", "all_of":
-		index, cause := c.search(items, func(item value.Value) (bool, *unknown) {
-			truth, cause := c.matcher(0, true)(item)
-			return cause == nil && truth != (c.Name == "all_of"), cause
+		index, unknown := c.search(items, func(item value.Value) (bool, *value.Unknown) {
+			truth, unknown := c.matcher(0, true)(item)
+			return unknown == nil && truth != (c.Name == "all_of"), unknown
 		})
 		if index >= 0 {
-			cause = nil
+			unknown = nil
 		}
-		return c.Maybe(index >= 0 == (c.Name == "any_of"), cause)
+		return c.Maybe(index >= 0 == (c.Name == "any_of"), unknown)
 	case "count", "count_if":
 		return c.Count(c.Fill(c.NewArray(interp.ListType, c.At), c.filter(items, c.matcher(0, c.Name == "count_if"), true)))
 	case "for_each":
@@ -177,7 +177,7 @@ func orderIn(args []value.Value) interp.Order {
 
 func (c *call) sortList(list *value.Array, by interp.Order) value.Value {
 	items := slices.Clone(list.Items())
-	if cause := c.SortItems(items, by, c.At); cause != nil && list.Inexact() == nil {
+	if unknown := c.SortItems(items, by, c.At); unknown != nil && list.Inexact() == nil {
 		return nil
 	}
 	list.Replace(c.Heap, items)
@@ -209,8 +209,8 @@ func (c *call) sortMap(object *value.Object) value.Value {
 func (c *call) withTail(list *value.Array, length int) value.Value {
 	kept, left := len(list.Items()), value.Unknownf(c.At, "what %s leaves behind is not known; erase it", c.Name)
 	list.Append(c.Heap, slices.Repeat([]value.Item{{Value: left}}, length-kept)...)
-	if cause := list.Inexact(); cause != nil {
-		list.Append(c.Heap, value.Item{Value: left, If: cause})
+	if unknown := list.Inexact(); unknown != nil {
+		list.Append(c.Heap, value.Item{Value: left, If: unknown})
 	}
 	return interp.Iterator{Over: list, Index: kept, IsTail: true}
 }

@@ -11,8 +11,8 @@ func (c *call) iteratorMethod(it interp.Iterator) value.Value {
 		return c.Dereference(c.MoveIterator(it, "+", c.Arg(0), c.At), c.At)
 	}
 	item := c.Pointee(it, c.At)
-	if cause, lost := item.(*unknown); lost && c.Name == "RemoveCurrent" {
-		return c.GiveUp(cause)
+	if unknown, lost := item.(*value.Unknown); lost && c.Name == "RemoveCurrent" {
+		return c.GiveUp(unknown)
 	}
 	place, ok := item.(*interp.Ref)
 	switch {

@@ -32,10 +32,11 @@ func (c *call) jsonReaderFunction() value.Value {
 		return nil
 	}
 	parsed := c.parseJSON(reader.text, interp.JSONObjectType)
-	if u, failed := parsed.(*unknown); failed {
-		return c.GiveUp(u)
+	if unknown, failed := parsed.(*value.Unknown); failed {
+		return c.GiveUp(unknown)
 	}
-	if wrapped, ok := parsed.(interp.JSONValue); ok && interp.StaticType(c.Args[1]).Arg(0).Kind != interp.KindJSONValue || interp.StaticType(c.Args[1]).Kind == interp.KindList {
+	if wrapped, ok := parsed.(interp.JSONValue); ok && interp.StaticType(c.Args[1]).Arg(0).Kind != interp.KindJSONValue ||
+		interp.StaticType(c.Args[1]).Kind == interp.KindList {
 		parsed = wrapped.Content
 	}
 	c.Assign(c.Args[1], "=", parsed, c.At)

@@ -9,8 +9,7 @@ import (
 )
 
 type (
-	span    = source.Span
-	unknown = value.Unknown
+	span = source.Span
 )
 
 // A call is the interpreter's, with the models as its methods.
@@ -37,7 +36,7 @@ func (l Library) getenv(c *interp.Call) value.Value {
 	}
 	name, isText := interp.TextOf(c.Arg(0))
 	if l.Env == nil || !isText {
-		return c.Typed(&unknown{At: c.At, Reason: "it comes from the environment; state that under `assume`", IsSetting: true}, t)
+		return c.Typed(&value.Unknown{At: c.At, Reason: "it comes from the environment; state that under `assume`", IsSetting: true}, t)
 	}
 	if text, isSet := l.Env[name.Text]; isSet {
 		return c.Cast(value.String{Text: text, At: c.At}, t, c.At)

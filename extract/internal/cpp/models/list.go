@@ -11,8 +11,8 @@ import (
 
 // listMethod models TArray, TSet, and the standard sequences and sets.
 func (c *call) listMethod(list *value.Array) value.Value {
-	if cause := list.Escaped(); cause != nil {
-		return c.MethodOfUnknown(cause)
+	if unknown := list.Escaped(); unknown != nil {
+		return c.MethodOfUnknown(unknown)
 	}
 	if interp.TypeOf(list).Kind == interp.KindTuple {
 		if index, ok := interp.IntegerOf((&interp.Type{Args: c.TypeArgs}).Arg(0).Given); ok && c.Name == "Get" {
@@ -106,11 +106,11 @@ func (c *call) add(list *value.Array, args []value.Value) value.Value {
 }
 
 // nonNil keeps a nil *unknown from becoming a value.
-func nonNil(u *unknown) value.Value {
-	if u == nil {
+func nonNil(unknown *value.Unknown) value.Value {
+	if unknown == nil {
 		return nil
 	}
-	return u
+	return unknown
 }
 
 // inserted returns the items that the arguments of an insertion stand for: a range, a list or one item.
@@ -127,8 +127,8 @@ func (c *call) inserted(t *interp.Type, args []value.Value) *interp.Sequence {
 	if isList && t.Kind == interp.KindJSON {
 		return c.ItemsIn(args[0], c.At)
 	}
-	if element := t.Element().Kind; (isList || interp.TypeOf(c.Load(args[0])).Kind == interp.KindList) && element != interp.KindList && element != interp.KindTuple &&
-		element != interp.KindClass && element != interp.KindJSON {
+	if element := t.Element().Kind; (isList || interp.TypeOf(c.Load(args[0])).Kind == interp.KindList) &&
+		element != interp.KindList && element != interp.KindTuple && element != interp.KindClass && element != interp.KindJSON {
 		return c.ItemsIn(args[0], c.At)
 	}
 	return &interp.Sequence{Items: []value.Item{{Value: args[0]}}, At: c.At}
@@ -156,8 +156,8 @@ func (c *call) listRemoves(list *value.Array) value.Value {
 		list.Shuffle(c.Heap, value.Unknownf(c.At, "the order of the items after %s is not known", c.Name))
 		return removed
 	case "RemoveSingle":
-		index, cause := c.search(c.Elements(c.Self, list, c.At), c.matcher(0, false))
-		if cause == nil {
+		index, unknown := c.search(c.Elements(c.Self, list, c.At), c.matcher(0, false))
+		if unknown == nil {
 			return c.removeRange(list, max(index, 0), index+1)
 		}
 	case "erase":
@@ -195,9 +195,9 @@ func (c *call) listRemoves(list *value.Array) value.Value {
 	return nil
 }
 
-func (c *call) removeAll(list *value.Array, matches func(value.Value) (bool, *unknown)) value.Value {
+func (c *call) removeAll(list *value.Array, matches func(value.Value) (bool, *value.Unknown)) value.Value {
 	before, inexact := len(list.Items()), list.Inexact()
-	list.Replace(c.Heap, c.filter(interp.ItemsOf(list), func(item value.Value) (bool, *unknown) { return matches(c.PlaceOf(item)) }, false).Items)
+	list.Replace(c.Heap, c.filter(interp.ItemsOf(list), func(item value.Value) (bool, *value.Unknown) { return matches(c.PlaceOf(item)) }, false).Items)
 	return cmp.Or(nonNil(inexact), nonNil(list.Inexact()), c.Size(before-len(list.Items())))
 }
 
@@ -278,7 +278,9 @@ func (c *call) setMethod(set *value.Array) value.Value {
 	case "Union":
 		return c.Fill(c.CopyOf(set), c.ItemsIn(c.Args[0], c.At))
 	case "Intersect", "Difference":
-		inOther := func(item value.Value) (bool, *unknown) { return c.Truth(c.holds(c.PlaceOf(c.Args[0]), item), c.At) }
+		inOther := func(item value.Value) (bool, *value.Unknown) {
+			return c.Truth(c.holds(c.PlaceOf(c.Args[0]), item), c.At)
+		}
 		return c.Fill(c.EmptyLike(set), c.filter(c.Elements(c.Self, set, c.At), inOther, c.Name == "Intersect"))
 	}
 	return nil

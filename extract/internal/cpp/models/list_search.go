@@ -9,11 +9,11 @@ import (
 )
 
 // matcher returns the test that a search applies: equality with an argument, or a predicate.
-func (c *call) matcher(arg int, byPredicate bool) func(value.Value) (bool, *unknown) {
+func (c *call) matcher(arg int, byPredicate bool) func(value.Value) (bool, *value.Unknown) {
 	if arg >= len(c.Args) {
-		return func(value.Value) (bool, *unknown) { return false, interp.UnknownOf(interp.Void(), c.At) }
+		return func(value.Value) (bool, *value.Unknown) { return false, interp.UnknownOf(interp.Void(), c.At) }
 	}
-	return func(item value.Value) (bool, *unknown) {
+	return func(item value.Value) (bool, *value.Unknown) {
 		if byPredicate {
 			return c.Truth(c.Invoke(c.Args[arg], item), c.At)
 		}
@@ -23,16 +23,16 @@ func (c *call) matcher(arg int, byPredicate bool) func(value.Value) (bool, *unkn
 
 // search returns the index of an item that is certain to match, or -1. The unknown
 // says why an earlier one, or any if there is none, may match as well.
-func (c *call) search(items *interp.Sequence, matches func(value.Value) (bool, *unknown)) (int, *unknown) {
-	var earlier *unknown
+func (c *call) search(items *interp.Sequence, matches func(value.Value) (bool, *value.Unknown)) (int, *value.Unknown) {
+	var earlier *value.Unknown
 	c.Heap.Budget.Work(len(items.Items) / 4)
 	for i, item := range items.Items {
-		found, cause := matches(item.Value)
+		found, unknown := matches(item.Value)
 		if found && item.If == nil {
 			return i, earlier
 		}
-		if found || cause != nil {
-			earlier = cmp.Or(earlier, cause, item.If)
+		if found || unknown != nil {
+			earlier = cmp.Or(earlier, unknown, item.If)
 		}
 	}
 	return -1, cmp.Or(earlier, items.Rest)
@@ -61,11 +61,11 @@ func (c *call) listReads(list *value.Array) value.Value {
 		}
 		return c.TupleItem(c.Self, list, len(list.Items())-1-int(offset), c.At)
 	case "Contains", "contains", "ContainsByPredicate", "count":
-		index, cause := c.search(c.Elements(c.Self, list, c.At), c.matcher(0, c.Name == "ContainsByPredicate"))
+		index, unknown := c.search(c.Elements(c.Self, list, c.At), c.matcher(0, c.Name == "ContainsByPredicate"))
 		if index >= 0 {
-			cause = nil
+			unknown = nil
 		}
-		return c.counted(c.Maybe(index >= 0, cause))
+		return c.counted(c.Maybe(index >= 0, unknown))
 	case "Find", "IndexOfByKey", "IndexOfByPredicate", "FindByPredicate", "FindByKey", "find":
 		return c.findInList(list)
 	case "IsValidIndex":
@@ -82,25 +82,25 @@ func (c *call) listReads(list *value.Array) value.Value {
 }
 
 // anyItem stands for an item that cannot be picked out. Whoever gets it may change any of them.
-func (c *call) anyItem(cause *unknown) value.Value {
-	c.Escape(cause, c.Self)
-	return cause
+func (c *call) anyItem(unknown *value.Unknown) value.Value {
+	c.Escape(unknown, c.Self)
+	return unknown
 }
 
 func (c *call) findInList(list *value.Array) value.Value {
 	items := c.Elements(c.Self, list, c.At)
-	index, cause := c.search(items, c.matcher(0, c.Name == "IndexOfByPredicate" || c.Name == "FindByPredicate"))
+	index, unknown := c.search(items, c.matcher(0, c.Name == "IndexOfByPredicate" || c.Name == "FindByPredicate"))
 	givesPointer := strings.HasPrefix(c.Name, "FindBy") || interp.TypeOf(list).Kind == interp.KindSet
 	switch {
-	case len(c.Args) == 2 && c.Name == "Find" && cause == nil && list.Inexact() == nil:
+	case len(c.Args) == 2 && c.Name == "Find" && unknown == nil && list.Inexact() == nil:
 		c.Assign(c.Args[1], "=", c.Int(index), c.At)
 		return c.Bool(index >= 0)
 	case len(c.Args) != 1:
 		return nil
-	case cause != nil && givesPointer && interp.TypeOf(list).Kind != interp.KindSet:
-		return c.anyItem(cause)
-	case cause != nil:
-		return cause
+	case unknown != nil && givesPointer && interp.TypeOf(list).Kind != interp.KindSet:
+		return c.anyItem(unknown)
+	case unknown != nil:
+		return unknown
 	case c.Name == "find":
 		return interp.Iterator{Over: list, Index: index, AtEnd: index < 0, ReadOnly: true}
 	case givesPointer && index < 0:
@@ -112,11 +112,11 @@ func (c *call) findInList(list *value.Array) value.Value {
 }
 
 // filter returns the items that pass a test, or those that fail it. One that may do either is conditional.
-func (c *call) filter(items *interp.Sequence, matches func(value.Value) (bool, *unknown), keep bool) *interp.Sequence {
+func (c *call) filter(items *interp.Sequence, matches func(value.Value) (bool, *value.Unknown), keep bool) *interp.Sequence {
 	kept := &interp.Sequence{Rest: items.Rest, At: items.At}
 	for _, item := range items.Items {
-		if found, cause := matches(item.Value); cause != nil || found == keep {
-			kept.Items = append(kept.Items, value.Item{Value: c.Load(item.Value), If: cmp.Or(item.If, cause)})
+		if found, unknown := matches(item.Value); unknown != nil || found == keep {
+			kept.Items = append(kept.Items, value.Item{Value: c.Load(item.Value), If: cmp.Or(item.If, unknown)})
 		}
 	}
 	return kept

@@ -9,12 +9,12 @@ import (
 )
 
 // has reports whether a map has a key, or says why that is not known.
-func (c *call) has(object *value.Object, key value.Value, at span) (value.String, bool, *unknown) {
-	text, cause := c.KeyOf(object, key, at)
+func (c *call) has(object *value.Object, key value.Value, at span) (value.String, bool, *value.Unknown) {
+	text, unknown := c.KeyOf(object, key, at)
 	entry, exists := object.Lookup(text.Text)
 	switch {
-	case cause != nil || object.Escaped() != nil:
-		return text, false, cmp.Or(cause, object.Escaped())
+	case unknown != nil || object.Escaped() != nil:
+		return text, false, cmp.Or(unknown, object.Escaped())
 	case exists:
 		c.Consulted[interp.Slot{Object: object, Key: text.Text}] = true
 		return entry.Key, entry.If == nil, entry.If
@@ -25,22 +25,22 @@ func (c *call) has(object *value.Object, key value.Value, at span) (value.String
 // withEntry runs found with the place of a key's value, or else missing; both if it is conditional.
 func (c *call) withEntry(object *value.Object, found func(*interp.Ref) value.Value, missing func() value.Value) value.Value {
 	return c.Each(c.Arg(0), func(arg value.Value) value.Value {
-		key, exists, cause := c.has(object, arg, c.At)
-		if entry, known := object.Lookup(key.Text); cause != nil && (!known || entry.If != cause) {
-			return c.anyItem(cause)
+		key, exists, unknown := c.has(object, arg, c.At)
+		if entry, known := object.Lookup(key.Text); unknown != nil && (!known || entry.If != unknown) {
+			return c.anyItem(unknown)
 		}
-		return c.IfElse(c.Maybe(exists, cause), c.At, func() value.Value { return found(c.EntryPlace(c.Self, object, key)) }, missing)
+		return c.IfElse(c.Maybe(exists, unknown), c.At, func() value.Value { return found(c.EntryPlace(c.Self, object, key)) }, missing)
 	})
 }
 
 // entryOrNew evaluates map[key], which adds the key if it is missing.
 func (c *call) entryOrNew(object *value.Object) value.Value {
-	key, cause := c.KeyOf(object, c.Arg(0), c.At)
-	if cause != nil {
+	key, unknown := c.KeyOf(object, c.Arg(0), c.At)
+	if unknown != nil {
 		if !c.Self.ReadOnly {
-			object.Open(c.Heap, cause)
+			object.Open(c.Heap, unknown)
 		}
-		return cause
+		return unknown
 	}
 	fresh := func() value.Value { return c.Zero(interp.TypeOf(object).Element(), key.At) }
 	switch entry, exists := object.Lookup(key.Text); {
@@ -57,8 +57,8 @@ func (c *call) entryOrNew(object *value.Object) value.Value {
 
 // mapMethod models TMap and the standard maps.
 func (c *call) mapMethod(object *value.Object) value.Value {
-	if cause := object.Escaped(); cause != nil {
-		return c.MethodOfUnknown(cause)
+	if unknown := object.Escaped(); unknown != nil {
+		return c.MethodOfUnknown(unknown)
 	}
 	if strings.HasSuffix(c.Name, "Sort") {
 		return c.sortMap(object)
@@ -78,7 +78,7 @@ func (c *call) mapWrites(object *value.Object) value.Value {
 		}
 		given := c.Arg(0) // before the value is moved out of what may hold it
 		c.SetEntry(object, given, c.Construct(t.Element(), c.Args[1:], c.At), c.Name != "emplace" && c.Name != "try_emplace")
-		if key, cause := c.KeyOf(object, given, c.At); cause == nil && interp.IsUnreal(t) {
+		if key, unknown := c.KeyOf(object, given, c.At); unknown == nil && interp.IsUnreal(t) {
 			return c.EntryPlace(c.Self, object, key)
 		}
 		return value.Unknownf(c.At, "the result of %s is not evaluated", c.Name)
@@ -91,7 +91,8 @@ func (c *call) mapWrites(object *value.Object) value.Value {
 		items := &interp.Sequence{Items: []value.Item{{Value: c.Arg(0)}}, At: c.At}
 		if first := interp.PartsOf(c.Arg(0)); len(c.Args) == 2 {
 			items = c.inserted(t, c.Args)
-		} else if c.Name == "Append" || len(first) > 0 && (interp.TypeOf(c.Load(first[0])).Kind == interp.KindTuple || len(interp.PartsOf(first[0])) == 2 && !interp.IsRef(first[0])) {
+		} else if c.Name == "Append" ||
+			len(first) > 0 && (interp.TypeOf(c.Load(first[0])).Kind == interp.KindTuple || len(interp.PartsOf(first[0])) == 2 && !interp.IsRef(first[0])) {
 			items = c.ItemsIn(c.Args[0], c.At)
 		} else if interp.IsRef(c.Args[0]) {
 			items.Items[0].Value = c.Args[0]
@@ -103,10 +104,10 @@ func (c *call) mapWrites(object *value.Object) value.Value {
 			object.Delete(c.Heap, it.Entry.Key.Text)
 			return value.Unknownf(c.At, "the result of erase is not evaluated")
 		}
-		key, exists, cause := c.has(object, c.Arg(0), c.At)
-		if _, isText := interp.TextOf(c.Arg(0)); isText || cause == nil {
+		key, exists, unknown := c.has(object, c.Arg(0), c.At)
+		if _, isText := interp.TextOf(c.Arg(0)); isText || unknown == nil {
 			object.Delete(c.Heap, key.Text)
-			return c.counted(c.Maybe(exists, cause))
+			return c.counted(c.Maybe(exists, unknown))
 		}
 	}
 	return nil
@@ -118,8 +119,8 @@ func (c *call) mapReads(object *value.Object) value.Value {
 	switch c.Name {
 	case "Contains", "contains", "count", "HasField":
 		return c.MapOptions(c.Arg(0), func(key value.Value) value.Value {
-			_, exists, cause := c.has(object, key, c.At)
-			return c.counted(c.Maybe(exists, cause))
+			_, exists, unknown := c.has(object, key, c.At)
+			return c.counted(c.Maybe(exists, unknown))
 		})
 	case "Find":
 		return c.withEntry(object, func(r *interp.Ref) value.Value { return interp.Pointer{Target: r} }, func() value.Value { return value.Null{At: c.At} })

@@ -125,30 +125,30 @@ func (c *call) jsonFromBraces(list interp.Braces, t *interp.Type) value.Value {
 	}
 	array := c.jsonArray(list, t)
 	pairs := 0
-	var cause *unknown
+	var unknown *value.Unknown
 	for _, item := range array.Items() {
-		isPair, reason := isKeyed(item.Value)
-		if !isPair && reason == nil {
+		isPair, another := isKeyed(item.Value)
+		if !isPair && another == nil {
 			return array
 		}
-		if cause = cmp.Or(cause, reason); reason == nil {
+		if unknown = cmp.Or(unknown, another); another == nil {
 			pairs++
 		}
 	}
 	// An unknown among certain pairs is taken for a pair, as an array of those would be no schema.
-	if pairs == 0 && cause != nil {
-		return cause
+	if pairs == 0 && unknown != nil {
+		return unknown
 	}
 	return c.jsonObject(array)
 }
 
-func isKeyed(item value.Value) (bool, *unknown) {
+func isKeyed(item value.Value) (bool, *value.Unknown) {
 	switch item := item.(type) {
-	case *unknown:
+	case *value.Unknown:
 		return false, item
 	case *value.Choice:
 		for _, option := range item.Options {
-			if isPair, cause := isKeyed(option); isPair || cause != nil {
+			if isPair, unknown := isKeyed(option); isPair || unknown != nil {
 				return false, interp.UnknownOf(item, item.Span())
 			}
 		}
@@ -178,8 +178,8 @@ func (c *call) jsonArray(list interp.Braces, t *interp.Type) *value.Array {
 func (c *call) jsonObject(pairs *value.Array) value.Value {
 	object := c.NewObject(interp.TypeOf(pairs), pairs.At)
 	for _, item := range pairs.Items() {
-		if isPair, cause := isKeyed(item.Value); !isPair {
-			object.Open(c.Heap, cmp.Or(cause, interp.UnknownOf(item.Value, pairs.At)))
+		if isPair, unknown := isKeyed(item.Value); !isPair {
+			object.Open(c.Heap, cmp.Or(unknown, interp.UnknownOf(item.Value, pairs.At)))
 			continue
 		}
 		parts := interp.PartsOf(item.Value)
@@ -225,8 +225,8 @@ func (c *call) jsonFunction(t *interp.Type) value.Value {
 
 // mayFail returns the result of a call that throws where it cannot give a value of a type.
 func (c *call) mayFail(t *interp.Type, result value.Value) value.Value {
-	if cause, ok := result.(*unknown); ok {
-		c.MayThrow(cause)
+	if unknown, ok := result.(*value.Unknown); ok {
+		c.MayThrow(unknown)
 	}
 	return c.Typed(result, t)
 }

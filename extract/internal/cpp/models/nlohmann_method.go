@@ -30,8 +30,8 @@ func (c *call) jsonMethod(v value.Value) value.Value {
 	case *value.Array:
 		return c.listMethod(v)
 	case *value.Object:
-		if cause := v.Escaped(); cause != nil {
-			return c.MethodOfUnknown(cause)
+		if unknown := v.Escaped(); unknown != nil {
+			return c.MethodOfUnknown(unknown)
 		}
 		if result := c.jsonObjectUpdate(v); result != nil {
 			return result
@@ -87,7 +87,8 @@ func (c *call) jsonQuery(v value.Value) value.Value {
 			if t.Kind == interp.KindString {
 				t = interp.StringType
 			}
-			return c.withEntry(object, func(r *interp.Ref) value.Value { return c.mayFail(t, c.Convert(r, t, c.At)) }, func() value.Value { return c.Cast(c.Args[1], t, c.At) })
+			return c.withEntry(object, func(r *interp.Ref) value.Value { return c.mayFail(t, c.Convert(r, t, c.At)) },
+				func() value.Value { return c.Cast(c.Args[1], t, c.At) })
 		}
 	case "items":
 		if isNull {
@@ -130,11 +131,11 @@ func (c *call) jsonObjectUpdate(object *value.Object) value.Value {
 		c.SetEntry(object, interp.PartsOf(other)[0], interp.PartsOf(other)[1], false)
 		return interp.Void()
 	}
-	deep, cause := c.Name == "merge_patch", (*unknown)(nil)
+	deep, unknown := c.Name == "merge_patch", (*value.Unknown)(nil)
 	if len(c.Args) == 2 {
-		deep, cause = c.Truth(c.Args[1], c.At)
+		deep, unknown = c.Truth(c.Args[1], c.At)
 	}
-	if cause != nil {
+	if unknown != nil {
 		return nil
 	}
 	return c.Each(other, func(other value.Value) value.Value {

@@ -47,7 +47,8 @@ func (c *call) stringQuery(v value.Value, text string) value.Value {
 			return v
 		}
 	case "operator[]", "at":
-		if i, ok := interp.IntegerOf(c.Arg(0)); ok && (c.Self.ReadOnly || c.Self.Type.Name == "char*") && i >= 0 && i <= int64(len(text)) && interp.IsASCII(text) {
+		if i, ok := interp.IntegerOf(c.Arg(0)); ok && (c.Self.ReadOnly || c.Self.Type.Name == "char*") && i >= 0 && i <= int64(len(text)) &&
+			interp.IsASCII(text) {
 			return interp.NewInteger(int64((text + "\x00")[i]), interp.CharType, c.At)
 		}
 	case "Reserve", "reserve":

@@ -92,7 +92,7 @@ func (c *call) tryGet(v value.Value, t *interp.Type, out value.Value) value.Valu
 	case content == nil:
 		return c.Bool(false)
 	case interp.IsUnknown(content):
-		c.Escape(content.(*unknown), out, v)
+		c.Escape(content.(*value.Unknown), out, v)
 		return content
 	case t == interp.ListType || t.Kind == interp.KindPointer:
 		content = interp.Pointer{Target: c.PlaceOf(content)}
@@ -193,8 +193,8 @@ func (c *call) jsonObjectMethod(object *value.Object) value.Value {
 		}, func() value.Value { return c.Bool(false) })
 	}
 	if word, ok := strings.CutPrefix(verb, "TryGet"); ok && (contentType(word) != nil || word == "StringArray") && len(c.Args) == 2 {
-		if _, _, cause := c.has(object, c.Args[0], c.At); cause != nil {
-			return c.GiveUp(cause)
+		if _, _, unknown := c.has(object, c.Args[0], c.At); unknown != nil {
+			return c.GiveUp(unknown)
 		}
 		return c.withEntry(object, func(r *interp.Ref) value.Value {
 			return c.Each(c.Load(r), func(v value.Value) value.Value {
