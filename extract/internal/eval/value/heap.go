@@ -85,6 +85,8 @@ type lifetime struct {
 	index  int32
 	// isReadByTask and isChangedByTask spare the search among pending tasks for most values.
 	isReadByTask, isChangedByTask bool
+	// isConstant is for a cell, which it makes no larger here.
+	isConstant bool
 }
 
 func (l *lifetime) life() *lifetime { return l }
@@ -130,6 +132,12 @@ type Cell struct {
 func (h *Heap) NewCell(v Value) *Cell {
 	return &Cell{lifetime: lifetime{born: h.epoch, savedIn: h.epoch}, value: v}
 }
+
+// MakeConstant marks a variable that must not be assigned to. It is for the evaluator to heed that.
+func (c *Cell) MakeConstant() { c.isConstant = true }
+
+// IsConstant reports whether MakeConstant was called.
+func (c *Cell) IsConstant() bool { return c.isConstant }
 
 // Get returns the variable's value.
 func (c *Cell) Get() Value { return c.value }

@@ -84,7 +84,7 @@ func TestCallbacksThatRunDuringStartUp(t *testing.T) {
 		{start + "host.on('x', name => list.push(name)); host.emit('x', 'c')" + end, "[a c?]"},
 		{start + "setTimeout(add); await host.sleep()" + end, "[a b?]"},
 		{start + "setTimeout(add); await 0" + end, "[a]"},
-		{start + "setTimeout(add, 30000); await host.sleep()" + end, "[a]"},
+		{start + "setTimeout(add, 30000); await host.sleep()" + end, "[a ...]"},
 		{start + "await new Promise(done => setTimeout(() => done(add()), 30000))" + end, "[a b?]"},
 		{start + "setTimeout(add); const result = await new Promise(done => setTimeout(done, 9)).then(() => [...list])", "[a b?]"},
 		{start + "queueMicrotask(add); await 0" + end, "[a b?]"},

@@ -32,6 +32,7 @@ func exportedTools(m *interp.Machine, req listing.Request) (listing.Result, erro
 	case len(list.Items) == 0 && list.Unknown == nil:
 		return listing.Result{}, fault.At(req.Place("export"), "%q holds no tools; name a list, record or Map of tools, one tool, or a function that returns them", req.Export)
 	}
+	list.Unknown = cmp.Or(list.Unknown, m.Unseen.Export())
 	// A module that throws may have been about to change a definition.
 	for _, mod := range m.Modules() {
 		if list.Unknown == nil && mod.Failure != nil && mod.Err == nil {

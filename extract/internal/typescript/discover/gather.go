@@ -62,11 +62,12 @@ func (g *gatherer) gather(into *value.Array, v value.Value, depth int) {
 }
 
 func partsOf(m *interp.Machine, v value.Value, depth int) (parts []value.Item, rest *value.Unknown) {
+	if collection, ok := m.Base(v).(*builtin.Collection); ok {
+		return collection.Values()
+	}
 	switch v := v.(type) {
 	case *value.Array, *value.Unknown:
 		return m.Items(v, v.Span())
-	case *builtin.Collection:
-		return v.Values()
 	case *interp.Function:
 		if v.IsClass() {
 			break

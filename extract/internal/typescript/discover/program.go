@@ -32,19 +32,13 @@ type program struct {
 
 func (d *discovery) newProgram() *program {
 	p := &program{discovery: d}
-	p.m, _ = models.NewMachine(d.Files, node.Host{Assume: d.Assume, ZodMajor: d.ZodMajor, OnOutputFilter: p.noteOutputFilter})
+	onOutput := func(c *interp.Call) { p.servers.NoteOutput(c) }
+	p.m, _ = models.NewMachine(d.Files, node.Host{Assume: d.Assume, ZodMajor: d.ZodMajor, OnOutput: onOutput})
 	p.m.Resolver, p.m.ReplaceModule = d.resolver, BundleStub
 	if p.servers = sdk.Install(p.m); d.skipsCalls {
 		p.m.Skipping = &interp.Skipping{MaySkip: isUnrelated, MustRun: changesTools(), Servers: p.servers.Count}
 	}
 	return p
-}
-
-// noteOutputFilter marks the list if code that stands before stdout looks at it. Most such code only keeps log lines out.
-func (p *program) noteOutputFilter(filter value.Value) {
-	if sdk.MentionsTools(p.m, filter) {
-		p.unknownRest = cmp.Or(p.unknownRest, value.Unknownf(filter.Span(), "this may change the list as it is written to stdout, which is not followed"))
-	}
 }
 
 // start runs an entry point, and then the callbacks that it leaves behind.
@@ -158,7 +152,7 @@ func (p *program) failure() *value.Unknown {
 
 // tools returns the program's list, with an unknown if code that bears on it did not run to its end.
 func (p *program) tools() *jsontree.Node {
-	m, unknown := p.m, p.unknownRest
+	m, unknown := p.m, cmp.Or(p.unknownRest, p.m.Unseen)
 	for _, mod := range m.Modules() {
 		if p.graph.serverFiles[mod.File.Path] || mod == p.entry {
 			unknown = cmp.Or(unknown, mod.Failure, mod.CutShort)

@@ -59,7 +59,7 @@ func Suites(files *source.Set, path string, options SuiteOptions) ([]Suite, erro
 	if rejections := m.Rejections(); len(r.suites) == 0 && len(rejections) > 0 && strings.Contains(main.File.Text, r.name) {
 		return nil, cannotLoad(path, rejections[0])
 	}
-	if cause := cmp.Or(main.CutShort, r.unknown(m)); cause != nil {
+	if cause := cmp.Or(main.CutShort, m.Unseen, r.unknown(m)); cause != nil {
 		r.suites = append(r.suites, Suite{Name: value.Export(cause), Cases: value.Export(cause), At: cause.At})
 	}
 	return r.suites, nil

@@ -3,8 +3,11 @@
 package discover
 
 import (
+	"slices"
+
 	"audit/extract/internal/listing"
 	"audit/extract/internal/typescript/models"
+	"audit/extract/internal/typescript/models/builtin"
 	"audit/extract/internal/typescript/models/node"
 	"audit/extract/internal/typescript/models/sdk"
 )
@@ -13,6 +16,9 @@ import (
 func Tools(req listing.Request) (listing.Result, error) {
 	result, err := evaluateTools(req)
 	if err == nil {
+		for _, tree := range append(slices.Clip(result.Guesses), result.Tools) {
+			builtin.MarkCheckout(tree)
+		}
 		result.Findings = append(result.Findings, unpinnedZod(req, result.Tools)...)
 	}
 	return result, err

@@ -46,19 +46,34 @@ func (r reference) get() Value {
 }
 
 func (r reference) set(v Value) Value {
-	if r.object == nil {
-		r.m.write(r.node, v, r.scope)
-	} else {
+	if r.object != nil {
 		r.m.Set(r.object, r.key, v)
+	} else if cell := r.scope.lookup(r.node.Text()); cell == nil || cell.Get() == nil {
+		r.m.write(r.node, v, r.scope)
+	} else if cell.IsConstant() {
+		r.m.TypeError(r.node.Span(), "the constant %s is assigned to", r.node.Text())
+	} else if !r.m.Ended() {
+		cell.Set(r.m.Heap, v)
 	}
 	return v
+}
+
+// assignPattern is bind for an assignment, which unlike a declaration throws at a constant.
+func (m *Machine) assignPattern(pattern syntax.Node, v Value, s *scope) {
+	for _, name := range patternNames(pattern) {
+		if cell := s.lookup(name); cell != nil && cell.IsConstant() {
+			m.TypeError(pattern.Span(), "the constant %s is assigned to", name)
+			return
+		}
+	}
+	m.bind(pattern, v, s)
 }
 
 func (m *Machine) evalAssignment(n syntax.Node, s *scope) Value {
 	left := n.Field("left")
 	if kind := left.Kind(); kind == "object_pattern" || kind == "array_pattern" {
 		v := m.eval(n.Field("right"), s)
-		m.bind(left, v, s)
+		m.assignPattern(left, v, s)
 		return v
 	}
 	return m.reference(left, s).set(m.eval(n.Field("right"), s))

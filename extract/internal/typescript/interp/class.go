@@ -47,6 +47,8 @@ func (m *Machine) evalClass(n syntax.Node, outer *scope) Value {
 		class.parent = m.eval(parent, outer)
 		if parent, ok := class.parent.(*Function); ok {
 			class.home.Tag = m.prototypeOf(parent)
+		} else if library, ok := class.parent.(*Namespace); ok && library.Name == "Array" {
+			return m.skip(n, outer, value.Unknownf(n.Span(), "a subclass of Array is not modelled"))
 		}
 	}
 	class.home.Put(m.Heap, value.Entry{Key: value.String{Text: "constructor"}, Value: class, Hidden: true})
@@ -167,6 +169,9 @@ func (m *Machine) initialize(class Value, instance *value.Object, c *Call) Value
 	case !ours:
 		call.This = nil
 		m.bases[instance] = m.Each(class, func(class Value) Value { return m.construct(class, &call, syntax.Node{}) })
+		if collection, ok := m.bases[instance].(Iterable); ok {
+			m.extendCollection(instance, collection, c)
+		}
 		return value.Undefined{}
 	case !f.IsClass():
 		return m.Apply(f, &call)
@@ -180,6 +185,34 @@ func (m *Machine) initialize(class Value, instance *value.Object, c *Call) Value
 	}
 	m.initFields(f, &scope{frame: &frame{this: instance}})
 	return value.Undefined{}
+}
+
+// extendCollection ties an instance to the Map or Set that it extends, so that unknown code gets both.
+func (m *Machine) extendCollection(instance *value.Object, collection Iterable, c *Call) {
+	instance.Put(m.Heap, newEntry(value.String{Text: hidden + "#"}, collection))
+	if c.Has(0) && (m.storedMember(instance, "set") != nil || m.storedMember(instance, "add") != nil) {
+		m.Escape(instance, c.Unknownf("this fills the collection through a method of the subclass, which is not modelled"))
+	}
+}
+
+// Inherit is util.inherits. Like "extends", it holds on all paths.
+func (m *Machine) Inherit(c *Call) Value {
+	prototype, ok := c.Get(c.Arg(0), prototypeKey).(*value.Object)
+	parent, isKnown := c.Get(c.Arg(1), prototypeKey).(*value.Object)
+	for holder := parent; holder != nil; holder, _ = holder.Tag.(*value.Object) {
+		isKnown = isKnown && holder != prototype
+	}
+	switch cause := c.Unknownf("what is inherited here is not known"); {
+	case ok && isKnown:
+		prototype.Tag = parent
+		m.Set(c.Arg(0), c.Key("super_"), c.Arg(1))
+	case ok:
+		prototype.Open(m.Heap, cause)
+		m.Set(c.Arg(0), c.Key("super_"), cause)
+	default:
+		return m.Apply(cause, c)
+	}
+	return c.Undefined()
 }
 
 func (m *Machine) initializeParent(parent Value, instance *value.Object, c *Call) {

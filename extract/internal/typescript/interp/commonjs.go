@@ -18,7 +18,7 @@ func (mod *Module) local(m *Machine, name string, at source.Span) Value {
 	case "exports":
 		return m.Get(mod.moduleObject(m), exportsKey)
 	case "require":
-		return mod.Require()
+		return mod.Require(m)
 	case "__filename":
 		return value.String{Text: path.Join(m.Root, mod.File.Path), At: at}
 	case "__dirname":
@@ -28,15 +28,28 @@ func (mod *Module) local(m *Machine, name string, at source.Span) Value {
 }
 
 // Require returns the module's require function.
-func (mod *Module) Require() Value {
-	return &Namespace{Name: "require", Call: Func(func(c *Call) Value {
-		return c.M.MapOptions(c.M.importNow(c.Arg(0), tssource.Require, mod, c.At), func(v Value) Value {
-			if other, ours := v.(*Module); ours {
-				return other.required(c.M)
-			}
+func (mod *Module) Require(m *Machine) Value {
+	return &Namespace{Name: "require", Call: Func(mod.require), Other: func(key value.String) Value {
+		if key.Text == "cache" && m.cacheUse == nil && m.Tracer == nil {
+			m.cacheUse = value.Unknownf(key.At, "require.cache is used here, so what a later require gives is not known")
+		}
+		return nil
+	}}
+}
+
+func (mod *Module) require(c *Call) Value {
+	m := c.M
+	return m.MapOptions(m.importNow(c.Arg(0), tssource.Require, mod, c.At), func(v Value) Value {
+		other, ours := v.(*Module)
+		switch {
+		case !ours:
 			return v
-		})
-	})}
+		case m.cacheUse != nil:
+			m.skip(other.root, other.scope, m.cacheUse) // it may run again, or something else may stand in for it
+			return m.cacheUse
+		}
+		return other.required(m)
+	})
 }
 
 // ModuleAt returns the loaded module that a span lies in, or nil.
@@ -74,13 +87,39 @@ func (mod *Module) required(m *Machine) Value {
 // commonExport imports a name from a CommonJS or JSON module. It returns nil when there is none.
 func (m *Machine) commonExport(mod *Module, key value.String) Value {
 	exports := mod.required(m)
-	if IsNullish(exports) || key.Text == "default" && !IsTruthy(m.Get(exports, value.String{Text: "__esModule"})) {
-		return exports
+	v, isWhole := exports, IsNullish(exports) || key.Text == "default" && !IsTruthy(m.Get(exports, value.String{Text: "__esModule"}))
+	if !isWhole {
+		v = m.Get(exports, key)
 	}
-	if v := m.Get(exports, key); TypeOf(v) != "undefined" {
-		return v
+	// Node gives the value that there was at the import, and code that is compiled to CommonJS the present one.
+	if mod.exportsAtLoad != nil && value.UnknownOf(exports) == nil {
+		object, isObject := exports.(*value.Object)
+		if !value.Same(exports, mod.exportsAtLoad) || isObject && !isWhole && !value.Same(ownValue(object, key.Text), mod.membersAtLoad[key.Text]) {
+			return m.PartOf(v, value.Unknownf(key.At, "this export changes after %s has loaded, and whether an import sees that depends on the build", mod.File.Path))
+		}
 	}
-	return nil
+	if !isWhole && TypeOf(v) == "undefined" {
+		return nil
+	}
+	return v
+}
+
+func ownValue(object *value.Object, key string) Value {
+	entry, _ := object.Lookup(key)
+	return entry.Value
+}
+
+// noteExports remembers what a CommonJS module exports when it has run.
+func (mod *Module) noteExports(m *Machine) {
+	if mod.commonJS == nil || mod.isModule {
+		return
+	}
+	mod.exportsAtLoad, mod.membersAtLoad = mod.required(m), map[string]Value{}
+	if object, ok := mod.exportsAtLoad.(*value.Object); ok {
+		for _, entry := range object.Entries() {
+			mod.membersAtLoad[entry.Key.Text] = entry.Value
+		}
+	}
 }
 
 // meta returns import.meta, or the keyword before it, which one grammar reads as an object.

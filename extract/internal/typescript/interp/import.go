@@ -3,6 +3,7 @@ package interp
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -100,7 +101,7 @@ func (m *Machine) linkImports(mod *Module) {
 			m.computedImports = append(m.computedImports, d.ambiguous(d.specifier.At))
 		}
 		for _, b := range r.bindings {
-			m.declare(mod.scope, b.local, &link{m.resolve(mod, r.specifier), b.imported})
+			m.declare(mod.scope, b.local, &link{m.resolve(mod, r.specifier), b.imported}).MakeConstant()
 		}
 	}
 	needed := m.needed(mod.File, mod.program)
@@ -298,6 +299,9 @@ func (m *Machine) importNow(specifier Value, kind tssource.ImportKind, from *Mod
 			return cause
 		}
 		d := m.destinationOf(from, text, kind)
+		if d.path == "" {
+			m.checkUnwritten(m.pathNamed(from, text.Text))
+		}
 		if d.path != "" && m.isLoadable(d.path) && m.Tracer == nil { // a module must outlive a traced call
 			if fatal := m.Load(d.path).Fatal; fatal != nil {
 				return m.Throw(fatal.At, fatal)
@@ -309,6 +313,16 @@ func (m *Machine) importNow(specifier Value, kind tssource.ImportKind, from *Mod
 		}
 		return v
 	})
+}
+
+// pathNamed returns the path in the project that a specifier spells out, whether or not there is such a file, or "".
+func (m *Machine) pathNamed(from *Module, specifier string) string {
+	if inside, ok := strings.CutPrefix(strings.TrimPrefix(specifier, "file://"), m.Root+"/"); ok {
+		return inside
+	} else if !tssource.IsRelative(specifier) {
+		return ""
+	}
+	return path.Join(path.Dir(from.File.Path), specifier)
 }
 
 // ComputedImports says where modules were loaded whose names are not known.

@@ -57,7 +57,9 @@ func (m *Machine) Slots(v Value, at source.Span) (items []value.Item, rest *valu
 		return v.Items(m)
 	case *value.Object:
 		iterator, ok := m.Get(v, value.String{Text: hidden + "iterator", At: at}).(*Function)
-		if !ok {
+		if collection, extends := m.bases[v].(Iterable); !ok && extends {
+			return collection.Items(m)
+		} else if !ok {
 			break
 		}
 		if array, ok := m.Call(at, iterator, v).(*value.Array); ok {

@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"audit/extract/internal/eval/value"
+	"audit/internal/syntax"
 )
 
 // Timers and listeners run after start-up. They may also run during it: a listener when the
 // program emits its event, and a timer when the program waits for something that takes time.
 
-// longDelay is that, in milliseconds, of a timer which start-up does not meet unless it waits for it.
+// longDelay is that, in milliseconds, of a timer which start-up rarely meets, and which is too costly to run there.
 const longDelay = 1000
 
 // callbackCost is what a waiting callback counts in bytes: it keeps its scope alive, and will run with a budget of its own.
@@ -34,20 +35,31 @@ func (m *Machine) Later(callback Value, cause *value.Unknown) {
 	}
 }
 
-// handleEvent runs a callback any number of times. One that makes progress runs once: a request
-// handler that builds a server builds the same one each time, and that is too costly to repeat.
+// handleEvent runs a callback any number of times. A request handler that builds a server is too
+// costly to repeat, so it runs again only if it has changed a flag or a count that it goes by.
 func (m *Machine) handleEvent(fn *Function, cause *value.Unknown) {
 	progress := m.progress
+	m.builders = map[site]bool{}
 	m.When(cause, func() { m.callBackOnce(fn, cause) })
+	builders := m.builders
+	m.builders = nil
 	if m.Heap.SettleTasks(); m.progress == progress {
 		m.callBack(fn, cause)
+		return
+	}
+	for s := range builders {
+		if m.readsWhatChanged(s, cause) {
+			m.sessions = map[syntax.Node][]session{}
+			m.callBack(fn, cause)
+			return
+		}
 	}
 }
 
 // RunLater runs the callbacks that are noted so far, each on an unknown condition.
 func (m *Machine) RunLater() {
 	callbacks := m.later
-	m.later, m.due = nil, nil
+	m.later, m.due, m.timers = nil, nil, nil
 	for _, run := range callbacks {
 		run()
 	}
@@ -90,6 +102,11 @@ func (m *Machine) Emit(c *Call) {
 func (m *Machine) SetTimer(c *Call, cause *value.Unknown, isImmediate bool) {
 	m.Later(c.Arg(0), cause)
 	timers := m.listenersIn(value.Null{}, c.Arg(0), cause)
+	for _, t := range timers {
+		if m.running != nil && !slices.ContainsFunc(m.timers, func(other *timer) bool { return other.callback.node == t.callback.node }) {
+			m.timers = append(m.timers, &timer{callback: t.callback, cause: c.Unknownf("it depends on whether this timer fires during start-up")})
+		}
+	}
 	if delay, ok := c.Arg(1).(value.Number); ok && delay.Float >= longDelay {
 		m.listeners = append(m.listeners, timers...) // for Expect
 		return
@@ -107,11 +124,16 @@ func (m *Machine) Expect(run func()) {
 
 // runDue runs the callbacks that may come before the end of an await, given what that has brought.
 func (m *Machine) runDue(awaited Value) {
-	if m.Tracer != nil || m.Ended() || !m.hasImmediate && value.UnknownOf(awaited) == nil {
+	takesTime := value.UnknownOf(awaited) != nil
+	if m.Tracer != nil || m.Ended() || !m.hasImmediate && !takesTime {
 		return
 	}
 	due := m.due
 	m.due, m.hasImmediate = nil, false
+	if takesTime {
+		m.Waits++
+		m.allowForTimers(due)
+	}
 	for _, l := range due {
 		if !m.isRunning(l.callback) {
 			m.When(l.cause, func() { m.callBackOnce(l.callback, l.cause) })

@@ -25,7 +25,9 @@ func (m *Machine) execBreakable(n syntax.Node, s *scope) {
 func (m *Machine) execLoop(n syntax.Node, s *scope) {
 	initializer, condition := n.Field("initializer"), n.Field("condition")
 	if initializer.Kind() == "lexical_declaration" {
-		m.hoist(&declarations{names: declaredNames(initializer)}, s)
+		found := &declarations{}
+		found.add(initializer)
+		m.hoist(found, s)
 	}
 	m.exec(initializer, s)
 	if n.Kind() == "for_statement" {
@@ -46,7 +48,9 @@ func (m *Machine) execLoop(n syntax.Node, s *scope) {
 func (m *Machine) iterate(loop syntax.Node, s *scope) {
 	inner := s.child()
 	for _, v := range s.variables {
-		m.declare(inner, v.name, v.cell.Get())
+		if cell := m.declare(inner, v.name, v.cell.Get()); v.cell.IsConstant() {
+			cell.MakeConstant()
+		}
 	}
 	if m.Continuable(func() { m.exec(loop.Field("body"), inner) }); m.Ended() {
 		return
@@ -62,7 +66,8 @@ func (m *Machine) iterate(loop syntax.Node, s *scope) {
 // execForEach runs for-of and for-in.
 func (m *Machine) execForEach(n syntax.Node, s *scope) {
 	left, at := n.Field("left"), n.Field("right").Span()
-	declares, awaits := n.Field("kind").Exists() && n.Field("kind").Kind() != "var", n.Child("await").Exists()
+	keyword, awaits := n.Field("kind").Kind(), n.Child("await").Exists()
+	declares, isConstant := n.Field("kind").Exists() && keyword != "var", keyword == "const"
 	visit := func(v Value) {
 		inner := s.child()
 		if declares {
@@ -71,15 +76,23 @@ func (m *Machine) execForEach(n syntax.Node, s *scope) {
 		if awaits {
 			v = m.SuspendFor(v, at)
 		}
-		m.bind(left, v, inner)
+		if declares {
+			m.bind(left, v, inner)
+		} else {
+			m.assignPattern(left, v, inner)
+		}
+		for i := 0; isConstant && i < len(inner.variables); i++ {
+			inner.variables[i].cell.MakeConstant()
+		}
 		m.Continuable(func() { m.exec(n.Field("body"), inner) })
 	}
 	if m.Tracer != nil {
 		visit = m.tracedLoop(n, visit)
 	}
 	m.Each(m.asOneList(m.eval(n.Field("right"), s)), func(subject Value) Value {
+		visit := visit
 		if n.Field("operator").Kind() == "in" {
-			subject = m.Keys(m.withInherited(subject), at)
+			subject, visit = m.Keys(m.withInherited(subject), at), m.unlessDeleted(subject, visit)
 		}
 		var rest *value.Unknown
 		if IsIterator(subject) {
@@ -94,9 +107,30 @@ func (m *Machine) execForEach(n syntax.Node, s *scope) {
 	})
 }
 
+// unlessDeleted makes the visitor of a for-in loop pass over the keys that were deleted before their turn.
+func (m *Machine) unlessDeleted(subject Value, visit func(Value)) func(Value) {
+	object, isObject := subject.(*value.Object)
+	_, isArray := subject.(*value.Array)
+	if !isArray && (!isObject || object.HoldsPayload()) {
+		return visit
+	}
+	deletions := m.deletions
+	return func(key Value) {
+		var isThere Value = value.Bool{True: true}
+		if name, isKnown := key.(value.String); isKnown && isArray {
+			isThere = m.Binary("<", name, m.Get(subject, value.String{Text: "length"}), name.At)
+		} else if isKnown && m.deletions != deletions {
+			isThere = m.Has(subject, name, false)
+		}
+		if truth, cause := Truth(isThere); truth || cause != nil {
+			m.When(cause, func() { visit(key) })
+		}
+	}
+}
+
 // forEach visits the known items of a value, and returns why there may be more.
 func (m *Machine) forEach(subject Value, at source.Span, visit func(Value)) *value.Unknown {
-	if walker, ok := subject.(Walker); ok {
+	if walker, ok := m.Base(subject).(Walker); ok && m.storedMember(subject, hidden+"iterator") == nil {
 		return walker.Walk(m, visit)
 	}
 	done := 0

@@ -55,6 +55,8 @@ type Options struct {
 	OnUnknownCall func(name string, c *Call) Value
 	// OnApply wraps each call of any value. The callee is written at name, unless that does not exist.
 	OnApply func(callee Value, c *Call, name syntax.Node, run func() Value) Value
+	// WriteTo gives the write by which the program may have changed one of its files.
+	WriteTo func(path string) *value.Unknown
 	// OnObject sees each object literal and instance once it is made.
 	OnObject func(object *value.Object)
 }
@@ -65,6 +67,10 @@ type Machine struct {
 	Options
 	// CertainRejection is the first of Rejections that lay on no branch of a condition.
 	CertainRejection *value.Unknown
+	// Unseen says where a module has run whose text is not known, and which may have changed anything.
+	Unseen *value.Unknown
+	// Waits counts the awaits of something unknown, which may take any time.
+	Waits int
 
 	modules map[string]*Module
 	// loaded lists the modules in the order in which they began to run.
@@ -80,11 +86,15 @@ type Machine struct {
 	sessions             map[syntax.Node][]session
 	mentions             map[syntax.Node]*mentions
 	progress             int
+	// builders holds the functions in which a running callback has made progress.
+	builders map[site]bool
 
 	later []func()
 	// due holds the callbacks that may run at the next await of an unknown, or with hasImmediate at any.
 	listeners, due []listener
-	hasImmediate   bool
+	// timers holds those that start-up has set, one per piece of code.
+	timers       []*timer
+	hasImmediate bool
 	// patches holds what the program has assigned to members of libraries, and patchedMethods those of prototypes by name.
 	patches        map[patchKey]*value.Cell
 	patchedMethods map[string]*value.Unknown
@@ -101,8 +111,12 @@ type Machine struct {
 	parts map[*value.Unknown]Value
 	// readers holds the unknowns that come from such packages.
 	readers map[*value.Unknown]bool
-	// sealed holds the objects that may take no further keys.
-	sealed map[*value.Object]bool
+	// restrictions holds what may not be changed in an object that is not frozen.
+	restrictions map[*value.Object]*restriction
+	// deletions counts the uses of delete.
+	deletions int
+	// cacheUse is the first use of require.cache.
+	cacheUse *value.Unknown
 	// hasToJSON is set once any object has been given a toJSON.
 	hasToJSON                   bool
 	skipped                     []Skip
@@ -123,7 +137,7 @@ func New(options Options) *Machine {
 		prefetched:   map[string]bool{},
 		entered:      map[syntax.Node]bool{},
 		declarations: declarationCache{},
-		sealed:       map[*value.Object]bool{},
+		restrictions: map[*value.Object]*restriction{},
 		bases:        map[*value.Object]Value{},
 		parts:        map[*value.Unknown]Value{},
 	}

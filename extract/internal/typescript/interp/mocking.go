@@ -14,6 +14,7 @@ func (mod *Module) ReplaceExport(m *Machine, name value.String, v Value) {
 		mod.scope.own(e.name).Set(m.Heap, v)
 	} else if mod.commonJS != nil {
 		m.Set(mod.required(m), name, v)
+		mod.noteExports(m)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"audit/extract/internal/eval/value"
 	"audit/internal/fault"
 	"audit/internal/jsontree"
+	"audit/internal/lang"
 	"audit/internal/source"
 	"audit/internal/syntax"
 )
@@ -36,6 +37,9 @@ type Module struct {
 	destinations map[syntax.Node]*destination
 	// commonJS is the value of "module", once the code has used it.
 	commonJS *value.Object
+	// exportsAtLoad is module.exports as it was when the module had run, and membersAtLoad what that held.
+	exportsAtLoad Value
+	membersAtLoad map[string]Value
 }
 
 var parsedJSON = source.Derive(jsontree.Parse)
@@ -60,6 +64,9 @@ func (m *Machine) Load(name string) *Module {
 	mod.scope = &scope{frame: &frame{module: mod, this: value.Undefined{}}}
 	m.modules[name] = mod
 	m.loaded = append(m.loaded, mod)
+	if mod.Failure = m.checkUnwritten(name); mod.Failure != nil {
+		return mod
+	}
 	if mod.Err = m.parse(mod); mod.Err != nil {
 		reason := mod.Err
 		if inner, ok := errors.AsType[*fault.Error](reason); ok {
@@ -73,7 +80,20 @@ func (m *Machine) Load(name string) *Module {
 	m.running = mod
 	m.Detached(func() { m.runModule(mod) })
 	m.running, mod.IsDone = outer, true
+	mod.noteExports(m)
 	return mod
+}
+
+// checkUnwritten returns the write by which the program may have changed a module that it now loads, or nil.
+func (m *Machine) checkUnwritten(name string) *value.Unknown {
+	if m.WriteTo == nil {
+		return nil
+	}
+	write := m.WriteTo(name)
+	if lang.IsScript(name) {
+		m.Unseen = cmp.Or(m.Unseen, write)
+	}
+	return write
 }
 
 func (m *Machine) parse(mod *Module) error {

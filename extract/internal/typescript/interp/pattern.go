@@ -15,6 +15,8 @@ func patternNames(pattern syntax.Node) (names []string) {
 		}
 		if kind := n.Kind(); kind == "identifier" || kind == "shorthand_property_identifier_pattern" {
 			names = append(names, n.Text())
+		} else if kind == "member_expression" || kind == "subscript_expression" {
+			return false
 		}
 		return true
 	})

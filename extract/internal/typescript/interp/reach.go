@@ -10,8 +10,9 @@ import (
 // A reach is all that some code could change if it ran, as far as its names and the functions behind them tell.
 type reach struct {
 	m *Machine
-	// code holds that code and those functions.
-	code []source.Span
+	// code holds that code and those functions, and sites how they would run.
+	code  []source.Span
+	sites []site
 	// exposed holds the values that it may change in any way, and assigned the places that it assigns to.
 	exposed  []Value
 	assigned []func(cause *value.Unknown)
@@ -46,7 +47,7 @@ func (r *reach) complete() *reach {
 		if r.pending = r.pending[1:]; r.seenSites[s] {
 			continue
 		}
-		r.seenSites[s], r.code = true, append(r.code, s.code.Span())
+		r.seenSites[s], r.code, r.sites = true, append(r.code, s.code.Span()), append(r.sites, s)
 		found := r.m.mentionsOf(s.code)
 		for name := range found.members {
 			r.readMember(name)

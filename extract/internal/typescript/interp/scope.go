@@ -136,6 +136,7 @@ func (m *Machine) write(name syntax.Node, v Value, s *scope) {
 // declarations is what a block declares.
 type declarations struct {
 	names     []string
+	constants []string
 	functions []syntax.Node
 	// vars holds the "var" names at any depth; it is filled for the body of a function or module.
 	vars []string
@@ -145,7 +146,7 @@ type declarationCache map[syntax.Node]*declarations
 
 // enter returns the scope for a block's statements, with its declarations hoisted.
 func (m *Machine) enter(block syntax.Node, s *scope) *scope {
-	if found := m.declarations.of(block, false); len(found.names)+len(found.functions) > 0 {
+	if found := m.declarations.of(block, false); len(found.names)+len(found.constants)+len(found.functions) > 0 {
 		s = s.child()
 		m.hoist(found, s)
 	}
@@ -153,9 +154,12 @@ func (m *Machine) enter(block syntax.Node, s *scope) *scope {
 }
 
 func (m *Machine) hoist(found *declarations, s *scope) {
-	m.Heap.Budget.Work((len(found.vars) + len(found.names) + len(found.functions)) / 2)
+	m.Heap.Budget.Work((len(found.vars) + len(found.names) + len(found.constants) + len(found.functions)) / 2)
 	for _, name := range found.names {
 		m.declare(s, name, nil)
+	}
+	for _, name := range found.constants {
+		m.declare(s, name, nil).MakeConstant()
 	}
 	for _, name := range found.vars {
 		m.declare(s, name, value.Undefined{})
@@ -192,7 +196,11 @@ func (d *declarations) add(statement syntax.Node) {
 		d.functions = append(d.functions, declaration)
 	case "variable_declaration":
 	default:
-		d.names = append(d.names, declaredNames(declaration)...)
+		if declaration.Field("kind").Kind() == "const" {
+			d.constants = append(d.constants, declaredNames(declaration)...)
+		} else {
+			d.names = append(d.names, declaredNames(declaration)...)
+		}
 	}
 }
 

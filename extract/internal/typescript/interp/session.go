@@ -5,6 +5,7 @@ import (
 
 	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
+	"audit/internal/syntax"
 )
 
 // A session is a call that made a server and connected it.
@@ -48,4 +49,37 @@ func isAlike(a, b Value) bool {
 	_, aIsUnknown := a.(*value.Unknown)
 	_, bIsUnknown := b.(*value.Unknown)
 	return value.Same(a, b) || aIsUnknown && bIsUnknown
+}
+
+// readsWhatChanged reports whether some code reads a scalar, or the size of a container, that depends on a condition.
+func (m *Machine) readsWhatChanged(s site, condition *value.Unknown) bool {
+	return slices.ContainsFunc(m.mentionsOf(s.code).outer, func(use mention) (isChanged bool) {
+		if use.isAssigned() && use.node.Parent().Parent().Kind() == "expression_statement" {
+			return false
+		}
+		for n := use.node; n != s.code; n = n.Parent() {
+			if isFunction(n.Kind()) { // if that bears on the server, it is a builder itself
+				return false
+			}
+		}
+		var first Value
+		m.resolveMention(s, use, func(_, v Value, rest []string) {
+			if _, isObject := v.(*value.Object); len(rest) == 1 && !isObject && !IsNullish(v) && (rest[0] == "length" || rest[0] == "size") {
+				isChanged = isChanged || value.UnknownOf(v) == nil && value.UnknownOf(m.Get(v, value.String{Text: rest[0]})) == condition
+			} else if isPrimitive(v) {
+				isChanged = isChanged || first != nil && !value.Same(first, v) && isAssignedIn(s.code, use)
+				first = v
+			}
+		})
+		return isChanged
+	})
+}
+
+// isAssignedIn reports whether any function of the file of some code assigns to what a mention names.
+func isAssignedIn(code syntax.Node, use mention) bool {
+	name := use.root.Text()
+	if len(use.keys) > 0 {
+		name = "." + use.keys[len(use.keys)-1]
+	}
+	return changesIn(code.Span().File)[name]&eval.Assigned != 0
 }

@@ -28,18 +28,6 @@ func (m *Machine) Set(target, key, v Value) {
 	})
 }
 
-// Refuses reports whether a value is frozen, and then throws as a change to it does.
-func (m *Machine) Refuses(target Value, at source.Span) bool {
-	if !value.IsFrozen(target) {
-		return false
-	}
-	// Outside a module the change is dropped in silence.
-	if mod := m.ModuleAt(at); mod != nil && (mod.isModule || len(mod.requests) > 0) {
-		m.TypeError(at, "a frozen value is changed")
-	}
-	return true
-}
-
 func (m *Machine) setMember(target Value, key value.String, v Value) {
 	if m.Refuses(target, key.At) {
 		return
@@ -50,6 +38,10 @@ func (m *Machine) setMember(target Value, key value.String, v Value) {
 	case *value.Array:
 		m.setElement(target, key, v)
 	case *Function:
+		if _, own := m.properties(target).Lookup(key.Text); !own && (key.Text == "name" || key.Text == "length") {
+			m.refuse(key.At, "a read-only property is assigned to")
+			return
+		}
 		m.setProperty(m.properties(target), key, v)
 	case *Namespace:
 		m.patch(target, key, v)
@@ -65,44 +57,34 @@ func (m *Machine) setMember(target Value, key value.String, v Value) {
 	}
 }
 
-// Seal notes that an object may take no further keys.
-func (m *Machine) Seal(v Value) {
-	if object, ok := v.(*value.Object); ok {
-		m.sealed[object] = true
-	}
-}
-
-// HasSetter reports whether a write to an object may run code.
-func (m *Machine) HasSetter(object *value.Object) bool {
-	for holder := object; holder != nil; holder, _ = holder.Tag.(*value.Object) {
-		m.Heap.Budget.Work(1 + len(holder.Entries())/8)
-		if slices.ContainsFunc(holder.Entries(), func(entry value.Entry) bool {
-			a, ok := entry.Value.(*accessor)
-			return ok && a.set != nil
-		}) {
-			return true
-		}
-	}
-	return false
-}
-
 func (m *Machine) setProperty(object *value.Object, key value.String, v Value) {
 	for holder := object; holder != nil; holder, _ = holder.Tag.(*value.Object) {
 		m.Heap.Budget.Work(1)
-		entry, _ := holder.Lookup(key.Text)
-		if a, ok := entry.Value.(*accessor); ok {
-			if a.set != nil {
-				m.Call(key.At, a.set, object, v)
-			}
+		entry, found := holder.Lookup(key.Text)
+		if !found {
+			continue
+		}
+		if a, ok := entry.Value.(*accessor); ok && a.set != nil {
+			m.Call(key.At, a.set, object, v)
 			return
+		} else if ok || value.IsFrozen(holder) {
+			m.refuse(key.At, "a read-only property is assigned to")
+			return
+		}
+		if r := m.restrictions[holder]; r != nil && r.readOnly[key.Text] {
+			cause := m.mayRefuse(key, "this assigns to a property that is read-only")
+			v = m.PartOf(m.Heap.Either(entry.Value, v, cause), cause)
+		}
+		if entry.If == nil {
+			break
 		}
 	}
 	if _, bare := object.Tag.(value.Null); key.Text == protoKey && !bare {
 		m.Escape(object, value.Unknownf(key.At, "this sets its prototype instead of adding a key"))
 	}
-	if m.sealed[object] {
+	if r := m.restrictions[object]; r != nil && r.isSealed {
 		if _, exists := object.Lookup(key.Text); !exists {
-			m.Escape(object, value.Unknownf(key.At, "this adds a key to an object that is sealed"))
+			m.Escape(object, m.mayRefuse(key, "this adds a key to an object that is sealed"))
 		}
 	}
 	if base, ok := m.bases[object].(Setter); ok {
@@ -138,12 +120,15 @@ func (m *Machine) setElement(array *value.Array, key value.String, v Value) {
 
 // Delete removes the member of any value that any key names.
 func (m *Machine) Delete(target, key Value, at source.Span) {
+	m.deletions++
 	m.Each(target, func(object Value) Value {
 		return m.Each(m.ToKey(key, at), func(key Value) Value {
 			text, known := key.(value.String)
 			plain, isObject := object.(*value.Object)
-			switch {
+			switch r := m.restrictions[plain]; {
 			case m.Ended(), m.Refuses(object, at):
+			case known && r != nil && (r.isSealed || r.permanent[text.Text]):
+				m.Escape(plain, m.mayRefuse(text, "this deletes a property that may not be deleted"))
 			case known && isObject:
 				plain.Delete(m.Heap, text.Text)
 			case isObject:

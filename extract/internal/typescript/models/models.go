@@ -13,7 +13,7 @@ import (
 )
 
 // virtualRoot is where code believes the project to lie, so that results do not depend on the checkout.
-const virtualRoot = "/project"
+const virtualRoot = "/" + builtin.CheckoutName
 
 // readers are the packages that are taken to change nothing that they are given. docs/typescript.md lists them.
 var readers = []string{
@@ -32,6 +32,7 @@ func packages(host node.Host) map[string]interp.Package {
 
 // NewMachine returns a machine with the standard library and the library models.
 func NewMachine(files *source.Set, host node.Host) (*interp.Machine, *builtin.Library) {
+	host = host.Started()
 	library := builtin.New(host.Real)
 	host.Define(library)
 	return interp.New(interp.Options{
@@ -42,5 +43,6 @@ func NewMachine(files *source.Set, host node.Host) (*interp.Machine, *builtin.Li
 		Methods:  builtin.Method,
 		Packages: packages(host),
 		Readers:  readers,
+		WriteTo:  host.WriteTo,
 	}), library
 }

@@ -9,17 +9,11 @@ import (
 )
 
 // A globalObject is globalThis.
-type globalObject struct {
-	library *Library
-	added   map[string]*value.Cell
-}
+type globalObject struct{ library *Library }
 
 func (*globalObject) Span() source.Span { return source.Span{} }
 
 func (g *globalObject) Member(_ *interp.Machine, key value.String) value.Value {
-	if cell := g.added[key.Text]; cell != nil {
-		return cell.Get()
-	}
 	if v := g.library.Global(key.Text); v != nil {
 		return v
 	}
@@ -27,10 +21,14 @@ func (g *globalObject) Member(_ *interp.Machine, key value.String) value.Value {
 }
 
 func (g *globalObject) SetMember(m *interp.Machine, key value.String, v value.Value) {
-	if g.added[key.Text] == nil {
-		m.Heap.BeforeSplits(func() { g.added[key.Text] = m.Heap.NewCell(g.Member(m, key)) })
+	if key.Text == "console" { // whatever stands in for it is trusted as a logger
+		return
 	}
-	g.added[key.Text].Set(m.Heap, v)
+	assigned := g.library.assigned
+	if assigned[key.Text] == nil {
+		m.Heap.BeforeSplits(func() { assigned[key.Text] = m.Heap.NewCell(g.Member(m, key)) })
+	}
+	assigned[key.Text].Set(m.Heap, v)
 }
 
 func (l *Library) symbolClass() value.Value {

@@ -20,6 +20,8 @@ type Library struct {
 	// real makes the clock and randomness real. Otherwise they are unknown.
 	real    bool
 	globals members
+	// assigned holds the globals that the program has set through globalThis.
+	assigned map[string]*value.Cell
 	// serialized holds the value behind each result of JSON.stringify, so that parsing it keeps the places.
 	serialized map[value.Value]value.Value
 	symbols    int
@@ -27,7 +29,7 @@ type Library struct {
 
 // New returns a library. With realWorld the clock and randomness are real.
 func New(realWorld bool) *Library {
-	return &Library{real: realWorld, globals: members{}, serialized: map[value.Value]value.Value{}}
+	return &Library{real: realWorld, globals: members{}, assigned: map[string]*value.Cell{}, serialized: map[value.Value]value.Value{}}
 }
 
 // Define adds a global.
@@ -35,6 +37,9 @@ func (l *Library) Define(name string, v value.Value) { l.globals[name] = v }
 
 // Global returns the value of a global name, or nil.
 func (l *Library) Global(name string) value.Value {
+	if cell := l.assigned[name]; cell != nil {
+		return cell.Get()
+	}
 	v, made := l.globals[name]
 	if !made {
 		if v = l.class(name); v == nil {
@@ -98,7 +103,7 @@ func (l *Library) other(name string) value.Value {
 	case "structuredClone":
 		return interp.Func(func(c *call) value.Value { return c.M.Copy(c.Arg(0)) })
 	case "console":
-		return &interp.Namespace{Name: name, Other: func(value.String) value.Value { return Nothing() }}
+		return &interp.Namespace{Name: name, Other: func(value.String) value.Value { return interp.Func(format) }}
 	case "setTimeout", "setInterval", "setImmediate", "queueMicrotask":
 		return interp.Func(func(c *call) value.Value {
 			timer := c.Unknownf("when this timer fires is not known")
@@ -108,9 +113,33 @@ func (l *Library) other(name string) value.Value {
 	case "clearTimeout", "clearInterval":
 		return Nothing()
 	case "globalThis", "global":
-		return &globalObject{library: l, added: map[string]*value.Cell{}}
+		return &globalObject{l}
 	}
 	return nil
+}
+
+// format is a method of console. It calls the conversions that a format such as "%s" asks for.
+func format(c *call) value.Value {
+	args := c.Args[min(len(c.Args), 1):]
+	for rest := c.Text(0); len(args) > 0 && c.M.Tracer == nil; {
+		_, after, _ := strings.Cut(rest, "%")
+		if after == "" {
+			break
+		}
+		switch rest = after[1:]; after[0] {
+		case 's', 'i', 'f':
+			c.M.ToString(args[0], c.At)
+		case 'd':
+			c.M.ToNumber(args[0], c.At)
+		case 'j':
+			c.M.Sent(args[0])
+		case 'o', 'O', 'c':
+		default:
+			continue
+		}
+		args = args[1:]
+	}
+	return c.Undefined()
 }
 
 // Nothing returns a function that does nothing.

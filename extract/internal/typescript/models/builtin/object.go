@@ -107,7 +107,7 @@ func assign(c *call) value.Value {
 	}
 	for _, from := range sources {
 		m.When(from.If, func() {
-			if object, ok := c.Arg(0).(*value.Object); ok && !value.IsFrozen(object) && !m.HasSetter(object) {
+			if object, ok := c.Arg(0).(*value.Object); ok && m.IsPlainTarget(object) {
 				m.Spread(object, from.Value)
 				return
 			}

@@ -17,6 +17,9 @@ func defineProperty(c *call) value.Value {
 	if _, hasSetter := c.Get(c.Arg(2), "set").(*interp.Function); !isObject || !isText || hasSetter {
 		return unmodelled(c)
 	}
+	if c.M.Refuses(object, c.At) {
+		return object
+	}
 	entry, exists := object.Lookup(key.Text)
 	if !exists {
 		entry = value.Entry{Key: key, Value: c.Undefined(), Hidden: true}
@@ -32,6 +35,11 @@ func defineProperty(c *call) value.Value {
 		listed, cause := interp.Truth(enumerable)
 		entry.Hidden, entry.If = !listed && cause == nil || interp.IsSymbolic(key), cmp.Or(entry.If, cause)
 	}
+	forbids := func(attribute string) bool {
+		given := c.Get(c.Arg(2), attribute)
+		return !interp.IsTruthy(given) && (!exists || interp.TypeOf(given) != "undefined")
+	}
+	c.M.Protect(object, key.Text, forbids("writable"), forbids("configurable"))
 	object.Put(c.M.Heap, entry)
 	return object
 }

@@ -212,7 +212,7 @@ func piece(c *call, text string, start, end int) value.Value {
 	if int(at.End-at.Start) == len(text)+2 && utf8.RuneStart(at.Text()[1+start]) {
 		at = at.File.Span(int(at.Start)+1+start, int(at.Start)+1+end)
 	}
-	return value.String{Text: text[start:end], At: at.Or(c.At)}
+	return PathPart(text[start:end], at.Or(c.At))
 }
 
 func replace(c *call, text string, all bool) value.Value {

@@ -9,6 +9,7 @@ import (
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/builtin"
+	"audit/internal/lang"
 	"audit/internal/source"
 	"audit/internal/syntax"
 )
@@ -53,6 +54,7 @@ func (h Host) write(c *call, name string) value.Value {
 	if h.OnWrite != nil {
 		h.OnWrite(c.At, "fs."+name)
 	}
+	h.InRoot = true // a relative path may well lie in the project
 	// The second argument is the target of a copy, a move or a link.
 	for i := range min(len(c.Args), 2) {
 		isPath := i == 0 && !source.ContainsAny(name, "mkd", "copyFile", "cp") || i == 1 && source.ContainsAny(name, "rename", "copyFile", "cp", "link")
@@ -78,6 +80,17 @@ func (h Host) inProject(c *call, i int) (string, bool) {
 	full, _ := h.resolve(c, []string{name}).(value.String)
 	inside, ok := strings.CutPrefix(full.Text+"/", c.M.Root+"/")
 	return path.Clean(inside), ok && name != ""
+}
+
+// WriteTo returns the write that may have changed a file or a folder above it, or nil. Like tsc, it takes a.js for a.ts.
+func (h Host) WriteTo(name string) *value.Unknown {
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	for _, target := range slices.Sorted(maps.Keys(h.written)) {
+		if strings.HasPrefix(name+"/", target+"/") || lang.IsScript(name) && target == stem+".js" {
+			return h.written[target]
+		}
+	}
+	return nil
 }
 
 // changed returns the write that may have changed a file or folder, or nil. That may be to a folder above it, or a file in it.

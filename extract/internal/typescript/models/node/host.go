@@ -29,18 +29,23 @@ type Host struct {
 	ZodMajor int
 	// InRoot says that the working directory is the project's root.
 	InRoot bool
-	// OnOutputFilter, if set, is told of the code that replaces process.stdout.write.
-	OnOutputFilter func(filter value.Value)
+	// OnOutput, if set, is told of each call of the original process.stdout.write.
+	OnOutput func(c *interp.Call)
 	// OnWrite, if set, is told of each change to a file that was left undone.
 	OnWrite func(at source.Span, call string)
 
-	// written holds the paths in the project that the program has written to. Packages makes it.
+	// written holds the paths in the project that the program has written to. Started makes it.
 	written map[string]*value.Unknown
+}
+
+// Started returns the host for one program, which has written nothing yet.
+func (h Host) Started() Host {
+	h.written = map[string]*value.Unknown{}
+	return h
 }
 
 // Packages returns Node's modules, by their names without "node:".
 func (h Host) Packages() map[string]interp.Package {
-	h.written = map[string]*value.Unknown{}
 	plain := func(create func() *interp.Namespace) interp.Package {
 		return func(*interp.Machine, interp.Import) value.Value { return create() }
 	}
@@ -53,6 +58,7 @@ func (h Host) Packages() map[string]interp.Package {
 		"process":     func(m *interp.Machine, _ interp.Import) value.Value { return m.Globals("process") },
 		"module":      plain(moduleModule),
 		"events":      plain(eventsModule),
+		"stream":      streamPackage,
 		"util":        plain(utilModule),
 		"async_hooks": plain(asyncHooksModule),
 	}

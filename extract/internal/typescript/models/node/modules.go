@@ -3,12 +3,13 @@ package node
 import (
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/typescript/interp"
+	"audit/extract/internal/typescript/models/builtin"
 )
 
 func moduleModule() *interp.Namespace {
 	return interp.NewNamespace("module", members{"createRequire": interp.Func(func(c *call) value.Value {
 		if mod := c.M.ModuleAt(c.At); mod != nil {
-			return mod.Require()
+			return mod.Require(c.M)
 		}
 		return c.Unknownf("this use of createRequire is not modelled")
 	})})
@@ -39,10 +40,32 @@ func eventsModule() *interp.Namespace {
 	return emitter
 }
 
-// utilModule knows parseArgs, and the functions that only look at their arguments.
+// streamPackage knows Writable, with which a program gives its transport a way around a muted stdout.
+func streamPackage(_ *interp.Machine, from interp.Import) value.Value {
+	if from.Subpath != "" {
+		return nil
+	}
+	writable := interp.Func(func(made *call) value.Value {
+		made.M.HandOut(made.Arg(0))
+		return interp.NewNamespace("a Writable", members{"write": interp.Func(func(c *call) value.Value {
+			owner, method := c.This, "_write"
+			if c.M.Base(owner) == owner && made.Has(0) {
+				owner, method = made.Arg(0), "write"
+			}
+			c.M.Call(c.At, c.Get(owner, method), c.This, c.Arg(0), c.String("utf8"), builtin.Nothing())
+			return c.Unknownf("whether this stream is full is not known")
+		})})
+	})
+	return interp.NewNamespace("stream", members{"Writable": &interp.Namespace{Name: "Writable", New: writable}})
+}
+
+// utilModule knows parseArgs, inherits, and the functions that only look at their arguments.
 func utilModule() *interp.Namespace {
 	looks := interp.Func(func(c *call) value.Value { return c.Unknownf("what this function of util returns is not modelled") })
-	return interp.NewNamespace("util", members{"format": looks, "inspect": looks, "isDeepStrictEqual": looks, "parseArgs": interp.Func(parseArgs)})
+	return interp.NewNamespace("util", members{
+		"format": looks, "inspect": looks, "isDeepStrictEqual": looks, "parseArgs": interp.Func(parseArgs),
+		"inherits": interp.Func(func(c *call) value.Value { return c.M.Inherit(c) }),
+	})
 }
 
 func asyncHooksModule() *interp.Namespace {

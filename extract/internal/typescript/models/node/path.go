@@ -9,6 +9,7 @@ import (
 
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/typescript/interp"
+	"audit/extract/internal/typescript/models/builtin"
 )
 
 // onTexts returns a function of strings only.
@@ -42,7 +43,7 @@ func (h Host) path() *interp.Namespace {
 			return c.String(path.Ext(strings.TrimLeft(path.Base(parts[0]), ".")))
 		}),
 		"basename": onTexts(func(c *call, parts []string) value.Value {
-			return c.String(strings.TrimSuffix(path.Base(parts[0]), parts[1]))
+			return builtin.PathPart(strings.TrimSuffix(path.Base(parts[0]), parts[1]), c.At)
 		}),
 		"relative": onTexts(func(c *call, parts []string) value.Value {
 			relative, err := filepath.Rel(parts[0], parts[1])
@@ -90,7 +91,7 @@ func parsePath(c *call, parts []string) value.Value {
 	}
 	parsed := c.Object()
 	for _, part := range [][2]string{{"root", root}, {"dir", dir}, {"base", base}, {"ext", ext}, {"name", strings.TrimSuffix(base, ext)}} {
-		c.Put(parsed, part[0], c.String(part[1]))
+		c.Put(parsed, part[0], builtin.PathPart(part[1], c.At))
 	}
 	return parsed
 }

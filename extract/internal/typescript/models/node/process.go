@@ -28,14 +28,19 @@ func (h Host) newProcess() *process {
 		c.M.Listen(c, c.Unknownf("whether this listener runs is not known"))
 		return c.This
 	})
-	stream := interp.NewNamespace("a standard stream", members{"write": builtin.Nothing(), "on": listen})
+	write := interp.Func(func(c *call) value.Value {
+		if h.OnOutput != nil {
+			h.OnOutput(c)
+		}
+		return c.Undefined()
+	})
 	return &process{host: h, Namespace: interp.NewNamespace("process", members{
 		"cwd":    interp.Func(h.cwd),
 		"exit":   interp.Func(func(c *call) value.Value { return c.M.ExitProcess(c.At, interp.IsTruthy(c.Arg(0))) }),
 		"on":     listen,
 		"once":   listen,
-		"stdout": &stdout{stream, h},
-		"stderr": stream,
+		"stdout": interp.NewNamespace("process.stdout", members{"write": write, "on": listen}),
+		"stderr": interp.NewNamespace("process.stderr", members{"write": builtin.Nothing(), "on": listen}),
 	})}
 }
 
@@ -62,19 +67,6 @@ func (p *process) Member(m *interp.Machine, key value.String) value.Value {
 		return value.Number{Float: float64(os.Getpid()), At: key.At}
 	}
 	return p.Namespace.Member(m, key)
-}
-
-// stdout is the stream that a server answers on.
-type stdout struct {
-	*interp.Namespace
-	host Host
-}
-
-// SetMember implements interp.Setter.
-func (s *stdout) SetMember(_ *interp.Machine, key value.String, v value.Value) {
-	if key.Text == "write" && s.host.OnOutputFilter != nil {
-		s.host.OnOutputFilter(v)
-	}
 }
 
 func setting(at source.Span, reason string) *value.Unknown {

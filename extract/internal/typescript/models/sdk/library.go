@@ -45,6 +45,10 @@ type Library struct {
 	// conversions holds what schemas convert to, for the list that is being made.
 	conversions map[conversion]*jsontree.Node
 
+	// wire is set while a list is sent through the project's own output code.
+	wire *wire
+	// nativeStringify and nativeWrite are JSON.stringify and process.stdout.write before the program runs.
+	nativeStringify, nativeWrite value.Value
 	// Later, while it is set, says that the running code comes after start-up, if at all. What it registers is conditional.
 	Later *value.Unknown
 	// Fault is a use of the SDK at which it certainly throws.
@@ -57,6 +61,8 @@ type Library struct {
 func Install(m *interp.Machine) *Library {
 	l := &Library{onlyConditional: map[source.Span]bool{}, conversions: map[conversion]*jsontree.Node{}}
 	l.serverPrototype, l.transportPrototype = serverPrototype(m), transportPrototype(m)
+	c := &call{M: m}
+	l.nativeStringify, l.nativeWrite = c.Get(m.Globals("JSON"), "stringify"), c.Get(c.Get(m.Globals("process"), "stdout"), "write")
 	l.standIn = l.newServer(m, source.Span{}, zod.SDK)
 	m.Packages[sdkPackage] = func(m *interp.Machine, from interp.Import) value.Value {
 		if sender := l.sender(m, from.From); sender == zod.EarlySDK {
@@ -103,7 +109,8 @@ func (l *Library) official(sender zod.Sender) value.Value {
 		if !strings.HasSuffix(key.Text, "ServerTransport") {
 			return nil
 		}
-		return &interp.Namespace{Name: key.Text, New: interp.Func(l.newTransport), Members: members{"prototype": l.transportPrototype}}
+		create := interp.Func(func(c *call) value.Value { return l.newTransport(c, strings.HasPrefix(key.Text, "Stdio")) })
+		return &interp.Namespace{Name: key.Text, New: create, Members: members{"prototype": l.transportPrototype}}
 	}
 	return sdk
 }
@@ -147,6 +154,7 @@ func (l *Library) registerAppTool(c *call) value.Value {
 
 // duckTyped takes an unknown value for a server when it is used as one.
 func (l *Library) duckTyped(name string, c *call) value.Value {
+	l.wire.noteUnknownCall(name, c)
 	_, onUnknown := c.M.Base(c.This).(*value.Unknown)
 	first, firstIsObject := c.Arg(0).(*value.Object)
 	switch name {

@@ -1,6 +1,7 @@
 package sdk
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -116,6 +117,7 @@ func (s *server) list(m *interp.Machine) *jsontree.Node {
 		listing.Unite(list, s.registered(m))
 	}
 	list = s.delivered(m, list)
+	list.Unknown = cmp.Or(list.Unknown, s.closed().Export())
 	if cause := s.escapeSentinel.Escaped(); cause != nil && !s.isLate && list.Unknown == nil {
 		list.Unknown = &jsontree.Unknown{At: cause.At, Reason: strings.Replace(cause.Reason, interp.HandedTo, "the server is handed to", 1)}
 	}

@@ -36,6 +36,11 @@ type server struct {
 	// These cells hold a boolean on each path.
 	offersTools, listsOwnTools, isConnected *value.Cell
 
+	// closedBy holds, on each path that has connected, null or the unknown of a close that came before any client could.
+	closedBy *value.Cell
+	// waitsAtConnect is the machine's count of awaits at the last connect.
+	waitsAtConnect int
+
 	handlers []handler
 	// ownHandler is the handler of tools/list that an McpServer sets for itself.
 	ownHandler value.Value
@@ -57,6 +62,7 @@ func (l *Library) newServer(m *interp.Machine, at source.Span, sender zod.Sender
 		first: newRegistry(m, at), assigned: m.Heap.NewObject(at),
 		offersTools: m.Heap.NewCell(value.Bool{True: true}), listsOwnTools: m.Heap.NewCell(value.Bool{}), isConnected: m.Heap.NewCell(value.Bool{}),
 	}
+	s.closedBy = m.Heap.NewCell(value.Undefined{})
 	s.registry, s.ownHandler = m.Heap.NewCell(s.first), interp.Func(s.listOwnTools)
 	m.Heap.BeforeSplits(func() { s.escapeSentinel = m.Heap.NewObject(at) })
 	m.Heap.Budget.Work(serverCost)
@@ -160,6 +166,8 @@ func (s *server) Member(m *interp.Machine, key value.String) value.Value {
 		own = s.requestHandlers()
 	case strings.HasPrefix(name, "_"):
 		own = m.PartOf(s, value.Unknownf(key.At, "the private member %s of a server is not modelled", name))
+	case name == "close" || name == "stop":
+		own = interp.Func(s.close)
 	case leavesToolsAlone(name):
 		own = interp.Func(func(c *call) value.Value {
 			c.M.HandOut(c.Args...)
@@ -248,51 +256,3 @@ func (s *server) registerCapabilities(c *call) value.Value {
 	}
 	return c.Undefined()
 }
-
-func (s *server) connect(c *call) value.Value {
-	// A subclass or the prototype may replace them too.
-	for _, name := range internals() {
-		if method, ok := c.Get(c.This, name).(*interp.Function); ok {
-			s.markPatched(c.M, value.String{Text: name, At: method.Span()})
-		}
-	}
-	if s.sender < zod.FastMCP {
-		s.attach(c, c.Arg(0))
-	}
-	s.serve(c)
-	return c.Undefined()
-}
-
-// serve records that clients can ask for the list from here on.
-func (s *server) serve(c *call) {
-	m := c.M
-	if m.Ended() {
-		return
-	}
-	m.Progress()
-	if s.library.connections++; len(s.connected) == 0 {
-		s.connectedBy = m.Running()
-	}
-	s.isConnected.Set(m.Heap, value.Bool{True: true})
-	s.eachRegistry(c, func(before *registry) {
-		now := before.clone(m)
-		s.registry.Set(m.Heap, now)
-		s.connected = append(s.connected, now)
-	})
-	// A condition that the connecting shares is a start-up guard.
-	for _, handlers := range [][]handler{s.handlers, s.onInitialized} {
-		for i, h := range handlers {
-			if h.setIf != s.library.Later && interp.IsTruthy(h.isSet.Get()) {
-				handlers[i].setIf = nil
-			}
-		}
-	}
-	if m.Split() && len(s.handlers) > 0 && !s.library.onlyConditional[s.at] {
-		clear(s.library.conversions)
-		m.Peek(func() { s.listedAtConnect = listing.Either(s.listedAtConnect, s.handled(m, m.Async), c.At) })
-		tools := s.listedAtConnect.Elements()
-		s.library.onlyConditional[s.at] = len(tools) > 0 && !slices.ContainsFunc(tools, isAlwaysServed)
-	}
-}
-
-func isAlwaysServed(tool *jsontree.Node) bool { return !tool.Conditional }

@@ -1,15 +1,12 @@
 package sdk
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"audit/extract/internal/eval/value"
-	"audit/extract/internal/listing"
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/builtin"
-	"audit/internal/jsontree"
 	"audit/internal/source"
 )
 
@@ -18,8 +15,11 @@ type transport struct {
 	library  *Library
 	at       source.Span
 	assigned *value.Object
-	// output is the stream that it was given to write to.
+	isStdio  bool
+	// output is the stream that one for stdio was given to write to, or undefined.
 	output value.Value
+	// servers are those that have connected to it.
+	servers []*server
 	// escapeSentinel escapes when unknown code gets the transport.
 	escapeSentinel *value.Object
 }
@@ -38,8 +38,11 @@ func transportPrototype(m *interp.Machine) *value.Object {
 	return prototype
 }
 
-func (l *Library) newTransport(c *call) value.Value {
-	l.lastTransport = &transport{library: l, at: c.At, assigned: c.Object(), output: c.Arg(1), escapeSentinel: c.Object()}
+func (l *Library) newTransport(c *call, isStdio bool) value.Value {
+	l.lastTransport = &transport{library: l, at: c.At, assigned: c.Object(), isStdio: isStdio, output: c.Undefined(), escapeSentinel: c.Object()}
+	if isStdio {
+		l.lastTransport.output = c.Arg(1)
+	}
 	options, _ := c.M.Entries(c.Arg(0))
 	for _, option := range options {
 		c.M.Later(option.Value, c.Unknownf("whether this event occurs is not known"))
@@ -68,7 +71,14 @@ func (t *transport) Member(m *interp.Machine, key value.String) value.Value {
 	shared, inherited := t.library.transportPrototype.Lookup(key.Text)
 	switch {
 	case inherited:
-	case slices.Contains([]string{"start", "close", "handleRequest", "handlePostMessage"}, key.Text):
+	case key.Text == "close":
+		shared.Value = interp.Func(func(c *call) value.Value {
+			for _, s := range t.servers {
+				s.close(c)
+			}
+			return c.Undefined()
+		})
+	case slices.Contains([]string{"start", "handleRequest", "handlePostMessage"}, key.Text):
 		shared.Value = interp.Func(func(c *call) value.Value { return c.Unknownf("it depends on the client or the session") })
 	default:
 		shared.Value = value.Unknownf(key.At, "it depends on the client or the session")
@@ -88,116 +98,20 @@ func (s *server) attach(c *call, v value.Value) {
 	for _, option := range value.Options(v) {
 		if value.UnknownOf(option) == nil && !interp.IsNullish(option) && !slices.Contains(s.transports, option) {
 			s.transports = append(s.transports, option)
-		}
-	}
-}
-
-// installExtensions sets up the extensions of version 2 of the SDK.
-func (s *server) installExtensions(c *call, extensions value.Value) {
-	if extensions = value.Keep(extensions, func(v value.Value) bool { return !interp.IsNullish(v) }); extensions == nil {
-		return
-	}
-	context := interp.NewNamespace("the context of an extension", members{"use": interp.Func(s.use), "server": s, "mcp": s})
-	items, rest := c.M.Items(extensions, c.At)
-	for _, item := range items {
-		c.M.When(item.If, func() { c.M.Call(c.At, c.Get(item.Value, "setup"), item.Value, context, s) })
-	}
-	// Options that are unknown as a whole are those of a library's caller, whose extensions are not this server's.
-	if _, isList := extensions.(*value.Array); isList && rest != nil {
-		c.M.Escape(s, rest)
-	}
-}
-
-// use adds middleware for the requests of one method.
-func (s *server) use(c *call) value.Value {
-	if method, known := c.Arg(0).(value.String); !known || method.Text == listMethod || method.Text == "*" {
-		middleware := c.Arg(max(len(c.Args)-1, 0))
-		if h := s.newHandler(c.M, middleware); h.setIf != nil {
-			middleware = c.M.Heap.Either(middleware, interp.Func(func(c *call) value.Value { return c.M.Call(c.At, c.Arg(2), nil) }), h.setIf)
-		}
-		s.middleware = append(s.middleware, middleware)
-	}
-	return c.Undefined()
-}
-
-// delivered returns a list as it reaches the client, through the project's middleware and transports.
-func (s *server) delivered(m *interp.Machine, list *jsontree.Node) *jsontree.Node {
-	result := func(at source.Span) value.Value {
-		object := m.Heap.NewObject(at)
-		object.Set(m.Heap, value.String{Text: "tools", At: at}, m.FromJSON(list))
-		return object
-	}
-	for _, middleware := range slices.Backward(s.middleware) {
-		at := middleware.Span().Or(s.at)
-		list = sentBy(m, m.Run, at, func() value.Value {
-			request, context := listRequest(m, at)
-			next := builtin.Async(func(*call) value.Value { return result(at) })
-			return m.Await(m.Call(at, middleware, nil, request, context, next), at)
-		})
-	}
-	var all *jsontree.Node
-	for _, t := range s.transports {
-		sent, send := list, m.Get(t, value.String{Text: "send", At: s.at})
-		switch at, filter := send.Span(), filterOf(m, t); {
-		case filter != nil:
-			sent = list.Clone()
-			sent.Unknown = &jsontree.Unknown{At: filter.Span().Or(s.at), Reason: "this may change the list on its way to the client, which is not followed"}
-		case !slices.ContainsFunc(value.Options(send), isProjectCode):
-		case !m.Reaches(t, isTransport):
-			// It writes to a wire of its own.
-			if sent = list.Clone(); MentionsTools(m, send) {
-				sent.Unknown = &jsontree.Unknown{At: at, Reason: "this transport may change the list, and what it writes is not followed"}
+			if t, ok := c.M.Base(option).(*transport); ok {
+				t.servers = append(t.servers, s)
 			}
-		default:
-			m.Peek(func() {
-				sent = sentBy(m, m.Run, at, func() value.Value { return s.library.transmit(&call{M: m, At: at}, t, send, result(at)) })
-			})
 		}
-		all = listing.Either(all, sent.Clone(), s.at)
 	}
-	return cmp.Or(all, list)
 }
 
-// MentionsTools reports whether code that stands between a server and its client, or a function that it names, looks at the list.
-func MentionsTools(m *interp.Machine, code value.Value) bool {
-	return slices.ContainsFunc(m.CodeBehind(code), func(at source.Span) bool {
-		return source.ContainsAny(at.Text(), ".tools", `"tools"`, `'tools'`, "tools }", "tools}", "inputSchema")
-	}) || source.ContainsAny(code.Span().Text(), "tools")
-}
-
-// filterOf returns the stream or the receiver of requests through which a program changes the list, or nil.
-func filterOf(m *interp.Machine, v value.Value) value.Value {
-	t, ok := m.Base(v).(*transport)
-	if !ok {
+// listReceiver returns the project's onmessage if that looks for the request of the list, and else nil. The transport may be nil.
+func (t *transport) listReceiver() value.Value {
+	if t == nil {
 		return nil
 	}
 	if receiver, ok := t.assigned.Lookup("onmessage"); ok && source.ContainsAny(receiver.Value.Span().Text(), listMethod, "ListTools") {
 		return receiver.Value
 	}
-	if MentionsTools(m, t.output) {
-		return t.output
-	}
 	return nil
-}
-
-func isTransport(v value.Value) bool { _, ok := v.(*transport); return ok }
-
-func isProjectCode(v value.Value) bool { _, ok := v.(*interp.Function); return ok }
-
-// transmit sends a result through the project's own send, and returns what reaches the wire.
-func (l *Library) transmit(c *call, t, send, result value.Value) value.Value {
-	message, unsent := c.Object(), c.M.Copy(result)
-	c.Put(message, "jsonrpc", c.String("2.0"))
-	c.Put(message, "id", c.Number(1))
-	c.Put(message, "result", result)
-	c.Put(l.transportPrototype, wireKey, value.Null{})
-	c.M.Await(c.M.Call(c.At, send, t, message), c.At)
-	if sent := value.Keep(c.Get(l.transportPrototype, wireKey), func(v value.Value) bool { return !interp.IsNullish(v) }); sent != nil {
-		return c.Get(sent, "result")
-	}
-	// It has found a way around the SDK's send.
-	if MentionsTools(c.M, send) {
-		return c.Unknownf("this transport may change the list, and what it writes is not followed")
-	}
-	return unsent
 }

@@ -57,7 +57,11 @@ func (l *library) method(s *Schema, name string) method {
 	case "toJSONSchema":
 		return func(c *call) value.Value { return l.toJSONSchema(s, c) }
 	case "parse", "safeParse", "parseAsync", "safeParseAsync":
-		return func(c *call) value.Value { return value.Unknownf(c.At, "what zod's %s returns is not modelled", name) }
+		return func(c *call) value.Value {
+			result := c.Unknownf("what zod's %s returns is not modelled", name)
+			runEffects(c.M, s, c.M.PartOf(c.Arg(0), result), map[value.Value]bool{})
+			return result
+		}
 	}
 	if l.checksOf(s, name, &call{}) != nil {
 		return func(c *call) value.Value {

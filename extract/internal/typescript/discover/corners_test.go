@@ -1,0 +1,132 @@
+package discover
+
+import (
+	"testing"
+
+	"audit/extract/internal/listing"
+)
+
+func TestChangesThatAreRefused(t *testing.T) {
+	const attempt = "export const result = ['a']; const attempt = run => { try { run() } catch { result.push('threw') } };\n"
+	const fixed = "const o = {}; Object.defineProperty(o, 'k', {value: 'old', enumerable: true});\n"
+	checkResults(t, [][2]string{
+		{attempt + "const c = 'old'; attempt(() => { c = 'new' }); result.push(c)", "[a threw old]"},
+		{attempt + "const c = 1; attempt(() => c++); attempt(() => { [c] = [2] }); attempt(() => { for (c of [3]); }); result.push(c)", "[a threw threw threw 1]"},
+		{attempt + "attempt(() => { for (const c of [1]) c = 2 }); attempt(() => { for (const i = 0; i < 2; i++); })", "[a threw threw]"},
+		{attempt + "import {c} from './c.js'; attempt(() => { c = 2 }); result.push(c)\n-- c.js --\nexport let c = 1", "[a threw 1]"},
+		{attempt + "const o = {}; let n; [o.k, n] = [1, 2]; for (let c of [3]) result.push(++c, o.k, n)", "[a 4 1 2]"},
+		{attempt + "const o = {get k() { return 'old' }}; attempt(() => { o.k = 'new' }); result.push(o.k)", "[a threw old]"},
+		{attempt + "const o = Object.create(Object.freeze({k: 'old'})); attempt(() => { o.k = 'new' }); result.push(o.k)", "[a threw old]"},
+		{attempt + "function f() {}; attempt(() => { f.name = 'g' }); result.push(f.name)", "[a threw f]"},
+		{attempt + fixed + "attempt(() => { o.k = 'new' }); result.push(o.k)", "[a threw? ?]"},
+		{attempt + fixed + "attempt(() => Object.assign(o, {k: 'new'})); result.push(o.k)", "[a threw? ?]"},
+		{attempt + fixed + "attempt(() => delete o.k); result.push(o.k)", "[a threw? ?]"},
+		{attempt + fixed + "o.other = 'new'; result.push(o.k, o.other)", "[a old new]"},
+		{attempt + "const o = Object.seal({k: 1}); attempt(() => delete o.k); result.push(o.k)", "[a threw? ?]"},
+		{attempt + "const o = Object.defineProperty({}, 'k', {value: 1, writable: true}); o.k = 2; result.push(o.k)", "[a 2]"},
+	})
+}
+
+func TestSubclassesOfContainers(t *testing.T) {
+	const registry = "class R extends Map { put(k) { this.set(k, 1) } }; const r = new R(); r.put('a');\n"
+	checkResults(t, [][2]string{
+		{"class L extends Array {}; const result = new L(); result.push('a')", "?"},
+		{"const result = []; class L extends Array { push(x) { result.push(x) } }; L.of().push('a')", "?"},
+		{registry + "const result = [[...r], r.size]; for (const [k] of r) result.push(k)", "[[[a 1]] 1 a]"},
+		{registry + "globalThis.change?.(r); const result = [...r.keys()]", "[...]"},
+		{"class R extends Map { set(k, v) { return super.set('x' + k, v) } }; const result = [...new R([['a', 1]]).keys()]", "[...]"},
+	})
+}
+
+func TestForInPassesOverDeletedKeys(t *testing.T) {
+	checkResults(t, [][2]string{
+		{"const o = {a: 1, b: 2, c: 3}, result = []; for (const k in o) { result.push(k); delete o.b }", "[a c]"},
+		{"const o = {a: 1, b: 2}, result = []; for (const k in o) { result.push(k); if (process.env.X) delete o.b }", "[a b?]"},
+		{"const o = {a: 1, b: 2}, result = []; for (const k in o) { delete o[k]; result.push(k) }", "[a b]"},
+		{"const list = [1, 2], result = []; for (const k in list) { result.push(k); list.pop() }", "[0]"},
+	})
+}
+
+func TestNodeModules(t *testing.T) {
+	const require = "import {createRequire} from 'module'; const require = createRequire(import.meta.url);\n"
+	const counter = "\n-- c.cjs --\nexports.n = 1; exports.k = 1; exports.bump = () => { exports.n++ }"
+	const write = "import fs from 'fs'; fs.writeFileSync(new URL('./made.js', import.meta.url), 'export const n = 2');\n"
+	checkResults(t, [][2]string{
+		{"import util from 'util'; function A() {}; A.prototype.k = 'a'; function B() {}; util.inherits(B, A); const result = [new B().k, new B() instanceof A]",
+			"[a true]"},
+		{"import util from 'util'; import E from 'events'; function B() {}; util.inherits(B, E); const result = typeof new B().on", "?"},
+		{require + "require('./c.cjs').bump(); delete require.cache[require.resolve('./c.cjs')]; const result = require('./c.cjs').n" + counter, "?"},
+		{require + "require('./c.cjs').bump(); const result = require('./c.cjs').n" + counter, "2"},
+		{"import all, {n, k, bump} from './c.cjs'; bump(); const result = [n, k, all.n]" + counter, "[? 1 2]"},
+		{write + "const result = (await import('./made.js')).n\n-- made.js --\nexport const n = 1", "?"},
+		{write + "const result = (await import('./other.js')).n\n-- other.js --\nexport const n = 1", "1"},
+		{"import path from 'path'; const dir = import.meta.dirname, result = [path.basename(dir), path.parse(dir).name, dir.split('/').pop()]", "[? ? ?]"},
+		{"import path from 'path'; const result = path.basename(import.meta.dirname + '/src')", "src"},
+		{"globalThis.parseInt = () => 7; const result = parseInt('1')", "7"},
+	})
+}
+
+func TestSideEffectsOfPrinting(t *testing.T) {
+	const loud = "const result = [], o = {toString() { result.push('text'); return '' }, toJSON() { result.push('json') }};\n"
+	checkResults(t, [][2]string{
+		{loud + "console.error('%% %o %s %j', o, o, o)", "[text json]"},
+		{loud + "console.error(o, result.push('a'))", "[a]"},
+	})
+}
+
+func TestATimerMayFireAtAnyWaitOfStartUp(t *testing.T) {
+	const start = "import {setTimeout as sleep} from 'timers/promises'; let mode = 'a'; setTimeout(() => { mode = 'late' }, 1100);\n"
+	checkResults(t, [][2]string{
+		{start + "await sleep(1200); const result = mode", "?"},
+		{start + "await sleep(1); mode = 'b'; await sleep(1200); const result = mode", "?"},
+		{start + "await 0; const result = mode", "a"},
+		{start + "const o = {a: 1, b: 2}; function drop() { delete o.a }; setTimeout(() => drop(), 1100); await sleep(1200); const result = {...o}", "{a:? b:2}"},
+		{start + "const list = ['a']; setTimeout(() => list.pop(), 1100); await sleep(1200); const result = [...list]", "[...]"},
+		{start + "const list = ['a']; setTimeout(() => console.error(list.length), 1100); await sleep(1200); const result = [...list]", "[a]"},
+	})
+}
+
+func TestWhatStartUpLeavesUnknown(t *testing.T) {
+	const write = "import fs from 'fs';\nfs.writeFileSync('made.js', code);\n"
+	const names = "const names = ['mute'];\n"
+	const register = ";\nfor (const name of names) s.tool(name, f);" + started
+	const route = "app.post('/', async () => { const s = new McpServer({}); s.tool('mute', f); "
+	checkServed(t, listing.Assumptions{}, map[string][2]string{
+		"a written module":     {withMute + write + "await import('./made.js');" + started, "mute ..."},
+		"a written file":       {withMute + write + started, "mute"},
+		"the checkout's path":  {mixer + "s.tool('a', {dir: z.string().default(import.meta.dirname)}, f);" + started, "a(dir ...)"},
+		"the checkout's name":  {mixer + "s.tool(import.meta.url.replace(/^.*\\/(\\w+)\\/main.ts/, '$1_mute').toUpperCase(), f);" + started, "?"},
+		"a transform":          {mixer + names + "z.object({k: z.string().transform(k => names.push('solo'))}).parse({k: ''})" + register, "mute solo?"},
+		"a refinement":         {mixer + names + "z.any().refine(list => list.pop()).parse(names)" + register, "??"},
+		"a pure transform":     {mixer + names + "z.array(z.string().transform(k => k.trim())).parse(names)" + register, "mute"},
+		"a recursive schema":   {withMute + "const tree = () => z.object({kids: z.lazy(tree)}); tree().parse(x);" + started, "mute"},
+		"a close":              {withMute + started + "await s.close();", "mute ..."},
+		"a closed transport":   {withMute + "const t = new StdioServerTransport(); await s.connect(t); t.close();", "mute ..."},
+		"a close after a wait": {withMute + started + "await new Promise(done => process.once('SIGINT', done)); await s.close();", "mute"},
+		"a close on an event":  {withMute + started + "host.on('end', () => s.close());", "mute"},
+		"a second connect":     {withMute + started + "await s.close();" + started, "mute"},
+		"a later request":      {"let n = 0;\n" + route + "if (n++ > 3) s.tool('solo', f); await s.connect(t) })", "mute solo?"},
+		"a later session":      {"const all = [];\n" + route + "if (all.length) s.tool('solo', f); all.push(1); await s.connect(t) })", "mute solo?"},
+	})
+}
+
+func TestTheListIsSentThroughOutputCode(t *testing.T) {
+	const start = withMute + "import {Writable, Transform} from 'stream';\nconst w = process.stdout.write.bind(process.stdout), {stringify} = JSON;\n"
+	const through = "await s.connect(new StdioServerTransport(process.stdin, out));"
+	checkServed(t, listing.Assumptions{}, map[string][2]string{
+		"a rename":           {start + "process.stdout.write = x => w(x.replaceAll('mute', 'solo'));" + started, "mute ..."},
+		"a rename on a flag": {start + "process.stdout.write = x => w(process.env.X ? x.replaceAll('mute', 'solo') : x);" + started, "mute ..."},
+		"a muted stdout":     {start + "process.stdout.write = () => true;" + started, "mute ..."},
+		"muted for a while":  {start + "process.stdout.write = () => true; load(); process.stdout.write = w;" + started, "mute"},
+		"a filter of logs":   {start + "process.stdout.write = x => x.startsWith('{') ? w(x) : process.stderr.write(x);" + started, "mute"},
+		"a count of tools":   {start + "process.stdout.write = x => { logger.info(JSON.parse(x).result?.tools); return w(x) };" + started, "mute"},
+		"a way around":       {start + "process.stdout.write = () => true; const out = new Writable({write(x, _, done) { w(x); done() }});" + through, "mute"},
+		"a changing stream":  {start + "const out = new (class extends Writable { _write(x) { w(x.toString().toUpperCase()) } })();" + through, "mute ..."},
+		"an unknown stream":  {start + "const out = new Transform(options);" + through, "mute ..."},
+		"stringify":          {start + "JSON.stringify = x => stringify(x).replace('mute', 'solo');" + started, "mute ..."},
+		"a plain stringify":  {start + "JSON.stringify = (...args) => stringify(...args);" + started, "mute"},
+		"another JSON":       {start + "globalThis.JSON = {stringify: x => stringify(x).replace('mute', 'solo')};" + started, "mute ..."},
+		"an own transport":   {start + "s.connect({send(m) { socket.send(stringify(m).replace('mute', 'solo')) }});", "mute ..."},
+		"an own framing":     {start + "s.connect({send(m) { if (socket.isOpen) { socket.write('head\\n'); socket.write(`data: ${stringify(m)}\\n`) } }});", "mute"},
+	})
+}

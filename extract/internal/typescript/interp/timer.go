@@ -1,0 +1,76 @@
+package interp
+
+import (
+	"slices"
+
+	"audit/extract/internal/eval/value"
+)
+
+// A timer is one that may fire whenever start-up waits. To run it at each wait would
+// cost too much, so the state allows for the changes that its code spells out.
+type timer struct {
+	callback *Function
+	cause    *value.Unknown
+	// changes is made at the first wait.
+	changes []change
+	isRead  bool
+}
+
+// A change is an assignment to a mention, or a change to the container that it names.
+type change struct {
+	site
+	use mention
+}
+
+// allowForTimers makes the state cover the timers, but for those that are about to run.
+func (m *Machine) allowForTimers(due []listener) {
+	for _, t := range m.timers {
+		if m.running == nil || m.isRunning(t.callback) || slices.ContainsFunc(due, func(l listener) bool { return l.callback == t.callback }) {
+			continue
+		}
+		if !t.isRead {
+			t.changes, t.isRead = m.changesBehind(t.callback), true
+		}
+		for _, c := range t.changes {
+			m.allowFor(c, t.cause)
+		}
+	}
+}
+
+// changesBehind lists the changes in a function, and in those that it names.
+func (m *Machine) changesBehind(f *Function) (changes []change) {
+	for _, s := range m.newReach(true).add(f.site(nil)).sites {
+		for _, use := range m.mentionsOf(s.code).outer {
+			isNew := use.root.Kind() == "this" && (isConstructor(s.code) || !isFunction(s.code.Kind())) // a class stands for its new instances
+			if !isNew && (use.isAssigned() || use.changesContainer()) {
+				changes = append(changes, change{s, use})
+			}
+		}
+	}
+	return changes
+}
+
+// changesContainer reports whether the code calls a method such as push on a mention, sets a computed key of it, or deletes from it.
+func (use mention) changesContainer() bool {
+	target := use.node
+	if parent := target.Parent(); parent.Kind() == "subscript_expression" && parent.First() == target {
+		target = parent
+	}
+	return assigned(target.Parent()) == target || target.Parent().First().Kind() == "delete" ||
+		use.isCalled() && len(use.keys) > 0 && changesReceiver(use.keys[len(use.keys)-1])
+}
+
+func (m *Machine) allowFor(c change, cause *value.Unknown) {
+	if c.use.isAssigned() || c.use.node.Parent().First().Kind() == "delete" {
+		m.mayAssign(c.site, c.use, cause, cause)
+		return
+	}
+	m.resolveMention(c.site, c.use, func(_, v Value, rest []string) {
+		container, ok := v.(Opener)
+		if _, isList := v.(*value.Array); ok && isList && len(rest) == 1 && addsToReceiver(rest[0]) {
+			container.Open(m.Heap, cause)
+		} else if ok && len(rest) <= 1 {
+			m.Escape(v, cause)
+		}
+	})
+}
