@@ -147,8 +147,6 @@ func (w *walker) errorMethod(c *site) value {
 		c.forgetArguments(w)
 	case strings.HasPrefix(method, "Has") || strings.HasPrefix(strings.ToLower(method), "contains"):
 		return boolean(true)
-	case member.kind != kindBool:
-		c.forgetArguments(w)
 	case strings.HasPrefix(method, "TryGet") && len(c.nodes) > 1:
 		w.assign(c.nodes[len(c.nodes)-1], member)
 		return boolean(true)
@@ -165,6 +163,9 @@ func (w *walker) otherMethod(c *site) (value, bool) {
 	case "IsValid", "IsSet", "has_value":
 		return self.test(self.truth()), len(c.args) == 0
 	case "IsEmpty", "empty", "is_null", "IsNull", "IsNone":
+		if self.is(isRefusal) {
+			return boolean(false), true
+		}
 		return self.negated(), self.kind != kindError
 	case "is_string", "is_number", "is_number_integer", "is_boolean", "is_array", "is_object":
 		return self.test(self.truth()), self.kind == kindNull || self.kind == kindUnknown
@@ -193,6 +194,9 @@ func (w *walker) answer(c *site) (value, bool) {
 	switch {
 	case role == makesError && (len(c.name.decls) == 0 || !slices.ContainsFunc(c.args, value.holdsPayload)):
 		failed := w.failure(c.at)
+		if i := slices.IndexFunc(c.args, func(arg value) bool { return arg.kind == kindError }); i >= 0 {
+			failed = c.args[i] // it is only passed on here
+		}
 		if !c.call.is(discarded) && !strings.HasPrefix(strings.ToLower(c.name.text), "send") {
 			return failed, true
 		}

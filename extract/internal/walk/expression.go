@@ -73,10 +73,12 @@ func (w *walker) eval(n *node) value {
 }
 
 // evalQuietly evaluates an operand of a log, to which the payload does not escape.
-func (w *walker) evalQuietly(n *node) {
-	escape, early := w.trace.Escape, w.earlyEscape
-	w.eval(n)
-	w.trace.Escape, w.earlyEscape = escape, early
+func (w *walker) evalQuietly(n *node) { w.withoutEscapes(func() { w.eval(n) }) }
+
+func (w *walker) withoutEscapes(code func()) {
+	escape, early, onPath := w.trace.Escape, w.earlyEscape, w.escaped
+	code()
+	w.trace.Escape, w.earlyEscape, w.escaped = escape, early, onPath
 }
 
 func (w *walker) throw(at source.Span) {
@@ -125,8 +127,16 @@ func (w *walker) evalAssign(n *node) value {
 			v.flags |= fromName
 		}
 	}
+	if n.x.op == opLocal && w.takesError(n.x) && (v.kind == kindText && v.text != "" || n.y.op == opBinary || calleeText(n.y) == "Printf") {
+		v.flags, v.ref = v.flags|isRefusal, w.failure(n.at).ref
+	}
 	w.assign(n.x, v)
 	return v
+}
+
+func (w *walker) takesError(variable *node) bool {
+	params := w.frameOf(variable).fn.params
+	return int(variable.slot) < len(params) && params[variable.slot].takesError
 }
 
 func (w *walker) assign(target *node, v value) {

@@ -38,6 +38,10 @@ func (w *walker) isWorthEntering(c *site) bool {
 	})
 }
 
+func (w *walker) standsForAbsent(v value) bool {
+	return v.read != 0 && w.keys[v.read-1].absent && (v.kind == kindNull || v.kind == kindText && v.text == "")
+}
+
 // callProject enters one of the project's functions, if that is worth it.
 func (w *walker) callProject(c *site, isStatic bool) (value, bool) {
 	callee := c.call.x
@@ -45,7 +49,9 @@ func (w *walker) callProject(c *site, isStatic bool) (value, bool) {
 		c.receiver = w.frame.self
 	}
 	isWorthIt := w.isWorthEntering(c)
-	if !isWorthIt && (len(c.args) > 0 || !isStatic) {
+	// What stands in for an absent key may make a helper fail.
+	getsAbsent := !isWorthIt && slices.ContainsFunc(c.args, w.standsForAbsent)
+	if !isWorthIt && !getsAbsent && (len(c.args) > 0 || !isStatic) {
 		return value{}, false
 	}
 	found := w.candidates(c, isStatic)
@@ -59,6 +65,8 @@ func (w *walker) callProject(c *site, isStatic bool) (value, bool) {
 			c.receiver = value{}
 		}
 		return value{}, false
+	case getsAbsent:
+		return w.enterAny(c, found).with(notPresenceTest), true
 	case !isWorthIt:
 		if code, _ := w.code(found[0]); code != nil && (code.returns.shape == listShape || code.returns.shape == textShape && w.registry != nil) {
 			return w.constant(found[0]), true
@@ -228,7 +236,7 @@ func (w *walker) enterAny(c *site, decls []*Decl) (result value) {
 
 // invoke walks a function's body. A reference parameter is copied in and out.
 func (w *walker) invoke(c *site, code *function, outer *frame, self value) value {
-	if w.dead || !w.mayEnter(c, code) {
+	if w.dead || w.avoids != nil && w.avoids(code) || !w.mayEnter(c, code) {
 		return value{}
 	}
 	f := &frame{fn: code, owner: w, cells: make([]cell, code.slots), outer: outer, caller: w.frame, self: self, isTail: w.tailCall == c.call}

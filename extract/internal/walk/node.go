@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"audit/internal/source"
@@ -92,6 +93,29 @@ type node struct {
 
 func (n *node) is(flag nodeFlags) bool { return n != nil && n.flags&flag != 0 }
 
+// visit calls back for a node and, where that returns true, for those in it, with the functions that each lies in.
+func visit(n *node, functions []*function, found func(*node, []*function) bool) {
+	if n == nil || !found(n, functions) {
+		return
+	}
+	if n.op == opLambda && n.depth == 0 && !slices.Contains(functions, n.fn) {
+		visit(n.fn.body, append(slices.Clip(functions), n.fn), found)
+	}
+	visit(n.x, functions, found)
+	visit(n.y, functions, found)
+	for _, inner := range n.list {
+		visit(inner, functions, found)
+	}
+}
+
+func contains(outer *node, is func(*node) bool) (found bool) {
+	visit(outer, nil, func(n *node, _ []*function) bool {
+		found = found || is(n)
+		return !found
+	})
+	return found
+}
+
 // An operator is one of the few that known values take part in.
 type operator uint8
 
@@ -124,6 +148,8 @@ type param struct {
 	name     string
 	typ      *typeInfo
 	fallback *node
+	// takesError marks a string that the function writes for its caller, and that is named as an error.
+	takesError bool
 }
 
 // A shape is the little that matters of a type.

@@ -30,6 +30,28 @@ func (w *walker) newObject(class *name) value {
 	return value{kind: kindObject, ref: &object{owner: w, class: class, failure: cell{value: null}}}
 }
 
+func (w *walker) newPayload() value {
+	v := w.newObject(nil)
+	v.object().isPayload = true
+	return v
+}
+
+// nested returns an envelope with a value at a path within it. The envelope is made if it is no object yet.
+func (w *walker) nested(envelope value, path []string, v value, at source.Span) value {
+	if len(path) == 0 {
+		return v
+	}
+	if envelope.kind != kindObject {
+		envelope = w.newObject(nil)
+	}
+	var inner value
+	if f := w.field(envelope.object(), path[0]); f != nil {
+		inner = f.value
+	}
+	w.setField(envelope.object(), path[0], w.nested(inner, path[1:], v, at), at)
+	return envelope
+}
+
 func (w *walker) copyOf(original value) value {
 	v := w.newObject(nil)
 	v.object().base = original.object()
@@ -269,7 +291,9 @@ func (w *walker) objectMember(holder value, n *node) value {
 func (w *walker) index(n *node) value {
 	holder, key := w.eval(n.x), w.eval(n.y)
 	if holder.kind == kindUnknown && key.is(fromName) {
-		holder = w.table(n.x, holder)
+		if holder = w.table(n.x, holder); w.hasRegistry {
+			holder.flags |= fromRegistry
+		}
 	}
 	switch holder.kind {
 	case kindNull:

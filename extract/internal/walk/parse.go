@@ -255,6 +255,7 @@ func (p *parser) parameters() {
 				p.pos = p.after(p.pos)
 			}
 		}
+		one.takesError = one.typ.isRef && !one.typ.isConst && one.typ.shape == textShape && isErrorName(one.name)
 		p.declare(one.name, one.typ)
 		p.fn.params = append(p.fn.params, one)
 	}

@@ -335,10 +335,16 @@ func (p *parser) tryStatement() *node {
 	p.pos++
 	n.x = p.scoped()
 	for p.accept("catch") {
+		clause := p.node(opBlock)
 		for p.pos < len(p.tokens) && p.text() != "{" {
-			p.pos = p.after(p.pos)
+			if p.accept("when") {
+				clause.list = append(clause.list, p.condition())
+			} else {
+				p.pos = p.after(p.pos)
+			}
 		}
-		n.list = append(n.list, p.scoped())
+		clause.list = append(clause.list, p.scoped())
+		n.list = append(n.list, clause)
 	}
 	if p.accept("finally") {
 		n.y = p.scoped()

@@ -1,6 +1,11 @@
 package walk
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"audit/internal/jsontree"
+)
 
 // A cell is a variable or a field.
 type cell struct {
@@ -24,6 +29,8 @@ type flow struct {
 	missed, selected bool
 	// fallbackFor is the key whose absence leads to the next read, and missing the absent key that decided the last branch.
 	fallbackFor, missing int32
+	// escaped is where the payload went to unknown code before the name was matched.
+	escaped *jsontree.Unknown
 }
 
 // A joinPoint is where paths meet. Between opening and merging it, the walker
@@ -90,7 +97,7 @@ func (f flow) join(other flow) flow {
 		f.replied = maybe
 	}
 	f.missed, f.selected = f.missed || other.missed, f.selected || other.selected
-	f.fallbackFor = max(f.fallbackFor, other.fallbackFor)
+	f.fallbackFor, f.escaped = max(f.fallbackFor, other.fallbackFor), cmp.Or(f.escaped, other.escaped)
 	if f.missing != other.missing {
 		f.missing = 0
 	}

@@ -23,6 +23,7 @@ type entry struct {
 	dispatch.Entry
 	dispatchers []value
 	table       *registry
+	ahead       ahead
 }
 
 // New returns the receiver of a far end.
@@ -46,6 +47,11 @@ func New(from Source, farEnd dispatch.FarEnd) (dispatch.Receiver, error) {
 			return nil, err
 		}
 		r.entries = append(r.entries, e)
+	}
+	for i, e := range r.entries {
+		if e.table != nil {
+			r.entries[i].ahead = r.aheadOf(e.table)
+		}
 	}
 	return r, nil
 }
@@ -129,6 +135,7 @@ func (r *receiver) Follow(call dispatch.Call) (*dispatch.Trace, error) {
 		}
 		if refusal = w.offer(label, functions, e); len(refusal) == 0 {
 			isTaken = true
+			w.addAhead(e.ahead)
 			break
 		}
 	}
@@ -219,28 +226,11 @@ func (w *walker) entryArguments(code *function, label value, given dispatch.Argu
 	args := make([]value, len(code.params))
 	name, payload := positions(code, given)
 	place := func(where *dispatch.Argument, v value) {
-		if where == nil || where.Index >= len(args) {
-			return
+		if where != nil && where.Index < len(args) {
+			args[where.Index] = w.nested(args[where.Index], where.Path, v, code.at)
 		}
-		if len(where.Path) == 0 {
-			args[where.Index] = v
-			return
-		}
-		if args[where.Index].kind != kindObject {
-			args[where.Index] = w.newObject(nil)
-		}
-		holder := args[where.Index].object()
-		for _, step := range where.Path[:len(where.Path)-1] {
-			if f := w.field(holder, step); f == nil || f.kind != kindObject {
-				w.setField(holder, step, w.newObject(nil), code.at)
-			}
-			holder = w.field(holder, step).object()
-		}
-		w.setField(holder, where.Path[len(where.Path)-1], v, code.at)
 	}
-	object := w.newObject(nil)
-	object.object().isPayload = true
-	place(payload, object)
+	place(payload, w.newPayload())
 	place(name, label)
 	if payload == nil && len(args) > 0 {
 		w.escape(code.at, "this handler takes no JSON object; if one of its parameters is the payload, give it as `payload`")

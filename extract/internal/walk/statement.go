@@ -269,15 +269,15 @@ func (w *walker) try(n *node) {
 	}
 	w.merge(&thrown)
 	// What a catch block does with the payload is to report it.
-	escape, early := w.trace.Escape, w.earlyEscape
-	for i, block := range n.list {
-		if thrown.arrived && i == len(n.list)-1 {
-			w.eval(block)
-		} else if !thrown.start.dead {
-			w.isolated(block)
+	w.withoutEscapes(func() {
+		for i, block := range n.list {
+			if thrown.arrived && i == len(n.list)-1 {
+				w.eval(block)
+			} else if !thrown.start.dead {
+				w.isolated(block)
+			}
 		}
-	}
-	w.trace.Escape, w.earlyEscape = escape, early
+	})
 	if w.merge(&done); n.y != nil {
 		w.eval(n.y)
 	}

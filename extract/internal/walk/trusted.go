@@ -111,6 +111,10 @@ func isHistory(container string) bool {
 	return slices.ContainsFunc(wordsOf(container), func(word string) bool { return word == "history" || word == "log" || word == "recent" })
 }
 
+func isErrorName(variable string) bool {
+	return slices.ContainsFunc(wordsOf(variable), func(word string) bool { return word == "error" || word == "err" })
+}
+
 func isPromise(variable string) bool { return strings.Contains(strings.ToLower(variable), "promise") }
 
 // wrapsFunction reports whether a call gives back the function that it is given, as a delegate.

@@ -15,7 +15,9 @@ func (w *walker) callUnknown(c *site) value {
 		result.flags |= arg.asUnknown().flags & derivedFromMadeUp
 		getsPayload, w.passedName = getsPayload || arg.holdsPayload(), w.passedName || arg.is(fromName)
 	}
-	w.noteUnknownTable(c, what)
+	if c.holder != nil && c.receiver.kind == kindUnknown && c.arg(0).is(fromName) && isLookup(what) {
+		result.flags |= w.lookUpInUnknown(c)
+	}
 	switch {
 	case !getsPayload:
 	case w.onlyKeepsPayload(c, role):
@@ -23,7 +25,7 @@ func (w *walker) callUnknown(c *site) value {
 			// The text escapes where it goes to anything but a log.
 			result = value{kind: kindAnyValue, ref: c.receiver.ref}
 		}
-	case c.receiver.is(derivedFromMadeUp) && w.hasRegistry:
+	case c.receiver.is(derivedFromMadeUp|fromRegistry) && w.hasRegistry:
 		return boolean(false)
 	case c.receiver.is(derivedFromMadeUp):
 		w.giveUp(c.at, "the handler is looked up in a table that is not known; name the call that fills it under `register`")
@@ -31,6 +33,9 @@ func (w *walker) callUnknown(c *site) value {
 		w.escape(c.at, "the payload is passed to %s, which cannot be followed", what)
 	}
 	c.forgetArguments(w)
+	if result.is(fromRegistry) && what == "TryGetValue" {
+		w.assign(c.nodes[len(c.nodes)-1], result)
+	}
 	if c.holder != nil && mayChange(what) && (!w.IsCSharp || c.receiver.kind == kindList) {
 		w.forget(c.holder, c.receiver)
 	}
@@ -51,10 +56,15 @@ func (w *walker) callUnknown(c *site) value {
 	return result
 }
 
-func (w *walker) noteUnknownTable(c *site, method string) {
-	if c.holder != nil && c.receiver.kind == kindUnknown && c.arg(0).is(fromName) && isLookup(method) && !w.hasRegistry && !w.dead {
+// lookUpInUnknown notes that the name is looked up in a table whose content is not known, and returns the flags of what it finds.
+func (w *walker) lookUpInUnknown(c *site) valueFlags {
+	if w.hasRegistry {
+		return fromRegistry
+	}
+	if !w.dead {
 		w.unknownTable = &jsontree.Unknown{At: c.at, Reason: "the name is looked up in a table that is not known; name the call that fills it under `register`"}
 	}
+	return 0
 }
 
 // onlyKeepsPayload reports whether a call serializes the payload for a log, or stores it in a history.

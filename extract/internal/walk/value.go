@@ -57,6 +57,8 @@ const (
 	foldsCase
 	// isRefusal marks a string that starts as an error message does.
 	isRefusal
+	// fromRegistry marks what the name finds in a table that another entry has already tried.
+	fromRegistry
 )
 
 // A value is what an expression may be. The zero value is unknown.
@@ -208,7 +210,7 @@ func (v value) isMadeUp() bool {
 
 // asUnknown is the unknown that v becomes in code that is not modelled.
 func (v value) asUnknown() value {
-	result := value{read: v.read, flags: v.flags & (isData | notPresenceTest | meansAbsent)}
+	result := value{read: v.read, flags: v.flags & (isData | notPresenceTest | meansAbsent | fromRegistry)}
 	if v.isMadeUp() {
 		result.flags |= derivedFromMadeUp
 	}

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -52,7 +53,7 @@ type walker struct {
 	inTest bool
 	// declined holds the ends of the paths on which the entry passed the call on.
 	declined []dispatch.End
-	// earlyEscape is one that came before any test of the name held.
+	// earlyEscape is one that came on any path before a test of the name held.
 	earlyEscape *jsontree.Unknown
 	selectedAny bool
 	// unknownTable is a lookup of the name in a container whose content is not known.
@@ -62,6 +63,8 @@ type walker struct {
 	// hasRegistry says that other entries cover a table of handlers that cannot be read.
 	hasRegistry bool
 
+	// avoids is set while the code around a lookup is walked, and tells the functions that dispatch or handle a call.
+	avoids func(*function) bool
 	// registry is set while registrations are looked for, and filling while the content of a table is.
 	registry *registry
 	filling  *name
@@ -112,10 +115,11 @@ func (w *walker) giveUp(at source.Span, format string, args ...any) {
 func (w *walker) escape(at source.Span, format string, args ...any) {
 	first := &w.trace.Escape
 	if !w.selected {
-		first = &w.earlyEscape
+		first = &w.escaped
 	}
 	if *first == nil && !w.dead {
 		*first = &jsontree.Unknown{At: at, Reason: fmt.Sprintf(format, args...)}
+		w.earlyEscape = cmp.Or(w.earlyEscape, w.escaped)
 	}
 }
 
@@ -153,11 +157,14 @@ func (w *walker) alias(a, b int32) {
 
 // find returns the payload's key that a lookup finds.
 func (w *walker) find(name string, fold bool) dispatch.Key {
+	return w.findIn(name, fold, w.readsAnyCase())
+}
+
+func (w *walker) findIn(name string, fold, anyCase bool) dispatch.Key {
 	key := w.payload.Key(name)
 	if key.Presence == dispatch.Present || key.Presence == dispatch.Maybe && !w.payload.Open {
 		return key
 	}
-	anyCase := w.readsAnyCase()
 	if fold = fold || w.IsUnreal; fold || anyCase {
 		for _, other := range w.payload.Keys {
 			if other.Presence != dispatch.Absent && (fold && len(other.Name) == len(name) && strings.EqualFold(other.Name, name) ||
@@ -206,7 +213,7 @@ func (w *walker) tested(holds, isExact bool) value {
 		return result
 	}
 	if holds {
-		w.selected, w.selectedAny = true, true
+		w.selected, w.selectedAny, w.trace.Escape = true, true, cmp.Or(w.trace.Escape, w.escaped)
 	}
 	if isExact {
 		w.missed, w.guarded, w.missing = !holds, false, 0
@@ -251,6 +258,9 @@ func (w *walker) didNothing() bool {
 
 // finish ends a path on which the entry returns.
 func (w *walker) finish(result value, at source.Span, statement *node) {
+	if failed := w.failureInParameter(at); result.kind == kindVoid && failed.kind == kindError {
+		result = failed
+	}
 	isSilent := result.kind == kindVoid || result.kind == kindBool
 	switch {
 	case w.dead, w.replied == yes, w.muted:
@@ -265,4 +275,19 @@ func (w *walker) finish(result value, at source.Span, statement *node) {
 		w.reply(result, at)
 	}
 	w.dead = true
+}
+
+// failureInParameter returns the error that the running function has left in an output parameter, if any.
+func (w *walker) failureInParameter(at source.Span) value {
+	for i, p := range w.frame.fn.params {
+		v := w.settled(w.frame.cells[i].value)
+		switch isOutput := !p.typ.isConst && (p.typ.isRef || p.typ.isJSON || p.typ.shape == pointerShape); {
+		case !isOutput:
+		case v.kind == kindError, v.is(isRefusal) && v.ends() != nil:
+			return value{kind: kindError, ref: v.ref}
+		case v.is(isRefusal), v.kind == kindText && dispatch.IsErrorText(v.text):
+			return w.failure(at)
+		}
+	}
+	return value{}
 }
