@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"audit/contracts/internal/imports"
-	"audit/internal/config"
 	"audit/internal/fault"
 	"audit/internal/lang/mask"
 	"audit/internal/source"
@@ -80,12 +79,19 @@ func (v *visit) checkInclude(i imports.Import) {
 
 // resolvesForAnother reports whether the roots of some contract lead to an include, which shows that the compiler finds it as it is.
 func (r *run) resolvesForAnother(i imports.Import) bool {
-	return slices.ContainsFunc(r.config.Contracts, func(c *config.Contract) bool {
-		if c.Includes == nil {
-			return false
-		}
-		roots, _ := r.folders(c.Includes.Roots, c.Includes.ItemsAt("roots"))
+	return slices.ContainsFunc(r.allIncludeRoots(), func(roots []string) bool {
 		_, resolves := r.resolver.Resolve(i, roots)
 		return resolves
 	})
+}
+
+// findIncludeRoots returns the roots of each contract on includes, also of those that do not run.
+func (r *run) findIncludeRoots() (all [][]string) {
+	for _, c := range r.config.Contracts {
+		if c.Includes != nil {
+			roots, _ := r.folders(c.Includes.Roots, c.Includes.ItemsAt("roots"))
+			all = append(all, roots)
+		}
+	}
+	return all
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"audit/contracts/internal/imports"
@@ -26,10 +27,11 @@ type run struct {
 	files     *source.Set
 	contracts []*contract
 
-	selections selections
-	patterns   *pattern.Set
-	queries    map[dialect]*querySet
-	resolver   *imports.Resolver
+	selections      selections
+	patterns        *pattern.Set
+	queries         map[dialect]*querySet
+	resolver        *imports.Resolver
+	allIncludeRoots func() [][]string
 	// reported counts the findings of the visits so far.
 	reported atomic.Int64
 }
@@ -61,7 +63,7 @@ type contract struct {
 
 func newRun(files *source.Set, settings *Config, options Options) (*run, error) {
 	r := &run{Options: options, config: settings, files: files, resolver: imports.NewResolver(files)}
-	r.selections.paths = map[string][]string{}
+	r.selections.paths, r.allIncludeRoots = map[string][]string{}, sync.OnceValue(r.findIncludeRoots)
 	only := make([]string, len(options.Only))
 	for i, id := range options.Only {
 		if only[i] = strings.TrimPrefix(id, "contract/"); !slices.Contains(settings.ContractIDs(), only[i]) {

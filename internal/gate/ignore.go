@@ -18,6 +18,7 @@ func ApplyConfig(r *checkrun.Report, c *config.Config, settled func(rule string)
 	used := make([]bool, len(c.Ignore))
 	var ignored []rules.Finding
 	keep := func(findings []rules.Finding) (kept []rules.Finding) {
+		kept = slices.Grow(kept, len(findings))
 		for _, finding := range findings {
 			if severity, ok := c.SeverityOf(finding.Rule); ok && (severity == rules.Off || !isConditional(finding)) {
 				finding.Severity = severity

@@ -26,12 +26,19 @@ func (p *Project) CheckOnly(names []string) ([]checkrun.Check, error) {
 	if len(configured) == 0 || p.Config.Path == "" {
 		return nil, p.Config.Lacks("surfaces", "server: {language: typescript, files: [src]}")
 	}
-	return parallel.Map(configured, func(check staticCheck) (checkrun.Check, error) {
+	// Lint has little to do but wait for every surface, so it starts last.
+	if i := slices.IndexFunc(configured, func(check staticCheck) bool { return check.name == "lint" }); i >= 0 {
+		configured = slices.Concat(configured[:i], configured[i+1:], configured[i:i+1])
+	}
+	outcomes, err := parallel.Map(configured, func(check staticCheck) (checkrun.Check, error) {
 		outcome, err := check.run(p)
 		// A check's own tables belong to its own command; here they would bury the verdicts.
 		outcome.Tables = nil
 		return outcome, err
 	})
+	order := CheckNames()
+	slices.SortStableFunc(outcomes, func(a, b checkrun.Check) int { return slices.Index(order, a.Name) - slices.Index(order, b.Name) })
+	return outcomes, err
 }
 
 // CheckWithoutConfig runs, on the surfaces that Find has detected, some of the checks that need no config. No names stand for lint.
