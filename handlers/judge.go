@@ -11,11 +11,11 @@ import (
 )
 
 func (c *check) judge(v *visit, satisfied satisfiedReads) {
-	switch gap := v.trace.Unresolved; {
-	case gap != nil:
+	switch unknown := v.trace.Unresolved; {
+	case unknown != nil:
 		c.findings.add(v, report{
-			rule: "extract/unresolved", at: gap.At.Or(v.at), byPlace: true,
-			message: func(who string) string { return fmt.Sprintf("cannot tell what handles %s: %s", who, gap.Reason) },
+			rule: "extract/unresolved", at: unknown.At.Or(v.at), byPlace: true,
+			message: func(who string) string { return fmt.Sprintf("cannot tell what handles %s: %s", who, unknown.Reason) },
 			related: v.origin(),
 		})
 	case v.refusedBy != nil:
@@ -28,11 +28,11 @@ func (c *check) judge(v *visit, satisfied satisfiedReads) {
 			c.reportMissing(v, key, satisfied)
 		}
 	}
-	if gap := v.whyOpen(); gap != nil {
+	if unknown := v.whyOpen(); unknown != nil {
 		c.findings.add(v, report{
-			rule: "handlers/open", at: gap.At.Or(v.at), byPlace: true,
+			rule: "handlers/open", at: unknown.At.Or(v.at), byPlace: true,
 			message: func(who string) string {
-				return fmt.Sprintf("the keys of %s are not all compared: %s", who, gap.Reason)
+				return fmt.Sprintf("the keys of %s are not all compared: %s", who, unknown.Reason)
 			},
 			related: v.origin(),
 		})

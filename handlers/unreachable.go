@@ -126,8 +126,8 @@ func (c *check) listsAll(v *visit, p probe, known map[selection]bool) bool {
 // mayBeSent reports whether a tool that could not be followed has a name in its file.
 func (c *check) mayBeSent(h *hop, name string) bool {
 	return h == c.far && slices.ContainsFunc(c.calls, func(v *visit) bool {
-		gap := v.trace.Unresolved
-		return gap != nil && slices.ContainsFunc([]*source.File{v.at.File, gap.At.File}, func(file *source.File) bool {
+		unknown := v.trace.Unresolved
+		return unknown != nil && slices.ContainsFunc([]*source.File{v.at.File, unknown.At.File}, func(file *source.File) bool {
 			return file != nil && strings.Contains(file.Text, name)
 		})
 	})

@@ -82,8 +82,8 @@ func (s *search) runAll(functions []Function) {
 		s.calls.skip = func(code source.Span) bool { return s.finished[code] }
 		trace := fn.Run()
 		if trace.Unresolved != nil {
-			gap := &jsontree.Unknown{At: trace.Unresolved.At, Reason: "what this function sends is not known: " + trace.Unresolved.Reason}
-			trace.Sends = []dispatch.Send{{At: fn.At, UnknownName: gap}}
+			unknown := &jsontree.Unknown{At: trace.Unresolved.At, Reason: "what this function sends is not known: " + trace.Unresolved.Reason}
+			trace.Sends = []dispatch.Send{{At: fn.At, UnknownName: unknown}}
 		}
 		for _, code := range s.calls.Entered {
 			s.called[code] = s.called[code] || code != fn.At

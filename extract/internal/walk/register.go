@@ -144,9 +144,9 @@ func (p *program) registered(entry dispatch.Entry) (*registry, error) {
 		}
 		leftToCallers = append(leftToCallers, f.unknown)
 	}
-	for _, gap := range leftToCallers {
-		if open == nil && !slices.Contains(f.understood, gap.At) {
-			open = gap
+	for _, unknown := range leftToCallers {
+		if open == nil && !slices.Contains(f.understood, unknown.At) {
+			open = unknown
 		}
 	}
 	if f.unknown = open; len(f.handlers) == 0 && open == nil {

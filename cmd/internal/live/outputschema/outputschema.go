@@ -76,8 +76,8 @@ func (p *preparation) applies(node *jsontree.Node, budget *int) error {
 	for _, keyword := range node.Members {
 		switch keyword.Key {
 		case "$ref":
-			if gap := schema.UnknownRef(p.root, node); gap != nil {
-				return errors.New(gap.Reason)
+			if unknown := schema.UnknownRef(p.root, node); unknown != nil {
+				return errors.New(unknown.Reason)
 			}
 			if keyword.Value.Is(jsontree.String) {
 				next = append(next, schema.Resolve(p.root, keyword.Value.Text))

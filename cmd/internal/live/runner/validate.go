@@ -12,8 +12,8 @@ import (
 
 // validate says why a case cannot be sent, or returns "". A call changes things, so none is made whose answer could not be judged.
 func (j judge) validate(c *suite.Case) string {
-	if gap := c.Node.FirstUnknown(); gap != nil {
-		return fmt.Sprintf("the value of `%s` (%s) is not known: %s", j.excerpt(gap.At.Text()), gap.At.Position(), gap.Reason)
+	if unknown := c.Node.FirstUnknown(); unknown != nil {
+		return fmt.Sprintf("the value of `%s` (%s) is not known: %s", j.excerpt(unknown.At.Text()), unknown.At.Position(), unknown.Reason)
 	}
 	if part := firstConditional(c.Node); part != nil {
 		return fmt.Sprintf("`%s` (%s) depends on a condition that is not known", j.excerpt(part.At.Text()), part.At.Position())
