@@ -40,7 +40,7 @@ func (c *check) followTools() error {
 func (c *check) callsOf(t *tool) []*visit {
 	payload := dispatch.Payload{Open: t.properties.Open}
 	for _, property := range t.properties.List {
-		key := dispatch.Key{Name: property.Name, At: property.At}
+		key := dispatch.Key{Name: property.Name, At: property.At, Shared: t.actions != nil && len(t.actions.Members) > 1}
 		if property.Requirement == schema.Required {
 			key.Presence, key.Container = dispatch.Present, containerOf(property.Schema())
 		}

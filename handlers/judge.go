@@ -111,7 +111,18 @@ func (c *check) reportRejected(v *visit, rejection dispatch.Rejection) {
 }
 
 // belongsToOtherAction reports whether an optional parameter is one that callers have no reason to give with this action.
+// The action then does not read it, or only in code that it shares with one that accepts it.
 func (v *visit) belongsToOtherAction(key dispatch.Key) bool {
-	return v.tool != nil && len(v.tool.calls) > 1 && (v.send == nil || key.Forwarded) && key.Value == nil &&
-		!slices.Contains(v.keysRead(), key.Name)
+	return key.Shared && key.Value == nil && !slices.ContainsFunc(v.reads, func(read dispatch.Read) bool {
+		return (read.Key == key.Name || v.hop.copies[read.Key] == key.Name) && !v.tool.acceptsAfter(read, key.Name)
+	})
+}
+
+// acceptsAfter reports whether some action of the tool makes a read, and does not reject a key.
+func (t *tool) acceptsAfter(read dispatch.Read, key string) bool {
+	return slices.ContainsFunc(t.calls, func(call *visit) bool {
+		return slices.ContainsFunc(call.withChildren(), func(v *visit) bool {
+			return !v.rejects(key) && slices.ContainsFunc(v.reads, func(other dispatch.Read) bool { return other.At == read.At && other.Key == read.Key })
+		})
+	})
 }

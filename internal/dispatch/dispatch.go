@@ -65,6 +65,9 @@ type Key struct {
 	// Forwarded marks a key of a send that came along with the sender's own
 	// payload, passed whole, spread or copied, and that the sender did not name.
 	Forwarded bool
+	// Shared marks a key that is declared for several actions together. That one
+	// of them rejects it matters only if it reads the key, or the key has a Value.
+	Shared bool
 }
 
 // Key returns what is known of a key, whether or not it is listed.

@@ -9,7 +9,10 @@
 // until the engine takes up a path again.
 package eval
 
-import "audit/extract/internal/eval/value"
+import (
+	"audit/extract/internal/eval/value"
+	"audit/internal/source"
+)
 
 // Value is short for the heap's value.
 type Value = value.Value
@@ -33,6 +36,8 @@ type Engine struct {
 	narrowing bool
 	// summaries serves all traces. A helper that has none has nil.
 	summaries map[helperCall]*summary
+	// selectiveSites holds the places that list a payload's keys for code that tells them apart.
+	selectiveSites map[source.Span]bool
 	// detached counts the running calls of Detached.
 	detached int
 }
@@ -62,6 +67,8 @@ func New() *Engine {
 		Heap:     &value.Heap{},
 		nothing:  &value.Unknown{Reason: "the code that gives it throws or exits"},
 		repeated: map[*value.Unknown]bool{},
+
+		selectiveSites: map[source.Span]bool{},
 	}
 }
 

@@ -29,6 +29,7 @@ func (e *Engine) beginFork(cause *value.Unknown) *value.Unknown {
 	}
 	if e.Tracer != nil {
 		e.Tracer.forks++
+		e.Tracer.turnsOn(cause)
 	}
 	e.counts.Forks++
 	e.forks++

@@ -31,7 +31,7 @@ type Tracer struct {
 
 	aliases [][2]string
 	// postponed holds the reads that count once their variable is used.
-	postponed map[Slot][]dispatch.Read
+	postponed map[Slot]postponedReads
 	// validated is the key that a validating loop is at, and validations are the reads of such keys.
 	validated   source.Span
 	validations []dispatch.Read
@@ -43,6 +43,7 @@ type Tracer struct {
 	// deferred runs when the trace is done.
 	deferred []func()
 
+	keyListing
 	selection
 	outcome
 	calls
@@ -50,10 +51,21 @@ type Tracer struct {
 
 // Trace evaluates a call, and then undoes all that it changed. Run returns the answer.
 func (e *Engine) Trace(call dispatch.Call, at source.Span, run func(t *Tracer) Value) *dispatch.Trace {
+	t := e.traceOnce(call, at, nil, run)
+	for t.isStale && t.trace.Unresolved == nil {
+		t = e.traceOnce(call, at, nil, run)
+	}
+	if t.trace.Unresolved == nil {
+		t.findRejected(func(sure []string) *dispatch.Trace { return &e.traceOnce(call, at, sure, run).trace })
+	}
+	return new(t.trace)
+}
+
+func (e *Engine) traceOnce(call dispatch.Call, at source.Span, sure []string, run func(t *Tracer) Value) *Tracer {
 	t := &Tracer{
-		e: e, call: call, since: e.Heap.Now(), selectors: []string{call.Name},
+		e: e, call: call, since: e.Heap.Now(), selectors: []string{call.Name}, keyListing: keyListing{sure: sure},
 		whole:   &value.Unknown{At: at, Reason: "it depends on the call's arguments", Input: &value.Input{Kind: value.Payload}},
-		members: map[string]*value.Unknown{}, keyAt: map[source.Span]string{}, postponed: map[Slot][]dispatch.Read{},
+		members: map[string]*value.Unknown{}, keyAt: map[source.Span]string{}, postponed: map[Slot]postponedReads{},
 	}
 	for _, key := range call.Payload.Keys {
 		if key.Value.Is(jsontree.String) {
@@ -80,11 +92,12 @@ func (e *Engine) Trace(call dispatch.Call, at source.Span, run func(t *Tracer) V
 		run()
 	}
 	if spent := e.Heap.Budget.Spent(); spent != nil {
-		return &dispatch.Trace{Unresolved: spent.Export()}
+		t.trace = dispatch.Trace{Unresolved: spent.Export()}
+		return t
 	}
 	// Only runaway calls count toward the limit for all units together.
 	e.Heap.Budget = budget
-	return new(t.trace)
+	return t
 }
 
 func (e *Engine) setTracer(t *Tracer) {
@@ -121,6 +134,10 @@ func (t *Tracer) Lookup(rest *value.Unknown, key value.String) (Value, dispatch.
 	switch {
 	case slices.Contains(view.Without, key.Text), !view.Keeps(key.Text) && known.Presence != dispatch.Absent:
 		known = dispatch.Key{Name: key.Text, Presence: dispatch.Absent}
+	case t.listedAs[key] != nil:
+		v := t.listedValue(key)
+		t.useListed(v)
+		return v, dispatch.Present
 	case key.At == t.validated:
 		t.validations = append(t.validations, dispatch.Read{Key: key.Text, At: key.At})
 	default:
@@ -179,13 +196,6 @@ func (t *Tracer) Presence(rest *value.Unknown, key string) dispatch.Presence {
 	return t.call.Payload.Key(key).Presence
 }
 
-// AnyEntry returns the key and the value that stand for all entries of a payload, and the condition that there are any.
-func (t *Tracer) AnyEntry(rest *value.Unknown) (key, v, condition *value.Unknown) {
-	input := *rest.Input
-	input.Kind = value.AnyKey
-	return rest.WithInput(&input), rest.WithInput(&value.Input{Kind: value.AnyValue}), rest.Computed()
-}
-
 // Index reads the payload by a key that is not known.
 func (t *Tracer) Index(key *value.Unknown, at source.Span) *value.Unknown {
 	if key.InputKind() != value.AnyKey {
@@ -227,7 +237,7 @@ func (t *Tracer) Store(object *value.Object, key *value.Unknown, v Value) bool {
 	case kind == value.AnyKey:
 		input := *key.Input
 		input.Kind = value.Payload
-		object.Overlay(t.e.Heap, key.WithInput(&input))
+		object.Overlay(t.e.Heap, t.whole.WithInput(&input))
 		return true
 	case kind != value.AnyValue && !t.PredatesCall(object):
 		t.Escape(object.At, "the arguments are copied into this object under keys that are not known")

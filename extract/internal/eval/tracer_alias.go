@@ -35,7 +35,15 @@ func (t *Tracer) Joined(a, b Value) {
 }
 
 // Stored implements value.Observer.
-func (t *Tracer) Stored(key value.String, v Value) { t.alias(key.Text, t.keyOf(v)) }
+func (t *Tracer) Stored(object *value.Object, entry value.Entry) (isCopy bool) {
+	if t.copyListed(object, entry) {
+		return true
+	}
+	if object.HoldsPayload() {
+		t.alias(entry.Key.Text, t.keyOf(entry.Value))
+	}
+	return false
+}
 
 func (t *Tracer) alias(a, b string) {
 	if pair := [2]string{a, b}; b != "" && a != b && !slices.Contains(t.aliases, pair) {

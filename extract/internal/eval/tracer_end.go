@@ -13,8 +13,7 @@ import (
 // outcome is what a tracer knows of how the call ends.
 type outcome struct {
 	// failures holds each place where one began, whether or not it was handled later.
-	failures    []dispatch.End
-	lastFailure source.Span
+	failures []dispatch.End
 	// catching counts the running catch blocks, and inCatch holds the objects that such blocks have made.
 	catching int
 	inCatch  []*value.Object
@@ -30,7 +29,6 @@ func (t *Tracer) Fail(at source.Span) {
 	if t.helpers > 0 {
 		at = t.helperAt
 	}
-	t.lastFailure = at
 	end := dispatch.End{At: at, Fails: true}
 	for _, g := range slices.Backward(t.guards) {
 		for _, read := range g.missing {
@@ -200,6 +198,7 @@ func (t *Tracer) finish(answer Value, thrown *Exception, at source.Span) {
 	for i := range trace.Reads {
 		trace.Reads[i].Shared = trace.Reads[i].Shared && t.leftWrapper || i < t.readsAhead
 	}
+	t.addListedReads()
 	t.addAliases()
 }
 

@@ -69,6 +69,41 @@ func isPayload(v Value) bool {
 	return unknown.InputKind() >= value.AnyValue
 }
 
+// Expose notes that code which is not followed reads all of a value: each entry, and each getter, of what the call has made in it.
+// RunGetters runs those of one value.
+func (t *Tracer) Expose(v Value, runGetters func(owner Value)) { t.expose(v, 0, runGetters) }
+
+func (t *Tracer) expose(v Value, depth int, runGetters func(owner Value)) {
+	const maxDepth = 4
+	if depth > maxDepth || value.IsScalar(v) {
+		return
+	}
+	t.e.Heap.Budget.Work(1)
+	switch v := v.(type) {
+	case *value.Choice:
+		for _, option := range v.Options {
+			t.expose(option, depth, runGetters)
+		}
+	case *value.Array:
+		for i := 0; i < len(v.Items()) && !t.PredatesCall(v); i++ {
+			t.expose(v.Items()[i].Value, depth+1, runGetters)
+		}
+	case *value.Object:
+		if !t.PredatesCall(v) {
+			for _, entry := range v.Entries() {
+				t.expose(entry.Value, depth+1, runGetters)
+			}
+			runGetters(v)
+		}
+	case value.Record:
+		if !t.PredatesCall(v.Members()) {
+			t.UseAll(v.Members())
+			t.expose(v.Members(), depth, runGetters)
+			runGetters(v)
+		}
+	}
+}
+
 // reaches searches a value, and the containers in it that the call has made.
 func (t *Tracer) reaches(v Value, depth int, found func(Value) bool) bool {
 	t.e.Heap.Budget.Work(1)

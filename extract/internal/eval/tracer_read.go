@@ -15,12 +15,30 @@ type Slot struct {
 	Name   string
 }
 
+// postponedReads count once a variable is used, unless it has been overwritten on every path that leads there.
+type postponedReads struct {
+	reads       []dispatch.Read
+	overwritten *value.Cell
+}
+
+func (t *Tracer) postpone(slot Slot, reads ...dispatch.Read) {
+	t.postponed[slot] = postponedReads{slices.Concat(t.postponed[slot].reads, reads), t.e.Heap.NewCell(value.Bool{})}
+}
+
+// Overwrite notes an assignment to a variable.
+func (t *Tracer) Overwrite(slot Slot) {
+	if postponed, ok := t.postponed[slot]; ok {
+		postponed.overwritten.Assume(t.e.Heap, value.Bool{True: true})
+	}
+}
+
 // Unpack evaluates a value for a variable, as destructuring does. What that reads counts once the variable is used.
 func (t *Tracer) Unpack(into Slot, evaluate func() Value) Value {
 	before := len(t.trace.Reads)
 	v := evaluate()
 	if reads := t.trace.Reads[before:]; len(reads) > 0 {
-		t.postponed[into], t.trace.Reads = slices.Clone(reads), t.trace.Reads[:before]
+		t.postpone(into, reads...)
+		t.trace.Reads = t.trace.Reads[:before]
 	}
 	return v
 }
@@ -34,8 +52,8 @@ func (t *Tracer) UnpackFields(fill func() (Value, *value.Object)) Value {
 			return false
 		}
 		_, isField := object.Lookup(read.Key)
-		if slot := (Slot{Object: object, Name: read.Key}); isField {
-			t.postponed[slot] = append(t.postponed[slot], read)
+		if isField {
+			t.postpone(Slot{Object: object, Name: read.Key}, read)
 		}
 		return isField
 	})
@@ -55,13 +73,15 @@ func (t *Tracer) StandsFor(at source.Span, key string) { t.keyAt[at] = key }
 
 // Use notes that a variable with some value is read.
 func (t *Tracer) Use(slot Slot, v Value) {
-	if reads, ok := t.postponed[slot]; ok {
+	if postponed, ok := t.postponed[slot]; ok && !value.Same(postponed.overwritten.Get(), value.Bool{True: true}) {
 		delete(t.postponed, slot)
-		for _, read := range reads {
+		for _, read := range postponed.reads {
 			t.record(read)
 		}
 	}
 	switch v.(type) {
+	case *value.Unknown:
+		t.useListed(v)
 	case value.Undefined, value.Null:
 		if key, ok := t.keyAt[v.Span()]; ok {
 			t.tested = append(t.tested, dispatch.Read{Key: key, At: v.Span()})
@@ -72,15 +92,26 @@ func (t *Tracer) Use(slot Slot, v Value) {
 // Validate runs an iteration of a loop that only validates or converts values, and so reads no key.
 // The item is a key, a value, or a pair of them. A value that is not known is taken to be valid.
 func (t *Tracer) Validate(item Value, usesValues bool, iterate func(item Value)) {
-	last := item
+	first, last := item, item
 	if pair, ok := item.(*value.Array); ok && len(pair.Items()) == 2 {
-		last = pair.Items()[1].Value
+		first, last = pair.Items()[0].Value, pair.Items()[1].Value
 	}
-	unknown := unknownAmongScalars(last)
 	switch key, isKey := item.(value.String); {
-	case unknown.InputKind() == value.AnyKey && !usesValues:
-		t.findRejected(unknown, iterate)
-	case unknown.InputKind() > value.NoInput:
+	case t.isListed(first):
+		if t.sure != nil {
+			iterate(item)
+		}
+	case unknownAmongScalars(first).InputKind() == value.AnyKey:
+		// This only finds out whether the loop refuses some keys as such. A plain value keeps it out of the checks of values.
+		t.muted++
+		t.e.Peek(func() {
+			if pair, ok := item.(*value.Array); ok {
+				pair.SetItem(t.e.Heap, 1, value.Bool{True: true})
+			}
+			t.e.Body(item, func() { t.e.Breakable("", func() { iterate(item) }) })
+		})
+		t.muted--
+	case unknownAmongScalars(last).InputKind() > value.NoInput:
 	case !isKey:
 		iterate(item)
 	case !usesValues || t.call.Payload.Key(key.Text).Presence == dispatch.Absent || t.call.Payload.Key(key.Text).Value != nil:
@@ -88,20 +119,5 @@ func (t *Tracer) Validate(item Value, usesValues bool, iterate func(item Value))
 		t.validated = key.At
 		iterate(item)
 		t.validated = outer
-	}
-}
-
-// findRejected runs code for each key that arrives, and notes those for which it surely fails.
-func (t *Tracer) findRejected(keys *value.Unknown, iterate func(key Value)) {
-	for _, key := range t.call.Payload.Keys {
-		if t.Presence(keys, key.Name) == dispatch.Absent {
-			continue
-		}
-		t.e.When(keys.Computed(), func() {
-			t.lastFailure = source.Span{}
-			if iterate(value.String{Text: key.Name, At: key.At}); t.e.ended && t.lastFailure.File != nil {
-				t.Reject(key.Name, t.lastFailure)
-			}
-		})
 	}
 }

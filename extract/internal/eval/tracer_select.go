@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -40,6 +41,8 @@ func (t *Tracer) isSelector(text string) bool {
 
 // Compare notes a test for equality. It returns false if the values differ although one is not known.
 func (t *Tracer) Compare(a, b Value) (mayBeEqual bool) {
+	t.turnsOn(a)
+	t.turnsOn(b)
 	text, isText := a.(value.String)
 	if !isText {
 		if text, isText = b.(value.String); !isText {
@@ -49,6 +52,10 @@ func (t *Tracer) Compare(a, b Value) (mayBeEqual bool) {
 	}
 	switch other := b.(type) {
 	case value.String:
+		if listed := cmp.Or(t.listedAs[text], t.listedAs[other]); listed != nil {
+			listed.isCompared = listed.isCompared || text.Text == other.Text
+			break
+		}
 		t.compareTexts(text, other)
 	case *value.Unknown:
 		if other.InputKind() != value.AnyKey {
@@ -164,7 +171,9 @@ func (t *Tracer) SelectCase(label Value, body source.Span) {
 // branch is Engine.Branch, with a guard around the code that the condition leads to.
 func (t *Tracer) branch(condition Condition, run func(outcome bool) Value) Value {
 	tested, matches := len(t.tested), t.matches
+	t.testing++
 	outcome, cause := condition.Test()
+	t.testing--
 	g := guard{forked: cause != nil, matched: t.matches > matches, helpers: t.helpers}
 	if !g.forked {
 		g.missing = slices.Clone(t.tested[tested:])

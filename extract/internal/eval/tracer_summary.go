@@ -50,7 +50,7 @@ func helperCallOf(call *Frame) (key helperCall, ok bool) {
 			key.args[i] = value.Integer{Int: arg.Int}
 		default:
 			unknown := unknownAmongScalars(arg)
-			if unknown == nil {
+			if unknown == nil || unknown.InputKind() == value.AnyKey { // a result that turns on a key must come from that very one
 				return key, false
 			}
 			key.args[i] = value.Integer{Int: int64(unknown.InputKind()), Tag: value.Null{}}

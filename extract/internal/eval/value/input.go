@@ -3,6 +3,8 @@ package value
 import (
 	"cmp"
 	"slices"
+
+	"audit/internal/source"
 )
 
 // An InputKind says which part of a traced call an unknown stands for. Where unknowns are joined, the greatest kind lasts.
@@ -27,8 +29,9 @@ const (
 // An Input ties an unknown to the payload of a traced call. It is immutable.
 type Input struct {
 	Kind InputKind
-	// Key names a Member.
-	Key string
+	// Key names a Member, or the AnyValue of a key that a place, ListedAt, has listed by itself.
+	Key      string
+	ListedAt source.Span
 	// Without lists the keys that were taken out of a Payload.
 	Without []string
 	// Only, unless it is nil, lists the keys that a parse has kept, and Defaults those that it fills in.
@@ -41,8 +44,10 @@ type Input struct {
 type Observer interface {
 	// Joined is called when one value is a on some paths and b on others.
 	Joined(a, b Value)
-	// Stored is called when a value is put into the payload, or into a copy of it.
-	Stored(key String, v Value)
+	// Stored is called when an entry is put into an object. It returns true if it has done that itself, as part of a copy of the payload.
+	Stored(object *Object, entry Entry) (isCopy bool)
+	// Deleted is called when a key is taken out of the payload, or out of a copy of it.
+	Deleted(key string)
 	// Escapes is called for each value that unknown code gets. It returns true to leave the value as it is.
 	Escapes(v Value, cause *Unknown) bool
 }
@@ -104,6 +109,9 @@ func joinRests(a, b *Unknown) *Unknown {
 	if a == b || b == nil || a.InputKind() != Payload {
 		return cmp.Or(a, b)
 	}
+	if b.InputKind() == Payload && b.Input.Only == nil && a.Input.Only != nil {
+		a, b = b, a
+	}
 	input := *a.Input
 	switch b.InputKind() {
 	case Payload:
@@ -111,7 +119,7 @@ func joinRests(a, b *Unknown) *Unknown {
 		if input.Mixed = input.Mixed || b.Input.Mixed; input.Only == nil || b.Input.Only == nil {
 			input.Only = nil
 		} else if !slices.Equal(input.Only, b.Input.Only) {
-			input.Only = slices.Concat(input.Only, b.Input.Only)
+			input.Only = slices.Concat(input.Only, slices.DeleteFunc(slices.Clone(b.Input.Only), a.Input.Keeps))
 		}
 	case Member: // nested arguments that are lifted to the top level are not compared
 		return a

@@ -104,8 +104,8 @@ func (o *Object) Set(h *Heap, key String, v Value) { o.Put(h, Entry{Key: key, Va
 
 // Put is Set for a whole entry. A conditional entry leaves an existing value possible.
 func (o *Object) Put(h *Heap, entry Entry) {
-	if h.Observer != nil && o.HoldsPayload() {
-		h.Observer.Stored(entry.Key, entry.Value)
+	if h.Observer != nil && h.Observer.Stored(o, entry) {
+		return
 	}
 	if h.isWatching() {
 		old, _ := o.Lookup(entry.Key.Text)
@@ -137,6 +137,9 @@ func (o *Object) add(entry Entry) {
 // Delete removes an entry.
 func (o *Object) Delete(h *Heap, key string) {
 	if o.HoldsPayload() {
+		if h.Observer != nil {
+			h.Observer.Deleted(key)
+		}
 		h.write(o)
 		o.rest = o.rest.Without(key)
 	}

@@ -1,6 +1,8 @@
 package discover
 
 import (
+	"slices"
+
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/listing"
 	"audit/extract/internal/python/interp"
@@ -72,4 +74,24 @@ func (f *Finder) Handler(server value.Value, tool value.String) (handler value.V
 	}, func(value.Value) {})
 	m.At = at
 	return handler
+}
+
+// interceptors returns the _intercepted methods of the servers with middleware that a call of a tool passes, the innermost first.
+// Handler must have been asked for the tool.
+func (f *Finder) interceptors(server value.Value, tool string) (found []value.Value) {
+	m, tools := f.m, f.collected[server]
+	if tools == nil {
+		return nil
+	}
+	if record, ok := m.Read(tools, tool).(*interp.Instance); ok {
+		found, _ = m.Values(m.Attr(record, "_interceptors"))
+	}
+	return slices.DeleteFunc(append(found, m.Attr(server, "_intercepted")), func(v value.Value) bool {
+		method, ok := v.(*interp.Method)
+		if !ok {
+			return true
+		}
+		hasAny, unless := m.Truth(m.Attr(method.Self, "middleware"))
+		return !hasAny && unless == nil
+	})
 }

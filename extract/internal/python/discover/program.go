@@ -38,14 +38,15 @@ type Program struct {
 
 // Handler returns the function that serves a tool, or None. For a low-level server that is the one function that takes
 // the name and the arguments. It may be a choice. Call it within Peek, and Await what the function gives.
-func (p *Program) Handler(tool string) value.Value {
-	var found value.Value = p.None()
+// Interceptors stand for the middleware on the way to it, in the terms of the model of fastmcp.
+func (p *Program) Handler(tool string) (found value.Value, interceptors []value.Value) {
+	found = p.None()
 	p.Iterate(p.Servers, func(server value.Value) {
 		if handler := p.finder.Handler(server, p.Str(tool)); handler != nil && interp.IsNone(found) && !p.Ended() {
-			found = handler
+			found, interceptors = handler, p.finder.interceptors(server, tool)
 		}
 	})
-	return found
+	return found, interceptors
 }
 
 func (p *Program) hasLoaded(file *source.File) bool {

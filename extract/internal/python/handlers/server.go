@@ -55,7 +55,7 @@ func followTool(watchers []*watcher, call dispatch.Call) *dispatch.Trace {
 func (w *watcher) handler(name string) value.Value {
 	if w.handlers[name] == nil {
 		var found value.Value = w.None()
-		w.Run(source.Span{}, func() { found = w.Handler(name) })
+		w.Run(source.Span{}, func() { found, w.interceptors[name] = w.Handler(name) })
 		if known := value.Keep(found, func(option value.Value) bool { return !interp.IsNone(option) }); known != nil {
 			found = known
 		}
@@ -73,38 +73,48 @@ func (w *watcher) followFunction(call dispatch.Call, handler value.Value) *dispa
 		}
 		places = append(places, unwrapped(option).Span())
 	}
+	effect := w.effectOf(w.interceptors[call.Name])
 	trace := w.trace(call, places[0], func(t *eval.Tracer) value.Value {
-		t.Select(places[0])
-		return w.Each(handler, func(option value.Value) value.Value {
-			answer := w.Await(w.callWithKeywords(option))
-			if mustAnswer(functionOf(unwrapped(option))) {
-				return t.Unmatched(answer, places[0])
-			}
-			return answer
-		})
+		serve := func(arguments value.Value) value.Value {
+			t.Select(places[0])
+			return w.Each(handler, func(option value.Value) value.Value {
+				answer := w.Await(w.callWithKeywords(option, arguments))
+				if mustAnswer(functionOf(unwrapped(option))) {
+					return t.Unmatched(answer, places[0])
+				}
+				return answer
+			})
+		}
+		if effect.bearsOn(call) {
+			return w.callThrough(w.interceptors[call.Name], serve)
+		}
+		return serve(t.Payload())
 	})
+	effect.dropOwnReads(call, trace)
 	// The library passes only what the function takes.
 	trace.Rejected = slices.DeleteFunc(trace.Rejected, func(rejection dispatch.Rejection) bool { return slices.Contains(places, rejection.At) })
 	trace.Strips = true
 	return trace
 }
 
-// callWithKeywords calls a tool's function with the payload as its keywords, as FastMCP does.
-func (w *watcher) callWithKeywords(handler value.Value) value.Value {
+// callWithKeywords calls a tool's function with a dict as its keywords, as FastMCP does.
+func (w *watcher) callWithKeywords(handler, arguments value.Value) value.Value {
 	t := w.Tracer
 	if w.wrapped = unwrapped(handler); w.wrapped != handler {
 		t.InWrapper()
 	}
-	c, known := &interp.Call{Machine: w.Machine, MoreKeywords: t.Payload().Rest()}, parameters(w.wrapped)
+	c, known := &interp.Call{Machine: w.Machine}, parameters(w.wrapped)
+	c.Keywords, c.MoreKeywords = w.Entries(arguments)
 	for _, param := range known {
-		if param.Kind != interp.VarPositional && param.Kind != interp.VarKeyword && !isListed(t.Call(), param.Name.Text) {
+		isGiven := isListed(t.Call(), param.Name.Text) || slices.ContainsFunc(c.Keywords, func(given value.Entry) bool { return given.Key.Text == param.Name.Text })
+		if param.Kind != interp.VarPositional && param.Kind != interp.VarKeyword && !isGiven {
 			c.Keywords = append(c.Keywords, value.Entry{Key: param.Name, Value: value.Unknownf(param.Name.At, "the library passes it")})
 		}
 	}
 	// A declared key that no parameter is named for is an alias of one, and so it is taken as read.
 	for _, key := range t.Call().Payload.Keys {
 		if key.At.File != nil && !slices.ContainsFunc(known, func(param interp.Param) bool { return param.Name.Text == key.Name }) {
-			t.Lookup(c.MoreKeywords, value.String{Text: key.Name, At: key.At})
+			w.CallMethod(arguments, "get", value.String{Text: key.Name, At: key.At})
 		}
 	}
 	return w.Apply(handler, c)

@@ -24,10 +24,16 @@ type watcher struct {
 	wrapped value.Value
 	// handlers holds the function of each tool that was asked for.
 	handlers map[string]value.Value
+	// interceptors holds the middleware before each of them, and effects what that does, by the innermost server.
+	interceptors map[string][]value.Value
+	effects      map[value.Value]*middlewareEffect
 }
 
 func watch(p *discover.Program, senders []dispatch.Sender) *watcher {
-	w := &watcher{Program: p, SendDetector: follow.SendDetector{Senders: senders}, handlers: map[string]value.Value{}}
+	w := &watcher{
+		Program: p, SendDetector: follow.SendDetector{Senders: senders},
+		handlers: map[string]value.Value{}, interceptors: map[string][]value.Value{}, effects: map[value.Value]*middlewareEffect{},
+	}
 	p.OnApply, p.OnEnter, p.OnUnknownCall, p.OnCall = w.apply, w.enter, w.callUnknown, nil
 	return w
 }
@@ -57,7 +63,13 @@ func (w *watcher) finish(at source.Span, run func() value.Value) (answer value.V
 			w.Callbacks = w.Callbacks[:earlier]
 		})
 		w.At = at
-		answer = w.Await(run())
+		answer = w.Each(w.Await(run()), func(answer value.Value) value.Value {
+			if generator, ok := answer.(*interp.Generator); ok { // whoever sends the answer uses it up
+				return w.drained(generator)
+			}
+			w.Tracer.Expose(answer, w.RunGetters)
+			return answer
+		})
 	})
 	w.Callbacks, w.Skipped = w.Callbacks[:earlier], w.Skipped[:skipped]
 	return answer
@@ -106,6 +118,9 @@ func (w *watcher) apply(callee value.Value, c *interp.Call, run func() value.Val
 		declared = f.Name.Text
 	}
 	if sender, ok := w.Sender(c.Written.Text(), declared); ok {
+		for _, arg := range c.All() {
+			w.Tracer.Expose(arg, w.RunGetters)
+		}
 		return follow.Send(w.Tracer, sender, w.At, positional(callee, c), func(v value.Value, name string) value.Value {
 			if _, isInstance := v.(*interp.Instance); isInstance {
 				return w.Attr(v, name)
@@ -147,7 +162,7 @@ func (w *watcher) callLibrary(c *interp.Call, run func() value.Value) value.Valu
 	before := len(w.Entered)
 	result := run()
 	for _, arg := range c.All() {
-		if f, ok := arg.(*interp.Function); ok && f.Node.Kind() == "lambda" && !slices.Contains(w.Entered[before:], f.Node.Span()) {
+		if f, ok := arg.(*interp.Function); ok && f.Node.Kind() == "lambda" && !f.Scope.Module.IsModel && !slices.Contains(w.Entered[before:], f.Node.Span()) {
 			w.Callbacks = append(w.Callbacks, f)
 		}
 	}
@@ -231,6 +246,11 @@ func (w *watcher) callUnknown(callee *value.Unknown, name string, c *interp.Call
 		}
 	}
 	pkg := w.Package(callee)
+	if !logs(c) && pkg != "logging" {
+		for _, arg := range c.All() {
+			w.Tracer.Expose(arg, w.RunGetters)
+		}
+	}
 	switch {
 	case logs(c), pkg == "logging", pkg == "jsonschema":
 		return callee.Computed()

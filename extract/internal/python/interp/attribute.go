@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 )
 
@@ -257,7 +258,9 @@ func (m *Machine) store(object, name, v Value) {
 				return
 			}
 		}
-		attrs = object.Attrs
+		if attrs = object.Attrs; m.Tracer != nil {
+			m.Tracer.Overwrite(eval.Slot{Object: attrs, Name: text.Text})
+		}
 	case *Class:
 		attrs = object.Attrs
 	case *Function:

@@ -241,7 +241,7 @@ func (m *Machine) Contains(container, item Value) (bool, *value.Unknown) {
 		return agree(item, func(item Value) (bool, *value.Unknown) {
 			cause := rest
 			for _, other := range items {
-				equal, unless := m.Equal(other.Value, item)
+				equal, unless := m.Equal(other.Value, m.Tracer.Sought(item))
 				if equal && other.If == nil {
 					return true, nil
 				} else if equal {

@@ -127,8 +127,10 @@ func (m *Machine) Items(v Value) (items []value.Item, rest *value.Unknown) {
 			items = append(items, value.Item{Value: m.KeyValue(entry.Key), If: entry.If})
 		}
 		if rest.InputKind() == value.Payload && m.Tracer != nil {
-			key, _, condition := m.Tracer.AnyEntry(rest)
-			return append(items, value.Item{Value: key, If: condition}), nil
+			for _, entry := range m.Tracer.Entries(rest, m.At) {
+				items = append(items, value.Item{Value: entry.Key, If: entry.If})
+			}
+			return items, nil
 		}
 		return items, rest
 	case value.String:

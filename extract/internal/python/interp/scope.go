@@ -96,8 +96,12 @@ func (s *Scope) target(name string) *value.Object {
 }
 
 func (m *Machine) setName(name syntax.Node, v Value, s *Scope) {
-	if !m.Ended() {
-		s.target(name.Text()).Set(m.Heap, value.String{Text: name.Text(), At: m.span(name, s)}, v)
+	if m.Ended() {
+		return
+	}
+	vars := s.target(name.Text())
+	if vars.Set(m.Heap, value.String{Text: name.Text(), At: m.span(name, s)}, v); m.Tracer != nil {
+		m.Tracer.Overwrite(eval.Slot{Object: vars, Name: name.Text()})
 	}
 }
 

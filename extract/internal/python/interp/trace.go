@@ -152,6 +152,21 @@ func (m *Machine) tracedClass(class *Class, c *Call, construct func() Value) Val
 	return made
 }
 
+// RunGetters runs the properties that the project's code gives an instance, and undoes what they change.
+func (m *Machine) RunGetters(owner Value) {
+	instance, ok := owner.(*Instance)
+	if !ok {
+		return
+	}
+	for _, class := range instance.Class.MRO {
+		for _, entry := range class.Attrs.Entries() {
+			if descriptor, ok := entry.Value.(*Instance); ok && !class.IsModel && !IsAbsent(m.findInClass(descriptor.Class.MRO, "__get__")) {
+				m.Peek(func() { m.Attr(instance, entry.Key.Text) })
+			}
+		}
+	}
+}
+
 // tracedReturn notes an answer that is an error's text. Any text that a handler of exceptions builds is one.
 func (m *Machine) tracedReturn(n syntax.Node, v Value) Value {
 	inHandler := n.Parent().Parent().Kind() == "except_clause" && strings.HasSuffix(n.FirstNamed().Kind(), "string") && strings.Contains(n.Text(), "{")

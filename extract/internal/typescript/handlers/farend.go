@@ -41,7 +41,7 @@ func startFarEnd(farEnd dispatch.FarEnd) (follow.Program, error) {
 }
 
 func (w *watcher) handler(to target, at dispatch.Arguments, dispatches bool) *follow.Handler {
-	return &follow.Handler{At: to.function.Span(), Run: func() value.Value { return w.m.Await(w.call(to, at, dispatches), to.function.Span()) }}
+	return &follow.Handler{At: to.function.Span(), Run: func() value.Value { return w.answer(w.call(to, at, dispatches), to.function.Span()) }}
 }
 
 // register runs the code that calls the registering functions, and notes what it registers.

@@ -44,7 +44,20 @@ func watch(m *interp.Machine, senders []dispatch.Sender) *watcher {
 // trace follows a call. Run makes it, and returns the answer or a promise of it.
 func (w *watcher) trace(call dispatch.Call, at source.Span, run func(t *eval.Tracer) value.Value) *dispatch.Trace {
 	w.Entered, w.written = w.Entered[:0], syntax.Node{}
-	return w.m.Trace(call, at, func(t *eval.Tracer) value.Value { return w.m.Await(run(t), at) })
+	return w.m.Trace(call, at, func(t *eval.Tracer) value.Value { return w.answer(run(t), at) })
+}
+
+// answer awaits what a handler has returned, and reads it as the code that sends it would.
+func (w *watcher) answer(returned value.Value, at source.Span) value.Value {
+	answer := w.m.Await(returned, at)
+	w.expose(answer)
+	return answer
+}
+
+func (w *watcher) expose(values ...value.Value) {
+	for _, v := range values {
+		w.m.Tracer.Expose(v, w.m.RunGetters)
+	}
 }
 
 func (w *watcher) apply(callee value.Value, c *interp.Call, written syntax.Node, run func() value.Value) value.Value {
@@ -107,6 +120,7 @@ func nameOf(fn *interp.Function) string {
 
 func (w *watcher) send(sender dispatch.Sender, c *interp.Call) value.Value {
 	args := c.Args
+	w.expose(args...)
 	if c.Rest != nil {
 		args = append(slices.Clip(args), c.Rest, c.Rest)
 	}
@@ -117,6 +131,7 @@ func (w *watcher) callUnknown(callee *value.Unknown, c *interp.Call, written syn
 	if logs(written, c.Args) {
 		return callee.Computed()
 	}
+	w.expose(c.Args...)
 	result := run()
 	// Functions that it got inside an object may be called too, and may see the payload.
 	for _, v := range w.m.Tracer.HandedOver() {
@@ -194,7 +209,7 @@ func (w *watcher) enter(call *eval.Frame, run func() value.Value) value.Value {
 	}, isFunction, run)
 }
 
-// listEntries lets one item stand for all entries of the payload.
+// listEntries lists the entries of the payload as the tracer does.
 func listEntries(pick func(c *interp.Call, key, v value.Value) value.Value) func(*interp.Call, func() value.Value) value.Value {
 	return func(c *interp.Call, run func() value.Value) value.Value {
 		list, ok := run().(*value.Array)
@@ -204,8 +219,11 @@ func listEntries(pick func(c *interp.Call, key, v value.Value) value.Value) func
 		if list.Rest().InputKind() != value.Payload {
 			return list
 		}
-		key, v, condition := c.M.Tracer.AnyEntry(list.Rest())
-		return c.M.NewList(c.At, append(slices.Clip(list.Items()), value.Item{Value: pick(c, key, v), If: condition}), nil)
+		items := slices.Clip(list.Items())
+		for _, entry := range c.M.Tracer.Entries(list.Rest(), c.At) {
+			items = append(items, value.Item{Value: pick(c, entry.Key, entry.Value), If: entry.If})
+		}
+		return c.M.NewList(c.At, items, nil)
 	}
 }
 
@@ -214,6 +232,7 @@ func (w *watcher) stringify(c *interp.Call, run func() value.Value) value.Value 
 	if object, ok := c.Arg(0).(*value.Object); ok && object.HoldsPayload() && len(object.Entries()) == 0 {
 		return object.Rest()
 	}
+	w.expose(c.Arg(0))
 	switch t := w.m.Tracer; {
 	case t.IsError(c.Arg(0)):
 		return eval.ErrorText(c.At)

@@ -3,6 +3,7 @@ package interp
 import (
 	"strings"
 
+	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 	"audit/internal/syntax"
 )
@@ -53,7 +54,9 @@ func (r reference) set(v Value) Value {
 	} else if cell.IsConstant() {
 		r.m.TypeError(r.node.Span(), "the constant %s is assigned to", r.node.Text())
 	} else if !r.m.Ended() {
-		cell.Set(r.m.Heap, v)
+		if cell.Set(r.m.Heap, v); r.m.Tracer != nil {
+			r.m.Tracer.Overwrite(eval.Slot{Cell: cell})
+		}
 	}
 	return v
 }

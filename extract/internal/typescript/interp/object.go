@@ -263,8 +263,10 @@ func (m *Machine) Keys(v Value, at source.Span) *value.Array {
 		items[i] = value.Item{Value: entry.Key, If: entry.If}
 	}
 	if rest.InputKind() == value.Payload && m.Tracer != nil {
-		key, _, condition := m.Tracer.AnyEntry(rest)
-		items, rest = append(items, value.Item{Value: key, If: condition}), nil
+		for _, entry := range m.Tracer.Entries(rest, at) {
+			items = append(items, value.Item{Value: entry.Key, If: entry.If})
+		}
+		rest = nil
 	}
 	return m.NewList(at, items, rest)
 }

@@ -119,6 +119,17 @@ func (m *Machine) methodsOf(object *value.Object) (methods []value.Entry) {
 	return methods
 }
 
+// RunGetters runs those of an object, and of the prototypes that the traced call has made, and undoes what they change.
+func (m *Machine) RunGetters(owner Value) {
+	for holder, _ := owner.(*value.Object); holder != nil && !m.Tracer.PredatesCall(holder); holder, _ = holder.Tag.(*value.Object) {
+		for _, entry := range holder.Entries() {
+			if _, computed := entry.Value.(*accessor); computed {
+				m.Peek(func() { m.fetch(entry.Value, owner) })
+			}
+		}
+	}
+}
+
 // tracedBinary returns the result of an operator where an input changes it, and else nil. No operand is a choice.
 func (m *Machine) tracedBinary(operator string, left, right Value) Value {
 	if isEquality(operator) && !m.Tracer.Compare(left, right) {

@@ -55,9 +55,11 @@ func dictMethods() Natives {
 		return func(c *call) Value {
 			entries, rest := c.Entries(self(c))
 			var last []value.Item
-			if rest.InputKind() == value.Payload && c.Tracer != nil { // one item stands for all of the payload's
-				key, v, condition := c.Tracer.AnyEntry(rest)
-				last, rest = []value.Item{{Value: part(c, key, v), If: condition}}, nil
+			if rest.InputKind() == value.Payload && c.Tracer != nil {
+				for _, entry := range c.Tracer.Entries(rest, c.At) {
+					last = append(last, value.Item{Value: part(c, entry.Key, entry.Value), If: entry.If})
+				}
+				rest = nil
 			}
 			if rest != nil {
 				rest = c.PartOf(self(c), rest)

@@ -26,7 +26,7 @@ func callbackMethod(name string) func(list) value.Value {
 		return list.filter
 	case "find", "findLast", "findIndex", "findLastIndex":
 		return func(l list) value.Value {
-			return l.search(strings.Contains(name, "Last"), strings.HasSuffix(name, "Index"), func(i int) value.Value { return l.callback(i, l.items[i].Value) })
+			return l.search(strings.Contains(name, "Last"), strings.HasSuffix(name, "Index"), func(i int) value.Value { return l.test(i, l.items[i].Value) })
 		}
 	case "some", "every":
 		return func(l list) value.Value { return l.quantify(name == "some") }
@@ -38,6 +38,14 @@ func callbackMethod(name string) func(list) value.Value {
 
 func (l list) callback(i int, v value.Value) value.Value {
 	return l.M.Call(l.At, l.Arg(0), l.Arg(1), v, l.index(i), l.array)
+}
+
+// test is callback for a condition.
+func (l list) test(i int, v value.Value) value.Value {
+	if t := l.M.Tracer; t != nil {
+		return t.Test(func() value.Value { return l.callback(i, v) })
+	}
+	return l.callback(i, v)
 }
 
 // visitRest runs the callback for the items that are not known.
@@ -86,7 +94,7 @@ func (l list) filter() value.Value {
 		kept := value.Item{If: item.If}
 		l.M.When(item.If, func() {
 			l.M.Each(item.Value, func(option value.Value) value.Value {
-				truth, cause := interp.Truth(l.callback(i, option))
+				truth, cause := interp.Truth(l.test(i, option))
 				if truth || cause != nil {
 					kept.Value = l.M.Heap.Either(kept.Value, option, value.UnknownOf(item.Value))
 				}

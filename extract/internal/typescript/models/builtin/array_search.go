@@ -12,7 +12,7 @@ func (l list) includes() value.Value {
 	if l.Has(1) {
 		return l.Unknownf("searching from an index is not modelled")
 	}
-	return l.M.Each(l.Arg(0), func(wanted value.Value) value.Value {
+	return l.M.Each(l.M.Tracer.Sought(l.Arg(0)), func(wanted value.Value) value.Value {
 		cause := l.rest
 		for _, item := range l.items {
 			equal, unknown := interp.Truth(l.M.Binary("===", item.Value, wanted, l.At))
@@ -93,7 +93,7 @@ func (l list) search(fromEnd, wantsIndex bool, test func(i int) value.Value) val
 }
 
 func (l list) quantify(stopOn bool) value.Value {
-	_, sure, cause := l.candidates(false, stopOn, func(i int) value.Value { return l.callback(i, l.items[i].Value) })
+	_, sure, cause := l.candidates(false, stopOn, func(i int) value.Value { return l.test(i, l.items[i].Value) })
 	l.visitRest()
 	if cause = cmp.Or(cause, l.rest); !sure && cause != nil {
 		return cause

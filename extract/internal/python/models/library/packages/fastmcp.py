@@ -3,6 +3,7 @@
 import inspect as _inspect
 
 import mcp.types as _types
+from fastmcp.server.middleware import MiddlewareContext as _Context
 from fastmcp.tools import Audio, Context, File, FunctionTool, Image, NotSet, Tool, ToolMeta, ToolResult, get_fastmcp_meta
 from mcp.server import Server as _Server, _Base, _function_of, _unchanged
 
@@ -164,7 +165,7 @@ class FastMCP(_Base):
         return enabled and (self.include_tags is None or overlaps(tool.tags, self.include_tags))
 
     async def _collect(self):
-        mounted = [_renamed(tool, *naming) for server, *naming in self._mounts for tool in await _tools_of(server, True)]
+        mounted = [_renamed(tool, *naming, server) for server, *naming in self._mounts for tool in await _tools_of(server, True)]
         own, tools = list(self._tool_manager._tools.values()), {}
         for tool in self._marked(own + mounted):
             key = tool.name if is_known(tool.name) else tool
@@ -189,7 +190,13 @@ class FastMCP(_Base):
         call = lambda context: self._list_tools()
         for middleware in reversed(self.middleware) if run_middleware else ():
             call = _around(middleware, call)
-        return await call(_types._Record(method="tools/list", type="request", source="client"))
+        return await call(_Context(method="tools/list", type="request", source="client"))
+
+    def _intercepted(self, call):
+        """Puts the middleware around a step of tools/call."""
+        for middleware in reversed(self.middleware):
+            call = _around_call(middleware, call)
+        return call
 
     async def _list_tools_mcp(self, request=None):
         return [each(tool, _listed) for tool in await self.list_tools()]
@@ -232,12 +239,13 @@ async def _tools_of(server, is_live):
     return await server.list_tools() if is_live else (await server.get_tools()).values()
 
 
-def _renamed(tool, prefix, separator, names):
+def _renamed(tool, prefix, separator, names, mounted=None):
     def rename(tool):
         if not is_known(tool):
             return tool
         name = names.get(tool.name, tool.name)
-        return at(tool, lambda: tool.model_copy(update={"name": at(tool.name, lambda: _prefixed(prefix, separator, name))}))
+        changes = {"_interceptors": (*tool._interceptors, mounted._intercepted) if is_known(mounted) and mounted else tool._interceptors}
+        return at(tool, lambda: tool.model_copy(update={"name": at(tool.name, lambda: _prefixed(prefix, separator, name)), **changes}))
 
     return each(tool, rename)
 
@@ -267,3 +275,30 @@ def _around(middleware, call_next):
         return [*await call_next(context), *unknown("a middleware that is not known may change the list")]
 
     return call
+
+
+def _around_call(middleware, call_next):
+    """Wraps a step of tools/call. The library's own middleware leaves the arguments alone."""
+    if origin(middleware).startswith("fastmcp."):
+        return call_next
+
+    async def call(context):
+        if is_known(middleware) and not has_unknown_base(type(middleware)):
+            return await middleware(context, call_next)
+        if is_known(middleware) and hasattr(type(middleware), "on_call_tool") is True:
+            return await middleware.on_call_tool(context, call_next)
+        unknown("it is not known").middleware(context.message.arguments)
+        return await call_next(context)
+
+    return call
+
+
+def _call_through(interceptors, name, arguments, serve):
+    """Makes a call through the middleware of some servers, the innermost first. Serve gets the name and the arguments that come out."""
+
+    async def call(context):
+        return await serve(context.message.name, context.message.arguments)
+
+    for intercept in interceptors:
+        call = intercept(call)
+    return call(_Context(method="tools/call", type="request", source="client", message=_types._Record(name=name, arguments=arguments)))

@@ -116,6 +116,8 @@ def _output_schema(annotation):
 class Tool(_types._Record):
     _fields = ("title", "description", "annotations", "icons", "meta", "output_schema", "version", "fn", "auth", "serializer")
     enabled, tags = True, frozenset()
+    # The _intercepted of each mounted server that a call of the tool passes, the innermost first.
+    _interceptors = ()
 
     @classmethod
     def from_function(cls, fn, name=None, *, metadata=None, **options):
