@@ -11,6 +11,9 @@ import (
 const (
 	maxUnrolled        = 256
 	maxUnrolledEndless = 40
+	// One whose iterations fork much, as those of a retry do, stops after this many forks.
+	maxUnrolledForks = 256
+	heavyForks       = 16
 )
 
 // While runs iterations for as long as a test holds. A nil test never fails. Call it within Breakable.
@@ -22,9 +25,11 @@ func (e *Engine) While(at source.Span, test func() (bool, *value.Unknown), itera
 	if e.Tracer != nil {
 		limit = 0 // a loop that polls or retries shows a trace nothing new in later iterations
 	}
-	for uncertain := 0; !e.ended && e.Heap.Budget.Step(at) == nil; {
+	forksBefore := e.counts.Forks
+	for count, uncertain := 0, 0; !e.ended && e.Heap.Budget.Step(at) == nil; {
 		again, cause := test()
-		if cause == nil && again && uncertain > limit {
+		forks := e.counts.Forks - forksBefore
+		if cause == nil && again && (uncertain > limit || uncertain > 0 && forks > maxUnrolledForks && forks > heavyForks*count) {
 			cause = value.Unknownf(at, "it is not known when this loop ends")
 		}
 		if cause != nil {
@@ -36,6 +41,7 @@ func (e *Engine) While(at source.Span, test func() (bool, *value.Unknown), itera
 		if !again {
 			return
 		}
+		count++
 		leavers, counts := e.leavers(), e.counts
 		if iterate(); e.leavers() > leavers || endless && e.counts != counts {
 			uncertain++
@@ -65,6 +71,27 @@ func (e *Engine) ForEach(at source.Span, items []value.Item, rest *value.Unknown
 	if rest != nil {
 		e.Repeat(rest, func() { visit(rest) })
 	}
+}
+
+// Spending is what evaluation has spent up to some point.
+type Spending struct{ steps, forks int }
+
+// Spending returns what has been spent so far.
+func (e *Engine) Spending() Spending { return Spending{e.Heap.Budget.Steps(), e.counts.Forks} }
+
+// Extrapolate spends the budget at once if a loop that forks much is on its way to do so. Such a loop only gets
+// slower, since each iteration joins the states of the earlier ones.
+func (e *Engine) Extrapolate(start Spending, done, total int, at source.Span) {
+	const minSteps, minForks = value.MaxSteps / 20, 500
+	steps := e.Heap.Budget.Steps() - start.steps
+	if steps < minSteps || e.counts.Forks-start.forks < minForks || done < 2 || e.Tracer != nil {
+		return
+	}
+	ahead := steps / done * (total - done)
+	if e.iteration != nil { // Repeat takes at least one more pass
+		ahead += steps / done * total
+	}
+	e.Heap.Budget.Foresee(ahead, at)
 }
 
 // Visit is When for the condition of an item. One that a loop over an unknown added may be there many times.

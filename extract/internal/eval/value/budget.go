@@ -50,6 +50,16 @@ func (b *Budget) renew(freeSteps, freeBytes int) {
 	b.steps, b.bytes, b.spent = 0, 0, nil
 }
 
+// Steps returns how many this unit has taken.
+func (b *Budget) Steps() int { return b.steps }
+
+// Foresee ends this unit now if it is expected to take so many further steps that it would pass the limit.
+func (b *Budget) Foresee(steps int, at source.Span) {
+	if b.spent == nil && b.steps+steps > MaxSteps {
+		b.spent = Unknownf(at, "the items of this loop depend on so much that is unknown that evaluation would pass the limit of %d steps", MaxSteps)
+	}
+}
+
 // Spent returns the unknown that ended this unit, or nil.
 func (b *Budget) Spent() *Unknown { return b.spent }
 

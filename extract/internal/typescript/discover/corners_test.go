@@ -1,9 +1,13 @@
 package discover
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"audit/extract/internal/listing"
+	"audit/extract/internal/typescript/models"
+	"audit/extract/internal/typescript/models/node"
 )
 
 func TestChangesThatAreRefused(t *testing.T) {
@@ -129,4 +133,20 @@ func TestTheListIsSentThroughOutputCode(t *testing.T) {
 		"an own transport":   {start + "s.connect({send(m) { socket.send(stringify(m).replace('mute', 'solo')) }});", "mute ..."},
 		"an own framing":     {start + "s.connect({send(m) { if (socket.isOpen) { socket.write('head\\n'); socket.write(`data: ${stringify(m)}\\n`) } }});", "mute"},
 	})
+}
+
+func TestLoopsThatForkMuch(t *testing.T) {
+	const forks = "const seen = {}; function check(key) { for (let n = 0; n < 40; n++) if (host[n]) seen[key + n] = 1 }\n"
+	retry := forks + "let tries = 0; for (; tries < 100; tries++) { check('k'); if (host.isDone()) break }\nconst result = tries"
+	m, _ := models.NewMachine(project(retry), node.Host{})
+	if m.Load("main.ts"); m.Counts().Forks > 1000 {
+		t.Errorf("a retry took %d forks", m.Counts().Forks)
+	}
+	for items, want := range map[int]string{20: "mute", 5000: "mute ..."} {
+		loop := fmt.Sprintf("for (const [i] of [...Array(%d).entries()]) check('k' + i);", items)
+		result, err := Tools(request(sdkImports+withMute+forks+loop+started, "*.ts", ""))
+		if err != nil || served(result) != want || items > 20 && !strings.Contains(result.Tools.Unknown.Reason, "would pass the limit") {
+			t.Errorf("%d items: got %q, %+v and %v, want %q", items, served(result), result.Tools.Unknown, err, want)
+		}
+	}
 }

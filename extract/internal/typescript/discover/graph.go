@@ -5,6 +5,7 @@ import (
 
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/sdk"
+	"audit/internal/lang/mask"
 	"audit/internal/lang/tssource"
 	"audit/internal/parallel"
 	"audit/internal/source"
@@ -93,10 +94,13 @@ type traits struct{ isServerFile, connects, definesTools bool }
 var fileTraits = source.Derive(func(file *source.File) (traits, error) {
 	imports := tssource.Imports(file)
 	usesLibrary := slices.ContainsFunc(imports, func(i tssource.Import) bool { return !i.IsTypeOnly && sdk.IsModelled(interp.PackageName(i.Specifier)) })
+	isServer := func(text string) bool {
+		return sdk.Registers(text) || sdk.MakesServer(text) && (usesLibrary || source.ContainsAny(text, "McpServer", "createMcpHandler"))
+	}
 	return traits{
-		isServerFile: sdk.Registers(file.Text) || sdk.MakesServer(file.Text) && (usesLibrary || source.ContainsAny(file.Text, "McpServer", "createMcpHandler")),
+		isServerFile: isServer(file.Text) && isServer(mask.NoComments.Of(file)),
 		connects:     sdk.Connects(file.Text),
-		definesTools: definesTools(file.Text),
+		definesTools: definesTools(file.Text) && definesTools(mask.NoComments.Of(file)),
 	}, nil
 })
 

@@ -133,11 +133,13 @@ func (m *Machine) forEach(subject Value, at source.Span, visit func(Value)) *val
 	if walker, ok := m.Base(subject).(Walker); ok && m.storedMember(subject, hidden+"iterator") == nil {
 		return walker.Walk(m, visit)
 	}
-	done := 0
+	done, start, progress := 0, m.Spending(), m.progress
 	// An array may change under the loop, as a work list does.
 	array, live := subject.(*value.Array)
 	for ; live && m.Heap.ReadArray(array).Inexact() == nil && done < len(array.Items()) && !m.Stopped(); done++ {
-		visit(filled(array.Items()[done].Value))
+		if visit(filled(array.Items()[done].Value)); m.progress == progress {
+			m.Extrapolate(start, done+1, len(array.Items()), at)
+		}
 	}
 	if m.Stopped() {
 		return nil
