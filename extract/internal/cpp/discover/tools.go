@@ -13,7 +13,6 @@ import (
 	"audit/internal/fault"
 	"audit/internal/jsontree"
 	"audit/internal/lang"
-	"audit/internal/parallel"
 )
 
 // maxPasses bounds how often evaluation starts again with more files, or with fewer statics trusted.
@@ -67,11 +66,14 @@ func (s *search) run(isLast bool) (result listing.Result, again bool, err error)
 	if again, err = s.planStartUp(); err != nil || again && !isLast {
 		return result, again, err
 	}
-	classes := s.toolClasses()
-	s.runStartUp()
-	s.settle()
-	s.ranEarly, s.undefinedEarly = maps.Clone(s.Ran), len(s.Undefined)
-	if result, err = s.list(classes); err != nil {
+	whileParsing(s.aroundWriters(), func() {
+		classes := s.toolClasses()
+		s.runStartUp()
+		s.settle()
+		s.ranEarly, s.undefinedEarly = maps.Clone(s.Ran), len(s.Undefined)
+		result, err = s.list(classes)
+	})
+	if err != nil {
 		return result, false, err
 	}
 	if again, err = s.loadDefinitions(); err == nil && !again {
@@ -158,7 +160,7 @@ func (s *search) list(classes []*interp.Class) (result listing.Result, err error
 		r.conditional = r.conditional || unknown != nil
 		return !listed
 	})
-	result.Tools = s.assemble(kept)
+	whileParsing(s.schemaMethods(kept), func() { result.Tools = s.assemble(kept) })
 	if served != nil {
 		result.Tools.At = served.names.At
 		s.noteUnknownRest(served.names.Rest)
@@ -170,7 +172,6 @@ func (s *search) list(classes []*interp.Class) (result listing.Result, err error
 
 // assemble builds the list of tools. One definition that is reached in several ways is one tool.
 func (s *search) assemble(registrations []*registration) *jsontree.Node {
-	s.parseAhead(registrations)
 	tools := &jsontree.Node{Kind: jsontree.Array}
 	var sources []*registration
 	byKey := map[string]int{}
@@ -188,19 +189,6 @@ func (s *search) assemble(registrations []*registration) *jsontree.Node {
 		tools.At, tools.Items, sources = tools.At.Or(tool.At), append(tools.Items, tool), append(sources, r)
 	}
 	return tools
-}
-
-// parseAhead parses the schema methods on all cores, as they are most of what is parsed.
-func (s *search) parseAhead(registrations []*registration) {
-	var methods []*decl
-	for _, r := range registrations {
-		if r.json == nil && r.object != nil {
-			for _, m := range s.MembersOf(interp.TypeOf(r.object.Get()).Class, s.request.SchemaMethod) {
-				methods = append(methods, m.Decl)
-			}
-		}
-	}
-	_, _ = parallel.Map(methods, func(d *decl) (*node, error) { return d.Syntax(), nil })
 }
 
 func (s *search) describe(r *registration) *jsontree.Node {

@@ -85,7 +85,7 @@ func (f *Frame) Assign(target value.Value, operator string, right value.Value, a
 
 func (f *Frame) hasFieldWithAssignment(c *Class) bool {
 	return c != nil && slices.ContainsFunc(f.FieldsOf(c), func(m Member) bool {
-		t, _ := f.FrameOf(m).VariableSyntax()
+		t, _, _ := f.fieldSyntax(m)
 		return t.Class != nil && slices.ContainsFunc(f.Methods(t.Class, "operator="), func(fn *Function) bool { return fn.Body != nil })
 	})
 }

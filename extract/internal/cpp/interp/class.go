@@ -21,6 +21,9 @@ type Class struct {
 	fields       []Member
 	resolved     bool
 	members      map[string][]Member
+	declared     map[*decl]*declaredField
+	// hasOwnCopy is nil until it is asked for.
+	hasOwnCopy *bool
 }
 
 func (m *Machine) classOf(d *decl) *Class {
@@ -33,7 +36,7 @@ func (m *Machine) classOf(d *decl) *Class {
 }
 
 func (m *Machine) newClass(d *decl) *Class {
-	c := &Class{Decl: d, members: map[string][]Member{}}
+	c := &Class{Decl: d, members: map[string][]Member{}, declared: map[*decl]*declaredField{}}
 	c.Type = &Type{Kind: KindClass, Name: d.Name, Class: c, at: d.At}
 	if d.Owner != nil && d.Owner.Kind == program.Class {
 		c.outer = m.classOf(d.Owner)
@@ -104,7 +107,9 @@ func (m *Machine) OwnerOf(d *decl) *Class {
 	if len(d.Qualifier) == 0 {
 		return nil
 	}
-	if t := m.FrameOf(Member{Decl: d}).FindType(Name{Scopes: d.Qualifier}.Scope()); t != nil {
+	f := m.FrameOf(Member{Decl: d})
+	f.isOutsideBody = true
+	if t := f.FindType(Name{Scopes: d.Qualifier}.Scope()); t != nil {
 		return t.Class
 	}
 	return nil
@@ -141,31 +146,44 @@ func (f *Frame) field(self *Ref, object *value.Object, m Member, at span) value.
 			return v
 		}
 	}
-	inner := f.FrameOf(m)
-	t, initializer := inner.VariableSyntax()
+	t, initializer, key := f.fieldSyntax(m)
 	if unknown := object.Escaped(); unknown != nil {
 		if t.Constant && initializer != nil && len(f.ownMembers(m.Class, m.Class.Decl.Name)) == 0 {
-			return inner.Initial(t, initializer, at)
+			return f.FrameOf(m).Initial(t, initializer, at)
 		}
 		return f.Opaque(t, unknown)
 	}
 	if m.Decl.IsBitField() && t.Kind != KindBool && t.Enum == nil {
 		return value.Unknownf(at, "the bit-field %s is not evaluated", m.Decl.Name)
 	}
-	key := f.FieldKey(m)
-	if entry, ok := object.Lookup(key); ok && t.Reference {
-		return entry.Value
+	if t.Reference {
+		if entry, ok := object.Lookup(key); ok {
+			return entry.Value
+		}
 	}
 	return &Ref{Object: object, Key: value.String{Text: key, At: at}, Type: t, ReadOnly: self.ReadOnly && !t.mutable || t.Constant}
 }
 
-// FieldKey tells a field from those of the same name in other bases.
-func (m *Machine) FieldKey(member Member) string {
-	key := m.fieldKeys[member.Decl]
-	if key == "" {
-		key = member.Class.Decl.Name + "::" + member.Decl.Name
-		m.fieldKeys[member.Decl] = key
+type declaredField struct {
+	declaredVariable
+	key string
+}
+
+// fieldSyntax returns a field's type and initializer, and the key that tells it from those of the same name in other bases.
+func (m *Machine) fieldSyntax(member Member) (t *Type, initializer *node, key string) {
+	known := member.Class.declared[member.Decl]
+	if known == nil {
+		known = &declaredField{key: member.Class.Decl.Name + "::" + member.Decl.Name}
+		if known.Type, known.initializer = m.FrameOf(member).VariableSyntax(); m.Heap.Budget.Spent() == nil {
+			member.Class.declared[member.Decl] = known
+		}
 	}
+	return known.Type, known.initializer, known.key
+}
+
+// FieldKey returns the key of a field in an object.
+func (m *Machine) FieldKey(member Member) string {
+	_, _, key := m.fieldSyntax(member)
 	return key
 }
 

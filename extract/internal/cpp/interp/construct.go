@@ -97,22 +97,23 @@ func (f *Frame) initializeFields(self *Ref, c *Class, at span, given func(field 
 	object, ok := self.Get().(*value.Object)
 	if ok {
 		object.Tag = c.Type // until its own constructor runs, an object is only its base
+		object.Reserve(len(f.FieldsOf(c)) - min(len(object.Entries()), len(f.FieldsOf(c))))
 	}
 	for _, d := range c.Decl.Members {
 		if !ok || d.Kind != program.Variable || d.Static {
 			continue
 		}
-		inner := f.FrameOf(Member{d, c})
-		inner.this = self
-		t, initializer := inner.VariableSyntax()
+		t, initializer, keyText := f.fieldSyntax(Member{d, c})
 		v := given(d.Name, t)
 		if v == nil {
+			inner := f.FrameOf(Member{d, c})
+			inner.this = self
 			v = inner.Initial(t, initializer, at)
 		}
 		if !t.Reference {
 			v = f.Load(v)
 		}
-		key := value.String{Text: f.FieldKey(Member{d, c}), At: d.At}
+		key := value.String{Text: keyText, At: d.At}
 		if _, isTwice := object.Lookup(key.Text); isTwice {
 			f.Heap.Escape(object, value.Unknownf(at, "%s is inherited twice, which is not evaluated", c.Decl.Name))
 		}

@@ -80,6 +80,7 @@ func (f *Frame) copyInstance(from *Ref, c *Class) value.Value {
 	} else {
 		// A class with a destructor has no move constructor of its own accord.
 		moves := from.Moves && len(f.Methods(c, "~")) == 0
+		object.Reserve(len(source.Entries()))
 		for _, m := range f.FieldsOf(c) {
 			entry, ok := source.Lookup(f.FieldKey(m))
 			if !ok {
@@ -101,7 +102,7 @@ func (f *Frame) copyInstance(from *Ref, c *Class) value.Value {
 // It returns why that matters, which it does if a constructor changes the object or anything else, or nil.
 func (f *Frame) MayCopy(object *Ref, at span) (matters *value.Unknown) {
 	own := TypeOf(object.Get()).Class
-	if own == nil || !f.hasOwnCopy(own, 0) || object.Get().(*value.Object).Escaped() != nil {
+	if !f.hasOwnCopy(own) || object.Get().(*value.Object).Escaped() != nil {
 		return nil
 	}
 	var changed []value.Value
@@ -127,14 +128,16 @@ func (f *Frame) MayCopy(object *Ref, at span) (matters *value.Unknown) {
 }
 
 // hasOwnCopy reports whether a class, a base or a field has a constructor from its own class.
-func (f *Frame) hasOwnCopy(c *Class, depth int) bool {
-	const maxDepth = 4
-	inPart := func(part *Class) bool { return part != nil && depth < maxDepth && f.hasOwnCopy(part, depth+1) }
-	return slices.ContainsFunc(f.Constructors(c), func(fn *Function) bool { return len(fn.Params) == 1 && fn.Params[0].Type.Class == c }) ||
-		slices.ContainsFunc(f.BasesOf(c), inPart) || slices.ContainsFunc(f.FieldsOf(c), func(m Member) bool {
-		t, _ := f.FrameOf(m).VariableSyntax()
-		return !t.Reference && inPart(t.Class)
-	})
+func (f *Frame) hasOwnCopy(c *Class) bool {
+	if c != nil && c.hasOwnCopy == nil {
+		c.hasOwnCopy = new(false) // broken code may have a class in itself
+		*c.hasOwnCopy = slices.ContainsFunc(f.Constructors(c), func(fn *Function) bool { return len(fn.Params) == 1 && fn.Params[0].Type.Class == c }) ||
+			slices.ContainsFunc(f.BasesOf(c), f.hasOwnCopy) || slices.ContainsFunc(f.FieldsOf(c), func(m Member) bool {
+			t, _, _ := f.fieldSyntax(m)
+			return !t.Reference && f.hasOwnCopy(t.Class)
+		})
+	}
+	return c != nil && *c.hasOwnCopy
 }
 
 // fromItsOwnClass returns the copying or moving ones among constructors or assignments, if the call can mean them.

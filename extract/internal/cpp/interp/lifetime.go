@@ -38,8 +38,8 @@ func (f *Frame) anyLive(test func(value.Value) bool) bool {
 			pending = append(pending, v.reachable()...)
 		case *value.Object:
 			for i := 0; own != nil && i < len(f.FieldsOf(own)); i++ {
-				t, _ := f.FrameOf(f.FieldsOf(own)[i]).VariableSyntax()
-				if entry, _ := v.Lookup(f.FieldKey(f.FieldsOf(own)[i])); !t.isWeak() {
+				t, _, key := f.fieldSyntax(f.FieldsOf(own)[i])
+				if entry, _ := v.Lookup(key); !t.isWeak() {
 					pending = append(pending, entry.Value)
 				}
 			}
@@ -125,8 +125,9 @@ func (m *Machine) noteViewer(place *Ref, v value.Value) {
 
 // spoilViews makes the views of a string unknown before it gets another value.
 func (m *Machine) spoilViews(place *Ref, next value.Value) {
-	text, _ := TextOf(place.Get())
-	if len(m.viewers[place.key()]) == 0 && m.views[text] != place.key() || value.Same(place.Get(), next) {
+	text, isText := TextOf(place.Get())
+	if !isText && value.UnknownOf(place.Get()) == nil || len(m.viewers[place.key()]) == 0 && m.views[text] != place.key() ||
+		value.Same(place.Get(), next) {
 		return
 	}
 	m.Heap.Budget.Work(len(m.viewers[place.key()]))

@@ -66,7 +66,7 @@ type lookupKey struct {
 
 // lookup returns the declarations that a name may stand for in the running code.
 func (f *Frame) lookup(n Name) []Member {
-	if len(n.Scopes) > 0 && (f.typeArgs != nil || n.ScopeArguments != nil) || len(f.Decl.Locals()) > 0 {
+	if len(n.Scopes) > 0 && (f.typeArgs != nil || n.ScopeArguments != nil) || len(f.localTypes(f.Decl)) > 0 {
 		return f.search(n)
 	}
 	key := lookupKey{f.Decl, f.class, n.Last}
@@ -116,7 +116,7 @@ func (f *Frame) searchType(n Name) (found []Member, isType bool) {
 // searchEnclosing looks in the functions and classes around the running code.
 func (f *Frame) searchEnclosing(word string, at span) []Member {
 	for d := f.Decl; d != nil; d = d.Owner {
-		for _, local := range slices.Backward(d.Locals()) {
+		for _, local := range slices.Backward(f.localTypes(d)) {
 			if found := NamedIn([]*decl{local}, word, f.class); len(found) > 0 && local != f.Decl && local.InScope(at) {
 				return found
 			}
@@ -206,7 +206,7 @@ func (f *Frame) searchNamespaces(n Name) []Member {
 func (f *Frame) usesNamespace(namespace, home string, at span) bool {
 	return slices.ContainsFunc(f.Program.Directives(namespace), func(d *decl) bool {
 		return (d.Distance(f.Decl) == 0 || d.Distance(f.Decl) == 1) && (d.Namespace == "" || strings.HasPrefix(home+"::", d.Namespace+"::"))
-	}) || slices.ContainsFunc(f.Decl.Locals(), func(d *decl) bool {
+	}) || slices.ContainsFunc(f.localTypes(f.Decl), func(d *decl) bool {
 		used, ok := strings.CutPrefix(d.Name, "namespace ")
 		return ok && strings.HasSuffix("::"+namespace, "::"+used) && d.InScope(at)
 	})

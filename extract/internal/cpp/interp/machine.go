@@ -33,13 +33,13 @@ type Machine struct {
 	classes       map[*decl]*Class
 	functions     map[Member]*Function
 	variableTypes map[Member]declaredVariable
-	fieldKeys     map[*decl]string
 	// undestroyed holds the objects whose destructors will not be run.
 	undestroyed map[*value.Object]*value.Unknown
 	lambdas     map[*node]*Function
 	overloads   map[overloadKey][]*Function
 	lookups     map[lookupKey][]Member
 	types       map[*node]*Type
+	constants   map[*node]value.Value
 	// accesses is added to while isLogging is set.
 	accesses  []access
 	isLogging bool
@@ -67,10 +67,10 @@ type Machine struct {
 func New(p *program.Program, library Library, observer Observer, changeable map[span]*value.Unknown) *Machine {
 	return &Machine{
 		Engine: eval.New(), Program: p, library: library, observer: observer, Changeable: changeable,
-		classes: map[*decl]*Class{}, variableTypes: map[Member]declaredVariable{}, fieldKeys: map[*decl]string{},
+		classes: map[*decl]*Class{}, variableTypes: map[Member]declaredVariable{},
 		undestroyed: map[*value.Object]*value.Unknown{}, lambdas: map[*node]*Function{},
 		functions: map[Member]*Function{}, overloads: map[overloadKey][]*Function{},
-		lookups: map[lookupKey][]Member{}, types: map[*node]*Type{}, Consulted: map[Slot]bool{},
+		lookups: map[lookupKey][]Member{}, types: map[*node]*Type{}, constants: map[*node]value.Value{}, Consulted: map[Slot]bool{},
 		statics: map[staticKey]*Static{}, Ran: map[*decl]bool{},
 		views: map[value.String]placeKey{}, viewers: map[placeKey][]viewer{},
 		staticPlaces: map[value.Value]bool{}, globalNames: map[*decl]*node{},
@@ -97,6 +97,16 @@ type Context struct {
 	Decl     *decl
 	class    *Class
 	typeArgs map[string]*Type
+	// isOutsideBody is set for the scopes before a function's name, which need none of it parsed.
+	isOutsideBody bool
+}
+
+// localTypes returns what a function declares within itself, as far as that is in view.
+func (c Context) localTypes(function *decl) []*decl {
+	if c.isOutsideBody {
+		return nil
+	}
+	return function.Locals()
 }
 
 // A Frame is a running function, or the initializer of a variable.

@@ -11,14 +11,29 @@ import (
 // evalChain evaluates a.b().c() from the left without recursion, as a builder's chain
 // may be long, and some of its links may lie in an undecided #if. Begin evaluates the a.
 func (f *Frame) evalChain(n *node, begin func(*node) value.Value) value.Value {
-	var fields []*node
-	calls := map[*node]*node{}
+	calls, isDecided := make([]*node, 0, 4), true
 	for ; n.Is("call_expression") && n.Field("function").Is("field_expression"); n = n.Field("function").Field("argument") {
-		field := n.Field("function").Field("field")
-		fields, calls[field] = append(fields, field), n
+		calls, isDecided = append(calls, n), isDecided && f.inactive(linkName(n)) == nil
 	}
-	slices.Reverse(fields)
-	current := f.Heap.NewCell(begin(n))
+	result := begin(n)
+	slices.Reverse(calls)
+	if !isDecided {
+		return f.evalUndecidedChain(result, calls)
+	}
+	for i := 0; i < len(calls) && !f.Ended(); i++ {
+		result = f.evalLink(result, linkName(calls[i]), calls[i])
+	}
+	return result
+}
+
+func linkName(call *node) *node { return call.Field("function").Field("field") }
+
+func (f *Frame) evalUndecidedChain(first value.Value, links []*node) value.Value {
+	fields, calls := make([]*node, len(links)), map[*node]*node{}
+	for i, link := range links {
+		fields[i], calls[linkName(link)] = linkName(link), link
+	}
+	current := f.Heap.NewCell(first)
 	f.inOrder(fields, func(field *node) {
 		current.Set(f.Heap, f.evalLink(current.Get(), field, calls[field]))
 	}, func(field *node, unknown *value.Unknown) {

@@ -5,6 +5,17 @@ import (
 	"audit/extract/internal/eval/value"
 )
 
+// evalQualified keeps the value of a constant, such as an enumerator. A variable gives a place, which is not kept.
+func (f *Frame) evalQualified(n *node) value.Value {
+	v := f.constants[n]
+	if v == nil {
+		if v = f.evalName(NameOf(n)); f.typeArgs == nil && JSONKind(v) != "" && value.IsScalar(v) {
+			f.constants[n] = v
+		}
+	}
+	return v
+}
+
 func (f *Frame) evalName(id Name) value.Value {
 	if len(id.Scopes) == 0 && !id.global {
 		if place := f.Local(id.Last); place != nil {

@@ -33,6 +33,9 @@ var (
 )
 
 func integerType(bits int, unsigned bool) *Type {
+	if bits == 32 && !unsigned {
+		return IntType
+	}
 	name := "int" + strconv.Itoa(bits)
 	if unsigned {
 		name = "u" + name
@@ -138,6 +141,9 @@ func NumberOf(v value.Value) (float64, bool) {
 
 // convertNumber converts between the types of numbers, bool aside.
 func convertNumber(v value.Value, t *Type, at span) value.Value {
+	if n, ok := v.(value.Integer); ok && t.Kind == KindInteger && n.Tag == value.Value(t) && n.Int == t.wrap(n.Int) {
+		return v
+	}
 	number, isNumber := NumberOf(v)
 	n, isInteger := IntegerOf(v)
 	switch {

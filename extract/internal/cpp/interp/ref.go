@@ -102,9 +102,13 @@ func (r *Ref) Constant(readOnly bool) *Ref {
 // Temporary returns a new place.
 func (m *Machine) Temporary(v value.Value, t *Type) *Ref {
 	m.Heap.Budget.Allocate(128)
-	place := &Ref{cell: m.Heap.NewCell(v), Type: t}
-	m.noteViewer(place, v)
-	return place
+	both := &struct {
+		place Ref
+		cell  value.Cell
+	}{cell: *m.Heap.NewCell(v)}
+	both.place.cell, both.place.Type = &both.cell, t
+	m.noteViewer(&both.place, v)
+	return &both.place
 }
 
 // PlaceOf returns an lvalue as it is, and gives a temporary a place.

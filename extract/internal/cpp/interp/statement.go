@@ -85,7 +85,7 @@ func (f *Frame) execReturn(n *node) {
 // returned converts the operand of a return. The compiler may or may not copy a local object.
 func (f *Frame) returned(operand *node, v value.Value) value.Value {
 	t := f.withDecltype(f.result, operand, v)
-	if place, ok := v.(*Ref); ok && !t.Reference && TypeOf(place.Get()).Class != nil && f.Local(operand.Text) == v && !f.staticPlaces[v] &&
+	if place, ok := v.(*Ref); ok && !t.Reference && f.hasOwnCopy(TypeOf(place.Get()).Class) && f.Local(operand.Text) == v && !f.staticPlaces[v] &&
 		!f.namesReference(operand) {
 		if matters := f.MayCopy(place, operand.At); matters != nil {
 			return matters

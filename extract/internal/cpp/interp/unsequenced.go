@@ -88,14 +88,14 @@ func (m *Machine) logging(run func()) []access {
 func (f *Frame) unsequenced(operands []*node, at span) []value.Value {
 	compound, last := 0, 0
 	for i, n := range operands {
-		if len(n.Kids) > 0 && n.Kind != "concatenated_string" && n.Kind != "lambda_expression" {
+		if len(n.Kids) > 0 && n.Kind != "concatenated_string" && n.Kind != "lambda_expression" && n.Kind != "qualified_identifier" {
 			compound, last = compound+1, i
 		}
 	}
-	if compound == 0 || len(operands) == 1 {
+	if compound == 0 || len(operands) == 1 || !slices.ContainsFunc(operands, mayRunCode) {
 		return f.inSequence(operands)
 	}
-	var before []value.Value
+	before := make([]value.Value, 0, 4)
 	for _, n := range operands {
 		before = append(before, f.stateOfVariable(n))
 	}
@@ -133,11 +133,19 @@ func (f *Frame) unsequenced(operands []*node, at span) []value.Value {
 	return values
 }
 
+// mayRunCode is false for a name or a literal, and for what is selected from one with a dot.
+func mayRunCode(n *node) bool {
+	if n.Kind == "field_expression" && n.Text == "." {
+		return mayRunCode(n.Field("argument"))
+	}
+	return len(n.Kids) > 0 && n.Kind != "qualified_identifier" && n.Kind != "concatenated_string"
+}
+
 func isContainer(v value.Value) bool { return TypeOf(v).Kind != KindAuto }
 
 // stateOfVariable returns a value that changes with the variable that an operand names, or nil.
 func (f *Frame) stateOfVariable(n *node) value.Value {
-	if n.Kind != "identifier" {
+	if n.Kind != "identifier" && n.Kind != "qualified_identifier" || f.constants[n] != nil {
 		return nil
 	}
 	place := f.Local(n.Text)
