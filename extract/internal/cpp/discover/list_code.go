@@ -22,6 +22,8 @@ const (
 type lister struct {
 	in   *decl
 	code *node
+	// isHandler is set for the code of the method itself.
+	isHandler bool
 }
 
 func mentions(code *node, words ...string) bool {
@@ -47,19 +49,19 @@ func (s *search) listers(storeName string) (ranks [3][]lister) {
 	for _, word := range method {
 		each(word, func(d *decl, body *node) {
 			for _, code := range codeFor(body, word) {
-				ranks[0] = append(ranks[0], lister{d, code})
+				ranks[0] = append(ranks[0], lister{in: d, code: code, isHandler: true})
 			}
 		})
 	}
 	each(toolsKey, func(d *decl, body *node) {
 		for _, code := range routinesWith(body, toolsKey) {
-			ranks[1] = append(ranks[1], lister{d, code})
+			ranks[1] = append(ranks[1], lister{in: d, code: code})
 		}
 	})
 	if storeName != "" {
 		each(storeName, func(d *decl, body *node) {
 			if d.Name != s.request.Register && (body.Any(s.writesTool) || hasAppend(body)) {
-				ranks[2] = append(ranks[2], lister{d, body})
+				ranks[2] = append(ranks[2], lister{in: d, code: body})
 			}
 		})
 	}
@@ -119,7 +121,7 @@ func (s *search) withCallees(code []lister) []lister {
 					seen[name] = true
 					for _, d := range s.functionsCalled(name) {
 						if d.Defined {
-							code = append(code, lister{d, d.Syntax().Field("body")})
+							code = append(code, lister{in: d, code: d.Syntax().Field("body")})
 						}
 					}
 				}
@@ -151,7 +153,10 @@ func (s *search) findFilter(listers []lister, storeName string, followed map[*de
 					visit(kid)
 				}
 			case isAboutTools || n.Any(s.writesTool):
-				filter = skipIn(n.Field("body"), n, hasPages)
+				filter = skipIn(n.Field("body"), func(test *node, _ bool) bool {
+					// With pages, only a condition that looks at the item counts.
+					return isNullCheck(test, n) || hasPages && !test.Any(func(part *node) bool { return isItem(part, n) })
+				})
 			}
 		}
 		if l.code != nil && !followed[l.in] {
@@ -171,8 +176,9 @@ func isLoop(n *node) bool {
 	return n.Kind == "for_range_loop" || n.Kind == "for_statement" || n.Kind == "while_statement" || n.Kind == "do_statement"
 }
 
-// skipIn returns a condition on which a loop's body passes over an item, or nil. With pages, only one that looks at the item counts.
-func skipIn(body, loop *node, hasPages bool) *node {
+// skipIn returns a condition on which a loop's body passes over an item, or nil.
+// IsHarmless is told whether the item is kept if the condition holds.
+func skipIn(body *node, isHarmless func(test *node, keeps bool) bool) *node {
 	statements := []*node{body}
 	if body.Is("compound_statement") {
 		statements = body.Kids
@@ -180,16 +186,15 @@ func skipIn(body, loop *node, hasPages bool) *node {
 	for i, statement := range statements {
 		test := statement.Field("condition")
 		rest := &node{Kids: statements[i+1:]}
-		guardsRest := statement.Field("alternative") == nil && (len(rest.Kids) == 0 || hasAppend(statement) && !hasAppend(rest))
+		isAdded, other := hasAppend(&node{Kids: statements[:i]}), statement.Field("alternative")
+		guardsRest := !isAdded && (other == nil && len(rest.Kids) == 0 || hasAppend(statement.Field("consequence")) != hasAppend(other) && !hasAppend(rest))
 		jumps := statement.Any(func(n *node) bool { return n.Kind == "continue_statement" || n.Kind == "break_statement" })
 		switch {
-		case statement.Is("expression_statement") && hasAppend(statement):
-			return nil
 		case !statement.Is("if_statement") || !jumps && !guardsRest:
-		case !isNullCheck(test, loop) && (!hasPages || test.Any(func(n *node) bool { return isItem(n, loop) })):
+		case !isHarmless(test, guardsRest && other == nil && hasAppend(statement)):
 			return test
 		case guardsRest:
-			return skipIn(statement.Field("consequence"), loop, hasPages)
+			return skipIn(statement.Field("consequence"), isHarmless)
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"audit/extract/internal/cpp/interp"
 	"audit/extract/internal/eval/value"
@@ -15,6 +16,8 @@ type listRun struct {
 	*call
 	home     *store
 	hasPages bool
+	// isHandler is set for the code of the method itself, whose answer is taken whatever it holds.
+	isHandler bool
 
 	readsStore bool
 	// answers holds a list of tools for each path and place at which one leaves the code.
@@ -27,7 +30,7 @@ type listRun struct {
 // It adds the functions that it has run to some others.
 func (s *search) runLister(l lister, home *store, followed map[*decl]bool) (tools *jsontree.Node, lost *value.Unknown) {
 	ran, undefined := s.Ran, len(s.Undefined)
-	r := &listRun{call: s.callIn(s.memberOf(l.in)), home: home, hasPages: s.hasPages([]lister{l})}
+	r := &listRun{call: s.callIn(s.memberOf(l.in)), home: home, isHandler: l.isHandler, hasPages: s.hasPages([]lister{l})}
 	s.Ran, s.listRun, s.OnField = maps.Clone(ran), r, r.field
 	defer func() { s.Ran, s.listRun, s.OnField = ran, nil, nil }()
 
@@ -84,7 +87,13 @@ func (r *listRun) answerFor(l lister, items []storeItem) *jsontree.Node {
 }
 
 func (r *listRun) containerOf(items []storeItem) value.Value {
-	container := r.EmptyLike(r.home.place.Get())
+	// The order of the tools means nothing, so a hashed container may stand as a sorted one.
+	t := *interp.TypeOf(r.home.place.Get())
+	t.Name = strings.TrimPrefix(t.Name, "unordered_")
+	var container value.Value = r.NewObject(&t, r.home.place.Get().Span())
+	if _, isList := r.home.place.Get().(*value.Array); isList {
+		container = r.NewArray(&t, container.Span())
+	}
 	for _, item := range items {
 		if list, ok := container.(*value.Array); ok {
 			list.Append(r.Heap, value.Item{Value: item.Value})
@@ -131,18 +140,25 @@ func (r *listRun) field(object *value.Object, m interp.Member, at span) value.Va
 
 // noteEnd is told when the lister ends, with what it returns or nil. Else the answer may be left in a variable.
 func (r *listRun) noteEnd(result value.Value) {
-	for _, option := range value.Options(r.Load(result)) {
-		if list, ok := interp.JSONContent(option).(*value.Array); ok && len(list.Items()) > 0 {
-			r.noteList(list)
-		}
-	}
-	if before := len(r.answers); !r.noteSent(result) && before == 0 {
-		r.noteSent(r.Locals()...)
+	if !r.noteSent(result) && len(r.answers) == 0 {
+		r.noteKeyed(r.Locals())
 	}
 }
 
-// noteSent looks for the answer in values that leave the code, and reports whether it is among them.
+// noteSent looks for the answer, or for its list alone, in values that leave the code. It reports whether there was one.
 func (r *listRun) noteSent(values ...value.Value) (found bool) {
+	for _, v := range values {
+		for _, option := range value.Options(r.Look(v)) {
+			if list, ok := interp.JSONContent(option).(*value.Array); ok && len(list.Items()) > 0 && list.Escaped() == nil {
+				found = r.noteList(list, false) || found
+			}
+		}
+	}
+	return r.noteKeyed(values) || found
+}
+
+// noteKeyed is noteSent for a list under the answer's key.
+func (r *listRun) noteKeyed(values []value.Value) (found bool) {
 	const maxDepth = 4
 	var visit func(v value.Value, depth int)
 	visit = func(v value.Value, depth int) {
@@ -156,7 +172,7 @@ func (r *listRun) noteSent(values ...value.Value) (found bool) {
 			}
 			if entry, ok := object.Lookup("tools"); ok && interp.TypeOf(object).Class == nil {
 				for _, list := range value.Options(entry.Value) {
-					found = r.noteList(interp.JSONContent(list)) || found
+					found = r.noteList(interp.JSONContent(list), true) || found
 				}
 				continue
 			}
@@ -172,7 +188,7 @@ func (r *listRun) noteSent(values ...value.Value) (found bool) {
 }
 
 // noteList takes down a value if it may be the list of tools.
-func (r *listRun) noteList(v value.Value) bool {
+func (r *listRun) noteList(v value.Value, isKeyed bool) bool {
 	list, isList := v.(*value.Array)
 	if _, isNull := v.(value.Null); r.Ended() || !isList && (!r.readsStore || !isNull && !interp.IsUnknown(v)) {
 		return false
@@ -183,7 +199,7 @@ func (r *listRun) noteList(v value.Value) bool {
 	}
 	tools := value.Export(v)
 	isTool := func(item *jsontree.Node) bool { return item.Get("inputSchema") != nil }
-	if len(tools.Items) > 0 && !slices.ContainsFunc(tools.Items, isTool) && list.Escaped() == nil {
+	if len(tools.Items) > 0 && !slices.ContainsFunc(tools.Items, isTool) && (!isKeyed || !r.isHandler) {
 		return false
 	}
 	if isList {

@@ -3,6 +3,7 @@ package discover
 import (
 	"slices"
 
+	"audit/extract/internal/cpp/interp"
 	"audit/extract/internal/cpp/program"
 	"audit/internal/jsontree"
 	"audit/internal/lang/cppsource"
@@ -57,4 +58,41 @@ func calleesFromMacro(use *decl, kept, expanded *program.Program) (names []strin
 		}
 	})
 	return names
+}
+
+// listingGoesBeyondRegistry reports whether the files that write tools as JSON may do more than keep those that a list has, which a
+// `registry` stands for. It spares most plugins the second reading.
+func (s *search) listingGoesBeyondRegistry() bool {
+	writers := s.usersOf(schemaKey)
+	for _, d := range s.Program.Mentioning(toolsKey) {
+		if slices.ContainsFunc(writers, func(writer *decl) bool { return writer.File() == d.File() }) {
+			writers = append(writers, d)
+		}
+	}
+	return slices.ContainsFunc(writers, func(d *decl) bool {
+		return d.Syntax().Any(func(n *node) bool {
+			switch {
+			case isLoop(n):
+				return skipIn(n.Field("body"), func(test *node, keeps bool) bool { return keeps && isLookUp(test) || isNullCheck(test, n) }) != nil
+			case n.Kind == "init_declarator" && mentions(n, s.request.SchemaMethod):
+				w := &writerSearch{search: s, seen: map[*decl]bool{}, followed: map[*node]bool{}}
+				w.inCode(s.memberOf(d), target{name: interp.NameOf(n.Field("declarator")).Last}, d.Syntax())
+				return slices.ContainsFunc(w.found, func(w write) bool { return w.isCertain })
+			case n.Kind == "argument_list" || n.Kind == "binary_expression":
+				// The name or the schema goes through something on its way into the answer.
+				isKeyed := n.Kind == "argument_list" && len(n.Kids) == 2 && (n.Kids[0].Text == `"name"` || n.Kids[0].Text == schemaKey)
+				return n.Text == "+" && mentions(n, s.request.NameMethod) || isKeyed && len(n.Kids[1].Field("arguments").Children()) > 0
+			}
+			return filters(n.Text)
+		})
+	})
+}
+
+// isLookUp reports whether a condition is no more than a search of a container.
+func isLookUp(test *node) bool {
+	for test.Is("condition_clause") || test.Is("declaration") {
+		test = test.Field("value")
+	}
+	method := test.Field("function").Field("field")
+	return method != nil && slices.Contains([]string{"Contains", "Find", "contains", "count"}, method.Text)
 }

@@ -148,7 +148,7 @@ func (s *search) unserved(classes []*interp.Class, served *registry) []rules.Fin
 		return findings
 	}
 	hasClass := map[string]bool{}
-	for _, r := range defined {
+	for _, r := range slices.Concat(defined, s.rejected, s.unlisted) {
 		hasClass[served.keyOf(r.name)] = true
 	}
 	for _, item := range served.names.Items {

@@ -31,8 +31,8 @@ func Tools(request listing.Request) (listing.Result, error) {
 		return listing.Result{}, err
 	}
 	s, err := runPasses(p, request, request.Register)
-	// A `registry` says which tools are served, whatever the code behind a macro does with them.
-	if err == nil && !s.hasStores && request.Register != "" && request.Registry == "" && len(s.functionsCalled(request.Register)) == 0 {
+	if err == nil && !s.hasStores && request.Register != "" && (request.Registry == "" || s.listingGoesBeyondRegistry()) &&
+		len(s.functionsCalled(request.Register)) == 0 {
 		s = cmp.Or(throughMacro(s, paths), s)
 	}
 	return s.result, err

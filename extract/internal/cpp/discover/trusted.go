@@ -28,7 +28,7 @@ func startsThread(name string) bool {
 
 // appends reports whether a method of a library's list adds its argument at the end.
 func appends(name string) bool {
-	return slices.Contains([]string{"push_back", "emplace_back", "Add", "Emplace"}, name)
+	return slices.Contains([]string{"push_back", "emplace_back", "Add", "Emplace", "append", "PushBack", "cJSON_AddItemToArray"}, name)
 }
 
 // filters reports whether a library's function of a name keeps some items of a list.
