@@ -41,13 +41,25 @@ func assemble(name string, result listing.Result) *Surface {
 		s.Tools = append(s.Tools, tool)
 	}
 	s.reportUnknowns(unknowns)
-	for _, tool := range s.Tools {
-		s.Findings = append(append(s.Findings, inspect(tool)...), listing.SchemasNotListed(tool.Definition)...)
-	}
-	if result.SharesCauses {
-		s.Findings = foldCauses(s.Findings)
-	}
+	s.inspectTools(result.SharesCauses)
 	return s
+}
+
+// inspectTools reports what is unknown or repeated in the schemas. With folds, an unknown is reported once for all tools.
+func (s *Surface) inspectTools(folds bool) {
+	var parts []unknownPart
+	var others []rules.Finding
+	for _, tool := range s.Tools {
+		in := inspect(tool)
+		parts, others = append(parts, in.parts...), append(append(others, in.findings...), listing.SchemasNotListed(tool.Definition)...)
+	}
+	if folds {
+		parts = foldParts(parts)
+	}
+	for _, part := range parts {
+		s.Findings = append(s.Findings, part.finding())
+	}
+	s.Findings = append(s.Findings, others...)
 }
 
 func unknownName(definition *jsontree.Node) *jsontree.Unknown {
@@ -101,16 +113,4 @@ func (s *Surface) addRepeat(first, second *Tool) {
 		At:     second.Definition.Get("name").At,
 		Reason: "the tool is declared in two ways",
 	})
-}
-
-// unresolved reports an unknown. What names the thing that is therefore not known.
-func unresolved(subject, what string, unknown *jsontree.Unknown, fallback rules.Position) rules.Finding {
-	at := fallback
-	if unknown.At.File != nil {
-		at = unknown.At.Position()
-	}
-	if unknown.Rule != "" {
-		return rules.New(unknown.Rule, subject, at, unknown.Reason)
-	}
-	return rules.New("extract/unresolved", subject, at, fmt.Sprintf("cannot tell %s: %s", what, unknown.Reason))
 }

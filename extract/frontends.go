@@ -30,7 +30,7 @@ type frontEnd struct {
 }
 
 func frontEndOf(language string) frontEnd {
-	switch familyOf(language) {
+	switch lang.FamilyOf(language) {
 	case lang.TypeScript.Name:
 		return frontEnd{typescript.Tools, tshandlers.Server, tshandlers.Sends, tshandlers.FarEnd, tstests.Calls}
 	case lang.Python.Name:
@@ -45,21 +45,13 @@ func frontEndOf(language string) frontEnd {
 	return frontEnd{}
 }
 
-// familyOf returns the language whose front end also reads one.
-func familyOf(language string) string {
-	if language == lang.JavaScript.Name {
-		return lang.TypeScript.Name
-	}
-	return language
-}
-
 // groupByLanguage sorts files by the name of their front end. Those that have none are under "".
 func groupByLanguage(paths []string) map[string][]string {
 	byLanguage := map[string][]string{}
 	for _, name := range paths {
 		family := ""
 		if language := lang.Of(name); language != nil && frontEndOf(language.Name).farEnd != nil {
-			family = familyOf(language.Name)
+			family = lang.FamilyOf(language.Name)
 		}
 		byLanguage[family] = append(byLanguage[family], name)
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // inspect finds what is unknown, conditional or repeated in a tool's schemas.
-func inspect(tool *Tool) []rules.Finding {
+func inspect(tool *Tool) *inspection {
 	in := &inspection{tool: tool, reported: map[jsontree.Unknown]bool{}}
 	input := tool.Definition.Get("inputSchema")
 	if input == nil {
@@ -20,18 +20,14 @@ func inspect(tool *Tool) []rules.Finding {
 	}
 	schema.Walk(input, tool.Name, in.visit)
 	schema.Walk(tool.Definition.Get("outputSchema"), schema.OutputSubject(tool.Name), in.visit)
-	return in.findings
+	return in
 }
 
 type inspection struct {
 	tool     *Tool
 	reported map[jsontree.Unknown]bool
+	parts    []unknownPart
 	findings []rules.Finding
-}
-
-func (in *inspection) add(finding rules.Finding) {
-	finding.Tool = in.tool.Name
-	in.findings = append(in.findings, finding)
 }
 
 func (in *inspection) unknown(subject string, unknown *jsontree.Unknown) {
@@ -42,7 +38,7 @@ func (in *inspection) unknown(subject string, unknown *jsontree.Unknown) {
 	// One unknown spread clouds every key before it, and is still one thing to mend.
 	if !in.reported[*unknown] {
 		in.reported[*unknown] = true
-		in.add(unresolved(subject, fmt.Sprintf("the schema of %q", subject), unknown, in.tool.At))
+		in.parts = append(in.parts, unknownPart{tool: in.tool, subject: subject, unknown: unknown})
 	}
 }
 
@@ -75,7 +71,7 @@ func (in *inspection) visit(node *jsontree.Node, subject string) {
 }
 
 func (in *inspection) rootOf(subject string) *jsontree.Node {
-	if strings.HasPrefix(subject, schema.OutputSubject(in.tool.Name)) {
+	if schema.IsOutput(in.tool.Name, subject) {
 		return in.tool.Definition.Get("outputSchema")
 	}
 	return in.tool.Definition.Get("inputSchema")
@@ -141,7 +137,7 @@ func (in *inspection) repeatedMembers(enum *jsontree.Node, subject string) {
 
 func (in *inspection) duplicate(subject, message string, at, first rules.Position) {
 	finding := rules.New("extract/duplicate", subject, at, message)
-	finding.Severity = rules.Warning
+	finding.Tool, finding.Severity = in.tool.Name, rules.Warning
 	finding.Related = []rules.Related{{Position: first, Message: "the first is here"}}
-	in.add(finding)
+	in.findings = append(in.findings, finding)
 }

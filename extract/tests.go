@@ -78,7 +78,7 @@ func unreadTests(paths []string) (findings []rules.Finding) {
 
 func testRequest(files *source.Set, surface *Surface, language string) testcalls.Request {
 	request := testcalls.Request{Files: files, Parameters: map[string][]string{}}
-	if familyOf(surface.spec.Language) == language {
+	if lang.FamilyOf(surface.spec.Language) == language {
 		request.Surface, request.Functions = surface.request, surface.functions
 	}
 	for _, tool := range surface.Tools {

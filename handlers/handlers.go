@@ -12,10 +12,11 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"audit/extract"
+	"audit/internal/checkrun"
 	"audit/internal/config"
+	"audit/internal/schema"
 	"audit/internal/source"
 	"audit/rules"
 )
@@ -79,7 +80,7 @@ func Check(fsys fs.FS, surface *extract.Surface, options Options) (*Result, erro
 
 // CheckRoute is Check along a route, which may lead over a bridge. It asks for the route's surface by its name, if it has one.
 func CheckRoute(fsys fs.FS, route *Route, surface func(name string) (*extract.Surface, error), options Options) (*Result, error) {
-	options.Discriminator = cmp.Or(options.Discriminator, "action")
+	options.Discriminator = cmp.Or(options.Discriminator, schema.DefaultDiscriminator)
 	c := &check{Options: options, route: route}
 	if err := c.connect(source.Wrap(fsys), surface); err != nil {
 		return nil, err
@@ -125,11 +126,7 @@ func (c *check) run() (*Result, error) {
 	result := c.count()
 	result.Findings = c.findings.list(c.wants)
 	if c.surface != nil {
-		for _, finding := range c.surface.Findings {
-			if (finding.Tool == "" || c.wants(finding.Tool)) && !strings.HasPrefix(finding.Rule, "schema/") {
-				result.Findings = append(result.Findings, finding)
-			}
-		}
+		result.Findings = append(result.Findings, checkrun.FromSurface(c.surface.Findings, c.Tools, checkrun.OfServing)...)
 	}
 	rules.Sort(result.Findings)
 	if len(c.Tools) > 0 {

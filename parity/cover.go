@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"slices"
 
 	"audit/extract"
+	"audit/internal/checkrun"
+	"audit/internal/schema"
 	"audit/parity/internal/coverage"
 	"audit/rules"
 )
@@ -41,10 +44,11 @@ func Cover(surface *extract.Surface, suites *extract.Suites, options CoverOption
 	if suites == nil || len(suites.List) == 0 {
 		return nil, nil, errors.New("there are no suites, so nothing was checked; get some from extract.ReadSuites")
 	}
-	options.Discriminator = cmp.Or(options.Discriminator, defaultDiscriminator)
+	options.Discriminator = cmp.Or(options.Discriminator, schema.DefaultDiscriminator)
 	result, err := coverage.Measure(surface, suites.List, coverage.Options(options))
 	if err != nil {
 		return nil, nil, err
 	}
-	return sorted(scope.selected(suites.Findings), scope.findingsOf(surface, "extract/"), scope.selected(result.Findings)), newCoverage(result), nil
+	own := checkrun.ForTools(slices.Concat(suites.Findings, result.Findings), scope.Tools)
+	return sorted(checkrun.FromSurface(surface.Findings, scope.Tools), own), newCoverage(result), nil
 }

@@ -12,9 +12,10 @@ package parity
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"audit/extract"
+	"audit/internal/checkrun"
+	"audit/internal/schema"
 	"audit/parity/internal/compare"
 	"audit/parity/internal/lint"
 	"audit/rules"
@@ -39,17 +40,13 @@ type Options struct {
 	MaxTools, MaxTokens, MaxDescription int
 }
 
-const defaultDiscriminator = "action"
-
 // Compare returns where against departs from reference, as parity/* findings,
 // together with the findings of reading the two.
 func Compare(reference, against *extract.Surface, options Options) []rules.Finding {
 	if err := options.validate(reference, against); err != nil {
 		return nothingChecked(err)
 	}
-	read := slices.DeleteFunc(options.selected(slices.Concat(reference.Findings, against.Findings)), func(f rules.Finding) bool {
-		return strings.HasPrefix(f.Rule, "schema/")
-	})
+	read := checkrun.FromSurface(slices.Concat(reference.Findings, against.Findings), options.Tools, checkrun.OfServing)
 	return sorted(read, compare.Mismatches(reference, against, options.comparison()))
 }
 
@@ -61,14 +58,14 @@ func Diff(old, current *extract.Surface, options Options) []rules.Finding {
 		return nothingChecked(err)
 	}
 	var unresolved []rules.Finding
-	for _, finding := range options.selected(old.Findings) {
+	for _, finding := range checkrun.FromSurface(old.Findings, options.Tools) {
 		if rules.IsUnchecked(finding.Rule) {
 			// Its line may be that of a file as it once was.
 			finding.Message = "in " + old.Name + ", " + finding.Message
 			unresolved = append(unresolved, finding)
 		}
 	}
-	return sorted(unresolved, options.findingsOf(current, "extract/"), compare.Changes(old, current, options.comparison()))
+	return sorted(unresolved, checkrun.FromSurface(current.Findings, options.Tools), compare.Changes(old, current, options.comparison()))
 }
 
 // Lint returns what in a surface breaks the protocol, contradicts itself, or is
@@ -78,7 +75,7 @@ func Lint(surface *extract.Surface, options Options) []rules.Finding {
 	if err := options.validate(surface); err != nil {
 		return nothingChecked(err)
 	}
-	return sorted(options.findingsOf(surface, "extract/", "schema/"), lint.Surface(surface, lint.Options{
+	return sorted(checkrun.FromSurface(surface.Findings, options.Tools, checkrun.OfSchemas), lint.Surface(surface, lint.Options{
 		Tools: options.Tools, Clients: options.Clients,
 		MaxTools: options.MaxTools, MaxTokens: options.MaxTokens, MaxDescription: options.MaxDescription,
 	}))
@@ -86,7 +83,7 @@ func Lint(surface *extract.Surface, options Options) []rules.Finding {
 
 func (o Options) comparison() compare.Options {
 	return compare.Options{
-		Discriminator: cmp.Or(o.Discriminator, defaultDiscriminator),
+		Discriminator: cmp.Or(o.Discriminator, schema.DefaultDiscriminator),
 		Includes:      o.includes,
 		NamesOnly:     o.NamesOnly,
 		Descriptions:  o.Descriptions,
@@ -95,18 +92,6 @@ func (o Options) comparison() compare.Options {
 
 func (o Options) includes(tool string) bool {
 	return len(o.Tools) == 0 || slices.Contains(o.Tools, tool)
-}
-
-// selected drops the findings about tools that the options leave out.
-func (o Options) selected(findings []rules.Finding) []rules.Finding {
-	return slices.DeleteFunc(slices.Clone(findings), func(f rules.Finding) bool { return f.Tool != "" && !o.includes(f.Tool) })
-}
-
-// findingsOf returns the findings of reading the selected tools of a surface, in some families of rules.
-func (o Options) findingsOf(surface *extract.Surface, families ...string) []rules.Finding {
-	return slices.DeleteFunc(o.selected(surface.Findings), func(f rules.Finding) bool {
-		return !slices.ContainsFunc(families, func(family string) bool { return strings.HasPrefix(f.Rule, family) })
-	})
 }
 
 func sorted(lists ...[]rules.Finding) []rules.Finding {

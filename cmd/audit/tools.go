@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -78,7 +77,7 @@ func (g *globals) listTools(cmd *cobra.Command, args []string) error {
 
 // isAboutReading tells the findings that make a printed list less than the whole truth.
 func isAboutReading(finding rules.Finding) bool {
-	return finding.Severity == rules.Error || strings.HasPrefix(finding.Rule, "extract/") && finding.Rule != "extract/duplicate"
+	return finding.Severity == rules.Error || checkrun.IsIncomplete(finding)
 }
 
 func (g *globals) surfacesToList(cmd *cobra.Command, args []string) (*project.Project, []*extract.Surface, error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"audit/internal/fault"
+	"audit/internal/lang"
 	"audit/internal/spell"
 	"audit/rules"
 )
@@ -52,7 +53,7 @@ func (s *Surface) validate() error {
 	if s.Has("assume") && s.Language == "json" {
 		return fault.At(s.At("assume"), "`assume` is for source code; remove it from this json surface")
 	}
-	if s.Has("export") && s.Language != "typescript" && s.Language != "javascript" {
+	if s.Has("export") && lang.FamilyOf(s.Language) != lang.TypeScript.Name {
 		return fault.At(s.At("export"), "`export` is for TypeScript and JavaScript; remove it from this %s surface", s.Language)
 	}
 	for _, key := range []string{"register", "registry", "tool", "defines"} {

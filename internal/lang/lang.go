@@ -14,6 +14,8 @@ type Language struct {
 	// Name is how a config spells the language.
 	Name      string
 	FileTypes []FileType
+	// ReadAs is the language whose front end also reads this one, or nil. Their files may import each other.
+	ReadAs *Language
 	// Tests are patterns for the names of test files, in lower case.
 	Tests []string
 	// Manifests are patterns for the names of the files that mark the folder of a package.
@@ -45,6 +47,7 @@ var (
 	}
 	JavaScript = &Language{
 		Name:      "javascript",
+		ReadAs:    TypeScript,
 		FileTypes: []FileType{{[]string{".js", ".mjs", ".cjs", ".jsx"}, "jsx", "javascript"}},
 		Tests:     []string{"*.test.*", "*.spec.*"},
 		Manifests: []string{"package.json"},
@@ -107,6 +110,16 @@ func lookUp(name string) (*Language, FileType) {
 		}
 	}
 	return nil, FileType{}
+}
+
+// FamilyOf returns the name of the language that one is read as. Any other name stays as it is.
+func FamilyOf(name string) string {
+	for _, language := range All {
+		if language.Name == name && language.ReadAs != nil {
+			return language.ReadAs.Name
+		}
+	}
+	return name
 }
 
 // IsScript reports whether a file is TypeScript or JavaScript.

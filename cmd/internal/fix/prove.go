@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"audit/cmd/internal/fix/imitate"
 	"audit/cmd/internal/fix/snippet"
@@ -44,7 +43,7 @@ func (m *attempt) fail(reason string) {
 // covers reports whether a subject is one that the attempt adds, or lies below one.
 func (m *attempt) covers(subject string) bool {
 	return slices.ContainsFunc(m.additions, func(a addition) bool {
-		return subject == a.subject || a.member == nil && (schema.IsWithin(subject, a.subject) || strings.HasPrefix(subject, a.subject+"="))
+		return subject == a.subject || a.member == nil && schema.IsWithinOrMember(subject, a.subject)
 	})
 }
 

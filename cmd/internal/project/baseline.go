@@ -82,7 +82,7 @@ func (p *Project) mayHide(part rules.Finding, rule, subject, file string) bool {
 		return (rule == part.Subject || subject == part.Subject) && (file == part.File || spansFiles)
 	}
 	if part.Tool != "" {
-		return isAbout(subject, part.Tool)
+		return schema.IsAbout(subject, part.Tool)
 	}
 	if settings := p.Config.Surfaces[part.Subject]; settings != nil && !settings.IsLive() {
 		// Some tools are missing from the list. Those that are in it were checked, unless they have such parts of their own.
@@ -92,11 +92,6 @@ func (p *Project) mayHide(part rules.Finding, rule, subject, file string) bool {
 	return true
 }
 
-// isAbout reports whether a subject is a tool or a part of it.
-func isAbout(subject, tool string) bool {
-	return schema.IsWithin(subject, tool) || strings.HasPrefix(subject, tool+"=") || strings.HasPrefix(subject, tool+" ")
-}
-
 func hasToolOf(surface *extract.Surface, subject string) bool {
-	return slices.ContainsFunc(surface.Tools, func(tool *extract.Tool) bool { return isAbout(subject, tool.Name) })
+	return slices.ContainsFunc(surface.Tools, func(tool *extract.Tool) bool { return schema.IsAbout(subject, tool.Name) })
 }

@@ -22,6 +22,9 @@ type FoundTests struct {
 	// Globs name the files that call its tools, and their future neighbours. Exclude lists those of them that test another server.
 	Globs, Exclude []string
 	Suites         []*suite.Suite
+
+	// read holds each file that was evaluated, with its suite, or nil if it calls no tool.
+	read map[string]*suite.Suite
 }
 
 // FindTests looks for the tests that call a surface's tools: in its own package, or else anywhere.
@@ -33,24 +36,20 @@ func (p *Project) FindTests(surface *extract.Surface) (found FoundTests, err err
 	all = slices.DeleteFunc(detect.OwnFiles(p.Files, ".", all), func(name string) bool {
 		return !isTestFile(name) || source.MatchAny(p.Config.Exclude, name)
 	})
+	found.read = map[string]*suite.Suite{}
 	own := p.packageAround(path.Dir(surface.Tools[0].At.File))
 	for _, folder := range slices.Compact([]string{own, "."}) {
 		var candidates, foreign []string
 		for _, name := range all {
 			if folder == "." || strings.HasPrefix(name, folder+"/") {
-				candidates = append(candidates, detect.Escape(name))
+				candidates = append(candidates, name)
 			}
 		}
-		if len(candidates) == 0 {
-			continue
-		}
-		suites, err := extract.ReadSuites(p.Files, extract.SuiteSpec{Tests: candidates, Surface: surface})
-		if errors.Is(err, suite.ErrNoCalls) {
-			continue
-		} else if err != nil {
+		suites, err := p.readTests(surface, candidates, found.read)
+		if err != nil {
 			return found, err
 		}
-		for _, s := range suites.List {
+		for _, s := range suites {
 			if slices.ContainsFunc(s.Cases, func(c *suite.Case) bool { return surface.Tool(c.Tool) != nil }) {
 				found.Suites = append(found.Suites, s)
 			} else if p.packageAround(path.Dir(s.Path)) != own {
@@ -72,6 +71,42 @@ func (p *Project) FindTests(surface *extract.Surface) (found FoundTests, err err
 		}
 	}
 	return found, nil
+}
+
+// readTests returns the suites of some files. It evaluates only those that are not yet in read, and adds them.
+func (p *Project) readTests(surface *extract.Surface, paths []string, read map[string]*suite.Suite) (suites []*suite.Suite, err error) {
+	var unread []string
+	for _, name := range paths {
+		if _, isRead := read[name]; !isRead {
+			unread, read[name] = append(unread, detect.Escape(name)), nil
+		}
+	}
+	if len(unread) > 0 {
+		fresh, err := extract.ReadSuites(p.Files, extract.SuiteSpec{Tests: unread, Surface: surface})
+		if err == nil {
+			for _, s := range fresh.List {
+				read[s.Path] = s
+			}
+		} else if !errors.Is(err, suite.ErrNoCalls) {
+			return nil, err
+		}
+	}
+	for _, name := range slices.Sorted(slices.Values(paths)) {
+		if read[name] != nil {
+			suites = append(suites, read[name])
+		}
+	}
+	return suites, nil
+}
+
+// foundCases is Cases for settings that come from a search, which has evaluated most of the tests.
+func (p *Project) foundCases(surface *extract.Surface, exclude []string) (*extract.Suites, error) {
+	paths, err := p.Files.Select(p.foundTests.Globs, exclude, p.Config.Params.ItemsAt("tests"))
+	if err != nil {
+		return nil, err
+	}
+	suites, err := p.readTests(surface, paths, maps.Clone(p.foundTests.read))
+	return &extract.Suites{List: suites}, err
 }
 
 // isTestFile reports whether a framework would run a file. Python's are known by their names, a script's also by their folder.
@@ -129,6 +164,7 @@ func (p *Project) WithFoundTests(names []string) (*Project, error) {
 	settings, found := *p.Config, tested[names[0]]
 	settings.Params = &config.Params{Surface: names[0], Tests: found.Globs, Exclude: found.Exclude, Reports: config.DefaultReports}
 	extended := New(p.Location, &settings, p.Files)
+	extended.foundTests = &found
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	maps.Copy(extended.surfaces, p.surfaces)

@@ -11,6 +11,7 @@ import (
 	"audit/internal/checkrun"
 	"audit/internal/config"
 	"audit/internal/lang"
+	"audit/internal/schema"
 	"audit/internal/source"
 	"audit/internal/spell"
 	"audit/parity"
@@ -103,12 +104,8 @@ func (p *Project) includeFindings(files *source.Set) ([]rules.Finding, error) {
 func (p *Project) fixPair(pair config.Pair) fix.Pair {
 	comparison := p.Comparison(nil)
 	// Only a surface in the same language can share source with the one that is edited.
-	isScript := func(language string) bool {
-		return language == lang.TypeScript.Name || language == lang.JavaScript.Name
-	}
 	mayShare := func(name string) bool {
-		edited, other := p.Config.Surfaces[pair.Against].Language, p.Config.Surfaces[name].Language
-		return edited == other || isScript(edited) && isScript(other)
+		return lang.FamilyOf(p.Config.Surfaces[pair.Against].Language) == lang.FamilyOf(p.Config.Surfaces[name].Language)
 	}
 	return fix.Pair{
 		Reference: pair.Reference, Against: pair.Against,
@@ -147,8 +144,8 @@ func leftRemarks(patch *fix.Patch) (remarks []string) {
 func (p *Project) unhandledRemarks(fixed []rules.Finding) (remarks []string) {
 	added := map[string]bool{}
 	for _, finding := range fixed {
-		if _, action, _ := strings.Cut(finding.Subject, "="); finding.Rule == "parity/action-missing" {
-			added[finding.Tool+"."+action] = true
+		if finding.Rule == "parity/action-missing" {
+			added[finding.Tool+"."+schema.MemberOf(finding.Subject)] = true
 		}
 	}
 	if len(p.Config.Handlers) == 0 || len(added) == 0 {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"audit/extract"
 	"audit/internal/checkrun"
@@ -50,11 +49,7 @@ func (p *Project) Listing(surface *extract.Surface) checkrun.Check {
 	if total > 0 {
 		check.Checked += ", " + spell.Count(total, "action")
 	}
-	for _, finding := range surface.Findings {
-		if strings.HasPrefix(finding.Rule, "extract/") || finding.Rule == "drift/stray-output" {
-			check.Findings = append(check.Findings, finding)
-		}
-	}
+	check.Findings = checkrun.FromSurface(surface.Findings, nil, checkrun.OfServing)
 	return check
 }
 

@@ -64,6 +64,9 @@ func (p *Project) Cases() (*extract.Suites, error) {
 		return nil, err
 	}
 	spec := extract.SuiteSpec{Tests: settings.Tests, Surface: surface, TestPlace: settings.ItemsAt("tests"), Exclude: slices.Concat(p.Config.Exclude, settings.Exclude)}
+	if p.foundTests != nil {
+		return p.foundCases(surface, spec.Exclude)
+	}
 	tests, err := extract.ReadSuites(p.Files, spec)
 	if err != nil || len(settings.Suites) == 0 {
 		return tests, err

@@ -79,6 +79,8 @@ type Project struct {
 	remarks []string
 	// search is the one that found the surfaces, if the config has none for the place that was asked about.
 	search *search
+	// foundTests are those that the search for tests has read, if `params` comes from one.
+	foundTests *FoundTests
 	// baselineOnDisk lets the work tree's baseline stand in when Files has none.
 	baselineOnDisk bool
 

@@ -47,7 +47,7 @@ func mayReport(checks []checkrun.Check, id string) bool {
 	return strings.HasPrefix(id, "config/") || strings.HasPrefix(id, "comment/") || slices.ContainsFunc(checks, func(check checkrun.Check) bool {
 		static := staticChecks()
 		if i := slices.IndexFunc(static, func(s staticCheck) bool { return s.name == check.Name }); i >= 0 {
-			return static[i].reports(id) || strings.HasPrefix(id, "extract/")
+			return static[i].reports(id) || strings.HasPrefix(id, checkrun.OfReading)
 		}
 		// The checks of running servers also compare, lint and read source.
 		return !strings.HasPrefix(id, "contract/") && !strings.HasPrefix(id, "handlers/")
@@ -59,7 +59,7 @@ func keepRules(r *checkrun.Report, ids, patterns []string) {
 	for i := range r.Checks {
 		check := &r.Checks[i]
 		check.Findings = slices.DeleteFunc(check.Findings, func(f rules.Finding) bool {
-			return !slices.Contains(ids, f.Rule) && (!strings.HasPrefix(f.Rule, "extract/") || f.Severity != rules.Error || f.Rule == "extract/duplicate")
+			return !slices.Contains(ids, f.Rule) && (!checkrun.IsIncomplete(f) || f.Severity != rules.Error)
 		})
 		check.Checked += ", only " + spell.List(patterns, 3)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"audit/internal/checkrun"
+	"audit/internal/schema"
 	"audit/internal/spell"
 	"audit/rules"
 )
@@ -28,7 +29,7 @@ type cause struct {
 }
 
 func causeOf(finding rules.Finding) cause {
-	return cause{finding.Rule, strings.TrimPrefix(finding.Subject, finding.Tool), finding.Position, finding.Severity}
+	return cause{finding.Rule, schema.Below(finding.Tool, finding.Subject), finding.Position, finding.Severity}
 }
 
 // hasOneCause reports whether the findings of a group are one finding, for several tools.
@@ -126,10 +127,9 @@ func shortNames(group []rules.Finding) []string {
 		case !isPartOfTool(finding):
 			names = append(names, place)
 		case strings.Contains(finding.Rule, "/action-"):
-			_, action, _ := strings.Cut(finding.Subject, "=")
-			names = append(names, action+" ("+place+")")
+			names = append(names, schema.MemberOf(finding.Subject)+" ("+place+")")
 		default:
-			names = append(names, strings.TrimPrefix(finding.Subject, finding.Tool+".")+" ("+place+")")
+			names = append(names, schema.PathIn(finding.Tool, finding.Subject)+" ("+place+")")
 		}
 	}
 	return names

@@ -129,7 +129,7 @@ func (d *difference) places(from int) (places []valueset.Place) {
 		}
 		subject := d.subject
 		if d.aspect == aspectAction {
-			subject = strings.TrimSuffix(subject, "="+d.name)
+			subject = schema.WithoutMember(subject, d.name)
 		} else if !other.limited {
 			break
 		}

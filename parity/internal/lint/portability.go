@@ -34,17 +34,11 @@ func (l *linter) portability() {
 		}
 		l.keywords(node, subject)
 		l.patterns(node, subject)
-		if !isCondition(subject) {
+		if !schema.IsCondition(subject) {
 			l.requiredNames(node, subject, around[subject])
 			l.shape(node, subject, around[subject])
 		}
 	})
-}
-
-// isCondition reports whether a subject is that of a test on another schema, which declares nothing itself.
-func isCondition(subject string) bool {
-	return strings.Contains(subject, ":") &&
-		slices.ContainsFunc([]string{":not", ":if", ":then", ":else", ":dependentSchemas"}, func(keyword string) bool { return strings.Contains(subject, keyword) })
 }
 
 func (l *linter) name() {

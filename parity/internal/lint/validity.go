@@ -80,7 +80,7 @@ func (l *linter) validity(root *jsontree.Node, subject string, isInput bool) {
 }
 
 func (v validation) node(node *jsontree.Node, subject string) {
-	mayBeBool := v.dialect > draft4 || strings.HasSuffix(subject, ":additionalProperties") || strings.HasSuffix(subject, ":additionalItems")
+	mayBeBool := v.dialect > draft4 || schema.EndsInKeyword(subject, "additionalProperties") || schema.EndsInKeyword(subject, "additionalItems")
 	if !node.Is(jsontree.Object) && (!node.Is(jsontree.Bool) || !mayBeBool) && !node.Is(jsontree.UnknownKind) && node != v.root {
 		v.report("schema/invalid-keyword", subject, node.At, `must be a schema such as {"type": "string"}, but is %s`, brief(node))
 	}

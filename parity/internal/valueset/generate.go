@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"audit/internal/jsontree"
 	"audit/internal/schema"
@@ -49,7 +48,7 @@ func (g generator) values(nodes []*jsontree.Node, types schema.Types, theirs []*
 		theirs := g.to.inPlace(theirs...)
 		hints := slices.Concat(theirs, g.from.inPlace(nodes...))
 		// Where the other schema says nothing, or far below the target, one object or array is as good as another.
-		oneContainer := every(theirs, schema.AcceptsAll) || levels(subject) > levels(g.target.Subject)+levelsBelowTarget
+		oneContainer := every(theirs, schema.AcceptsAll) || schema.Depth(subject) > schema.Depth(g.target.Subject)+levelsBelowTarget
 		for _, a := range g.cases(nodes, types) {
 			if g.target.Detail != "" && subject == g.target.Subject && !slices.Contains(placesOf(subject, a.kind, a.value), g.target) {
 				continue
@@ -73,8 +72,6 @@ func (g generator) values(nodes []*jsontree.Node, types schema.Types, theirs []*
 		}
 	}
 }
-
-func levels(subject string) int { return strings.Count(subject, ".") + strings.Count(subject, "[") }
 
 // cases returns the atoms of some nodes, and those in which each of their conditions holds or fails.
 func (g generator) cases(nodes []*jsontree.Node, types schema.Types) []atom {
