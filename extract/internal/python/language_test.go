@@ -3,7 +3,6 @@ package python
 import (
 	"encoding/json"
 	"os"
-	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -46,8 +45,7 @@ func output(program string) (values []*jsontree.Node) {
 		return m.None()
 	}))
 	if thrown, _ := m.Run(source.Span{}, func() { m.RunFile("probe", "probe.py") }); thrown != nil && thrown.Certain {
-		class, _, _ := strings.Cut(m.Describe(thrown), ":")
-		values = append(values, jsontree.NewString("raises "+class, thrown.At))
+		values = append(values, jsontree.NewString("raises "+interp.ClassOfThrown(thrown), thrown.At))
 	}
 	return values
 }

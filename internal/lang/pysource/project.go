@@ -30,6 +30,7 @@ type Project struct {
 // pyproject is the part of pyproject.toml that is read.
 type pyproject struct {
 	Project struct {
+		Python       string `toml:"requires-python"`
 		Dependencies []string
 		Optional     map[string][]string `toml:"optional-dependencies"`
 		Scripts      map[string]string
@@ -85,6 +86,7 @@ func (p *Project) readPyproject() {
 	var manifest pyproject
 	// What could be read of a broken manifest is still of use, and its own tools report the rest.
 	_ = toml.Unmarshal([]byte(p.text(p.Folder, "pyproject.toml")), &manifest)
+	addRequirement(p.Required, "python "+manifest.Project.Python) // as Poetry has it
 	for _, line := range manifest.Project.Dependencies {
 		addRequirement(p.Required, line)
 	}

@@ -48,6 +48,21 @@ func (p *Project) Version(name string, newest Version) Version {
 	return newest
 }
 
+// PythonMinors returns the oldest and the newest 3.x that the project allows, of those that the MCP libraries run on.
+func (p *Project) PythonMinors() (oldest, newest int) {
+	oldest, newest = 10, 14
+	for clause := range strings.SplitSeq(p.Required["python"], ",") {
+		clause = strings.TrimSpace(clause)
+		if limit, bounded := upperBound(clause); bounded && limit[0] == 3 {
+			newest = min(newest, limit[1])
+		}
+		if floor, _ := ParseVersion(strings.TrimLeft(clause, ">=~^ ")); floor[0] == 3 {
+			oldest = max(oldest, floor[1])
+		}
+	}
+	return oldest, max(oldest, newest)
+}
+
 // upperBound returns the last release that one clause of a constraint allows.
 func upperBound(clause string) (limit Version, bounded bool) {
 	const last = 999

@@ -29,8 +29,11 @@ func Tools(req listing.Request) (listing.Result, error) {
 	req.Kept.Keep(startUp(programs))
 	// The entry points of one server are alternatives. Different servers are served side by side.
 	var lists []*jsontree.Node
-	var findings []rules.Finding
+	var findings, notes []rules.Finding
 	for _, p := range programs {
+		if p.Servers != nil && p.Tools.Unknown == nil && notes == nil {
+			notes = p.syntaxErrors()
+		}
 		if p.Servers != nil && p.models.RuntimeTools != nil && findings == nil {
 			finding := rules.New("extract/unresolved", "", p.models.RuntimeTools.At.Position(),
 				"the lifespan tries to add tools here whose names it learns at run time; they are in no source file, and are not checked")
@@ -48,7 +51,7 @@ func Tools(req listing.Request) (listing.Result, error) {
 		listing.Unite(all, list)
 	}
 	functions := sync.OnceValue(func() []listing.Function { return functionsOf(programs) })
-	return listing.Result{Tools: all, Findings: findings, Functions: functions}, nil
+	return listing.Result{Tools: all, Findings: append(findings, notes...), Functions: functions}, nil
 }
 
 // start evaluates the start-up of each server in some files, and returns at least one program. One whose Servers is nil may have no machine.

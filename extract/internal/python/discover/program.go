@@ -16,6 +16,7 @@ import (
 	"audit/internal/jsontree"
 	"audit/internal/lang/pysource"
 	"audit/internal/source"
+	"audit/rules"
 )
 
 // A Program is one evaluated start-up. Its machine is left in the state in which it serves, lifespan entered.
@@ -89,6 +90,21 @@ func (p *Program) untilServing(at source.Span, run func()) (thrown *eval.Excepti
 		p.Tools = withGap(p.Tools, unknown.Export())
 	}
 	return thrown
+}
+
+// syntaxErrors reports those in the loaded modules that evaluation did not meet. Python would, if they are not just new syntax.
+func (p *Program) syntaxErrors() (findings []rules.Finding) {
+	for _, mod := range p.Loaded {
+		tree, err := pysource.Parse(mod.File)
+		isMet := func(skip interp.Skip) bool { return skip.Cause.At.File == mod.File }
+		if err == nil && tree.Root().HasError() && !slices.ContainsFunc(p.Skipped, isMet) {
+			finding := rules.New("extract/unresolved", mod.File.Path, tree.Root().FirstError().Span().Position(),
+				"there is a syntax error here, or syntax that the parser does not know; if it is an error, the server does not start")
+			finding.Severity = rules.Note
+			findings = append(findings, finding)
+		}
+	}
+	return findings
 }
 
 // unknown says why start-up may have done more than was seen, or is nil.
@@ -168,17 +184,18 @@ func (p *Program) callBack(callback value.Value, cause *value.Unknown) {
 
 // explain notes why an entry point does not serve.
 func (p *Program) explain(thrown *eval.Exception) {
-	var what string
-	if thrown != nil && thrown.Certain {
-		what = p.Describe(thrown)
+	raises := thrown != nil && thrown.Certain
+	var class, what string
+	if raises {
+		class, what = interp.ClassOfThrown(thrown), p.Describe(thrown)
 	}
-	switch class, _, _ := strings.Cut(what, ":"); {
+	switch {
 	case p.unknown() != nil:
 		p.failure = p.unknown()
 	case class == "SystemExit":
 		p.endsWithoutServing = true
 		p.failure = listing.StartUpFails(thrown.At, "start-up exits here without serving; correct it, or say under `assume` how the server is started")
-	case class == "" || class == "CommandDone":
+	case !raises || class == "CommandDone":
 		if len(p.models.Created) > 0 {
 			p.endsWithoutServing = true
 			p.failure = value.Unknownf(p.models.Created[0].At, "the entry point makes this server, but ends without serving it")

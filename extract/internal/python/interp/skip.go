@@ -195,6 +195,15 @@ func (m *Machine) skipText(name string, c *Call, s *Scope) Value {
 	return cause
 }
 
+// ClassOfThrown names the class of an exception, or gives "" if that is not known.
+func ClassOfThrown(thrown *eval.Exception) string {
+	options := value.Options(thrown.Value)
+	if instance, ok := options[len(options)-1].(*Instance); ok {
+		return instance.Class.Name.Text
+	}
+	return ""
+}
+
 // Describe names an exception for a message. It may be nil, for code that exits.
 func (m *Machine) Describe(thrown *eval.Exception) string {
 	if thrown == nil {

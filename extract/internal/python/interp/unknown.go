@@ -81,17 +81,16 @@ func (m *Machine) Escape(v Value, cause *value.Unknown) {
 
 // storeInUnknown accounts for a write to an attribute or item of an unknown.
 func (m *Machine) storeInUnknown(target *value.Unknown, v Value) {
-	m.Escape(target, value.Unknownf(m.At, "this assignment may change it, and its target is not known: %s", rootReason(target)))
+	m.Escape(target, m.because("this assignment may change it, and its target is not known", target))
 	m.handOver(v)
 }
 
-// rootReason shortens a reason that is built on another, so that chains of them stay readable.
-func rootReason(unknown *value.Unknown) string {
-	const separator = "not known: "
-	if i := strings.LastIndex(unknown.Reason, separator); i >= 0 {
-		return unknown.Reason[i+len(separator):]
-	}
-	return unknown.Reason
+// because returns an unknown that follows from another. Of a chain it names only the first, to stay readable.
+func (m *Machine) because(reason string, from *value.Unknown) *value.Unknown {
+	root := cmp.Or(m.rootReasons[from.Reason], from.Reason)
+	unknown := &value.Unknown{At: m.At, Reason: reason + ": " + root}
+	m.rootReasons[unknown.Reason] = root
+	return unknown
 }
 
 // handOver notes the code in a value that unknown code receives, and may run.
@@ -134,7 +133,7 @@ func (m *Machine) CallUnknown(callee *value.Unknown, c *Call) Value {
 	if isLogging(pkg, c.Name) || isPureMethod(c.Name) && !slices.ContainsFunc(c.All(), isObject) {
 		return result
 	}
-	cause := m.Unknownf("it is handed to %s, which may change it and is not known: %s", cmp.Or(c.Name, "code"), rootReason(callee))
+	cause := m.because("it is handed to "+cmp.Or(c.Name, "code")+", which may change it and is not known", callee)
 	if !keepsReceiver(c.Name) {
 		m.Escape(callee, cause)
 	}
@@ -154,7 +153,7 @@ func (m *Machine) CallUnknown(callee *value.Unknown, c *Call) Value {
 
 // decorateUnknown keeps what is known of a definition that an unknown decorator may have changed or replaced.
 func (m *Machine) decorateUnknown(decorator *value.Unknown, c *Call) Value {
-	cause := m.Unknownf("this decorator may change it, and is not known: %s", rootReason(decorator))
+	cause := m.because("this decorator may change it, and is not known", decorator)
 	switch target := c.Args[0].(type) {
 	case *Function:
 		m.handOver(target)

@@ -31,11 +31,17 @@ class _Modules:
         return absent() if name.startswith("__") else unknown("sys.modules is not modelled")
 
 
-version_info = (3, 12, 0)
+class _Version(tuple):
+    major, micro = 3, 0
+    minor = property(lambda self: self[1])
+
+
 path, modules = _Path(), _Modules()
 
 
 def __getattr__(name):
+    if name == "version_info":
+        return each(python_minor(), lambda minor: _Version((3, minor, 0, "final", 0)))
     if name != "argv":
         return absent()
     return setting("it depends on the command line") if _argv is None else _argv
