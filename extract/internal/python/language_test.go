@@ -68,10 +68,10 @@ func TestTheInterpreterAgreesWithCPython(t *testing.T) {
 				break
 			}
 			want, _ := jsontree.ParseBytes("want", row.Want[i])
-			if gap := got[i].FirstUnknown(); gap != nil || got[i].Conditional {
+			if unknown := got[i].FirstUnknown(); unknown != nil || got[i].Conditional {
 				// An unknown is no error in a generated program, but nothing after it can be compared.
 				if isExact = false; row.Program == "" {
-					t.Errorf("%s: value %d is not known: %+v", row.Name, i, gap)
+					t.Errorf("%s: value %d is not known: %+v", row.Name, i, unknown)
 				}
 			} else if !jsontree.Equal(got[i], want) {
 				t.Errorf("%s: value %d\n got %s\nwant %s\n%s", row.Name, i, got[i], want, row.Program)

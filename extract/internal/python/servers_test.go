@@ -80,7 +80,8 @@ func compareTools(t *testing.T, surface *extract.Surface, want *jsontree.Node) {
 func compareSchemas(t *testing.T, path string, got, want *jsontree.Node) {
 	switch {
 	case path[strings.LastIndexByte(path, ' '):] == " default" && got.FirstUnknown() != nil: // an unknown default is left out
-	case got == nil && strings.HasSuffix(path, "$ref description") && (strings.HasPrefix(path, "texts ") || strings.Contains(path, " ctx ")): // the texts of a library are not copied
+	case got == nil && strings.HasSuffix(path, "$ref description") && (strings.HasPrefix(path, "texts ") || strings.Contains(path, " ctx ")):
+		// The texts of a library are not copied.
 	case got.Is(jsontree.Object) && want.Is(jsontree.Object) && got.Unknown == nil:
 		for _, member := range slices.Concat(got.Members, want.Members) {
 			if _, inGot := got.Member(member.Key); !inGot || got.Get(member.Key) == member.Value {

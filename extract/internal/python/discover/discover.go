@@ -75,8 +75,9 @@ func start(req listing.Request) ([]*Program, error) {
 	}
 	if name, file := unmodelledLibrary(req.Files, files); name != "" {
 		start := max(strings.Index(file.Text, "from "+name), strings.Index(file.Text, "import "+name), 0)
-		reason := fmt.Sprintf("the server is built on the package %q, which is not modelled; save its answer to tools/list as JSON, and use that as the surface", name)
-		return []*Program{{Tools: withGap(nil, &jsontree.Unknown{At: file.Span(start, start+len("from ")+len(name)), Reason: reason})}}, nil
+		reason := fmt.Sprintf("the server is built on the package %q, which is not modelled; "+
+			"save its answer to tools/list as JSON, and use that as the surface", name)
+		return []*Program{{Tools: withUnknown(nil, &jsontree.Unknown{At: file.Span(start, start+len("from ")+len(name)), Reason: reason})}}, nil
 	}
 	return nil, fault.At(req.Place("files"), "found no server that serves tools in %s; list the files that make and start it",
 		spell.Count(len(files), "Python file"))
@@ -115,7 +116,7 @@ func unmodelledLibrary(set *source.Set, files []*source.File) (string, *source.F
 	return "", nil
 }
 
-func withGap(list *jsontree.Node, unknown *jsontree.Unknown) *jsontree.Node {
+func withUnknown(list *jsontree.Node, unknown *jsontree.Unknown) *jsontree.Node {
 	list = cmp.Or(list, &jsontree.Node{Kind: jsontree.Array})
 	list.Unknown = cmp.Or(list.Unknown, unknown)
 	return list

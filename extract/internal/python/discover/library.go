@@ -32,14 +32,14 @@ func (p *project) runLibrary(mayCall bool) *Program {
 		thrown := program.untilServing(source.Span{}, func() {
 			step(program)
 			for _, server := range program.models.Created {
-				if isMounted, cause := program.Truth(program.GetAttr(server, "_is_mounted")); !isMounted && cause == nil {
+				if isMounted, unknown := program.Truth(program.GetAttr(server, "_is_mounted")); !isMounted && unknown == nil {
 					program.models.Publish(server)
 				}
 			}
 		})
 		if program.Servers == nil {
 			if program.explain(thrown); program.failure != nil && !program.endsWithoutServing {
-				program.Tools = withGap(nil, program.failure.Export())
+				program.Tools = withUnknown(nil, program.failure.Export())
 			}
 		}
 		if program.Tools != nil && len(program.Tools.Items) > 0 {
@@ -93,9 +93,9 @@ func (p *Program) definitions(test func(v value.Value, text string) bool) (found
 
 func (p *Program) callUncalled(callee value.Value, args ...value.Value) {
 	p.At = callee.Span()
-	cause := p.Unknownf("it depends on the arguments of %s", callee.Span().Text())
-	cause.IsSetting = true
-	p.Await(p.Apply(callee, &interp.Call{Machine: p.Machine, Args: args, MoreKeywords: cause}))
+	unknown := p.Unknownf("it depends on the arguments of %s", callee.Span().Text())
+	unknown.IsSetting = true
+	p.Await(p.Apply(callee, &interp.Call{Machine: p.Machine, Args: args, MoreKeywords: unknown}))
 }
 
 func (p *Program) callMakers() {

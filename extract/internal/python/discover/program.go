@@ -87,7 +87,7 @@ func (p *Program) untilServing(at source.Span, run func()) (thrown *eval.Excepti
 		p.Tools = listing.Either(p.Tools, list, list.At)
 	}
 	if unknown := p.unknown(); unknown != nil && p.Servers != nil {
-		p.Tools = withGap(p.Tools, unknown.Export())
+		p.Tools = withUnknown(p.Tools, unknown.Export())
 	}
 	return thrown
 }
@@ -96,7 +96,7 @@ func (p *Program) untilServing(at source.Span, run func()) (thrown *eval.Excepti
 func (p *Program) syntaxErrors() (findings []rules.Finding) {
 	for _, mod := range p.Loaded {
 		tree, err := pysource.Parse(mod.File)
-		isMet := func(skip interp.Skip) bool { return skip.Cause.At.File == mod.File }
+		isMet := func(skip interp.Skip) bool { return skip.Unknown.At.File == mod.File }
 		if err == nil && tree.Root().HasError() && !slices.ContainsFunc(p.Skipped, isMet) {
 			finding := rules.New("extract/unresolved", mod.File.Path, tree.Root().FirstError().Span().Position(),
 				"there is a syntax error here, or syntax that the parser does not know; if it is an error, the server does not start")
@@ -111,7 +111,7 @@ func (p *Program) syntaxErrors() (findings []rules.Finding) {
 func (p *Program) unknown() *value.Unknown {
 	for _, skip := range p.Skipped {
 		if skip.IsWhole || skip.Code.HasError() && source.ContainsAny(skip.Code.Text(), append(registeringCalls(), "import ")...) {
-			return skip.Cause
+			return skip.Unknown
 		}
 	}
 	return cmp.Or(append([]*value.Unknown{p.models.Refused, p.lost}, p.ComputedImports...)...)
@@ -157,11 +157,11 @@ func (p *project) run(e entry) *Program {
 
 // serveFromCallbacks goes on from a start-up that has left serving to a task, a thread or a request handler.
 func (p *Program) serveFromCallbacks() {
-	cause := p.Unknownf("it depends on which callback runs")
+	unknown := p.Unknownf("it depends on which callback runs")
 	p.models.ServePublished()
 	for i := 0; i < len(p.Callbacks); i++ { //nolint:intrange // a callback may add more
 		if callback := p.Callbacks[i]; p.callers.mayServe(callback) {
-			p.When(cause, func() { p.callBack(callback, cause); p.models.ServePublished(); p.Exit() })
+			p.When(unknown, func() { p.callBack(callback, unknown); p.models.ServePublished(); p.Exit() })
 		}
 	}
 	for _, server := range p.models.Created {
@@ -172,9 +172,9 @@ func (p *Program) serveFromCallbacks() {
 }
 
 // callBack runs a function or coroutine as unknown code would.
-func (p *Program) callBack(callback value.Value, cause *value.Unknown) {
+func (p *Program) callBack(callback value.Value, unknown *value.Unknown) {
 	if _, started := callback.(*interp.Coroutine); !started {
-		callback = p.Apply(callback, &interp.Call{Machine: p.Machine, Rest: cause, MoreKeywords: cause})
+		callback = p.Apply(callback, &interp.Call{Machine: p.Machine, Rest: unknown, MoreKeywords: unknown})
 	}
 	if instance, ok := callback.(*interp.Instance); ok && !interp.IsAbsent(p.Attr(instance, "__generator__")) { // a lifespan
 		p.CallMethod(instance, "__enter__")
@@ -216,10 +216,10 @@ func (p *Program) listWithLateTools(list func() *jsontree.Node) *jsontree.Node {
 	}
 	refused, lost, skipped, computed := p.models.Refused, p.lost, p.Skipped, p.ComputedImports
 	p.Peek(func() {
-		cause := p.Unknownf("it is registered after start-up")
+		unknown := p.Unknownf("it is registered after start-up")
 		for _, callback := range callbacks {
 			p.Heap.Budget.Renew()
-			p.When(cause, func() { p.callBack(callback, cause) })
+			p.When(unknown, func() { p.callBack(callback, unknown) })
 		}
 		for _, tool := range list().Items {
 			name := tool.Get("name").Str()

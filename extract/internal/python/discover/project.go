@@ -76,7 +76,7 @@ func (p *project) start() []*Program {
 	program := p.runLibrary(!slices.ContainsFunc(failed, func(other *Program) bool { return other.endsWithoutServing }))
 	for _, other := range failed {
 		if other.failure != nil {
-			program.Tools = withGap(program.Tools, other.failure.Export())
+			program.Tools = withUnknown(program.Tools, other.failure.Export())
 		}
 	}
 	if program.Tools == nil {

@@ -47,8 +47,8 @@ func (w *watcher) definitionsWith(files *source.Set, paths []string, word string
 }
 
 func (w *watcher) callWithUnknowns(callee value.Value) value.Value {
-	cause := value.Unknownf(callee.Span(), "it depends on the arguments of this function")
-	return w.Await(w.Apply(callee, &interp.Call{Machine: w.Machine, Rest: cause, MoreKeywords: cause}))
+	unknown := value.Unknownf(callee.Span(), "it depends on the arguments of this function")
+	return w.Await(w.Apply(callee, &interp.Call{Machine: w.Machine, Rest: unknown, MoreKeywords: unknown}))
 }
 
 // FarEnd returns the Python code that receives a bridge's commands.
@@ -92,8 +92,8 @@ func (w *watcher) farHandler(callee value.Value, at dispatch.Arguments, dispatch
 	handler := &follow.Handler{At: callee.Span(), Run: func() value.Value {
 		return w.finish(callee.Span(), func() value.Value { return w.call(callee, at, dispatches) })
 	}}
-	if cause := value.UnknownOf(callee); cause != nil {
-		handler.Unresolved = follow.Unresolved(cause.At, "its handler is not known: "+cause.Reason)
+	if unknown := value.UnknownOf(callee); unknown != nil {
+		handler.Unresolved = follow.Unresolved(unknown.At, "its handler is not known: "+unknown.Reason)
 	}
 	return handler
 }

@@ -68,8 +68,8 @@ func (w *watcher) handler(name string) value.Value {
 func (w *watcher) followFunction(call dispatch.Call, handler value.Value) *dispatch.Trace {
 	var places []source.Span
 	for _, option := range value.Options(handler) {
-		if cause := value.UnknownOf(option); cause != nil {
-			return follow.Unresolved(cause.At, "its function is not known: "+cause.Reason)
+		if unknown := value.UnknownOf(option); unknown != nil {
+			return follow.Unresolved(unknown.At, "its function is not known: "+unknown.Reason)
 		}
 		places = append(places, unwrapped(option).Span())
 	}
@@ -125,8 +125,9 @@ func mustAnswer(f *interp.Function) bool {
 	if f == nil {
 		return false
 	}
-	returns, _, _ := strings.Cut(f.Node.Field("return_type").Text(), "[")
-	return returns != "" && !strings.HasSuffix(returns, "Any") && !strings.HasSuffix(returns, "Optional") && !strings.Contains(f.Node.Field("return_type").Text(), "None")
+	annotation := f.Node.Field("return_type").Text()
+	returns, _, _ := strings.Cut(annotation, "[")
+	return returns != "" && !strings.HasSuffix(returns, "Any") && !strings.HasSuffix(returns, "Optional") && !strings.Contains(annotation, "None")
 }
 
 func isListed(call dispatch.Call, name string) bool {

@@ -80,10 +80,10 @@ func (w *watcher) callBack(callback value.Value) {
 	if f, ok := callback.(*interp.Function); !isTask && (!ok || !f.IsClosure() || w.Tracer.PredatesCall(f.Attrs)) {
 		return
 	}
-	cause := w.Unknownf("it depends on the code that calls this function")
+	unknown := w.Unknownf("it depends on the code that calls this function")
 	w.Peek(func() {
 		if !isTask {
-			callback = w.Apply(callback, &interp.Call{Machine: w.Machine, Rest: cause, MoreKeywords: cause})
+			callback = w.Apply(callback, &interp.Call{Machine: w.Machine, Rest: unknown, MoreKeywords: unknown})
 		}
 		w.Await(callback)
 	})
@@ -193,8 +193,8 @@ func (b *boundArguments) Attr(m *interp.Machine, name string) value.Value {
 // positional returns the arguments of a call, with its keywords in the places of their parameters.
 func positional(callee value.Value, c *interp.Call) []value.Value {
 	args := slices.Clone(c.Args)
-	if cause := c.Unplaced(); cause != nil {
-		return append(args, cause, cause, cause, cause)
+	if unknown := c.Unplaced(); unknown != nil {
+		return append(args, unknown, unknown, unknown, unknown)
 	}
 	known := parameters(callee)
 	for _, keyword := range c.Keywords {

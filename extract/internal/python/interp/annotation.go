@@ -22,8 +22,8 @@ func (m *Machine) annotation(n syntax.Node, s *Scope) Value {
 
 // evalType evaluates a type. Whether one that throws is a fault depends on the release of Python, so it is unknown.
 func (m *Machine) evalType(n syntax.Node, s *Scope) Value {
-	if cause := syntaxError(n); cause != nil {
-		return cause
+	if unknown := syntaxError(n); unknown != nil {
+		return unknown
 	}
 	if m.Ended() {
 		return m.Nothing()
@@ -106,9 +106,10 @@ func (m *Machine) NewAlias(origin *Class, index Value) Value {
 		return m.MapOptions(choice, func(option Value) Value { return m.NewAlias(origin, option) })
 	}
 	var args []value.Item
+	isSet := origin == t.Union || origin == t.Literal
 	for i, item := range items {
 		parts := []value.Item{item}
-		if inner, ok := item.Value.(*Alias); ok && inner.Origin == origin && inner.Args != nil && (origin == t.Union || origin == t.Literal || origin == t.Annotated && i == 0) {
+		if inner, ok := item.Value.(*Alias); ok && inner.Origin == origin && inner.Args != nil && (isSet || origin == t.Annotated && i == 0) {
 			parts, rest = inner.Args.Items(), cmp.Or(rest, inner.Args.Rest())
 		}
 		for _, part := range parts {
@@ -116,7 +117,7 @@ func (m *Machine) NewAlias(origin *Class, index Value) Value {
 				part.Value = t.None
 			}
 			m.Heap.Budget.Work(len(args) / 16)
-			if origin != t.Union && origin != t.Literal || !slices.ContainsFunc(args, func(arg value.Item) bool { return arg.If == nil && value.Same(arg.Value, part.Value) }) {
+			if !isSet || !slices.ContainsFunc(args, func(arg value.Item) bool { return arg.If == nil && value.Same(arg.Value, part.Value) }) {
 				args = append(args, value.Item{Value: part.Value, If: cmp.Or(item.If, part.If)})
 			}
 		}

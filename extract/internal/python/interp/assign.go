@@ -64,15 +64,15 @@ func (m *Machine) place(target syntax.Node, s *Scope) (read func() Value, write 
 }
 
 func (m *Machine) unpack(targets []syntax.Node, v Value, s *Scope) {
-	values, cause := m.Values(v)
+	values, unknown := m.Values(v)
 	parts, fits := m.spread(values, len(targets), slices.IndexFunc(targets, isSplat))
-	if cause == nil && !fits {
+	if unknown == nil && !fits {
 		m.Raise("ValueError", "%d values do not unpack into %d targets", len(values), len(targets))
 		return
 	}
 	for i, target := range targets {
-		if cause != nil {
-			m.assign(target, m.PartOf(v, cause), s)
+		if unknown != nil {
+			m.assign(target, m.PartOf(v, unknown), s)
 		} else {
 			m.assign(target, parts[i], s)
 		}

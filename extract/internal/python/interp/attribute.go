@@ -71,8 +71,8 @@ func isCode(v Value) bool {
 func (m *Machine) absentOn(class string, run func() Value) Value {
 	return m.Body(value.Undefined{}, func() {
 		m.Catch(func() { m.Return(run()) }, func(thrown Value) {
-			if matches, cause := m.IsInstance(thrown, m.Read(m.Builtins, class)); !matches {
-				m.When(cause, func() { m.Throw(m.At, thrown) })
+			if matches, unknown := m.IsInstance(thrown, m.Read(m.Builtins, class)); !matches {
+				m.When(unknown, func() { m.Throw(m.At, thrown) })
 			}
 		})
 	})

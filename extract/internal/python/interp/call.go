@@ -105,12 +105,12 @@ func Pure(run func(*Call) Value) *Native {
 				})
 			}
 		}
-		cause := cmp.Or(c.Unplaced(), c.MoreKeywords)
+		unknown := cmp.Or(c.Unplaced(), c.MoreKeywords)
 		for _, keyword := range c.Keywords {
-			cause = cmp.Or(cause, keyword.If, value.UnknownOf(keyword.Value))
+			unknown = cmp.Or(unknown, keyword.If, value.UnknownOf(keyword.Value))
 		}
-		if cause != nil {
-			return cause
+		if unknown != nil {
+			return unknown
 		}
 		return run(c)
 	}

@@ -65,8 +65,8 @@ func (m *Machine) newClass(c *Call) Value {
 	if !isClass || !isText {
 		return m.Unknownf("the name of this class is not known")
 	}
-	bases, cause := m.Values(c.Arg(2))
-	class := &Class{Name: name, Attrs: m.Dict(), Unknown: cmp.Or(cause, meta.Unknown)}
+	bases, unknown := m.Values(c.Arg(2))
+	class := &Class{Name: name, Attrs: m.Dict(), Unknown: cmp.Or(unknown, meta.Unknown)}
 	if meta = m.metaclassOf(bases, meta); meta != m.Types.Type {
 		class.Meta = meta
 	}
@@ -257,8 +257,8 @@ func (m *Machine) classesIn(v Value) (classes []Value) {
 	if !ok {
 		return []Value{v}
 	}
-	if cause := tuple.Inexact(); cause != nil && tuple.Escaped() == nil {
-		return []Value{cause}
+	if unknown := tuple.Inexact(); unknown != nil && tuple.Escaped() == nil {
+		return []Value{unknown}
 	}
 	for _, item := range tuple.Items() {
 		if m.Heap.Budget.Step(m.At) == nil && item.Value != v {
@@ -274,7 +274,7 @@ func (m *Machine) IsInstance(v, classes Value) (bool, *value.Unknown) {
 }
 
 // IsSubclass is issubclass.
-func (m *Machine) IsSubclass(class *Class, classes Value) (is bool, cause *value.Unknown) {
+func (m *Machine) IsSubclass(class *Class, classes Value) (is bool, unknown *value.Unknown) {
 	for _, option := range m.classesIn(classes) {
 		other := classOf(option)
 		if IsNone(option) {
@@ -284,20 +284,20 @@ func (m *Machine) IsSubclass(class *Class, classes Value) (is bool, cause *value
 		case other == nil && class.Bases == nil && class.IsModel && m.Origin(value.UnknownOf(option)) != "" && !m.isStandard(value.UnknownOf(option)):
 			// A built-in value is of no class that an installed package declares.
 		case other == nil:
-			cause = cmp.Or(cause, value.UnknownOf(option), m.Unknownf("this class is not known"))
+			unknown = cmp.Or(unknown, value.UnknownOf(option), m.Unknownf("this class is not known"))
 		case class.Extends(other):
 			return true, nil
 		default:
 			if hook, ok := m.Read(other.Attrs, "__subclasshook__").(*Instance); ok {
 				truth, unless := m.Truth(m.Call(m.bindTo(hook, nil, other), class))
-				is, cause = is || truth, cmp.Or(cause, unless)
+				is, unknown = is || truth, cmp.Or(unknown, unless)
 			} else if other.IsModel && other.Bases != nil {
-				cause = cmp.Or(cause, class.Unknown)
+				unknown = cmp.Or(unknown, class.Unknown)
 			}
 		}
 	}
 	if is {
 		return true, nil
 	}
-	return false, cause
+	return false, unknown
 }

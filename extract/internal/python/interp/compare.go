@@ -10,15 +10,15 @@ import (
 )
 
 // agree applies a test to each option of a value, and gives the outcome if all have the same.
-func agree(v Value, test func(Value) (bool, *value.Unknown)) (outcome bool, cause *value.Unknown) {
+func agree(v Value, test func(Value) (bool, *value.Unknown)) (outcome bool, unknown *value.Unknown) {
 	switch v := v.(type) {
 	case *value.Unknown:
 		return false, v
 	case *value.Choice:
 		for i, option := range v.Options {
-			one, cause := agree(option, test)
-			if cause != nil || i > 0 && one != outcome {
-				return false, cmp.Or(cause, v.Cause)
+			one, unknown := agree(option, test)
+			if unknown != nil || i > 0 && one != outcome {
+				return false, cmp.Or(unknown, v.Cause)
 			}
 			outcome = one
 		}
@@ -43,17 +43,17 @@ func (m *Machine) Truth(v Value) (bool, *value.Unknown) {
 	case *value.Unknown, *value.Choice:
 		return agree(v, m.Truth)
 	case *value.Array, *value.Object:
-		items, cause := m.Items(v)
+		items, unknown := m.Items(v)
 		for _, item := range items {
 			if item.If == nil {
 				return true, nil
 			}
-			cause = item.If
+			unknown = item.If
 		}
-		return false, cause
+		return false, unknown
 	}
 	if method := cmp.Or(m.Special(v, "__bool__"), m.Special(v, "__len__")); method != nil {
-		if cause := value.UnknownOf(method); cause != nil {
+		if unknown := value.UnknownOf(method); unknown != nil {
 			return true, nil // few objects of installed packages are ever falsy
 		}
 		return m.Truth(m.Call(method))
@@ -71,11 +71,11 @@ func (m *Machine) Len(v Value) Value {
 		case value.String:
 			return m.Int(utf8.RuneCountInString(v.Text))
 		case *value.Array, *value.Object, *value.Unknown:
-			items, cause := m.Items(v)
+			items, unknown := m.Items(v)
 			for _, item := range items {
-				cause = cmp.Or(cause, item.If)
+				unknown = cmp.Or(unknown, item.If)
 			}
-			return cmp.Or[Value](unknownOrNil(cause), m.Int(len(items)))
+			return cmp.Or[Value](unknownOrNil(unknown), m.Int(len(items)))
 		}
 		if method := m.Special(v, "__len__"); method != nil {
 			return m.Call(method)
@@ -90,18 +90,18 @@ func (m *Machine) Len(v Value) Value {
 // Compare applies one comparison operator.
 func (m *Machine) Compare(operator string, a, b Value) Value {
 	var truth bool
-	var cause *value.Unknown
+	var unknown *value.Unknown
 	switch operator {
 	case "==", "!=":
-		truth, cause = m.Equal(a, b)
+		truth, unknown = m.Equal(a, b)
 	case "is", "is not":
-		truth, cause = m.identical(a, b)
+		truth, unknown = m.identical(a, b)
 	case "in", "not in":
-		truth, cause = m.Contains(b, a)
+		truth, unknown = m.Contains(b, a)
 	default:
 		return m.Each(a, func(a Value) Value { return m.Each(b, func(b Value) Value { return m.order(operator, a, b) }) })
 	}
-	return m.Bool(truth != (operator == "!=" || operator == "is not" || operator == "not in"), cause)
+	return m.Bool(truth != (operator == "!=" || operator == "is not" || operator == "not in"), unknown)
 }
 
 func (m *Machine) identical(a, b Value) (bool, *value.Unknown) {
@@ -157,16 +157,16 @@ func (m *Machine) equalKnown(a, b Value) (bool, *value.Unknown) {
 		}
 	}
 	a, b = Plain(a), Plain(b)
-	if cause := cmp.Or(value.UnknownOf(a), value.UnknownOf(b)); cause != nil || value.Same(a, b) {
-		return cause == nil, cause
+	if unknown := cmp.Or(value.UnknownOf(a), value.UnknownOf(b)); unknown != nil || value.Same(a, b) {
+		return unknown == nil, unknown
 	}
 	switch a := a.(type) {
 	case *value.Array:
 		if b, ok := b.(*value.Array); ok && a.Tag == b.Tag {
-			left, leftCause := m.Values(a)
-			right, rightCause := m.Values(b)
-			if cause := cmp.Or(leftCause, rightCause); cause != nil || len(left) != len(right) {
-				return false, cause
+			left, leftUnknown := m.Values(a)
+			right, rightUnknown := m.Values(b)
+			if unknown := cmp.Or(leftUnknown, rightUnknown); unknown != nil || len(left) != len(right) {
+				return false, unknown
 			}
 			return all(len(left), func(i int) (bool, *value.Unknown) { return m.Equal(left[i], right[i]) })
 		}
@@ -191,25 +191,25 @@ func (m *Machine) equalKnown(a, b Value) (bool, *value.Unknown) {
 
 func (m *Machine) equalEntries(a, b *value.Object) (bool, *value.Unknown) {
 	entries := slices.Concat(a.Entries(), b.Entries())
-	same, cause := all(len(entries), func(i int) (bool, *value.Unknown) {
+	same, unknown := all(len(entries), func(i int) (bool, *value.Unknown) {
 		return m.Equal(m.Read(a, entries[i].Key.Text), m.Read(b, entries[i].Key.Text))
 	})
 	if same {
-		cause = cmp.Or(a.Rest(), b.Rest())
+		unknown = cmp.Or(a.Rest(), b.Rest())
 	}
-	return same && cause == nil, cause
+	return same && unknown == nil, unknown
 }
 
 // all is a conjunction of tests whose outcomes may be unknown.
-func all(count int, test func(i int) (bool, *value.Unknown)) (holds bool, cause *value.Unknown) {
+func all(count int, test func(i int) (bool, *value.Unknown)) (holds bool, unknown *value.Unknown) {
 	for i := range count {
 		one, unless := test(i)
 		if !one && unless == nil {
 			return false, nil
 		}
-		cause = cmp.Or(cause, unless)
+		unknown = cmp.Or(unknown, unless)
 	}
-	return cause == nil, cause
+	return unknown == nil, unknown
 }
 
 // Contains is "item in container".
@@ -239,7 +239,7 @@ func (m *Machine) Contains(container, item Value) (bool, *value.Unknown) {
 			return false, rest
 		}
 		return agree(item, func(item Value) (bool, *value.Unknown) {
-			cause := rest
+			unknown := rest
 			for _, other := range items {
 				equal, unless := m.Equal(other.Value, m.Tracer.Sought(item))
 				if equal && other.If == nil {
@@ -247,9 +247,9 @@ func (m *Machine) Contains(container, item Value) (bool, *value.Unknown) {
 				} else if equal {
 					unless = other.If
 				}
-				cause = cmp.Or(cause, unless)
+				unknown = cmp.Or(unknown, unless)
 			}
-			return false, cause
+			return false, unknown
 		})
 	})
 }
@@ -264,8 +264,8 @@ func IsPresent(found Value) (bool, *value.Unknown) {
 
 // order applies <, <=, > or >= to two values that are no choices.
 func (m *Machine) order(operator string, a, b Value) Value {
-	if cause := cmp.Or(value.UnknownOf(a), value.UnknownOf(b)); cause != nil {
-		return cause
+	if unknown := cmp.Or(value.UnknownOf(a), value.UnknownOf(b)); unknown != nil {
+		return unknown
 	}
 	if method := m.Special(a, "__"+operatorName(operator)+"__"); method != nil {
 		return m.Call(method, b)
@@ -283,16 +283,16 @@ func (m *Machine) order(operator string, a, b Value) Value {
 		if _, ok := b.(*value.Array); !ok {
 			break
 		}
-		left, leftCause := m.Values(a)
-		right, rightCause := m.Values(b)
-		cause := cmp.Or(leftCause, rightCause)
-		for i := 0; cause == nil && i < min(len(left), len(right)); i++ {
+		left, leftUnknown := m.Values(a)
+		right, rightUnknown := m.Values(b)
+		unknown := cmp.Or(leftUnknown, rightUnknown)
+		for i := 0; unknown == nil && i < min(len(left), len(right)); i++ {
 			var equal bool
-			if equal, cause = m.Equal(left[i], right[i]); !equal && cause == nil {
+			if equal, unknown = m.Equal(left[i], right[i]); !equal && unknown == nil {
 				return m.Compare(operator, left[i], right[i])
 			}
 		}
-		return cmp.Or(unknownOrNil(cause), holds(len(left)-len(right)))
+		return cmp.Or(unknownOrNil(unknown), holds(len(left)-len(right)))
 	case *Instance:
 		return m.Unknownf("the order of these objects is not evaluated")
 	}

@@ -28,12 +28,12 @@ func DefinitionsIn(mod *Module, word string) (definitions []syntax.Node, err err
 // Uncalled returns a function that nothing has called, without its decorators. A method is bound to a new
 // instance, made from unknown arguments. The variables of the functions around it are unknown.
 func (m *Machine) Uncalled(definition syntax.Node, mod *Module) (callee Value) {
-	s, cause := m.newScope(functionScope, mod.Scope), value.Unknownf(definition.Span(), "it depends on the code around this function")
+	s, unknown := m.newScope(functionScope, mod.Scope), value.Unknownf(definition.Span(), "it depends on the code around this function")
 	var class syntax.Node
 	for outer := definition.Parent(); outer.Exists(); outer = outer.Parent() {
 		if outer.Kind() == "function_definition" {
 			for _, name := range localNames(outer) {
-				m.Put(s.Vars, name, cause)
+				m.Put(s.Vars, name, unknown)
 			}
 		} else if outer.Kind() == "class_definition" && len(s.Vars.Entries()) == 0 && !class.Exists() {
 			class = outer
@@ -42,7 +42,7 @@ func (m *Machine) Uncalled(definition syntax.Node, mod *Module) (callee Value) {
 	if len(s.Vars.Entries()) == 0 {
 		s = mod.Scope
 	}
-	callee = cause
+	callee = unknown
 	m.Run(definition.Span(), func() { callee = m.define(definition, s) })
 	decorators := definition.Parent().Text()[:definition.Span().Start-definition.Parent().Span().Start]
 	if !class.Exists() || definition.Parent().Kind() == "decorated_definition" && strings.Contains(decorators, "@staticmethod") {
@@ -50,7 +50,7 @@ func (m *Machine) Uncalled(definition syntax.Node, mod *Module) (callee Value) {
 	}
 	owner, ok := m.Lookup(class.Field("name").Text(), s).(*Class)
 	if !ok {
-		return &Method{Self: cause, Func: callee}
+		return &Method{Self: unknown, Func: callee}
 	}
 	if f, ok := m.Read(owner.Attrs, definition.Field("name").Text()).(*Function); ok && f.Node == definition {
 		callee = f // it knows its class, for super()
@@ -59,8 +59,10 @@ func (m *Machine) Uncalled(definition syntax.Node, mod *Module) (callee Value) {
 		return &Method{Self: owner, Func: callee}
 	}
 	instance := m.NewInstance(owner)
-	if _, failed := m.Run(class.Span(), func() { m.Apply(m.GetAttr(instance, "__init__"), &Call{Machine: m, Rest: cause, MoreKeywords: cause}) }); failed {
-		instance.Attrs.Open(m.Heap, cause)
+	if _, failed := m.Run(class.Span(), func() {
+		m.Apply(m.GetAttr(instance, "__init__"), &Call{Machine: m, Rest: unknown, MoreKeywords: unknown})
+	}); failed {
+		instance.Attrs.Open(m.Heap, unknown)
 	}
 	return &Method{Self: instance, Func: callee}
 }

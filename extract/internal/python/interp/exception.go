@@ -46,10 +46,10 @@ func (m *Machine) OrRaise(v Value, class, format string, args ...any) Value {
 }
 
 // MayRaise records that unknown code may throw. The top level of a module is taken not to fail that
-// way, or else a try statement around an import would put all that the module does in doubt.
-func (m *Machine) MayRaise(cause *value.Unknown) {
+// way, or else a try statement around an import would make all that the module does conditional.
+func (m *Machine) MayRaise(unknown *value.Unknown) {
 	if m.tries > 0 || m.outerTries == 0 {
-		m.MayThrow(cause)
+		m.MayThrow(unknown)
 	}
 }
 
@@ -134,18 +134,18 @@ func (m *Machine) handle(clause syntax.Node, thrown Value, s *Scope) {
 		filter, name = filter.First(), filter.Field("alias")
 	}
 	var caught, passed Value = thrown, nil
-	var cause *value.Unknown
+	var unknown *value.Unknown
 	if filter.Kind() != "block" {
 		classes := m.eval(filter, s)
 		caught = nil
 		for _, option := range value.Options(thrown) {
 			matches, unless := m.catches(classes, option)
-			cause = cmp.Or(value.UnknownOf(thrown), cause, unless)
+			unknown = cmp.Or(value.UnknownOf(thrown), unknown, unless)
 			if matches || unless != nil {
-				caught = m.Heap.Either(caught, option, cause)
+				caught = m.Heap.Either(caught, option, unknown)
 			}
 			if !matches || unless != nil {
-				passed = m.Heap.Either(passed, option, cause)
+				passed = m.Heap.Either(passed, option, unknown)
 			}
 		}
 	}
@@ -166,7 +166,7 @@ func (m *Machine) handle(clause syntax.Node, thrown Value, s *Scope) {
 	case caught == nil:
 		run(1)
 	default:
-		m.Fork(cause, 2, run)
+		m.Fork(unknown, 2, run)
 	}
 }
 
@@ -175,11 +175,11 @@ func (m *Machine) catches(classes, thrown Value) (bool, *value.Unknown) {
 	unknown, isUnknown := thrown.(*value.Unknown)
 	if !isUnknown {
 		// The exceptions that the language itself raises are of no class that a package declares.
-		matches, cause := m.IsInstance(thrown, classes)
-		if class := m.TypeOf(thrown); cause != nil && class.IsModel && m.Origin(cause) != "" {
+		matches, unknown := m.IsInstance(thrown, classes)
+		if class := m.TypeOf(thrown); unknown != nil && class.IsModel && m.Origin(unknown) != "" {
 			return false, nil
 		}
-		return matches, cause
+		return matches, unknown
 	}
 	exception, _ := m.Read(m.Builtins, "Exception").(*Class)
 	options := m.classesIn(classes)
@@ -237,9 +237,9 @@ func (m *Machine) With(manager Value, isAsync bool, body func(entered Value)) {
 	var resume func()
 	outcome := m.Heap.NewCell(finished)
 	m.Catch(func() { resume = m.intercept(outcome, func() { body(entered) }) }, func(thrown Value) {
-		swallows, cause := m.Truth(m.Await(m.Call(exit, m.Call(m.Types.Type, thrown), thrown, m.None())))
-		if !swallows || cause != nil {
-			m.When(cause, func() { m.Throw(m.At, thrown) })
+		swallows, unknown := m.Truth(m.Await(m.Call(exit, m.Call(m.Types.Type, thrown), thrown, m.None())))
+		if !swallows || unknown != nil {
+			m.When(unknown, func() { m.Throw(m.At, thrown) })
 		}
 		outcome.Set(m.Heap, swallowed)
 	})

@@ -66,8 +66,8 @@ func (m *Machine) evalKind(n syntax.Node, s *Scope) Value {
 		m.At = at
 		return m.unary(n.First().Kind(), operand)
 	case "not_operator":
-		truth, cause := m.Truth(m.eval(n.FirstNamed(), s))
-		return m.Bool(!truth, cause)
+		truth, unknown := m.Truth(m.eval(n.FirstNamed(), s))
+		return m.Bool(!truth, unknown)
 	case "boolean_operator":
 		return m.evalLogical(n, s)
 	case "comparison_operator":
@@ -122,15 +122,15 @@ func (m *Machine) evalConditional(n syntax.Node, s *Scope) Value {
 
 func (m *Machine) evalLogical(n syntax.Node, s *Scope) Value {
 	left, isOr := m.eval(n.First(), s), n.First().Next().Kind() == "or"
-	truth, cause := m.Truth(left)
+	truth, unknown := m.Truth(left)
 	switch {
-	case cause == nil && truth == isOr:
+	case unknown == nil && truth == isOr:
 		return left
-	case cause == nil:
+	case unknown == nil:
 		return m.eval(n.Field("right"), s)
 	}
-	kept := value.Keep(left, func(option Value) bool { truth, cause := m.Truth(option); return cause != nil || truth == isOr })
-	return m.Fork(cause, 2, func(side int) Value {
+	kept := value.Keep(left, func(option Value) bool { truth, unknown := m.Truth(option); return unknown != nil || truth == isOr })
+	return m.Fork(unknown, 2, func(side int) Value {
 		switch {
 		case side == 1:
 			m.Narrow(m.condition(n.First(), s), !isOr)
@@ -159,19 +159,21 @@ func (m *Machine) evalComparison(left Value, operator syntax.Node, s *Scope) Val
 	if !operand.Next().Exists() {
 		return result
 	}
-	truth, cause := m.Truth(result)
-	if truth || cause != nil {
-		m.When(cause, func() { result = m.Heap.Either(m.evalComparison(right, operand.Next(), s), unknownOrNil(cause), cause) })
+	truth, unknown := m.Truth(result)
+	if truth || unknown != nil {
+		m.When(unknown, func() {
+			result = m.Heap.Either(m.evalComparison(right, operand.Next(), s), unknownOrNil(unknown), unknown)
+		})
 	}
 	return result
 }
 
 // unknownOrNil keeps a nil pointer from becoming a value that is not nil.
-func unknownOrNil(cause *value.Unknown) Value {
-	if cause == nil {
+func unknownOrNil(unknown *value.Unknown) Value {
+	if unknown == nil {
 		return nil
 	}
-	return cause
+	return unknown
 }
 
 // isSplat tells "*x" by its text, as the grammar reads "*f()" as a call of "*f".
@@ -214,7 +216,8 @@ func (m *Machine) evalDict(n syntax.Node, s *Scope) Value {
 		key := m.eval(item.First(), s)
 		v := m.eval(item.Field("value"), s)
 		text, isText := key.(value.String)
-		if earlier, repeated := dict.Lookup(text.Text); isText && repeated && earlier.Key.At.File == dict.At.File && earlier.Key.At.Start > dict.At.Start && earlier.Key.At.End < text.At.Start {
+		earlier, repeated := dict.Lookup(text.Text)
+		if isText && repeated && earlier.Key.At.File == dict.At.File && earlier.Key.At.Start > dict.At.Start && earlier.Key.At.End < text.At.Start {
 			dict.Put(m.Heap, value.Entry{Key: text, Value: v, Replaces: []value.String{earlier.Key}})
 		} else {
 			m.SetItem(dict, key, v)

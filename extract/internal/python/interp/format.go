@@ -151,9 +151,9 @@ func pad(text, fill, align string, width int) string {
 
 // percentFormat is template % args.
 func (m *Machine) percentFormat(template string, args Value) Value {
-	values, cause := []Value{args}, value.UnknownOf(args)
+	values, unknown := []Value{args}, value.UnknownOf(args)
 	if m.TypeOf(args) == m.Types.Tuple {
-		values, cause = m.Values(args)
+		values, unknown = m.Values(args)
 	}
 	var text Value = m.Str("")
 	done := 0
@@ -161,8 +161,8 @@ func (m *Machine) percentFormat(template string, args Value) Value {
 		spec, kind := template[match[4]:match[5]], template[match[6]:match[7]]
 		var field Value
 		switch {
-		case cause != nil:
-			return cause
+		case unknown != nil:
+			return unknown
 		case kind == "%":
 			field, kind = m.Str("%"), "s"
 		case match[2] >= 0:

@@ -169,11 +169,11 @@ func (m *Machine) runBody(f *Function, c *Call, s *Scope) Value {
 			}
 			run = func() Value { return m.OnEnter(f, c, frame, plain) }
 		}
-		result = m.Enter(frame, run, func(cause *value.Unknown) Value { return m.skip(body, s, cause) })
+		result = m.Enter(frame, run, func(unknown *value.Unknown) Value { return m.skip(body, s, unknown) })
 	}
 	m.At, f.variables = at, len(s.Vars.Entries())
-	if cause := cmp.Or(m.Heap.Budget.Spent(), f.Unknown); cause != nil {
-		return cause
+	if unknown := cmp.Or(m.Heap.Budget.Spent(), f.Unknown); unknown != nil {
+		return unknown
 	}
 	return result
 }
@@ -230,8 +230,8 @@ func (m *Machine) bindByName(param Param, c *Call, keywords []value.Entry) (Valu
 		}
 		v = m.Heap.Either(v, unknownOrNil(c.MoreKeywords), c.MoreKeywords)
 	}
-	if cause := c.Unplaced(); cause != nil && param.Kind != KeywordOnly {
-		v = m.Heap.Either(v, m.PartOf(m.Sequence(m.Types.Tuple, c.Tail, nil), cause), cause)
+	if unknown := c.Unplaced(); unknown != nil && param.Kind != KeywordOnly {
+		v = m.Heap.Either(v, m.PartOf(m.Sequence(m.Types.Tuple, c.Tail, nil), unknown), unknown)
 	}
 	return v, keywords
 }

@@ -94,9 +94,9 @@ func (m *Machine) iterateObject(v Value, visit func(Value)) {
 	case method != nil:
 		iterator := m.Call(method)
 		if _, isInstance := iterator.(*Instance); isInstance && m.Special(iterator, "__next__") != nil || iterator == v {
-			cause := m.Unknownf("an iterator that is written as a class is not evaluated")
-			m.Escape(iterator, cause)
-			iterator = cause
+			unknown := m.Unknownf("an iterator that is written as a class is not evaluated")
+			m.Escape(iterator, unknown)
+			iterator = unknown
 		}
 		m.Iterate(iterator, visit)
 	case Plain(v) != v:
@@ -146,15 +146,15 @@ func (m *Machine) Items(v Value) (items []value.Item, rest *value.Unknown) {
 }
 
 // Values returns the items of an iterable, or else why their number or order is not certain.
-func (m *Machine) Values(v Value) (values []Value, cause *value.Unknown) {
-	items, cause := m.Items(v)
+func (m *Machine) Values(v Value) (values []Value, unknown *value.Unknown) {
+	items, unknown := m.Items(v)
 	for _, item := range items {
-		values, cause = append(values, item.Value), cmp.Or(cause, item.If)
+		values, unknown = append(values, item.Value), cmp.Or(unknown, item.If)
 	}
-	if cause == nil && len(items) > 1 {
-		cause = m.Unordered(v)
+	if unknown == nil && len(items) > 1 {
+		unknown = m.Unordered(v)
 	}
-	return values, cause
+	return values, unknown
 }
 
 // Unordered says why the order of a value's items is not certain, or is nil.
@@ -183,8 +183,8 @@ func (m *Machine) Extend(list *value.Array, v Value) {
 	if list.Append(m.Heap, items...); rest != nil {
 		list.Open(m.Heap, rest)
 	}
-	if cause := m.Unordered(v); cause != nil {
-		list.Shuffle(m.Heap, cause)
+	if unknown := m.Unordered(v); unknown != nil {
+		list.Shuffle(m.Heap, unknown)
 	}
 }
 

@@ -28,17 +28,17 @@ func (m *Machine) execCase(clause syntax.Node, subject Value, s *Scope) {
 	if !clause.Exists() || m.Stopped() {
 		return
 	}
-	if cause := syntaxError(clause); cause != nil {
-		m.skip(clause.Parent(), s, cause)
+	if unknown := syntaxError(clause); unknown != nil {
+		m.skip(clause.Parent(), s, unknown)
 		return
 	}
 	m.At = m.span(clause, s)
-	matches, cause := m.matchGroup(clause, subject, s)
-	if guard := clause.Field("guard"); guard.Exists() && (matches || cause != nil) {
-		m.When(cause, func() {
+	matches, unknown := m.matchGroup(clause, subject, s)
+	if guard := clause.Field("guard"); guard.Exists() && (matches || unknown != nil) {
+		m.When(unknown, func() {
 			holds, unless := m.Truth(m.eval(guard.FirstNamed(), s))
-			if cause = cmp.Or(cause, unless); !holds && unless == nil {
-				matches, cause = false, nil
+			if unknown = cmp.Or(unknown, unless); !holds && unless == nil {
+				matches, unknown = false, nil
 			}
 		})
 	}
@@ -51,8 +51,8 @@ func (m *Machine) execCase(clause syntax.Node, subject Value, s *Scope) {
 		return subject
 	}
 	switch {
-	case cause != nil:
-		m.Fork(cause, 2, run)
+	case unknown != nil:
+		m.Fork(unknown, 2, run)
 	case matches:
 		if m.Tracer != nil && !strings.HasPrefix(clause.FirstNamed().Text(), "_") {
 			m.Tracer.SelectCase(Plain(subject), clause.Span())
@@ -91,7 +91,7 @@ func (m *Machine) match(pattern syntax.Node, v Value, s *Scope) (bool, *value.Un
 		}
 		return true, nil
 	case "union_pattern":
-		var cause *value.Unknown
+		var unknown *value.Unknown
 		for option := range pattern.Children() {
 			if option.Kind() == "|" || isNegated(option) {
 				continue
@@ -100,9 +100,9 @@ func (m *Machine) match(pattern syntax.Node, v Value, s *Scope) (bool, *value.Un
 			if matches {
 				return true, nil
 			}
-			cause = cmp.Or(cause, unless)
+			unknown = cmp.Or(unknown, unless)
 		}
-		return false, cause
+		return false, unknown
 	case "tuple_pattern":
 		return m.matchGroup(pattern, v, s)
 	case "list_pattern":
@@ -143,17 +143,17 @@ func (m *Machine) patternValue(n syntax.Node, s *Scope) Value {
 }
 
 func (m *Machine) matchSequence(patterns []syntax.Node, v Value, s *Scope) (bool, *value.Unknown) {
-	is, cause := m.IsInstance(v, m.Tuple(m.Types.List, m.Types.Tuple))
+	is, unknown := m.IsInstance(v, m.Tuple(m.Types.List, m.Types.Tuple))
 	var parts []Value
 	if is {
 		var values []Value
-		if values, cause = m.Values(v); cause == nil {
+		if values, unknown = m.Values(v); unknown == nil {
 			parts, is = m.spread(values, len(patterns), slices.IndexFunc(patterns, isSplat))
 		}
 	}
-	return m.matchParts(is, cause, len(patterns), func(i int) (bool, *value.Unknown) {
-		if cause != nil {
-			return m.match(patterns[i], m.PartOf(v, cause), s)
+	return m.matchParts(is, unknown, len(patterns), func(i int) (bool, *value.Unknown) {
+		if unknown != nil {
+			return m.match(patterns[i], m.PartOf(v, unknown), s)
 		}
 		return m.match(patterns[i], parts[i], s)
 	})
@@ -164,21 +164,21 @@ func (m *Machine) matchParts(fits bool, unless *value.Unknown, count int, part f
 	if !fits && unless == nil {
 		return false, nil
 	}
-	matches, cause := all(count, part)
+	matches, unknown := all(count, part)
 	if matches {
 		return unless == nil, unless
 	}
-	return false, cause
+	return false, unknown
 }
 
 // matchFound matches an attribute or entry that may be absent.
 func (m *Machine) matchFound(pattern syntax.Node, found Value, s *Scope) (bool, *value.Unknown) {
-	is, cause := IsPresent(found)
-	return m.matchParts(is, cause, 1, func(int) (bool, *value.Unknown) { return m.match(pattern, withoutAbsent(found), s) })
+	is, unknown := IsPresent(found)
+	return m.matchParts(is, unknown, 1, func(int) (bool, *value.Unknown) { return m.match(pattern, withoutAbsent(found), s) })
 }
 
 func (m *Machine) matchMapping(pattern syntax.Node, v Value, s *Scope) (bool, *value.Unknown) {
-	is, cause := m.IsInstance(v, m.Types.Dict)
+	is, unknown := m.IsInstance(v, m.Types.Dict)
 	parts, others := subpatterns(pattern), m.Dict()
 	var keys []Value
 	for n := range pattern.Children() {
@@ -186,16 +186,16 @@ func (m *Machine) matchMapping(pattern syntax.Node, v Value, s *Scope) (bool, *v
 			keys = append(keys, m.patternValue(n, s))
 		}
 	}
-	if rest := pattern.Child("splat_pattern"); rest.Exists() && (is || cause != nil) {
+	if rest := pattern.Child("splat_pattern"); rest.Exists() && (is || unknown != nil) {
 		m.Update(others, v)
 		m.match(rest, others, s)
 	}
-	return m.matchParts(is, cause, min(len(keys), len(parts)), func(i int) (bool, *value.Unknown) {
-		if key, cause := m.Key(keys[i]); cause == nil {
+	return m.matchParts(is, unknown, min(len(keys), len(parts)), func(i int) (bool, *value.Unknown) {
+		if key, unknown := m.Key(keys[i]); unknown == nil {
 			others.Delete(m.Heap, key.Text)
 		}
-		if cause != nil {
-			return m.match(parts[i], m.PartOf(v, cause), s)
+		if unknown != nil {
+			return m.match(parts[i], m.PartOf(v, unknown), s)
 		}
 		return m.matchFound(parts[i], m.CallMethod(v, "get", keys[i], value.Undefined{}), s)
 	})
@@ -203,8 +203,8 @@ func (m *Machine) matchMapping(pattern syntax.Node, v Value, s *Scope) (bool, *v
 
 func (m *Machine) matchClass(pattern syntax.Node, v Value, s *Scope) (bool, *value.Unknown) {
 	class, parts := m.patternValue(pattern.First(), s), subpatterns(pattern)
-	is, cause := m.IsInstance(v, class)
-	return m.matchParts(is, cause, len(parts), func(i int) (bool, *value.Unknown) {
+	is, unknown := m.IsInstance(v, class)
+	return m.matchParts(is, unknown, len(parts), func(i int) (bool, *value.Unknown) {
 		if keyword := parts[i].First(); keyword.Kind() == "keyword_pattern" {
 			return m.matchFound(keyword.First().Next().Next(), m.Attr(v, keyword.First().Text()), s)
 		}

@@ -192,9 +192,9 @@ func (m *Machine) run(name, dotted string, at pysource.Location) *Module {
 	outer, context, wasLoading := m.At, m.context, m.loading[name]
 	m.tries, m.outerTries, m.loading[name] = 0, m.tries+m.outerTries, mod
 	if err := m.execFile(mod, at.File); err != nil {
-		cause := m.Unknownf("%v", err)
-		vars.Open(m.Heap, cause)
-		m.Skipped = append(m.Skipped, Skip{Cause: cause, IsWhole: true})
+		unknown := m.Unknownf("%v", err)
+		vars.Open(m.Heap, unknown)
+		m.Skipped = append(m.Skipped, Skip{Unknown: unknown, IsWhole: true})
 	}
 	m.At, m.context, m.loading[name] = outer, context, wasLoading
 	return mod

@@ -70,10 +70,10 @@ func (m *Machine) Binary(operator string, a, b Value) Value {
 	if result := m.sequenceOperator(operator, a, b); result != nil {
 		return result
 	}
-	if cause := cmp.Or(value.UnknownOf(a), value.UnknownOf(b)); cause != nil && m.Tracer != nil {
-		return cmp.Or[Value](m.Tracer.Operate(operator == "+" || operator == "%", a, b), cause)
-	} else if cause != nil {
-		return cause
+	if unknown := cmp.Or(value.UnknownOf(a), value.UnknownOf(b)); unknown != nil && m.Tracer != nil {
+		return cmp.Or[Value](m.Tracer.Operate(operator == "+" || operator == "%", a, b), unknown)
+	} else if unknown != nil {
+		return unknown
 	}
 	left, isInteger := asInteger(a)
 	if right, alsoInteger := asInteger(b); isInteger && alsoInteger && operator != "/" && (operator != "**" || right.Int >= 0) {

@@ -142,8 +142,8 @@ func (m *Machine) Read(object *value.Object, key string) Value {
 }
 
 // MaybeAbsent returns an attribute or entry of which not even the presence is known.
-func (m *Machine) MaybeAbsent(cause *value.Unknown) Value {
-	return m.Heap.Either(cause, value.Undefined{}, cause)
+func (m *Machine) MaybeAbsent(unknown *value.Unknown) Value {
+	return m.Heap.Either(unknown, value.Undefined{}, unknown)
 }
 
 func withoutAbsent(v Value) Value {

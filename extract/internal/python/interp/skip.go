@@ -15,7 +15,7 @@ import (
 
 // A Skip is code that should have run but did not, or not to its end.
 type Skip struct {
-	Cause *value.Unknown
+	Unknown *value.Unknown
 	// Code is what was skipped, if that is in the project's source.
 	Code syntax.Node
 	// IsWhole is set when nothing can be told of what the code would have done.
@@ -24,7 +24,7 @@ type Skip struct {
 
 func (m *Machine) noteSpentBudget() {
 	if spent := m.Heap.Budget.Spent(); spent != nil {
-		m.Skipped = append(m.Skipped, Skip{Cause: spent, IsWhole: true})
+		m.Skipped = append(m.Skipped, Skip{Unknown: spent, IsWhole: true})
 	}
 }
 
@@ -101,13 +101,13 @@ func mentions(text, word string) bool {
 }
 
 // SkipCall accounts for a call that is not run, and returns its result.
-func (m *Machine) SkipCall(f *Function, args []Value, cause *value.Unknown) Value {
+func (m *Machine) SkipCall(f *Function, args []Value, unknown *value.Unknown) Value {
 	for _, arg := range args {
-		m.Escape(arg, cause)
+		m.Escape(arg, unknown)
 	}
-	m.escapeNamed(f.Node.Field("body").Text(), f.Scope, cause, map[Value]bool{f: true})
-	m.MayRaise(cause)
-	return cause
+	m.escapeNamed(f.Node.Field("body").Text(), f.Scope, unknown, map[Value]bool{f: true})
+	m.MayRaise(unknown)
+	return unknown
 }
 
 // onlyReadsAttribute reports whether the text after a name reads an attribute of it, as ".debug" does.
@@ -127,27 +127,27 @@ func onlyReadsAttribute(after string) bool {
 }
 
 // skip accounts for code that cannot be run: whatever it could reach is no longer known.
-func (m *Machine) skip(n syntax.Node, s *Scope, cause *value.Unknown) Value {
-	m.Skipped = append(m.Skipped, Skip{Cause: cause, Code: n})
+func (m *Machine) skip(n syntax.Node, s *Scope, unknown *value.Unknown) Value {
+	m.Skipped = append(m.Skipped, Skip{Unknown: unknown, Code: n})
 	if !n.Exists() || m.Ended() {
-		return cause
+		return unknown
 	}
-	m.escapeNamed(n.Text(), s, cause, map[Value]bool{})
+	m.escapeNamed(n.Text(), s, unknown, map[Value]bool{})
 	n.Walk(func(part syntax.Node) bool {
 		if field := part.FieldName(); part.Kind() == "identifier" && (field == "left" || field == "name" || field == "alias" || part.Parent().Kind() == "ERROR" &&
 			(part.Next().Kind() == "=" || s.owner(part.Text()) == nil && IsAbsent(m.Lookup(part.Text(), s)))) && part.Parent().Kind() != "keyword_argument" {
-			m.setName(part, cause, s)
+			m.setName(part, unknown, s)
 		}
 		return true
 	})
 	if s.kind != functionScope && n.HasError() {
-		s.Vars.Open(m.Heap, cause)
+		s.Vars.Open(m.Heap, unknown)
 	}
-	return cause
+	return unknown
 }
 
 // escapeNamed lets the values escape that some code names, and those that the functions among them name.
-func (m *Machine) escapeNamed(code string, s *Scope, cause *value.Unknown, seen map[Value]bool) {
+func (m *Machine) escapeNamed(code string, s *Scope, unknown *value.Unknown, seen map[Value]bool) {
 	m.Heap.Budget.Work(len(code) / 32)
 	assignsOutward := strings.Contains(code, "global ") || strings.Contains(code, "nonlocal ")
 	for word, after := range Words(code) {
@@ -156,20 +156,20 @@ func (m *Machine) escapeNamed(code string, s *Scope, cause *value.Unknown, seen 
 			continue
 		}
 		v := m.Read(owner.Vars, word)
-		m.Escape(v, cause)
+		m.Escape(v, unknown)
 		switch f, isFunction := v.(*Function); {
 		case isFunction && !seen[f] && !f.Scope.Module.IsModel:
 			seen[f] = true
-			m.escapeNamed(f.Node.Text(), f.Scope, cause, seen)
+			m.escapeNamed(f.Node.Text(), f.Scope, unknown, seen)
 		case assignsOutward && value.IsScalar(v) && strings.HasPrefix(after, " ") && strings.Contains(after[:min(len(after), 3)], "="):
-			m.Put(owner.Vars, word, cause)
+			m.Put(owner.Vars, word, unknown)
 		}
 	}
 }
 
 // skipText accounts for a call of eval or exec.
 func (m *Machine) skipText(name string, c *Call, s *Scope) Value {
-	cause := m.Unknownf("%s is not evaluated", name)
+	unknown := m.Unknownf("%s is not evaluated", name)
 	code, isKnown := c.Arg(0).(value.String)
 	namespaces := slices.Clone(c.Args[min(1, len(c.Args)):])
 	if len(namespaces) == 0 {
@@ -184,15 +184,15 @@ func (m *Machine) skipText(name string, c *Call, s *Scope) Value {
 			if isKnown && !mentions(code.Text, entry.Key.Text) {
 				continue
 			}
-			if m.Escape(entry.Value, cause); name == "exec" && value.IsScalar(entry.Value) && !strings.HasPrefix(entry.Key.Text, "__") {
-				vars.Set(m.Heap, entry.Key, cause)
+			if m.Escape(entry.Value, unknown); name == "exec" && value.IsScalar(entry.Value) && !strings.HasPrefix(entry.Key.Text, "__") {
+				vars.Set(m.Heap, entry.Key, unknown)
 			}
 		}
 		if name == "exec" {
-			vars.Open(m.Heap, cause)
+			vars.Open(m.Heap, unknown)
 		}
 	}
-	return cause
+	return unknown
 }
 
 // ClassOfThrown names the class of an exception, or gives "" if that is not known.

@@ -18,8 +18,8 @@ func (m *Machine) exec(n syntax.Node, s *Scope) {
 	if spent != nil {
 		return
 	}
-	if cause := syntaxError(n); cause != nil {
-		m.skip(n, s, cause)
+	if unknown := syntaxError(n); unknown != nil {
+		m.skip(n, s, unknown)
 		return
 	}
 	switch n.Kind() {

@@ -20,19 +20,19 @@ func (m *Machine) Key(v Value) (value.String, *value.Unknown) {
 	case Ellipsis:
 		equal = m.Str("\xff...")
 	case *value.Array:
-		parts, cause := m.Values(plain)
+		parts, unknown := m.Values(plain)
 		text := []byte("\xff(")
 		for _, part := range parts {
-			if cause = cmp.Or(cause, m.Heap.Budget.Enter(m.At)); cause == nil {
+			if unknown = cmp.Or(unknown, m.Heap.Budget.Enter(m.At)); unknown == nil {
 				var key value.String
-				key, cause = m.Key(part)
+				key, unknown = m.Key(part)
 				text = strconv.AppendQuote(text, key.Text)
 				m.Heap.Budget.Work(len(text) / 16)
 			}
 			m.Heap.Budget.Leave()
 		}
-		if equal = m.Str(string(text)); cause != nil {
-			return value.String{}, cause
+		if equal = m.Str(string(text)); unknown != nil {
+			return value.String{}, unknown
 		}
 	case *Instance:
 		if _, custom := m.findInClass(plain.Class.MRO, "__hash__").(*Function); custom {
@@ -63,18 +63,18 @@ func (m *Machine) Find(dict *value.Object, key Value) Value {
 				return found
 			}
 		}
-		text, cause := m.Key(key)
-		if cause == nil {
+		text, unknown := m.Key(key)
+		if unknown == nil {
 			return m.Read(dict, text.Text)
 		}
 		const mostOptions = 24
 		entries, rest := m.Entries(dict)
 		if len(entries) > mostOptions {
-			return m.MaybeAbsent(m.PartOf(dict, cause))
+			return m.MaybeAbsent(m.PartOf(dict, unknown))
 		}
-		found := m.Heap.Either(value.Undefined{}, unknownOrNil(rest), cause)
+		found := m.Heap.Either(value.Undefined{}, unknownOrNil(rest), unknown)
 		for _, entry := range entries {
-			found = m.Heap.Either(found, entry.Value, cause)
+			found = m.Heap.Either(found, entry.Value, unknown)
 		}
 		return found
 	})
@@ -121,18 +121,18 @@ func (m *Machine) GetItem(object, index Value) Value {
 }
 
 func (m *Machine) itemAt(sequence, index Value) Value {
-	values, cause := m.Values(sequence)
+	values, unknown := m.Values(sequence)
 	if array, ok := sequence.(*value.Array); ok && m.isWhole(index) {
 		items, rest := m.Items(array)
 		return m.Sequence(array.Tag, items, rest)
 	}
-	if cause != nil {
-		return m.PartOf(sequence, cause)
+	if unknown != nil {
+		return m.PartOf(sequence, unknown)
 	}
-	positions, isSlice, cause := m.positions(index, len(values))
+	positions, isSlice, unknown := m.positions(index, len(values))
 	switch {
-	case cause != nil:
-		return m.PartOf(sequence, cause)
+	case unknown != nil:
+		return m.PartOf(sequence, unknown)
 	case !isSlice:
 		return values[positions[0]]
 	}
@@ -163,7 +163,7 @@ func (m *Machine) isWhole(index Value) bool {
 }
 
 // positions returns what an index or a slice picks from a sequence of some length. It throws for a bad index.
-func (m *Machine) positions(index Value, length int) (positions []int, isSlice bool, cause *value.Unknown) {
+func (m *Machine) positions(index Value, length int) (positions []int, isSlice bool, unknown *value.Unknown) {
 	bounds := m.bounds(index)
 	if bounds == nil {
 		n, isInteger := asInteger(index)
@@ -179,21 +179,21 @@ func (m *Machine) positions(index Value, length int) (positions []int, isSlice b
 		}
 		return nil, false, m.Nothing()
 	}
-	start, stop, step, cause := m.resolveBounds(bounds, length)
-	for i := start; cause == nil && (step > 0 && i < stop || step < 0 && i > stop); i += step {
+	start, stop, step, unknown := m.resolveBounds(bounds, length)
+	for i := start; unknown == nil && (step > 0 && i < stop || step < 0 && i > stop); i += step {
 		positions = append(positions, i)
 	}
-	return positions, true, cause
+	return positions, true, unknown
 }
 
-func (m *Machine) resolveBounds(bounds []Value, length int) (start, stop, step int, cause *value.Unknown) {
+func (m *Machine) resolveBounds(bounds []Value, length int) (start, stop, step int, unknown *value.Unknown) {
 	number := func(v Value, fallback int, clamp func(int) int) int {
 		n, isInteger := asInteger(v)
 		if isInteger {
 			return clamp(int(n.Int))
 		}
 		if !IsNone(v) {
-			cause = cmp.Or(value.UnknownOf(v), m.Unknownf("this bound is no integer"))
+			unknown = cmp.Or(value.UnknownOf(v), m.Unknownf("this bound is no integer"))
 		}
 		return fallback
 	}
@@ -203,7 +203,7 @@ func (m *Machine) resolveBounds(bounds []Value, length int) (start, stop, step i
 		low, high = -1, length-1
 	} else if step == 0 {
 		m.Raise("ValueError", "the step of a slice is zero")
-		cause = m.Nothing()
+		unknown = m.Nothing()
 	}
 	clamp := func(n int) int {
 		if n < 0 {
@@ -215,7 +215,7 @@ func (m *Machine) resolveBounds(bounds []Value, length int) (start, stop, step i
 		start, stop = high, low
 	}
 	start, stop = number(bounds[0], start, clamp), number(bounds[1], stop, clamp)
-	return start, stop, step, cause
+	return start, stop, step, unknown
 }
 
 // SetItem is object[index] = v, or with value.Undefined "del object[index]". For a set, it adds or removes the index.
@@ -246,15 +246,15 @@ func (m *Machine) SetItem(object, index, v Value) {
 }
 
 func (m *Machine) setEntry(dict *value.Object, index, v Value) {
-	key, cause := m.Key(index)
+	key, unknown := m.Key(index)
 	switch {
-	case cause != nil && IsAbsent(v):
-		dict.Thin(m.Heap, cause)
-	case cause != nil && m.IsSet(dict):
-		dict.Open(m.Heap, cause)
-	case cause != nil && m.Tracer != nil && m.Tracer.Store(dict, cause, v):
-	case cause != nil:
-		dict.Overlay(m.Heap, m.PartOf(v, cause))
+	case unknown != nil && IsAbsent(v):
+		dict.Thin(m.Heap, unknown)
+	case unknown != nil && m.IsSet(dict):
+		dict.Open(m.Heap, unknown)
+	case unknown != nil && m.Tracer != nil && m.Tracer.Store(dict, unknown, v):
+	case unknown != nil:
+		dict.Overlay(m.Heap, m.PartOf(v, unknown))
 	case IsAbsent(v):
 		m.OrRaise(m.Read(dict, key.Text), "KeyError", "this key is missing")
 		if !m.Ended() {
@@ -283,15 +283,15 @@ func (m *Machine) setElement(list *value.Array, index, v Value) {
 		list.Open(m.Heap, rest)
 		return
 	}
-	cause := cmp.Or(list.Inexact(), rest)
+	unknown := cmp.Or(list.Inexact(), rest)
 	var positions []int
-	if cause == nil {
-		positions, _, cause = m.positions(index, len(list.Items()))
+	if unknown == nil {
+		positions, _, unknown = m.positions(index, len(list.Items()))
 	}
 	switch {
 	case m.Ended():
-	case cause != nil:
-		m.Escape(list, cause)
+	case unknown != nil:
+		m.Escape(list, unknown)
 	case IsAbsent(v):
 		items := slices.Clone(list.Items())
 		slices.Sort(positions)

@@ -47,34 +47,34 @@ func (m *Machine) derived(from *value.Unknown, step string) *value.Unknown {
 }
 
 // PartOf returns an unknown that may be v or any part of it. Whatever changes the unknown changes v.
-func (m *Machine) PartOf(v Value, cause *value.Unknown) *value.Unknown {
+func (m *Machine) PartOf(v Value, unknown *value.Unknown) *value.Unknown {
 	if value.IsScalar(v) {
-		return cause
+		return unknown
 	}
-	part := *cause
-	m.parts[&part] = m.Heap.Either(v, m.parts[cause], cause)
+	part := *unknown
+	m.parts[&part] = m.Heap.Either(v, m.parts[unknown], unknown)
 	return &part
 }
 
 // summarize stands for a variable that may hold any of many values, as one does after a loop with a continue.
-func (m *Machine) summarize(options []Value, cause *value.Unknown) *value.Unknown {
-	summary := &value.Unknown{At: cause.At, Reason: cause.Reason}
-	m.parts[summary] = &value.Choice{Options: options, Cause: cause}
+func (m *Machine) summarize(options []Value, unknown *value.Unknown) *value.Unknown {
+	summary := &value.Unknown{At: unknown.At, Reason: unknown.Reason}
+	m.parts[summary] = &value.Choice{Options: options, Cause: unknown}
 	return summary
 }
 
 // Escape records that unknown code may change a value and all that it holds.
-func (m *Machine) Escape(v Value, cause *value.Unknown) {
+func (m *Machine) Escape(v Value, unknown *value.Unknown) {
 	if m.Ended() {
 		return
 	}
-	m.Heap.Escape(v, cause)
+	m.Heap.Escape(v, unknown)
 	for _, option := range value.Options(v) {
-		if unknown, ok := option.(*value.Unknown); ok && m.parts[unknown] != nil {
-			whole := m.parts[unknown]
-			delete(m.parts, unknown) // against cycles
-			m.Escape(whole, cause)
-			m.parts[unknown] = whole
+		if part, ok := option.(*value.Unknown); ok && m.parts[part] != nil {
+			whole := m.parts[part]
+			delete(m.parts, part) // against cycles
+			m.Escape(whole, unknown)
+			m.parts[part] = whole
 		}
 	}
 }
@@ -133,9 +133,9 @@ func (m *Machine) CallUnknown(callee *value.Unknown, c *Call) Value {
 	if isLogging(pkg, c.Name) || isPureMethod(c.Name) && !slices.ContainsFunc(c.All(), isObject) {
 		return result
 	}
-	cause := m.because("it is handed to "+cmp.Or(c.Name, "code")+", which may change it and is not known", callee)
+	unknown := m.because("it is handed to "+cmp.Or(c.Name, "code")+", which may change it and is not known", callee)
 	if !keepsReceiver(c.Name) {
-		m.Escape(callee, cause)
+		m.Escape(callee, unknown)
 	}
 	for _, arg := range c.All() {
 		m.handOver(arg)
@@ -144,7 +144,7 @@ func (m *Machine) CallUnknown(callee *value.Unknown, c *Call) Value {
 		case sharesArguments(pkg) && !value.IsScalar(arg):
 			m.parts[result] = m.Heap.Either(m.parts[result], arg, callee)
 		default:
-			m.Escape(arg, cause)
+			m.Escape(arg, unknown)
 		}
 	}
 	m.MayRaise(result)
@@ -153,21 +153,21 @@ func (m *Machine) CallUnknown(callee *value.Unknown, c *Call) Value {
 
 // decorateUnknown keeps what is known of a definition that an unknown decorator may have changed or replaced.
 func (m *Machine) decorateUnknown(decorator *value.Unknown, c *Call) Value {
-	cause := m.because("this decorator may change it, and is not known", decorator)
+	unknown := m.because("this decorator may change it, and is not known", decorator)
 	switch target := c.Args[0].(type) {
 	case *Function:
 		m.handOver(target)
 		wrapped := *target
-		wrapped.Unknown = cmp.Or(target.Unknown, cause)
+		wrapped.Unknown = cmp.Or(target.Unknown, unknown)
 		return &wrapped
 	case *Class:
-		target.Unknown = cmp.Or(target.Unknown, cause)
+		target.Unknown = cmp.Or(target.Unknown, unknown)
 		return target
 	}
 	if slices.ContainsFunc(value.Options(c.Args[0]), isCode) {
 		m.handOver(c.Args[0])
 	}
-	return cause
+	return unknown
 }
 
 // isObject reports whether a value is an instance that is more than a string or a number, so that no method of those would take it.

@@ -167,13 +167,13 @@ func (s *session) onApply(callee value.Value, c *interp.Call, run func() value.V
 	case len(tools) > 1:
 		s.recorder.Record(s.At, s.Unknownf("this function serves several tools"), s.bind(inner, c, nil))
 	default:
-		return s.recorder.Bounded(code, s.server.files[code.File.Path], run, func(cause *value.Unknown) value.Value {
+		return s.recorder.Bounded(code, s.server.files[code.File.Path], run, func(unknown *value.Unknown) value.Value {
 			for _, arg := range c.All() {
 				if !s.isServer(arg) {
-					s.Escape(arg, cause)
+					s.Escape(arg, unknown)
 				}
 			}
-			return cause
+			return unknown
 		})
 	}
 	return s.outcome()

@@ -107,9 +107,9 @@ func (s *session) isSkipped(marks []*mark, test *testcalls.Test) bool {
 			return true
 		case "skipif", "skipIf", "skipUnless":
 			condition := k.args.Named(0, "condition", s.None())
-			holds, cause := s.Truth(condition)
+			holds, unknown := s.Truth(condition)
 			// A condition in a string is evaluated by pytest.
-			if _, isText := condition.(value.String); cause != nil || isText {
+			if _, isText := condition.(value.String); unknown != nil || isText {
 				test.Conditional = true
 			} else if holds != (k.name == "skipUnless") {
 				return true

@@ -85,8 +85,8 @@ func (s *session) load(name string) (mod *interp.Module) {
 	skipped := len(s.Skipped)
 	s.step(func() { mod = s.RunFile(dotted, name) })
 	for _, skip := range s.Skipped[skipped:] {
-		if skip.Cause.At.File != nil && skip.Cause.At.File.Path == name {
-			s.unfinished = append(s.unfinished, testcalls.Unfinished{Test: s.recorder.Test, Cause: skip.Cause})
+		if skip.Unknown.At.File != nil && skip.Unknown.At.File.Path == name {
+			s.unfinished = append(s.unfinished, testcalls.Unfinished{Test: s.recorder.Test, Cause: skip.Unknown})
 		}
 	}
 	return mod
@@ -97,14 +97,14 @@ func (s *session) step(run func()) {
 	test := s.recorder.Test
 	s.isSkipping = false
 	thrown, ended := s.Run(test.Code, run)
-	cause := s.Heap.Budget.Spent()
-	if cause == nil && ended && !s.isSkipping && !test.Fails {
-		if cause = value.Unknownf(test.Code, "it never returns"); thrown != nil && value.UnknownOf(thrown.Value) == nil {
-			cause = value.Unknownf(thrown.At, "it seems to raise %s", s.Describe(thrown))
+	unknown := s.Heap.Budget.Spent()
+	if unknown == nil && ended && !s.isSkipping && !test.Fails {
+		if unknown = value.Unknownf(test.Code, "it never returns"); thrown != nil && value.UnknownOf(thrown.Value) == nil {
+			unknown = value.Unknownf(thrown.At, "it seems to raise %s", s.Describe(thrown))
 		}
 	}
-	if cause != nil {
-		s.unfinished = append(s.unfinished, testcalls.Unfinished{Test: test, Cause: cause})
+	if unknown != nil {
+		s.unfinished = append(s.unfinished, testcalls.Unfinished{Test: test, Cause: unknown})
 	}
 }
 

@@ -146,7 +146,7 @@ func sorted(c *call) Value {
 		key Value
 	}
 	items, rest := c.Items(c.Arg(0))
-	reverse, cause := c.Truth(c.Named(2, "reverse", c.Bool(false, nil)))
+	reverse, unknown := c.Truth(c.Named(2, "reverse", c.Bool(false, nil)))
 	list := make([]keyed, len(items))
 	for i, item := range items {
 		if list[i] = (keyed{item, item.Value}); !interp.IsNone(c.Named(1, "key", c.None())) {
@@ -155,7 +155,7 @@ func sorted(c *call) Value {
 	}
 	less := func(a, b keyed) bool {
 		truth, unless := c.Truth(c.Compare("<", a.key, b.key))
-		cause = cmp.Or(cause, unless, c.Heap.Budget.Step(c.At))
+		unknown = cmp.Or(unknown, unless, c.Heap.Budget.Step(c.At))
 		return truth
 	}
 	slices.SortStableFunc(list, func(a, b keyed) int {
@@ -163,13 +163,13 @@ func sorted(c *call) Value {
 			a, b = b, a
 		}
 		switch {
-		case cause != nil:
+		case unknown != nil:
 		case less(a, b):
 			return -1
 		case less(b, a):
 			return 1
 		case c.Unordered(c.Arg(0)) != nil:
-			cause = c.Unordered(c.Arg(0))
+			unknown = c.Unordered(c.Arg(0))
 		}
 		return 0
 	})
@@ -177,8 +177,8 @@ func sorted(c *call) Value {
 	for _, item := range list {
 		result.Append(c.Heap, item.Item)
 	}
-	if cause != nil {
-		result.Shuffle(c.Heap, cause)
+	if unknown != nil {
+		result.Shuffle(c.Heap, unknown)
 	}
 	return result
 }

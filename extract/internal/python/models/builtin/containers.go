@@ -30,19 +30,19 @@ func listMethods() Natives {
 // remove takes the first equal item out of a list. Those that only may be it become conditional.
 func remove(c *call) Value {
 	list := c.Args[0].(*value.Array)
-	items, firstCause := slices.Clone(list.Items()), list.Rest()
+	items, firstUnknown := slices.Clone(list.Items()), list.Rest()
 	for i, item := range items {
-		equal, cause := c.Equal(item.Value, c.Arg(1))
+		equal, unknown := c.Equal(item.Value, c.Arg(1))
 		switch {
-		case equal && firstCause == nil:
+		case equal && firstUnknown == nil:
 			list.Replace(c.Heap, slices.Delete(items, i, i+1))
 			return c.None()
-		case equal, cause != nil:
-			firstCause = cmp.Or(firstCause, cause)
-			items[i].If = cmp.Or(item.If, firstCause)
+		case equal, unknown != nil:
+			firstUnknown = cmp.Or(firstUnknown, unknown)
+			items[i].If = cmp.Or(item.If, firstUnknown)
 		}
 	}
-	if firstCause == nil {
+	if firstUnknown == nil {
 		return c.Raise("ValueError", "this item is not in the list")
 	}
 	list.Replace(c.Heap, items)
@@ -103,8 +103,8 @@ func discard(c *call) Value {
 		return c.None()
 	}
 	return c.Each(c.Arg(1), func(key Value) Value {
-		if text, cause := c.Key(key); cause != nil {
-			object.Thin(c.Heap, cause)
+		if text, unknown := c.Key(key); unknown != nil {
+			object.Thin(c.Heap, unknown)
 		} else {
 			object.Delete(c.Heap, text.Text)
 		}

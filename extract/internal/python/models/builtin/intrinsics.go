@@ -18,8 +18,8 @@ func intrinsics() Natives {
 		"absent":  func(*call) Value { return value.Undefined{} },
 		"maybe":   func(c *call) Value { return c.MaybeAbsent(value.UnknownOf(c.Arg(0))) },
 		// part_of(v, unknown) is an unknown through which v may be changed, and escape(v, unknown) records that it was.
-		"part_of":    func(c *call) Value { return c.PartOf(c.Arg(0), causeIn(c, 1)) },
-		"escape":     func(c *call) Value { c.Escape(c.Arg(0), causeIn(c, 1)); return c.Arg(1) },
+		"part_of":    func(c *call) Value { return c.PartOf(c.Arg(0), unknownIn(c, 1)) },
+		"escape":     func(c *call) Value { c.Escape(c.Arg(0), unknownIn(c, 1)); return c.Arg(1) },
 		"is_known":   func(c *call) Value { return c.Bool(value.UnknownOf(c.Arg(0)) == nil, nil) },
 		"is_unknown": func(c *call) Value { _, is := c.Arg(0).(*value.Unknown); return c.Bool(is, nil) },
 		// origin(v) is the dotted name of an unknown from an installed package, or "".
@@ -33,14 +33,14 @@ func intrinsics() Natives {
 		// later(f) notes that an event may run f.
 		"later":    func(c *call) Value { c.Callbacks = append(c.Callbacks, c.Arg(0)); return c.Arg(0) },
 		"discard":  discard,
-		"either":   func(c *call) Value { return c.Heap.Either(c.Arg(0), c.Arg(1), causeIn(c, 1)) },
+		"either":   func(c *call) Value { return c.Heap.Either(c.Arg(0), c.Arg(1), unknownIn(c, 1)) },
 		"halt":     func(c *call) Value { return c.Exit() },
 		"external": pure(func(c *call) Value { return c.External(c.Text(0)) }),
-		"is_key":   func(c *call) Value { _, cause := c.Key(c.Arg(0)); return c.Bool(cause == nil, nil) },
+		"is_key":   func(c *call) Value { _, unknown := c.Key(c.Arg(0)); return c.Bool(unknown == nil, nil) },
 		// add_entry(dict, key, v) takes an unknown key to be a new one.
 		"add_entry": func(c *call) Value {
-			if cause, ok := c.Arg(1).(*value.Unknown); ok {
-				c.Args[0].(*value.Object).Open(c.Heap, cause)
+			if unknown, ok := c.Arg(1).(*value.Unknown); ok {
+				c.Args[0].(*value.Object).Open(c.Heap, unknown)
 			} else {
 				c.SetItem(c.Arg(0), c.Arg(1), c.Arg(2))
 			}
@@ -79,7 +79,7 @@ func intrinsics() Natives {
 	}
 }
 
-func causeIn(c *call, i int) *value.Unknown {
+func unknownIn(c *call, i int) *value.Unknown {
 	return cmp.Or(value.UnknownOf(c.Arg(i)), c.Unknownf("this is not modelled"))
 }
 
@@ -94,9 +94,9 @@ func importModule(c *call) Value {
 		if unknown, ok := name.(*value.Unknown); ok && unknown.IsSetting {
 			return unknown // a plug-in that a deployment names is no part of the project
 		}
-		cause := c.Unknownf("it is not known which module this imports")
-		c.ComputedImports = append(c.ComputedImports, cause)
-		return cause
+		unknown := c.Unknownf("it is not known which module this imports")
+		c.ComputedImports = append(c.ComputedImports, unknown)
+		return unknown
 	})
 }
 

@@ -93,19 +93,19 @@ func dedent(text string) string {
 
 func affix(has func(text, affix string) bool) func(*call) Value {
 	return pure(func(c *call) Value {
-		options, cause := []value.Item{{Value: c.Arg(1)}}, (*value.Unknown)(nil)
+		options, unknown := []value.Item{{Value: c.Arg(1)}}, (*value.Unknown)(nil)
 		if tuple, ok := c.Arg(1).(*value.Array); ok {
-			options, cause = c.Items(tuple)
+			options, unknown = c.Items(tuple)
 		}
 		for _, option := range options {
 			text, known := interp.Plain(option.Value).(value.String)
 			if !known || option.If != nil || len(c.Args) > 2 {
-				cause = c.Unknownf("this test of a string is not evaluated")
+				unknown = c.Unknownf("this test of a string is not evaluated")
 			} else if has(c.Text(0), text.Text) {
 				return c.Bool(true, nil)
 			}
 		}
-		return c.Bool(false, cause)
+		return c.Bool(false, unknown)
 	})
 }
 
@@ -157,16 +157,16 @@ func split(c *call, fromRight bool) Value {
 }
 
 func join(c *call) Value {
-	values, cause := c.Values(c.Arg(1))
-	if cause != nil {
-		return cause
+	values, unknown := c.Values(c.Arg(1))
+	if unknown != nil {
+		return unknown
 	}
 	parts, size := make([]string, len(values)), 0
 	for i, v := range values {
 		text, known := interp.Plain(v).(value.String)
 		if !known {
-			if cause := value.UnknownOf(interp.Plain(v)); cause != nil {
-				return cause
+			if unknown := value.UnknownOf(interp.Plain(v)); unknown != nil {
+				return unknown
 			}
 			return c.Raise("TypeError", "only strings can be joined")
 		}

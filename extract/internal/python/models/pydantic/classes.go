@@ -204,7 +204,7 @@ func (g *generator) configured(schema *value.Object) *value.Object {
 		return g.None()
 	}))
 	for _, name := range []string{"str_min_length", "str_max_length", "json_schema_serialization_defaults_required", "json_schema_mode_override"} {
-		if truth, cause := g.Truth(g.option(name)); truth || cause != nil {
+		if truth, unknown := g.Truth(g.option(name)); truth || unknown != nil {
 			schema.Open(g.Heap, g.Unknownf("the setting %s is not modelled", name))
 		}
 	}

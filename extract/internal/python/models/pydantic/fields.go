@@ -247,7 +247,8 @@ func (g *generator) discriminate(schema *value.Object, property value.String) {
 func (g *generator) object(fields []field, rest *value.Unknown) *value.Object {
 	properties, required, at := g.Dict(), g.List(), g.At
 	for _, f := range fields {
-		if excluded, _ := g.Truth(g.get(&f, "exclude")); excluded && g.isOutput || slices.ContainsFunc(f.extras, func(v Value) bool { return isA(v, "SkipJsonSchema") }) {
+		excluded, _ := g.Truth(g.get(&f, "exclude"))
+		if excluded && g.isOutput || slices.ContainsFunc(f.extras, func(v Value) bool { return isA(v, "SkipJsonSchema") }) {
 			continue
 		}
 		g.At, g.scope = f.name.At.Or(at), f.scope
@@ -264,9 +265,9 @@ func (g *generator) object(fields []field, rest *value.Unknown) *value.Object {
 			}
 		})
 		properties.Put(g.Heap, value.Entry{Key: key, Value: schema, If: f.condition})
-		hasDefault, cause := interp.IsPresent(g.Or(g.get(&f, "default"), func() Value { return g.get(&f, "default_factory") }))
+		hasDefault, unknown := interp.IsPresent(g.Or(g.get(&f, "default"), func() Value { return g.get(&f, "default_factory") }))
 		if !hasDefault && !f.isOptional {
-			required.Append(g.Heap, value.Item{Value: key, If: cmp.Or(f.condition, cause, f.info.Rest())})
+			required.Append(g.Heap, value.Item{Value: key, If: cmp.Or(f.condition, unknown, f.info.Rest())})
 		}
 	}
 	g.At = at

@@ -75,7 +75,8 @@ func generate(c *interp.Call, version pysource.Version, build func(*generator) V
 	for inlines := option("inline", false); ; inlines = false {
 		g := &generator{
 			Machine: c.Machine, version: version, definitions: c.Dict(), names: map[definition]string{}, inlined: map[Value]string{}, config: c.Dict(),
-			hasTitles: option("titles", true), inlines: inlines, usesAliases: option("by_alias", true), closesModels: option("forbid", true), isCall: option("call", false),
+			hasTitles: option("titles", true), inlines: inlines, usesAliases: option("by_alias", true),
+			closesModels: option("forbid", true), isCall: option("call", false),
 			isOutput: value.Same(c.Named(len(c.Args), "mode", c.None()), c.Str("serialization")),
 		}
 		schema := build(g)
@@ -143,9 +144,9 @@ func (g *generator) with(key string, v Value) *value.Object {
 func (g *generator) typed(name string) *value.Object { return g.with("type", g.Str(name)) }
 
 // unresolved returns a schema of which nothing is known yet.
-func (g *generator) unresolved(cause *value.Unknown) *value.Object {
+func (g *generator) unresolved(unknown *value.Unknown) *value.Object {
 	schema := g.Dict()
-	schema.Open(g.Heap, &value.Unknown{At: cmp.Or(cause.At, g.At), Reason: cause.Reason})
+	schema.Open(g.Heap, &value.Unknown{At: cmp.Or(unknown.At, g.At), Reason: unknown.Reason})
 	return schema
 }
 

@@ -109,8 +109,8 @@ func (g *generator) generic(class *interp.Class, alias *interp.Alias) Value {
 		f := g.newField(g.Str(""), alias, nil)
 		return g.describe(&f)
 	case t.List, t.Set, t.FrozenSet, t.Tuple, t.Dict:
-		if cause := args.Inexact(); cause != nil {
-			return g.unresolved(cause)
+		if unknown := args.Inexact(); unknown != nil {
+			return g.unresolved(unknown)
 		}
 		return g.container(class, args.Items(), alias != nil && alias.Args != nil)
 	case t.Bytes:

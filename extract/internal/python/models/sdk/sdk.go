@@ -72,8 +72,8 @@ func Install(m *interp.Machine) *Servers {
 				return value.IsScalar(interp.Plain(v)) || unknown != nil && unknown.IsSetting
 			}), nil)
 		},
-		// escape_cause(server) says why unknown code may have changed a server, or is None.
-		"escape_cause": func(c *interp.Call) Value {
+		// escape_of(server) says why unknown code may have changed a server, or is None.
+		"escape_of": func(c *interp.Call) Value {
 			if server, ok := c.Arg(0).(*interp.Instance); ok && server.EscapeSentinel.Escaped() != nil {
 				return server.EscapeSentinel.Escaped()
 			}

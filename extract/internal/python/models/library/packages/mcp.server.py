@@ -37,7 +37,7 @@ class _Base:
             self._lifespan_context = await self._lifespan(self).__aenter__()
 
     def _marked(self, tools):
-        return tools if is_known(escape_cause(self)) else [*tools, *escape_cause(self)]
+        return tools if is_known(escape_of(self)) else [*tools, *escape_of(self)]
 
     def _serve(self, *args, **kwargs):
         publish(self)
@@ -50,10 +50,10 @@ class _Base:
     def __getattr__(self, name):
         if name.startswith("__"):
             return absent()
-        cause = unknown(f"{name} of a server is not modelled")
+        missing = unknown(f"{name} of a server is not modelled")
         if any(word in name for word in ("tool", "handler", "provider", "transform", "server", "mount", "extension")):
-            cause = part_of(self, cause)
-        return maybe(cause)
+            missing = part_of(self, missing)
+        return maybe(missing)
 
 
 class Server(_Base):
