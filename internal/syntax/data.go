@@ -20,7 +20,7 @@ type dataScanner struct {
 
 	at        int
 	nodes     []flatNode
-	hasString bool
+	hasString, hasGrown bool
 }
 
 // literal returns the nodes of the list or object at an offset, or nil. One
@@ -30,7 +30,10 @@ func (s *dataScanner) literal(at int) []flatNode {
 	if !s.collection(0, 0) || !s.hasString {
 		return nil
 	}
-	return slices.Clone(s.nodes)
+	// The next literal takes what is left of the block.
+	nodes := slices.Clip(s.nodes)
+	s.nodes = s.nodes[len(nodes):]
+	return nodes
 }
 
 // peek passes over space and comments, and returns the next byte, or 0.
@@ -53,8 +56,21 @@ func (s *dataScanner) peek() byte {
 
 // open adds a node that starts here, and returns its index.
 func (s *dataScanner) open(kind string, parent uint32, flags uint8) uint32 {
+	if len(s.nodes) == cap(s.nodes) {
+		s.grow()
+	}
 	s.nodes = append(s.nodes, flatNode{start: uint32(s.at), parent: parent, symbol: s.names.symbols[kind], flags: flags})
 	return uint32(len(s.nodes) - 1)
+}
+
+// grow makes room for a small literal or, once there have been many nodes, for data up to the end of the text.
+func (s *dataScanner) grow() {
+	const few, bytesPerNode = 512, 5
+	if s.hasGrown {
+		s.nodes = slices.Grow(s.nodes, few+(len(s.text)-s.at)/bytesPerNode)
+	} else {
+		s.nodes, s.hasGrown = slices.Grow(s.nodes, few), true
+	}
 }
 
 // close ends a node with the last one that was added.

@@ -239,7 +239,8 @@ func (w *walker) invoke(c *site, code *function, outer *frame, self value) value
 	if w.dead || w.avoids != nil && w.avoids(code) || !w.mayEnter(c, code) {
 		return value{}
 	}
-	f := &frame{fn: code, owner: w, cells: make([]cell, code.slots), outer: outer, caller: w.frame, self: self, isTail: w.tailCall == c.call}
+	f := w.newFrame(code)
+	f.outer, f.caller, f.self, f.isTail = outer, w.frame, self, w.tailCall == c.call
 	before, reads, handler, inTest := w.flow, len(w.trace.Reads), w.handler, w.inTest
 	if w.branchCall == c.call && slices.ContainsFunc(c.args, value.holdsPayload) {
 		w.handler = code.at

@@ -13,7 +13,6 @@ import (
 
 // reading is what a walker knows of the uses of the payload.
 type reading struct {
-	keys []keyState
 	// inTest is true on the right of && and ||.
 	inTest bool
 	// earlyEscape is one that came on any path before a test of the name held.

@@ -120,8 +120,7 @@ func positions(code *function, given dispatch.Arguments) (name, payload *dispatc
 func (r *receiver) Follow(call dispatch.Call) (*dispatch.Trace, error) {
 	w := newWalker(r.program)
 	w.payload, w.hasRegistry = call.Payload, r.hasRegistry
-	const usualKeys = 16
-	w.keys, w.trace.Reads = make([]keyState, 0, usualKeys), make([]dispatch.Read, 0, usualKeys)
+	defer w.borrowMemory()()
 	label := textValue(call.Name).with(fromName)
 	var refusal []dispatch.End
 	isTaken := false
@@ -240,6 +239,7 @@ func (w *walker) entryArguments(code *function, label value, given dispatch.Argu
 
 func (w *walker) result() *dispatch.Trace {
 	trace := w.trace
+	trace.Reads = slices.Clone(trace.Reads)
 	if trace.Handler = w.handler; !w.selectedAny {
 		trace.Escape = cmp.Or(trace.Escape, w.earlyEscape)
 	}

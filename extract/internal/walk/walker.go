@@ -27,9 +27,7 @@ type walker struct {
 	trace   dispatch.Trace
 
 	frame *frame
-	// stack holds the arguments of the calls that are being evaluated.
-	stack        []value
-	trail        []write
+	memory
 	clock, epoch int32
 	steps, depth int
 	// lookups counts the items that were taken from known lists by their index.
@@ -69,7 +67,7 @@ type frame struct {
 }
 
 func newWalker(p *program) *walker {
-	return &walker{program: p, flow: flow{replied: no}, clock: 1, stack: make([]value, 0, 32)}
+	return &walker{program: p, flow: flow{replied: no}, clock: 1}
 }
 
 // isSpent counts a step, and reports whether the walk must stop.

@@ -31,8 +31,11 @@ func ParseUses(file *source.File, names []string) (*syntax.Tree, error) {
 	// A block begins at an offset in the file, and at one in what is kept.
 	type block struct{ start, kept int }
 	var open []block
-	var kept []byte
-	code, lastUse := mask.Code.Of(file), -1
+	var startsName [256]bool
+	for _, name := range names {
+		startsName[(name + " ")[0]] = true
+	}
+	code, kept, lastUse := mask.Code.Of(file), make([]byte, 0, len(file.Text)/4), -1
 	for i := range len(code) {
 		if last := len(open) - 1; code[i] == '{' {
 			open = append(open, block{i, len(kept)})
@@ -41,7 +44,7 @@ func ParseUses(file *source.File, names []string) (*syntax.Tree, error) {
 				kept = kept[:b.kept+1]
 			}
 			open = open[:last]
-		} else if isNameByte(code[i]) && (i == 0 || !isNameByte(code[i-1])) &&
+		} else if startsName[code[i]] && (i == 0 || !isNameByte(code[i-1])) &&
 			slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(code[i:], name) }) {
 			lastUse = i
 		}

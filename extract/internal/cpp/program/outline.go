@@ -22,6 +22,7 @@ type outline struct {
 	// constrained is set while a template with constraints is read.
 	constrained      bool
 	namespaceAliases [][2]string
+	scratch          []token
 }
 
 // A scope is where declarations are being read.
@@ -114,7 +115,11 @@ func (o *outline) standsAlone(macro token) bool {
 
 // head reads up to and with the first ";" or "{" outside brackets.
 func (o *outline) head(first token) []token {
-	var tokens []token
+	o.scratch = o.appendHead(o.scratch[:0], first)
+	return slices.Clone(o.scratch)
+}
+
+func (o *outline) appendHead(tokens []token, first token) []token {
 	for t := first; t.kind != cppsource.End; t = o.next() {
 		if t.text == "}" {
 			o.push(t)
@@ -125,7 +130,7 @@ func (o *outline) head(first token) []token {
 		case ";", "{":
 			return tokens
 		case "(", "[":
-			tokens = append(tokens, o.rest(o.next)...)
+			tokens = o.appendRest(tokens, o.next)
 		}
 	}
 	return tokens

@@ -99,8 +99,9 @@ func (r *reader) block(open token) []token {
 }
 
 // rest returns the tokens after an opening bracket, up to and with the closing one.
-func (r *reader) rest(next func() token) []token {
-	var tokens []token
+func (r *reader) rest(next func() token) []token { return r.appendRest(nil, next) }
+
+func (r *reader) appendRest(tokens []token, next func() token) []token {
 	for depth := 1; depth > 0; {
 		t := next()
 		if t.kind == cppsource.End {
