@@ -89,9 +89,23 @@ func (t *Tracer) Use(slot Slot, v Value) {
 	}
 }
 
-// Validate runs an iteration of a loop that only validates or converts values, and so reads no key.
+// MayRead reports whether using a variable with some value may read a key.
+func (t *Tracer) MayRead(slot Slot, v Value) bool {
+	_, isPostponed := t.postponed[slot]
+	return isPostponed || t.Holds(v)
+}
+
+// A Validation describes a loop that only validates or converts values.
+type Validation struct {
+	// UsesValues is false for a loop that only looks at keys.
+	UsesValues bool
+	// ReadsOthers is set if it may also read a key by its name, such as a limit for the values.
+	ReadsOthers bool
+}
+
+// Validate runs an iteration of such a loop, which is no read of its item.
 // The item is a key, a value, or a pair of them. A value that is not known is taken to be valid.
-func (t *Tracer) Validate(item Value, usesValues bool, iterate func(item Value)) {
+func (t *Tracer) Validate(item Value, loop Validation, iterate func(item Value)) {
 	first, last := item, item
 	if pair, ok := item.(*value.Array); ok && len(pair.Items()) == 2 {
 		first, last = pair.Items()[0].Value, pair.Items()[1].Value
@@ -105,16 +119,16 @@ func (t *Tracer) Validate(item Value, usesValues bool, iterate func(item Value))
 		// This only finds out whether the loop refuses some keys as such. A plain value keeps it out of the checks of values.
 		t.muted++
 		t.e.Peek(func() {
-			if pair, ok := item.(*value.Array); ok {
+			if pair, ok := item.(*value.Array); ok && !loop.ReadsOthers {
 				pair.SetItem(t.e.Heap, 1, value.Bool{True: true})
 			}
 			t.e.Body(item, func() { t.e.Breakable("", func() { iterate(item) }) })
 		})
 		t.muted--
-	case unknownAmongScalars(last).InputKind() > value.NoInput:
+	case unknownAmongScalars(last) != nil && loop.UsesValues && !loop.ReadsOthers:
 	case !isKey:
 		iterate(item)
-	case !usesValues || t.call.Payload.Key(key.Text).Presence == dispatch.Absent || t.call.Payload.Key(key.Text).Value != nil:
+	case !loop.UsesValues || t.call.Payload.Key(key.Text).Presence == dispatch.Absent || t.call.Payload.Key(key.Text).Value != nil:
 		outer := t.validated
 		t.validated = key.At
 		iterate(item)

@@ -77,7 +77,9 @@ func (h *Heap) Jump(to *Join, result Value) {
 	if to.cause == nil {
 		to.cause = h.cause
 	}
-	to.waiting = append(to.waiting, h.capture(to.mark, result))
+	waiting := h.capture(to.mark, result)
+	waiting.foreign = slices.Clone(waiting.foreign) // it outlives the running forks
+	to.waiting = append(to.waiting, waiting)
 	h.epoch++
 }
 
@@ -113,7 +115,7 @@ func (h *Heap) endSplit() {
 }
 
 func (h *Heap) capture(mark int, result Value) path {
-	p := path{result: result, epoch: h.epoch, foreign: slices.Clone(h.foreign)}
+	p := path{result: result, epoch: h.epoch, foreign: h.foreign}
 	entries := h.trail[min(mark, len(h.trail)):]
 	if len(entries) == 0 {
 		return p

@@ -39,6 +39,9 @@ type Heap struct {
 	task    *Task
 	pending []*Task
 
+	// cells is the rest of the block that variables are taken from.
+	cells []Cell
+
 	// keys and identities serve Key.
 	keys       map[String]Value
 	identities map[Value]int
@@ -130,7 +133,13 @@ type Cell struct {
 
 // NewCell returns a variable that holds v.
 func (h *Heap) NewCell(v Value) *Cell {
-	return &Cell{lifetime: lifetime{born: h.epoch, savedIn: h.epoch}, value: v}
+	if len(h.cells) == 0 {
+		const perBlock = 10
+		h.cells = make([]Cell, perBlock)
+	}
+	cell := &h.cells[0]
+	h.cells, cell.born, cell.savedIn, cell.value = h.cells[1:], h.epoch, h.epoch, v
+	return cell
 }
 
 // MakeConstant marks a variable that must not be assigned to. It is for the evaluator to heed that.

@@ -121,7 +121,7 @@ func (m *Machine) execLoop(n syntax.Node, s *Scope) {
 				visit := func(item Value) { m.assign(n.Field("left"), item, s); body() }
 				items := m.eval(n.Field("right"), s)
 				if m.Tracer != nil && !s.isPlaceless {
-					items, visit = tracedCount(n.Field("right"), items), m.tracedLoop(n, visit)
+					items, visit = tracedCount(n.Field("right"), items), m.tracedLoop(n, s, visit)
 				}
 				m.Iterate(items, visit)
 			} else if condition := n.Field("condition"); condition.Kind() == "true" {

@@ -190,7 +190,7 @@ func tracedCount(written syntax.Node, items Value) Value {
 }
 
 // tracedLoop returns the visitor for a for loop. It tells the tracer of one that only refuses keys or values.
-func (m *Machine) tracedLoop(loop syntax.Node, visit func(Value)) func(Value) {
+func (m *Machine) tracedLoop(loop syntax.Node, s *Scope, visit func(Value)) func(Value) {
 	variable, refuses, hasEffect, usesValues := loop.Field("left").Text(), false, false, loop.Field("left").Kind() != "identifier"
 	var locals []string
 	loop.Field("body").Walk(func(n syntax.Node) bool {
@@ -216,7 +216,20 @@ func (m *Machine) tracedLoop(loop syntax.Node, visit func(Value)) func(Value) {
 	if !refuses || hasEffect || slices.Contains(locals, variable) {
 		return visit
 	}
-	return func(item Value) { m.Tracer.Validate(item, usesValues, visit) }
+	validation := eval.Validation{UsesValues: usesValues, ReadsOthers: m.mayReadKeys(loop.Field("body"), s)}
+	return func(item Value) { m.Tracer.Validate(item, validation, visit) }
+}
+
+// mayReadKeys reports whether some code uses a variable through which it may read a key.
+func (m *Machine) mayReadKeys(code syntax.Node, s *Scope) (may bool) {
+	code.Walk(func(n syntax.Node) bool {
+		if name := n.Text(); n.Kind() == "identifier" && s.owner(name) != nil {
+			entry, _ := s.owner(name).Vars.Lookup(name)
+			may = may || m.Tracer.MayRead(eval.Slot{Object: s.owner(name).Vars, Name: name}, entry.Value)
+		}
+		return !may
+	})
+	return may
 }
 
 var changesByFile = source.Derive(func(file *source.File) (eval.Changes, error) {

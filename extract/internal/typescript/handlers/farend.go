@@ -47,13 +47,13 @@ func (w *watcher) handler(to target, at dispatch.Arguments, dispatches bool) *fo
 // register runs the code that calls the registering functions, and notes what it registers.
 func (w *watcher) register(farEnd dispatch.FarEnd, entries []follow.Entry) error {
 	m := w.m
-	m.OnApply = func(_ value.Value, c *interp.Call, written syntax.Node, run func() value.Value) value.Value {
+	m.OnApply = func(callee value.Value, c *interp.Call, written syntax.Node) value.Value {
 		for i, entry := range farEnd.Entries {
 			if slices.ContainsFunc(entry.Registers, func(name string) bool { return follow.CalleeMatches(name, written.Text()) }) {
 				w.noteRegistration(&entries[i], entry, c)
 			}
 		}
-		return run()
+		return m.ApplyPlainly(callee, c, written)
 	}
 	var functions []*interp.Function
 	for _, entry := range farEnd.Entries {

@@ -26,10 +26,12 @@ type watcher struct {
 	builtins map[value.Value]func(c *interp.Call, run func() value.Value) value.Value
 	// written is the callee of the call that is being made.
 	written syntax.Node
+	// loggers holds the answers of isLogger.
+	loggers map[syntax.Node]bool
 }
 
 func watch(m *interp.Machine, senders []dispatch.Sender) *watcher {
-	w := &watcher{m: m, SendDetector: follow.SendDetector{Senders: senders}}
+	w := &watcher{m: m, loggers: map[syntax.Node]bool{}, SendDetector: follow.SendDetector{Senders: senders}}
 	member := func(global, name string) value.Value { return m.Get(m.Globals(global), value.String{Text: name}) }
 	w.builtins = map[value.Value]func(*interp.Call, func() value.Value) value.Value{
 		member("Object", "entries"): listEntries(func(c *interp.Call, key, v value.Value) value.Value { return c.Array(key, v) }),
@@ -60,8 +62,8 @@ func (w *watcher) expose(values ...value.Value) {
 	}
 }
 
-func (w *watcher) apply(callee value.Value, c *interp.Call, written syntax.Node, run func() value.Value) value.Value {
-	t := w.m.Tracer
+func (w *watcher) apply(callee value.Value, c *interp.Call, written syntax.Node) value.Value {
+	t, run := w.m.Tracer, func() value.Value { return w.m.ApplyPlainly(callee, c, written) }
 	if t == nil {
 		return run()
 	}
@@ -83,7 +85,7 @@ func (w *watcher) apply(callee value.Value, c *interp.Call, written syntax.Node,
 		}
 	}
 	if replace := w.builtins[callee]; replace != nil {
-		return replace(c, run)
+		return replace(c, func() value.Value { return w.m.ApplyPlainly(callee, c, written) })
 	}
 	// These models would lose the values of the payload.
 	switch name := interp.CalleeName(written); name {
@@ -92,7 +94,7 @@ func (w *watcher) apply(callee value.Value, c *interp.Call, written syntax.Node,
 			return t.Serialized(c.At)
 		}
 	case "write", "writeFile", "writeFileSync", "appendFile", "appendFileSync", "Map":
-		if slices.ContainsFunc(c.Args, t.Holds) && !strings.Contains(written.Text(), "stderr") && !logs(written, c.Args) {
+		if slices.ContainsFunc(c.Args, t.Holds) && !strings.Contains(written.Text(), "stderr") && !w.logs(written, c.Args) {
 			t.Escape(c.At, "the arguments are handed to "+name+", and what reads them there is not known")
 		}
 	}
@@ -128,7 +130,7 @@ func (w *watcher) send(sender dispatch.Sender, c *interp.Call) value.Value {
 }
 
 func (w *watcher) callUnknown(callee *value.Unknown, c *interp.Call, written syntax.Node, run func() value.Value) value.Value {
-	if logs(written, c.Args) {
+	if w.logs(written, c.Args) {
 		return callee.Computed()
 	}
 	w.expose(c.Args...)
@@ -171,7 +173,16 @@ func (w *watcher) isInRunningCode(fn *interp.Function) bool {
 }
 
 // logs reports whether a call only records what it is given: it is named so, and its result is not used.
-func logs(callee syntax.Node, args []value.Value) bool {
+func (w *watcher) logs(callee syntax.Node, args []value.Value) bool {
+	is, known := w.loggers[callee]
+	if !known {
+		is = isLogger(callee)
+		w.loggers[callee] = is
+	}
+	return is && !slices.ContainsFunc(args, isFunction)
+}
+
+func isLogger(callee syntax.Node) bool {
 	user := callee.Parent().Parent()
 	for user.Kind() == "await_expression" || user.Kind() == "unary_expression" ||
 		user.Kind() == "member_expression" && user.Field("property").Text() == "catch" {
@@ -180,11 +191,11 @@ func logs(callee syntax.Node, args []value.Value) bool {
 		}
 	}
 	const longest = 80
-	return user.Kind() == "expression_statement" && len(callee.Text()) < longest && follow.IsLogger(callee.Text()) && !slices.ContainsFunc(args, isFunction)
+	return user.Kind() == "expression_statement" && len(callee.Text()) < longest && follow.IsLogger(callee.Text())
 }
 
 func makesLogger(fn *interp.Function) bool {
-	return fn.Code().Field("name").Text() == "constructor" && strings.HasSuffix(fn.Name(), "Logger")
+	return strings.HasSuffix(fn.Name(), "Logger") && fn.Code().Field("name").Text() == "constructor"
 }
 
 func isFunction(v value.Value) bool {
@@ -203,7 +214,7 @@ func (w *watcher) enter(call *eval.Frame, run func() value.Value) value.Value {
 		IsClosure: fn.IsClosure(),
 		// A wrapper of a sender is asynchronous, as the sender is.
 		MaySend: len(w.Senders) > 0 && (fn.IsAsync() || w.MentionsSender(fn.Span()) || strings.Contains(fn.Code().Field("return_type").Text(), "Promise")),
-		Logs:    logs(written, call.Args) || makesLogger(fn),
+		Logs:    w.logs(written, call.Args) || makesLogger(fn),
 		IsWrapped: written.Exists() && (written.Kind() != "identifier" || written.Text() != fn.Name()) &&
 			!fn.IsInheritedBy(call.This) && slices.ContainsFunc(call.Args, t.Holds),
 	}, isFunction, run)

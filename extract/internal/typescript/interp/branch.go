@@ -57,14 +57,14 @@ func (m *Machine) branch(condition syntax.Node, s *scope, run func(truth bool) V
 	}, run)
 }
 
-// testedVariables returns the variables of a short condition without side effects.
+// testedVariables returns the variables that hold a choice, in a short condition without side effects.
 func testedVariables(condition syntax.Node, s *scope) (cells []*value.Cell) {
 	const maxLength = 200
 	plain := len(condition.Text()) <= maxLength
 	condition.Walk(func(n syntax.Node) bool {
 		switch n.Kind() {
 		case "identifier":
-			if cell := s.lookup(n.Text()); cell != nil {
+			if cell := s.lookup(n.Text()); cell != nil && len(value.Options(cell.Get())) > 1 {
 				cells = append(cells, cell)
 			}
 		case "call_expression":

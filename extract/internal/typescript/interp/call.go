@@ -30,12 +30,13 @@ func (m *Machine) apply(callee Value, c *Call, name syntax.Node) Value {
 		c.This = value.Undefined{}
 	}
 	if m.OnApply != nil {
-		return m.OnApply(callee, c, name, func() Value { return m.applyKind(callee, c, name) })
+		return m.OnApply(callee, c, name)
 	}
-	return m.applyKind(callee, c, name)
+	return m.ApplyPlainly(callee, c, name)
 }
 
-func (m *Machine) applyKind(callee Value, c *Call, name syntax.Node) Value {
+// ApplyPlainly makes a call that OnApply lets pass.
+func (m *Machine) ApplyPlainly(callee Value, c *Call, name syntax.Node) Value {
 	switch callee := callee.(type) {
 	case *value.Choice:
 		return m.Each(m.present(callee), func(option Value) Value { return m.apply(option, c, name) })
@@ -139,12 +140,17 @@ func (m *Machine) callOnEach(receivers *value.Choice, callee Value, c *Call, nam
 }
 
 func (m *Machine) arguments(n, callee syntax.Node, s *scope) *Call {
-	c, list := &Call{M: m, At: callSpan(n, callee)}, n.Field("arguments")
+	// Most calls have few arguments, which then share the call's allocation.
+	call := &struct {
+		Call
+		args [3]Value
+	}{Call: Call{M: m, At: callSpan(n, callee)}}
+	c, list := &call.Call, n.Field("arguments")
 	if list.Kind() == "template_string" {
 		c.Args = m.templateArguments(list, s)
 		return c
 	}
-	c.Args = make([]Value, 0, list.NamedCount())
+	c.Args = call.args[:0]
 	for argument := range list.Named() {
 		if argument.Kind() != "spread_element" {
 			c.add([]value.Item{{Value: m.eval(argument, s)}}, nil)

@@ -8,7 +8,7 @@ import (
 const prototypeKey = "prototype"
 
 // IsClass reports whether the function is a class.
-func (f *Function) IsClass() bool { return f.node.Field("body").Kind() == "class_body" }
+func (f *Function) IsClass() bool { return f.signature().body.Kind() == "class_body" }
 
 func isConstructor(n syntax.Node) bool {
 	return n.Kind() == "method_definition" && n.Field("name").Text() == "constructor"

@@ -81,7 +81,7 @@ func (f *Function) IsInheritedBy(this Value) bool {
 }
 
 // IsAsync reports whether a function is declared async.
-func (f *Function) IsAsync() bool { return f.node.Child("async").Exists() }
+func (f *Function) IsAsync() bool { return f.signature().isAsync }
 
 // CallBack runs a function as unknown code might.
 func (m *Machine) CallBack(fn *Function, cause *value.Unknown) { m.callBack(fn, cause) }

@@ -143,11 +143,13 @@ func (m *Machine) evalMember(n syntax.Node, s *scope) (object, member Value, ski
 	if object, skipped = m.optional(left, object, skipped); object == nil {
 		return nil, nil, skipped
 	}
-	key := m.memberKey(n, s)
-	if left.Kind() == "super" {
-		return object, m.superMember(key, s), nil
+	switch {
+	case left.Kind() == "super":
+		return object, m.superMember(m.memberKey(n, s), s), nil
+	case n.Kind() == "member_expression":
+		return object, m.Get(object, keyOf(n.Field("property"))), skipped
 	}
-	return object, m.Index(object, key, n.Span()), skipped
+	return object, m.Index(object, m.memberKey(n, s), n.Span()), skipped
 }
 
 // optional applies the "?." that follows a node, if there is one, to the node's value.

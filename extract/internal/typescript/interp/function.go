@@ -28,6 +28,25 @@ type Function struct {
 	boundTo *Call
 	// isHandedOut is set once code that is not evaluated may call the function.
 	isHandedOut bool
+	parsed      *signature
+}
+
+// A signature is what each call needs of a function's syntax.
+type signature struct {
+	name                             string
+	parameters                       []syntax.Node
+	body                             syntax.Node
+	isAsync, isGenerator, wasEntered bool
+}
+
+func (f *Function) signature() *signature {
+	if f.parsed == nil {
+		f.parsed = &signature{
+			name: f.findName(), parameters: parameters(f.node), body: f.node.Field("body"),
+			isAsync: f.node.Child("async").Exists(), isGenerator: f.node.Child("*").Exists(),
+		}
+	}
+	return f.parsed
 }
 
 // Span implements Value.
@@ -64,8 +83,10 @@ func (f *Function) Invoke(c *Call) Value {
 
 func (m *Machine) invoke(f *Function, c *Call) Value {
 	return m.Enter(&eval.Frame{Code: f.node, Callee: f, At: c.At, This: c.This, Args: c.Args}, func() Value {
-		m.entered[f.node] = true
-		if f.node.Child("async").Exists() && !f.isGenerator() && !c.isAwaited {
+		if own := f.signature(); !own.wasEntered {
+			own.wasEntered, m.entered[f.node] = true, true
+		}
+		if f.IsAsync() && !f.isGenerator() && !c.isAwaited {
 			return m.Spawn(f, c, func() Value { return m.runBody(f, c) })
 		}
 		return m.runBody(f, c)
@@ -76,7 +97,7 @@ func (m *Machine) invoke(f *Function, c *Call) Value {
 	})
 }
 
-func (f *Function) isGenerator() bool { return f.node.Child("*").Exists() }
+func (f *Function) isGenerator() bool { return f.signature().isGenerator }
 
 func (m *Machine) runBody(f *Function, c *Call) Value {
 	s := f.scope.child()
@@ -86,8 +107,10 @@ func (m *Machine) runBody(f *Function, c *Call) Value {
 	if broken := syntaxError(f.node.Field("parameters")); broken != nil {
 		return m.skip(f.node, s, broken)
 	}
-	m.bindParameters(f.node, c, s)
-	body := f.node.Field("body")
+	const usualLocals = 2
+	s.variables = make([]variable, 0, len(f.signature().parameters)+usualLocals)
+	m.bindParameters(f.signature().parameters, c, s)
+	body := f.signature().body
 	if body.Kind() != "statement_block" {
 		if broken := syntaxError(body); broken != nil {
 			return m.skip(body, s, broken)
@@ -131,8 +154,8 @@ func patternOf(parameter syntax.Node) syntax.Node {
 	return parameter
 }
 
-func (m *Machine) bindParameters(function syntax.Node, c *Call, s *scope) {
-	for i, parameter := range parameters(function) {
+func (m *Machine) bindParameters(parameters []syntax.Node, c *Call, s *scope) {
+	for i, parameter := range parameters {
 		pattern := patternOf(parameter)
 		m.declarePattern(pattern, s)
 		if pattern.Kind() == "rest_pattern" {

@@ -87,7 +87,7 @@ func (m *Machine) execForEach(n syntax.Node, s *scope) {
 		m.Continuable(func() { m.exec(n.Field("body"), inner) })
 	}
 	if m.Tracer != nil {
-		visit = m.tracedLoop(n, visit)
+		visit = m.tracedLoop(n, s, visit)
 	}
 	m.Each(m.asOneList(m.eval(n.Field("right"), s)), func(subject Value) Value {
 		visit := visit

@@ -53,8 +53,8 @@ type Options struct {
 	ReplaceModule func(file *source.File) Value
 	// OnUnknownCall may answer for a function or method of which only the name is known.
 	OnUnknownCall func(name string, c *Call) Value
-	// OnApply wraps each call of any value. The callee is written at name, unless that does not exist.
-	OnApply func(callee Value, c *Call, name syntax.Node, run func() Value) Value
+	// OnApply makes each call of any value, mostly with ApplyPlainly. The callee is written at name, unless that does not exist.
+	OnApply func(callee Value, c *Call, name syntax.Node) Value
 	// WriteTo gives the write by which the program may have changed one of its files.
 	WriteTo func(path string) *value.Unknown
 	// OnObject sees each object literal and instance once it is made.

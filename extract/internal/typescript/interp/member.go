@@ -199,11 +199,14 @@ func (m *Machine) inherited(object *value.Object, key value.String, receiver Val
 		v = m.getFrom(prototype, key, receiver)
 	} else if base, ok := m.bases[instance]; ok {
 		v = m.Get(base, key)
-	} else if v = m.Methods(object, key.Text); v == nil {
-		v = value.Undefined{At: key.At}
+	} else {
+		v = m.Methods(object, key.Text)
 	}
-	if rest := object.Rest(); rest != nil && !isCode(v) {
+	switch rest := object.Rest(); {
+	case rest != nil && !isCode(v):
 		return rest
+	case v == nil:
+		return value.Undefined{At: key.At}
 	}
 	return v
 }

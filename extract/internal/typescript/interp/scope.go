@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"strings"
 
 	"audit/extract/internal/eval/value"
@@ -155,6 +156,7 @@ func (m *Machine) enter(block syntax.Node, s *scope) *scope {
 
 func (m *Machine) hoist(found *declarations, s *scope) {
 	m.Heap.Budget.Work((len(found.vars) + len(found.names) + len(found.constants) + len(found.functions)) / 2)
+	s.variables = slices.Grow(s.variables, len(found.vars)+len(found.names)+len(found.functions))
 	for _, name := range found.names {
 		m.declare(s, name, nil)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"audit/extract/internal/eval"
 	"audit/internal/syntax"
 )
 
@@ -13,12 +14,14 @@ type loopUse struct {
 	index, table string
 	// locals are the variables of the body, and values those that hold an item's value.
 	locals, values []string
+	// others are the further variables that it uses, but for a lookup in the table.
+	others []string
 	// validates is set when it refuses a value or converts one in place, and hasEffect when it does anything else.
 	validates, hasEffect bool
 }
 
 // tracedLoop returns the visitor for a loop. It tells the tracer of one that only validates.
-func (m *Machine) tracedLoop(loop syntax.Node, visit func(Value)) func(Value) {
+func (m *Machine) tracedLoop(loop syntax.Node, s *scope, visit func(Value)) func(Value) {
 	use := m.loopUses[loop]
 	if use == nil {
 		use = &loopUse{index: "[" + loop.Field("left").Text() + "]"}
@@ -36,13 +39,21 @@ func (m *Machine) tracedLoop(loop syntax.Node, visit func(Value)) func(Value) {
 	if !use.validates || use.hasEffect || !usesValues && !overKeys {
 		return visit
 	}
-	return func(item Value) { m.Tracer.Validate(item, usesValues, visit) }
+	readsOthers := slices.ContainsFunc(use.others, func(name string) bool {
+		cell := s.lookup(name)
+		return cell != nil && m.Tracer.MayRead(eval.Slot{Cell: cell}, cell.Get())
+	})
+	return func(item Value) {
+		m.Tracer.Validate(item, eval.Validation{UsesValues: usesValues, ReadsOthers: readsOthers}, visit)
+	}
 }
 
 func (u *loopUse) add(n syntax.Node) bool {
 	switch kind, target := n.Kind(), assigned(n); {
 	case u.isLookup(n):
 		u.table = unwrap(n.Field("object")).Text()
+	case kind == "identifier" && !u.isLookup(n.Parent()) && !slices.Contains(u.others, n.Text()):
+		u.others = append(u.others, n.Text())
 	case kind == "variable_declarator":
 		name := n.Field("name").Text()
 		if u.locals = append(u.locals, name); u.isLookup(unwrap(n.Field("value"))) {

@@ -21,12 +21,17 @@ func (m *Machine) Functions() []*Function { return m.functions }
 func (m *Machine) Entered(f *Function) bool { return m.entered[f.node] }
 
 // Name returns the name that a function is called by, or "". A constructor has its class's.
-func (f *Function) Name() string {
-	if isConstructor(f.node) {
+func (f *Function) Name() string { return f.signature().name }
+
+func (f *Function) findName() string {
+	if isConstructor(f.node) && f.class != nil {
 		return f.class.Name()
 	}
+	if own := f.node.Field("name"); own.Exists() {
+		return own.Text()
+	}
 	parent := f.node.Parent()
-	for _, name := range []syntax.Node{f.node.Field("name"), parent.Field("name"), parent.Field("key"), parent.Field("property"), parent.Field("left")} {
+	for _, name := range []syntax.Node{parent.Field("name"), parent.Field("key"), parent.Field("property"), parent.Field("left")} {
 		if name.Kind() == "member_expression" {
 			name = name.Field("property")
 		}

@@ -13,8 +13,8 @@ import (
 )
 
 // onApply sees every call, and answers for those that reach a tool.
-func (r *run) onApply(callee value.Value, c *call, written syntax.Node, run func() value.Value) value.Value {
-	name := interp.CalleeName(written)
+func (r *run) onApply(callee value.Value, c *call, written syntax.Node) value.Value {
+	name, run := interp.CalleeName(written), func() value.Value { return c.M.ApplyPlainly(callee, c, written) }
 	switch callee := callee.(type) {
 	case *value.Choice, assertion:
 		return run()
