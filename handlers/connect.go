@@ -88,10 +88,8 @@ func (c *check) openFarEnd(code extract.Code) (*hop, error) {
 	}
 	farEnd := dispatch.FarEnd{Paths: paths, AnyCase: route.AnyCase, Defines: route.Defines}
 	for i, entry := range route.Entries {
-		farEnd.Entries = append(farEnd.Entries, dispatch.Entry{
-			Functions: entry.Function, Registers: entry.Register, Attributes: entry.Attribute, Classes: entry.Class,
-			NameMember: entry.NameMember(), Methods: entry.Method, Arguments: entry.Positions(), At: route.ItemsAt("entries")(i),
-		})
+		farEnd.Entries = append(farEnd.Entries, entry.Dispatch())
+		farEnd.Entries[i].At = route.ItemsAt("entries")(i)
 	}
 	receiver, err := code.FarEnd(farEnd, route.At("files"))
 	return &hop{receiver: receiver, copies: route.Copies, local: route.Local}, err

@@ -71,6 +71,14 @@ func (a Arguments) Positions() dispatch.Arguments {
 	return dispatch.Arguments{Name: parseArgument(a.Name), Payload: parseArgument(a.Payload)}
 }
 
+// Dispatch returns the entry as a front end takes it, without a place.
+func (e *Entry) Dispatch() dispatch.Entry {
+	return dispatch.Entry{
+		Functions: e.Function, Registers: e.Register, Attributes: e.Attribute, Classes: e.Class,
+		NameMember: e.NameMember(), Methods: e.Method, Arguments: e.Positions(),
+	}
+}
+
 // NameMember returns the entry's `name`, unless that is a position.
 func (e *Entry) NameMember() string {
 	if parseArgument(e.Name) != nil {

@@ -137,14 +137,23 @@ func (w *WorkTree) listNested(folder string) (listing Listing, err error) {
 			continue
 		}
 		text, _ := fs.ReadFile(w, name)
-		for line := range strings.Lines(string(text)) {
-			key, value, _ := strings.Cut(line, "=")
-			if inner := path.Join(path.Dir(name), strings.TrimSpace(value)); strings.TrimSpace(key) == "path" && isDir(w, inner) && w.isAbsent(inner) {
+		for _, inner := range SubmodulePaths(string(text)) {
+			if inner = path.Join(path.Dir(name), inner); isDir(w, inner) && w.isAbsent(inner) {
 				listing.Submodules = append(listing.Submodules, Submodule{inner, NotCheckedOut})
 			}
 		}
 	}
 	return listing, nil
+}
+
+// SubmodulePaths returns the folders that the text of a .gitmodules names.
+func SubmodulePaths(text string) (folders []string) {
+	for line := range strings.Lines(text) {
+		if key, folder, ok := strings.Cut(line, "="); ok && strings.TrimSpace(key) == "path" {
+			folders = append(folders, path.Clean(strings.Trim(strings.TrimSpace(folder), `"`)))
+		}
+	}
+	return folders
 }
 
 func (w *WorkTree) isAbsent(submodule string) bool {

@@ -31,8 +31,8 @@ type Server struct {
 	Surface *extract.Surface
 	// Untraced is true for a named list that no server in view uses.
 	Untraced bool
-	// Alternative, if set, names a list with the tools of a server that could not be read whole. The server may change it.
-	Alternative *config.Surface
+	// Alternative, if set, is a list with the tools of a server that could not be read whole. The server may change it.
+	Alternative *Server
 
 	isProgram bool
 }

@@ -11,17 +11,12 @@ import (
 )
 
 // Submodules returns the folders that .gitmodules names.
-func Submodules(files *source.Set) (folders []string) {
+func Submodules(files *source.Set) []string {
 	file, err := files.Read(".gitmodules")
 	if err != nil {
 		return nil
 	}
-	for line := range strings.Lines(file.Text) {
-		if key, folder, ok := strings.Cut(line, "="); ok && strings.TrimSpace(key) == "path" {
-			folders = append(folders, path.Clean(strings.Trim(strings.TrimSpace(folder), `"`)))
-		}
-	}
-	return folders
+	return source.SubmodulePaths(file.Text)
 }
 
 // OwnFiles returns the paths that are no dependency, build output or submodule, as seen from a folder that holds them.
@@ -66,4 +61,16 @@ func OwnSource(files *source.Set, extensions []string) (globs, exclude []string)
 		globs = []string{path.Base(tree(".", loose))}
 	}
 	return globs, slices.Compact(exclude)
+}
+
+// SourceFiles returns the project's own files in some languages, without tests.
+func SourceFiles(files *source.Set, languages ...*lang.Language) []string {
+	all, _ := files.Paths()
+	own := OwnFiles(files, ".", WithExtension(all, lang.Extensions(languages...)...))
+	return slices.DeleteFunc(own, func(name string) bool { return lang.RoleOf(name) != lang.Product })
+}
+
+// Scripts is SourceFiles for the languages that may send commands.
+func Scripts(files *source.Set) []string {
+	return SourceFiles(files, lang.TypeScript, lang.JavaScript, lang.Python)
 }

@@ -84,7 +84,7 @@ func (s search) typeScriptServer(w *workspace, p *npmPackage, hasNoServer bool) 
 	case s.purpose == ToList || err != nil:
 	case server.Unresolved() > 0 || server.IsGuessed():
 		if list, found := s.bestList(sources, func(list Server) bool { return list.Unresolved() == 0 && standsFor(list, server) }); found {
-			server.Alternative = list.Settings
+			server.Alternative = &list
 		}
 	case !isMostlyUnconditional(server):
 		if list, found := s.bestList(sources, func(list Server) bool { return isSentUnchanged(list, server) && isMostlyUnconditional(list) }); found {

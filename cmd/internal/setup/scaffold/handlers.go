@@ -1,136 +1,136 @@
 package scaffold
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
 	"audit/cmd/internal/setup/detect"
 	"audit/extract"
 	"audit/handlers"
+	"audit/internal/config"
 	"audit/internal/lang"
 	"audit/internal/schema"
 	"audit/internal/spell"
 	"audit/rules"
 )
 
-// A route is an entry of `handlers` that is being tried.
+// A route is an entry of `handlers`, and what checking it gave.
 type route struct {
-	surface, through, sends string
-	farEnd                  *farEnd
-	copies                  string
+	config.Handlers
+	result *handlers.Result
 }
 
-func (r route) text() string {
-	var lines []string
-	add := func(key, value, comment string) {
-		if comment != "" {
-			comment = "  # " + comment
-		}
-		if value != "" {
-			lines = append(lines, key+": "+value+comment)
-		}
-	}
-	if r.surface != "" {
-		add("surface", scalar(r.surface), "")
-	}
-	add("through", r.through, "where a call enters the server")
-	add("sends", r.sends, "the call that crosses the bridge")
-	if far := r.farEnd; far != nil {
-		add("files", flow(far.globs), "the far end")
-		add("exclude", flow(far.exclude), "")
-		add("entries", far.entriesText(), "where commands enter it")
-		add("any-case", flow(far.anyCase), "these also try a key's snake_case and camelCase")
-	}
-	add("copies", r.copies, "a guess: many handlers need this key, so the transport seems to set it")
-	return "  - " + strings.Join(lines, "\n    ")
+// into returns the entry that leads from a surface, which may be "", to a far end.
+func into(surface string, far *detect.FarEnd) config.Handlers {
+	return config.Handlers{Surface: surface, Files: far.Files, Exclude: far.Exclude, Entries: far.Entries, AnyCase: far.AnyCase}
 }
 
-// flow spells a list on one line, and an empty one not at all.
-func flow(texts []string) string {
-	if len(texts) == 0 {
-		return ""
-	}
-	items := make([]string, len(texts))
-	for i, text := range texts {
-		items[i] = scalar(text)
-	}
-	return "[" + strings.Join(items, ", ") + "]"
-}
-
-const handlersHead = "\n# The code that serves the tools must honour what they declare.\nhandlers:"
-
-// handlers writes a route for each server whose calls can be followed, over a bridge if it has one.
-func (d *drafter) handlers() {
-	farEnds := d.findFarEnds()
-	var routes []string
-	isBridged := false
-	keep := func(r route, result *handlers.Result) {
-		routes = append(routes, r.text())
-		calls, target := spell.Count(result.Followed+result.Open, "send"), "their handlers"
-		if r.surface != "" {
-			calls = spell.Count(result.Followed+result.Open, "action") + " of " + r.surface
-		}
-		if r.farEnd != nil {
-			target, isBridged = strings.Join(r.farEnd.globs, ", "), true
-		}
-		d.found("handlers: %s followed into %s", calls, target)
-	}
+// findRoutes finds one for each server whose calls can be followed, over a bridge if it has one.
+func (d *drafter) findRoutes() {
+	d.farEnds, d.routes = detect.FarEnds(d.project.Files), map[string]*route{}
 	for _, server := range d.servers {
-		if server.IsGuessed() {
+		if !server.IsGuessed() {
+			d.routes[server.Name] = d.routeOf(server)
+		}
+		if server.Alternative == nil || d.routes[server.Name] != nil {
+			continue
+		}
+		// The handlers of the declared tools can be checked even if the served list is not known.
+		list := *server.Alternative
+		list.Name, list.Folder = d.unusedName(server.Name+"-declared"), server.Folder
+		d.routes[server.Name] = d.routeOf(list)
+	}
+}
+
+func (d *drafter) unusedName(name string) string {
+	for slices.ContainsFunc(d.servers, func(server detect.Server) bool { return server.Name == name }) {
+		name += "-list"
+	}
+	return name
+}
+
+// handlers writes the routes.
+func (d *drafter) handlers() {
+	var routes []*route
+	for _, server := range d.servers {
+		if r := d.routes[server.Name]; r != nil {
+			routes = append(routes, r)
+		} else if server.IsGuessed() {
 			d.missing("the handlers of %s, since its tools were guessed", server.Name)
-		} else if r, result := d.routeOf(server, farEnds); result != nil {
-			keep(r, result)
 		} else {
 			d.missing("the handlers of %s; to check them, name their `through` or `entries` under `handlers`", server.Name)
 		}
 	}
-	// A bridge can be checked even if its server's tools cannot be read.
-	if len(farEnds) > 0 && !isBridged && !slices.ContainsFunc(d.servers, d.hasActions) {
-		r := route{farEnd: farEnds[0]}
-		for _, r.sends = range d.sendGuesses(d.sourceFiles(lang.TypeScript, lang.JavaScript, lang.Python), r.farEnd, true) {
-			if result := d.try(r); result != nil {
-				keep(r, result)
-				break
-			}
+	if len(d.farEnds) > 0 && !slices.ContainsFunc(routes, func(r *route) bool { return len(r.Files) > 0 }) {
+		if r := d.bridgeAlone(d.farEnds[0]); r != nil {
+			routes = append(routes, r)
+		} else {
+			d.missing("the call that sends commands to %s; to check that bridge, name it with `sends` under `handlers`", d.farEnds[0].Files[0])
 		}
 	}
-	if len(farEnds) > 0 && !isBridged {
-		d.missing("the call that sends commands to %s; to check that bridge, name it with `sends` under `handlers`", strings.Join(farEnds[0].globs, ", "))
-	}
 	if len(routes) > 0 {
-		d.line("%s\n%s", handlersHead, strings.Join(routes, "\n"))
+		d.line("\n# The code that serves the tools must honour what they declare.\nhandlers:")
+	}
+	for _, r := range routes {
+		d.line("%s", routeYAML(&r.Handlers))
+		calls := spell.Count(r.result.Followed+r.result.Open, "send")
+		if r.Surface != "" {
+			calls = spell.Count(r.result.Followed+r.result.Open, "action") + " of " + r.Surface
+		}
+		d.found("handlers: %s followed into %s", calls, cmp.Or(strings.Join(r.Files, ", "), "their handlers"))
 	}
 }
 
-func (d *drafter) routeOf(server detect.Server, farEnds []*farEnd) (route, *handlers.Result) {
+// bridgeAlone finds a route without a surface, for a bridge whose server's tools cannot be read.
+func (d *drafter) bridgeAlone(far *detect.FarEnd) *route {
+	if slices.ContainsFunc(d.servers, d.hasActions) {
+		return nil
+	}
+	for _, send := range detect.Sends(d.project.Files, detect.Scripts(d.project.Files), far) {
+		entry := into("", far)
+		entry.Sends = []config.Send{send}
+		if r := d.evaluate(entry, nil); r.isCredible() {
+			return r
+		}
+	}
+	return nil
+}
+
+func (d *drafter) routeOf(server detect.Server) *route {
 	if server.Settings.Language == lang.CPP.Name {
-		return d.directRoute(server, farEnds)
+		return d.directRoute(server)
 	}
 	own := d.serverFiles(server)
-	throughs := []string{""}
+	var entries []config.Handlers
+	for _, far := range d.farEnds[:min(len(d.farEnds), 2)] {
+		for _, send := range detect.Sends(d.project.Files, own, far) {
+			if d.hasActions(server) {
+				send.Files = nil
+			}
+			entry := into(server.Name, far)
+			entry.Sends = []config.Send{send}
+			entries = append(entries, entry)
+		}
+	}
+	entries = append(entries, config.Handlers{Surface: server.Name})
+	throughs := []*config.Through{nil}
 	if server.Settings.Export != "" {
-		throughs = d.throughGuesses(own)
+		throughs = detect.Throughs(d.project.Files, own)
 	}
 	for _, through := range throughs {
-		var routes []route
-		for _, far := range farEnds[:min(len(farEnds), 2)] {
-			for _, sends := range d.sendGuesses(own, far, !d.hasActions(server)) {
-				routes = append(routes, route{surface: server.Name, through: through, sends: sends, farEnd: far})
+		for _, entry := range entries {
+			entry.Through = through
+			r := d.evaluate(entry, server.Surface)
+			if r.isCredible() && (len(r.Files) > 0 || r.result.Unresolved == 0) {
+				return r
 			}
-		}
-		for _, r := range append(routes, route{surface: server.Name, through: through}) {
-			result := d.evaluate(r)
-			if isCredible(result) && (r.farEnd != nil || result.Unresolved == 0) {
-				return r, result
-			}
-			if result != nil && result.Unresolved > result.Followed {
-				// The calls do not get as far as any bridge.
-				break
+			if r != nil && r.result.Unresolved > r.result.Followed {
+				break // the calls do not get as far as any bridge
 			}
 		}
 	}
-	return route{}, nil
+	return nil
 }
 
 // hasActions reports whether a server's tools have actions. Its commands then come from tables, which only a call of a tool can read.
@@ -141,25 +141,24 @@ func (d *drafter) hasActions(server detect.Server) bool {
 }
 
 // directRoute finds the dispatch that a C++ server gives its own tools' calls to.
-func (d *drafter) directRoute(server detect.Server, farEnds []*farEnd) (route, *handlers.Result) {
-	for _, far := range farEnds {
-		if 2*countKnown(server, far.names) < len(server.Surface.Tools) {
+func (d *drafter) directRoute(server detect.Server) *route {
+	for _, far := range d.farEnds {
+		if 2*countKnown(server, far.Commands) < len(server.Surface.Tools) {
 			continue
 		}
-		r := route{surface: server.Name, farEnd: far}
-		result := d.evaluate(r)
-		if result == nil {
+		r := d.evaluate(into(server.Name, far), server.Surface)
+		if r == nil {
 			continue
 		}
-		if key := d.copiedDiscriminator(result); key != "" {
-			r.copies = fmt.Sprintf("{%s: %s}", scalar(key), scalar(d.discriminator))
-			result = d.evaluate(r)
+		if key := d.copiedDiscriminator(r.result); key != "" {
+			r.Copies = map[string]string{key: d.discriminator}
+			r = d.evaluate(r.Handlers, server.Surface)
 		}
-		if isCredible(result) {
-			return r, result
+		if r.isCredible() {
+			return r
 		}
 	}
-	return route{}, nil
+	return nil
 }
 
 // copiedDiscriminator returns a second name of the discriminator without which many actions would fail.
@@ -173,41 +172,24 @@ func (d *drafter) copiedDiscriminator(result *handlers.Result) string {
 	return ""
 }
 
-// evaluate runs the check on a route. It returns nil if that cannot be done.
-func (d *drafter) evaluate(r route) *handlers.Result {
-	p, err := d.load(d.Text + handlersHead + "\n" + r.text() + "\n")
+// evaluate runs the check on an entry and its surface. It returns nil if that cannot be done.
+func (d *drafter) evaluate(entry config.Handlers, surface *extract.Surface) *route {
+	read := func(string) (*extract.Surface, error) { return surface, nil }
+	result, err := handlers.CheckRoute(d.project.Files, &entry, read, handlers.Options{Discriminator: d.discriminator})
 	if err != nil {
 		return nil
 	}
-	result, err := p.FollowRoute(p.Config.Handlers[0], nil)
-	if err != nil {
-		return nil
-	}
-	return result
+	return &route{entry, result}
 }
 
-// try is evaluate, and also nil for a guess that seems wrong.
-func (d *drafter) try(r route) *handlers.Result {
-	if result := d.evaluate(r); isCredible(result) {
-		return result
-	}
-	return nil
-}
-
-// isCredible reports whether most calls reach a handler. If they do not, the route is more likely wrong than the code.
-func isCredible(result *handlers.Result) bool {
-	if result == nil {
+// isCredible reports whether most calls reach a handler. If they do not, the route is more likely wrong than the code. It may be nil.
+func (r *route) isCredible() bool {
+	if r == nil {
 		return false
 	}
+	result := r.result
 	unhandled := len(slices.DeleteFunc(slices.Clone(result.Findings), func(f rules.Finding) bool { return f.Rule != "handlers/unhandled" }))
 	return result.Followed > 0 && 2*(unhandled+result.Unresolved) <= result.Followed+result.Open+result.Unresolved
-}
-
-// sourceFiles returns the project's own files in some languages, without tests.
-func (d *drafter) sourceFiles(languages ...*lang.Language) []string {
-	all, _ := d.project.Files.Paths()
-	own := detect.OwnFiles(d.project.Files, ".", detect.WithExtension(all, lang.Extensions(languages...)...))
-	return slices.DeleteFunc(own, func(name string) bool { return lang.RoleOf(name) != lang.Product })
 }
 
 // serverFiles returns the source of a server's package.
@@ -216,7 +198,7 @@ func (d *drafter) serverFiles(server detect.Server) []string {
 	if server.Settings.Language == lang.Python.Name {
 		languages = []*lang.Language{lang.Python}
 	}
-	return slices.DeleteFunc(d.sourceFiles(languages...), func(name string) bool {
+	return slices.DeleteFunc(detect.SourceFiles(d.project.Files, languages...), func(name string) bool {
 		return server.Folder != "." && server.Folder != "" && !strings.HasPrefix(name, server.Folder+"/")
 	})
 }

@@ -25,6 +25,9 @@ type drafter struct {
 	project       *project.Project
 	servers       []detect.Server
 	discriminator string
+	farEnds       []*detect.FarEnd
+	// routes holds those that were found, by the name of their server.
+	routes map[string]*route
 }
 
 // Propose looks at a project's files and returns a config for them.
@@ -39,6 +42,7 @@ func Propose(p *project.Project) (Draft, error) {
 	}
 	d.line("# The settings of audit. `audit check` runs all that is set up here.\nversion: 1")
 	d.chooseDiscriminator()
+	d.findRoutes()
 	d.surfaces()
 	d.parity()
 	d.handlers()

@@ -61,14 +61,27 @@ func (d *drafter) surfaces() {
 		} else if server.IsGuessed() {
 			d.missing("the code that serves the tools of %s, so they are guessed, and every check of them fails", server.Name)
 		}
-		if table := server.Alternative; table != nil {
-			d.line("    # If the server sends this list unchanged, read it instead:\n    # files:%s\n    # export: %s", " ["+scalar(table.Files[0])+"]", scalar(table.Export))
-			d.missing("proof that %s sends %s as it is; if it does, use the `export` that the config suggests", server.Name, table.Export)
+		if server.Alternative != nil {
+			d.alternative(server)
 		}
 		if n := server.Unresolved(); n > 0 {
 			d.missing("the value of %s of %s; `audit tools %s` shows where", spell.Count(n, "part"), server.Name, server.Name)
 		}
 	}
+}
+
+// alternative suggests the list that may stand for a server. If a route starts from that list, it becomes a surface beside the server's.
+func (d *drafter) alternative(server detect.Server) {
+	s := server.Alternative.Settings
+	if r := d.routes[server.Name]; r != nil && r.Surface != server.Name {
+		d.line("  %s:  # the list as it is declared, for `handlers`; the server may change it", scalar(r.Surface))
+		d.line("    language: %s\n    files: %s\n    export: %s", s.Language, flow(s.Files), scalar(s.Export))
+		d.found("surface %s: %s in %s", r.Surface, d.countTools(*server.Alternative), s.Files[0])
+		d.missing("proof that %s sends %s as it is; if it does, keep only the surface %s", server.Name, s.Export, r.Surface)
+		return
+	}
+	d.line("    # If the server sends this list unchanged, read it instead:\n    # files: %s\n    # export: %s", flow(s.Files), scalar(s.Export))
+	d.missing("proof that %s sends %s as it is; if it does, use the `export` that the config suggests", server.Name, s.Export)
 }
 
 // parity pairs each C++ server with the script server that has most of the same tools.

@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,13 +22,46 @@ func scalar(text string) string {
 // list spells the value of a key at an indent: on its line if that is short, else an item a line.
 func list(indent string, texts []string) string {
 	const longLine = 100
+	if short := flow(texts); len(texts) < 2 || len(short) < longLine+len("[]") {
+		return " " + cmp.Or(short, "[]")
+	}
+	var lines strings.Builder
+	for _, text := range texts {
+		lines.WriteString("\n" + indent + "  - " + scalar(text))
+	}
+	return lines.String()
+}
+
+// flow spells a list on one line, and an empty one not at all.
+func flow(texts []string) string {
+	if len(texts) == 0 {
+		return ""
+	}
 	items := make([]string, len(texts))
 	for i, text := range texts {
 		items[i] = scalar(text)
 	}
-	if flow := strings.Join(items, ", "); len(items) < 2 || len(flow) < longLine {
-		return " [" + flow + "]"
+	return "[" + strings.Join(items, ", ") + "]"
+}
+
+// oneOrMore is flow, but spells a single text without brackets, and an empty one not at all.
+func oneOrMore(texts ...string) string {
+	switch {
+	case len(texts) != 1:
+		return flow(texts)
+	case texts[0] == "":
+		return ""
 	}
-	separator := "\n" + indent + "  - "
-	return separator + strings.Join(items, separator)
+	return scalar(texts[0])
+}
+
+// mapping spells keys, each followed by its value in YAML, on one line. It leaves out those with no value.
+func mapping(pairs ...string) string {
+	var members []string
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[1] != "" {
+			members = append(members, pair[0]+": "+pair[1])
+		}
+	}
+	return "{" + strings.Join(members, ", ") + "}"
 }
