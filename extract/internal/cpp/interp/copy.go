@@ -100,7 +100,7 @@ func (f *Frame) copyInstance(from *Ref, c *Class) value.Value {
 
 // MayCopy accounts for a copy or a move of an object that the compiler or a library may or may not make.
 // It returns why that matters, which it does if a constructor changes the object or anything else, or nil.
-func (f *Frame) MayCopy(object *Ref, at span) (matters *value.Unknown) {
+func (f *Frame) MayCopy(object *Ref, at span) *value.Unknown {
 	own := TypeOf(object.Get()).Class
 	if !f.hasOwnCopy(own) || object.Get().(*value.Object).Escaped() != nil {
 		return nil
@@ -120,11 +120,11 @@ func (f *Frame) MayCopy(object *Ref, at span) (matters *value.Unknown) {
 			}
 		}
 	}
-	matters = value.Unknownf(at, "it is not known how often this %s is copied or moved, and that has an effect", own.Decl.Name)
-	if f.Escape(matters, changed...); isAlike {
+	unknown := value.Unknownf(at, "it is not known how often this %s is copied or moved, and that has an effect", own.Decl.Name)
+	if f.Escape(unknown, changed...); isAlike {
 		return nil
 	}
-	return matters
+	return unknown
 }
 
 // hasOwnCopy reports whether a class, a base or a field has a constructor from its own class.

@@ -26,14 +26,9 @@ func (f *Frame) Eval(n *node) value.Value {
 
 func (f *Frame) evalKind(n *node) value.Value {
 	switch n.Kind {
-	case "identifier":
-		if place := f.Local(n.Text); place != nil {
-			return place
-		}
-		return f.evalName(NameOf(n))
 	case "qualified_identifier":
 		return f.evalQualified(n)
-	case "template_function", "type_identifier":
+	case "identifier", "template_function", "type_identifier":
 		return f.evalName(NameOf(n))
 	case "string_literal", "concatenated_string", "char_literal", "number_literal", "true", "false", "null", "nullptr":
 		return f.evalLiteral(n)

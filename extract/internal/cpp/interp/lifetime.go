@@ -88,9 +88,9 @@ func (c *Call) ShiftItems(list *value.Array) *value.Unknown {
 	}) {
 		return nil
 	}
-	shifted := value.Unknownf(c.At, "a reference or an iterator into this list is kept across %s, which is not evaluated", c.Name)
-	c.Heap.Escape(list, shifted)
-	return shifted
+	unknown := value.Unknownf(c.At, "a reference or an iterator into this list is kept across %s, which is not evaluated", c.Name)
+	c.Heap.Escape(list, unknown)
+	return unknown
 }
 
 // A viewer is a place that was given a view of a string, with the text at that time.

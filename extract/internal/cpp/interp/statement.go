@@ -87,8 +87,8 @@ func (f *Frame) returned(operand *node, v value.Value) value.Value {
 	t := f.withDecltype(f.result, operand, v)
 	if place, ok := v.(*Ref); ok && !t.Reference && f.hasOwnCopy(TypeOf(place.Get()).Class) && f.Local(operand.Text) == v && !f.staticPlaces[v] &&
 		!f.namesReference(operand) {
-		if matters := f.MayCopy(place, operand.At); matters != nil {
-			return matters
+		if unknown := f.MayCopy(place, operand.At); unknown != nil {
+			return unknown
 		}
 	}
 	return f.pass(v, t, operand.At)

@@ -95,7 +95,7 @@ func (f *Frame) unsequenced(operands []*node, at span) []value.Value {
 	if compound == 0 || len(operands) == 1 || !slices.ContainsFunc(operands, mayRunCode) {
 		return f.inSequence(operands)
 	}
-	before := make([]value.Value, 0, 4)
+	before := make([][]value.Value, 0, 4)
 	for _, n := range operands {
 		before = append(before, f.stateOfVariable(n))
 	}
@@ -110,7 +110,7 @@ func (f *Frame) unsequenced(operands []*node, at span) []value.Value {
 		return value.Unknownf(at, "it depends on the order in which the compiler evaluates these operands; put them in variables first")
 	}
 	for i := 0; i < len(values) && len(values) == len(operands); i++ {
-		if before[i] != nil && !value.Same(before[i], f.stateOfVariable(operands[i])) {
+		if before[i] != nil && !slices.EqualFunc(before[i], f.stateOfVariable(operands[i]), value.Same) {
 			uncopyable := *f.PlaceOf(values[i])
 			if values[i], uncopyable.NoCopy = &uncopyable, depends(); !isContainer(uncopyable.Get()) {
 				values[i] = f.Typed(uncopyable.NoCopy, StaticType(&uncopyable))
@@ -143,8 +143,8 @@ func mayRunCode(n *node) bool {
 
 func isContainer(v value.Value) bool { return TypeOf(v).Kind != KindAuto }
 
-// stateOfVariable returns a value that changes with the variable that an operand names, or nil.
-func (f *Frame) stateOfVariable(n *node) value.Value {
+// stateOfVariable returns what the variable that an operand names holds, with the first of its parts in depth, or nil.
+func (f *Frame) stateOfVariable(n *node) []value.Value {
 	if n.Kind != "identifier" && n.Kind != "qualified_identifier" || f.constants[n] != nil {
 		return nil
 	}
@@ -152,16 +152,15 @@ func (f *Frame) stateOfVariable(n *node) value.Value {
 	if place == nil && slices.ContainsFunc(f.lookup(NameOf(n)), func(m Member) bool { return m.Decl.Kind == program.Variable }) {
 		place = f.evalName(NameOf(n))
 	}
-	switch held := f.Look(place).(type) {
-	case *value.Array:
-		return value.Integer{Int: int64(len(held.Items()))}
-	case *value.Object:
-		return value.Integer{Int: int64(len(held.Entries()))}
-	case *value.Unknown:
+	if held := f.Look(place); held == nil || IsUnknown(held) {
 		return nil
-	default:
-		return held
 	}
+	const maxParts = 64
+	state := []value.Value{f.Look(place)}
+	for i := 0; i < len(state) && len(state) < maxParts; i++ {
+		state = append(state, PartsOf(state[i])...)
+	}
+	return state
 }
 
 // inAnyOrder evaluates operands, and returns the accesses that make their order matter.
@@ -174,7 +173,13 @@ func (f *Frame) inAnyOrder(operands []*node) (values []value.Value, contested []
 	earlier := map[placeKey]use{}
 	for i := range operands {
 		own, order := map[placeKey]use{}, []placeKey(nil)
-		log := f.logging(func() { values = append(values, f.inSequence(operands[i:i+1])...) })
+		log := f.logging(func() {
+			for _, v := range f.inSequence(operands[i : i+1]) {
+				if values = append(values, v); IsKnownScalar(f.Look(v)) && len(operands[i].Kids) > 0 {
+					f.Load(v) // as the call will
+				}
+			}
+		})
 		f.Heap.Budget.Work(len(log) / 4)
 		for _, a := range log {
 			u, seen := own[a.placeKey]

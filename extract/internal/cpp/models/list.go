@@ -25,8 +25,15 @@ func (c *call) listMethod(list *value.Array) value.Value {
 		return nil
 	}
 	if slices.Contains([]string{"push_front", "insert", "emplace", "erase", "remove", "remove_if", "sort"}, c.Name) {
-		if shifted := c.ShiftItems(list); shifted != nil {
-			return c.GiveUp(shifted)
+		if unknown := c.ShiftItems(list); unknown != nil {
+			return c.GiveUp(unknown)
+		}
+	}
+	// A vector that grows copies or moves its items.
+	if t, n := interp.TypeOf(list), len(list.Items()); n > 0 && t.Name == "vector" && t.Element().Class != nil &&
+		slices.Contains([]string{"push_back", "emplace_back", "insert", "emplace", "resize", "reserve"}, c.Name) {
+		if unknown := c.MayCopy(c.PlaceOf(list.Items()[n-1].Value), c.At); unknown != nil {
+			return c.GiveUp(unknown)
 		}
 	}
 	for _, model := range []func(*value.Array) value.Value{c.setMethod, c.listAdds, c.listReads, c.listRemoves, c.listResizes} {
@@ -90,12 +97,6 @@ func (c *call) add(list *value.Array, args []value.Value) value.Value {
 			return interp.Void()
 		})
 		return value.Unknownf(c.At, "the result of %s is not evaluated", c.Name)
-	}
-	// A vector that grows copies or moves its items.
-	if n := len(list.Items()); n > 0 && t.Name == "vector" && t.Element().Class != nil {
-		if matters := c.MayCopy(c.PlaceOf(list.Items()[n-1].Value), c.At); matters != nil {
-			return c.GiveUp(matters)
-		}
 	}
 	c.AddItem(list, value.Item{Value: item}, false)
 	last := len(list.Items()) - 1

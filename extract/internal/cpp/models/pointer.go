@@ -11,8 +11,8 @@ import (
 func (c *call) pointerMethod(v value.Value) value.Value {
 	p, isSet := v.(interp.Pointer)
 	if isSet && (c.Name == "lock" || c.Name == "Pin" || c.Name == "IsValid") {
-		if expired := c.MayHaveExpired(p); expired != nil {
-			return c.GiveUp(expired)
+		if unknown := c.MayHaveExpired(p); unknown != nil {
+			return c.GiveUp(unknown)
 		}
 	}
 	switch c.Name {
