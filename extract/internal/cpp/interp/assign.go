@@ -99,6 +99,7 @@ func (f *Frame) Overwrite(place *Ref, v value.Value) {
 			f.noteAccess(placeKey{holder: old}, place, writes)
 			old.At = fresh.At
 			old.Replace(f.Heap, fresh.Items())
+			f.noteViewers(old)
 			return
 		}
 	case *value.Object:
@@ -106,6 +107,7 @@ func (f *Frame) Overwrite(place *Ref, v value.Value) {
 			for _, entry := range fresh.Entries() {
 				f.Overwrite(&Ref{Object: old, Key: entry.Key}, entry.Value)
 			}
+			f.noteViewers(old)
 			return
 		}
 	}

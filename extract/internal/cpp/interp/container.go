@@ -204,7 +204,7 @@ func (f *Frame) NewTuple(t *Type, parts []value.Value, at span) value.Value {
 	for i, part := range parts {
 		tuple.Append(f.Heap, value.Item{Value: f.Convert(part, t.Arg(i), at)})
 	}
-	return tuple
+	return f.noteViewers(tuple)
 }
 
 // TupleItem returns a part of a tuple or array. The pairs of a map hold places.

@@ -95,7 +95,7 @@ func (f *Frame) copyInstance(from *Ref, c *Class) value.Value {
 		}
 	}
 	f.neverDestroyed(object, source.At)
-	return object
+	return f.noteViewers(object)
 }
 
 // MayCopy accounts for a copy or a move of an object that the compiler or a library may or may not make.
@@ -197,7 +197,7 @@ func (f *Frame) MapArray(from *value.Array, t *Type, change func(value.Value) va
 	array := f.NewArray(t, from.At)
 	array.Replace(f.Heap, items)
 	f.Open(array, from.Rest())
-	return array
+	return f.noteViewers(array)
 }
 
 // MapObject returns a new object with the same unknown parts as another.
@@ -213,5 +213,5 @@ func (f *Frame) MapObject(from *value.Object, t *Type, change func(value.Value) 
 		object.Put(f.Heap, entry)
 	}
 	f.Open(object, from.Rest())
-	return object
+	return f.noteViewers(object)
 }

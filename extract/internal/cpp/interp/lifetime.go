@@ -123,6 +123,35 @@ func (m *Machine) noteViewer(place *Ref, v value.Value) {
 	}
 }
 
+// noteViewers is noteViewer for each part of a new container or object, which it returns.
+func (m *Machine) noteViewers(v value.Value) value.Value {
+	t := TypeOf(v)
+	if len(m.views) == 0 {
+		return v
+	}
+	switch v := v.(type) {
+	case *value.Array:
+		for i := 0; i < len(v.Items()) && (t.Kind == KindTuple || t.Element().isTextView()); i++ {
+			place := &Ref{Array: v, Index: i, Type: t.Element()}
+			if t.Kind == KindTuple {
+				place.Type = t.Arg(i)
+			}
+			m.noteViewer(place, place.Get())
+		}
+	case *value.Object:
+		for i := 0; i < len(v.Entries()) && t.Element().isTextView() && t.Class == nil; i++ {
+			m.noteViewer(&Ref{Object: v, Key: v.Entries()[i].Key, Type: t.Element()}, v.Entries()[i].Value)
+		}
+		for i := 0; t.Class != nil && i < len(m.FieldsOf(t.Class)); i++ {
+			if field, _, key := m.fieldSyntax(m.FieldsOf(t.Class)[i]); field.isTextView() {
+				place := &Ref{Object: v, Key: value.String{Text: key}, Type: field}
+				m.noteViewer(place, place.Get())
+			}
+		}
+	}
+	return v
+}
+
 // spoilViews makes the views of a string unknown before it gets another value.
 func (m *Machine) spoilViews(place *Ref, next value.Value) {
 	text, isText := TextOf(place.Get())

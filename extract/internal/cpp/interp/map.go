@@ -77,7 +77,9 @@ func (f *Frame) SetEntry(object *value.Object, key, v value.Value, replace bool)
 		case unknown != nil:
 			object.Open(f.Heap, unknown)
 		case replace || !exists:
-			f.Put(object, text, v)
+			if f.Put(object, text, v); TypeOf(object).Element().isTextView() {
+				f.noteViewer(f.EntryPlace(&Ref{}, object, text), v)
+			}
 		case old.If != nil:
 			object.Set(f.Heap, old.Key, f.Heap.Either(old.Value, v, old.If))
 		}
