@@ -8,6 +8,7 @@ import (
 	"audit/extract/internal/eval/value"
 	"audit/internal/dispatch"
 	"audit/internal/fault"
+	"audit/internal/jsontree"
 	"audit/internal/source"
 	"audit/internal/spell"
 	"audit/rules"
@@ -28,7 +29,9 @@ type Entry struct {
 	// Names lists what is registered, and UnknownName says why there may be more.
 	Names       []dispatch.Case
 	UnknownName *value.Unknown
-	handlers    map[string]*Handler
+	// otherUse is where the code that looks a handler up may read a key, or nil.
+	otherUse *jsontree.Unknown
+	handlers map[string]*Handler
 }
 
 // Register adds a handler under a name, which may be unknown or a choice.
@@ -70,8 +73,11 @@ func ChooseDispatcher[T any](functions []T, code func(T) source.Span, name strin
 }
 
 // FarEnd returns the program that tries some entries in order. One that has matched nothing is an error.
-func FarEnd(engine *eval.Engine, farEnd dispatch.FarEnd, entries []Entry) (Program, error) {
+func FarEnd(engine *eval.Engine, farEnd dispatch.FarEnd, entries []Entry, functionsWith Search) (_ Program, err error) {
 	for i, entry := range farEnd.Entries {
+		if entries[i].otherUse, err = useAroundLookup(entry.Registers, functionsWith); err != nil {
+			return nil, err
+		}
 		switch found := entries[i]; {
 		case len(found.Dispatchers) > 0 || len(found.Names) > 0 || found.UnknownName != nil:
 		case len(entry.Functions) > 0:
@@ -89,12 +95,13 @@ func inOrder(engine *eval.Engine, entries []Entry) Program {
 	return func(call dispatch.Call) *dispatch.Trace {
 		var handlers []*Handler
 		var names []dispatch.Case
+		var otherUse *jsontree.Unknown
 		for _, entry := range entries {
 			switch handler := entry.handlers[call.Name]; {
 			case len(entry.Dispatchers) > 0:
 				handlers = append(handlers, entry.Dispatchers...)
 			case handler != nil:
-				handlers = append(handlers, handler)
+				handlers, otherUse = append(handlers, handler), cmp.Or(otherUse, entry.otherUse)
 			case dispatch.IsMadeUp(call.Name):
 				names = append(names, entry.Names...)
 			case entry.UnknownName != nil && len(handlers) == 0:
@@ -119,7 +126,7 @@ func inOrder(engine *eval.Engine, entries []Entry) Program {
 			}
 			return tryInOrder(engine, handlers)
 		})
-		trace.Cases = append(trace.Cases, names...)
+		trace.Cases, trace.Escape = append(trace.Cases, names...), cmp.Or(trace.Escape, otherUse)
 		return trace
 	}
 }

@@ -85,7 +85,13 @@ func startFarEnd(farEnd dispatch.FarEnd, senders []dispatch.Sender) (follow.Prog
 			}
 		}
 	}
-	return follow.FarEnd(w.Engine, farEnd, entries)
+	return follow.FarEnd(w.Engine, farEnd, entries, func(word string) (code []syntax.Node, err error) {
+		definitions, err := w.definitionsWith(farEnd.Files, farEnd.Paths, word)
+		for _, d := range definitions {
+			code = append(code, d.Node)
+		}
+		return code, err
+	})
 }
 
 func (w *watcher) farHandler(callee value.Value, at dispatch.Arguments, dispatches bool) *follow.Handler {

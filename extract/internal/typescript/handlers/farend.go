@@ -37,7 +37,13 @@ func startFarEnd(farEnd dispatch.FarEnd) (follow.Program, error) {
 		}
 	}
 	m.OnApply = w.apply
-	return follow.FarEnd(m.Engine, farEnd, entries)
+	return follow.FarEnd(m.Engine, farEnd, entries, func(word string) (code []syntax.Node, err error) {
+		functions, err := functionsWith(m, farEnd.Paths, word)
+		for _, fn := range functions {
+			code = append(code, fn.Code())
+		}
+		return code, err
+	})
 }
 
 func (w *watcher) handler(to target, at dispatch.Arguments, dispatches bool) *follow.Handler {
