@@ -20,14 +20,14 @@ type helperCall struct {
 	args         [maxSummaryArguments]Value
 }
 
-// A summary is the outcome of a helper that takes and gives only scalars and unknowns. Validators
-// and converters are like that, and each action calls them for each key, with the same result.
+// A summary is the outcome of a helper that takes only scalars and unknowns, and gives those or lists of them.
+// Validators and converters are like that, and each action calls them for each key, with the same result.
 type summary struct {
 	result Value
 	// from is the argument that the result is made of, or -1.
-	from          int
-	fails, throws bool
-	sends         []dispatch.Send
+	from                    int
+	hasLists, fails, throws bool
+	sends                   []dispatch.Send
 }
 
 func helperCallOf(call *Frame) (key helperCall, ok bool) {
@@ -100,15 +100,71 @@ func (t *Tracer) summarized(call *Frame, run func() Value) Value {
 	if s.throws {
 		t.e.MayThrow(&value.Unknown{At: call.At, Reason: "this call may throw"})
 	}
-	if s.from < 0 {
+	if s.from < 0 && !s.hasLists {
 		return s.result
 	}
-	return t.e.MapOptions(s.result, func(option Value) Value {
-		if value.IsScalar(option) {
-			return option
+	return t.resultFor(call, s, s.result)
+}
+
+// resultFor returns a part of a summary's result as one call gives it: with new lists, and that call's argument.
+func (t *Tracer) resultFor(call *Frame, s *summary, v Value) Value {
+	switch v := v.(type) {
+	case *value.Choice:
+		options := make([]Value, len(v.Options))
+		for i, option := range v.Options {
+			options[i] = t.resultFor(call, s, option)
 		}
-		return unknownAmongScalars(call.Args[s.from])
-	})
+		return &value.Choice{Options: options, Cause: v.Cause}
+	case *value.Unknown:
+		if v.Input != nil {
+			return unknownAmongScalars(call.Args[s.from])
+		}
+	case *value.Array:
+		list := t.e.Heap.NewArray(v.At)
+		list.Tag = v.Tag
+		for _, item := range v.Items() {
+			list.Append(t.e.Heap, value.Item{Value: t.resultFor(call, s, item.Value), If: item.If})
+		}
+		if v.Rest() != nil {
+			list.Open(t.e.Heap, t.resultFor(call, s, v.Rest()).(*value.Unknown))
+		}
+		if v.Inexact() != nil {
+			list.Shuffle(t.e.Heap, v.Inexact())
+		}
+		return list
+	}
+	return v
+}
+
+// A ListClass is a Tag that only says which kind of list an array is.
+type ListClass interface{ IsListClass() }
+
+// canKeep reports whether a part of a result holds only scalars, unknowns and lists that the helper has made, and
+// comes from at most one argument. It notes that one.
+func (t *Tracer) canKeep(call *Frame, s *summary, v Value, since, depth int) bool {
+	const maxDepth = 2
+	switch v := v.(type) {
+	case *value.Choice:
+		return !slices.ContainsFunc(v.Options, func(option Value) bool { return !t.canKeep(call, s, option, since, depth) })
+	case *value.Unknown:
+		if v.Input == nil {
+			return true
+		}
+		from := slices.IndexFunc(call.Args, func(arg Value) bool {
+			other := unknownAmongScalars(arg)
+			return other.InputKind() == v.InputKind() && other.Input.Key == v.Input.Key
+		})
+		isOnly := s.from < 0 || s.from == from
+		s.from = from
+		return from >= 0 && isOnly
+	case *value.Array:
+		_, isList := v.Tag.(ListClass)
+		s.hasLists = true
+		return isList && depth < maxDepth && !t.e.Heap.Predates(v, since) && v.Escaped() == nil &&
+			(v.Rest() == nil || t.canKeep(call, s, v.Rest(), since, depth)) &&
+			!slices.ContainsFunc(v.Items(), func(item value.Item) bool { return !t.canKeep(call, s, item.Value, since, depth+1) })
+	}
+	return value.IsScalar(v)
 }
 
 func isContainer(v Value) bool {
@@ -118,7 +174,7 @@ func isContainer(v Value) bool {
 
 // summarize tries a call out, and returns nil if it does more than a summary can say.
 func (t *Tracer) summarize(call *Frame, run func() Value) *summary {
-	s, before := &summary{from: -1}, *t
+	s, before, since := &summary{from: -1}, *t, t.e.Heap.Now()
 	t.failures, t.forksBefore, t.muted = nil, t.forks, 0
 	t.e.Peek(func() {
 		s.throws = t.e.Attempt(func() { s.result = run() }) != nil
@@ -133,7 +189,9 @@ func (t *Tracer) summarize(call *Frame, run func() Value) *summary {
 	isCostly := t.forks-before.forks > summaryForks
 	isPure := len(t.trace.Reads) == len(before.trace.Reads) && t.trace.Escape == before.trace.Escape && len(t.aliases) == len(before.aliases) &&
 		!slices.ContainsFunc(s.sends, func(send dispatch.Send) bool {
-			return !isCostly || slices.ContainsFunc(call.Args, func(arg Value) bool { return arg.Span() == send.At })
+			// A command with a known name and no keys is the same for every caller.
+			isExact := send.UnknownName == nil && len(send.Payload.Keys) == 0 && !send.Payload.Open
+			return !isCostly && !isExact || slices.ContainsFunc(call.Args, func(arg Value) bool { return arg.Span() == send.At })
 		})
 	t.failures, t.calls = before.failures, before.calls
 	if isCostly && s.result != nil {
@@ -147,18 +205,8 @@ func (t *Tracer) summarize(call *Frame, run func() Value) *summary {
 			return &value.Unknown{At: call.At, Reason: "it is the result of this call, which takes long to evaluate"}
 		})
 	}
-	unknown := unknownAmongScalars(s.result)
-	if !isPure || s.result == nil || unknown == nil && slices.ContainsFunc(value.Options(s.result), func(v Value) bool { return !value.IsScalar(v) }) {
+	if !isPure || s.result == nil || !t.canKeep(call, s, s.result, since, 0) {
 		return nil
-	}
-	if unknown != nil && unknown.Input != nil {
-		s.from = slices.IndexFunc(call.Args, func(arg Value) bool {
-			other := unknownAmongScalars(arg)
-			return other != nil && other.InputKind() == unknown.InputKind() && other.Input.Key == unknown.Input.Key
-		})
-		if s.from < 0 {
-			return nil
-		}
 	}
 	return s
 }

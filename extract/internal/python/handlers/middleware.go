@@ -47,7 +47,7 @@ func (w *watcher) effectOf(interceptors []value.Value) *middlewareEffect {
 	}
 	effect := &middlewareEffect{}
 	for _, payload := range []dispatch.Payload{{Open: true}, {}} {
-		trace := w.trace(dispatch.Call{Payload: payload}, server.Span(), func(t *eval.Tracer) value.Value {
+		trace := w.trace(dispatch.Call{Payload: payload}, server.Span(), func(*eval.Tracer) value.Value {
 			return w.callThrough(interceptors, func(arguments value.Value) value.Value {
 				effect.addChanges(arguments)
 				reply := w.Unknownf("it is the tool's answer")

@@ -64,6 +64,9 @@ func (c *Class) Span() source.Span { return c.Name.At }
 // Extends reports whether a class is another, or is known to descend from it.
 func (c *Class) Extends(other *Class) bool { return slices.Contains(c.MRO, other) }
 
+// IsListClass implements eval.ListClass.
+func (*Class) IsListClass() {}
+
 // JSONOf makes a set a JSON array.
 func (c *Class) JSONOf(tagged Value) Value {
 	set, ok := tagged.(*value.Object)
