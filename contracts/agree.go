@@ -116,7 +116,8 @@ func (c *contract) unequalValues(sides []*side) (findings []rules.Finding, compa
 				firsts[spell.Fold(e.group)] = source{e, cmp.Or(s.Name, e.at.File)}
 			} else if c.identity(e.text) != c.identity(first.text) {
 				text, wanted := excerpt(e.text), excerpt(first.text)
-				finding := c.finding(e.at, cmp.Or(e.group, e.at.File), text+" != "+wanted, "%q%s differs from %q in %s; make them equal", text, c.ofGroup(e.group), wanted, first.name)
+				finding := c.finding(e.at, cmp.Or(e.group, e.at.File), text+" != "+wanted,
+					"%q%s differs from %q in %s; make them equal", text, c.ofGroup(e.group), wanted, first.name)
 				finding.Related = related(first.at, "%q is here", wanted)
 				findings = append(findings, finding)
 			}

@@ -42,7 +42,8 @@ func (c *contract) readSurface(s *side) error {
 		}
 	}
 	if len(s.entries)+len(s.gaps) == 0 && !c.AllowEmpty {
-		return fault.At(s.At("surface"), "%s has no %s, so contract %q has nothing to compare; check `names` and `discriminator`", cmp.Or(s.Tool, s.Surface), s.Names, c.ID)
+		return fault.At(s.At("surface"), "%s has no %s, so contract %q has nothing to compare; check `names` and `discriminator`",
+			cmp.Or(s.Tool, s.Surface), s.Names, c.ID)
 	}
 	return nil
 }

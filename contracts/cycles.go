@@ -48,7 +48,8 @@ func (c *contract) checkCycles() ([]rules.Finding, error) {
 			names = append(names, path.Base(e.target))
 			steps = append(steps, related(e.At.Position(), "leads to %s", path.Base(e.target))...)
 		}
-		finding := c.finding(cycle[0].At.Position(), "cycle", "", "these files form a cycle: %s; move what they share to a file of its own", strings.Join(names, " -> "))
+		finding := c.finding(cycle[0].At.Position(), "cycle", "",
+			"these files form a cycle: %s; move what they share to a file of its own", strings.Join(names, " -> "))
 		finding.Related, finding.Size = steps[1:], g.edgesWithin(component)
 		findings = append(findings, finding)
 	}

@@ -98,13 +98,13 @@ func search(hits *pattern.Hits, p *config.Pattern, file *source.File, view strin
 
 func (d *document) whole() pattern.Range { return pattern.Range{End: len(d.Text)} }
 
-// longestExcerpt is the number of bytes that an excerpt looks at.
-const longestExcerpt = 1000
+// maxExcerptLength is the number of bytes that an excerpt looks at.
+const maxExcerptLength = 1000
 
 // excerpt gives source as one short line, for a message or a baseline key.
 func excerpt(text string) string {
 	const width = 80
-	text = strings.Join(strings.Fields(text[:min(len(text), longestExcerpt)]), " ")
+	text = strings.Join(strings.Fields(text[:min(len(text), maxExcerptLength)]), " ")
 	if runes := []rune(text); len(runes) > width {
 		return string(runes[:width]) + "..."
 	}

@@ -20,7 +20,8 @@ func (v *visit) checkImports(doc *document) error {
 	if !imports.CanRead(doc.Path) {
 		// Data and prose import nothing, but this code might cross a boundary unseen.
 		if language := mask.LanguageOf(doc.Path); language != mask.Other && language != mask.YAML && language != mask.Shell {
-			return fault.At(v.At("boundaries"), "cannot read the imports of %s; audit knows C, C++, C#, Go, Java, Python, TypeScript and JavaScript, so exclude the file", doc.Path)
+			return fault.At(v.At("boundaries"),
+				"cannot read the imports of %s; audit knows C, C++, C#, Go, Java, Python, TypeScript and JavaScript, so exclude the file", doc.Path)
 		}
 		return nil
 	}
@@ -68,7 +69,8 @@ func (v *visit) checkInclude(i imports.Import) {
 	if meant, ok := resolver.Meant(i, v.includeRoots); ok {
 		spelling := imports.Spelling(i, meant, v.includeRoots)
 		finding.Message += fmt.Sprintf("; did you mean %q?", spelling)
-		if resolver.IsOnlyMatch(i, meant, v.includeRoots) && !v.run.resolvesForAnother(i) && strings.Contains(i.At.Text(), i.Path) && !strings.ContainsAny(spelling, "\"'`\\\n>") {
+		if resolver.IsOnlyMatch(i, meant, v.includeRoots) && !v.run.resolvesForAnother(i) &&
+			strings.Contains(i.At.Text(), i.Path) && !strings.ContainsAny(spelling, "\"'`\\\n>") {
 			finding.Fixable, finding.Replacement = true, strings.Replace(i.At.Text(), i.Path, spelling, 1)
 		}
 	} else {

@@ -21,7 +21,8 @@ func (v *visit) checkLines(doc *document, scopes []scope) (err error) {
 	}
 	for _, s := range scopes {
 		if lines := v.countLines(doc, s.Range); lines > v.MaxLines.Limit {
-			finding := v.finding(s.at.Position(), s.subject(), "", "%s has %s, over the limit of %d; split it", s, describeLines(lines, v.MaxLines.Count), v.MaxLines.Limit)
+			finding := v.finding(s.at.Position(), s.subject(), "", "%s has %s, over the limit of %d; split it",
+				s, describeLines(lines, v.MaxLines.Count), v.MaxLines.Limit)
 			finding.Size = lines
 			v.report(finding)
 		}

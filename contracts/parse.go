@@ -57,7 +57,8 @@ type parse struct {
 func hasGrammar(path string) bool { return syntax.LanguageOf(path) != nil }
 
 func (c *contract) noGrammar(path string, askedAt rules.Position) error {
-	return fault.At(askedAt, "contract %q needs the syntax of %s, but audit parses only C, C++, C#, Go, JavaScript, TypeScript and Python; exclude the file", c.ID, path)
+	return fault.At(askedAt, "contract %q needs the syntax of %s, but audit parses only C, C++, C#, Go, JavaScript, TypeScript and Python; "+
+		"exclude the file", c.ID, path)
 }
 
 // parse parses the file once, or twice if its first tree has errors that can be repaired.

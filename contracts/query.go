@@ -143,7 +143,7 @@ func (v *visit) forbidMatches(q query, within area, matches []source.Span, gaps 
 	shown := excerpt(q.text)
 	for _, at := range matches {
 		if within.holds(at) {
-			firstLine, _, _ := strings.Cut(at.Text()[:min(len(at.Text()), longestExcerpt)], "\n")
+			firstLine, _, _ := strings.Cut(at.Text()[:min(len(at.Text()), maxExcerptLength)], "\n")
 			v.report(v.finding(at.Position(), shown, excerpt(firstLine), "%q matches a forbidden query", excerpt(firstLine)))
 		}
 	}

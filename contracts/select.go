@@ -83,9 +83,11 @@ func (c *contract) checkNotVacuous() error {
 	case !some(func(v *visit) bool { return v.applies }):
 		return fault.At(c.At("when"), "no file of contract %q holds %s, so it checks nothing; correct `when`, or set `allow-empty: true`", c.ID, c.When[0].Compiled)
 	case (c.Includes != nil || c.Boundaries != nil) && !some(func(v *visit) bool { return v.hasImports }):
-		return fault.At(c.At("files"), "contract %q has no file whose imports audit can read; it knows C, C++, TypeScript and JavaScript, and more for `boundaries`", c.ID)
+		return fault.At(c.At("files"),
+			"contract %q has no file whose imports audit can read; it knows C, C++, TypeScript and JavaScript, and more for `boundaries`", c.ID)
 	case c.Includes != nil && len(c.Includes.Only) > 0 && !c.AllowEmpty && !some(func(v *visit) bool { return v.hasChosenInclude }):
-		return fault.At(c.Includes.At("only"), "`only` matches no include of contract %q, so none was checked; its globs are for the path as the include writes it. Correct them, or set `allow-empty: true`", c.ID)
+		return fault.At(c.Includes.At("only"), "`only` matches no include of contract %q, so none was checked; "+
+			"its globs are for the path as the include writes it. Correct them, or set `allow-empty: true`", c.ID)
 	case c.Within != nil && !c.AllowEmpty:
 		if err := c.checkScopesFound(c.visits); err != nil {
 			return err

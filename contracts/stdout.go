@@ -47,7 +47,8 @@ func (c *contract) checkStdout() ([]rules.Finding, error) {
 	programs := map[string]*loader{}
 	for _, name := range c.applicable() {
 		if !stdout.CanRead(name) {
-			return nil, fault.At(c.At("clean-stdout"), "cannot tell what %s writes; `clean-stdout` knows TypeScript, JavaScript and Python, so let `files` name the server's entry points", name)
+			return nil, fault.At(c.At("clean-stdout"),
+				"cannot tell what %s writes; `clean-stdout` knows TypeScript, JavaScript and Python, so let `files` name the server's entry points", name)
 		}
 		folder := c.run.files.NearestWith(path.Dir(name), lang.Of(name).Manifests...)
 		if programs[folder] == nil {
@@ -131,7 +132,8 @@ func (l *loader) report(m loadedModule) {
 		if m.isOffStdio && !write.AtImport {
 			continue
 		}
-		finding := l.finding(write.At.Position(), write.Name, "", "%s writes to stdout, where a server on stdio must send only the protocol; %s", write.Name, write.Remedy)
+		finding := l.finding(write.At.Position(), write.Name, "",
+			"%s writes to stdout, where a server on stdio must send only the protocol; %s", write.Name, write.Remedy)
 		if m.importedAt.File != nil {
 			finding.Related = related(m.importedAt.Position(), "the server loads the file here")
 		}

@@ -35,7 +35,8 @@ func (c *contract) checkUnique() ([]rules.Finding, error) {
 		}
 	}
 	if len(first) == 0 && !c.AllowEmpty {
-		return nil, fault.At(c.At("unique"), "%s captures nothing in the files of contract %q; correct it, or set `allow-empty: true`", describe(&c.Unique.Capture), c.ID)
+		return nil, fault.At(c.At("unique"), "%s captures nothing in the files of contract %q; correct it, or set `allow-empty: true`",
+			describe(&c.Unique.Capture), c.ID)
 	}
 	return findings, nil
 }

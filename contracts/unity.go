@@ -45,7 +45,8 @@ func (c *contract) checkUnity() (findings []rules.Finding, err error) {
 			key := [2]string{module, d.Name}
 			if i := slices.IndexFunc(earlier[key], d.CollidesWith); i >= 0 {
 				other := earlier[key][i]
-				finding := c.finding(d.At.Position(), d.Name, d.Signature, "%s %s%s is also defined in %s, and a unity build can join the two files; rename one, or move it to a header",
+				finding := c.finding(d.At.Position(), d.Name, d.Signature,
+					"%s %s%s is also defined in %s, and a unity build can join the two files; rename one, or move it to a header",
 					d.Kind, d.Name, d.Signature, path.Base(other.At.File.Path))
 				finding.Related = related(other.At.Position(), "the other is here")
 				findings = append(findings, finding)

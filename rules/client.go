@@ -56,10 +56,11 @@ var clientRecords = []Record{
 		ID:       "schema/unportable-key",
 		Severity: Warning,
 		Summary:  "A property's name is over 64 characters, or goes beyond letters, digits and `_.-`.",
-		Help:     "The protocol allows it, but the Anthropic API refuses it, which can disable the whole server. Rename the property. Only top-level names are known to be refused, so a nested one is a note.",
-		Example:  "properties: { 'tracks[]': ... }",
-		Clients:  []string{"anthropic"},
-		Sources:  []string{github + "anthropics/claude-code/issues/79418", github + "decocms/studio/pull/6874"},
+		Help: "The protocol allows it, but the Anthropic API refuses it, which can disable the whole server. Rename the property. " +
+			"Only top-level names are known to be refused, so a nested one is a note.",
+		Example: "properties: { 'tracks[]': ... }",
+		Clients: []string{"anthropic"},
+		Sources: []string{github + "anthropics/claude-code/issues/79418", github + "decocms/studio/pull/6874"},
 	},
 	{
 		ID:       "schema/old-dialect",

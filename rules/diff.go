@@ -83,8 +83,9 @@ var diffRecords = []Record{
 		ID:       "diff/unclassified",
 		Severity: Warning,
 		Summary:  "Something changed, and audit cannot tell whether it breaks callers.",
-		Help:     "Judge it yourself. Typical cases are another default, a change for which audit finds neither a refused value nor a proof that there is none, and a thing that is now served only on some condition.",
-		Example:  "before: fade: { default: 0 }\nnow:    fade: { default: 2 }",
+		Help: "Judge it yourself. Typical cases are another default, a change for which audit finds neither a refused value nor a proof that there is none, " +
+			"and a thing that is now served only on some condition.",
+		Example: "before: fade: { default: 0 }\nnow:    fade: { default: 2 }",
 	},
 	{
 		ID:       "diff/added",

@@ -20,8 +20,9 @@ var handlersRecords = []Record{
 		ID:       "handlers/parameter-rejected",
 		Severity: Error,
 		Summary:  "A key that is declared or sent makes the handler fail.",
-		Help:     "The handler has a list of allowed keys, or takes the keys as named arguments, and this one is not among them. Accept it there, or stop sending it.",
-		Example:  "send('mute', { track, fade })\ndef mute(track): ...  # called as mute(**params)",
+		Help: "The handler has a list of allowed keys, or takes the keys as named arguments, and this one is not among them. " +
+			"Accept it there, or stop sending it.",
+		Example: "send('mute', { track, fade })\ndef mute(track): ...  # called as mute(**params)",
 	},
 	{
 		ID:       "handlers/parameter-undeclared",

@@ -6,7 +6,8 @@ var runRecords = []Record{
 		Severity: Error,
 		Summary:  "A case did not get the response that it expects.",
 		Help: "The response does not meet `expected`, an assertion or the tool's output schema, or is a success that says that nothing was done; " +
-			"or the case could not be sent, since its tool is not listed or a value in it is unknown or was never captured. A crash, a lost connection and a timeout that is not the intent always fail.",
+			"or the case could not be sent, since its tool is not listed or a value in it is unknown or was never captured. " +
+			"A crash, a lost connection and a timeout that is not the intent always fail.",
 		Example: "{ toolName: 'mixer', arguments: { action: 'mute', track: 99 }, expected: 'success' }",
 	},
 	{

@@ -61,7 +61,8 @@ func (c *Contract) validate() error {
 		return fault.At(c.At("id"), "an id holds no space, colon, comma or star; write it like %q", "no-raw-saves")
 	}
 	// A key with no value must not switch its check off unnoticed.
-	kinds := []string{"max-lines", "require", "forbid", "order", "query", "includes", "boundaries", "names", "layout", "agree", "unique", "links", "clean-stdout", "unity-safe"}
+	kinds := []string{"max-lines", "require", "forbid", "order", "query", "includes", "boundaries",
+		"names", "layout", "agree", "unique", "links", "clean-stdout", "unity-safe"}
 	for _, key := range []string{"require", "forbid", "order", "when"} {
 		if c.Has(key) && isBlank(c.node.Get(key)) {
 			return fault.At(c.At(key), "`%s` lists no pattern; add one, or remove the key", key)
@@ -75,7 +76,8 @@ func (c *Contract) validate() error {
 	case len(c.Files) == 0 && c.needsFiles():
 		return fault.At(c.At("files"), "contract %q needs `files`: globs of the files that it holds for", c.ID)
 	case c.Within != nil && !c.IsScoped():
-		return fault.At(c.At("within"), "`within` narrows `require`, `forbid`, `order`, `max-lines`, `query`, `unique` and `links`; add one, or move it to a place of `agree`")
+		return fault.At(c.At("within"),
+			"`within` narrows `require`, `forbid`, `order`, `max-lines`, `query`, `unique` and `links`; add one, or move it to a place of `agree`")
 	}
 	if c.View == "" {
 		c.View = mask.NoComments

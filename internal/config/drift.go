@@ -41,7 +41,8 @@ func (c *Config) CheckDrift(d Drift) error {
 	case !against.IsLive() && !reference.IsLive():
 		return fault.At(d.At("against"), "%q is not a running server; name a surface with `command` or `url`, or use `audit parity` to compare files", d.Against)
 	case d.Reference == "" && len(against.Probes) == 0:
-		return fault.At(against.At(""), "nothing would be checked: %q has no `probes`, and no reference is named; add probes, or name a `reference` (--reference)", d.Against)
+		return fault.At(against.At(""),
+			"nothing would be checked: %q has no `probes`, and no reference is named; add probes, or name a `reference` (--reference)", d.Against)
 	}
 	return nil
 }

@@ -14,8 +14,8 @@ func IsErrorText(text string) bool {
 		}
 	}
 	// A longer text may only mention a failure.
-	const longest = 120
-	if _, rest, denies := strings.Cut(text, " not "); denies && len(text) <= longest {
+	const maxLength = 120
+	if _, rest, denies := strings.Cut(text, " not "); denies && len(text) <= maxLength {
 		return slices.ContainsFunc([]string{"found", "implemented", "supported", "recogni"}, func(word string) bool { return strings.HasPrefix(rest, word) })
 	}
 	return false

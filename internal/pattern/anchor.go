@@ -10,8 +10,8 @@ import (
 // Bounds on the literals of one regex.
 const (
 	maxSpellings = 64
-	largestClass = 10
-	longestRun   = 16
+	maxClassSize = 10
+	maxRunLength = 16
 	// highestCost is that of about two single characters. Commoner literals narrow nothing.
 	highestCost = 0.5
 )
@@ -45,7 +45,7 @@ func anchorsOf(re *syntax.Regexp) []anchor {
 	}
 	for i, item := range items {
 		run := []literal{{}}
-		for j := i; j < min(len(items), i+longestRun) && run != nil; j++ {
+		for j := i; j < min(len(items), i+maxRunLength) && run != nil; j++ {
 			run = product(run, spellings[j])
 			consider(asAnchors(run), i, j)
 		}
@@ -140,7 +140,7 @@ func spellingsOf(re *syntax.Regexp) []literal {
 		return []literal{{string(re.Rune), folds}}
 	case syntax.OpCharClass:
 		for bounds := range slices.Chunk(re.Rune, 2) {
-			if len(spellings)+int(bounds[1]-bounds[0]) >= largestClass {
+			if len(spellings)+int(bounds[1]-bounds[0]) >= maxClassSize {
 				return nil
 			}
 			for r := bounds[0]; r <= bounds[1]; r++ {

@@ -31,7 +31,8 @@ func explain(regex string, err error) error {
 		return fmt.Errorf("lookaround is not supported; write {regex: %s, %s: {regex: %s}}", yamlQuote(before+after), look.key, yamlQuote(inner))
 	}
 	if cause.Code == syntax.ErrInvalidEscape && strings.IndexAny(cause.Expr, "123456789k") == 1 {
-		return errors.New(`backreferences are not supported; spell out each choice, as in '"[^"]*"|<[^>]*>', or compare captured values with ` + "`agree` or `unique`")
+		return errors.New(`backreferences are not supported; spell out each choice, as in '"[^"]*"|<[^>]*>', or compare captured values with ` +
+			"`agree` or `unique`")
 	}
 	return fmt.Errorf("%s in `%s`; correct it, or drop `regex:` to search for the text as it is", cause.Code, cause.Expr)
 }

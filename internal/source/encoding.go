@@ -86,25 +86,25 @@ func examine(data []byte, length charset) (e evidence) {
 
 // fromLegacy decodes a file that is not valid UTF-8.
 func fromLegacy(data []byte) []byte {
-	valid, stray, longestRun := countBytes(data)
+	valid, stray, maxRunLength := countBytes(data)
 	if valid > stray {
 		return fromStrayBytes(data)
 	}
 	japanese, other := examine(data, shiftJIS), examine(data, doubleByte)
-	const longestWesternRun = 3
+	const maxWesternRunLength = 3
 	switch {
 	case japanese.isEastern && (japanese.hasKana || !other.isValid):
 		return withPlaceholders(data, shiftJIS)
 	case other.isEastern:
 		return withPlaceholders(data, doubleByte)
-	case longestRun > longestWesternRun:
+	case maxRunLength > maxWesternRunLength:
 		return withPlaceholders(data, singleByte) // Cyrillic, Greek and the like
 	}
 	return fromStrayBytes(data)
 }
 
 // countBytes counts the bytes beyond ASCII that are valid UTF-8 and those that are not, and the most different ones of those in a row.
-func countBytes(data []byte) (valid, stray, longestRun int) {
+func countBytes(data []byte) (valid, stray, maxRunLength int) {
 	for run, last := 0, byte(0); len(data) > 0; {
 		r, size := utf8.DecodeRune(data)
 		switch {
@@ -117,9 +117,9 @@ func countBytes(data []byte) (valid, stray, longestRun int) {
 		default:
 			run = 0
 		}
-		longestRun, last, data = max(longestRun, run), data[0], data[size:]
+		maxRunLength, last, data = max(maxRunLength, run), data[0], data[size:]
 	}
-	return valid, stray, longestRun
+	return valid, stray, maxRunLength
 }
 
 func withPlaceholders(data []byte, length charset) []byte {

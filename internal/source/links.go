@@ -93,7 +93,8 @@ func (s *Set) Unlisted(glob string, all, exclude []string) (folders []UnlistedFo
 		case err != nil:
 			folders = append(folders, UnlistedFolder{link, link + ", a symlink to a folder outside the root; pass a --root that holds both"})
 		case !MatchAny(exclude, target) && !excludesFolder(exclude, target) && s.hides(link, target, glob, all, exclude):
-			folders = append(folders, UnlistedFolder{link, fmt.Sprintf("%s, a symlink to the folder %s, and symlinks to folders are not followed; name that folder too", link, target)})
+			folders = append(folders, UnlistedFolder{link,
+				fmt.Sprintf("%s, a symlink to the folder %s, and symlinks to folders are not followed; name that folder too", link, target)})
 		}
 	}
 	return folders

@@ -7,13 +7,13 @@ import (
 	"strings"
 )
 
-// longestName bounds the quadratic edit distance.
-const longestName = 200
+// maxNameLength bounds the quadratic edit distance.
+const maxNameLength = 200
 
 // Nearest returns the candidate that name is most likely a misspelling of.
 // Of equally near ones it returns the first.
 func Nearest(name string, candidates []string) (string, bool) {
-	if len(name) > longestName {
+	if len(name) > maxNameLength {
 		return "", false
 	}
 	folded := Fold(name)

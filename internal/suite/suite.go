@@ -77,9 +77,9 @@ func NewCase(node *jsontree.Node) *Case {
 
 // timeoutOf returns an object's `timeoutMs`, or 0.
 func timeoutOf(holder *jsontree.Node) time.Duration {
-	const longest = 24 * time.Hour
+	const maxTimeout = 24 * time.Hour
 	milliseconds, _ := holder.Get("timeoutMs").Float()
-	return time.Duration(min(max(milliseconds, 0)*float64(time.Millisecond), float64(longest)))
+	return time.Duration(min(max(milliseconds, 0)*float64(time.Millisecond), float64(maxTimeout)))
 }
 
 func oneOrMany(node *jsontree.Node) []*jsontree.Node {

@@ -18,8 +18,8 @@ type dataScanner struct {
 	names *names
 	typed bool
 
-	at        int
-	nodes     []flatNode
+	at                  int
+	nodes               []flatNode
 	hasString, hasGrown bool
 }
 
@@ -138,7 +138,8 @@ func (s *dataScanner) entry(parent uint32, keyed bool, depth int) bool {
 		s.leaf("property_identifier", len(word), pair, flagNamed)
 		if next := s.peek(); (next == ',' || next == '}') && isPlainName(word) {
 			s.nodes = s.nodes[:pair+1]
-			s.nodes[pair] = flatNode{s.nodes[pair].start, s.nodes[pair].start + uint32(len(word)), parent, pair + 1, s.names.symbols["shorthand_property_identifier"], 0, flagNamed}
+			s.nodes[pair] = flatNode{s.nodes[pair].start, s.nodes[pair].start + uint32(len(word)), parent,
+				pair + 1, s.names.symbols["shorthand_property_identifier"], 0, flagNamed}
 			return true
 		}
 	} else if !s.quoted(pair) {

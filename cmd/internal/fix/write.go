@@ -44,7 +44,8 @@ func (p *Patch) Write(root string, allowDirty bool) error {
 	if _, inRepository := source.FindUpward(root, ".git"); inRepository && !allowDirty {
 		dirty, err := git.Unstaged(root, targets)
 		if len(dirty) > 0 {
-			return fmt.Errorf("nothing was written, since git could not bring back the unstaged changes in %s; stage or commit them, or pass --allow-dirty", spell.List(dirty, 5))
+			return fmt.Errorf("nothing was written, since git could not bring back the unstaged changes in %s; stage or commit them, or pass --allow-dirty",
+				spell.List(dirty, 5))
 		}
 		if err != nil && !errors.Is(err, git.ErrNoRepository) {
 			return err

@@ -17,7 +17,8 @@ func Unstaged(root string, files []string) (unstaged []string, err error) {
 		byFolder[folder] = append(byFolder[folder], ":(literal)"+path.Base(file))
 	}
 	for _, folder := range folders {
-		listing, err := at(filepath.Join(root, filepath.FromSlash(folder))).output(append([]string{"ls-files", "-z", "--modified", "--others", "--"}, byFolder[folder]...)...)
+		listing, err := at(filepath.Join(root, filepath.FromSlash(folder))).output(append([]string{"ls-files", "-z", "--modified", "--others", "--"},
+			byFolder[folder]...)...)
 		if err != nil {
 			return nil, err
 		}

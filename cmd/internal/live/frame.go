@@ -84,10 +84,10 @@ func (r *frameReader) line() ([]byte, error) {
 
 // announcedSize reads a line as the header of a frame.
 func (r *frameReader) announcedSize(line []byte) (uint64, bool) {
-	const longestHeader = 256
+	const maxHeaderLength = 256
 	var digits []byte
 	switch name, value, _ := bytes.Cut(line, []byte(":")); {
-	case len(line) > longestHeader || r.framing == framingLines:
+	case len(line) > maxHeaderLength || r.framing == framingLines:
 	case r.framing == framingACP:
 		var header struct {
 			Size json.RawMessage `json:"content-length"`

@@ -85,7 +85,8 @@ func (t *Target) fallback(p plan, failed, first *failure) plan {
 	case failed.sawMessage && errors.Is(first.err, errDiscoverIgnored):
 		// It was only slow to start, and has no `initialize`.
 		p.version = ""
-	case failed.status >= http.StatusBadRequest && failed.status < http.StatusInternalServerError, failed.link.web != nil && !failed.sawMessage && failed.status == http.StatusOK:
+	case failed.status >= http.StatusBadRequest && failed.status < http.StatusInternalServerError, failed.link.web != nil &&
+		!failed.sawMessage && failed.status == http.StatusOK:
 		p.sse, p.version = true, min(cmp.Or(p.version, lastInitializeVersion), lastInitializeVersion)
 	}
 	return p

@@ -23,7 +23,8 @@ const (
 func (c *Client) Tools(ctx context.Context) ([]byte, error) {
 	t := c.target
 	if t.settings.IsACP() {
-		return nil, fault.At(t.Position(), "%q speaks ACP, which has no tool listing; check it with `probes` and `audit drift --against %s`, or with `audit run`", t.Name, t.Name)
+		return nil, fault.At(t.Position(),
+			"%q speaks ACP, which has no tool listing; check it with `probes` and `audit drift --against %s`, or with `audit run`", t.Name, t.Name)
 	}
 	badPaging := func(format string, args ...any) error {
 		return t.serverError(WrongProtocol, fmt.Sprintf(format, args...), nil).advise("fix the paging of its tools/list")

@@ -40,7 +40,8 @@ func (r *Response) SaysTimedOut() bool {
 	}
 	words := strings.FieldsFunc(Normalise(r.said()), func(r rune) bool { return !unicode.IsLetter(r) })
 	aboutArgument := func(word string) bool {
-		return slices.Contains([]string{"invalid", "valid", "must", "required", "missing", "argument", "arguments", "parameter", "parameters", "params", "property"}, word)
+		return slices.Contains([]string{"invalid", "valid", "must", "required", "missing", "argument",
+			"arguments", "parameter", "parameters", "params", "property"}, word)
 	}
 	return r.Failed() && slices.Contains(words, "timeout") && !slices.ContainsFunc(words, aboutArgument)
 }

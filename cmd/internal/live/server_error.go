@@ -30,7 +30,8 @@ func (t *Target) serverError(kind Kind, cause string, l *link) *ServerError {
 	// A cause may quote the server, at any length.
 	serverErr := &ServerError{Kind: kind, target: t, cause: Clip(t.Secrets.Hide(cause), 4*excerptLength)}
 	if l != nil {
-		serverErr.output = l.diagnostics.stray.quote("it sent this, which is not protocol:", t.Secrets) + l.diagnostics.stderr.quote("its stderr ends with:", t.Secrets)
+		serverErr.output = l.diagnostics.stray.quote("it sent this, which is not protocol:", t.Secrets) +
+			l.diagnostics.stderr.quote("its stderr ends with:", t.Secrets)
 	}
 	return serverErr
 }

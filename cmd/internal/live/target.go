@@ -82,7 +82,8 @@ func (t *Target) setAddress(address, root string) error {
 		t.Secrets.addURL(parsed)
 		return nil
 	}
-	return fault.At(t.settings.At("url"), "`url` is not an address to connect to; write it like http://127.0.0.1:3000/mcp, tcp://127.0.0.1:8765 or unix:///run/mixer.sock")
+	return fault.At(t.settings.At("url"),
+		"`url` is not an address to connect to; write it like http://127.0.0.1:3000/mcp, tcp://127.0.0.1:8765 or unix:///run/mixer.sock")
 }
 
 // ListsTools reports whether the server's protocol has a tool list.

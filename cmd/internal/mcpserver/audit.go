@@ -113,7 +113,8 @@ func (c *call) narrow(r *checkrun.Report, t target) error {
 	}
 	unseen := t.path != "" && !slices.ContainsFunc(looked, func(file string) bool { return isUnder(t.path, file) })
 	if len(r.Checks) == 0 || unseen && len(r.Findings()) == 0 {
-		return problem(codeCannotCheck, "Leave out `target` or `checks`, or add it to the config.", "none of these checks looks at %s, so nothing was checked", t.tool+t.path)
+		return problem(codeCannotCheck, "Leave out `target` or `checks`, or add it to the config.",
+			"none of these checks looks at %s, so nothing was checked", t.tool+t.path)
 	}
 	after := r.Summary()
 	elsewhere := checkrun.Summary{Errors: before.Errors - after.Errors, Warnings: before.Warnings - after.Warnings}.String()

@@ -6,10 +6,10 @@ import "cmp"
 const (
 	// glance is for findings that nobody asked for in detail.
 	glance = 2 << 10
-	// usualPage is for other lists, detailedPage for `format: detailed`, and largestPage for a list with a `limit`.
+	// usualPage is for other lists, detailedPage for `format: detailed`, and maxPageSize for a list with a `limit`.
 	usualPage    = 3500
 	detailedPage = 8 << 10
-	largestPage  = 32 << 10
+	maxPageSize  = 32 << 10
 )
 
 // paging is the arguments of a tool whose list may be long.
@@ -28,7 +28,7 @@ type page struct {
 // paginate returns the items that fit a budget of bytes, and always at least one if there is any.
 func paginate[T any](items []T, asked paging, budget int) ([]T, page) {
 	if asked.Limit > 0 {
-		budget = largestPage
+		budget = maxPageSize
 	}
 	start := min(asked.Offset, len(items))
 	end := start

@@ -48,7 +48,8 @@ func (s *server) setRoot(_ context.Context, in rootInput) (rootAnswer, error) {
 	}
 	defer c.Close()
 	if c.Config.Path == "" {
-		answer.Warning = fmt.Sprintf("%s has no %s, so its servers are detected, and only the checks that need no config can run. `audit init` writes one.", root, config.FileName)
+		answer.Warning = fmt.Sprintf("%s has no %s, so its servers are detected, and only the checks that need no config can run. `audit init` writes one.",
+			root, config.FileName)
 	}
 	answer.Checks, answer.Surfaces = c.ConfiguredChecks(), c.Config.StaticSurfaceNames()
 	return answer, nil

@@ -49,7 +49,8 @@ func listTests(c *call, in testsInput) (answer testsAnswer, err error) {
 		}
 	}
 	if len(answer.Suites) == 0 {
-		return answer, problem(codeBadArguments, "Call list_tests without `directory` to see where the suites are.", "none of the configured suites is in %s", in.Directory)
+		return answer, problem(codeBadArguments, "Call list_tests without `directory` to see where the suites are.",
+			"none of the configured suites is in %s", in.Directory)
 	}
 	answer.Suites, answer.Page = paginate(answer.Suites, in.paging, usualPage)
 	return answer, nil

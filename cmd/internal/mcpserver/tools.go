@@ -11,8 +11,8 @@ import (
 	"audit/rules"
 )
 
-// largestSchema is the size up to which a tool's schema is given whole.
-const largestSchema = 4 << 10
+// maxSchemaSize is the size up to which a tool's schema is given whole.
+const maxSchemaSize = 4 << 10
 
 type toolsInput struct {
 	Surface string `json:"surface,omitempty" jsonschema:"A surface that the config names. The default is all that are read from files."`
@@ -105,7 +105,8 @@ func (a *toolsAnswer) add(surface *extract.Surface, tool *extract.Tool, discrimi
 		if property.Name == discriminator && actions != nil {
 			continue
 		}
-		m := member{Surface: surface.Name, Kind: "parameter", Name: property.Name, Required: property.Requirement == schema.Required, Position: property.At.Position()}
+		m := member{Surface: surface.Name, Kind: "parameter", Name: property.Name,
+			Required: property.Requirement == schema.Required, Position: property.At.Position()}
 		if types, known := property.Schema().Types(); known {
 			m.Type = types.String()
 		}
@@ -114,7 +115,7 @@ func (a *toolsAnswer) add(surface *extract.Surface, tool *extract.Tool, discrimi
 	entry.Parameters = len(members) - entry.Actions
 	if inFull {
 		entry.Description, a.Members = tool.Definition.Get("description").Str(), append(a.Members, members...)
-		if written := tool.Definition.Get("inputSchema").String(); len(written) <= largestSchema {
+		if written := tool.Definition.Get("inputSchema").String(); len(written) <= maxSchemaSize {
 			_ = json.Unmarshal([]byte(written), &entry.InputSchema) // what is not an object is left out
 		}
 	}

@@ -72,7 +72,8 @@ func (p *Project) chooseDrifts(options DriftOptions) ([]config.Drift, error) {
 			case len(static) == 1:
 				implied.Reference = static[0]
 			case len(static) > 1:
-				return nil, fmt.Errorf("name the surface to compare %q with, as --reference or under `drift` in the config: one of %s", implied.Against, spell.List(static, 8))
+				return nil, fmt.Errorf("name the surface to compare %q with, as --reference or under `drift` in the config: one of %s",
+					implied.Against, spell.List(static, 8))
 			}
 		}
 		drifts = []config.Drift{implied}

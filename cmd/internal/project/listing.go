@@ -35,7 +35,8 @@ func (p *Project) Listing(surface *extract.Surface) checkrun.Check {
 		}
 		size := schema.SizeOf(tool.Definition)
 		totalSize = totalSize.Add(size)
-		table.Rows = append(table.Rows, slices.Concat([]string{tool.Name, actionCell, countCell(parameters, properties.Open)}, sizeCells(size), []string{place, remark}))
+		table.Rows = append(table.Rows,
+			slices.Concat([]string{tool.Name, actionCell, countCell(parameters, properties.Open)}, sizeCells(size), []string{place, remark}))
 	}
 	if len(surface.Tools) > 1 {
 		table.Rows = append(table.Rows, slices.Concat([]string{"all", "", ""}, sizeCells(totalSize), []string{"", ""}))

@@ -63,7 +63,8 @@ func (p *Project) Cases() (*extract.Suites, error) {
 	if err != nil {
 		return nil, err
 	}
-	spec := extract.SuiteSpec{Tests: settings.Tests, Surface: surface, TestPlace: settings.ItemsAt("tests"), Exclude: slices.Concat(p.Config.Exclude, settings.Exclude)}
+	spec := extract.SuiteSpec{Tests: settings.Tests, Surface: surface, TestPlace: settings.ItemsAt("tests"),
+		Exclude: slices.Concat(p.Config.Exclude, settings.Exclude)}
 	if p.foundTests != nil {
 		return p.foundCases(surface, spec.Exclude)
 	}

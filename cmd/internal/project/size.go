@@ -31,7 +31,8 @@ func sizeChanges(earlier, current *extract.Surface, chosen []string) []checkrun.
 		if pair[0].Unknown != nil || pair[1].Unknown != nil {
 			suffix = "?"
 		}
-		return []string{name, cells[0], fmt.Sprintf("%+d%s", pair[1].Bytes-pair[0].Bytes, suffix), cells[1], fmt.Sprintf("%+d%s", pair[1].Tokens-pair[0].Tokens, suffix)}
+		return []string{name, cells[0], fmt.Sprintf("%+d%s", pair[1].Bytes-pair[0].Bytes, suffix),
+			cells[1], fmt.Sprintf("%+d%s", pair[1].Tokens-pair[0].Tokens, suffix)}
 	}
 	table := checkrun.Table{Header: []string{current.Name, "bytes", "change", "tokens", "change"}}
 	var total [2]schema.Size

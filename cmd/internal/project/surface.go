@@ -18,7 +18,8 @@ func (p *Project) Surface(name string) (*extract.Surface, error) {
 		return nil, err
 	}
 	if settings.IsLive() {
-		return nil, fault.At(settings.At(""), "surface %q is a running server, and this command only reads files; use `audit drift`, or pin it with `audit tools %s --format json`", name, name)
+		return nil, fault.At(settings.At(""),
+			"surface %q is a running server, and this command only reads files; use `audit drift`, or pin it with `audit tools %s --format json`", name, name)
 	}
 	p.mu.Lock()
 	read, ok := p.surfaces[name]

@@ -55,7 +55,8 @@ func writeJUnit(w io.Writer, r *checkrun.Report, options Options) error {
 		}
 		for _, passed := range check.Passed {
 			at := options.located(passed.At)
-			suite.Cases = append(suite.Cases, junitCase{Name: spell.Plain(passed.Name), ClassName: suite.Name, File: spell.Plain(at.File), Line: at.Line, Time: passed.Seconds})
+			suite.Cases = append(suite.Cases,
+				junitCase{Name: spell.Plain(passed.Name), ClassName: suite.Name, File: spell.Plain(at.File), Line: at.Line, Time: passed.Seconds})
 		}
 		for _, f := range check.Findings {
 			at := options.placeOf(f)

@@ -77,8 +77,9 @@ func Of(tree *syntax.Tree, language *syntax.Language) Index {
 		if kind == "" || !name.Exists() && (kind != Function || outer.inFunction) {
 			return true
 		}
-		const deepest = 32
-		inner := enclosure{node.Span().End, slices.Concat(outer.path[max(len(outer.path)-deepest, 0):], partsOf(node, name)), outer.namespaces, outer.inFunction || kind == Function}
+		const maxDepth = 32
+		inner := enclosure{node.Span().End, slices.Concat(outer.path[max(len(outer.path)-maxDepth, 0):], partsOf(node, name)), outer.namespaces, outer.inFunction ||
+			kind == Function}
 		switch gaps := finder.aroundBody(node); {
 		case kind == namespace:
 			inner.namespaces = len(inner.path)

@@ -56,8 +56,8 @@ func (d gapFinder) aroundError(node syntax.Node, inFunction bool) []Gap {
 	if inFunction && (d.language == syntax.CPP || !strings.Contains(span.Text(), "{")) {
 		return nil
 	}
-	const longestHead = 1000
-	head := text[max(span.Start-longestHead, 0):span.Start]
+	const maxHeadLength = 1000
+	head := text[max(span.Start-maxHeadLength, 0):span.Start]
 	if d.language == syntax.Python {
 		// Only indentation ends a block, and the parser has lost track of it.
 		span.Start -= int32(len(head) - strings.LastIndexByte(head, '\n') - 1)

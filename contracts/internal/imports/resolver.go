@@ -179,7 +179,8 @@ func (r *Resolver) IsOnlyMatch(i Import, meant string, roots []string) bool {
 		return file == meant || !strings.EqualFold(path.Base(file), path.Base(meant))
 	})
 	beside := path.Join(path.Dir(i.At.File.Path), source.Clean(i.Path))
-	if _, differsInCase := cppsource.IncludeSpelling(r.files, i.At.File.Path, i.Path, roots); differsInCase || strings.EqualFold(path.Dir(meant), path.Dir(beside)) {
+	if _, differsInCase := cppsource.IncludeSpelling(r.files, i.At.File.Path, i.Path, roots); differsInCase ||
+		strings.EqualFold(path.Dir(meant), path.Dir(beside)) {
 		twins = slices.DeleteFunc(twins, func(file string) bool { return !strings.EqualFold(file, meant) })
 	}
 	return stemOf(meant) == stemOf(i.Path) && len(twins) == 0

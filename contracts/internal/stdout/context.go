@@ -23,7 +23,8 @@ var contextPatterns = sync.OnceValue(func() contexts {
 		helpAlias:  regexp.MustCompile(`["'](?:-[hvV?]|help|version)["']`),
 		namesStdio: regexp.MustCompile(`(?i)["'.]stdio\b`),
 		stdio:      regexp.MustCompile(`(?i)[^!=]===? ?(?:["']|\w+\.)stdio\b`),
-		function:   regexp.MustCompile(`(?i)^_?(?:(?:print|show|display)_?(?:help|usage|version)|(?:start|run|serve)_?` + transport + `(?:_?(?:server|transport|mode))?)$`),
+		function: regexp.MustCompile(`(?i)^_?(?:(?:print|show|display)_?(?:help|usage|version)|(?:start|run|serve)_?` +
+			transport + `(?:_?(?:server|transport|mode))?)$`),
 		subcommand: regexp.MustCompile(`(\w+)(?:, *\.\.\.\w+)?\]? *= *[^\n;=]*(?:argv\[[12]\]|args\[0\])|\[(\w+)[^\]\n]*\] *= *process\.argv\.slice`),
 		serving:    regexp.MustCompile(`(?i)^(?:|-.*|.*(?:stdio|serve|start|run|mcp|main).*)$`),
 		isMain: regexp.MustCompile(`__name__ ==|require\.main ===|import\.meta\.main|import\.meta\.url.*argv\[1\]|argv\[1\].*import\.meta\.url|` +
@@ -75,7 +76,8 @@ func (m *Module) isOtherMode(node, child syntax.Node) bool {
 	case "statement_block", "block":
 		return m.followsStdioReturn(node, child)
 	case "switch_case":
-		return patterns.otherMode.MatchString("case "+node.Field("value").Text()) || m.isOtherCommand(node.Parent().Parent().Field("value").FirstNamed(), node.Field("value"))
+		return patterns.otherMode.MatchString("case "+node.Field("value").Text()) ||
+			m.isOtherCommand(node.Parent().Parent().Field("value").FirstNamed(), node.Field("value"))
 	case "switch_default":
 		isStdio := func(c syntax.Node) bool {
 			return strings.Trim(c.Field("value").Text(), `'"`) == "stdio" && c.Field("body").Exists()

@@ -58,7 +58,8 @@ func inspectPythonCall(m *Module, call syntax.Node) {
 		}
 	case isSysStdout(strings.TrimSuffix(stream, ".buffer")) && strings.HasPrefix(method, "write"), name == "os.write" && first.Text() == "1":
 		m.addWrite(function, name, "use sys.stderr")
-	case toStdout && (slices.Contains([]string{"basicConfig", "add", "dump", "print_exc", "print_stack"}, method) || strings.HasSuffix(name, "StreamHandler") || name == "Console"):
+	case toStdout && (slices.Contains([]string{"basicConfig", "add", "dump", "print_exc", "print_stack"}, method) ||
+		strings.HasSuffix(name, "StreamHandler") || name == "Console"):
 		m.addWrite(function, name+" with sys.stdout", "pass sys.stderr")
 	case name == "__import__" && strings.Trim(first.Text(), `'"`) == "pkgutil":
 		// The first line of a namespace package.

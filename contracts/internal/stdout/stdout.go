@@ -78,7 +78,8 @@ type Program struct {
 // Add reads a module. An entry is a file that is run; another is imported for some names.
 func (p *Program) Add(file *source.File, isEntry bool, names []string) (*Module, error) {
 	l := languages()[lang.Of(file.Path)]
-	m := &Module{file: file, isEntry: isEntry, importedNames: names, offStdio: map[string]bool{}, tree: sync.OnceValues(func() (*syntax.Tree, error) { return l.parse(file) })}
+	m := &Module{file: file, isEntry: isEntry, importedNames: names, offStdio: map[string]bool{},
+		tree: sync.OnceValues(func() (*syntax.Tree, error) { return l.parse(file) })}
 	p.modules = append(p.modules, m)
 	if !l.mayWrite(file.Text) {
 		return m, nil

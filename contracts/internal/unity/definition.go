@@ -102,7 +102,8 @@ func (s *scanner) addDeclaration(head tokens, end cppsource.Token) {
 		s.add(Alias, name, " = "+typeOf(head[stop+1:]), true)
 	case first == "typedef" && next == "" && stop > 2:
 		s.add(Alias, name, " = "+typeOf(head[1:stop-1]), true)
-	case stop < 2 || head[stop-2].Text == "::" || first == "using" || first == "typedef" || stop == 2 && has("struct", "class", "union", "enum") || has("enum") && !hasBody:
+	case stop < 2 || head[stop-2].Text == "::" || first == "using" || first == "typedef" ||
+		stop == 2 && has("struct", "class", "union", "enum") || has("enum") && !hasBody:
 	case next != "(":
 		s.addVariables(head, isLocal || has("const"))
 	case hasBody && !isConstructorCall(head[stop+1:]):

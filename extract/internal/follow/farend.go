@@ -81,7 +81,8 @@ func FarEnd(engine *eval.Engine, farEnd dispatch.FarEnd, entries []Entry, functi
 		switch found := entries[i]; {
 		case len(found.Dispatchers) > 0 || len(found.Names) > 0 || found.UnknownName != nil:
 		case len(entry.Functions) > 0:
-			return nil, fault.At(entry.At, "no function named %s is defined in these files; name the one that is given each name and payload", spell.List(entry.Functions, 3))
+			return nil, fault.At(entry.At, "no function named %s is defined in these files; name the one that is given each name and payload",
+				spell.List(entry.Functions, 3))
 		case len(entry.Registers) > 0:
 			return nil, fault.At(entry.At, "no call of %s in these files pairs a name with a handler; name the call that does", spell.List(entry.Registers, 3))
 		default:

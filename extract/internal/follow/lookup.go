@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"audit/internal/jsontree"
 	"audit/internal/syntax"
@@ -13,7 +14,7 @@ import (
 // If that function does more with the payload than to hand it over, it may read any key.
 
 // filledTable matches what a registering function stores in.
-var filledTable = regexp.MustCompile(`(\w+)(?:\[[^\]]*\]\s*=[^=]|\.set\(|\.setdefault\()`)
+var filledTable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)(?:\[[^\]]*\]\s*=[^=]|\.set\(|\.setdefault\()`) })
 
 // A Search lists the functions of a far end that have a word.
 type Search func(word string) ([]syntax.Node, error)
@@ -31,7 +32,7 @@ func useAroundLookup(names []string, functionsWith Search) (*jsontree.Unknown, e
 		})...)
 	}
 	for _, register := range registering {
-		for _, table := range filledTable.FindAllStringSubmatch(register.Text(), -1) {
+		for _, table := range filledTable().FindAllStringSubmatch(register.Text(), -1) {
 			users, err := functionsWith(table[1])
 			if err != nil {
 				return nil, err

@@ -23,7 +23,8 @@ type Function struct {
 //
 // FunctionsIn lists the functions of a file whose text has a word, the outer ones first.
 func Sends(files *source.Set, sender dispatch.Sender, calls *SendDetector, functionsIn func(path, word string) ([]Function, error)) ([]dispatch.Send, error) {
-	s := &search{calls: calls, words: []string{LastName(sender.Call)}, ran: map[source.Span]bool{}, called: map[source.Span]bool{}, finished: map[source.Span]bool{}}
+	s := &search{calls: calls, words: []string{LastName(sender.Call)}, ran: map[source.Span]bool{},
+		called: map[source.Span]bool{}, finished: map[source.Span]bool{}}
 	for next := 0; next < len(s.words); next++ { //nolint:intrange // wrappers add words
 		for _, path := range sender.Paths {
 			file, err := files.Read(path)
@@ -101,10 +102,10 @@ func (s *search) runAll(functions []Function) {
 
 // isWrapper reports whether a function with some sends leaves them to its callers. One that sends in many places is a dispatcher.
 func isWrapper(sends []dispatch.Send) bool {
-	const mostPlaces = 4
+	const maxPlaces = 4
 	places := map[source.Span]bool{}
 	for _, send := range sends {
 		places[send.At] = true
 	}
-	return len(places) <= mostPlaces && slices.ContainsFunc(sends, func(send dispatch.Send) bool { return !isComplete(send) })
+	return len(places) <= maxPlaces && slices.ContainsFunc(sends, func(send dispatch.Send) bool { return !isComplete(send) })
 }

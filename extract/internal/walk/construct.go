@@ -58,7 +58,8 @@ func (w *walker) construct(c *site, typ *typeInfo) value {
 		return defaultOf(typ, w.IsCSharp)
 	case typ.isJSON && first.kind == kindObject && typ.shape != pointerShape:
 		return w.copyOf(first)
-	case len(c.args) == 1 && (typ.shape != otherShape && typ.shape != listShape || typ.shape == listShape && first.kind == kindList || typ.last == nil || typ.isGeneric):
+	case len(c.args) == 1 && (typ.shape != otherShape && typ.shape != listShape ||
+		typ.shape == listShape && first.kind == kindList || typ.last == nil || typ.isGeneric):
 		return first
 	case typ.isJSON && len(c.args) == 0:
 		return w.newObject(nil)

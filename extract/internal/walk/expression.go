@@ -103,7 +103,7 @@ func (w *walker) evalList(n *node) value {
 	for i, item := range n.list {
 		items[i] = w.eval(item)
 	}
-	if len(items) > longestSearched && slices.ContainsFunc(items, value.holdsPayload) {
+	if len(items) > maxSearchedItems && slices.ContainsFunc(items, value.holdsPayload) {
 		w.escape(n.at, "the payload is put in a long list")
 	}
 	return listValue(items)

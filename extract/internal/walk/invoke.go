@@ -285,17 +285,17 @@ func (w *walker) mayEnter(c *site, code *function) bool {
 		return false
 	}
 	// A dispatcher may call itself with another name. Deeper recursion reads nothing new.
-	const mostRuns = 2
+	const maxRuns = 2
 	runs := 0
 	for f := w.frame; f != nil; f = f.caller {
 		if f.fn == code {
 			runs++
 		}
 	}
-	if runs >= mostRuns {
+	if runs >= maxRuns {
 		c.forgetArguments(w)
 	}
-	return runs < mostRuns
+	return runs < maxRuns
 }
 
 func (w *walker) bind(c *site, f *frame) {

@@ -146,13 +146,13 @@ func detached(v value) value {
 type detacher struct{ frames map[*frame]*frame }
 
 func (d *detacher) value(v value, depth int) value {
-	const deepest = 8
+	const maxNested = 8
 	v.read = 0
 	switch target := v.ref.(type) {
 	case *closure:
 		v.ref = &closure{fn: target.fn, frame: d.frame(target.frame), decls: target.decls, self: target.self}
 	case *list:
-		if depth > deepest {
+		if depth > maxNested {
 			return value{}
 		}
 		items := make([]value, len(target.items))

@@ -147,7 +147,7 @@ func (w *walker) settled(v value) value {
 	if o := v.object(); v.kind == kindObject && o.failure.kind == kindError {
 		return o.failure.value
 	}
-	if items := v.items(); len(items) <= longestSearched {
+	if items := v.items(); len(items) <= maxSearchedItems {
 		for _, item := range items {
 			if pair := item.items(); len(pair) == 2 && pair[0].kind == kindText {
 				if fails, speaks := verdictOf(pair[0].text, pair[1]); speaks && fails == yes {
@@ -180,8 +180,8 @@ func (w *walker) get(container, key value, how lookup) (value, truth) {
 		return value{}, maybe
 	}
 	isCertain := !container.is(conditional)
-	const longestChain = 64
-	for o, steps := container.object(), 0; o != nil && steps < longestChain; o, steps = o.base, steps+1 {
+	const maxCopies = 64
+	for o, steps := container.object(), 0; o != nil && steps < maxCopies; o, steps = o.base, steps+1 {
 		if f := w.field(o, key.text); f != nil && f.kind != kindVoid {
 			if isCertain && (!f.is(conditional) || f.kind == kindObject) {
 				return f.value, truthOf(f.kind != kindNull)

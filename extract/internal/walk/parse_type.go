@@ -108,8 +108,8 @@ func isIntegerWord(text string) bool {
 
 // angleEnd returns the index after the ">" that closes template arguments, or -1 if this "<" compares.
 func (p *parser) angleEnd(open int) int {
-	const longest = 200
-	for i, depth := open, 0; i < min(len(p.tokens), open+longest); i = p.after(i) {
+	const maxLength = 200
+	for i, depth := open, 0; i < min(len(p.tokens), open+maxLength); i = p.after(i) {
 		switch text := p.textAt(i); text {
 		case "<":
 			depth++

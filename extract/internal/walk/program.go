@@ -184,8 +184,8 @@ func (p *program) code(d *Decl) (*function, error) {
 
 // inheritance returns how many steps lead from a class up to another, or -1.
 func (p *program) inheritance(class, base string) int {
-	const deepest = 16
-	for steps, level := 0, []string{class}; len(level) > 0 && steps < deepest; steps++ {
+	const maxBases = 16
+	for steps, level := 0, []string{class}; len(level) > 0 && steps < maxBases; steps++ {
 		if slices.Contains(level, base) {
 			return steps
 		}

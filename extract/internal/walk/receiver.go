@@ -86,7 +86,8 @@ func (r *receiver) dispatchers(settings dispatch.Entry) ([]value, error) {
 			}
 		}
 		if len(places) == 0 {
-			return nil, fault.At(settings.At, "these files define no function %s that takes a name and a JSON object; correct it, widen `files`, or give `name` and `payload`", written)
+			return nil, fault.At(settings.At,
+				"these files define no function %s that takes a name and a JSON object; correct it, widen `files`, or give `name` and `payload`", written)
 		}
 		if err := checkCopies(written, places); err != nil {
 			return nil, err

@@ -171,7 +171,8 @@ func (p *program) declaredHandlers(entry dispatch.Entry) (*registry, error) {
 		}
 	}
 	if len(f.handlers) == 0 && f.unknown == nil {
-		return nil, fault.At(entry.At, "no handler in these files is marked by %s; correct it and `method`, or widen `files`", slices.Concat(entry.Attributes, entry.Classes)[0])
+		return nil, fault.At(entry.At, "no handler in these files is marked by %s; correct it and `method`, or widen `files`",
+			slices.Concat(entry.Attributes, entry.Classes)[0])
 	}
 	return f, nil
 }

@@ -233,7 +233,7 @@ func (v value) reaches(orName bool, depth int) bool {
 		return orName
 	case kindList:
 		items := v.items()
-		return depth > 0 && len(items) <= longestSearched && slices.ContainsFunc(items, func(item value) bool { return item.reaches(orName, depth-1) })
+		return depth > 0 && len(items) <= maxSearchedItems && slices.ContainsFunc(items, func(item value) bool { return item.reaches(orName, depth-1) })
 	case kindObject:
 		o := v.object()
 		return o.isPayload || o.base != nil ||
@@ -271,8 +271,8 @@ func (w *walker) join(a, b value) value {
 	result := a.asUnknown()
 	result.flags |= b.asUnknown().flags&derivedFromMadeUp | (a.flags|b.flags)&conditional
 	if ends := slices.Concat(a.ends(), b.ends()); len(ends) > 0 {
-		const most = 32
-		result.ref = &failures{ends[:min(len(ends), most)]}
+		const maxEnds = 32
+		result.ref = &failures{ends[:min(len(ends), maxEnds)]}
 		isCheck := func(v value) bool { return v.kind == kindError || v.kind == kindErrorOrNull || v.kind == kindNull }
 		if a.kind == kindError && b.kind == kindError {
 			result.kind = kindError

@@ -15,8 +15,8 @@ const (
 	maxDepth     = 1_000
 	maxText      = 1 << 16
 	stepsPerPoll = 1 << 12
-	// longestSearched is the longest list that is searched for the payload or an error. Longer ones are tables.
-	longestSearched = 8
+	// maxSearchedItems is the longest list that is searched for the payload or an error. Longer ones are tables.
+	maxSearchedItems = 8
 )
 
 // A walker follows one call.

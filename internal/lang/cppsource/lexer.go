@@ -202,9 +202,9 @@ func quoted(text string, quote int) (Kind, int) {
 
 // skipQuote returns the end of what a quote begins. An unclosed literal ends with its line.
 func skipQuote(text string, quote int) int {
-	const longestNumber, longestDelimiter = 40, 16
+	const maxNumberLength, maxDelimiterLength = 40, 16
 	start := quote
-	for start > 0 && quote-start < longestNumber && IsWordByte(text[start-1]) {
+	for start > 0 && quote-start < maxNumberLength && IsWordByte(text[start-1]) {
 		start--
 	}
 	prefix := text[start:quote]
@@ -212,7 +212,7 @@ func skipQuote(text string, quote int) int {
 		return quote + 1 // a digit separator
 	}
 	if text[quote] == '"' && strings.HasSuffix(prefix, "R") && isLiteralPrefix(prefix) {
-		if length := strings.IndexByte(text[quote:min(quote+longestDelimiter+2, len(text))], '('); length > 0 {
+		if length := strings.IndexByte(text[quote:min(quote+maxDelimiterLength+2, len(text))], '('); length > 0 {
 			return after(text, quote+length, ")"+text[quote+1:quote+length]+`"`)
 		}
 	}

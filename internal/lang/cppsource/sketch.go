@@ -36,7 +36,8 @@ func sketchOf(file *source.File) *sketch {
 	s := &sketch{path: file.Path}
 	lower := strings.ToLower(file.Text)
 	s.speaksMCP = strings.Contains(lower, "mcp") || strings.Contains(lower, "inputschema") || strings.Contains(lower, `"tools/list"`)
-	hints := []string{"inputschema", "input_schema", "registertool", "register_tool", "addtool", "add_tool", "toolreg", "tool_reg", "mcptool", "mcp_tool", "int main", "auto main", `tool("`}
+	hints := []string{"inputschema", "input_schema", "registertool", "register_tool", "addtool", "add_tool",
+		"toolreg", "tool_reg", "mcptool", "mcp_tool", "int main", "auto main", `tool("`}
 	if !slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(lower, hint) }) &&
 		(!strings.Contains(lower, "tool") || !strings.Contains(lower, "schema()") && !strings.Contains(lower, "::register(")) {
 		return s

@@ -15,7 +15,7 @@ func (s *scanner) plain() {
 }
 
 func (s *scanner) c() {
-	const longestDelimiter = 16
+	const maxDelimiterLength = 16
 	switch c := s.text[s.pos]; {
 	case s.at("//"):
 		end := s.find(s.pos, "\n")
@@ -26,7 +26,7 @@ func (s *scanner) c() {
 	case c == '\'' && !isCPrefix(s.wordBefore(s.pos)):
 		s.pos++ // a digit separator
 	case c == '"' && s.byteAt(s.pos-1) == 'R' && isCPrefix(s.wordBefore(s.pos-1)):
-		head := s.text[s.pos+1 : min(s.pos+longestDelimiter+2, len(s.text))]
+		head := s.text[s.pos+1 : min(s.pos+maxDelimiterLength+2, len(s.text))]
 		if delimiter, _, ok := strings.Cut(head, "("); ok {
 			s.verbatim(len(delimiter)+2, ")"+delimiter+`"`)
 		} else {

@@ -40,9 +40,9 @@ func (s *scanner) expectsValue() bool {
 
 // closesCondition reports whether text ends with the parentheses of an if, for or while.
 func (s *scanner) closesCondition(text string) bool {
-	const longestCondition = 200
+	const maxConditionLength = 200
 	depth := 0
-	for i := len(text) - 1; i >= max(len(text)-longestCondition, 0); i-- {
+	for i := len(text) - 1; i >= max(len(text)-maxConditionLength, 0); i-- {
 		switch text[i] {
 		case ')':
 			depth++

@@ -98,7 +98,7 @@ func (s *scanner) yaml() {
 
 // startsScalar reports whether a value may begin at the position.
 func (s *scanner) startsScalar() bool {
-	const longestAnchor = 80
+	const maxAnchorLength = 80
 	before := strings.TrimRight(s.text[:s.pos], " \t")
 	spaced := len(before) < s.pos
 	switch s.byteAt(len(before) - 1) {
@@ -110,7 +110,7 @@ func (s *scanner) startsScalar() bool {
 		earlier := s.byteAt(len(strings.TrimRight(before[:len(before)-1], " ")) - 1)
 		return spaced && (earlier == '\n' || earlier == '-')
 	}
-	word := before[max(len(before)-longestAnchor, 0):]
+	word := before[max(len(before)-maxAnchorLength, 0):]
 	word = word[strings.LastIndexAny(word, " \n")+1:]
 	return spaced && len(word) > 1 && (word[0] == '&' || word[0] == '!')
 }

@@ -143,16 +143,16 @@ func chooseTarget(value *jsontree.Node, conditions []string) (target string, isD
 // bestPattern picks the key of an "exports", "imports" or "paths" table that fits
 // name most closely, and returns its value and what its * stands for.
 func bestPattern(table *jsontree.Node, name string) (value *jsontree.Node, star string) {
-	longestPrefix, longestKey := -1, -1
+	maxPrefixLength, maxKeyLength := -1, -1
 	for _, member := range table.Fields() {
 		if member.Key == name {
 			return member.Value, ""
 		}
 		prefix, suffix, isWild := strings.Cut(member.Key, "*")
 		rest, hasPrefix := strings.CutPrefix(name, prefix)
-		isCloser := cmp.Or(len(prefix)-longestPrefix, len(member.Key)-longestKey) > 0
+		isCloser := cmp.Or(len(prefix)-maxPrefixLength, len(member.Key)-maxKeyLength) > 0
 		if middle, hasSuffix := strings.CutSuffix(rest, suffix); isWild && hasPrefix && hasSuffix && middle != "" && isCloser {
-			value, star, longestPrefix, longestKey = member.Value, middle, len(prefix), len(member.Key)
+			value, star, maxPrefixLength, maxKeyLength = member.Value, middle, len(prefix), len(member.Key)
 		}
 	}
 	return value, star

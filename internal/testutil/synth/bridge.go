@@ -71,7 +71,9 @@ var optionalReads = []string{
 
 const bridgeHeader = `#pragma once
 #define NEED(Name, Key) const FString Name = Optional(Params, TEXT(Key)); if (Name.IsEmpty()) return MakeError(TEXT(Key))
-inline FString Optional(const TSharedPtr<FJsonObject>& From, const TCHAR* Key) { FString Value; return From->TryGetStringField(Key, Value) ? Value : FString(); }
+inline FString Optional(const TSharedPtr<FJsonObject>& From, const TCHAR* Key) {
+  FString Value; return From->TryGetStringField(Key, Value) ? Value : FString();
+}
 inline TSharedPtr<FJsonValue> Require(const TSharedPtr<FJsonObject>& From, const TCHAR* Key, FString& Out) {
 	if (From->TryGetStringField(Key, Out)) return nullptr;
 	return MakeError(FString::Printf(TEXT("%s is missing"), Key));

@@ -42,20 +42,20 @@ func (w *walk) setting(definitions [2]*jsontree.Node, names [2]source.Span, sect
 	for i, definition := range definitions {
 		holder := definition.Get(section)
 		value := holder.Get(key)
-		gap := value.FirstUnknown()
+		unknown := value.FirstUnknown()
 		if value == nil && holder != nil {
-			gap = holder.Unknown
+			unknown = holder.Unknown
 		}
 		if value == nil || value.Is(jsontree.Null) {
 			value = fallback
 		}
 		d.sides[i] = side{at: value.At.Or(names[i]), text: value.String()}
 		d.conditional = d.conditional || value.Conditional || value != fallback && holder.Conditional
-		if gap != nil {
-			d.aspect, d.gap, d.owner = aspectUnresolved, gap, i
+		if unknown != nil {
+			d.aspect, d.unknown, d.owner = aspectUnresolved, unknown, i
 		}
 	}
-	if d.gap != nil || d.sides[before].text != d.sides[now].text {
+	if d.unknown != nil || d.sides[before].text != d.sides[now].text {
 		w.add(d)
 	}
 }

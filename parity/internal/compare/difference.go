@@ -51,9 +51,9 @@ type difference struct {
 	isSpelling bool
 	// digest stands in a baseline for schemas that are too long to quote.
 	digest string
-	// gap says why the sides could not be compared.
-	gap   *jsontree.Unknown
-	sides [2]side
+	// unknown says why the sides could not be compared.
+	unknown *jsontree.Unknown
+	sides   [2]side
 }
 
 // A side is one surface's part in a difference. Each aspect uses its own fields.

@@ -73,7 +73,8 @@ func (p surfacePair) mismatch(d difference) rules.Finding {
 	case aspectConstraint:
 		detail = d.digest
 		rule, values = "constraint-mismatch", d.sides[left].constraint.String()+" / "+d.sides[right].constraint.String()
-		message = fmt.Sprintf("%s is %s in %s, but %s in %s", d.description(), spell.Brief(mine.constraint.String()), here, spell.Brief(theirs.constraint.String()), there)
+		message = fmt.Sprintf("%s is %s in %s, but %s in %s", d.description(),
+			spell.Brief(mine.constraint.String()), here, spell.Brief(theirs.constraint.String()), there)
 		related = fmt.Sprintf("the schema in %s is here", there)
 	case aspectDescription:
 		rule, values = "description-mismatch", digest(d.sides[left].text, d.sides[right].text)
@@ -139,8 +140,8 @@ func enumMismatch(d difference, here, there string) (message, related string) {
 
 // unresolved reports a part that the walk could not compare.
 func (p surfacePair) unresolved(d difference) rules.Finding {
-	d.sides[d.owner].at = d.gap.At
-	finding := p.finding(d, d.owner, "extract/unresolved", fmt.Sprintf("cannot compare %s: %s", d.description(), d.gap.Reason),
+	d.sides[d.owner].at = d.unknown.At
+	finding := p.finding(d, d.owner, "extract/unresolved", fmt.Sprintf("cannot compare %s: %s", d.description(), d.unknown.Reason),
 		fmt.Sprintf("the schema in %s is here", p[d.other()].Name))
 	if d.name != "" {
 		// A default or an annotation is no graver than the change that it may hide.

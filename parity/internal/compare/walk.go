@@ -244,7 +244,7 @@ func (w *walk) readable(subject string, pair [2]*schema.Schema) bool {
 	for owner, s := range pair {
 		if s.TooLarge || w.budget == 0 && owner == left {
 			d := oneSided(aspectUnresolved, subject, "", owner, s.At, pair[1-owner].At)
-			d.gap = &jsontree.Unknown{At: s.At, Reason: fmt.Sprintf("its unions and references expand past the limit of %d parts", maxComparisons)}
+			d.unknown = &jsontree.Unknown{At: s.At, Reason: fmt.Sprintf("its unions and references expand past the limit of %d parts", maxComparisons)}
 			w.add(d)
 		}
 	}

@@ -133,13 +133,13 @@ func (w *walk) constraints(subject string, pair [2]*schema.Schema, types schema.
 		if len(a.Values) == 0 || a.Unknown == nil && b.Unknown != nil {
 			d.owner = right
 		}
-		switch d.gap = d.sides[d.owner].constraint.Unknown; {
-		case d.gap == nil && a.String() != b.String():
+		switch d.unknown = d.sides[d.owner].constraint.Unknown; {
+		case d.unknown == nil && a.String() != b.String():
 			if schema.HoldsSchemas(keyword) && keyword != "additionalProperties" && strings.Contains(a.String()+b.String(), `"$ref"`) {
 				d.digest = valueset.Digest(w.roots[left], a.Values...) + valueset.Digest(w.roots[right], b.Values...)
 			}
 			w.add(d)
-		case d.gap != nil && keyword == "default":
+		case d.unknown != nil && keyword == "default":
 			// The surface lets an unknown default pass, since it limits nothing.
 			d.aspect = aspectUnresolved
 			w.add(d)

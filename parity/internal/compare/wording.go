@@ -34,7 +34,7 @@ func listMembers(members []*jsontree.Node) string { return spell.List(labels(mem
 
 // formatExample writes a value as JSON, and gives only the size of a long string or array.
 func formatExample(value *jsontree.Node) string {
-	const longestText, longestList = 60, 8
+	const maxTextLength, maxListItems = 60, 8
 	var parts []string
 	switch {
 	case value.Is(jsontree.Object):
@@ -42,7 +42,7 @@ func formatExample(value *jsontree.Node) string {
 			parts = append(parts, formatExample(jsontree.NewString(member.Key, member.At))+": "+formatExample(member.Value))
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
-	case value.Is(jsontree.Array) && len(value.Items) > longestList:
+	case value.Is(jsontree.Array) && len(value.Items) > maxListItems:
 		return fmt.Sprintf("[%s, ... %d items]", formatExample(value.Items[0]), len(value.Items))
 	case value.Is(jsontree.Array):
 		for _, item := range value.Items {
@@ -50,8 +50,8 @@ func formatExample(value *jsontree.Node) string {
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
 	}
-	if text := []rune(value.Str()); len(text) > longestText {
-		return fmt.Sprintf("%s... (%d characters)", jsontree.NewString(string(text[:longestList]), value.At), len(text))
+	if text := []rune(value.Str()); len(text) > maxTextLength {
+		return fmt.Sprintf("%s... (%d characters)", jsontree.NewString(string(text[:maxListItems]), value.At), len(text))
 	}
 	return value.String()
 }

@@ -26,8 +26,8 @@ type call struct {
 	tool, action *jsontree.Node
 	// parameters are the arguments, less the discriminator and with the envelope opened.
 	parameters []jsontree.Member
-	// The gaps say why the tool, the action or the set of parameters is not known.
-	toolGap, actionGap, parametersGap *jsontree.Unknown
+	// The unknowns say why the tool, the action or the set of parameters is not known.
+	toolUnknown, actionUnknown, parametersUnknown *jsontree.Unknown
 
 	expectsSuccess bool
 	// provesParameters is false for a call that was answered with a failure.
@@ -39,15 +39,15 @@ type call struct {
 // newCall reads a case or a result, which spell a call alike.
 func newCall(from *suite.Suite, node *jsontree.Node, options Options) *call {
 	c := &call{suite: from, at: node.At, scenario: node.Get("scenario").Str(), conditional: node.Conditional, provesParameters: true}
-	c.tool, c.toolGap = knownPart(node.Get("toolName"), node.Unknown)
+	c.tool, c.toolUnknown = knownPart(node.Get("toolName"), node.Unknown)
 
 	arguments := node.Get("arguments")
-	if c.parametersGap = node.Unknown; arguments != nil {
-		c.parametersGap = arguments.Unknown
+	if c.parametersUnknown = node.Unknown; arguments != nil {
+		c.parametersUnknown = arguments.Unknown
 	}
 	members := arguments.Fields()
 	if envelope := arguments.Get(options.Envelope); options.Envelope != "" && envelope != nil {
-		c.parametersGap = cmp.Or(c.parametersGap, envelope.Unknown)
+		c.parametersUnknown = cmp.Or(c.parametersUnknown, envelope.Unknown)
 		members = slices.DeleteFunc(slices.Clone(members), func(m jsontree.Member) bool { return m.Key == options.Envelope })
 		for _, member := range envelope.Members {
 			if member.Key != options.Envelope && arguments.Get(member.Key) == nil {
@@ -63,7 +63,7 @@ func newCall(from *suite.Suite, node *jsontree.Node, options Options) *call {
 			c.parameters = append(c.parameters, member)
 		}
 	}
-	c.action, c.actionGap = knownPart(action, c.parametersGap)
+	c.action, c.actionUnknown = knownPart(action, c.parametersUnknown)
 	return c
 }
 

@@ -54,10 +54,12 @@ func (c *cover) lintAssertion(assertion suite.Assertion, call *call) {
 		c.warn(call, "suite/assertion-operator", stray.At, "asserts with the unknown operator %q; %s", stray.Key, spell.Hint(stray.Key, suite.Operators))
 	}
 	if len(assertion.Operators)+len(assertion.Strays) == 0 && assertion.Node.Unknown == nil {
-		c.warn(call, "suite/assertion-operator", assertion.Node.At, "has an assertion with no operator; add one of %s", spell.List(suite.Operators, len(suite.Operators)))
+		c.warn(call, "suite/assertion-operator", assertion.Node.At, "has an assertion with no operator; add one of %s",
+			spell.List(suite.Operators, len(suite.Operators)))
 	}
 	if assertion.Tolerance < 0 {
-		c.warn(call, "suite/negative-tolerance", assertion.Node.Get("tolerance").At, "has the tolerance %v, within which no value lies; use 0 or more", assertion.Tolerance)
+		c.warn(call, "suite/negative-tolerance", assertion.Node.Get("tolerance").At,
+			"has the tolerance %v, within which no value lies; use 0 or more", assertion.Tolerance)
 	}
 }
 
@@ -66,8 +68,8 @@ func (c *cover) lintArguments(input *schema.Schema, call *call) {
 	tool := call.tool.Text
 	for _, name := range input.RequiredNames() {
 		sent := call.parameter(name.Text) != nil || name.Text == c.Envelope ||
-			name.Text == c.Discriminator && (call.action != nil || call.actionGap != nil)
-		if !sent && call.parametersGap == nil {
+			name.Text == c.Discriminator && (call.action != nil || call.actionUnknown != nil)
+		if !sent && call.parametersUnknown == nil {
 			finding := call.finding("suite/required-missing", tool+"."+name.Text, call.at,
 				fmt.Sprintf("%s expects success, but omits the required %q", call.title(), name.Text))
 			finding.Related = []rules.Related{{Position: name.At.Position(), Message: "the tool requires it here"}}

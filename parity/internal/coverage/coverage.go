@@ -101,7 +101,8 @@ func (c *cover) conditionalCases(s *suite.Suite, calls []*call) {
 		return !call.conditional && !slices.ContainsFunc(call.parameters, func(p jsontree.Member) bool { return p.Value.Conditional })
 	})
 	if len(conditional) > 0 {
-		message := fmt.Sprintf("%s has %s that may not run, or not with every argument; they still count as coverage", describe(s), spell.Count(len(conditional), "case"))
+		message := fmt.Sprintf("%s has %s that may not run, or not with every argument; they still count as coverage",
+			describe(s), spell.Count(len(conditional), "case"))
 		if !s.IsTestFile {
 			message += ", but --live counts only what ran"
 		}
@@ -117,17 +118,19 @@ func describe(s *suite.Suite) string {
 }
 
 func (c *cover) unresolvedCall(call *call) {
-	what, gap := "tool", call.toolGap
-	if input := c.inputs[call.tool.Str()]; gap == nil && call.actionGap != call.parametersGap && (input == nil || input.Actions(c.Discriminator) != nil) {
-		what, gap = "action", call.actionGap
+	what, unknown := "tool", call.toolUnknown
+	if input := c.inputs[call.tool.Str()]; unknown == nil && call.actionUnknown != call.parametersUnknown &&
+		(input == nil || input.Actions(c.Discriminator) != nil) {
+		what, unknown = "action", call.actionUnknown
 	}
-	if gap == nil {
-		what, gap = "argument keys", call.parametersGap
+	if unknown == nil {
+		what, unknown = "argument keys", call.parametersUnknown
 	}
-	if gap == nil {
+	if unknown == nil {
 		return
 	}
-	finding := call.finding("extract/unresolved", call.subject(c.Discriminator), gap.At, fmt.Sprintf("cannot tell the %s of %s: %s", what, call.title(), gap.Reason))
+	finding := call.finding("extract/unresolved", call.subject(c.Discriminator), unknown.At,
+		fmt.Sprintf("cannot tell the %s of %s: %s", what, call.title(), unknown.Reason))
 	if at := call.at.Position(); at.File != finding.File || at.Line != finding.Line {
 		finding.Related = []rules.Related{{Position: at, Message: "the case is here"}}
 		if call.suite.IsTestFile { // the cause may lie far away, in the server's code
@@ -147,7 +150,7 @@ func (c *cover) unknownTools() {
 	for _, call := range calls {
 		name := call.tool.Str()
 		switch {
-		case call.toolGap != nil || call.isWrongOnPurpose() || c.inputs[name] != nil || reported[name] || name != "" && c.surface.Partial:
+		case call.toolUnknown != nil || call.isWrongOnPurpose() || c.inputs[name] != nil || reported[name] || name != "" && c.surface.Partial:
 			continue
 		case name == "":
 			c.report(call.finding("params/tool-unknown", call.suite.Name, call.at, call.title()+" names no tool; give it a `toolName`"))
@@ -171,7 +174,7 @@ func (c *cover) listedHere(list, name string, names []string) string {
 
 func (c *cover) count(suites []*suite.Suite) *Result {
 	written, evidence := byTool(c.written), byTool(c.evidence)
-	ofUnknownTool := slices.DeleteFunc(evidence[""], func(call *call) bool { return call.toolGap == nil })
+	ofUnknownTool := slices.DeleteFunc(evidence[""], func(call *call) bool { return call.toolUnknown == nil })
 	tools := slices.DeleteFunc(slices.Clone(c.surface.Tools), func(tool *extract.Tool) bool { return !c.includes(tool.Name) })
 	slices.SortFunc(tools, func(a, b *extract.Tool) int { return cmp.Compare(a.Name, b.Name) })
 	byEach, _ := parallel.Map(tools, func(tool *extract.Tool) (*toolCover, error) {

@@ -10,7 +10,7 @@ import (
 
 // deep reports the nested properties and enum members that no case uses.
 func (t *toolCover) deep() {
-	if len(t.ofUnknownTool) > 0 || slices.ContainsFunc(t.calls, func(c *call) bool { return c.parametersGap != nil }) {
+	if len(t.ofUnknownTool) > 0 || slices.ContainsFunc(t.calls, func(c *call) bool { return c.parametersUnknown != nil }) {
 		return
 	}
 	for _, property := range t.input.Properties().List {

@@ -115,7 +115,8 @@ func (c *call) casesAmong(written map[callKey][]*call) []*call {
 func (c *cover) staleReport(name string, report *suite.RunReport, ran map[*call]bool) {
 	var unrun []*call
 	for _, written := range c.written {
-		if written.suite.Name == name && !written.conditional && cmp.Or(written.toolGap, written.actionGap, written.parametersGap) == nil && !ran[written] {
+		if written.suite.Name == name && !written.conditional &&
+			cmp.Or(written.toolUnknown, written.actionUnknown, written.parametersUnknown) == nil && !ran[written] {
 			unrun = append(unrun, written)
 		}
 	}

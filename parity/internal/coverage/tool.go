@@ -120,7 +120,7 @@ func (t *toolCover) actions(declared *schema.Enum) {
 		byAction[name] = append(byAction[name], c)
 	}
 	t.result.TestedActions = len(byAction)
-	unread := t.anyCall(func(c *call) bool { return c.actionGap != nil })
+	unread := t.anyCall(func(c *call) bool { return c.actionUnknown != nil })
 	for _, member := range declared.Members {
 		name := schema.Label(member)
 		var combinations []string
@@ -144,7 +144,7 @@ func (t *toolCover) optionalParameters() {
 			proven[parameter.Key] = proven[parameter.Key] || c.provesParameters
 		}
 	}
-	unread := t.anyCall(func(c *call) bool { return c.parametersGap != nil })
+	unread := t.anyCall(func(c *call) bool { return c.parametersUnknown != nil })
 	for _, property := range t.input.Properties().List {
 		name := property.Name
 		if name == t.Discriminator || name == t.Envelope || property.Requirement == schema.Required || property.Requirement == schema.RequirementUnknown {

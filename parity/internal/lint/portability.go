@@ -87,7 +87,8 @@ func (l *linter) outputRoot(output *jsontree.Node) {
 	subject := schema.OutputSubject(l.tool.Name)
 	if declared := output.Get("type"); declared.FirstUnknown() == nil && declared.Str() != "object" {
 		l.report("schema/output-not-object", subject, output.At,
-			`lacks "type": "object", for which the client of the TypeScript SDK 1.x refuses the whole list; wrap the answer in an object`).clients = []client{typeScriptSDK, claudeCode}
+			`lacks "type": "object", for which the client of the TypeScript SDK 1.x refuses the whole list; `+
+				`wrap the answer in an object`).clients = []client{typeScriptSDK, claudeCode}
 	}
 	if dialect, _ := dialectOf(output); dialect != draft2020 {
 		f := l.report("schema/output-dialect", subject, output.Get("$schema").At,

@@ -23,10 +23,11 @@ func (o Options) clientLimitsApply(budget int) bool { return budget == 0 || len(
 func (l *linter) description() {
 	name, description := l.tool.Name, l.tool.Definition.Get("description")
 	length := utf8.RuneCountInString(description.Str())
-	switch gap := description.FirstUnknown(); {
+	switch unknown := description.FirstUnknown(); {
 	case l.MaxDescription == 0:
-	case gap != nil:
-		l.report("extract/unresolved", name, gap.At, "has a description whose length is not known, so its budget is not checked: %s", gap.Reason).Severity = rules.Warning
+	case unknown != nil:
+		l.report("extract/unresolved", name, unknown.At, "has a description whose length is not known, so its budget is not checked: %s",
+			unknown.Reason).Severity = rules.Warning
 	case length > l.MaxDescription:
 		f := l.report("schema/over-budget", name, description.At, "has a description of %d characters, over the budget of %d; shorten it", length, l.MaxDescription)
 		f.Key, f.Size = "description", length
@@ -34,7 +35,8 @@ func (l *linter) description() {
 	if length <= azureDescription || !l.clientLimitsApply(l.MaxDescription) {
 		return
 	}
-	f := l.report("schema/long-description", name, description.At, "has a description of %d characters; Azure OpenAI refuses more than %d", length, azureDescription)
+	f := l.report("schema/long-description", name, description.At,
+		"has a description of %d characters; Azure OpenAI refuses more than %d", length, azureDescription)
 	if f.clients, f.Size = []client{azureOpenAI}, length; length > claudeCodeDescription {
 		f.Message += fmt.Sprintf(", and Claude Code cuts it at %d", claudeCodeDescription)
 		f.clients = append(f.clients, claudeCode)
@@ -63,9 +65,11 @@ func listSize(surface *extract.Surface, o Options) (candidates []candidate) {
 	switch {
 	case !o.clientLimitsApply(o.MaxTools):
 	case certain > vsCodeTools:
-		report("schema/too-many-tools", "", count, []client{vsCode, cursor}, "has %d tools, and VS Code Copilot refuses a request with more than %d; %s", count, vsCodeTools, remedy)
+		report("schema/too-many-tools", "", count, []client{vsCode, cursor},
+			"has %d tools, and VS Code Copilot refuses a request with more than %d; %s", count, vsCodeTools, remedy)
 	case count > vsCodeTools:
-		report("schema/many-tools", "", count, []client{vsCode, cursor}, "has up to %d tools, and VS Code Copilot refuses a request with more than %d; %s", count, vsCodeTools, remedy)
+		report("schema/many-tools", "", count, []client{vsCode, cursor},
+			"has up to %d tools, and VS Code Copilot refuses a request with more than %d; %s", count, vsCodeTools, remedy)
 	case certain > cursorTools:
 		report("schema/many-tools", "", count, []client{cursor}, "has %d tools, and Cursor has sent only the first %d to the model; %s", count, cursorTools, remedy)
 	}
@@ -73,20 +77,20 @@ func listSize(surface *extract.Surface, o Options) (candidates []candidate) {
 		return candidates
 	}
 	var total, largest schema.Size
-	var largestName string
+	var maxNameSize string
 	for _, tool := range surface.Tools {
 		size := schema.SizeOf(tool.Definition)
 		if total = total.Add(size); size.Tokens > largest.Tokens {
-			largest, largestName = size, tool.Name
+			largest, maxNameSize = size, tool.Name
 		}
 	}
 	if total.Tokens > o.MaxTokens {
 		report("schema/over-budget", "tokens", total.Tokens, nil, "takes about %d tokens, over the budget of %d; its largest tool is %q, with %d",
-			total.Tokens, o.MaxTokens, largestName, largest.Tokens)
-	} else if gap := total.Unknown; gap != nil {
-		f := report("extract/unresolved", "tokens", 0, nil, "takes at least %d tokens, and may be over its budget: %s", total.Tokens, gap.Reason)
-		if f.Severity = rules.Warning; gap.At.File != nil {
-			f.Position = gap.At.Position()
+			total.Tokens, o.MaxTokens, maxNameSize, largest.Tokens)
+	} else if unknown := total.Unknown; unknown != nil {
+		f := report("extract/unresolved", "tokens", 0, nil, "takes at least %d tokens, and may be over its budget: %s", total.Tokens, unknown.Reason)
+		if f.Severity = rules.Warning; unknown.At.File != nil {
+			f.Position = unknown.At.Position()
 		}
 	}
 	return candidates

@@ -52,7 +52,8 @@ func (l *linter) definition() {
 				"sizes": {"type": "array", "items": {"type": "string"}}, "theme": {"enum": ["light", "dark"]}}}}`}},
 	} {
 		if value := definition.Get(strings.Split(field.path, ".")...); value != nil && !field.allows(value) {
-			l.report("schema/invalid-definition", name, value.At, "has %s for `%s`, which takes %s; correct it, or leave it out", brief(value), field.path, field.takes).Key = field.path
+			l.report("schema/invalid-definition", name, value.At, "has %s for `%s`, which takes %s; correct it, or leave it out",
+				brief(value), field.path, field.takes).Key = field.path
 		}
 	}
 }
@@ -74,7 +75,8 @@ func (l *linter) validity(root *jsontree.Node, subject string, isInput bool) {
 	named := root.Get("$schema")
 	v := validation{l, root, dialect, !known && (named == nil || named.Is(jsontree.String) || named.Unknown != nil), isInput}
 	if !known && named.Is(jsontree.String) {
-		l.report("schema/unknown-dialect", subject, named.At, "names the dialect %s, which audit does not know and checks as 2020-12; remove `$schema`", brief(named)).cause = named.Text
+		l.report("schema/unknown-dialect", subject, named.At,
+			"names the dialect %s, which audit does not know and checks as 2020-12; remove `$schema`", brief(named)).cause = named.Text
 	}
 	schema.Walk(root, subject, v.node)
 }
@@ -134,7 +136,8 @@ func (v validation) keyword(keyword jsontree.Member, subject string) {
 		v.refused("schema/old-dialect", subject, value.At, "is a tuple, written as a list in `items`", "use an array of one item type and a fixed length",
 			anthropic, gemini, moonshot).Key = keyword.Key
 	default:
-		v.refused("schema/old-dialect", subject, value.At, fmt.Sprintf("has %s for `%s`", brief(value), keyword.Key), "in 2020-12 it takes "+newest.takes, anthropic).Key = keyword.Key
+		v.refused("schema/old-dialect", subject, value.At, fmt.Sprintf("has %s for `%s`", brief(value), keyword.Key),
+			"in 2020-12 it takes "+newest.takes, anthropic).Key = keyword.Key
 	}
 }
 
@@ -151,7 +154,8 @@ func (v validation) contradictions(node *jsontree.Node, subject string) {
 	}
 	for _, member := range members {
 		if rejection := meaning.Reject(member); rejection != nil {
-			v.report("schema/enum-member-rejected", subject, member.At, "rejects the member %s of its own enum: it %s", brief(member), rejection.Reason).Subject += "=" + schema.Label(member)
+			v.report("schema/enum-member-rejected", subject, member.At, "rejects the member %s of its own enum: it %s", brief(member), rejection.Reason).Subject += "=" +
+				schema.Label(member)
 		}
 	}
 }

@@ -260,13 +260,13 @@ func (a atom) excludes(other *document, nodes []*jsontree.Node, depth int) bool 
 	}
 	atoms, known := other.atoms(nodes, a.kind)
 	return known && every(atoms, func(b atom) bool {
-		const deepest = 3
+		const maxDepth = 3
 		switch {
 		case b.value != nil:
 			return a.admits(b.value) == no
 		case a.size.intersect(b.size).isEmpty():
 			return true
-		case a.kind != schema.Object || depth == deepest:
+		case a.kind != schema.Object || depth == maxDepth:
 			return false
 		}
 		return slices.ContainsFunc(append(a.required(), b.required()...), func(name string) bool {

@@ -129,7 +129,8 @@ func (a atom) undeclared(except *jsontree.Node) [][]*jsontree.Node {
 	best := [][]*jsontree.Node{nil}
 	for _, node := range a.nodes {
 		rest := a.rest(node, "additionalProperties", "unevaluatedProperties")
-		if whole := schema.Within(a.root, node); rest == nil && isFalse(node.Get("unevaluatedProperties")) && onlyDeclares(a.inPlace(node)) && len(whole.Branches()) == 1 {
+		if whole := schema.Within(a.root, node); rest == nil && isFalse(node.Get("unevaluatedProperties")) &&
+			onlyDeclares(a.inPlace(node)) && len(whole.Branches()) == 1 {
 			rest = node.Get("unevaluatedProperties")
 		}
 		if rest == nil {
@@ -155,7 +156,8 @@ func (a atom) undeclared(except *jsontree.Node) [][]*jsontree.Node {
 // onlyDeclares reports whether schemas evaluate properties only by name, and on no condition.
 func onlyDeclares(nodes []*jsontree.Node) bool {
 	return every(nodes, func(node *jsontree.Node) bool {
-		return every([]string{"additionalProperties", "patternProperties", "if", "dependentSchemas"}, func(keyword string) bool { return node.Get(keyword) == nil }) &&
+		return every([]string{"additionalProperties", "patternProperties", "if", "dependentSchemas"},
+			func(keyword string) bool { return node.Get(keyword) == nil }) &&
 			(node == nodes[0] || node.Get("unevaluatedProperties") == nil)
 	})
 }

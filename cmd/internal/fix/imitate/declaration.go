@@ -84,7 +84,8 @@ func (s *Index) locate(d *declaration) {
 			d.core = d.unit
 		}
 		// A block of its own keeps a declaration's variables to itself.
-		if outer := snippet.Enclosing(d.unit.Row()); d.core.Kind == snippet.Statement && len(outer) > 0 && outer[0].Span() == d.unit.Row() && !hasOthers(d.unit.Row()) {
+		if outer := snippet.Enclosing(d.unit.Row()); d.core.Kind == snippet.Statement &&
+			len(outer) > 0 && outer[0].Span() == d.unit.Row() && !hasOthers(d.unit.Row()) {
 			d.unit, d.core = outer[0], outer[0]
 		}
 		return
@@ -129,7 +130,8 @@ func isStatementOf(u, links snippet.Unit) bool {
 		return false
 	}
 	rest := tokens[start+len(own):]
-	return (len(rest) == 0 || rest[0].Text() == ";") && !slices.ContainsFunc(tokens[:start], func(t *snippet.Token) bool { return t.Text() == "=" || t.Text()[0] == '(' })
+	return (len(rest) == 0 || rest[0].Text() == ";") &&
+		!slices.ContainsFunc(tokens[:start], func(t *snippet.Token) bool { return t.Text() == "=" || t.Text()[0] == '(' })
 }
 
 func isBare(link snippet.Unit) bool { return strings.HasSuffix(link.Span().Text(), "()") }

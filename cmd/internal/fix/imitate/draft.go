@@ -54,7 +54,8 @@ func (s *Index) write(p Property, beside *declaration, indent string, canList bo
 			break
 		}
 		template := cmp.Or(s.inFile[styleInFile{i, beside.At.File}], s.styles[i][0])
-		if template.core.Kind != beside.core.Kind || template.core.IsArgument() != beside.core.IsArgument() || lang.Of(template.At.File.Path) != lang.Of(beside.At.File.Path) {
+		if template.core.Kind != beside.core.Kind || template.core.IsArgument() != beside.core.IsArgument() ||
+			lang.Of(template.At.File.Path) != lang.Of(beside.At.File.Path) {
 			continue
 		}
 		d := &draft{side: s, template: template}

@@ -127,7 +127,8 @@ func (s *Index) addFirstProperty(object *jsontree.Node, p Property) ([]Proposal,
 	return nil, errNoPlace
 }
 
-func (s *Index) proposeBeside(object *jsontree.Node, p Property, beside *declaration, indent string, insert func(text string) snippet.Edit) (proposals []Proposal) {
+func (s *Index) proposeBeside(object *jsontree.Node, p Property, beside *declaration,
+	indent string, insert func(text string) snippet.Edit) (proposals []Proposal) {
 	var listing Proposal
 	if name := jsontree.NewString(p.Name, beside.At); p.Required && !beside.saysRequired() {
 		if required := object.Get("required"); required != nil {
@@ -195,5 +196,6 @@ func insert(unit snippet.Unit, text string) snippet.Edit {
 // isField reports whether a unit is a named parameter, or an annotated field of the same class as another.
 func isField(u, other snippet.Unit) bool {
 	tokens := u.Tokens()
-	return tokens[0].Kind == snippet.Word && (u.IsArgument() || len(tokens) > 2 && tokens[1].Text() == ":" && snippet.Indent(u.Span()) == snippet.Indent(other.Span()))
+	return tokens[0].Kind == snippet.Word &&
+		(u.IsArgument() || len(tokens) > 2 && tokens[1].Text() == ":" && snippet.Indent(u.Span()) == snippet.Indent(other.Span()))
 }

@@ -11,8 +11,8 @@ import (
 
 // A list goes on in a new line past a column, unless it is short itself.
 const (
-	longestLine = 120
-	shortList   = 60
+	maxLineLength = 120
+	shortList     = 60
 )
 
 // An Edit replaces a span, which is empty for an insertion. Insertions at one place keep their order.
@@ -45,7 +45,7 @@ func Layout(edits []Edit) []Edit {
 		if edit.At.Start > end {
 			inserted = 0
 		}
-		if edit.wrapped != "" && column+len(edit.Text) > longestLine && edit.listed+inserted > shortList {
+		if edit.wrapped != "" && column+len(edit.Text) > maxLineLength && edit.listed+inserted > shortList {
 			edit.Text = edit.wrapped
 		}
 		edit.wrapped, inserted = "", inserted+len(edit.Text)

@@ -101,13 +101,14 @@ func TokensIn(at source.Span) (all []*Token) {
 }
 
 func tokenize(file *source.File) *Token {
-	const deepest = 1000
+	const maxDepth = 1000
 	code, language := mask.Code.Of(file), lang.Of(file.Path)
 	root := &Token{Kind: Group, At: file.Span(0, len(code)), isBlock: true}
 	group, depth := root, 0
 	add := func(kind TokenKind, start, end int) *Token {
 		// A prefix, or the quotes of a long string, belong to the literal.
-		if last := group.child(len(group.children) - 1); kind == String && last != nil && int(last.At.End) == start && (last.Kind == String || isStringPrefix(last.Text())) {
+		if last := group.child(len(group.children) - 1); kind == String && last != nil &&
+			int(last.At.End) == start && (last.Kind == String || isStringPrefix(last.Text())) {
 			last.Kind, last.At.End = String, int32(end)
 			return last
 		}
@@ -128,7 +129,7 @@ func tokenize(file *source.File) *Token {
 				end++
 			}
 			add(Word, i, end)
-		case strings.IndexByte("([{", c) >= 0 && depth < deepest:
+		case strings.IndexByte("([{", c) >= 0 && depth < maxDepth:
 			group, depth = add(Group, i, len(code)), depth+1
 		case strings.IndexByte(")]}", c) >= 0 && group != root:
 			group.At.End = int32(end)

@@ -189,11 +189,13 @@ func (r *run) checkSchema(response *live.Response, declared *jsontree.Node, owne
 		return false
 	}
 	if path, how := output.Violation(response.Body()); how != "" {
-		r.add("drift/output-mismatch", ":answer"+path, "the answer of %q breaks its output schema in %s%s: %s", r.Tool, owner.Name, outputschema.Place(path), r.Target.Secrets.Excerpt(how))
+		r.add("drift/output-mismatch", ":answer"+path, "the answer of %q breaks its output schema in %s%s: %s",
+			r.Tool, owner.Name, outputschema.Place(path), r.Target.Secrets.Excerpt(how))
 		return false
 	}
 	if len(output.Skipped) > 0 {
-		r.add("drift/probe-unchecked", "", "the answer of %q was not checked against the pattern %q in %s, which Go cannot run", r.Tool, output.Skipped[0], owner.Name)
+		r.add("drift/probe-unchecked", "", "the answer of %q was not checked against the pattern %q in %s, which Go cannot run",
+			r.Tool, output.Skipped[0], owner.Name)
 	}
 	return true
 }

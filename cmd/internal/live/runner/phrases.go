@@ -52,9 +52,9 @@ var zeroFailures = sync.OnceValue(func() *regexp.Regexp {
 
 // emptySuccess returns the complaint about a success whose message says that nothing was done.
 func (j judge) emptySuccess(e suite.Expectation, response *live.Response) string {
-	const longestStatus = 200
+	const maxStatusLength = 200
 	message := strings.TrimSpace(response.Message())
-	if !response.Body().Is(jsontree.Object) && (len(message) > longestStatus || strings.Contains(message, "\n")) {
+	if !response.Body().Is(jsontree.Object) && (len(message) > maxStatusLength || strings.Contains(message, "\n")) {
 		return "" // Such text is the tool's data.
 	}
 	if j.saysOutage(e, response) {
@@ -69,7 +69,8 @@ func (j judge) emptySuccess(e suite.Expectation, response *live.Response) string
 	}
 	for _, phrase := range phrases {
 		if !expects(e, phrase) && suite.FakeWord([]string{phrase}, zeroFailures().ReplaceAllString(message, ""), live.Normalise(response.ErrorText())) != "" {
-			return fmt.Sprintf("the call succeeded, but its message says %q, as if nothing was done: %s; if that is meant, name it in `successPattern`", phrase, j.excerpt(message))
+			return fmt.Sprintf("the call succeeded, but its message says %q, as if nothing was done: %s; if that is meant, name it in `successPattern`",
+				phrase, j.excerpt(message))
 		}
 	}
 	return ""

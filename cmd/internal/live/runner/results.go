@@ -21,8 +21,8 @@ import (
 	"audit/rules"
 )
 
-// longestMessage is how many bytes of a response's words a report keeps.
-const longestMessage = 4 << 10
+// maxMessageLength is how many bytes of a response's words a report keeps.
+const maxMessageLength = 4 << 10
 
 func (r *run) showProgress(s *suite.Suite, result *suite.Result) {
 	r.done++
@@ -46,7 +46,8 @@ func (r *run) check(s *suite.Suite, results []suite.Result) checkrun.Check {
 		c := s.Cases[i]
 		name, at := s.Name+": "+cmp.Or(c.Scenario, c.Tool), placeOf(c).Or(s.At).Position()
 		if result.Status == suite.Skipped {
-			add("run/incomplete", s.Name, at, fmt.Sprintf("%d of the %s of %q did not run, since %s", len(results)-i, spell.Count(len(results), "case"), s.Name, result.Detail))
+			add("run/incomplete", s.Name, at,
+				fmt.Sprintf("%d of the %s of %q did not run, since %s", len(results)-i, spell.Count(len(results), "case"), s.Name, result.Detail))
 			break
 		}
 		if result.Status == suite.Passed {
@@ -62,10 +63,12 @@ func (r *run) check(s *suite.Suite, results []suite.Result) checkrun.Check {
 		}
 	}
 	if s.Unknown != nil {
-		add("extract/unresolved", s.Name, s.Unknown.At.Or(s.At).Position(), fmt.Sprintf("cannot tell all the cases of %q, so some may not have run: %s", s.Name, s.Unknown.Reason))
+		add("extract/unresolved", s.Name, s.Unknown.At.Or(s.At).Position(),
+			fmt.Sprintf("cannot tell all the cases of %q, so some may not have run: %s", s.Name, s.Unknown.Reason))
 	}
 	for _, write := range s.SkippedWrites {
-		add("run/write-skipped", s.Name, write.At.Position(), fmt.Sprintf("this call of %s was not done, since loading a suite changes no files; cases that need it may fail", write.Call))
+		add("run/write-skipped", s.Name, write.At.Position(),
+			fmt.Sprintf("this call of %s was not done, since loading a suite changes no files; cases that need it may fail", write.Call))
 	}
 	r.Target.Secrets.HideInFindings(check.Findings)
 	check.Checked = fmt.Sprintf("%d of %s passed against %s", len(check.Passed), spell.Count(len(results), "case"), r.Target.Name)
@@ -93,7 +96,7 @@ func (r *run) writeReport(name string, results []suite.Result) error {
 		result := &results[i]
 		result.Arguments, result.Expected = secrets.HideIn(result.Arguments), secrets.HideIn(result.Expected)
 		for _, text := range []*string{&result.Scenario, &result.Detail, &result.ResponseError, &result.ResponseMessage} {
-			*text = live.Clip(secrets.Hide(*text), longestMessage)
+			*text = live.Clip(secrets.Hide(*text), maxMessageLength)
 		}
 	}
 	record := suite.RunReport{GeneratedAt: time.Now().UTC().Truncate(time.Millisecond), Suite: name, Results: results}

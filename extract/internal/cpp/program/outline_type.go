@@ -16,7 +16,8 @@ func (o *outline) userType(head []token, keyword int, in scope, typeParams []str
 		class := o.add(Class, name, in, nil)
 		class.TypeParams = typeParams
 		for _, base := range bases {
-			class.Bases = append(class.Bases, &Decl{Kind: Alias, At: base[0].at, Namespace: in.namespace, Owner: in.owner, unit: o.unit, position: class.position, code: aliasOf(base)})
+			class.Bases = append(class.Bases,
+				&Decl{Kind: Alias, At: base[0].at, Namespace: in.namespace, Owner: in.owner, unit: o.unit, position: class.position, code: aliasOf(base)})
 		}
 		o.declarations(scope{namespace: in.namespace, owner: class, anonymous: in.anonymous, depth: in.depth + 1})
 	}

@@ -61,7 +61,8 @@ func Load(files *source.Set, paths []string, options Options) (*Program, error) 
 	p := &Program{
 		files: files, includes: cppsource.NewIncludes(files), keep: options.Keep, given: givenMacros(options.Defines),
 		units: map[string]*unit{}, spliced: map[*source.File]bool{}, macros: map[string][]*macro{},
-		byName: map[string][]*Decl{}, linkable: map[linkKey][]*Decl{}, usings: map[string][]*Decl{}, namespaceAliases: map[string]string{}, byWord: map[string][]*Decl{},
+		byName: map[string][]*Decl{}, linkable: map[linkKey][]*Decl{}, usings: map[string][]*Decl{},
+		namespaceAliases: map[string]string{}, byWord: map[string][]*Decl{},
 		sought: map[*Decl]bool{},
 	}
 	return p, p.add(paths, true)
