@@ -5,7 +5,6 @@ import (
 	cpphandlers "audit/extract/internal/cpp/handlers"
 	"audit/extract/internal/csharp"
 	"audit/extract/internal/listing"
-	python "audit/extract/internal/python/discover"
 	pyhandlers "audit/extract/internal/python/handlers"
 	pytests "audit/extract/internal/python/tests"
 	"audit/extract/internal/testcalls"
@@ -20,7 +19,7 @@ import (
 // A frontEnd is what can be read in one language. It may lack any part.
 type frontEnd struct {
 	tools func(listing.Request) (listing.Result, error)
-	// server follows the tools that the same request lists.
+	// server follows the tools that the same request lists, unless the result has Handlers for that.
 	server func(listing.Request, dispatch.Server) (dispatch.Receiver, error)
 	// sends returns every send in the sender's paths, through wrappers.
 	sends  func(*source.Set, dispatch.Sender) ([]dispatch.Send, error)
@@ -34,7 +33,7 @@ func frontEndOf(language string) frontEnd {
 	case lang.TypeScript.Name:
 		return frontEnd{typescript.Tools, tshandlers.Server, tshandlers.Sends, tshandlers.FarEnd, tstests.Calls}
 	case lang.Python.Name:
-		return frontEnd{python.Tools, pyhandlers.Server, pyhandlers.Sends, pyhandlers.FarEnd, pytests.Calls}
+		return frontEnd{tools: pyhandlers.Tools, sends: pyhandlers.Sends, farEnd: pyhandlers.FarEnd, tests: pytests.Calls}
 	case lang.CPP.Name:
 		return frontEnd{tools: cpp.Tools, farEnd: cpphandlers.FarEnd}
 	case lang.CSharp.Name:

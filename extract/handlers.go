@@ -19,6 +19,9 @@ type Code struct{ Files *source.Set }
 
 // Server returns the handlers of a surface that Read gave. At is the place of any error.
 func (Code) Server(surface *Surface, server dispatch.Server, at rules.Position) (dispatch.Receiver, error) {
+	if surface.handlers != nil {
+		return surface.handlers(server)
+	}
 	open := frontEndOf(surface.spec.Language).server
 	if open == nil {
 		return nil, fault.At(at, "cannot find the handlers of surface %q from its %s declarations; under `handlers` in the config, name them with `files` and `entries`",

@@ -63,7 +63,6 @@ func Read(fsys fs.FS, spec Spec) (*Surface, error) {
 		return nil, fault.At(place("language", -1), "cannot read the language %q; use typescript, javascript, python, cpp or json", spec.Language)
 	}
 	request := listing.Request{
-		Kept:         &listing.Kept{},
 		Files:        files,
 		Paths:        paths,
 		Place:        func(key string) rules.Position { return place(key, -1) },
@@ -80,7 +79,7 @@ func Read(fsys fs.FS, spec Spec) (*Surface, error) {
 		return nil, err
 	}
 	surface := assemble(spec.Name, result)
-	surface.spec, surface.request, surface.functions = spec, request, result.Functions
+	surface.spec, surface.request, surface.functions, surface.handlers = spec, request, result.Functions, result.Handlers
 	surface.IsSnapshot = spec.Language == "json"
 	if len(surface.Tools) == 0 && !surface.Partial {
 		return nil, fault.At(place("files", -1), "surface %q has no tools, so nothing would be checked; point it at the files that declare them", spec.Name)

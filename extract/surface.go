@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"audit/extract/internal/listing"
+	"audit/internal/dispatch"
 	"audit/internal/jsontree"
 	"audit/rules"
 )
@@ -29,6 +30,7 @@ type Surface struct {
 	spec      Spec
 	request   listing.Request
 	functions func() []listing.Function
+	handlers  func(dispatch.Server) (dispatch.Receiver, error)
 }
 
 // A Tool is one entry of a tools/list result.

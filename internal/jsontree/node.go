@@ -41,7 +41,27 @@ type Unknown struct {
 	// Rule is set for a certain fault of the program. It
 	// is the id to report it under, and Reason is then the whole message.
 	Rule string
+	// Origin is for code that treats some unknowns apart. Reason is only for people.
+	Origin Origin
 }
+
+// An Origin is a set of the ways in which an unknown came about.
+type Origin uint8
+
+// The origins. Only SkippedCall passes on to an unknown that follows from another.
+const (
+	// SkippedCall is a call that was not evaluated, for its cost.
+	SkippedCall Origin = 1 << iota
+	// UncalledWrite is a write in a function that has not run, but may.
+	UncalledWrite
+	// HandedOver is a call of unknown code that was given the value.
+	HandedOver
+	// FromPackage is an import of a package that has no model.
+	FromPackage
+)
+
+// Has reports whether the set holds an origin.
+func (o Origin) Has(origin Origin) bool { return o&origin != 0 }
 
 // A Node is a JSON value. Its accessors accept nil, which stands for an absent value.
 type Node struct {

@@ -1,7 +1,15 @@
 package eval
 
-// SkippedCall is the reason of the unknowns that stem from a call which was skipped for its cost.
-const SkippedCall = "this call was skipped to save time"
+import (
+	"audit/extract/internal/eval/value"
+	"audit/internal/jsontree"
+	"audit/internal/source"
+)
+
+// SkippedCall returns the unknown that stands for a call which is skipped for its cost.
+func SkippedCall(at source.Span) *value.Unknown {
+	return &value.Unknown{At: at, Reason: "this call was skipped to save time", Origin: jsontree.SkippedCall}
+}
 
 // Start-up code calls logging, telemetry and the like again and again, and each call forks on much
 // that is unknown. A function is costly once it has forked this often in all and per call.

@@ -3,7 +3,6 @@ package eval
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"audit/extract/internal/eval/value"
 	"audit/internal/dispatch"
@@ -28,9 +27,8 @@ func (t *Tracer) Escapes(v Value, cause *value.Unknown) bool {
 		t.handedOver = append(t.handedOver, v)
 	}
 	if isPayload {
-		reason, _, _ := strings.Cut(cause.Reason, ", which may change it")
-		if rest, ok := strings.CutPrefix(reason, "it is handed "); ok {
-			t.Escape(cause.At, "the arguments are handed "+rest+", and what that code reads is not known")
+		if cause.Origin.Has(jsontree.HandedOver) && cause.Name() != "" {
+			t.Escape(cause.At, "the arguments are handed to "+cause.Name()+", and what that code reads is not known")
 		} else {
 			t.Escape(cause.At, "the arguments go where they cannot be followed")
 		}

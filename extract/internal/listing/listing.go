@@ -2,6 +2,7 @@
 package listing
 
 import (
+	"audit/internal/dispatch"
 	"audit/internal/jsontree"
 	"audit/internal/source"
 	"audit/rules"
@@ -16,8 +17,6 @@ type Request struct {
 	Place func(key string) rules.Position
 
 	Assume Assumptions
-	// Kept may be nil.
-	Kept *Kept
 
 	// Export names the TypeScript value that holds the tools. Without it they are discovered.
 	Export string
@@ -42,11 +41,11 @@ type Assumptions struct {
 type Result struct {
 	// Tools is an array of objects with name, description, inputSchema and so on.
 	// An item is Conditional when the tool is not always served, and the array
-	// has a Gap when there may be more tools. Its place is where a new tool belongs.
+	// has an Unknown when there may be more tools. Its place is where a new tool belongs.
 	// Unknown parts and repeated names are reported by the caller.
 	Tools *jsontree.Node
 	// Guesses are further tools that were recognised by their shape, since the way to the
-	// list could not be followed. The Gap of Tools, if there is one, says where it was lost.
+	// list could not be followed. The Unknown of Tools, if there is one, says where it was lost.
 	Guesses []*jsontree.Node
 	// SharesCauses asks for one finding where one cause leaves several tools unknown, as a registry does.
 	SharesCauses bool
@@ -54,6 +53,8 @@ type Result struct {
 	Findings []rules.Finding
 	// Functions, if set, finds the functions that serve the tools. That saves a second start-up.
 	Functions func() []Function
+	// Handlers, if set, follows calls into those functions, from the start-up that has run.
+	Handlers func(dispatch.Server) (dispatch.Receiver, error)
 }
 
 // A Function is the code that serves a tool.

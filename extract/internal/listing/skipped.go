@@ -2,9 +2,7 @@ package listing
 
 import (
 	"slices"
-	"strings"
 
-	"audit/extract/internal/eval"
 	"audit/internal/jsontree"
 )
 
@@ -13,7 +11,7 @@ func DependsOnSkippedCall(node *jsontree.Node) bool {
 	if node == nil {
 		return false
 	}
-	return node.Unknown != nil && strings.Contains(node.Unknown.Reason, eval.SkippedCall) ||
+	return node.Unknown != nil && node.Unknown.Origin.Has(jsontree.SkippedCall) ||
 		slices.ContainsFunc(node.Items, DependsOnSkippedCall) ||
 		slices.ContainsFunc(node.Members, func(member jsontree.Member) bool {
 			harmless := member.Value.Is(jsontree.UnknownKind) && (member.Key == "description" || member.Key == "_meta")

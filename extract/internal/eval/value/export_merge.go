@@ -24,6 +24,7 @@ func Merge(a, b *jsontree.Node, cause *Unknown) *jsontree.Node {
 		a = b
 	case a.Kind != b.Kind || a.Text != b.Text:
 		a = jsontree.NewUnknown(cause.At, "it depends on this condition, and "+cause.Reason)
+		a.Unknown.Origin = cause.Origin & jsontree.SkippedCall
 	case a.Kind == jsontree.Array:
 		mergeItems(a, b, cause)
 	case a.Kind == jsontree.Object:

@@ -65,8 +65,13 @@ type Unknown struct {
 	Rule string
 	// IsSetting marks what comes from the environment or the command line.
 	IsSetting bool
+	// Origin tells the unknowns that code treats apart.
+	Origin jsontree.Origin
 	// Input is set for what comes from a traced call.
 	Input *Input
+
+	// basis is what the reason was made from, or nil.
+	basis *basis
 }
 
 // Unknownf returns a new unknown.
@@ -79,7 +84,7 @@ func (v *Unknown) Export() *jsontree.Unknown {
 	if v == nil {
 		return nil
 	}
-	return &jsontree.Unknown{At: v.At, Reason: v.Reason, Rule: v.Rule}
+	return &jsontree.Unknown{At: v.At, Reason: v.Reason, Rule: v.Rule, Origin: v.Origin}
 }
 
 // Span implements Value.

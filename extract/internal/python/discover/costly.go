@@ -38,7 +38,7 @@ func (p *Program) skipCostlyCalls() {
 			all[call.Code] = stats
 		}
 		if stats.IsCostly() {
-			return p.SkipCall(f, call.Args, p.Unknownf("%s", eval.SkippedCall))
+			return p.SkipCall(f, call.Args, eval.SkippedCall(p.At))
 		}
 		progress := p.models.Progress
 		result := p.Count(stats, run)

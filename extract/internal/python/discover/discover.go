@@ -20,13 +20,8 @@ import (
 	"audit/rules"
 )
 
-// Tools lists the tools that the servers in some files serve.
-func Tools(req listing.Request) (listing.Result, error) {
-	programs, err := start(req)
-	if err != nil {
-		return listing.Result{}, err
-	}
-	req.Kept.Keep(startUp(programs))
+// Tools lists the tools that some programs of Start serve.
+func Tools(programs []*Program) listing.Result {
 	// The entry points of one server are alternatives. Different servers are served side by side.
 	var lists []*jsontree.Node
 	var findings, notes []rules.Finding
@@ -51,11 +46,11 @@ func Tools(req listing.Request) (listing.Result, error) {
 		listing.Unite(all, list)
 	}
 	functions := sync.OnceValue(func() []listing.Function { return functionsOf(programs) })
-	return listing.Result{Tools: all, Findings: append(findings, notes...), Functions: functions}, nil
+	return listing.Result{Tools: all, Findings: append(findings, notes...), Functions: functions}
 }
 
-// start evaluates the start-up of each server in some files, and returns at least one program. One whose Servers is nil may have no machine.
-func start(req listing.Request) ([]*Program, error) {
+// Start evaluates the start-up of each server in some files, and returns at least one program. One whose Servers is nil may have no machine.
+func Start(req listing.Request) ([]*Program, error) {
 	files, err := parallel.Map(productFiles(req.Paths), req.Files.Read)
 	if err != nil {
 		return nil, err

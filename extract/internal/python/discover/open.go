@@ -12,19 +12,6 @@ import (
 	"audit/rules"
 )
 
-type startUp []*Program
-
-// IsStartUp implements listing.StartUp.
-func (startUp) IsStartUp() {}
-
-// Resume is Start, but takes over the programs that Tools has run for the request, if it can.
-func Resume(req listing.Request) ([]*Program, error) {
-	if programs, ok := req.Kept.Take().(startUp); ok {
-		return programs, nil
-	}
-	return start(req)
-}
-
 // Open returns a program for some files of one project that has run none of them.
 func Open(set *source.Set, paths []string) (*Program, error) {
 	files, err := parallel.Map(paths, set.Read)

@@ -119,7 +119,7 @@ func (p *Program) unknown() *value.Unknown {
 
 func (p *Program) noteLostRegistration(callee *value.Unknown, name string, _ *interp.Call) value.Value {
 	if origin := p.Origin(callee); (name == "tool" || name == "add_tool" || name == "import_server") && (origin == "" || strings.Contains(origin, "mcp")) {
-		p.lost = cmp.Or(p.lost, p.Unknownf("this registers a tool with something that is not known: %s", callee.Reason))
+		p.lost = cmp.Or(p.lost, value.Because(p.At, "this registers a tool with something that is not known: ", callee))
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package handlers
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
@@ -15,8 +16,26 @@ import (
 	"audit/internal/source"
 )
 
-// Server returns the handlers of the tools that a request lists.
-func Server(req listing.Request, server dispatch.Server) (dispatch.Receiver, error) {
+// Tools lists the tools that the servers in some files serve, with the way to their handlers.
+func Tools(req listing.Request) (listing.Result, error) {
+	programs, err := discover.Start(req)
+	if err != nil {
+		return listing.Result{}, err
+	}
+	// Following calls changes a program, so only the first to ask gets those that have run.
+	var isTaken atomic.Bool
+	start := func() ([]*discover.Program, error) {
+		if isTaken.Swap(true) {
+			return discover.Start(req)
+		}
+		return programs, nil
+	}
+	result := discover.Tools(programs)
+	result.Handlers = func(server dispatch.Server) (dispatch.Receiver, error) { return serve(req, server, start) }
+	return result, nil
+}
+
+func serve(req listing.Request, server dispatch.Server, start func() ([]*discover.Program, error)) (dispatch.Receiver, error) {
 	return follow.Single(func() (follow.Program, error) {
 		if through := server.Through; through != nil && through.Function == "" {
 			return nil, fault.At(through.At, "`member` is for TypeScript; drop `through`, or name a `function`")
@@ -24,7 +43,7 @@ func Server(req listing.Request, server dispatch.Server) (dispatch.Receiver, err
 			entry := dispatch.Entry{Functions: []string{through.Function}, Arguments: through.Arguments, At: through.At}
 			return startFarEnd(dispatch.FarEnd{Files: req.Files, Paths: through.Paths, Entries: []dispatch.Entry{entry}}, server.Senders)
 		}
-		programs, err := discover.Resume(req)
+		programs, err := start()
 		var watchers []*watcher
 		for _, program := range programs {
 			if program.Servers != nil {

@@ -66,8 +66,6 @@ type Machine struct {
 	deferred map[source.Span]syntax.Node
 	// origins holds the dotted names of the unknowns that come from installed packages.
 	origins map[*value.Unknown]string
-	// rootReasons maps each reason that is built on others to the first of them.
-	rootReasons map[string]string
 	// parts holds the container that an unknown was picked from, which a write through it may change.
 	parts map[*value.Unknown]Value
 	// keys holds the dict keys that are stored as another value that equals them.
@@ -89,7 +87,7 @@ func New(options Options) *Machine {
 		Engine: eval.New(), Options: options,
 		modules: map[string]*value.Cell{}, loading: map[string]*Module{}, models: map[string]*Module{}, codes: map[syntax.Node]*code{},
 		deferred: map[source.Span]syntax.Node{}, origins: map[*value.Unknown]string{},
-		parts: map[*value.Unknown]Value{}, keys: map[value.String]Value{}, rootReasons: map[string]string{},
+		parts: map[*value.Unknown]Value{}, keys: map[value.String]Value{},
 	}
 	m.Builtins, m.Intrinsics = m.Heap.NewObject(m.At), m.Heap.NewObject(m.At)
 	m.Heap.Summarize = m.summarize

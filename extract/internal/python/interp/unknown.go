@@ -38,7 +38,7 @@ func (m *Machine) unknownAttr(unknown *value.Unknown, name string) Value {
 
 // derived returns an unknown that comes from the same package as another, by one more step.
 func (m *Machine) derived(from *value.Unknown, step string) *value.Unknown {
-	unknown := &value.Unknown{At: m.At, Reason: from.Reason}
+	unknown := from.MovedTo(m.At)
 	m.origins[unknown] = m.origins[from] + step
 	if whole := m.parts[from]; whole != nil {
 		m.parts[unknown] = whole
@@ -58,7 +58,7 @@ func (m *Machine) PartOf(v Value, unknown *value.Unknown) *value.Unknown {
 
 // summarize stands for a variable that may hold any of many values, as one does after a loop with a continue.
 func (m *Machine) summarize(options []Value, unknown *value.Unknown) *value.Unknown {
-	summary := &value.Unknown{At: unknown.At, Reason: unknown.Reason}
+	summary := unknown.MovedTo(unknown.At)
 	m.parts[summary] = &value.Choice{Options: options, Cause: unknown}
 	return summary
 }
@@ -81,16 +81,8 @@ func (m *Machine) Escape(v Value, unknown *value.Unknown) {
 
 // storeInUnknown accounts for a write to an attribute or item of an unknown.
 func (m *Machine) storeInUnknown(target *value.Unknown, v Value) {
-	m.Escape(target, m.because("this assignment may change it, and its target is not known", target))
+	m.Escape(target, value.Because(m.At, "this assignment may change it, and its target is not known: ", target))
 	m.handOver(v)
-}
-
-// because returns an unknown that follows from another. Of a chain it names only the first, to stay readable.
-func (m *Machine) because(reason string, from *value.Unknown) *value.Unknown {
-	root := cmp.Or(m.rootReasons[from.Reason], from.Reason)
-	unknown := &value.Unknown{At: m.At, Reason: reason + ": " + root}
-	m.rootReasons[unknown.Reason] = root
-	return unknown
 }
 
 // handOver notes the code in a value that unknown code receives, and may run.
@@ -133,7 +125,7 @@ func (m *Machine) CallUnknown(callee *value.Unknown, c *Call) Value {
 	if isLogging(pkg, c.Name) || isPureMethod(c.Name) && !slices.ContainsFunc(c.All(), isObject) {
 		return result
 	}
-	unknown := m.because("it is handed to "+cmp.Or(c.Name, "code")+", which may change it and is not known", callee)
+	unknown := value.HandedTo(m.At, "it", cmp.Or(c.Name, "code"), callee)
 	if !keepsReceiver(c.Name) {
 		m.Escape(callee, unknown)
 	}
@@ -153,7 +145,7 @@ func (m *Machine) CallUnknown(callee *value.Unknown, c *Call) Value {
 
 // decorateUnknown keeps what is known of a definition that an unknown decorator may have changed or replaced.
 func (m *Machine) decorateUnknown(decorator *value.Unknown, c *Call) Value {
-	unknown := m.because("this decorator may change it, and is not known", decorator)
+	unknown := value.Because(m.At, "this decorator may change it, and is not known: ", decorator)
 	switch target := c.Args[0].(type) {
 	case *Function:
 		m.handOver(target)

@@ -150,3 +150,18 @@ func TestLoopsThatForkMuch(t *testing.T) {
 		}
 	}
 }
+
+func TestAnImporterThatCannotBeParsedMarksAnExport(t *testing.T) {
+	const list = "export const tools = [{name: 'mute', inputSchema: {}}];\n-- other.ts --\nimport {tools} from './main';\n"
+	// The grammar keeps every reading of these, and so passes its limit of memory.
+	ambiguous := "const count = () => [tools.length, " + strings.Repeat("a<b,", 30_000) + "];"
+	for other, want := range map[string]string{
+		"const count = () => tools.length;": "[mute]",
+		"tools.push(1 +* 2);":               "[mute ...]",
+		ambiguous:                           "[mute ...]",
+	} {
+		if result, err := Tools(request(list+other, "main.ts", "tools")); err != nil || names(result.Tools) != want {
+			t.Errorf("%.60s\ngot %s and %v, want %s", other, names(result.Tools), err, want)
+		}
+	}
+}

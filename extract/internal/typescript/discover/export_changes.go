@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"audit/extract/internal/eval/value"
 	"audit/extract/internal/typescript/interp"
 	"audit/internal/jsontree"
 	"audit/internal/lang"
@@ -32,12 +33,15 @@ func changedFromOutside(m *interp.Machine, holders []*interp.Module, list *jsont
 		if !m.MayChange(i.At.File, sources) {
 			continue
 		}
+		skipped := len(m.Skipped())
 		if mod := m.Load(i.At.File.Path); mod.Err != nil {
 			return &jsontree.Unknown{At: i.At, Reason: "this module may change the list, and cannot be read: " + mod.Failure.Reason}
 		}
 		switch changed := compute(); {
-		case changed.Unknown != nil && changed.Unknown.Reason == interp.UncalledWrite:
+		case changed.Unknown != nil && changed.Unknown.Origin.Has(jsontree.UncalledWrite):
 			return changed.Unknown
+		case len(m.Skipped()) > skipped && (changed.Unknown != nil || unknownTools(changed) > unknownTools(list)):
+			return value.Because(i.At, "this module may change the list, and was not evaluated whole: ", m.Skipped()[skipped].Cause).Export()
 		case changed.Unknown == nil && unknownTools(changed) == unknownTools(list) && !slices.EqualFunc(changed.Items, list.Items, isSameTool):
 			return &jsontree.Unknown{At: i.At, Reason: "this module changes the list, and is not among `files`; add it there if the server loads it"}
 		}

@@ -114,10 +114,7 @@ func countNodes(node *jsontree.Node) int {
 
 // FromJSON returns the value of a JSON tree, with its places and unknowns.
 func (m *Machine) FromJSON(node *jsontree.Node) Value {
-	var rest *value.Unknown
-	if node.Unknown != nil {
-		rest = &value.Unknown{At: node.Unknown.At, Reason: node.Unknown.Reason, Rule: node.Unknown.Rule}
-	}
+	rest := value.Import(node.Unknown)
 	switch node.Kind {
 	case jsontree.Null:
 		return value.Null{At: node.At}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"audit/extract/internal/eval"
-	"audit/extract/internal/eval/value"
 	"audit/internal/source"
 )
 
@@ -53,7 +52,7 @@ func (m *Machine) skipCall(f *Function, c *Call) Value {
 	if slices.ContainsFunc(r.add(f.site(c.This)).code, m.Skipping.MustRun) {
 		return nil
 	}
-	cause := &value.Unknown{At: c.At, Reason: eval.SkippedCall}
+	cause := eval.SkippedCall(c.At)
 	r.forget(cause)
 	m.MayThrow(cause)
 	return cause

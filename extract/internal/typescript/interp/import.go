@@ -223,7 +223,7 @@ func (m *Machine) open(d *destination, use source.Span) Value {
 	case tssource.IsRelative(d.specifier.Text):
 		return value.Unknownf(use, "it comes from %q, and the project has no such file", d.specifier.Text)
 	}
-	unknown := value.Unknownf(use, FromPackage+" %q, which is not modelled", d.specifier.Text)
+	unknown := value.FromPackage(use, "it", d.specifier.Text)
 	if slices.Contains(m.Readers, name) {
 		m.readers[unknown] = true
 	}
@@ -295,7 +295,7 @@ func (m *Machine) importNow(specifier Value, kind tssource.ImportKind, from *Mod
 		text, known := specifier.(value.String)
 		if !known {
 			cause := cmp.Or(value.UnknownOf(specifier), value.Unknownf(at, "this is no module name"))
-			m.computedImports = append(m.computedImports, value.Unknownf(at, "which module is loaded here is not known: %s", rootReason(cause)))
+			m.computedImports = append(m.computedImports, value.Because(at, "which module is loaded here is not known: ", cause))
 			return cause
 		}
 		d := m.destinationOf(from, text, kind)

@@ -48,7 +48,7 @@ func (m *Machine) setMember(target Value, key value.String, v Value) {
 	case Setter:
 		target.SetMember(m, key, v)
 	case *value.Unknown:
-		cause := value.Unknownf(key.At, "it is changed or stored here through a value that is not known: %s", rootReason(target))
+		cause := value.Because(key.At, "it is changed or stored here through a value that is not known: ", target)
 		m.Escape(target, cause)
 		m.Escape(v, cause)
 		m.Later(v, cause)

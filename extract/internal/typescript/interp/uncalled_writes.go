@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"audit/extract/internal/eval/value"
+	"audit/internal/jsontree"
 	"audit/internal/syntax"
 )
 
-// UncalledWrite is the reason of the unknowns that stem from a function which has not run.
-const UncalledWrite = "this code changes it, and was not evaluated; list the file that calls it under `files`"
+// uncalledWrite is the reason of the unknowns that stem from a function which has not run.
+const uncalledWrite = "this code changes it, and was not evaluated; list the file that calls it under `files`"
 
 // An Opener is a native container that can be told that it may have more members.
 type Opener interface {
@@ -22,7 +23,7 @@ func (m *Machine) Writes(f *Function) (writes []func()) {
 	for _, use := range m.mentionsOf(s.code).outer {
 		parent := use.node.Parent()
 		cause := func() *value.Unknown {
-			return &value.Unknown{At: parent.Span(), Reason: UncalledWrite}
+			return &value.Unknown{At: parent.Span(), Reason: uncalledWrite, Origin: jsontree.UncalledWrite}
 		}
 		if use.isAssigned() && !isReset(parent.Field("right")) {
 			writes = append(writes, func() {

@@ -42,21 +42,6 @@ func (m *Machine) escapeArguments(c *Call, cause *value.Unknown) {
 	}
 }
 
-// HandedTo and FromPackage begin the reasons that library models tell apart.
-const (
-	HandedTo    = "it is handed to"
-	FromPackage = "it comes from the package"
-)
-
-// rootReason shortens a reason that is built on another, so that chains of them stay readable.
-func rootReason(unknown *value.Unknown) string {
-	const separator = "not known: "
-	if i := strings.LastIndex(unknown.Reason, separator); i >= 0 {
-		return unknown.Reason[i+len(separator):]
-	}
-	return unknown.Reason
-}
-
 // callUnknown does what can be told of a call of unknown code.
 func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) Value {
 	name := calleeName(node)
@@ -80,7 +65,7 @@ func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) 
 		return Func(func(later *Call) Value { return m.Apply(callee, later.After(c.With(c.Args[0], nil, nil))) })
 	}
 	if !m.readers[callee] {
-		cause := c.Unknownf(HandedTo+" %s, which may change it and is not known: %s", name, rootReason(callee))
+		cause := value.HandedTo(c.At, "it", name, callee)
 		if this, unknown := c.This.(*value.Unknown); !unknown && m.Base(c.This) == c.This || m.parts[this] != nil && m.mayChangeReceiver(name) {
 			m.Escape(c.This, cause)
 		}

@@ -79,7 +79,7 @@ func (g *generator) addDefault(f *field, v Value) {
 	switch {
 	case interp.IsAbsent(v), isA(v, "Sentinel"), value.Same(v, interp.Ellipsis{}), g.addInfo(f, v):
 	case slices.Contains([]string{"Field()", "Query()", "Body()", "Param()"}, last):
-		f.info.Open(g.Heap, g.Unknownf("this may be a Field, and %s", unknown.Reason))
+		f.info.Open(g.Heap, value.Because(g.At, "this may be a Field, and ", unknown))
 	default:
 		g.Put(f.info, "default", v)
 	}

@@ -146,7 +146,7 @@ func (g *generator) typed(name string) *value.Object { return g.with("type", g.S
 // unresolved returns a schema of which nothing is known yet.
 func (g *generator) unresolved(unknown *value.Unknown) *value.Object {
 	schema := g.Dict()
-	schema.Open(g.Heap, &value.Unknown{At: cmp.Or(unknown.At, g.At), Reason: unknown.Reason})
+	schema.Open(g.Heap, unknown.MovedTo(cmp.Or(unknown.At, g.At)))
 	return schema
 }
 

@@ -68,7 +68,7 @@ func (g *generator) installed(t *value.Unknown) Value {
 	_, after, found := strings.Cut(formats, " "+name+" ")
 	if !found || !strings.Contains(name, ".") {
 		if origin != "" {
-			return g.unresolved(g.Unknownf("%s", t.Reason))
+			return g.unresolved(t.MovedTo(g.At))
 		}
 		return g.unresolved(t)
 	}

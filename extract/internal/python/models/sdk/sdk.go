@@ -84,7 +84,7 @@ func Install(m *interp.Machine) *Servers {
 			name, isUnknown := c.Arg(0).(*value.Unknown)
 			isExtra := isUnknown && s.isStarting && m.IsWithinTry()
 			if isExtra && s.RuntimeTools == nil {
-				s.RuntimeTools = m.Unknownf("%s", name.Reason)
+				s.RuntimeTools = name.MovedTo(m.At)
 			}
 			return m.Bool(isExtra, nil)
 		},

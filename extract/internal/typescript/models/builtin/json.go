@@ -57,7 +57,7 @@ func measure(node *jsontree.Node, size *int) *value.Unknown {
 	*size += len(node.Text) + 8
 	switch {
 	case node.Unknown != nil:
-		return &value.Unknown{At: node.Unknown.At, Reason: node.Unknown.Reason}
+		return value.Import(node.Unknown).MovedTo(node.Unknown.At)
 	case node.Conditional:
 		return value.Unknownf(node.At, "this part is there only on some paths")
 	case node.Is(jsontree.Number):

@@ -178,8 +178,8 @@ func (l *Library) duckTyped(name string, c *call) value.Value {
 		return nil
 	}
 	// What such a library makes of its tools is not known, however familiar its methods look.
-	if made := value.UnknownOf(c.M.Base(c.This)); strings.HasPrefix(made.Reason, interp.FromPackage) {
-		c.M.Escape(l.standIn, value.Unknownf(made.At, "the server%s", strings.TrimPrefix(made.Reason, "it")))
+	if made := value.UnknownOf(c.M.Base(c.This)); made.Origin.Has(jsontree.FromPackage) {
+		c.M.Escape(l.standIn, made)
 	}
 	return l.standInAt(c).method(name)(c)
 }

@@ -3,7 +3,6 @@ package sdk
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/listing"
@@ -119,7 +118,7 @@ func (s *server) list(m *interp.Machine) *jsontree.Node {
 	list = s.delivered(m, list)
 	list.Unknown = cmp.Or(list.Unknown, s.closed().Export())
 	if cause := s.escapeSentinel.Escaped(); cause != nil && !s.isLate && list.Unknown == nil {
-		list.Unknown = &jsontree.Unknown{At: cause.At, Reason: strings.Replace(cause.Reason, interp.HandedTo, "the server is handed to", 1)}
+		list.Unknown = cause.About("the server").Export()
 	}
 	return list
 }

@@ -7,6 +7,7 @@ import (
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/typescript/interp"
 	"audit/extract/internal/typescript/models/builtin"
+	"audit/internal/jsontree"
 	"audit/internal/source"
 )
 
@@ -91,8 +92,8 @@ func (s *server) attach(c *call, v value.Value) {
 	_, isUnknown := v.(*value.Unknown)
 	if last := s.library.lastTransport; last != nil && last.escapeSentinel.Escaped() != nil && (isUnknown || v == value.Value(last)) {
 		// Unknown code wraps it. That it is merely kept under an unknown key, as sessions are, does no harm.
-		if cause := last.escapeSentinel.Escaped(); strings.HasPrefix(cause.Reason, interp.HandedTo) {
-			c.M.Escape(s, value.Unknownf(cause.At, "its transport is%s", strings.TrimPrefix(cause.Reason, "it is")))
+		if cause := last.escapeSentinel.Escaped(); cause.Origin.Has(jsontree.HandedOver) {
+			c.M.Escape(s, cause.About("its transport"))
 		}
 	}
 	for _, option := range value.Options(v) {
