@@ -1,9 +1,11 @@
 package program
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
+	"audit/internal/fault"
 	"audit/internal/lang/cppsource"
 	"audit/internal/source"
 	"audit/internal/syntax"
@@ -20,9 +22,10 @@ func (d *Decl) parse() {
 		node, err = d.parseLeniently(d.prepare(tokens))
 	}
 	if err != nil {
-		message := err.Error()
-		_, reason, _ := strings.Cut(message, ": ")
-		node = &Node{Kind: "ERROR", At: d.At, Fault: &Fault{At: d.At, Reason: reason}}
+		if placed, ok := errors.AsType[*fault.Error](err); ok {
+			err = placed.Err
+		}
+		node = &Node{Kind: "ERROR", At: d.At, Fault: &Fault{At: d.At, Reason: err.Error()}}
 	}
 	d.code.node = node
 }

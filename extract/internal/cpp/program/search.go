@@ -17,11 +17,14 @@ import (
 func (p *Program) Mentioning(word string) []*Decl {
 	// A few searches are quickest without an index; many would take quadratic time.
 	const searchesBeforeIndex = 24
-	if p.searches++; p.searches >= searchesBeforeIndex {
+	var spellings []string
+	if p.searches < searchesBeforeIndex {
+		spellings = p.spellings(word)
+	}
+	if p.searches += 1 + len(spellings)/4; p.searches >= searchesBeforeIndex {
 		p.indexWords()
 		return slices.Clone(p.byWord[word])
 	}
-	spellings := p.spellings(word)
 	found, _ := parallel.Map(sorted(p.order), func(u *unit) ([]*Decl, error) {
 		if u.splices == nil && !hasAnyWord(u.file.Text, spellings) {
 			return nil, nil
