@@ -34,7 +34,7 @@ func (e *Engine) Frame() *Frame { return e.frame }
 
 // Enter runs a call. If that recurs with only unknown conditions to stop it, skip stands
 // for it instead, and must account for whatever the function could have changed.
-func (e *Engine) Enter(call *Frame, run func() Value, skip func(cause *value.Unknown) Value) Value {
+func (e *Engine) Enter(call *Frame, run func() Value, skip func(unknown *value.Unknown) Value) Value {
 	call.Caller, call.forks = e.frame, e.counts.Forks
 	if call.recursWithoutProgress() {
 		if t := e.Tracer; t != nil { // the outer calls have shown what the function does with the payload

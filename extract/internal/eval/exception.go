@@ -60,7 +60,7 @@ func (e *Engine) throw(at source.Span, thrown Value, explicit bool) Value {
 }
 
 // MayThrow records that unknown code runs here, and may throw.
-func (e *Engine) MayThrow(cause *value.Unknown) {
+func (e *Engine) MayThrow(unknown *value.Unknown) {
 	e.counts.UnknownCalls++
 	limit := maxPossibleThrows
 	if e.Tracer != nil {
@@ -68,15 +68,15 @@ func (e *Engine) MayThrow(cause *value.Unknown) {
 	}
 	if to := e.catcher; to != nil && to.possibleThrows < limit && (to.catches || to.thrown == nil) {
 		to.possibleThrows++
-		e.When(cause, func() { e.throw(cause.At, cause.Computed(), false) })
+		e.When(unknown, func() { e.throw(unknown.At, unknown.Computed(), false) })
 	}
 }
 
 // MayRethrow throws a postponed exception on an unknown condition.
-func (e *Engine) MayRethrow(thrown *Exception, cause *value.Unknown) {
-	e.When(cause, func() {
+func (e *Engine) MayRethrow(thrown *Exception, unknown *value.Unknown) {
+	e.When(unknown, func() {
 		if thrown.paths != nil && e.catcher != nil {
-			e.Heap.JoinDropped(thrown.paths, cause)
+			e.Heap.JoinDropped(thrown.paths, unknown)
 		}
 		e.throw(thrown.At, thrown.Value, thrown.paths != nil)
 	})

@@ -3,14 +3,14 @@ package eval
 import "audit/extract/internal/eval/value"
 
 // Fork runs each branch from the present state, and joins those that do not end.
-func (e *Engine) Fork(cause *value.Unknown, branches int, run func(branch int) Value) Value {
+func (e *Engine) Fork(unknown *value.Unknown, branches int, run func(branch int) Value) Value {
 	if e.ended {
 		return e.nothing
 	}
-	if spent := e.beginFork(cause); spent != nil {
+	if spent := e.beginFork(unknown); spent != nil {
 		return spent
 	}
-	result := e.Heap.Fork(cause, branches, func(branch int) Value {
+	result := e.Heap.Fork(unknown, branches, func(branch int) Value {
 		e.ended = false
 		if result := run(branch); !e.ended {
 			return result
@@ -22,14 +22,14 @@ func (e *Engine) Fork(cause *value.Unknown, branches int, run func(branch int) V
 }
 
 // beginFork charges the budget for a fork, which costs more the deeper it lies. It returns nil if the fork may run.
-func (e *Engine) beginFork(cause *value.Unknown) *value.Unknown {
+func (e *Engine) beginFork(unknown *value.Unknown) *value.Unknown {
 	e.Heap.Budget.Work(e.forks + e.waiting)
-	if spent := e.Heap.Budget.Step(cause.At); spent != nil {
+	if spent := e.Heap.Budget.Step(unknown.At); spent != nil {
 		return spent
 	}
 	if e.Tracer != nil {
 		e.Tracer.forks++
-		e.Tracer.turnsOn(cause)
+		e.Tracer.turnsOn(unknown)
 	}
 	e.counts.Forks++
 	e.forks++

@@ -27,13 +27,13 @@ func (e *Engine) While(at source.Span, test func() (bool, *value.Unknown), itera
 	}
 	forksBefore := e.counts.Forks
 	for count, uncertain := 0, 0; !e.ended && e.Heap.Budget.Step(at) == nil; {
-		again, cause := test()
+		again, unknown := test()
 		forks := e.counts.Forks - forksBefore
-		if cause == nil && again && (uncertain > limit || uncertain > 0 && forks > maxUnrolledForks && forks > heavyForks*count) {
-			cause = value.Unknownf(at, "it is not known when this loop ends")
+		if unknown == nil && again && (uncertain > limit || uncertain > 0 && forks > maxUnrolledForks && forks > heavyForks*count) {
+			unknown = value.Unknownf(at, "it is not known when this loop ends")
 		}
-		if cause != nil {
-			if e.Repeat(cause, func() { iterate(); test() }); endless {
+		if unknown != nil {
+			if e.Repeat(unknown, func() { iterate(); test() }); endless {
 				e.Exit()
 			}
 			return
@@ -104,22 +104,22 @@ func (e *Engine) Visit(condition *value.Unknown, run func()) {
 }
 
 // Repeat runs code an unknown number of times, perhaps never, by widening the state to a fixpoint.
-func (e *Engine) Repeat(cause *value.Unknown, run func()) {
+func (e *Engine) Repeat(unknown *value.Unknown, run func()) {
 	if t := e.Tracer; t != nil && t.isExhausted() {
 		return
 	} else if t != nil && (t.helpers > 0 || t.forks > exactForks) {
-		e.When(cause, run)
+		e.When(unknown, run)
 		return
 	}
-	if e.ended || e.beginFork(cause) != nil {
+	if e.ended || e.beginFork(unknown) != nil {
 		return
 	}
-	if !e.repeated[cause] {
-		cause = new(*cause)
-		e.repeated[cause] = true
+	if !e.repeated[unknown] {
+		unknown = new(*unknown)
+		e.repeated[unknown] = true
 	}
 	outer, last := e.iteration, &Iteration{}
-	e.Heap.Repeat(cause, func() bool {
+	e.Heap.Repeat(unknown, func() bool {
 		last.superseded = true
 		last = &Iteration{outer: outer}
 		e.iteration, e.ended = last, false

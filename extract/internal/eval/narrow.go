@@ -39,15 +39,15 @@ func (e *Engine) Branch(condition Condition, run func(outcome bool) Value) Value
 	if e.Tracer != nil {
 		return e.Tracer.branch(condition, run)
 	}
-	outcome, cause := condition.Test()
-	return e.take(condition, outcome, cause, run)
+	outcome, unknown := condition.Test()
+	return e.take(condition, outcome, unknown, run)
 }
 
-func (e *Engine) take(condition Condition, outcome bool, cause *value.Unknown, run func(outcome bool) Value) Value {
-	if cause == nil {
+func (e *Engine) take(condition Condition, outcome bool, unknown *value.Unknown, run func(outcome bool) Value) Value {
+	if unknown == nil {
 		return run(outcome)
 	}
-	return e.Fork(cause, 2, func(side int) Value {
+	return e.Fork(unknown, 2, func(side int) Value {
 		e.Narrow(condition, side == 0)
 		return run(side == 0)
 	})
@@ -68,8 +68,8 @@ func (e *Engine) Narrow(condition Condition, outcome bool) {
 		}
 		kept := value.Keep(before, func(option Value) bool {
 			cell.Assume(e.Heap, option)
-			got, cause := condition.Test()
-			return e.ResumePath() || cause != nil || got == outcome
+			got, unknown := condition.Test()
+			return e.ResumePath() || unknown != nil || got == outcome
 		})
 		if kept == nil {
 			kept = before

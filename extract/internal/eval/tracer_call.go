@@ -120,13 +120,13 @@ func isReply(v Value) bool {
 
 // skip stands for a call of a helper. The result counts as the key that it was given, as that of a conversion would.
 func (t *Tracer) skip(call *Frame) *value.Unknown {
-	cause := &value.Unknown{At: call.At, Reason: "this call was skipped, as it is not given the arguments"}
+	unknown := &value.Unknown{At: call.At, Reason: "this call was skipped, as it is not given the arguments"}
 	for _, arg := range call.Args {
-		if key := t.keyOf(arg); key != "" && cause.Input == nil {
-			cause.Input = &value.Input{Kind: value.Member, Key: key}
+		if key := t.keyOf(arg); key != "" && unknown.Input == nil {
+			unknown.Input = &value.Input{Kind: value.Member, Key: key}
 		}
 	}
-	return cause
+	return unknown
 }
 
 // InWrapper says that the call enters through code that many tools share.

@@ -11,7 +11,7 @@ import (
 )
 
 // Escapes implements value.Observer. The payload stays as it is, so that later reads are still seen.
-func (t *Tracer) Escapes(v Value, cause *value.Unknown) bool {
+func (t *Tracer) Escapes(v Value, unknown *value.Unknown) bool {
 	isPayload := false
 	switch v := v.(type) {
 	case *value.Object:
@@ -27,10 +27,10 @@ func (t *Tracer) Escapes(v Value, cause *value.Unknown) bool {
 		t.handedOver = append(t.handedOver, v)
 	}
 	if isPayload {
-		if cause.Origin.Has(jsontree.HandedOver) && cause.Name() != "" {
-			t.Escape(cause.At, "the arguments are handed to "+cause.Name()+", and what that code reads is not known")
+		if unknown.Origin.Has(jsontree.HandedOver) && unknown.Name() != "" {
+			t.Escape(unknown.At, "the arguments are handed to "+unknown.Name()+", and what that code reads is not known")
 		} else {
-			t.Escape(cause.At, "the arguments go where they cannot be followed")
+			t.Escape(unknown.At, "the arguments go where they cannot be followed")
 		}
 	}
 	return isPayload

@@ -172,14 +172,14 @@ func (t *Tracer) SelectCase(label Value, body source.Span) {
 func (t *Tracer) branch(condition Condition, run func(outcome bool) Value) Value {
 	tested, matches := len(t.tested), t.matches
 	t.testing++
-	outcome, cause := condition.Test()
+	outcome, unknown := condition.Test()
 	t.testing--
-	g := guard{forked: cause != nil, matched: t.matches > matches, helpers: t.helpers}
+	g := guard{forked: unknown != nil, matched: t.matches > matches, helpers: t.helpers}
 	if !g.forked {
 		g.missing = slices.Clone(t.tested[tested:])
 	}
 	t.guards, t.tested = append(t.guards, g), t.tested[:tested]
-	result := t.e.take(condition, outcome, cause, run)
+	result := t.e.take(condition, outcome, unknown, run)
 	t.guards = t.guards[:len(t.guards)-1]
 	return result
 }

@@ -33,7 +33,7 @@ func (c Changes) Affect(name string, v Value) bool {
 }
 
 type opener interface {
-	Open(h *value.Heap, cause *value.Unknown)
+	Open(h *value.Heap, unknown *value.Unknown)
 }
 
 // IsPlaceholder reports whether a value is a scalar or an empty container.
@@ -55,12 +55,12 @@ func IsPlaceholder(v Value) bool {
 
 // Changed returns what a placeholder may be after earlier calls.
 func (t *Tracer) Changed(v Value, at source.Span) Value {
-	cause := &value.Unknown{At: at, Reason: "it depends on earlier calls"}
+	unknown := &value.Unknown{At: at, Reason: "it depends on earlier calls"}
 	container, ok := v.(opener)
 	if !ok {
-		return cause
+		return unknown
 	}
-	container.Open(t.e.Heap, cause)
+	container.Open(t.e.Heap, unknown)
 	if holder, ok := v.(value.Holder); t.muted == 0 && ok {
 		t.lasting = append(t.lasting, holder.Held()[0])
 	} else if t.muted == 0 {

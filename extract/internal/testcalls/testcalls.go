@@ -141,8 +141,8 @@ func (r *Recorder) Bounded(code source.Span, isBesideTools bool, run func() valu
 }
 
 // Lost notes a place from which any call may have been made.
-func (r *Recorder) Lost(at source.Span, cause *value.Unknown) {
-	r.Record(at, cause, value.Export(cause))
+func (r *Recorder) Lost(at source.Span, unknown *value.Unknown) {
+	r.Record(at, unknown, value.Export(unknown))
 }
 
 // An Unfinished test could not be followed to its end.

@@ -236,7 +236,7 @@ func (a atom) required() (names []string) {
 // isPartlyUnknown reports whether the atom may have limits that could not be read.
 func (a atom) isPartlyUnknown() bool {
 	return slices.ContainsFunc(a.nodes, func(node *jsontree.Node) bool {
-		return slices.ContainsFunc(node.Members, func(keyword jsontree.Member) bool { return asserts(keyword.Key) && hasGap(keyword) })
+		return slices.ContainsFunc(node.Members, func(keyword jsontree.Member) bool { return asserts(keyword.Key) && hasUnknown(keyword) })
 	})
 }
 

@@ -156,8 +156,8 @@ func isNull(node *jsontree.Node) bool { return node.Is(jsontree.Null) }
 
 func isFalse(node *jsontree.Node) bool { return node.Is(jsontree.Bool) && !node.IsTrue() }
 
-// hasGap reports whether a keyword's value is partly unknown, the schemas in it aside.
-func hasGap(keyword jsontree.Member) bool {
+// hasUnknown reports whether a keyword's value is partly unknown, the schemas in it aside.
+func hasUnknown(keyword jsontree.Member) bool {
 	if holdsSchemas(keyword.Key) {
 		return keyword.Value.Unknown != nil
 	}

@@ -215,7 +215,7 @@ func (p *prover) accepts(a atom, b *jsontree.Node, subject string) bool {
 			if a.value != nil && (validator{document: p.to}).keyword(b, keyword, a.value, "", 0) == yes {
 				return true
 			}
-			return p.keyword(a, b, keyword, subject) && !hasGap(keyword) || hasGap(keyword) && p.unknown()
+			return p.keyword(a, b, keyword, subject) && !hasUnknown(keyword) || hasUnknown(keyword) && p.unknown()
 		})
 	})
 }

@@ -86,7 +86,7 @@ func (v validator) keyword(node *jsontree.Node, keyword jsontree.Member, value *
 		return yes
 	case keyword.Key == "enum" && v.lists(operand, value):
 		return yes
-	case hasGap(keyword):
+	case hasUnknown(keyword):
 		return maybe
 	case boundedKind(keyword.Key) != 0:
 		return verdictOf(allowedBy(node, keyword).contains(sizeOf(value)))

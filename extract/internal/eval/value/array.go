@@ -80,15 +80,15 @@ func (a *Array) Replace(h *Heap, items []Item) {
 }
 
 // Open records that the array may have further items, at any index.
-func (a *Array) Open(h *Heap, cause *Unknown) {
+func (a *Array) Open(h *Heap, unknown *Unknown) {
 	h.write(a)
-	a.rest = cmp.Or(a.rest, cause)
+	a.rest = cmp.Or(a.rest, unknown)
 }
 
 // Shuffle records that the order or number of the known items is not certain.
-func (a *Array) Shuffle(h *Heap, cause *Unknown) {
+func (a *Array) Shuffle(h *Heap, unknown *Unknown) {
 	h.write(a)
-	a.varies = cmp.Or(a.varies, cause)
+	a.varies = cmp.Or(a.varies, unknown)
 }
 
 // own must come before every change to the items.
@@ -105,22 +105,22 @@ func (a *Array) save() state {
 
 func (a *Array) restore(s state) { a.items, a.uncertainty, a.isSaved = s.items, s.uncertainty, true }
 
-func (a *Array) merge(h *Heap, other state, cause *Unknown) {
+func (a *Array) merge(h *Heap, other state, unknown *Unknown) {
 	a.absorb(other.uncertainty)
-	mine, others := h.joinTwins(a.items, other.items, cause)
-	a.Replace(h, alignItems(mine, others, cause, Same))
+	mine, others := h.joinTwins(a.items, other.items, unknown)
+	a.Replace(h, alignItems(mine, others, unknown, Same))
 }
 
 // joinTwins makes one item of two objects that have the same place and the same name, as when each arm
 // of a branch adds its own definition of a tool. Otherwise both would be conditional.
-func (h *Heap) joinTwins(left, right []Item, cause *Unknown) (_, _ []Item) {
+func (h *Heap) joinTwins(left, right []Item, unknown *Unknown) (_, _ []Item) {
 	isCopy := false
 	for i := range min(len(left), len(right)) {
 		if a, b := left[i].Value, right[i].Value; !Same(a, b) && nameOf(a) != "" && nameOf(a) == nameOf(b) {
 			if !isCopy {
 				left, right, isCopy = slices.Clone(left), slices.Clone(right), true
 			}
-			left[i].Value = h.Either(a, b, cause)
+			left[i].Value = h.Either(a, b, unknown)
 			right[i].Value = left[i].Value
 		}
 	}
@@ -151,13 +151,13 @@ func nameOf(v Value) string {
 }
 
 // alignItems returns a list that both lists are part of, in order. What only one has is conditional.
-func alignItems(left, right []Item, cause *Unknown, same func(a, b Value) bool) []Item {
+func alignItems(left, right []Item, unknown *Unknown, same func(a, b Value) bool) []Item {
 	// A bounded search keeps two long, unrelated lists from taking quadratic time.
 	const lookahead = 256
 	merged := make([]Item, 0, max(len(left), len(right)))
 	addConditional := func(items ...Item) {
 		for _, item := range items {
-			merged = append(merged, Item{Value: item.Value, If: cmp.Or(item.If, cause)})
+			merged = append(merged, Item{Value: item.Value, If: cmp.Or(item.If, unknown)})
 		}
 	}
 	for _, item := range left {

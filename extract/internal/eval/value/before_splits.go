@@ -9,14 +9,14 @@ func (h *Heap) BeforeSplits(run func()) {
 		run()
 		return
 	}
-	splits, trail, foreign, cause := h.splits, h.trail, h.foreign, h.cause
+	splits, trail, foreign, unknown := h.splits, h.trail, h.foreign, h.cause
 	h.splits, h.trail, h.foreign, h.cause = 0, nil, nil, nil
 	h.epoch++
 	first, outer := h.epoch, len(h.unconditionalEpochs)
 	run()
 	h.unconditionalEpochs = append(h.unconditionalEpochs[:outer], epochRange{first, h.epoch})
 	h.epoch++
-	h.splits, h.trail, h.foreign, h.cause = splits, trail, foreign, cause
+	h.splits, h.trail, h.foreign, h.cause = splits, trail, foreign, unknown
 }
 
 // bornIn returns the epoch since which a value counts as existing.

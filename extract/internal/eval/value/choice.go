@@ -32,7 +32,7 @@ func Options(v Value) []Value {
 }
 
 // Either returns the value that is a on some paths and b on the others. Either may be nil.
-func (h *Heap) Either(a, b Value, cause *Unknown) Value {
+func (h *Heap) Either(a, b Value, unknown *Unknown) Value {
 	switch {
 	case a == nil:
 		return b
@@ -44,44 +44,44 @@ func (h *Heap) Either(a, b Value, cause *Unknown) Value {
 	}
 	options, isWider := append(make([]Value, 0, usualOptions), Options(a)...), false
 	for _, option := range Options(b) {
-		unknown, _ := option.(*Unknown)
-		switch i := slices.IndexFunc(options, func(known Value) bool { return Same(known, option) || unknown != nil && isUnknown(known) }); {
+		added, _ := option.(*Unknown)
+		switch i := slices.IndexFunc(options, func(known Value) bool { return Same(known, option) || added != nil && isUnknown(known) }); {
 		case i < 0:
 			options, isWider = append(options, option), true
-		case unknown != nil && unknown.InputKind() > options[i].(*Unknown).InputKind():
-			options[i], isWider = unknown, true
+		case added != nil && added.InputKind() > options[i].(*Unknown).InputKind():
+			options[i], isWider = added, true
 		}
 	}
 	h.Budget.Allocate(len(options) * valueSize)
 	switch {
 	case len(options) == 1:
 		return options[0]
-	case !isWider && UnknownOf(a) == cause:
+	case !isWider && UnknownOf(a) == unknown:
 		return a
 	case len(options) > maxOptions && h.Summarize != nil:
-		return h.Summarize(slices.Clone(options), cause)
+		return h.Summarize(slices.Clone(options), unknown)
 	case len(options) > maxOptions:
-		// Writes through the unknown will no longer reach these.
-		h.lost = append(h.lost, loss{slices.Clone(options), cause})
+		// Writes through the added will no longer reach these.
+		h.lost = append(h.lost, loss{slices.Clone(options), unknown})
 		if !h.merging {
 			h.escapeLost()
 		}
-		return cause
+		return unknown
 	}
-	return newChoice(options, cause)
+	return newChoice(options, unknown)
 }
 
 // newChoice copies some options. Most choices have few, and those take one allocation.
-func newChoice(options []Value, cause *Unknown) *Choice {
+func newChoice(options []Value, unknown *Unknown) *Choice {
 	const few = 3
 	if len(options) > few {
-		return &Choice{Options: slices.Clone(options), Cause: cause}
+		return &Choice{Options: slices.Clone(options), Cause: unknown}
 	}
 	small := &struct {
 		Choice
 		room [few]Value
 	}{}
-	small.Options, small.Cause = slices.Clip(append(small.room[:0], options...)), cause
+	small.Options, small.Cause = slices.Clip(append(small.room[:0], options...)), unknown
 	return &small.Choice
 }
 

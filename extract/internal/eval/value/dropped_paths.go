@@ -39,13 +39,13 @@ func (d *DroppedPaths) add(target mutable, s state) {
 }
 
 // JoinDropped makes the present state cover that of some dropped paths too.
-func (h *Heap) JoinDropped(d *DroppedPaths, cause *Unknown) {
+func (h *Heap) JoinDropped(d *DroppedPaths, unknown *Unknown) {
 	h.merging = true
 	for _, target := range d.targets {
 		h.Budget.Work(len(d.states[target]))
 		h.write(target)
 		for _, s := range d.states[target] {
-			target.merge(h, s, cause)
+			target.merge(h, s, unknown)
 		}
 	}
 	h.merging = false

@@ -38,12 +38,12 @@ type Holder interface {
 }
 
 // Escape records that unknown code may have changed v and all that it holds.
-func (h *Heap) Escape(v Value, cause *Unknown) {
+func (h *Heap) Escape(v Value, unknown *Unknown) {
 	var seen map[Holder]bool
 	for pending := []Value{v}; len(pending) > 0; {
 		last := len(pending) - 1
 		v, pending = pending[last], pending[:last]
-		if h.Budget.Work(1); h.Observer != nil && h.Observer.Escapes(v, cause) {
+		if h.Budget.Work(1); h.Observer != nil && h.Observer.Escapes(v, unknown) {
 			continue
 		}
 		switch v := v.(type) {
@@ -52,7 +52,7 @@ func (h *Heap) Escape(v Value, cause *Unknown) {
 		case *Array:
 			if v.escaped == nil {
 				h.write(v)
-				v.escaped = cause
+				v.escaped = unknown
 				for _, item := range v.items {
 					pending = append(pending, item.Value)
 				}
@@ -60,7 +60,7 @@ func (h *Heap) Escape(v Value, cause *Unknown) {
 		case *Object:
 			if v.escaped == nil {
 				h.write(v)
-				v.escaped = cause
+				v.escaped = unknown
 				for _, entry := range v.entries {
 					pending = append(pending, entry.Value)
 				}

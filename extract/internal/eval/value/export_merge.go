@@ -8,7 +8,7 @@ import (
 )
 
 // Merge returns the JSON that is a on some paths and b on the others. It reuses both.
-func Merge(a, b *jsontree.Node, cause *Unknown) *jsontree.Node {
+func Merge(a, b *jsontree.Node, unknown *Unknown) *jsontree.Node {
 	switch {
 	case a == nil && b == nil:
 		return nil
@@ -23,22 +23,22 @@ func Merge(a, b *jsontree.Node, cause *Unknown) *jsontree.Node {
 	case b.Kind == jsontree.UnknownKind:
 		a = b
 	case a.Kind != b.Kind || a.Text != b.Text:
-		a = jsontree.NewUnknown(cause.At, "it depends on this condition, and "+cause.Reason)
-		a.Unknown.Origin = cause.Origin & jsontree.SkippedCall
+		a = jsontree.NewUnknown(unknown.At, "it depends on this condition, and "+unknown.Reason)
+		a.Unknown.Origin = unknown.Origin & jsontree.SkippedCall
 	case a.Kind == jsontree.Array:
-		mergeItems(a, b, cause)
+		mergeItems(a, b, unknown)
 	case a.Kind == jsontree.Object:
-		mergeMembers(a, b, cause)
+		mergeMembers(a, b, unknown)
 	}
 	a.Conditional, a.Unknown = conditional, cmp.Or(a.Unknown, b.Unknown)
 	return a
 }
 
 // mergeItems treats arrays as sets, as a tool list and a schema's arrays are.
-func mergeItems(a, b *jsontree.Node, cause *Unknown) {
+func mergeItems(a, b *jsontree.Node, unknown *Unknown) {
 	if slices.EqualFunc(a.Items, b.Items, jsontree.Equal) { // spares spelling out the keys
 		for i, item := range a.Items {
-			a.Items[i] = Merge(item, b.Items[i], cause)
+			a.Items[i] = Merge(item, b.Items[i], unknown)
 		}
 		return
 	}
@@ -53,11 +53,11 @@ func mergeItems(a, b *jsontree.Node, cause *Unknown) {
 			j := unmatched[key][0]
 			twin, b.Items[j], unmatched[key] = b.Items[j], nil, unmatched[key][1:]
 		}
-		a.Items[i] = Merge(item, twin, cause)
+		a.Items[i] = Merge(item, twin, unknown)
 	}
 	for _, item := range b.Items {
 		if item != nil {
-			a.Items = append(a.Items, Merge(nil, item, cause))
+			a.Items = append(a.Items, Merge(nil, item, unknown))
 		}
 	}
 }
@@ -70,13 +70,13 @@ func ItemKey(item *jsontree.Node) string {
 	return item.String()
 }
 
-func mergeMembers(a, b *jsontree.Node, cause *Unknown) {
+func mergeMembers(a, b *jsontree.Node, unknown *Unknown) {
 	unmatched := make(map[string]*jsontree.Node, len(b.Members))
 	for _, member := range b.Members {
 		unmatched[member.Key] = member.Value
 	}
 	for i, member := range a.Members {
-		a.Members[i].Value = Merge(member.Value, unmatched[member.Key], cause)
+		a.Members[i].Value = Merge(member.Value, unmatched[member.Key], unknown)
 		delete(unmatched, member.Key)
 	}
 	for _, member := range b.Members {

@@ -26,11 +26,11 @@ func (p *path) has(born int) bool {
 // A branch returns its result, or nil when its path ended: it threw, exited, or
 // went to wait at a Join. Such a path makes nothing conditional here. Fork
 // returns the merged result, or nil when every path ended.
-func (h *Heap) Fork(cause *Unknown, branches int, run func(branch int) Value) Value {
+func (h *Heap) Fork(unknown *Unknown, branches int, run func(branch int) Value) Value {
 	mark, base, outerCause, outerForeign := len(h.trail), h.epoch, h.cause, len(h.foreign)
 	h.splits++
 	outerSplit := h.lastSplit
-	h.cause = cause
+	h.cause = unknown
 	var tasks []*Task
 	paths := make([]path, 0, 2)
 	for branch := range branches {
@@ -47,7 +47,7 @@ func (h *Heap) Fork(cause *Unknown, branches int, run func(branch int) Value) Va
 	h.cause, h.foreign, h.lastSplit = outerCause, h.foreign[:outerForeign], outerSplit
 	h.pending = append(h.pending, tasks...)
 	h.endSplit()
-	return h.merge(paths, cause)
+	return h.merge(paths, unknown)
 }
 
 // A Join is a place that paths may jump to from inside a fork: the end of a
@@ -152,16 +152,16 @@ func (h *Heap) rewind(mark, epoch int) {
 }
 
 // merge makes the present state cover every path.
-func (h *Heap) merge(paths []path, cause *Unknown) Value {
-	if cause == nil && len(paths) > 1 {
-		cause = Unknownf(paths[0].result.Span(), "it depends on the path that leads here")
+func (h *Heap) merge(paths []path, unknown *Unknown) Value {
+	if unknown == nil && len(paths) > 1 {
+		unknown = Unknownf(paths[0].result.Span(), "it depends on the path that leads here")
 	}
 	h.merging = true
 	var result Value
 	var targets []*write
 	h.passes++
 	for _, p := range paths {
-		result = h.Either(result, p.result, cause)
+		result = h.Either(result, p.result, unknown)
 		for j := range p.writes {
 			if life := p.writes[j].target.life(); life.seenIn != h.passes {
 				life.seenIn, life.index = h.passes, int32(len(targets))
@@ -178,14 +178,14 @@ func (h *Heap) merge(paths []path, cause *Unknown) Value {
 	}
 	h.Budget.Work(len(after))
 	for i, w := range targets {
-		h.mergeTarget(w, paths, after[i*len(paths):][:len(paths)], cause)
+		h.mergeTarget(w, paths, after[i*len(paths):][:len(paths)], unknown)
 	}
 	h.merging = false
 	h.escapeLost()
 	return result
 }
 
-func (h *Heap) mergeTarget(w *write, paths []path, after []*state, cause *Unknown) {
+func (h *Heap) mergeTarget(w *write, paths []path, after []*state, unknown *Unknown) {
 	// The trail must hold the state from before the split, for paths that wait further out.
 	w.target.restore(w.before)
 	w.target.life().savedIn = -1
@@ -199,7 +199,7 @@ func (h *Heap) mergeTarget(w *write, paths []path, after []*state, cause *Unknow
 			s, tookBefore = &w.before, true
 		}
 		if started {
-			w.target.merge(h, *s, cause)
+			w.target.merge(h, *s, unknown)
 		} else {
 			w.target.restore(*s)
 			started = true

@@ -112,6 +112,6 @@ func TestCycleExportsAsUnknown(t *testing.T) {
 	object := h.NewObject(source.Span{})
 	object.Set(h, String{Text: "self"}, object)
 	if unknown := Export(object).FirstUnknown(); unknown == nil || !strings.Contains(unknown.Reason, "contains itself") {
-		t.Errorf("got the gap %v", unknown)
+		t.Errorf("got the unknown %v", unknown)
 	}
 }

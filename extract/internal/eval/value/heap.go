@@ -153,8 +153,8 @@ func (c *Cell) Get() Value { return c.value }
 
 // Set assigns to the variable.
 func (c *Cell) Set(h *Heap, v Value) {
-	if cause := h.noteChange(c, wholeKey, h.isWatching() && !Same(c.value, v)); cause != nil {
-		v = h.Either(v, cause, cause)
+	if unknown := h.noteChange(c, wholeKey, h.isWatching() && !Same(c.value, v)); unknown != nil {
+		v = h.Either(v, unknown, unknown)
 	}
 	c.Assume(h, v)
 }
@@ -172,6 +172,6 @@ func (c *Cell) Assume(h *Heap, v Value) {
 func (c *Cell) save() state     { return state{value: c.value} }
 func (c *Cell) restore(s state) { c.value = s.value }
 
-func (c *Cell) merge(h *Heap, other state, cause *Unknown) {
-	c.value = h.Either(c.value, other.value, cause)
+func (c *Cell) merge(h *Heap, other state, unknown *Unknown) {
+	c.value = h.Either(c.value, other.value, unknown)
 }

@@ -49,7 +49,7 @@ type Observer interface {
 	// Deleted is called when a key is taken out of the payload, or out of a copy of it.
 	Deleted(key string)
 	// Escapes is called for each value that unknown code gets. It returns true to leave the value as it is.
-	Escapes(v Value, cause *Unknown) bool
+	Escapes(v Value, unknown *Unknown) bool
 }
 
 // InputKind returns what the unknown stands for. It may be nil.

@@ -153,29 +153,29 @@ func (o *Object) Delete(h *Heap, key string) {
 }
 
 // Open records that the object may have further entries.
-func (o *Object) Open(h *Heap, cause *Unknown) {
+func (o *Object) Open(h *Heap, unknown *Unknown) {
 	h.write(o)
-	o.rest = joinRests(o.rest, cause)
+	o.rest = joinRests(o.rest, unknown)
 }
 
 // Overlay records that entries with unknown keys were written over the known ones.
-func (o *Object) Overlay(h *Heap, cause *Unknown) {
-	o.Open(h, cause)
+func (o *Object) Overlay(h *Heap, unknown *Unknown) {
+	o.Open(h, unknown)
 	o.own()
 	h.Budget.Work(len(o.entries) / 8)
 	for i := range o.entries {
-		o.entries[i].Unless = cmp.Or(o.entries[i].Unless, cause)
+		o.entries[i].Unless = cmp.Or(o.entries[i].Unless, unknown)
 	}
 }
 
 // Thin records that any of the entries may have been deleted.
-func (o *Object) Thin(h *Heap, cause *Unknown) {
+func (o *Object) Thin(h *Heap, unknown *Unknown) {
 	h.write(o)
 	o.own()
 	h.Budget.Work(len(o.entries) / 8)
-	o.varies = cmp.Or(o.varies, cause)
+	o.varies = cmp.Or(o.varies, unknown)
 	for i := range o.entries {
-		o.entries[i].If = cmp.Or(o.entries[i].If, cause)
+		o.entries[i].If = cmp.Or(o.entries[i].If, unknown)
 	}
 }
 
@@ -205,7 +205,7 @@ func (o *Object) reindex(entries []Entry) {
 	}
 }
 
-func (o *Object) merge(h *Heap, other state, cause *Unknown) {
+func (o *Object) merge(h *Heap, other state, unknown *Unknown) {
 	o.absorb(other.uncertainty)
 	o.own()
 	shared := make([]bool, len(o.entries))
@@ -213,22 +213,22 @@ func (o *Object) merge(h *Heap, other state, cause *Unknown) {
 		i := position
 		if i >= len(shared) || o.entries[i].Key.Text != entry.Key.Text {
 			i = o.find(entry.Key.Text)
-			o.varies = cmp.Or(o.varies, cause)
+			o.varies = cmp.Or(o.varies, unknown)
 		}
 		if i < 0 {
-			entry.If = cmp.Or(entry.If, cause)
+			entry.If = cmp.Or(entry.If, unknown)
 			o.add(entry)
 			continue
 		}
 		shared[i] = true
 		mine := &o.entries[i]
-		mine.Value, mine.If = h.Either(mine.Value, entry.Value, cause), cmp.Or(mine.If, entry.If)
+		mine.Value, mine.If = h.Either(mine.Value, entry.Value, unknown), cmp.Or(mine.If, entry.If)
 		mine.Unless = cmp.Or(mine.Unless, entry.Unless)
 	}
 	for i, both := range shared {
 		if !both {
-			o.entries[i].If = cmp.Or(o.entries[i].If, cause)
-			o.varies = cmp.Or(o.varies, cause)
+			o.entries[i].If = cmp.Or(o.entries[i].If, unknown)
+			o.varies = cmp.Or(o.varies, unknown)
 		}
 	}
 }

@@ -12,12 +12,12 @@ const maxIterations = 8
 // perhaps never. What the body adds is added once and is conditional. What it
 // overwrites may differ in each iteration, so that becomes unknown first.
 // The body returns false when its path ended.
-func (h *Heap) Repeat(cause *Unknown, body func() bool) {
-	r := &repetition{h: h, cause: cause}
+func (h *Heap) Repeat(unknown *Unknown, body func() bool) {
+	r := &repetition{h: h, unknown: unknown}
 	for iteration := 1; ; iteration++ {
 		mark := len(h.trail)
 		r.base, r.changes, r.reassigned = h.epoch, nil, nil
-		h.Fork(cause, 2, func(branch int) Value {
+		h.Fork(unknown, 2, func(branch int) Value {
 			if branch == 1 {
 				return Undefined{}
 			}
@@ -47,8 +47,8 @@ func (h *Heap) Repeat(cause *Unknown, body func() bool) {
 
 // A repetition widens the state before an iteration until it covers the state after it.
 type repetition struct {
-	h     *Heap
-	cause *Unknown
+	h       *Heap
+	unknown *Unknown
 	// base is the epoch before the running iteration.
 	base    int
 	changes []func()
@@ -86,7 +86,7 @@ func (r *repetition) compare(writes []write) {
 }
 
 func (r *repetition) widened(before, after Value) Value {
-	return r.h.Either(r.h.Either(before, after, r.cause), r.cause, r.cause)
+	return r.h.Either(r.h.Either(before, after, r.unknown), r.unknown, r.unknown)
 }
 
 func (r *repetition) compareEntries(object *Object, before, after state) {
@@ -100,18 +100,18 @@ func (r *repetition) compareEntries(object *Object, before, after state) {
 		}
 		changed = changed || old.If == nil && (!found || now.If != nil)
 		if r.needsWidening(old.Value, now.Value) {
-			widened = append(widened, Entry{Key: old.Key, Value: r.cause, If: r.cause})
+			widened = append(widened, Entry{Key: old.Key, Value: r.unknown, If: r.unknown})
 		} else if r.reassignsContainer(old.Value, now.Value) {
 			r.reassigned = append(r.reassigned, reassignment{
 				read:  func() Value { entry, _ := object.Lookup(old.Key.Text); return entry.Value },
-				widen: func() { object.Put(r.h, Entry{Key: old.Key, Value: r.cause, If: r.cause}) },
+				widen: func() { object.Put(r.h, Entry{Key: old.Key, Value: r.unknown, If: r.unknown}) },
 			})
 		}
 	}
 	if changed || len(widened) > 0 || kept < len(after.entries) {
 		r.changes = append(r.changes, func() {
 			r.h.write(object)
-			object.merge(r.h, after, r.cause)
+			object.merge(r.h, after, r.unknown)
 			for _, entry := range widened {
 				object.Put(r.h, entry)
 			}
@@ -127,7 +127,7 @@ func (r *repetition) compareItems(array *Array, before, after state) {
 	if after.escaped != nil || len(now) < len(old) || !slices.EqualFunc(old, now[:len(old)], func(a, b Item) bool {
 		return Same(a.Value, b.Value) && (a.If == nil) == (b.If == nil)
 	}) {
-		r.changes = append(r.changes, func() { r.h.Escape(array, cmp.Or(after.escaped, r.cause)) })
+		r.changes = append(r.changes, func() { r.h.Escape(array, cmp.Or(after.escaped, r.unknown)) })
 		return
 	}
 	i := slices.IndexFunc(r.grown, func(g *growth) bool { return g.array == array })
@@ -138,7 +138,7 @@ func (r *repetition) compareItems(array *Array, before, after state) {
 	var novel []Item
 	for _, item := range now[len(old):] {
 		if r.h.Budget.Work((g.end - g.start) / 8); !hasCounterpart(old[g.start:], item) {
-			novel = append(novel, Item{Value: item.Value, If: r.cause})
+			novel = append(novel, Item{Value: item.Value, If: r.unknown})
 		}
 	}
 	if len(novel) > 0 || before.rest == nil && after.rest != nil {

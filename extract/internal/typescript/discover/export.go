@@ -62,8 +62,8 @@ func gatherExports(m *interp.Machine, modules []*interp.Module, name, members st
 			found.add(tools, descend(m, v, members))
 			return tools
 		})
-		if cause := cmp.Or(mod.Failure, mod.CutShort, value.UnknownOf(outcome)); cause != nil {
-			tools.Open(m.Heap, cause)
+		if unknown := cmp.Or(mod.Failure, mod.CutShort, value.UnknownOf(outcome)); unknown != nil {
+			tools.Open(m.Heap, unknown)
 		}
 	}
 	if tools == nil {
@@ -119,8 +119,8 @@ func noSuchExport(m *interp.Machine, req listing.Request, name string) error {
 	var names []string
 	for _, path := range req.Paths[:min(len(req.Paths), maxFilesForHint)] {
 		mod := m.Load(path)
-		if cause := mod.UnknownNames(); cause != nil && strings.Contains(mod.File.Text, name) {
-			return fault.At(cause.At.Position(), "cannot find %q: %s", name, cause.Reason)
+		if unknown := mod.UnknownNames(); unknown != nil && strings.Contains(mod.File.Text, name) {
+			return fault.At(unknown.At.Position(), "cannot find %q: %s", name, unknown.Reason)
 		}
 		names = append(names, mod.Names()...)
 	}

@@ -29,7 +29,7 @@ func TestLimits(t *testing.T) {
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 		} else if unknown := result.Tools.FirstUnknown(); unknown == nil || !strings.Contains(unknown.Reason, test[1]) {
-			t.Errorf("%s: got the gap %v, want one about %q", name, unknown, test[1])
+			t.Errorf("%s: got the unknown %v, want one about %q", name, unknown, test[1])
 		}
 	}
 }

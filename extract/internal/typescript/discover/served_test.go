@@ -54,7 +54,7 @@ func checkServed(t *testing.T, assume listing.Assumptions, tests map[string][2]s
 		if result, err := Tools(req); err != nil {
 			t.Errorf("%s: %v", name, err)
 		} else if got := served(result); got != test[1] {
-			t.Errorf("%s: got %q, want %q; the gap is %+v", name, got, test[1], result.Tools.FirstUnknown())
+			t.Errorf("%s: got %q, want %q; the unknown is %+v", name, got, test[1], result.Tools.FirstUnknown())
 		}
 	}
 }

@@ -59,8 +59,8 @@ func Suites(files *source.Set, path string, options SuiteOptions) ([]Suite, erro
 	if rejections := m.Rejections(); len(r.suites) == 0 && len(rejections) > 0 && strings.Contains(main.File.Text, r.name) {
 		return nil, cannotLoad(path, rejections[0])
 	}
-	if cause := cmp.Or(main.CutShort, m.Unseen, r.unknown(m)); cause != nil {
-		r.suites = append(r.suites, Suite{Name: value.Export(cause), Cases: value.Export(cause), At: cause.At})
+	if unknown := cmp.Or(main.CutShort, m.Unseen, r.unknown(m)); unknown != nil {
+		r.suites = append(r.suites, Suite{Name: value.Export(unknown), Cases: value.Export(unknown), At: unknown.At})
 	}
 	return r.suites, nil
 }
@@ -133,8 +133,8 @@ func (r *runner) Invoke(c *interp.Call) value.Value {
 
 // unknown says why there may be calls of the runner that were not seen, or is nil.
 func (r *runner) unknown(m *interp.Machine) *value.Unknown {
-	if cause := r.escapeSentinel.Escaped(); cause != nil {
-		return cause
+	if unknown := r.escapeSentinel.Escaped(); unknown != nil {
+		return unknown
 	}
 	for _, skip := range m.Skipped() {
 		if skip.Mentions(r.name) {

@@ -108,8 +108,8 @@ func notCallable(handler value.Value) *dispatch.Trace {
 			return nil
 		}
 	}
-	cause := cmp.Or(value.UnknownOf(handler), value.Unknownf(handler.Span(), "it is no function"))
-	return follow.Unresolved(cause.At, "its handler is not known: "+cause.Reason)
+	unknown := cmp.Or(value.UnknownOf(handler), value.Unknownf(handler.Span(), "it is no function"))
+	return follow.Unresolved(unknown.At, "its handler is not known: "+unknown.Reason)
 }
 
 func (s *sdkServer) followRequest(call dispatch.Call) *dispatch.Trace {

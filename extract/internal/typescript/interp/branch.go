@@ -9,7 +9,7 @@ import (
 )
 
 // Truth tells whether a value is truthy, or else why that is not known.
-func Truth(v Value) (truth bool, cause *value.Unknown) {
+func Truth(v Value) (truth bool, unknown *value.Unknown) {
 	switch v := v.(type) {
 	case value.Undefined, value.Null:
 		return false, nil
@@ -23,8 +23,8 @@ func Truth(v Value) (truth bool, cause *value.Unknown) {
 		return false, v
 	case *value.Choice:
 		for i, option := range v.Options {
-			one, cause := Truth(option)
-			if cause != nil || i > 0 && one != truth {
+			one, unknown := Truth(option)
+			if unknown != nil || i > 0 && one != truth {
 				return false, v.Cause
 			}
 			truth = one
@@ -115,13 +115,13 @@ func (m *Machine) evalLogical(n syntax.Node, operator string, s *scope) Value {
 	v := m.eval(left, s)
 	if unknown, ok := v.(*value.Unknown); ok && m.Tracer != nil && operator == "&&" && isPlainComparison(n.Field("right")) {
 		// Handlers test each key like this, and a comparison needs no path of its own.
-		if truth, cause := Truth(m.eval(n.Field("right"), s)); !truth && cause == nil {
+		if truth, unknown := Truth(m.eval(n.Field("right"), s)); !truth && unknown == nil {
 			return value.Bool{At: n.Span()}
 		}
 		return unknown.Computed()
 	}
 	return m.logical(operator, v, func() Value {
-		if _, cause := Truth(v); cause != nil && operator != "??" {
+		if _, unknown := Truth(v); unknown != nil && operator != "??" {
 			m.Narrow(eval.Condition{
 				Test:      func() (bool, *value.Unknown) { return Truth(m.eval(left, s)) },
 				Variables: func() []*value.Cell { return testedVariables(left, s) },

@@ -106,8 +106,8 @@ func (m *Machine) initField(object *value.Object, field syntax.Node, s *scope) {
 	old, set := object.Lookup(text.Text)
 	switch defines, known := m.Resolver.DefinesClassFields(field.Span().File.Path); {
 	case !known && set:
-		cause := value.Unknownf(text.At, "whether this field resets the inherited one depends on the compiler; write `declare` before it, or set `target` in tsconfig.json")
-		entry.Value = m.PartOf(old.Value, cause)
+		unknown := value.Unknownf(text.At, "whether this field resets the inherited one depends on the compiler; write `declare` before it, or set `target` in tsconfig.json")
+		entry.Value = m.PartOf(old.Value, unknown)
 	case known && !defines:
 		return
 	}
@@ -202,15 +202,15 @@ func (m *Machine) Inherit(c *Call) Value {
 	for holder := parent; holder != nil; holder, _ = holder.Tag.(*value.Object) {
 		isKnown = isKnown && holder != prototype
 	}
-	switch cause := c.Unknownf("what is inherited here is not known"); {
+	switch unknown := c.Unknownf("what is inherited here is not known"); {
 	case ok && isKnown:
 		prototype.Tag = parent
 		m.Set(c.Arg(0), c.Key("super_"), c.Arg(1))
 	case ok:
-		prototype.Open(m.Heap, cause)
-		m.Set(c.Arg(0), c.Key("super_"), cause)
+		prototype.Open(m.Heap, unknown)
+		m.Set(c.Arg(0), c.Key("super_"), unknown)
 	default:
-		return m.Apply(cause, c)
+		return m.Apply(unknown, c)
 	}
 	return c.Undefined()
 }
@@ -218,9 +218,9 @@ func (m *Machine) Inherit(c *Call) Value {
 func (m *Machine) initializeParent(parent Value, instance *value.Object, c *Call) {
 	for _, result := range value.Options(m.initialize(parent, instance, c)) {
 		if other, ok := result.(*value.Object); ok && other != instance {
-			cause := c.Unknownf("the constructor of the base class returns another object, which is not modelled")
-			m.Escape(instance, cause)
-			m.Escape(other, cause)
+			unknown := c.Unknownf("the constructor of the base class returns another object, which is not modelled")
+			m.Escape(instance, unknown)
+			m.Escape(other, unknown)
 		}
 	}
 }

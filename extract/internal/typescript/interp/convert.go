@@ -101,8 +101,8 @@ func (m *Machine) toPrimitive(v Value, method string, at source.Span) Value {
 		if isPrimitive(result) {
 			return result
 		}
-		if cause := value.UnknownOf(result); cause != nil {
-			return cause
+		if unknown := value.UnknownOf(result); unknown != nil {
+			return unknown
 		}
 	}
 	return value.Unknownf(at, "converting this value to text is not modelled")

@@ -64,8 +64,8 @@ func (c copier) copy(v Value) Value {
 		}
 		return array
 	case *value.Object:
-		if cause := v.Escaped(); cause != nil {
-			return cause
+		if unknown := v.Escaped(); unknown != nil {
+			return unknown
 		}
 		if c.asJSON {
 			if toJSON, ok := m.Get(v, value.String{Text: toJSONKey, At: v.At}).(*Function); ok {

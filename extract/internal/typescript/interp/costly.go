@@ -52,10 +52,10 @@ func (m *Machine) skipCall(f *Function, c *Call) Value {
 	if slices.ContainsFunc(r.add(f.site(c.This)).code, m.Skipping.MustRun) {
 		return nil
 	}
-	cause := eval.SkippedCall(c.At)
-	r.forget(cause)
-	m.MayThrow(cause)
-	return cause
+	unknown := eval.SkippedCall(c.At)
+	r.forget(unknown)
+	m.MayThrow(unknown)
+	return unknown
 }
 
 // Skipping lets a machine skip costly calls that repeat. Whatever such a call could return or change becomes unknown.

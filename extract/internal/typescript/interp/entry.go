@@ -35,19 +35,19 @@ func (m *Machine) Defined(fn *Function) *Function {
 
 // ReceiverOf returns what a function that nothing has called runs on. For a method that may be a new instance.
 func (m *Machine) ReceiverOf(f *Function) Value {
-	cause := value.Unknownf(f.Span(), "it depends on the object that this function is called on")
+	unknown := value.Unknownf(f.Span(), "it depends on the object that this function is called on")
 	switch {
 	case f.class == nil && f.home != nil:
 		return f.home
 	case f.class == nil:
-		return cause
+		return unknown
 	case isStatic(f.node):
 		return f.class
 	case f.class.instance == nil:
-		m.Run(f.Span(), func() Value { return f.class.Construct(m.UnknownCall(f, cause)) })
+		m.Run(f.Span(), func() Value { return f.class.Construct(m.UnknownCall(f, unknown)) })
 	}
 	if f.class.instance == nil {
-		return cause
+		return unknown
 	}
 	return f.class.instance
 }
@@ -84,7 +84,7 @@ func (f *Function) IsInheritedBy(this Value) bool {
 func (f *Function) IsAsync() bool { return f.signature().isAsync }
 
 // CallBack runs a function as unknown code might.
-func (m *Machine) CallBack(fn *Function, cause *value.Unknown) { m.callBack(fn, cause) }
+func (m *Machine) CallBack(fn *Function, unknown *value.Unknown) { m.callBack(fn, unknown) }
 
 // CalleeName returns the last name in the expression that names a callee, such as "push".
 func CalleeName(callee syntax.Node) string { return calleeName(callee) }

@@ -90,10 +90,10 @@ func (m *Machine) invoke(f *Function, c *Call) Value {
 			return m.Spawn(f, c, func() Value { return m.runBody(f, c) })
 		}
 		return m.runBody(f, c)
-	}, func(cause *value.Unknown) Value {
-		m.escapeArguments(c, cause)
-		m.forgetWrites(f.node, f.scope, cause)
-		return cause
+	}, func(unknown *value.Unknown) Value {
+		m.escapeArguments(c, unknown)
+		m.forgetWrites(f.node, f.scope, unknown)
+		return unknown
 	})
 }
 

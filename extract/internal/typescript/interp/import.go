@@ -294,9 +294,9 @@ func (m *Machine) importNow(specifier Value, kind tssource.ImportKind, from *Mod
 	return m.Each(specifier, func(specifier Value) Value {
 		text, known := specifier.(value.String)
 		if !known {
-			cause := cmp.Or(value.UnknownOf(specifier), value.Unknownf(at, "this is no module name"))
-			m.computedImports = append(m.computedImports, value.Because(at, "which module is loaded here is not known: ", cause))
-			return cause
+			unknown := cmp.Or(value.UnknownOf(specifier), value.Unknownf(at, "this is no module name"))
+			m.computedImports = append(m.computedImports, value.Because(at, "which module is loaded here is not known: ", unknown))
+			return unknown
 		}
 		d := m.destinationOf(from, text, kind)
 		if d.path == "" {

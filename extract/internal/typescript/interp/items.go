@@ -28,8 +28,8 @@ func (m *Machine) Slots(v Value, at source.Span) (items []value.Item, rest *valu
 			return m.drain(v, it, at)
 		}
 		v = m.Heap.ReadArray(v)
-		if cause := v.Escaped(); cause != nil {
-			return nil, cause
+		if unknown := v.Escaped(); unknown != nil {
+			return nil, unknown
 		}
 		m.Heap.Budget.Work(len(v.Items()) / 8)
 		return v.Items(), v.Rest()

@@ -125,8 +125,8 @@ func (m *Machine) iteratorMember(array *value.Array, key value.String) Value {
 		return Func(func(c *Call) Value { return m.AsIterator(m.Apply(m.Methods(array, key.Text), c)) })
 	case "some", "every", "find", "next", "return", "throw", "take", "drop", hidden + "iterator", hidden + "asyncIterator":
 		m.mayStopEarly(array)
-		cause := value.Unknownf(key.At, "reading an iterator with %s is not modelled", key.Text)
-		part := m.PartOf(m.NewList(array.At, slices.Clone(array.Items()), nil), cause)
+		unknown := value.Unknownf(key.At, "reading an iterator with %s is not modelled", key.Text)
+		part := m.PartOf(m.NewList(array.At, slices.Clone(array.Items()), nil), unknown)
 		array.Replace(m.Heap, nil)
 		array.Open(m.Heap, part)
 		return part

@@ -20,37 +20,37 @@ const callbackCost = 8 << 10
 type listener struct {
 	event    Value
 	callback *Function
-	cause    *value.Unknown
+	unknown  *value.Unknown
 }
 
 // Later notes a callback that an event or a timer may run after start-up.
-func (m *Machine) Later(callback Value, cause *value.Unknown) {
+func (m *Machine) Later(callback Value, unknown *value.Unknown) {
 	for _, option := range value.Options(callback) {
 		if fn, ok := option.(*Function); ok && m.Tracer != nil {
-			m.callBack(fn, cause)
+			m.callBack(fn, unknown)
 		} else if ok && !fn.IsClass() && !m.Ended() {
 			m.Heap.Budget.Allocate(callbackCost)
-			m.later = append(m.later, func() { m.Run(fn.Span(), func() Value { m.handleEvent(fn, cause); return cause }) })
+			m.later = append(m.later, func() { m.Run(fn.Span(), func() Value { m.handleEvent(fn, unknown); return unknown }) })
 		}
 	}
 }
 
 // handleEvent runs a callback any number of times. A request handler that builds a server is too
 // costly to repeat, so it runs again only if it has changed a flag or a count that it goes by.
-func (m *Machine) handleEvent(fn *Function, cause *value.Unknown) {
+func (m *Machine) handleEvent(fn *Function, unknown *value.Unknown) {
 	progress := m.progress
 	m.builders = map[site]bool{}
-	m.When(cause, func() { m.callBackOnce(fn, cause) })
+	m.When(unknown, func() { m.callBackOnce(fn, unknown) })
 	builders := m.builders
 	m.builders = nil
 	if m.Heap.SettleTasks(); m.progress == progress {
-		m.callBack(fn, cause)
+		m.callBack(fn, unknown)
 		return
 	}
 	for s := range builders {
-		if m.readsWhatChanged(s, cause) {
+		if m.readsWhatChanged(s, unknown) {
 			m.sessions = map[syntax.Node][]session{}
-			m.callBack(fn, cause)
+			m.callBack(fn, unknown)
 			return
 		}
 	}
@@ -66,15 +66,15 @@ func (m *Machine) RunLater() {
 }
 
 // Listen notes the callback of a call such as on(event, callback), for Emit.
-func (m *Machine) Listen(c *Call, cause *value.Unknown) {
-	m.listeners = append(m.listeners, m.listenersIn(c.Arg(0), c.Arg(1), cause)...)
+func (m *Machine) Listen(c *Call, unknown *value.Unknown) {
+	m.listeners = append(m.listeners, m.listenersIn(c.Arg(0), c.Arg(1), unknown)...)
 }
 
-func (m *Machine) listenersIn(event, callback Value, cause *value.Unknown) (found []listener) {
+func (m *Machine) listenersIn(event, callback Value, unknown *value.Unknown) (found []listener) {
 	for _, option := range value.Options(callback) {
 		if fn, ok := option.(*Function); ok && !fn.IsClass() && m.Tracer == nil && !m.Ended() {
 			m.Heap.Budget.Allocate(callbackCost)
-			found = append(found, listener{event, fn, cause})
+			found = append(found, listener{event, fn, unknown})
 		}
 	}
 	return found
@@ -93,18 +93,18 @@ func (m *Machine) Emit(c *Call) {
 		mayMatch := !isPrimitive(l.event) || !isPrimitive(c.Arg(0)) || value.Same(l.event, c.Arg(0))
 		if mayMatch && !slices.Contains(called, l.callback) && !m.isRunning(l.callback) {
 			called = append(called, l.callback)
-			m.When(l.cause, func() { m.Apply(l.callback, c.With(c.This, args, rest)) })
+			m.When(l.unknown, func() { m.Apply(l.callback, c.With(c.This, args, rest)) })
 		}
 	}
 }
 
 // SetTimer is Later for a call such as setTimeout(callback, delay). An immediate one runs at the next await, however short that is.
-func (m *Machine) SetTimer(c *Call, cause *value.Unknown, isImmediate bool) {
-	m.Later(c.Arg(0), cause)
-	timers := m.listenersIn(value.Null{}, c.Arg(0), cause)
+func (m *Machine) SetTimer(c *Call, unknown *value.Unknown, isImmediate bool) {
+	m.Later(c.Arg(0), unknown)
+	timers := m.listenersIn(value.Null{}, c.Arg(0), unknown)
 	for _, t := range timers {
 		if m.running != nil && !slices.ContainsFunc(m.timers, func(other *timer) bool { return other.callback.node == t.callback.node }) {
-			m.timers = append(m.timers, &timer{callback: t.callback, cause: c.Unknownf("it depends on whether this timer fires during start-up")})
+			m.timers = append(m.timers, &timer{callback: t.callback, unknown: c.Unknownf("it depends on whether this timer fires during start-up")})
 		}
 	}
 	if delay, ok := c.Arg(1).(value.Number); ok && delay.Float >= longDelay {
@@ -136,7 +136,7 @@ func (m *Machine) runDue(awaited Value) {
 	}
 	for _, l := range due {
 		if !m.isRunning(l.callback) {
-			m.When(l.cause, func() { m.callBackOnce(l.callback, l.cause) })
+			m.When(l.unknown, func() { m.callBackOnce(l.callback, l.unknown) })
 		}
 	}
 }

@@ -122,8 +122,8 @@ func (m *Machine) unlessDeleted(subject Value, visit func(Value)) func(Value) {
 		} else if isKnown && m.deletions != deletions {
 			isThere = m.Has(subject, name, false)
 		}
-		if truth, cause := Truth(isThere); truth || cause != nil {
-			m.When(cause, func() { visit(key) })
+		if truth, unknown := Truth(isThere); truth || unknown != nil {
+			m.When(unknown, func() { visit(key) })
 		}
 	}
 }

@@ -169,8 +169,8 @@ func (m *Machine) getFrom(object *value.Object, key value.String, receiver Value
 	if !found {
 		return m.inherited(object, key, receiver)
 	}
-	if cause := object.Escaped(); cause != nil && !isCode(entry.Value) {
-		return cause
+	if unknown := object.Escaped(); unknown != nil && !isCode(entry.Value) {
+		return unknown
 	}
 	v := m.fetch(entry.Value, receiver)
 	if entry.If != nil {
@@ -264,9 +264,9 @@ func (m *Machine) Has(v Value, key value.String, own bool) Value {
 	}
 	object = m.Heap.ReadEntry(object, key.Text)
 	entry, found := object.Lookup(key.Text)
-	switch cause := cmp.Or(object.Escaped(), entry.If); {
-	case cause != nil:
-		return cause
+	switch unknown := cmp.Or(object.Escaped(), entry.If); {
+	case unknown != nil:
+		return unknown
 	case found:
 		return value.Bool{True: true, At: key.At}
 	case object.Rest() != nil:
@@ -275,8 +275,8 @@ func (m *Machine) Has(v Value, key value.String, own bool) Value {
 		return value.Bool{At: key.At}
 	}
 	inherited := m.inherited(object, key, object)
-	if cause := value.UnknownOf(inherited); cause != nil {
-		return cause
+	if unknown := value.UnknownOf(inherited); unknown != nil {
+		return unknown
 	}
 	return value.Bool{True: TypeOf(inherited) != "undefined", At: key.At}
 }

@@ -266,8 +266,8 @@ func (m *Machine) passesOnType(mod *Module, key value.String) bool {
 func (m *Machine) collectExports(mod *Module, into *value.Object, seen map[*Module]bool) {
 	isFirst := len(seen) == 0
 	seen[mod] = true
-	if cause := mod.UnknownNames(); cause != nil {
-		into.Open(m.Heap, cause)
+	if unknown := mod.UnknownNames(); unknown != nil {
+		into.Open(m.Heap, unknown)
 	}
 	for _, name := range mod.exportNames {
 		key := value.String{Text: name, At: mod.exports[name].at}

@@ -203,8 +203,8 @@ func (m *Machine) Entries(v Value) (entries []value.Entry, rest *value.Unknown) 
 }
 
 func (m *Machine) ownEntries(object *value.Object) ([]value.Entry, *value.Unknown) {
-	if cause := object.Escaped(); cause != nil {
-		return nil, cause
+	if unknown := object.Escaped(); unknown != nil {
+		return nil, unknown
 	}
 	if !slices.ContainsFunc(object.Entries(), isSpecial) {
 		return object.Entries(), object.Rest()

@@ -40,8 +40,8 @@ func (m *Machine) patched(v Value, key string) Value {
 		}
 	case *value.Unknown, *value.Choice, *Module, value.Undefined, value.Null:
 	default:
-		if cause := m.patchedMethods[key]; cause != nil {
-			return m.PartOf(v, cause)
+		if unknown := m.patchedMethods[key]; unknown != nil {
+			return m.PartOf(v, unknown)
 		}
 	}
 	return nil

@@ -59,13 +59,13 @@ func (m *Machine) orDefault(v Value, fallback syntax.Node, s *scope) Value {
 
 func (m *Machine) bindObject(pattern syntax.Node, from Value, s *scope) {
 	var taken []string
-	var cause *value.Unknown
+	var unknown *value.Unknown
 	for part := range pattern.Named() {
 		var key Value
 		target := part
 		switch part.Kind() {
 		case "rest_pattern":
-			m.bind(part.FirstNamed(), m.restObject(part, from, taken, cause), s)
+			m.bind(part.FirstNamed(), m.restObject(part, from, taken, unknown), s)
 			continue
 		case "pair_pattern":
 			key, target = m.propertyKey(part.Field("key"), s), part.Field("value")
@@ -77,15 +77,15 @@ func (m *Machine) bindObject(pattern syntax.Node, from Value, s *scope) {
 		if text, ok := key.(value.String); ok {
 			taken = append(taken, text.Text)
 		} else {
-			cause = value.UnknownOf(key)
+			unknown = value.UnknownOf(key)
 		}
 		m.bind(target, m.unpack(from, key, part, target, s), s)
 	}
 }
 
-func (m *Machine) restObject(n syntax.Node, from Value, taken []string, cause *value.Unknown) Value {
-	if cause != nil {
-		return m.PartOf(from, cause)
+func (m *Machine) restObject(n syntax.Node, from Value, taken []string, unknown *value.Unknown) Value {
+	if unknown != nil {
+		return m.PartOf(from, unknown)
 	}
 	return m.Each(from, func(from Value) Value {
 		entries, rest := m.Entries(from)

@@ -15,7 +15,7 @@ type reach struct {
 	sites []site
 	// exposed holds the values that it may change in any way, and assigned the places that it assigns to.
 	exposed  []Value
-	assigned []func(cause *value.Unknown)
+	assigned []func(unknown *value.Unknown)
 
 	seenSites  map[site]bool
 	seenValues map[Value]bool
@@ -68,7 +68,7 @@ func (r *reach) readMember(name string) {
 func (r *reach) follow(s site, use mention) {
 	m := r.m
 	if use.isAssigned() {
-		r.assigned = append(r.assigned, func(cause *value.Unknown) { m.mayAssign(s, use, cause, cause) })
+		r.assigned = append(r.assigned, func(unknown *value.Unknown) { m.mayAssign(s, use, unknown, unknown) })
 		return
 	}
 	isDeleted := use.node.Parent().First().Kind() == "delete"
@@ -148,20 +148,20 @@ func (r *reach) exposeMembers(object *value.Object) {
 }
 
 // forget makes the state cover whatever the code could have done.
-func (r *reach) forget(cause *value.Unknown) {
+func (r *reach) forget(unknown *value.Unknown) {
 	for _, v := range r.exposed {
-		r.m.Escape(v, cause)
+		r.m.Escape(v, unknown)
 	}
 	for _, assign := range r.assigned {
-		assign(cause)
+		assign(unknown)
 	}
 }
 
 // mayAssign makes the state cover an assignment of v to a mention, on an unknown condition.
-func (m *Machine) mayAssign(s site, use mention, v Value, cause *value.Unknown) {
+func (m *Machine) mayAssign(s site, use mention, v Value, unknown *value.Unknown) {
 	if len(use.keys) == 0 {
 		if cell := s.scope.lookup(use.root.Text()); cell != nil {
-			cell.Set(m.Heap, m.Heap.Either(cell.Get(), v, cause))
+			cell.Set(m.Heap, m.Heap.Either(cell.Get(), v, unknown))
 		}
 		return
 	}
@@ -174,11 +174,11 @@ func (m *Machine) mayAssign(s site, use mention, v Value, cause *value.Unknown) 
 		switch owner := owner.(type) {
 		case *value.Object:
 			if entry := newEntry(key, v); len(rest) == 0 {
-				entry.If = cause
+				entry.If = unknown
 				owner.Put(m.Heap, entry)
 			}
 		case *value.Array:
-			m.Escape(owner, cause)
+			m.Escape(owner, unknown)
 		}
 	})
 }

@@ -58,9 +58,9 @@ func (m *Machine) Protect(object *value.Object, key string, readOnly, permanent 
 
 // mayRefuse returns the unknown for a change that a restriction may forbid, which then throws.
 func (m *Machine) mayRefuse(key value.String, reason string) *value.Unknown {
-	cause := &value.Unknown{At: key.At, Reason: reason}
-	m.MayThrow(cause)
-	return cause
+	unknown := &value.Unknown{At: key.At, Reason: reason}
+	m.MayThrow(unknown)
+	return unknown
 }
 
 // IsPlainTarget reports whether each write to an object does no more than store a value.

@@ -53,16 +53,16 @@ func syntaxError(root syntax.Node) *value.Unknown {
 }
 
 // skip accounts for code that cannot be run: whatever it could reach is no longer trusted.
-func (m *Machine) skip(n syntax.Node, s *scope, cause *value.Unknown) Value {
+func (m *Machine) skip(n syntax.Node, s *scope, unknown *value.Unknown) Value {
 	for _, name := range declaredNames(declarationIn(n)) {
 		if cell := s.lookup(name); cell != nil {
-			cell.Set(m.Heap, cause)
+			cell.Set(m.Heap, unknown)
 		}
 	}
 	r := m.newReach(false).add(site{n, s, s.frame.this})
-	r.forget(cause)
-	m.skipped = append(m.skipped, Skip{Cause: cause, Code: r.code})
-	return cause
+	r.forget(unknown)
+	m.skipped = append(m.skipped, Skip{Cause: unknown, Code: r.code})
+	return unknown
 }
 
 // skipEval accounts for a direct eval, whose code can reach any name in its file.
@@ -75,11 +75,11 @@ func (m *Machine) skipEval(call syntax.Node, s *scope) Value {
 }
 
 // forgetWrites makes unknown the outer variables that some code assigns to.
-func (m *Machine) forgetWrites(root syntax.Node, s *scope, cause *value.Unknown) {
+func (m *Machine) forgetWrites(root syntax.Node, s *scope, unknown *value.Unknown) {
 	root.Walk(func(n syntax.Node) bool {
 		if target := assigned(n); target.Kind() == "identifier" {
 			if cell := s.lookup(target.Text()); cell != nil {
-				cell.Set(m.Heap, cause)
+				cell.Set(m.Heap, unknown)
 			}
 		}
 		return true

@@ -120,12 +120,12 @@ func (m *Machine) execSwitch(n syntax.Node, s *scope) {
 			continue
 		}
 		label := m.eval(clause.Field("value"), s)
-		matches, cause := Truth(m.Binary("===", subject, label, clause.Span()))
+		matches, unknown := Truth(m.Binary("===", subject, label, clause.Span()))
 		if matches && m.Tracer != nil {
 			m.Tracer.SelectCase(label, caseBody(clause).Span())
 		}
-		if matches || cause != nil {
-			m.When(cause, func() {
+		if matches || unknown != nil {
+			m.When(unknown, func() {
 				runFrom(clause)
 				m.Break("")
 			})

@@ -48,10 +48,10 @@ func (m *Machine) setMember(target Value, key value.String, v Value) {
 	case Setter:
 		target.SetMember(m, key, v)
 	case *value.Unknown:
-		cause := value.Because(key.At, "it is changed or stored here through a value that is not known: ", target)
-		m.Escape(target, cause)
-		m.Escape(v, cause)
-		m.Later(v, cause)
+		unknown := value.Because(key.At, "it is changed or stored here through a value that is not known: ", target)
+		m.Escape(target, unknown)
+		m.Escape(v, unknown)
+		m.Later(v, unknown)
 	case value.Undefined, value.Null:
 		m.TypeError(key.At, "%s is set on a value that is null or undefined", key.Text)
 	}
@@ -72,8 +72,8 @@ func (m *Machine) setProperty(object *value.Object, key value.String, v Value) {
 			return
 		}
 		if r := m.restrictions[holder]; r != nil && r.readOnly[key.Text] {
-			cause := m.mayRefuse(key, "this assigns to a property that is read-only")
-			v = m.PartOf(m.Heap.Either(entry.Value, v, cause), cause)
+			unknown := m.mayRefuse(key, "this assigns to a property that is read-only")
+			v = m.PartOf(m.Heap.Either(entry.Value, v, unknown), unknown)
 		}
 		if entry.If == nil {
 			break
@@ -90,8 +90,8 @@ func (m *Machine) setProperty(object *value.Object, key value.String, v Value) {
 	if base, ok := m.bases[object].(Setter); ok {
 		base.SetMember(m, key, v)
 	}
-	if cause := object.Escaped(); cause != nil {
-		m.Escape(v, cause)
+	if unknown := object.Escaped(); unknown != nil {
+		m.Escape(v, unknown)
 	}
 	m.hasToJSON = m.hasToJSON || key.Text == toJSONKey
 	object.Put(m.Heap, newEntry(key, v))

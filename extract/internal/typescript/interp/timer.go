@@ -10,7 +10,7 @@ import (
 // cost too much, so the state allows for the changes that its code spells out.
 type timer struct {
 	callback *Function
-	cause    *value.Unknown
+	unknown  *value.Unknown
 	// changes is made at the first wait.
 	changes []change
 	isRead  bool
@@ -32,7 +32,7 @@ func (m *Machine) allowForTimers(due []listener) {
 			t.changes, t.isRead = m.changesBehind(t.callback), true
 		}
 		for _, c := range t.changes {
-			m.allowFor(c, t.cause)
+			m.allowFor(c, t.unknown)
 		}
 	}
 }
@@ -60,17 +60,17 @@ func (use mention) changesContainer() bool {
 		use.isCalled() && len(use.keys) > 0 && changesReceiver(use.keys[len(use.keys)-1])
 }
 
-func (m *Machine) allowFor(c change, cause *value.Unknown) {
+func (m *Machine) allowFor(c change, unknown *value.Unknown) {
 	if c.use.isAssigned() || c.use.node.Parent().First().Kind() == "delete" {
-		m.mayAssign(c.site, c.use, cause, cause)
+		m.mayAssign(c.site, c.use, unknown, unknown)
 		return
 	}
 	m.resolveMention(c.site, c.use, func(_, v Value, rest []string) {
 		container, ok := v.(Opener)
 		if _, isList := v.(*value.Array); ok && isList && len(rest) == 1 && addsToReceiver(rest[0]) {
-			container.Open(m.Heap, cause)
+			container.Open(m.Heap, unknown)
 		} else if ok && len(rest) <= 1 {
-			m.Escape(v, cause)
+			m.Escape(v, unknown)
 		}
 	})
 }

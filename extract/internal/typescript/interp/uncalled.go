@@ -106,8 +106,8 @@ func (f *Function) IsHandedOut() bool {
 // CallUncalled runs a function that nothing has called, with unknown arguments, and returns its result.
 // A method runs on the last instance of its class, or else on a new one.
 func (m *Machine) CallUncalled(f *Function) Value {
-	cause := value.Unknownf(f.node.Field("parameters").Span().Or(f.Span()), "it depends on the arguments of this function, and no evaluated code calls it")
-	c := m.UnknownCall(f, cause)
+	unknown := value.Unknownf(f.node.Field("parameters").Span().Or(f.Span()), "it depends on the arguments of this function, and no evaluated code calls it")
+	c := m.UnknownCall(f, unknown)
 	switch {
 	case f.IsClass():
 		return f.Construct(c)

@@ -13,7 +13,7 @@ const uncalledWrite = "this code changes it, and was not evaluated; list the fil
 
 // An Opener is a native container that can be told that it may have more members.
 type Opener interface {
-	Open(h *value.Heap, cause *value.Unknown)
+	Open(h *value.Heap, unknown *value.Unknown)
 }
 
 // Writes returns what a function that has not run would assign to the variables around it, or add to containers
@@ -22,17 +22,17 @@ func (m *Machine) Writes(f *Function) (writes []func()) {
 	s := f.site(nil)
 	for _, use := range m.mentionsOf(s.code).outer {
 		parent := use.node.Parent()
-		cause := func() *value.Unknown {
+		unknown := func() *value.Unknown {
 			return &value.Unknown{At: parent.Span(), Reason: uncalledWrite, Origin: jsontree.UncalledWrite}
 		}
 		if use.isAssigned() && !isReset(parent.Field("right")) {
 			writes = append(writes, func() {
-				cause, right := cause(), parent.Field("right")
-				var v Value = cause
+				unknown, right := unknown(), parent.Field("right")
+				var v Value = unknown
 				if kind := right.Kind(); parent.Kind() == "assignment_expression" && (kind == "true" || kind == "false" || kind == "string") {
 					v = m.literal(right, kind, f.scope)
 				}
-				m.mayAssign(s, use, v, cause)
+				m.mayAssign(s, use, v, unknown)
 			})
 			continue
 		}
@@ -43,7 +43,7 @@ func (m *Machine) Writes(f *Function) (writes []func()) {
 		m.resolveMention(s, use, func(_, v Value, rest []string) {
 			adds := len(rest) == 1 && addsToReceiver(rest[0])
 			if container, ok := v.(Opener); ok && (adds || setsKey && len(rest) == 0) {
-				writes = append(writes, func() { container.Open(m.Heap, cause()) })
+				writes = append(writes, func() { container.Open(m.Heap, unknown()) })
 			}
 		})
 	}

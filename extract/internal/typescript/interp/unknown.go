@@ -10,35 +10,35 @@ import (
 
 // PartOf returns an unknown that may be v or any part of it. Whatever changes
 // the unknown, or hands it to unknown code, makes v untrusted.
-func (m *Machine) PartOf(v Value, cause *value.Unknown) *value.Unknown {
+func (m *Machine) PartOf(v Value, unknown *value.Unknown) *value.Unknown {
 	if isPrimitive(v) {
-		return cause
+		return unknown
 	}
-	part := *cause
+	part := *unknown
 	if m.Tracer != nil {
 		m.Tracer.OnDone(func() { delete(m.parts, &part) })
 	}
-	m.parts[&part] = m.Heap.Either(v, m.parts[cause], cause)
+	m.parts[&part] = m.Heap.Either(v, m.parts[unknown], unknown)
 	return &part
 }
 
 // Escape records that unknown code may change a value and all that it holds.
-func (m *Machine) Escape(v Value, cause *value.Unknown) {
+func (m *Machine) Escape(v Value, unknown *value.Unknown) {
 	if m.Ended() {
 		return
 	}
-	m.Heap.Escape(v, cause)
+	m.Heap.Escape(v, unknown)
 	for _, option := range value.Options(v) {
-		if unknown, ok := option.(*value.Unknown); ok && m.parts[unknown] != nil {
-			m.Escape(m.parts[unknown], cause)
+		if part, ok := option.(*value.Unknown); ok && m.parts[part] != nil {
+			m.Escape(m.parts[part], unknown)
 		}
 	}
 }
 
-func (m *Machine) escapeArguments(c *Call, cause *value.Unknown) {
+func (m *Machine) escapeArguments(c *Call, unknown *value.Unknown) {
 	args, _ := c.All(0)
 	for _, arg := range args {
-		m.Escape(arg.Value, cause)
+		m.Escape(arg.Value, unknown)
 	}
 }
 
@@ -65,11 +65,11 @@ func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) 
 		return Func(func(later *Call) Value { return m.Apply(callee, later.After(c.With(c.Args[0], nil, nil))) })
 	}
 	if !m.readers[callee] {
-		cause := value.HandedTo(c.At, "it", name, callee)
-		if this, unknown := c.This.(*value.Unknown); !unknown && m.Base(c.This) == c.This || m.parts[this] != nil && m.mayChangeReceiver(name) {
-			m.Escape(c.This, cause)
+		unknown := value.HandedTo(c.At, "it", name, callee)
+		if this, isUnknown := c.This.(*value.Unknown); !isUnknown && m.Base(c.This) == c.This || m.parts[this] != nil && m.mayChangeReceiver(name) {
+			m.Escape(c.This, unknown)
 		}
-		m.escapeArguments(c, cause)
+		m.escapeArguments(c, unknown)
 	}
 	switch trust {
 	case listens:
@@ -104,9 +104,9 @@ func (m *Machine) chainUnknown(method string, promise *value.Unknown, c *Call) {
 }
 
 // callBack runs a function as unknown code might: with any arguments, any number of times.
-func (m *Machine) callBack(callback *Function, cause *value.Unknown) {
+func (m *Machine) callBack(callback *Function, unknown *value.Unknown) {
 	if !m.isRunning(callback) && !callback.IsClass() {
-		m.Repeat(cause, func() { m.callBackOnce(callback, cause) })
+		m.Repeat(unknown, func() { m.callBackOnce(callback, unknown) })
 	}
 }
 
@@ -120,9 +120,9 @@ func (m *Machine) isRunning(fn *Function) bool {
 }
 
 // callBackOnce takes an async callback to finish, since the code that calls it decides what waits for it.
-func (m *Machine) callBackOnce(callback *Function, cause *value.Unknown) {
+func (m *Machine) callBackOnce(callback *Function, unknown *value.Unknown) {
 	m.Attempt(func() {
-		for _, result := range value.Options(m.Apply(callback, m.UnknownCall(callback, cause))) {
+		for _, result := range value.Options(m.Apply(callback, m.UnknownCall(callback, unknown))) {
 			if promise, ok := result.(*Promise); ok {
 				m.Heap.JoinTask(promise.task)
 			}
@@ -131,8 +131,8 @@ func (m *Machine) callBackOnce(callback *Function, cause *value.Unknown) {
 }
 
 // UnknownCall returns a call of a function in which nothing is known.
-func (m *Machine) UnknownCall(fn *Function, cause *value.Unknown) *Call {
-	return &Call{M: m, At: fn.Span(), This: cause, Rest: cause, open: cause}
+func (m *Machine) UnknownCall(fn *Function, unknown *value.Unknown) *Call {
+	return &Call{M: m, At: fn.Span(), This: unknown, Rest: unknown, open: unknown}
 }
 
 // mayChangeReceiver reports whether a method with some name may change the value that it is called on.

@@ -47,11 +47,11 @@ func (m *Machine) asOneList(v Value) Value {
 }
 
 // markSelection makes conditional the items that a selection may lack. It reports whether that is a selection from them.
-func markSelection(items, selection []value.Item, cause *value.Unknown) bool {
+func markSelection(items, selection []value.Item, unknown *value.Unknown) bool {
 	for i, item := range items {
 		chosen := len(selection) > 0 && value.Same(item.Value, selection[0].Value)
 		if item.If == nil && (!chosen || selection[0].If != nil) {
-			items[i].If = cause
+			items[i].If = unknown
 		}
 		if chosen {
 			selection = selection[1:]

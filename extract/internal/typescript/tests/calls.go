@@ -55,11 +55,11 @@ func (r *run) onApply(callee value.Value, c *call, written syntax.Node) value.Va
 		if r.IsTestCode(c.At) {
 			run = r.assumingReturn(c, run)
 		}
-		return r.Bounded(fn.Span(), r.server.files[fn.Span().File.Path], run, func(cause *value.Unknown) value.Value {
+		return r.Bounded(fn.Span(), r.server.files[fn.Span().File.Path], run, func(unknown *value.Unknown) value.Value {
 			for _, arg := range c.Args {
-				c.M.Escape(arg, cause)
+				c.M.Escape(arg, unknown)
 			}
-			return cause
+			return unknown
 		})
 	}
 	return run()

@@ -81,8 +81,8 @@ func (d *declarer) Member(_ *interp.Machine, key value.String) value.Value {
 		next.fails = true
 	case "skipIf", "runIf", "if":
 		return interp.Func(func(c *call) value.Value {
-			truth, cause := interp.Truth(c.Arg(0))
-			next.skip, next.conditional = next.skip || cause == nil && truth == (key.Text == "skipIf"), next.conditional || cause != nil
+			truth, unknown := interp.Truth(c.Arg(0))
+			next.skip, next.conditional = next.skip || unknown == nil && truth == (key.Text == "skipIf"), next.conditional || unknown != nil
 			return &next
 		})
 	case "each", "for":
@@ -141,8 +141,8 @@ func (d *declarer) declare(c *call, row *call) {
 	for _, arg := range c.Args {
 		if options, ok := arg.(*value.Object); ok {
 			for _, key := range []string{"skip", "todo"} {
-				truth, cause := interp.Truth(c.Get(options, key))
-				g.skip, g.conditional = g.skip || truth, g.conditional || cause != nil
+				truth, unknown := interp.Truth(c.Get(options, key))
+				g.skip, g.conditional = g.skip || truth, g.conditional || unknown != nil
 			}
 		}
 	}
@@ -237,9 +237,9 @@ func (r *run) step(body func()) {
 	finished := value.Bool{True: true}
 	r.isSkipping = false
 	result := r.m.Run(r.Test.Code, func() value.Value { body(); return finished })
-	cause, isUnfinished := result.(*value.Unknown)
+	unknown, isUnfinished := result.(*value.Unknown)
 	if r.isSkipping = r.isSkipping && isUnfinished; isUnfinished && !r.isSkipping && !r.Test.Fails {
-		r.unfinished = append(r.unfinished, testcalls.Unfinished{Test: r.Test, Cause: cause})
+		r.unfinished = append(r.unfinished, testcalls.Unfinished{Test: r.Test, Cause: unknown})
 	}
 	r.m.RunLater()
 }

@@ -107,9 +107,9 @@ func (r *run) load() {
 	m := r.m
 	mod := m.Load(r.file.Path)
 	whole := &testcalls.Test{Code: mod.Span()}
-	for _, cause := range []*value.Unknown{mod.Failure, mod.CutShort} {
-		if cause != nil {
-			r.unfinished = append(r.unfinished, testcalls.Unfinished{Test: whole, Cause: cause})
+	for _, unknown := range []*value.Unknown{mod.Failure, mod.CutShort} {
+		if unknown != nil {
+			r.unfinished = append(r.unfinished, testcalls.Unfinished{Test: whole, Cause: unknown})
 		}
 	}
 	r.runGroup(r.root, nil)

@@ -118,7 +118,7 @@ func push(c *call) value.Value {
 func (l list) result(items []value.Item) *value.Array { return l.M.NewList(l.At, items, l.rest) }
 
 // unknownPart answers a method that needs exact indexes.
-func (l list) unknownPart(cause *value.Unknown) value.Value { return l.M.PartOf(l.array, cause) }
+func (l list) unknownPart(unknown *value.Unknown) value.Value { return l.M.PartOf(l.array, unknown) }
 
 // integer reads an argument as a whole number.
 func integer(c *call, i, fallback int) (int, *value.Unknown) {
@@ -135,11 +135,11 @@ func integer(c *call, i, fallback int) (int, *value.Unknown) {
 
 // position reads an argument as an index that counts from the end when it is negative.
 func position(c *call, i, fallback, length int) (int, *value.Unknown) {
-	index, cause := integer(c, i, fallback)
+	index, unknown := integer(c, i, fallback)
 	if index < 0 {
 		index += length
 	}
-	return max(min(index, length), 0), cause
+	return max(min(index, length), 0), unknown
 }
 
 func readingMethod(name string) func(list) value.Value {
@@ -188,10 +188,10 @@ func (l list) slice() value.Value {
 	if !l.Has(0) && !l.Has(1) {
 		return l.result(l.items)
 	}
-	if cause := cmp.Or(unknownStart, unknownEnd, l.inexact); cause != nil {
+	if unknown := cmp.Or(unknownStart, unknownEnd, l.inexact); unknown != nil {
 		// Any of the items may be in the part, as on one page of a list.
 		for i := range l.items {
-			l.items[i].If = cmp.Or(l.items[i].If, cause)
+			l.items[i].If = cmp.Or(l.items[i].If, unknown)
 		}
 		return l.result(l.items)
 	}
@@ -200,9 +200,9 @@ func (l list) slice() value.Value {
 
 // atIndex runs a method on the index that its first argument names, which is -1 outside the array.
 func (l list) atIndex(run func(index int) value.Value) value.Value {
-	index, cause := integer(l.call, 0, 0)
-	if cause = cmp.Or(cause, l.inexact); cause != nil {
-		return l.unknownPart(cause)
+	index, unknown := integer(l.call, 0, 0)
+	if unknown = cmp.Or(unknown, l.inexact); unknown != nil {
+		return l.unknownPart(unknown)
 	}
 	if index < 0 {
 		index += len(l.items)
@@ -230,9 +230,9 @@ func (l list) concat() value.Value {
 }
 
 func (l list) flat() value.Value {
-	depth, cause := integer(l.call, 0, 1)
-	if cause != nil {
-		return l.unknownPart(cause)
+	depth, unknown := integer(l.call, 0, 1)
+	if unknown != nil {
+		return l.unknownPart(unknown)
 	}
 	result := l.result(nil)
 	flatten(l.call, result, withoutHoles(l.items), depth)
@@ -296,8 +296,8 @@ func (l list) join() value.Value {
 	for i, item := range l.items {
 		if !interp.IsNullish(item.Value) {
 			part := l.M.ToString(item.Value, l.At)
-			if cause := value.UnknownOf(part); cause != nil {
-				return cause
+			if unknown := value.UnknownOf(part); unknown != nil {
+				return unknown
 			}
 			parts[i] = part.(value.String).Text
 		}

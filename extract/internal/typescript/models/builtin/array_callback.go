@@ -94,12 +94,12 @@ func (l list) filter() value.Value {
 		kept := value.Item{If: item.If}
 		l.M.When(item.If, func() {
 			l.M.Each(item.Value, func(option value.Value) value.Value {
-				truth, cause := interp.Truth(l.test(i, option))
-				if truth || cause != nil {
+				truth, unknown := interp.Truth(l.test(i, option))
+				if truth || unknown != nil {
 					kept.Value = l.M.Heap.Either(kept.Value, option, value.UnknownOf(item.Value))
 				}
 				if !truth {
-					kept.If = cmp.Or(kept.If, cause, value.UnknownOf(item.Value))
+					kept.If = cmp.Or(kept.If, unknown, value.UnknownOf(item.Value))
 				}
 				return option
 			})

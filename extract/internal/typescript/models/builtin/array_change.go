@@ -59,12 +59,12 @@ func (l list) store(items []value.Item) value.Value {
 }
 
 // removeAny accounts for the removal of items whose indexes are not known.
-func (l list) removeAny(cause *value.Unknown) value.Value {
+func (l list) removeAny(unknown *value.Unknown) value.Value {
 	for i := range l.items {
-		l.items[i].If = cmp.Or(l.items[i].If, cause)
+		l.items[i].If = cmp.Or(l.items[i].If, unknown)
 	}
 	l.store(l.items)
-	return l.unknownPart(cause)
+	return l.unknownPart(unknown)
 }
 
 func (l list) unshift() value.Value {
@@ -96,8 +96,8 @@ func (l list) splice() value.Value {
 		count = len(l.items)
 	}
 	added, rest := l.All(2)
-	if cause := cmp.Or(unknownStart, unknownCount, l.inexact, rest); cause != nil {
-		l.items, l.inexact = append(l.items, added...), cause
+	if unknown := cmp.Or(unknownStart, unknownCount, l.inexact, rest); unknown != nil {
+		l.items, l.inexact = append(l.items, added...), unknown
 		if rest != nil {
 			l.array.Open(l.M.Heap, rest)
 		}
@@ -105,7 +105,7 @@ func (l list) splice() value.Value {
 			l.store(l.items)
 			return l.Array()
 		}
-		return l.removeAny(cause)
+		return l.removeAny(unknown)
 	}
 	end := min(start+max(count, 0), len(l.items))
 	l.store(slices.Concat(l.items[:start], added, l.items[end:]))
@@ -139,8 +139,8 @@ func (l list) reverse() value.Value {
 
 func (l list) sort() value.Value {
 	slices.SortStableFunc(l.items, func(a, b value.Item) int {
-		order, cause := l.compare(a.Value, b.Value)
-		l.inexact = cmp.Or(l.inexact, cause)
+		order, unknown := l.compare(a.Value, b.Value)
+		l.inexact = cmp.Or(l.inexact, unknown)
 		return order
 	})
 	return l.store(l.items)
@@ -165,8 +165,8 @@ func (l list) compare(a, b value.Value) (int, *value.Unknown) {
 	}
 	l.M.Heap.Budget.Step(l.At)
 	a, b = l.M.ToString(a, l.At), l.M.ToString(b, l.At)
-	if cause := cmp.Or(value.UnknownOf(a), value.UnknownOf(b)); cause != nil {
-		return 0, cause
+	if unknown := cmp.Or(value.UnknownOf(a), value.UnknownOf(b)); unknown != nil {
+		return 0, unknown
 	}
 	l.M.Weigh(a.(value.String).Text)
 	return interp.CompareText(a.(value.String).Text, b.(value.String).Text), nil

@@ -13,17 +13,17 @@ func (l list) includes() value.Value {
 		return l.Unknownf("searching from an index is not modelled")
 	}
 	return l.M.Each(l.M.Tracer.Sought(l.Arg(0)), func(wanted value.Value) value.Value {
-		cause := l.rest
+		unknown := l.rest
 		for _, item := range l.items {
-			equal, unknown := interp.Truth(l.M.Binary("===", item.Value, wanted, l.At))
-			if equal = equal || unknown == nil && value.Same(item.Value, wanted) || isNaN(item.Value) && isNaN(wanted); equal && item.If == nil {
+			equal, ofItem := interp.Truth(l.M.Binary("===", item.Value, wanted, l.At))
+			if equal = equal || ofItem == nil && value.Same(item.Value, wanted) || isNaN(item.Value) && isNaN(wanted); equal && item.If == nil {
 				return l.Bool(true)
-			} else if equal || unknown != nil {
-				cause = cmp.Or(cause, unknown, item.If)
+			} else if equal || ofItem != nil {
+				unknown = cmp.Or(unknown, ofItem, item.If)
 			}
 		}
-		if cause != nil {
-			return cause
+		if unknown != nil {
+			return unknown
 		}
 		return l.Bool(false)
 	})
@@ -46,7 +46,7 @@ const maxCandidates = 12
 
 // candidates returns the indexes at which a search may stop, whether it surely
 // stops at one, and the first unknown on the way.
-func (l list) candidates(fromEnd, stopOn bool, test func(i int) value.Value) (indexes []int, sure bool, cause *value.Unknown) {
+func (l list) candidates(fromEnd, stopOn bool, test func(i int) value.Value) (indexes []int, sure bool, unknown *value.Unknown) {
 	for n := range l.items {
 		i := n
 		if fromEnd {
@@ -55,25 +55,25 @@ func (l list) candidates(fromEnd, stopOn bool, test func(i int) value.Value) (in
 		if interp.IsHole(l.items[i].Value) {
 			continue
 		}
-		outcome := l.when(cmp.Or(cause, l.items[i].If), func() value.Value { return test(i) })
+		outcome := l.when(cmp.Or(unknown, l.items[i].If), func() value.Value { return test(i) })
 		if outcome == nil {
 			continue
 		}
-		if truth, unknown := interp.Truth(outcome); truth == stopOn || unknown != nil {
+		if truth, ofItem := interp.Truth(outcome); truth == stopOn || ofItem != nil {
 			indexes = append(indexes, i)
-			if unknown = cmp.Or(unknown, l.items[i].If); unknown == nil {
-				return indexes, true, cause
+			if ofItem = cmp.Or(ofItem, l.items[i].If); ofItem == nil {
+				return indexes, true, unknown
 			}
-			cause = cmp.Or(cause, unknown)
+			unknown = cmp.Or(unknown, ofItem)
 		}
 	}
-	return indexes, false, cause
+	return indexes, false, unknown
 }
 
 func (l list) search(fromEnd, wantsIndex bool, test func(i int) value.Value) value.Value {
-	indexes, sure, cause := l.candidates(fromEnd, true, test)
+	indexes, sure, unknown := l.candidates(fromEnd, true, test)
 	if l.rest != nil || len(indexes) > maxCandidates {
-		return l.unknownPart(cmp.Or(l.rest, cause))
+		return l.unknownPart(cmp.Or(l.rest, unknown))
 	}
 	var result value.Value
 	for _, i := range indexes {
@@ -81,22 +81,22 @@ func (l list) search(fromEnd, wantsIndex bool, test func(i int) value.Value) val
 		if wantsIndex {
 			found = l.index(i)
 		}
-		result = l.M.Heap.Either(result, found, cause)
+		result = l.M.Heap.Either(result, found, unknown)
 	}
 	switch {
 	case sure:
 		return result
 	case wantsIndex:
-		return l.M.Heap.Either(result, l.Number(-1), cause)
+		return l.M.Heap.Either(result, l.Number(-1), unknown)
 	}
-	return l.M.Heap.Either(result, l.Undefined(), cause)
+	return l.M.Heap.Either(result, l.Undefined(), unknown)
 }
 
 func (l list) quantify(stopOn bool) value.Value {
-	_, sure, cause := l.candidates(false, stopOn, func(i int) value.Value { return l.test(i, l.items[i].Value) })
+	_, sure, unknown := l.candidates(false, stopOn, func(i int) value.Value { return l.test(i, l.items[i].Value) })
 	l.visitRest()
-	if cause = cmp.Or(cause, l.rest); !sure && cause != nil {
-		return cause
+	if unknown = cmp.Or(unknown, l.rest); !sure && unknown != nil {
+		return unknown
 	}
 	return l.Bool(sure == stopOn)
 }

@@ -49,13 +49,13 @@ func (s *Collection) Span() source.Span { return s.store.At }
 func (s *Collection) Held() []value.Value { return []value.Value{s.store} }
 
 // Open records that the collection may have further members.
-func (s *Collection) Open(h *value.Heap, cause *value.Unknown) { s.store.Open(h, cause) }
+func (s *Collection) Open(h *value.Heap, unknown *value.Unknown) { s.store.Open(h, unknown) }
 
 // withKey runs an operation for each known option of a key, and another for an unknown one.
-func (s *Collection) withKey(c *call, key value.Value, known func(code string, key value.Value) value.Value, unknown func(*value.Unknown) value.Value) value.Value {
+func (s *Collection) withKey(c *call, key value.Value, known func(code string, key value.Value) value.Value, other func(*value.Unknown) value.Value) value.Value {
 	return c.M.Each(key, func(key value.Value) value.Value {
-		if cause := value.UnknownOf(key); cause != nil {
-			return unknown(cause)
+		if unknown := value.UnknownOf(key); unknown != nil {
+			return other(unknown)
 		}
 		code := c.M.Heap.Key(key).Text
 		c.M.Weigh(code)
@@ -75,8 +75,8 @@ func (s *Collection) put(c *call, key, v value.Value, condition *value.Unknown) 
 		}
 		s.store.Put(c.M.Heap, entry)
 		return s
-	}, func(cause *value.Unknown) value.Value {
-		s.store.Overlay(c.M.Heap, c.M.PartOf(v, cause))
+	}, func(unknown *value.Unknown) value.Value {
+		s.store.Overlay(c.M.Heap, c.M.PartOf(v, unknown))
 		return s
 	})
 }
@@ -85,29 +85,29 @@ func (s *Collection) has(c *call) value.Value {
 	return s.withKey(c, c.Arg(0), func(code string, _ value.Value) value.Value {
 		store := s.heap.ReadEntry(s.store, code)
 		entry, found := store.Lookup(code)
-		cause := cmp.Or(store.Escaped(), entry.If)
+		unknown := cmp.Or(store.Escaped(), entry.If)
 		if store != s.store {
-			cause = cmp.Or(cause, store.Rest())
+			unknown = cmp.Or(unknown, store.Rest())
 		}
 		if !found {
-			cause = store.Rest()
+			unknown = store.Rest()
 		}
-		if cause != nil {
-			return cause
+		if unknown != nil {
+			return unknown
 		}
 		return c.Bool(found)
-	}, func(cause *value.Unknown) value.Value {
+	}, func(unknown *value.Unknown) value.Value {
 		if len(s.store.Entries()) == 0 && s.store.Rest() == nil {
 			return c.Bool(false)
 		}
-		return cause
+		return unknown
 	})
 }
 
 func (s *Collection) get(c *call) value.Value {
 	return s.withKey(c, c.Arg(0), func(code string, _ value.Value) value.Value {
 		return c.M.Own(s.store, c.Key(code))
-	}, func(cause *value.Unknown) value.Value { return c.M.PartOf(s, cause) })
+	}, func(unknown *value.Unknown) value.Value { return c.M.PartOf(s, unknown) })
 }
 
 func (s *Collection) remove(c *call) value.Value {
@@ -115,8 +115,8 @@ func (s *Collection) remove(c *call) value.Value {
 	s.withKey(c, c.Arg(0), func(code string, _ value.Value) value.Value {
 		s.store.Delete(c.M.Heap, code)
 		return s
-	}, func(cause *value.Unknown) value.Value {
-		s.store.Thin(c.M.Heap, cause)
+	}, func(unknown *value.Unknown) value.Value {
+		s.store.Thin(c.M.Heap, unknown)
 		return s
 	})
 	return had
@@ -124,8 +124,8 @@ func (s *Collection) remove(c *call) value.Value {
 
 func (s *Collection) list(pick func(key, v value.Value) value.Value) ([]value.Item, *value.Unknown) {
 	store := s.heap.ReadObject(s.store)
-	if cause := store.Escaped(); cause != nil {
-		return nil, cause
+	if unknown := store.Escaped(); unknown != nil {
+		return nil, unknown
 	}
 	items := make([]value.Item, len(store.Entries()))
 	for i, entry := range store.Entries() {
@@ -162,8 +162,8 @@ func (s *Collection) Items(m *interp.Machine) ([]value.Item, *value.Unknown) {
 
 // Clone implements interp.Cloner.
 func (s *Collection) Clone(m *interp.Machine, copyPart func(value.Value) value.Value) value.Value {
-	if cause := s.store.Escaped(); cause != nil {
-		return cause
+	if unknown := s.store.Escaped(); unknown != nil {
+		return unknown
 	}
 	clone := &Collection{heap: s.heap, isSet: s.isSet, store: m.Heap.NewObject(s.store.At)}
 	m.Assign(clone.store, nil, s.store.Rest())

@@ -31,15 +31,15 @@ func spell(c *call, node *jsontree.Node) value.Value {
 		return c.Undefined()
 	}
 	size := 0
-	if cause := measure(node, &size); cause != nil {
-		return cause
+	if unknown := measure(node, &size); unknown != nil {
+		return unknown
 	}
 	indent := c.Text(2)
 	if width, ok := c.Arg(2).(value.Number); ok && width.Float >= 1 {
 		indent = strings.Repeat(" ", int(min(width.Float, 10)))
 	}
-	if cause := value.UnknownOf(c.Arg(2)); cause != nil {
-		return cause
+	if unknown := value.UnknownOf(c.Arg(2)); unknown != nil {
+		return unknown
 	}
 	c.M.Heap.Budget.Work(size / 16)
 	return build(c, 4*size, func() string {
@@ -64,15 +64,15 @@ func measure(node *jsontree.Node, size *int) *value.Unknown {
 		number, _ := node.Float()
 		node.Text = interp.FormatNumber(number)
 	}
-	var cause *value.Unknown
+	var unknown *value.Unknown
 	for _, item := range node.Items {
-		cause = cmp.Or(cause, measure(item, size))
+		unknown = cmp.Or(unknown, measure(item, size))
 	}
 	for _, member := range node.Members {
 		*size += len(member.Key)
-		cause = cmp.Or(cause, measure(member.Value, size))
+		unknown = cmp.Or(unknown, measure(member.Value, size))
 	}
-	return cause
+	return unknown
 }
 
 func (l *Library) parse(c *call) value.Value {

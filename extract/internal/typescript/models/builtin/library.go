@@ -183,9 +183,9 @@ func Method(receiver value.Value, name string) value.Value {
 
 // truthOf converts a value to a boolean.
 func truthOf(c *call, v value.Value) value.Value {
-	truth, cause := interp.Truth(v)
-	if cause != nil {
-		return cause
+	truth, unknown := interp.Truth(v)
+	if unknown != nil {
+		return unknown
 	}
 	return c.Bool(truth)
 }

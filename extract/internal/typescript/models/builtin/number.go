@@ -19,8 +19,8 @@ func numeric(run func(c *call, x []float64) value.Value) value.Value {
 		numbers := make([]float64, len(c.Args))
 		for i, arg := range c.Args {
 			v := c.M.ToNumber(arg, c.At)
-			if cause := value.UnknownOf(v); cause != nil {
-				return cause
+			if unknown := value.UnknownOf(v); unknown != nil {
+				return unknown
 			}
 			numbers[i] = v.(value.Number).Float
 		}
@@ -57,9 +57,9 @@ func numberClass() *interp.Namespace {
 }
 
 func parseInt(c *call) value.Value {
-	text, cause := textArgument(c, 0)
-	if cause != nil {
-		return cause
+	text, unknown := textArgument(c, 0)
+	if unknown != nil {
+		return unknown
 	}
 	radix, _ := integer(c, 1, 0)
 	text = strings.ToLower(strings.TrimFunc(text, interp.IsSpace))
@@ -91,9 +91,9 @@ func parseInt(c *call) value.Value {
 
 func parseFloat(c *call) value.Value {
 	const maxLength = 40
-	text, cause := textArgument(c, 0)
-	if cause != nil {
-		return cause
+	text, unknown := textArgument(c, 0)
+	if unknown != nil {
+		return unknown
 	}
 	text = strings.TrimFunc(text, interp.IsSpace)
 	text = text[:len(text)-len(strings.TrimLeft(text, "0123456789+-.eEInfity"))]

@@ -32,8 +32,8 @@ func defineProperty(c *call) value.Value {
 		entry.Value = c.M.Getter(object, get)
 	}
 	if enumerable := c.Get(c.Arg(2), "enumerable"); interp.TypeOf(enumerable) != "undefined" {
-		listed, cause := interp.Truth(enumerable)
-		entry.Hidden, entry.If = !listed && cause == nil || interp.IsSymbolic(key), cmp.Or(entry.If, cause)
+		listed, unknown := interp.Truth(enumerable)
+		entry.Hidden, entry.If = !listed && unknown == nil || interp.IsSymbolic(key), cmp.Or(entry.If, unknown)
 	}
 	forbids := func(attribute string) bool {
 		given := c.Get(c.Arg(2), attribute)

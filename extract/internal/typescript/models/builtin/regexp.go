@@ -37,9 +37,9 @@ func regExpMember(pattern *interp.RegExp, name string) value.Value {
 		return value.String{Text: pattern.Flags, At: pattern.At}
 	case "test", "exec":
 		return interp.Pure(func(c *call) value.Value {
-			text, cause := textArgument(c, 0)
-			if cause != nil {
-				return cause
+			text, unknown := textArgument(c, 0)
+			if unknown != nil {
+				return unknown
 			}
 			if strings.Contains(pattern.Flags, "g") {
 				return c.Unknownf("the position of a global regular expression is not tracked")
@@ -56,7 +56,7 @@ func regExpMember(pattern *interp.RegExp, name string) value.Value {
 
 // matches finds a string or a regular expression in text: once, or everywhere if all is set or the pattern is global.
 // Each match holds the offsets of the whole and of each group.
-func matches(c *call, text string, all bool) (found [][]int, global bool, cause *value.Unknown) {
+func matches(c *call, text string, all bool) (found [][]int, global bool, unknown *value.Unknown) {
 	var expression string
 	var looks []lookaround
 	if pattern, ok := c.Arg(0).(*interp.RegExp); ok {
@@ -69,10 +69,10 @@ func matches(c *call, text string, all bool) (found [][]int, global bool, cause 
 		all = all || strings.Contains(pattern.Flags, "g")
 		looks, pattern = cutLookarounds(pattern)
 		expression = translate(pattern)
-	} else if expression, cause = textArgument(c, 0); cause == nil {
+	} else if expression, unknown = textArgument(c, 0); unknown == nil {
 		expression = regexp.QuoteMeta(expression)
 	} else {
-		return nil, false, cause
+		return nil, false, unknown
 	}
 	c.M.Heap.Budget.Work(20 + len(expression) + len(text)*len(expression)>>6)
 	if spent := c.M.Heap.Budget.Step(c.At); spent != nil {
@@ -141,10 +141,10 @@ func match(c *call, text string) value.Value {
 	if _, ok := c.Arg(0).(*interp.RegExp); !ok {
 		return unmodelled(c)
 	}
-	found, global, cause := matches(c, text, false)
+	found, global, unknown := matches(c, text, false)
 	switch {
-	case cause != nil:
-		return cause
+	case unknown != nil:
+		return unknown
 	case len(found) == 0:
 		return value.Null{At: c.At}
 	case !global:
@@ -169,9 +169,9 @@ func matchAll(c *call, text string) value.Value {
 	if _, ok := c.Arg(0).(*interp.RegExp); !ok {
 		return unmodelled(c)
 	}
-	found, _, cause := matches(c, text, true)
-	if cause != nil {
-		return cause
+	found, _, unknown := matches(c, text, true)
+	if unknown != nil {
+		return unknown
 	}
 	results := c.Array()
 	for _, offsets := range found {
@@ -184,9 +184,9 @@ func split(c *call, text string) value.Value {
 	if !c.Has(0) {
 		return c.Array(c.This)
 	}
-	found, _, cause := matches(c, text, true)
-	if cause != nil {
-		return cause
+	found, _, unknown := matches(c, text, true)
+	if unknown != nil {
+		return unknown
 	}
 	if text == "" && len(found) > 0 {
 		return c.Array()
@@ -216,9 +216,9 @@ func piece(c *call, text string, start, end int) value.Value {
 }
 
 func replace(c *call, text string, all bool) value.Value {
-	found, _, cause := matches(c, text, all)
-	if cause != nil {
-		return cause
+	found, _, unknown := matches(c, text, all)
+	if unknown != nil {
+		return unknown
 	}
 	var out strings.Builder
 	start := 0
@@ -231,8 +231,8 @@ func replace(c *call, text string, all bool) value.Value {
 			replacement = expand(c, parts)
 		}
 		replacement = c.M.ToString(replacement, c.At)
-		if cause := value.UnknownOf(replacement); cause != nil {
-			return cause
+		if unknown := value.UnknownOf(replacement); unknown != nil {
+			return unknown
 		}
 		out.WriteString(text[start:offsets[0]])
 		out.WriteString(replacement.(value.String).Text)
@@ -245,9 +245,9 @@ func replace(c *call, text string, all bool) value.Value {
 
 // expand fills the $ references of a replacement string.
 func expand(c *call, parts []value.Value) value.Value {
-	template, cause := textArgument(c, 1)
-	if cause != nil {
-		return cause
+	template, unknown := textArgument(c, 1)
+	if unknown != nil {
+		return unknown
 	}
 	var out strings.Builder
 	for {

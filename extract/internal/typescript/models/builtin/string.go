@@ -112,9 +112,9 @@ func textConversion(name string) textMethod {
 }
 
 func repeat(c *call, text string) value.Value {
-	count, cause := integer(c, 0, 0)
-	if cause != nil {
-		return cause
+	count, unknown := integer(c, 0, 0)
+	if unknown != nil {
+		return unknown
 	}
 	if count < 0 {
 		return c.M.TypeError(c.At, "a string is repeated a negative number of times")
@@ -132,8 +132,8 @@ func textArgument(c *call, i int) (string, *value.Unknown) {
 func pad(c *call, text string, atStart bool) value.Value {
 	width, unknownWidth := integer(c, 0, 0)
 	filler, unknownFiller := textArgument(c, 1)
-	if cause := cmp.Or(unknownWidth, unknownFiller); cause != nil {
-		return cause
+	if unknown := cmp.Or(unknownWidth, unknownFiller); unknown != nil {
+		return unknown
 	}
 	if !c.Has(1) {
 		filler = " "
@@ -159,8 +159,8 @@ func textPart(name string) textMethod {
 		length := interp.Length(text)
 		start, unknownStart := integer(c, 0, 0)
 		end, unknownEnd := integer(c, 1, length)
-		if cause := cmp.Or(unknownStart, unknownEnd); cause != nil {
-			return cause
+		if unknown := cmp.Or(unknownStart, unknownEnd); unknown != nil {
+			return unknown
 		}
 		switch name {
 		case "slice":
@@ -223,9 +223,9 @@ func textSearch(name string) textMethod {
 		return nil
 	}
 	return func(c *call, text string) value.Value {
-		part, cause := textArgument(c, 0)
-		if cause != nil {
-			return cause
+		part, unknown := textArgument(c, 0)
+		if unknown != nil {
+			return unknown
 		}
 		if c.Has(2) || c.Has(1) && (name != "localeCompare" || !strings.HasPrefix(c.Text(1), "en")) {
 			return c.Unknownf("a second argument of %s is not modelled", name)
@@ -259,9 +259,9 @@ func localeCompare(c *call, a, b string) value.Value {
 }
 
 func encodeURIComponent(c *call) value.Value {
-	text, cause := textArgument(c, 0)
-	if cause != nil {
-		return cause
+	text, unknown := textArgument(c, 0)
+	if unknown != nil {
+		return unknown
 	}
 	return build(c, 3*len(text), func() string {
 		var out []byte

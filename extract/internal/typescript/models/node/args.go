@@ -9,11 +9,11 @@ import (
 
 // parseArgs is util.parseArgs. It knows long options and positionals, and gives an unknown for anything else.
 func parseArgs(c *call) value.Value {
-	args, cause := argumentsToParse(c)
-	if cause != nil {
-		return cause
+	args, unknown := argumentsToParse(c)
+	if unknown != nil {
+		return unknown
 	}
-	unknown := setting(c.At, "it depends on the command line, and this use of parseArgs is not modelled")
+	unknown = setting(c.At, "it depends on the command line, and this use of parseArgs is not modelled")
 	options, rest := c.M.Entries(c.Get(c.Arg(0), "options"))
 	if rest != nil || !interp.IsNullish(c.Get(c.Arg(0), "tokens")) {
 		return unknown
@@ -67,12 +67,12 @@ func parseArgs(c *call) value.Value {
 }
 
 // argumentsToParse returns those of the config, or else of the process, or why they are not known.
-func argumentsToParse(c *call) (args []string, cause *value.Unknown) {
+func argumentsToParse(c *call) (args []string, unknown *value.Unknown) {
 	list, skip := c.Get(c.Arg(0), "args"), 0
 	if interp.IsNullish(list) {
 		list, skip = c.Get(c.M.Globals("process"), "argv"), 2
 	}
-	items, cause := c.M.Items(list, c.At)
+	items, unknown := c.M.Items(list, c.At)
 	for _, item := range items[min(skip, len(items)):] {
 		text, known := item.Value.(value.String)
 		if !known || item.If != nil {
@@ -80,5 +80,5 @@ func argumentsToParse(c *call) (args []string, cause *value.Unknown) {
 		}
 		args = append(args, text.Text)
 	}
-	return args, cause
+	return args, unknown
 }

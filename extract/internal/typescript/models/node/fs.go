@@ -108,9 +108,9 @@ func (h Host) changed(c *call, name string) *value.Unknown {
 func (h Host) reading(read func(c *call, name string) value.Value) func(*call) value.Value {
 	return func(c *call) value.Value {
 		if name, ok := h.inProject(c, 0); ok {
-			if cause := h.changed(c, name); cause != nil {
-				c.M.MayThrow(cause)
-				return cause
+			if unknown := h.changed(c, name); unknown != nil {
+				c.M.MayThrow(unknown)
+				return unknown
 			}
 			if result := read(c, name); result != nil {
 				return result
@@ -154,8 +154,8 @@ func readDir(c *call, name string) value.Value {
 	names := children(c, name)
 	var withTypes bool
 	if options, ok := c.Arg(1).(*value.Object); ok {
-		var cause *value.Unknown
-		if withTypes, cause = interp.Truth(c.Get(options, "withFileTypes")); cause != nil || !interp.IsNullish(c.Get(options, "recursive")) {
+		var unknown *value.Unknown
+		if withTypes, unknown = interp.Truth(c.Get(options, "withFileTypes")); unknown != nil || !interp.IsNullish(c.Get(options, "recursive")) {
 			return nil
 		}
 	}

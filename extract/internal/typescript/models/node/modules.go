@@ -25,9 +25,9 @@ func eventsModule() *interp.Namespace {
 			c.Put(instance, name, interp.Func(func(c *call) value.Value {
 				switch name {
 				case "on", "once", "addListener":
-					cause := c.Unknownf("whether this listener runs is not known")
-					c.M.Listen(c, cause)
-					c.M.Later(c.Arg(1), cause)
+					unknown := c.Unknownf("whether this listener runs is not known")
+					c.M.Listen(c, unknown)
+					c.M.Later(c.Arg(1), unknown)
 				case "emit":
 					c.M.Emit(c)
 					return c.Unknownf("whether this event has listeners is not known")

@@ -70,12 +70,12 @@ func (s *server) close(c *call) value.Value {
 }
 
 // closed returns the close that follows the connect on every path, or nil.
-func (s *server) closed() (cause *value.Unknown) {
+func (s *server) closed() (unknown *value.Unknown) {
 	for _, option := range value.Options(s.closedBy.Get()) {
 		if _, isOpen := option.(value.Null); isOpen {
 			return nil
 		}
-		cause = cmp.Or(cause, value.UnknownOf(option))
+		unknown = cmp.Or(unknown, value.UnknownOf(option))
 	}
-	return cause
+	return unknown
 }

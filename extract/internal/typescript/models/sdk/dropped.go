@@ -13,12 +13,12 @@ func (r *registration) markDropped(m *interp.Machine, tool *jsontree.Node) {
 	for _, source := range r.sources.Entries() {
 		m.Run(r.Span(), func() value.Value {
 			output := source.Key.Text == "outputSchema"
-			switch at, cause := zod.Dropped(m, source.Value, r.server.sender, output); {
-			case cause == "":
+			switch at, unknown := zod.Dropped(m, source.Value, r.server.sender, output); {
+			case unknown == "":
 			case output:
-				listing.MarkSchemaNotListed(tool, true, at, "is listed without its output schema, since that is "+cause)
+				listing.MarkSchemaNotListed(tool, true, at, "is listed without its output schema, since that is "+unknown)
 			default:
-				listing.MarkSchemaNotListed(tool, false, at, "is listed with no parameters, since its schema is "+cause)
+				listing.MarkSchemaNotListed(tool, false, at, "is listed with no parameters, since its schema is "+unknown)
 			}
 			return r
 		})

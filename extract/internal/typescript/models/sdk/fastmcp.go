@@ -77,14 +77,14 @@ func (s *server) removeTools(c *call) value.Value {
 // remove takes away the tools with a name, which may be unknown.
 func (s *server) remove(c *call, name value.Value) {
 	text, _ := name.(value.String)
-	cause := value.UnknownOf(name)
+	unknown := value.UnknownOf(name)
 	s.eachRegistry(c, func(from *registry) {
-		if _, has := from.names.Lookup(text.Text); !has && cause == nil {
+		if _, has := from.names.Lookup(text.Text); !has && unknown == nil {
 			return
 		}
 		for _, item := range from.tools.Items() {
-			if r := item.Value.(*registration); cause != nil || r.name == text.Text {
-				c.M.When(cause, func() { r.removed.Set(c.M.Heap, c.Bool(true)) })
+			if r := item.Value.(*registration); unknown != nil || r.name == text.Text {
+				c.M.When(unknown, func() { r.removed.Set(c.M.Heap, c.Bool(true)) })
 			}
 		}
 	})

@@ -24,8 +24,8 @@ type handler struct {
 
 func (s *server) newHandler(m *interp.Machine, fn value.Value) handler {
 	h := handler{fn: fn, setIf: s.library.Later}
-	if cause := m.Heap.Cause(); cause != s.madeIf {
-		h.setIf = cmp.Or(h.setIf, cause)
+	if unknown := m.Heap.Cause(); unknown != s.madeIf {
+		h.setIf = cmp.Or(h.setIf, unknown)
 	}
 	m.Heap.BeforeSplits(func() { h.isSet = m.Heap.NewCell(value.Bool{}) })
 	h.isSet.Set(m.Heap, value.Bool{True: true})
@@ -167,9 +167,9 @@ func sentBy(m *interp.Machine, run runner, at source.Span, compute func() value.
 		}
 		return value.Undefined{}
 	})
-	if cause := value.UnknownOf(outcome); cause != nil || list == nil {
-		cause = cmp.Or(cause, value.Unknownf(at, "this handler does not return a list"))
-		list = &jsontree.Node{Kind: jsontree.Array, At: at, Unknown: cause.Export()}
+	if unknown := value.UnknownOf(outcome); unknown != nil || list == nil {
+		unknown = cmp.Or(unknown, value.Unknownf(at, "this handler does not return a list"))
+		list = &jsontree.Node{Kind: jsontree.Array, At: at, Unknown: unknown.Export()}
 	}
 	return list
 }

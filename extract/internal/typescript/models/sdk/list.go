@@ -117,8 +117,8 @@ func (s *server) list(m *interp.Machine) *jsontree.Node {
 	}
 	list = s.delivered(m, list)
 	list.Unknown = cmp.Or(list.Unknown, s.closed().Export())
-	if cause := s.escapeSentinel.Escaped(); cause != nil && !s.isLate && list.Unknown == nil {
-		list.Unknown = cause.About("the server").Export()
+	if unknown := s.escapeSentinel.Escaped(); unknown != nil && !s.isLate && list.Unknown == nil {
+		list.Unknown = unknown.About("the server").Export()
 	}
 	return list
 }

@@ -203,8 +203,8 @@ func (r *registration) update(c *call) value.Value {
 // listed returns the tool as the SDK lists it. A shape that has changed since it was registered counts as it is now.
 func (r *registration) listed(m *interp.Machine) *jsontree.Node {
 	tool := m.Export(r.definition)
-	if cause := r.sources.Escaped(); cause != nil {
-		tool.Set("inputSchema", value.Export(cause))
+	if unknown := r.sources.Escaped(); unknown != nil {
+		tool.Set("inputSchema", value.Export(unknown))
 		return tool
 	}
 	r.markDropped(m, tool)
@@ -258,8 +258,8 @@ func (r *registry) list(m *interp.Machine) *jsontree.Node {
 	mayLack := map[string]bool{}
 	for _, item := range r.tools.Items() {
 		reg := item.Value.(*registration)
-		removed, cause := interp.Truth(reg.removed.Get())
-		mayLack[reg.name] = mayLack[reg.name] || removed && item.If != nil || !removed && (cause != nil || !interp.IsTruthy(reg.enabled.Get()))
+		removed, unknown := interp.Truth(reg.removed.Get())
+		mayLack[reg.name] = mayLack[reg.name] || removed && item.If != nil || !removed && (unknown != nil || !interp.IsTruthy(reg.enabled.Get()))
 	}
 	type earlier struct {
 		index     int

@@ -102,8 +102,8 @@ func optional(c *call, v value.Value, key string) value.Value {
 func isSet(m *interp.Machine, flag *value.Cell) bool { return interp.IsTruthy(m.Heap.ReadCell(flag)) }
 
 func isUnset(m *interp.Machine, flag *value.Cell) bool {
-	truth, cause := interp.Truth(m.Heap.ReadCell(flag))
-	return !truth && cause == nil
+	truth, unknown := interp.Truth(m.Heap.ReadCell(flag))
+	return !truth && unknown == nil
 }
 
 // fail records that the SDK throws. Evaluation goes on, so that the tools can still be shown.

@@ -92,8 +92,8 @@ func (s *server) attach(c *call, v value.Value) {
 	_, isUnknown := v.(*value.Unknown)
 	if last := s.library.lastTransport; last != nil && last.escapeSentinel.Escaped() != nil && (isUnknown || v == value.Value(last)) {
 		// Unknown code wraps it. That it is merely kept under an unknown key, as sessions are, does no harm.
-		if cause := last.escapeSentinel.Escaped(); cause.Origin.Has(jsontree.HandedOver) {
-			c.M.Escape(s, cause.About("its transport"))
+		if unknown := last.escapeSentinel.Escaped(); unknown.Origin.Has(jsontree.HandedOver) {
+			c.M.Escape(s, unknown.About("its transport"))
 		}
 	}
 	for _, option := range value.Options(v) {

@@ -8,7 +8,7 @@ import (
 )
 
 // Dropped says why a sender lists nothing of a schema that declares properties, or returns "".
-func Dropped(m *interp.Machine, v value.Value, sender Sender, output bool) (at source.Span, cause string) {
+func Dropped(m *interp.Machine, v value.Value, sender Sender, output bool) (at source.Span, unknown string) {
 	for _, option := range value.Options(v) {
 		s, ok := option.(*Schema)
 		if !ok || s.kind == kindObject || sender >= SDK2 {
