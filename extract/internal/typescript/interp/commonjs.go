@@ -30,10 +30,13 @@ func (mod *Module) local(m *Machine, name string, at source.Span) Value {
 // Require returns the module's require function.
 func (mod *Module) Require(m *Machine) Value {
 	return &Namespace{Name: "require", Call: Func(mod.require), Other: func(key value.String) Value {
-		if key.Text == "cache" && m.cacheUse == nil && m.Tracer == nil {
-			m.cacheUse = value.Unknownf(key.At, "require.cache is used here, so what a later require gives is not known")
+		if key.Text != "cache" || m.Tracer != nil {
+			return nil
 		}
-		return nil
+		if m.moduleCache == nil {
+			m.Heap.BeforeSplits(func() { m.moduleCache = m.Heap.NewObject(key.At) })
+		}
+		return m.PartOf(m.moduleCache, value.Unknownf(key.At, "require.cache is not modelled"))
 	}}
 }
 
@@ -44,9 +47,9 @@ func (mod *Module) require(c *Call) Value {
 		switch {
 		case !ours:
 			return v
-		case m.cacheUse != nil:
-			m.skip(other.root, other.scope, m.cacheUse) // it may run again, or something else may stand in for it
-			return m.cacheUse
+		case m.moduleCache != nil && m.moduleCache.Escaped() != nil:
+			cause := value.Unknownf(m.moduleCache.Escaped().At, "require.cache may be changed here, so what a later require gives is not known")
+			return m.skip(other.root, other.scope, cause) // it may run again, or something else may stand in for it
 		}
 		return other.required(m)
 	})

@@ -115,8 +115,8 @@ type Machine struct {
 	restrictions map[*value.Object]*restriction
 	// deletions counts the uses of delete.
 	deletions int
-	// cacheUse is the first use of require.cache.
-	cacheUse *value.Unknown
+	// moduleCache stands for require.cache once that is read, and escapes when it may be changed.
+	moduleCache *value.Object
 	// hasToJSON is set once any object has been given a toJSON.
 	hasToJSON                   bool
 	skipped                     []Skip

@@ -2,10 +2,8 @@ package node
 
 import (
 	"crypto/rand"
-	"encoding/base64"
 	"encoding/hex"
 	"fmt"
-	"strings"
 
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/typescript/interp"
@@ -41,47 +39,7 @@ func (h Host) crypto() *interp.Namespace {
 			if !h.Real || !ok || !(count.Float >= 0 && count.Float <= most) {
 				return c.Unknownf("it is random")
 			}
-			return newBuffer(value.String{Text: string(randomBytes(int(count.Float))), At: c.At})
-		}),
-	})
-}
-
-func bufferClass() value.Value {
-	return interp.NewNamespace("Buffer", members{"from": interp.Pure(func(c *call) value.Value {
-		text, isText := c.Arg(0).(value.String)
-		data, err := []byte(text.Text), error(nil)
-		switch encoding := c.Text(1); {
-		case encoding == "base64":
-			data, err = base64.StdEncoding.DecodeString(text.Text)
-		case encoding == "hex":
-			data, err = hex.DecodeString(text.Text)
-		case !isUTF8(encoding):
-			isText = false
-		}
-		if !isText || err != nil || !c.M.Heap.Budget.Allocate(len(data)) {
-			return c.Unknownf("this use of Buffer.from is not modelled")
-		}
-		return newBuffer(value.String{Text: string(data), At: c.At})
-	})})
-}
-
-func isUTF8(encoding string) bool {
-	return encoding == "" || strings.EqualFold(strings.ReplaceAll(encoding, "-", ""), "utf8")
-}
-
-func newBuffer(data value.String) value.Value {
-	return interp.NewNamespace("a Buffer", members{
-		"length": value.Number{Float: float64(len(data.Text)), At: data.At},
-		"toString": interp.Pure(func(c *call) value.Value {
-			switch encoding := c.Text(0); {
-			case isUTF8(encoding):
-				return data
-			case encoding == "hex":
-				return c.String(hex.EncodeToString([]byte(data.Text)))
-			case encoding == "base64":
-				return c.String(base64.StdEncoding.EncodeToString([]byte(data.Text)))
-			}
-			return c.Unknownf("this encoding is not modelled")
+			return newBuffer(c, value.String{Text: string(randomBytes(int(count.Float))), At: c.At})
 		}),
 	})
 }

@@ -147,7 +147,7 @@ func readFile(c *call, name string) value.Value {
 	if c.Has(1) {
 		return text
 	}
-	return newBuffer(text)
+	return newBuffer(c, text)
 }
 
 func readDir(c *call, name string) value.Value {

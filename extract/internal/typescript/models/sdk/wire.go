@@ -6,6 +6,7 @@ import (
 
 	"audit/extract/internal/eval/value"
 	"audit/extract/internal/typescript/interp"
+	"audit/extract/internal/typescript/models/node"
 	"audit/internal/jsontree"
 	"audit/internal/source"
 )
@@ -50,7 +51,7 @@ func (w *wire) noteUnknownCall(name string, c *call) {
 func (w *wire) note(m *interp.Machine, written value.Value) {
 	for _, option := range value.Options(written) {
 		var message *jsontree.Node
-		if text, ok := option.(value.String); ok {
+		if text, ok := node.Text(m, option).(value.String); ok {
 			// Whatever frames the message does not matter.
 			start, end := strings.Index(text.Text, "{"), strings.LastIndex(text.Text, "}")
 			if start < 0 {
