@@ -36,7 +36,7 @@ type Engine struct {
 	narrowing bool
 	// summaries serves all traces. A helper that has none has nil.
 	summaries map[helperCall]*summary
-	// selectiveSites holds the places that list a payload's keys for code that tells them apart.
+	// selectiveSites holds the places that list a payload's keys for code that tells them apart, in the call that is traced.
 	selectiveSites map[source.Span]bool
 	// detached counts the running calls of Detached.
 	detached int

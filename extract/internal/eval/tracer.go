@@ -51,6 +51,7 @@ type Tracer struct {
 
 // Trace evaluates a call, and then undoes all that it changed. Run returns the answer.
 func (e *Engine) Trace(call dispatch.Call, at source.Span, run func(t *Tracer) Value) *dispatch.Trace {
+	clear(e.selectiveSites)
 	t := e.traceOnce(call, at, nil, run)
 	for t.isStale && t.trace.Unresolved == nil {
 		t = e.traceOnce(call, at, nil, run)

@@ -176,11 +176,21 @@ func (t *Tracer) findRejected(follow func(sure []string) *dispatch.Trace) {
 	fails := func(trace *dispatch.Trace) bool {
 		return trace.Unresolved == nil && !slices.ContainsFunc(trace.Ends, func(end dispatch.End) bool { return !end.Fails })
 	}
-	if names == nil || t.isMadeUp || !fails(follow(names)) || fails(follow([]string{})) {
+	if names == nil || t.isMadeUp || !fails(follow(names)) {
 		return
 	}
+	// Start from a call that works: one with no keys, with the required ones, or with any single one.
+	required := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return t.call.Payload.Key(name).Presence != dispatch.Present })
+	starts := [][]string{{}, required}
 	for _, name := range names {
-		if trace := follow([]string{name}); fails(trace) {
+		starts = append(starts, []string{name})
+	}
+	i := slices.IndexFunc(starts, func(keys []string) bool { return !fails(follow(keys)) })
+	for _, name := range names {
+		if i < 0 || slices.Contains(starts[i], name) {
+			continue
+		}
+		if trace := follow(append(slices.Clip(starts[i]), name)); fails(trace) {
 			t.Reject(name, trace.Ends[len(trace.Ends)-1].At)
 		}
 	}

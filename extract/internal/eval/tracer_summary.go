@@ -18,6 +18,8 @@ const (
 type helperCall struct {
 	callee, this Value
 	args         [maxSummaryArguments]Value
+	// changes stands for what the traced call has done to the lasting state, which the helper may read.
+	changes uint64
 }
 
 // A summary is the outcome of a helper that takes only scalars and unknowns, and gives those or lists of them.
@@ -78,6 +80,7 @@ func (t *Tracer) summarized(call *Frame, run func() Value) Value {
 	if !ok || key.this != nil && value.UnknownOf(key.this) == nil && !t.PredatesCall(key.this) && isContainer(key.this) {
 		return run()
 	}
+	key.changes = t.e.Heap.ChangesSince(t.since)
 	s, known := t.e.summaries[key]
 	if !known {
 		s = t.summarize(call, run)

@@ -75,7 +75,7 @@ func ChooseDispatcher[T any](functions []T, code func(T) source.Span, name strin
 // FarEnd returns the program that tries some entries in order. One that has matched nothing is an error.
 func FarEnd(engine *eval.Engine, farEnd dispatch.FarEnd, entries []Entry, functionsWith Search) (_ Program, err error) {
 	for i, entry := range farEnd.Entries {
-		if entries[i].otherUse, err = useAroundLookup(entry.Registers, functionsWith); err != nil {
+		if entries[i].otherUse, err = useAroundLookup(entry, functionsWith); err != nil {
 			return nil, err
 		}
 		switch found := entries[i]; {

@@ -3,7 +3,6 @@ package walk
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"audit/internal/dispatch"
 	"audit/internal/jsontree"
@@ -116,7 +115,8 @@ func isLookedUp(callee *node, methods []string) bool {
 	case opLocal, opIndex, opDeref, opCall:
 		return true
 	case opMember:
-		return slices.Contains(methods, callee.name.text) || slices.Contains([]string{"second", "Value", "Invoke", "Execute", "ExecuteIfBound"}, callee.name.text)
+		member := callee.name.text
+		return slices.Contains(methods, member) || callsDelegate(member) || member == "second" || member == "Value" // of a map's entry
 	}
 	return false
 }
@@ -140,7 +140,7 @@ func (r *receiver) eachHandover(d *Decl, payloadAt int, isWanted func(callee *no
 		return slices.ContainsFunc(handovers, func(h handover) bool { return h.call == n })
 	}
 	for _, h := range handovers {
-		r.walkAround(h, isHandover, found)
+		(&around{receiver: r, handover: h, isHandover: isHandover, found: found}).walk()
 		root, path := pathOf(h.payload)
 		if int(root.depth) == len(h.functions)-1 && int(root.slot) < len(code.params) && len(path) == 0 && callers < maxCallersAhead && !r.isEntered(code) {
 			for _, caller := range r.mentioning(d.Name) {
@@ -157,60 +157,6 @@ func (r *receiver) isEntered(code *function) bool {
 	return slices.ContainsFunc(r.entries, func(e entry) bool {
 		return slices.ContainsFunc(e.dispatchers, func(v value) bool { return placeOf(v) == code.at }) ||
 			e.table != nil && slices.ContainsFunc(e.table.handlers, func(h handler) bool { return placeOf(h.function) == code.at })
-	})
-}
-
-// pathOf splits an expression such as request.Params into its variable and members. The variable is nil for any other.
-func pathOf(n *node) (root *node, path []string) {
-	switch n.op {
-	case opLocal:
-		return n, nil
-	case opDeref, opAddress:
-		return pathOf(n.x)
-	case opMember:
-		root, path = pathOf(n.x)
-		return root, append(path, strings.TrimPrefix(n.name.text, "@"))
-	}
-	return nil, nil
-}
-
-// walkAround walks the other uses of a handover's payload.
-func (r *receiver) walkAround(h handover, isHandover func(*node) bool, found *ahead) {
-	root, path := pathOf(h.payload)
-	isPayload := func(n *node) bool {
-		other, otherPath := pathOf(n)
-		return other != nil && other.slot == root.slot && other.typ == root.typ && slices.Equal(path, otherPath)
-	}
-	// In a dispatcher, what follows serves the names that the table lacks.
-	isPast, stopsAtHandover := false, r.isEntered(h.functions[0])
-	// A branch that leaves without a handler, as one that queues the call does, opens nothing.
-	var sideBranch *node
-	visit(h.functions[0].body, h.functions[:1], func(n *node, functions []*function) bool {
-		switch isPast = isPast || isHandover(n); {
-		case isHandover(n), isPast && stopsAtHandover, !contains(n, isPayload):
-			return false
-		case contains(n, isHandover):
-			return true
-		case n.op != opCall && n.op != opIndex && n.op != opNew:
-			if n.is(exits) && !contains(sideBranch, func(inner *node) bool { return inner == n }) {
-				sideBranch = n
-			}
-			return true
-		}
-		w := newWalker(r.program)
-		w.payload, w.selected, w.hasRegistry = dispatch.Payload{Open: true}, true, true
-		w.avoids = func(code *function) bool { return code == h.functions[0] || r.isEntered(code) }
-		for _, code := range functions {
-			w.frame = &frame{fn: code, owner: w, cells: make([]cell, code.slots), outer: w.frame}
-			if code == h.functions[len(h.functions)-1-int(root.depth)] {
-				w.frame.cells[root.slot].value = w.nested(value{}, path, w.newPayload(), n.at)
-			}
-		}
-		w.eval(n)
-		if found.reads = append(found.reads, w.trace.Reads...); !isPast && !contains(sideBranch, func(inner *node) bool { return inner == n }) {
-			found.escape = cmp.Or(found.escape, w.trace.Escape)
-		}
-		return false
 	})
 }
 

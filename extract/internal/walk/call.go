@@ -123,7 +123,7 @@ func (w *walker) method(c *site) (value, bool) {
 		}
 		return self, len(c.args) == 0 && (method == "get" || method == "ToSharedRef" || method == "Get" && !w.IsCSharp)
 	case kindFunction:
-		if method == "Execute" || method == "ExecuteIfBound" || method == "Invoke" {
+		if callsDelegate(method) {
 			return w.apply(c, self), true
 		}
 		return boolean(true), method == "IsBound"

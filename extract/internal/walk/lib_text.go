@@ -145,9 +145,12 @@ func replace(text, old, with string, fold bool) string {
 // libraryFunction models the functions and static methods that matter to a dispatch.
 func (w *walker) libraryFunction(c *site) (value, bool) {
 	first := c.arg(0)
+	if passesOnArgument(c.name.text) {
+		return first, len(c.args) == 1
+	}
 	switch c.name.text {
-	case "MoveTemp", "move", "Forward", "forward", "MakeShareable", "FromResult", "static_cast", "const_cast", "StaticCast",
-		"ref", "cref", "FromString", "FromName", "begin", "MakeArrayView":
+	case "MakeShareable", "FromResult", "static_cast", "const_cast", "StaticCast",
+		"FromString", "FromName", "begin", "MakeArrayView":
 		return first, len(c.args) == 1
 	case "MakeShared", "MakeUnique", "make_shared", "make_unique":
 		if c.typ != nil {

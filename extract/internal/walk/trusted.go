@@ -122,6 +122,16 @@ func wrapsFunction(callee string) bool {
 	return strings.HasPrefix(callee, "Create") || strings.HasPrefix(callee, "bind") || callee == "mem_fn"
 }
 
+// callsDelegate reports whether a method calls the function that its receiver holds.
+func callsDelegate(method string) bool {
+	return method == "Execute" || method == "ExecuteIfBound" || method == "Invoke"
+}
+
+// passesOnArgument reports whether a function gives back its only argument.
+func passesOnArgument(function string) bool {
+	return slices.Contains([]string{"MoveTemp", "move", "Forward", "forward", "ref", "cref"}, function)
+}
+
 func isLookup(method string) bool {
 	return slices.Contains([]string{"Find", "FindRef", "find", "TryGetValue", "GetValueOrDefault", "at"}, method)
 }

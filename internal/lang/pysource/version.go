@@ -48,24 +48,33 @@ func (p *Project) Version(name string, newest Version) Version {
 	return newest
 }
 
-// PythonMinors returns the oldest and the newest 3.x that the project allows, of those that the MCP libraries run on.
-func (p *Project) PythonMinors() (oldest, newest int) {
-	oldest, newest = 10, 14
+// PythonReleases returns the first and the last release of each 3.x that the project allows, of those that the MCP libraries run on.
+func (p *Project) PythonReleases() (releases []Version) {
+	oldest, newest := Version{3, 10}, Version{3, 14, last}
 	for clause := range strings.SplitSeq(p.Required["python"], ",") {
 		clause = strings.TrimSpace(clause)
-		if limit, bounded := upperBound(clause); bounded && limit[0] == 3 {
-			newest = min(newest, limit[1])
+		if limit, bounded := upperBound(clause); bounded && limit[0] == 3 && limit.Before(newest) {
+			newest = limit
 		}
-		if floor, _ := ParseVersion(strings.TrimLeft(clause, ">=~^ ")); floor[0] == 3 {
-			oldest = max(oldest, floor[1])
+		if floor, _ := ParseVersion(strings.TrimLeft(clause, ">=~^ ")); floor[0] == 3 && oldest.Before(floor) {
+			oldest = floor
 		}
 	}
-	return oldest, max(oldest, newest)
+	releases = []Version{oldest}
+	for minor := oldest[1]; minor < newest[1]; minor++ {
+		releases = append(releases, Version{3, minor, last}, Version{3, minor + 1})
+	}
+	if oldest.Before(newest) {
+		releases = append(releases, newest)
+	}
+	return releases
 }
+
+// last stands for the highest number that a part of a release has.
+const last = 999
 
 // upperBound returns the last release that one clause of a constraint allows.
 func upperBound(clause string) (limit Version, bounded bool) {
-	const last = 999
 	number := strings.TrimLeft(clause, "<>=!~^ ")
 	limit, fixed := ParseVersion(number)
 	switch operator := strings.TrimSpace(clause[:len(clause)-len(number)]); {

@@ -3,7 +3,6 @@ package compare
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"audit/internal/jsontree"
 	"audit/internal/schema"
@@ -156,7 +155,7 @@ func withoutRepeats(differences []difference) []difference {
 	}
 	seen := map[key]bool{}
 	return slices.DeleteFunc(differences, func(d difference) bool {
-		property, _, _ := strings.Cut(d.subject, "=")
+		property := schema.WithoutMember(d.subject, schema.MemberOf(d.subject))
 		repeated := seen[key{d.aspect, d.subject}] || d.aspect == aspectEnum && seen[key{aspectAction, property}]
 		seen[key{d.aspect, d.subject}], seen[key{d.aspect, property}] = true, true
 		return repeated

@@ -36,7 +36,8 @@ func (w *watcher) callThrough(interceptors []value.Value, serve func(arguments v
 	})))
 }
 
-// effectOf follows some middleware with any name, once with any keys and once with none. It returns nil if there is none.
+// effectOf follows some middleware with any name, once with any keys and once with none, and then with a made-up name.
+// It returns nil if there is none.
 func (w *watcher) effectOf(interceptors []value.Value) *middlewareEffect {
 	if len(interceptors) == 0 {
 		return nil
@@ -46,8 +47,9 @@ func (w *watcher) effectOf(interceptors []value.Value) *middlewareEffect {
 		return w.effects[server]
 	}
 	effect := &middlewareEffect{}
-	for _, payload := range []dispatch.Payload{{Open: true}, {}} {
-		trace := w.trace(dispatch.Call{Payload: payload}, server.Span(), func(*eval.Tracer) value.Value {
+	var ends [][]dispatch.End
+	for _, call := range []dispatch.Call{{Payload: dispatch.Payload{Open: true}}, {}, {Name: dispatch.MadeUp}} {
+		trace := w.trace(call, server.Span(), func(*eval.Tracer) value.Value {
 			return w.callThrough(interceptors, func(arguments value.Value) value.Value {
 				effect.addChanges(arguments)
 				reply := w.Unknownf("it is the tool's answer")
@@ -55,10 +57,12 @@ func (w *watcher) effectOf(interceptors []value.Value) *middlewareEffect {
 				return reply
 			})
 		})
-		effect.reads = append(effect.reads, trace.Reads...)
+		effect.reads, ends = append(effect.reads, trace.Reads...), append(ends, trace.Ends)
 		effect.isGeneral = effect.isGeneral || trace.Unresolved != nil || trace.Escape != nil ||
 			slices.ContainsFunc(trace.Ends, func(end dispatch.End) bool { return len(end.Missing) > 0 })
 	}
+	// If one name does not end as any may, the middleware tells tools apart.
+	effect.isGeneral = effect.isGeneral || !slices.EqualFunc(ends[1], ends[2], func(a, b dispatch.End) bool { return a.At == b.At && a.Fails == b.Fails })
 	for _, read := range effect.reads {
 		effect.keys = append(effect.keys, read.Key)
 	}

@@ -67,14 +67,13 @@ func NewMachine(options interp.Options, host builtin.Host) (*interp.Machine, *sd
 		v := version(c.Text(0))
 		return m.Tuple(m.Int(v[0]), m.Int(v[1]), m.Int(v[2]))
 	}))
-	// python_minor() is the second number of each release of Python that the project may run on.
-	m.Put(m.Intrinsics, "python_minor", interp.Func(func(*interp.Call) (minor value.Value) {
-		oldest, newest := options.Project.PythonMinors()
+	// python_release() is the second and third number of each release of Python that the project may run on.
+	m.Put(m.Intrinsics, "python_release", interp.Func(func(*interp.Call) (release value.Value) {
 		unknown := m.Unknownf("it depends on the release of Python; narrow `requires-python`")
-		for n := oldest; n <= newest; n++ {
-			minor = m.Heap.Either(minor, m.Int(n), unknown)
+		for _, version := range options.Project.PythonReleases() {
+			release = m.Heap.Either(release, m.Tuple(m.Int(version[1]), m.Int(version[2])), unknown)
 		}
-		return minor
+		return release
 	}))
 	m.Boot()
 	return m, servers

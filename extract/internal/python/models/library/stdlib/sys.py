@@ -41,7 +41,7 @@ path, modules = _Path(), _Modules()
 
 def __getattr__(name):
     if name == "version_info":
-        return each(python_minor(), lambda minor: _Version((3, minor, 0, "final", 0)))
+        return each(python_release(), lambda release: _Version((3, release[0], release[1], "final", 0)))
     if name != "argv":
         return absent()
     return setting("it depends on the command line") if _argv is None else _argv
