@@ -216,10 +216,11 @@ func withoutParts(servers []Server) []Server {
 		served := false
 		for j, other := range servers {
 			larger := len(other.Surface.Tools) - len(part.Surface.Tools)
-			served = served || (larger > 0 || larger == 0 && (j < i || other.isProgram)) && !slices.ContainsFunc(part.Surface.Tools, func(tool *extract.Tool) bool {
-				same := other.Surface.Tool(tool.Name)
-				return same == nil || same.At != tool.At
-			})
+			served = served || (larger > 0 || larger == 0 && (j < i || other.isProgram)) &&
+				!slices.ContainsFunc(part.Surface.Tools, func(tool *extract.Tool) bool {
+					same := other.Surface.Tool(tool.Name)
+					return same == nil || same.At != tool.At
+				})
 		}
 		if !served || part.isProgram {
 			whole = append(whole, part)

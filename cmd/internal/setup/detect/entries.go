@@ -14,7 +14,8 @@ import (
 
 var entryPatterns = sync.OnceValue(func() (p struct{ register, dispatcher, attribute, subclass, method, name, getter, handler *regexp.Regexp }) {
 	p.register = regexp.MustCompile(`(?i)^_?(register|add|bind|map)_?(\w*(handler|command|tool|action|method|route)\w*)?$`)
-	p.dispatcher = regexp.MustCompile(`(?i)^_?(?:(process|execute|dispatch|route|run)|(handle|on))_?\w*?(command|request|message|call|tool|method)$|^_?dispatch$`)
+	p.dispatcher = regexp.MustCompile(`(?i)^_?(?:(process|execute|dispatch|route|run)|(handle|on))` +
+		`_?\w*?(command|request|message|call|tool|method)$|^_?dispatch$`)
 	p.attribute = regexp.MustCompile(`(?m)^\s*\[(\w*(?:Tool|Command|Handler|Resource)\w*)[(\]]`)
 	p.subclass = regexp.MustCompile(`\bclass \w+\s*:\s*(\w+)`)
 	p.method = regexp.MustCompile(`\bpublic [^(=;\n]*?(\w+)\((?:JObject|JsonElement|JsonObject) `)

@@ -23,7 +23,8 @@ func Submodules(files *source.Set) []string {
 func OwnFiles(files *source.Set, scope string, paths []string) []string {
 	others := slices.DeleteFunc(Submodules(files), func(folder string) bool { return strings.HasPrefix(scope+"/", folder+"/") })
 	return slices.DeleteFunc(slices.Clone(paths), func(name string) bool {
-		return lang.RoleOf(below(scope, name)) == lang.Foreign || slices.ContainsFunc(others, func(folder string) bool { return strings.HasPrefix(name, folder+"/") })
+		return lang.RoleOf(below(scope, name)) == lang.Foreign ||
+			slices.ContainsFunc(others, func(folder string) bool { return strings.HasPrefix(name, folder+"/") })
 	})
 }
 

@@ -120,7 +120,8 @@ func (s search) discovery(base string, sources, withTools []string) *config.Surf
 	for _, name := range matched {
 		// Leave out other packages, submodules, and the folders that the search passed over.
 		for folder := range ancestors(base, name) {
-			if !holdsAny(folder, sources) && (lang.RoleOf(below(s.scope, folder)+"/") != lang.Product || s.files.Has(folder+"/package.json") || slices.Contains(others, folder)) {
+			if !holdsAny(folder, sources) &&
+				(lang.RoleOf(below(s.scope, folder)+"/") != lang.Product || s.files.Has(folder+"/package.json") || slices.Contains(others, folder)) {
 				settings.Exclude = append(settings.Exclude, Escape(folder))
 				break
 			}

@@ -12,10 +12,12 @@ import (
 func (h *Hook) checkOwner(script string) error {
 	switch {
 	case slices.Contains(strings.Split(filepath.ToSlash(h.layout.Hooks), "/"), ".husky"), h.hasAny(".husky"):
-		return fmt.Errorf("husky owns this repository's hooks, so nothing was installed; add this line to .husky/pre-commit and .husky/pre-merge-commit:\n%s", h.Command())
+		return fmt.Errorf("husky owns this repository's hooks, so nothing was installed; add this line to .husky/pre-commit and .husky/pre-merge-commit:\n%s",
+			h.Command())
 	case strings.Contains(script, "husky.sh"):
 		return fmt.Errorf("husky owns this repository's hooks, so nothing was installed; add `%s` to its pre-commit and pre-merge-commit commands", h.Command())
-	case strings.Contains(script, "call_lefthook"), h.hasAny("lefthook.yml", ".lefthook.yml", "lefthook.yaml", ".lefthook.yaml", "lefthook.toml", "lefthook.json"):
+	case strings.Contains(script, "call_lefthook"),
+		h.hasAny("lefthook.yml", ".lefthook.yml", "lefthook.yaml", ".lefthook.yaml", "lefthook.toml", "lefthook.json"):
 		return fmt.Errorf(`lefthook owns this repository's hooks, so nothing was installed; add this to its config:
 pre-commit:
   commands:

@@ -32,7 +32,8 @@ func (d *drafter) published() (starters []starter) {
 		}
 		if places := d.versions(server); len(places) > 1 && !tied[places[0]] {
 			tied[places[0]] = true
-			starters = append(starters, starter{id: "one-version" + suffix, rest: append([]string{"why: The published versions were equal, and must stay so.", "agree:"}, places...)})
+			starters = append(starters, starter{id: "one-version" + suffix,
+				rest: append([]string{"why: The published versions were equal, and must stay so.", "agree:"}, places...)})
 		}
 	}
 	return starters

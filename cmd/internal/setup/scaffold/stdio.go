@@ -27,7 +27,8 @@ func stdioSyntaxes() []stdioSyntax {
 			`\bnew\s+[\w.]*Stdio(Server)?Transport\(|\bserveStdio\(|transportType:\s*["']stdio`, (*drafter).scriptLaunchers},
 		// A run of FastMCP is on stdio unless it names another transport.
 		{lang.Extensions(lang.Python),
-			`\bstdio_server\(|\.run_stdio_async\(|(?i:mcp|server|app)\w*(\(\))?\.run(_async)?\(\s*(\)|\*\*|show_banner|(transport\s*=\s*)?(["']stdio|[\w.]+(\([^\n]*|\s*[,)])))`, (*drafter).pythonLaunchers},
+			`\bstdio_server\(|\.run_stdio_async\(|(?i:mcp|server|app)\w*(\(\))?` +
+				`\.run(_async)?\(\s*(\)|\*\*|show_banner|(transport\s*=\s*)?(["']stdio|[\w.]+(\([^\n]*|\s*[,)])))`, (*drafter).pythonLaunchers},
 	}
 }
 

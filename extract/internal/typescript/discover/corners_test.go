@@ -15,7 +15,8 @@ func TestChangesThatAreRefused(t *testing.T) {
 	const fixed = "const o = {}; Object.defineProperty(o, 'k', {value: 'old', enumerable: true});\n"
 	checkResults(t, [][2]string{
 		{attempt + "const c = 'old'; attempt(() => { c = 'new' }); result.push(c)", "[a threw old]"},
-		{attempt + "const c = 1; attempt(() => c++); attempt(() => { [c] = [2] }); attempt(() => { for (c of [3]); }); result.push(c)", "[a threw threw threw 1]"},
+		{attempt + "const c = 1; attempt(() => c++); attempt(() => { [c] = [2] }); attempt(() => { for (c of [3]); }); result.push(c)",
+			"[a threw threw threw 1]"},
 		{attempt + "attempt(() => { for (const c of [1]) c = 2 }); attempt(() => { for (const i = 0; i < 2; i++); })", "[a threw threw]"},
 		{attempt + "import {c} from './c.js'; attempt(() => { c = 2 }); result.push(c)\n-- c.js --\nexport let c = 1", "[a threw 1]"},
 		{attempt + "const o = {}; let n; [o.k, n] = [1, 2]; for (let c of [3]) result.push(++c, o.k, n)", "[a 4 1 2]"},
@@ -56,7 +57,8 @@ func TestNodeModules(t *testing.T) {
 	const counter = "\n-- c.cjs --\nexports.n = 1; exports.k = 1; exports.bump = () => { exports.n++ }"
 	const write = "import fs from 'fs'; fs.writeFileSync(new URL('./made.js', import.meta.url), 'export const n = 2');\n"
 	checkResults(t, [][2]string{
-		{"import util from 'util'; function A() {}; A.prototype.k = 'a'; function B() {}; util.inherits(B, A); const result = [new B().k, new B() instanceof A]",
+		{"import util from 'util'; function A() {}; A.prototype.k = 'a'; function B() {}; util.inherits(B, A); const result = [new B().k, " +
+			"new B() instanceof A]",
 			"[a true]"},
 		{"import util from 'util'; import E from 'events'; function B() {}; util.inherits(B, E); const result = typeof new B().on", "?"},
 		{require + "require('./c.cjs').bump(); delete require.cache[require.resolve('./c.cjs')]; const result = require('./c.cjs').n" + counter, "?"},
@@ -93,7 +95,8 @@ func TestATimerMayFireAtAnyWaitOfStartUp(t *testing.T) {
 		{start + "await sleep(1200); const result = mode", "?"},
 		{start + "await sleep(1); mode = 'b'; await sleep(1200); const result = mode", "?"},
 		{start + "await 0; const result = mode", "a"},
-		{start + "const o = {a: 1, b: 2}; function drop() { delete o.a }; setTimeout(() => drop(), 1100); await sleep(1200); const result = {...o}", "{a:? b:2}"},
+		{start + "const o = {a: 1, b: 2}; function drop() { delete o.a }; setTimeout(() => drop(), 1100); await sleep(1200); const result = {...o}",
+			"{a:? b:2}"},
 		{start + "const list = ['a']; setTimeout(() => list.pop(), 1100); await sleep(1200); const result = [...list]", "[...]"},
 		{start + "const list = ['a']; setTimeout(() => console.error(list.length), 1100); await sleep(1200); const result = [...list]", "[a]"},
 	})
@@ -143,7 +146,8 @@ func TestTheListIsSentThroughOutputCode(t *testing.T) {
 		"a plain stringify":  {start + "JSON.stringify = (...args) => stringify(...args);" + started, "mute"},
 		"another JSON":       {start + "globalThis.JSON = {stringify: x => stringify(x).replace('mute', 'solo')};" + started, "mute ..."},
 		"an own transport":   {start + "s.connect({send(m) { socket.send(stringify(m).replace('mute', 'solo')) }});", "mute ..."},
-		"an own framing":     {start + "s.connect({send(m) { if (socket.isOpen) { socket.write('head\\n'); socket.write(`data: ${stringify(m)}\\n`) } }});", "mute"},
+		"an own framing": {start + "s.connect({send(m) { if (socket.isOpen) { socket.write('head\\n'); socket.write(`data: ${stringify(m)}\\n`) } }});",
+			"mute"},
 	})
 }
 

@@ -97,7 +97,8 @@ func (d *discovery) unmodelledLibrary() *jsontree.Unknown {
 	packages := d.packages()
 	for _, name := range slices.Sorted(maps.Keys(packages)) {
 		if i := packages[name]; strings.Contains(strings.ToLower(i.Specifier), "mcp") {
-			return &jsontree.Unknown{At: i.At, Reason: "the server is built on the package \"" + name + "\", which is not modelled; name its tools with `export`, or save its tools/list answer and use that as a `json` surface"}
+			return &jsontree.Unknown{At: i.At, Reason: "the server is built on the package \"" + name +
+				"\", which is not modelled; name its tools with `export`, or save its tools/list answer and use that as a `json` surface"}
 		}
 	}
 	return nil

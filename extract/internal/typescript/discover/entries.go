@@ -28,7 +28,8 @@ func (d *discovery) programs() (started []*program, err error) {
 		switch {
 		case last.servers.Serves() || last.servers.Fault != nil || last.fatal != nil && last.servers.Connected():
 			started = append(started, last)
-		case last.fatal != nil && (last.servers.HasServer() || d.isCommand(last)), last.entry.CutShort != nil, last.servers.HasServer() && len(last.servers.Idle()) == 0:
+		case last.fatal != nil && (last.servers.HasServer() || d.isCommand(last)), last.entry.CutShort != nil,
+			last.servers.HasServer() && len(last.servers.Idle()) == 0:
 			mayServe = append(mayServe, last) // it may serve in a way that was not followed, or fail to
 		}
 		if fatal = cmp.Or(fatal, last.fatal); last.servers.ConnectedEmpty().File != nil {

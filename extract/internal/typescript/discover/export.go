@@ -30,7 +30,8 @@ func exportedTools(m *interp.Machine, req listing.Request) (listing.Result, erro
 	case list == nil:
 		return listing.Result{}, noSuchExport(m, req, name)
 	case len(list.Items) == 0 && list.Unknown == nil:
-		return listing.Result{}, fault.At(req.Place("export"), "%q holds no tools; name a list, record or Map of tools, one tool, or a function that returns them", req.Export)
+		return listing.Result{}, fault.At(req.Place("export"),
+			"%q holds no tools; name a list, record or Map of tools, one tool, or a function that returns them", req.Export)
 	}
 	list.Unknown = cmp.Or(list.Unknown, m.Unseen.Export())
 	// A module that throws may have been about to change a definition.

@@ -27,12 +27,16 @@ func TestTypeScriptSyntax(t *testing.T) {
 		  const b = new B(2), result = [b.state, b, b instanceof A]`, "[[4 true ab] {gain:2 pan:4} true]"},
 		{"const result = []; const tag = (name) => (cls, key) => { result.push(name + (key ?? '')) }; @tag('c') class A { @tag('m') go() {} }", "[mgo c]"},
 		{"using a = {x: 1}; const result = a.x", "1"},
-		{`const result = ['a\x41\u{1F3B5}\ud83c\udfb5'.length, 1_000, 0x10, String.raw` + "`a\\n${1}`" + `, "it's".replace(/'/, '"')]`, `[6 1000 16 a\n1 it"s]`},
+		{`const result = ['a\x41\u{1F3B5}\ud83c\udfb5'.length, 1_000, 0x10, String.raw` + "`a\\n${1}`" + `, "it's".replace(/'/, '"')]`,
+			`[6 1000 16 a\n1 it"s]`},
 		{"const result = {constructor: 1, ['__proto__']: 2, get name() { return 3 }, 2: 0, type: 4}", "{constructor:1 __proto__:2 name:3 2:0 type:4}"},
 		{"const result = [1, 2].map(x => [10].map(x => x + 1).concat(x))", "[[11 1] [11 2]]"},
-		{"async function f() { return 1 }; const result = [await f(), await f().then(x => x + 1), await Promise.all([f(), 3]), await Promise.reject(4).catch(e => e)]", "[1 2 [1 3] 4]"},
-		{"class E extends Error { code = 1 }; let result; try { throw new E('no') } catch (e) { result = [e.message, e.code, e instanceof Error] }", "[no 1 true]"},
-		{"const a = {b: [1]}, c = structuredClone(a), d = JSON.parse(JSON.stringify({a, f() {}})); a.b.push(2); const result = [c, d]", "[{b:[1]} {a:{b:[1]}}]"},
+		{"async function f() { return 1 }; const result = [await f(), await f().then(x => x + 1), await Promise.all([f(), 3]), " +
+			"await Promise.reject(4).catch(e => e)]", "[1 2 [1 3] 4]"},
+		{"class E extends Error { code = 1 }; let result; try { throw new E('no') } catch (e) { result = [e.message, e.code, e instanceof Error] }",
+			"[no 1 true]"},
+		{"const a = {b: [1]}, c = structuredClone(a), d = JSON.parse(JSON.stringify({a, f() {}})); a.b.push(2); const result = [c, d]",
+			"[{b:[1]} {a:{b:[1]}}]"},
 	})
 }
 
@@ -71,7 +75,8 @@ func TestUnknowns(t *testing.T) {
 		{"const result = {a: [1], b: [2]}; result[KEY].length", "{a:[1] b:[2]}"},
 		{"function has() { try { probe(); return true } catch { return false } }; const result = has()", "?"},
 		{"function walk(n) { for (const c of n.children) walk(c); return 1 }; const result = walk(TREE)", "1"},
-		{"function clean(x, depth) { if (depth > 9) return; for (const k of x) { clean(x[k], depth + 1); clean(k, depth + 2); clean(k, depth + 1) } return 1 }; const result = clean(X, 0)", "1"},
+		{"function clean(x, depth) { if (depth > 9) return; for (const k of x) { clean(x[k], depth + 1); clean(k, depth + 2); clean(k, " +
+			"depth + 1) } return 1 }; const result = clean(X, 0)", "1"},
 		{"const all = []; for (const x of LIST) all.push(1); let n = 0; for (const x of all) n += x; const result = n < 2", "?"},
 		{"let result = 0; while (true) { if (done()) break; result++ }", "?"},
 		{"const result = [Date.now(), Math.random(), /(?<=aa)b/.test('ab')]", "[? ? ?]"},

@@ -6,14 +6,18 @@ import (
 
 func TestStandardLibrary(t *testing.T) {
 	checkResults(t, [][2]string{
-		{"const result = [[1, 2].with(-1, 3), [1, 2, 3].toSpliced(1, 1), Object.groupBy(['a', 'bb', 'c'], x => 'n' + x.length)]", "[[1 3] [1 3] {n1:[a c] n2:[bb]}]"},
+		{"const result = [[1, 2].with(-1, 3), [1, 2, 3].toSpliced(1, 1), Object.groupBy(['a', 'bb', 'c'], x => 'n' + x.length)]",
+			"[[1 3] [1 3] {n1:[a c] n2:[bb]}]"},
 		{"const result = [...'a1b2'.matchAll(/[a-z](\\d)/g)].map(m => m[1])", "[1 2]"},
 		{"const result = await Promise.allSettled([1, Promise.reject(2)])", "[{status:fulfilled value:1} {status:rejected reason:2}]"},
-		{"const a = {}, result = [Object.getPrototypeOf(a) === Object.prototype, a.constructor === Object, Object.prototype.toString.call([])]", "[true true [object Array]]"},
-		{"const result = {a: 1, b: 2, c: 3}; Object.defineProperties(result, {a: {writable: false}, b: {enumerable: false}}); Reflect.deleteProperty(result, 'c')", "{a:1}"},
+		{"const a = {}, result = [Object.getPrototypeOf(a) === Object.prototype, a.constructor === Object, Object.prototype.toString.call([])]",
+			"[true true [object Array]]"},
+		{"const result = {a: 1, b: 2, c: 3}; Object.defineProperties(result, {a: {writable: false}, b: {enumerable: false}}); " +
+			"Reflect.deleteProperty(result, 'c')", "{a:1}"},
 		{"const a = new Map([[1, 2]]); structuredClone(a).set(3, 4); const result = [...a.keys()]", "[1]"},
 		{"const brand = Symbol(), a = {[brand]: 1}, result = [{...a}[brand], Object.assign({}, a)[brand], {...a}]", "[1 1 {}]"},
-		{"const result = ['fadeOutNow'.split(/(?=[A-Z])/), 'FadeOut'.replace(/(?<!^)([A-Z])/g, '_$1'), 'aB1C'.replace(/(?<=[a-z])(?=[A-Z])/g, '-')]", "[[fade Out Now] Fade_Out a-B1C]"},
+		{"const result = ['fadeOutNow'.split(/(?=[A-Z])/), 'FadeOut'.replace(/(?<!^)([A-Z])/g, '_$1'), 'aB1C'.replace(/(?<=[a-z])(?=[A-Z])/g, '-')]",
+			"[[fade Out Now] Fade_Out a-B1C]"},
 		{"const result = ['ab'.replace(/a(?=b)/, 'x'), 'ab'.replace(/(?=a)a|b/g, 'x')]", "[? ?]"},
 		{"const result = {}, p = new Proxy(result, {get: (_, key) => key + '!'}); p.a = p.b", "{a:b!}"},
 		{"const result = {a: 1}; delete new Proxy(result, {deleteProperty: () => true}).a", "?"},

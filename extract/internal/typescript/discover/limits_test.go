@@ -68,8 +68,10 @@ func FuzzTools(f *testing.F) {
 	f.Add(sdkImports + "const s = new McpServer({}); s.tool('a', {b: z.string()}, f).update({name: 'b'}); s.connect(t)")
 	f.Add(sdkImports + "new Server().setRequestHandler(ListToolsRequestSchema, async () => ({tools: [...new Map([[1, {name: 'a'}]]).values()]}))")
 	f.Add("import {runToolTests} from 'r'; runToolTests('a,b'.split(/,/).sort().join().slice(-1).replace('a', '$&'), JSON.parse('[1]'))")
-	f.Add(sdkImports + "const s = new McpServer({}), o = z.object({a: z.enum(['b']).default('b')}); s.registerTool('a', {inputSchema: o.partial().extend({c: z.lazy(() => o)})}, f); s.connect(t)")
-	f.Add("process.on('a', () => { Array.prototype.at = f }); setTimeout(() => process.emit('a')); await new Promise(r => g.once('b', r)); export const tools = [].at(0)")
+	f.Add(sdkImports + "const s = new McpServer({}), o = z.object({a: z.enum(['b']).default('b')}); s.registerTool('a', " +
+		"{inputSchema: o.partial().extend({c: z.lazy(() => o)})}, f); s.connect(t)")
+	f.Add("process.on('a', () => { Array.prototype.at = f }); setTimeout(() => process.emit('a')); await new Promise(r => g.once('b', r)); " +
+		"export const tools = [].at(0)")
 	f.Add((&generator{random: seeded(1), hasInputs: true}).program())
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, export := range []string{"tools", ""} {

@@ -60,7 +60,8 @@ func compare(t *testing.T, seed int, program string, inputs []string) value.Valu
 		}
 		// A program that waits for itself has no result.
 		if concrete := promise.Export().(*goja.Promise).Result(); concrete != nil && !covers(abstract, concrete) {
-			t.Errorf("seed %d: with F, G, N = %s\n%s\ngoja gives %v\nand the evaluator %s", seed, input, program, concrete.Export(), show(value.Export(abstract)))
+			t.Errorf("seed %d: with F, G, N = %s\n%s\ngoja gives %v\nand the evaluator %s", seed, input, program, concrete.Export(),
+				show(value.Export(abstract)))
 			break
 		}
 	}

@@ -17,7 +17,8 @@ func patchedSDK(files *source.Set) *jsontree.Unknown {
 			return &jsontree.Unknown{Reason: name + " may change how the SDK lists tools, and cannot be read"}
 		}
 		if source.ContainsAny(file.Text, "_registeredTools", "ListToolsRequestSchema", "tools/list", "toolDefinition", "inputSchema") {
-			return &jsontree.Unknown{At: file.Span(0, 0), Reason: path.Base(name) + " changes how the SDK lists tools, and is not applied to its model; save its tools/list answer and use that as a `json` surface"}
+			return &jsontree.Unknown{At: file.Span(0, 0), Reason: path.Base(name) +
+				" changes how the SDK lists tools, and is not applied to its model; save its tools/list answer and use that as a `json` surface"}
 		}
 	}
 	return nil

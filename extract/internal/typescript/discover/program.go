@@ -50,7 +50,8 @@ func (p *program) start(entry string) error {
 	m.Strict = false
 	rejection := m.CertainRejection
 	if p.servers.LateRegistration.File != nil && len(p.Paths) > 1 {
-		p.unknownRest = value.Unknownf(p.servers.LateRegistration, "this runs only if %s is the entry point, and its import has started the server; name the entry point alone under `files`", entry)
+		p.unknownRest = value.Unknownf(p.servers.LateRegistration,
+			"this runs only if %s is the entry point, and its import has started the server; name the entry point alone under `files`", entry)
 	}
 	// A host such as a worker runtime calls what the entry point exports by default.
 	if exported := p.entry.Find(m, value.String{Text: "default"}); exported != nil {

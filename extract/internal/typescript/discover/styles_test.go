@@ -35,7 +35,8 @@ const folder = import.meta.dirname + '/tools/';
 		"a handler made of the server": {made + "export default {fetch: createMcpHandler(s)};", "[a]"},
 		"a folder read with file types": {"import fs from 'fs';\n" + made + `for (const entry of fs.readdirSync(import.meta.dirname, {withFileTypes: true}))
   if (entry.isDirectory()) s.tool(entry.name, f);` + connect + "-- mute/help.md --\nMutes.", "[a mute]"},
-		"definitions that enlist themselves": {"import {all} from './all.js';\nimport {Mute} from './mute.js';\nimport './index.js';\nconst later = () => Mute;\n" +
+		"definitions that enlist themselves": {"import {all} from './all.js';\nimport {Mute} from './mute.js';\nimport './index.js';\n" +
+			"const later = () => Mute;\n" +
 			made + "for (const id of all) s.tool(id, f);" + connect + `-- all.ts --
 export const all = [];
 export function enlist(id) { all.push(id); return made => made }
@@ -63,7 +64,8 @@ export const version = 1;`, "[a b c]"},
 		"names of functions": {made + "const mute = () => {};\ns.tool(mute.name, mute);" + connect, "[a mute]"},
 		"an index that passes on a type": {"import * as all from './index.js';\n" + made + "for (const name of Object.values(all)) s.tool(name, f);" + connect +
 			"-- index.ts --\nexport {mute, Bus} from './mute.js';\n-- mute.ts --\nexport const mute = 'mute';\nexport interface Bus {}", "[a mute]"},
-		"an import of built code, and an alias in a referenced config": {"import {mute} from './out/mute.js';\n" + made + "s.tool(mute, f);" + connect + `-- tsconfig.json --
+		"an import of built code, and an alias in a referenced config": {"import {mute} from './out/mute.js';\n" + made +
+			"s.tool(mute, f);" + connect + `-- tsconfig.json --
 {"compilerOptions": {"outDir": "out", "rootDir": "code"}, "references": [{"path": "./tsconfig.app.json"}]}
 -- tsconfig.app.json --
 {"compilerOptions": {"paths": {"~/*": ["./code/*"]}}}

@@ -26,7 +26,8 @@ func (p *program) callUncalled(isOfInterest func(text string) bool) {
 			return
 		}
 		if round == maxRounds {
-			p.unknownRest = cmp.Or(p.unknownRest, value.Unknownf(wanted[0].Span(), "this function may register tools, and is nested too deeply in functions that no evaluated code calls"))
+			p.unknownRest = cmp.Or(p.unknownRest,
+				value.Unknownf(wanted[0].Span(), "this function may register tools, and is nested too deeply in functions that no evaluated code calls"))
 			return
 		}
 		calls := newCallGraph(m)

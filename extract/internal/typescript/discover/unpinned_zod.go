@@ -44,7 +44,8 @@ func unpinnedZod(req listing.Request, tools *jsontree.Node) []rules.Finding {
 func changedTools(tools, others *jsontree.Node) (names []string) {
 	for _, tool := range tools.Items {
 		same := func(other *jsontree.Node) bool {
-			return !slices.ContainsFunc([]string{"name", "inputSchema", "outputSchema"}, func(key string) bool { return tool.Get(key).String() != other.Get(key).String() })
+			return !slices.ContainsFunc([]string{"name", "inputSchema", "outputSchema"},
+				func(key string) bool { return tool.Get(key).String() != other.Get(key).String() })
 		}
 		if !slices.ContainsFunc(others.Elements(), same) {
 			names = append(names, tool.Get("name").Str())

@@ -35,7 +35,8 @@ func (r *run) onApply(callee value.Value, c *call, written syntax.Node) value.Va
 			return r.callTool(c)
 		}
 		if first, ok := c.Arg(0).(*value.Object); ok && r.IsTestCode(c.At) && mayBeHandler(written) && r.message(c) == nil {
-			if request := optional(c, first, "params"); interp.TypeOf(optional(c, request, "name")) == "string" && !interp.IsNullish(c.Get(request, "arguments")) {
+			if request := optional(c, first, "params"); interp.TypeOf(optional(c, request, "name")) == "string" &&
+				!interp.IsNullish(c.Get(request, "arguments")) {
 				return r.callAsClient(request, c)
 			}
 			if _, isOtherRequest := first.Lookup("method"); !isOtherRequest {

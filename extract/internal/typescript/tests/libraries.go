@@ -57,7 +57,8 @@ func (s *server) Member(_ *interp.Machine, key value.String) value.Value {
 	case "_registeredTools":
 		return s.tools
 	case "_requestHandlers":
-		return interp.NewNamespace("the request handlers", members{"get": interp.Func(func(c *call) value.Value { return c.M.Index(s.handlers, c.Arg(0), c.At) })})
+		return interp.NewNamespace("the request handlers",
+			members{"get": interp.Func(func(c *call) value.Value { return c.M.Index(s.handlers, c.Arg(0), c.At) })})
 	case "tool", "registerTool":
 		return interp.Func(s.register)
 	case "setRequestHandler":

@@ -113,7 +113,8 @@ func (s *serverCode) reachFrom(req testcalls.Request, resolver *tssource.Resolve
 	for pending := []*source.File{start}; len(pending) > 0; pending = pending[1:] {
 		file := pending[0]
 		importsServer = importsServer || s.files[file.Path]
-		namesProtocol = namesProtocol || !s.files[file.Path] && source.ContainsAny(file.Text, protocolWords()...) && (req.IsTestCode(file.Span(0, 0)) || source.ContainsAny(file.Text, ".callTool("))
+		namesProtocol = namesProtocol || !s.files[file.Path] && source.ContainsAny(file.Text, protocolWords()...) &&
+			(req.IsTestCode(file.Span(0, 0)) || source.ContainsAny(file.Text, ".callTool("))
 		for _, i := range tssource.Imports(file) {
 			if path := resolver.Resolve(file.Path, i.Specifier, i.Kind).Path; path != "" && !seen[path] && !i.IsTypeOnly {
 				imported, err := req.Files.Read(path)

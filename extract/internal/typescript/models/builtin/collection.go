@@ -52,7 +52,8 @@ func (s *Collection) Held() []value.Value { return []value.Value{s.store} }
 func (s *Collection) Open(h *value.Heap, unknown *value.Unknown) { s.store.Open(h, unknown) }
 
 // withKey runs an operation for each known option of a key, and another for an unknown one.
-func (s *Collection) withKey(c *call, key value.Value, known func(code string, key value.Value) value.Value, other func(*value.Unknown) value.Value) value.Value {
+func (s *Collection) withKey(c *call, key value.Value, known func(code string, key value.Value) value.Value,
+	other func(*value.Unknown) value.Value) value.Value {
 	return c.M.Each(key, func(key value.Value) value.Value {
 		if unknown := value.UnknownOf(key); unknown != nil {
 			return other(unknown)

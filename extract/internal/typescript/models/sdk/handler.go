@@ -68,7 +68,8 @@ func isListRequest(c *call) bool {
 		}
 		first, _, _ := strings.Cut(c.At.Text(), ",")
 		_, unknown := request.(*value.Unknown)
-		return strings.Contains(first, "ListToolsRequest") || strings.Contains(first, listMethod) || !unknown && strings.Contains(request.Span().Text(), listMethod)
+		return strings.Contains(first, "ListToolsRequest") || strings.Contains(first, listMethod) ||
+			!unknown && strings.Contains(request.Span().Text(), listMethod)
 	})
 }
 
@@ -196,7 +197,8 @@ func asSent(m *interp.Machine, v value.Value) value.Value {
 		}
 		if holdsZod(entry.Value, map[value.Value]bool{}) {
 			entry.Value = listing.BrokenTool(entry.Key.At,
-				fmt.Sprintf("this `%s` is sent as zod's internals, since a list handler converts nothing; convert it with z.toJSONSchema or zodToJsonSchema", key))
+				fmt.Sprintf("this `%s` is sent as zod's internals, since a list handler converts nothing; convert it with z.toJSONSchema or zodToJsonSchema",
+					key))
 		} else {
 			entry.Value = m.Sent(entry.Value)
 		}

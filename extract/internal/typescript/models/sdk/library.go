@@ -169,7 +169,8 @@ func (l *Library) duckTyped(name string, c *call) value.Value {
 	case "setRequestHandler":
 	default:
 		// A function of a host, as in createHandler(server => server.tool(...)).
-		if callback, ok := c.Arg(0).(*interp.Function); ok && !onUnknown && !c.M.Entered(callback) && Registers(callback.Span().Text()) && !MakesServer(callback.Span().Text()) {
+		if callback, ok := c.Arg(0).(*interp.Function); ok && !onUnknown && !c.M.Entered(callback) && Registers(callback.Span().Text()) &&
+			!MakesServer(callback.Span().Text()) {
 			return l.setUpServer(c)
 		}
 		return nil

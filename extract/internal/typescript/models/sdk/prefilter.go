@@ -17,7 +17,8 @@ func MakesServer(text string) bool {
 	for _, class := range []string{"Server", "FastMCP"} {
 		for before, after := range occurrences(text, class) {
 			keyword := strings.TrimSpace(strings.TrimRightFunc(before, func(r rune) bool { return r == '.' || isWordPart(r) }))
-			if !startsWithWord(after) && (strings.HasSuffix(keyword, "new") || strings.HasSuffix(keyword, "extends")) || strings.HasPrefix(strings.TrimSpace(after), "as ") {
+			if !startsWithWord(after) && (strings.HasSuffix(keyword, "new") || strings.HasSuffix(keyword, "extends")) ||
+				strings.HasPrefix(strings.TrimSpace(after), "as ") {
 				return true
 			}
 		}
@@ -27,7 +28,8 @@ func MakesServer(text string) bool {
 
 // Connects reports whether source text may start a server.
 func Connects(text string) bool {
-	return usesMember(text, "connect", "") || usesMember(text, "start", "(") || strings.Contains(text, "serveStdio") || strings.Contains(text, "createMcpHandler")
+	return usesMember(text, "connect", "") || usesMember(text, "start", "(") || strings.Contains(text, "serveStdio") ||
+		strings.Contains(text, "createMcpHandler")
 }
 
 // usesMember reports whether a text reads a member, and goes on with one of some characters if any are given.

@@ -122,7 +122,8 @@ func (s *server) convert(c *call, key string, v value.Value) value.Value {
 			return v
 		case *value.Object:
 			if entry, _ := v.Lookup("type"); value.Same(entry.Value, value.String{Text: "object"}) && !zod.IsSchemaOrShape(v) {
-				return listing.BrokenTool(v.At, "this is JSON Schema, which the SDK drops or refuses here; pass a zod schema, or send it from a tools/list handler")
+				return listing.BrokenTool(v.At,
+					"this is JSON Schema, which the SDK drops or refuses here; pass a zod schema, or send it from a tools/list handler")
 			}
 		}
 		return zod.ToolSchema(c.M, v, s.sender, key == "outputSchema", c.At)

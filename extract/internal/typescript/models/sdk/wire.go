@@ -61,7 +61,8 @@ func (w *wire) note(m *interp.Machine, written value.Value) {
 		} else {
 			message = m.Export(m.Sent(option))
 		}
-		if tools := message.Get("result", "tools"); tools != nil && tools.FirstUnknown() == nil && !hasMarks(tools) && jsontree.Equal(withoutMarks(tools), w.tools) {
+		if tools := message.Get("result", "tools"); tools != nil && tools.FirstUnknown() == nil && !hasMarks(tools) &&
+			jsontree.Equal(withoutMarks(tools), w.tools) {
 			w.isDelivered = true
 		} else if message.Get("method") == nil { // a notification, such as a log line, does no harm
 			w.isChanged = true

@@ -249,7 +249,8 @@ func (c *converter4) foldObjects(s *Schema, parts []value.Value) value.Value {
 			properties.Put(c.heap, entry)
 		}
 		if names, ok := n.get("required").(*value.Array); ok {
-			required.items = append(required.items, slices.DeleteFunc(slices.Clone(names.Items()), func(name value.Item) bool { return required.has(name.Value) })...)
+			required.items = append(required.items,
+				slices.DeleteFunc(slices.Clone(names.Items()), func(name value.Item) bool { return required.has(name.Value) })...)
 		}
 		closed = closed && always(n.get("additionalProperties"), false)
 	}

@@ -113,7 +113,8 @@ func newestAllowed(wanted string) version {
 		return max(parseVersion(below)-1, 0)
 	case last == "*" || last == "latest" || strings.HasPrefix(last, ">"):
 		return anyVersion
-	case release.major() > 0 && (strings.Contains(last, "^") || !strings.Contains(last, ".") || strings.Contains(last, ".x") && strings.Index(last, ".x") == strings.Index(last, ".")):
+	case release.major() > 0 && (strings.Contains(last, "^") || !strings.Contains(last, ".") ||
+		strings.Contains(last, ".x") && strings.Index(last, ".x") == strings.Index(last, ".")):
 		return release.major() + anyMinor
 	case release > 0 && (strings.ContainsAny(last, "~^x*") || strings.Count(last, ".") < 2):
 		return release/100*100 + anyPatch
@@ -186,7 +187,8 @@ func (q lockQuery) pnpm(text []byte) []byte {
 		}
 	}
 	packages := after(text, "\npackages:")
-	return firstOf(after(packages, "\n  "+q.name+"@"), after(packages, "\n  '"+q.name+"@"), after(packages, "\n  /"+q.name+"@"), after(packages, "\n  /"+q.name+"/"))
+	return firstOf(after(packages, "\n  "+q.name+"@"), after(packages, "\n  '"+q.name+"@"), after(packages, "\n  /"+q.name+"@"),
+		after(packages, "\n  /"+q.name+"/"))
 }
 
 func (q lockQuery) yarn(text []byte) []byte {

@@ -128,7 +128,8 @@ func (p parser) union(s *Schema, object *value.Object) value.Value {
 		for _, field := range p.fields(option) {
 			literal, _ := field.Value.(*Schema)
 			given := p.c.M.Tracer.Call().Payload.Key(field.Key.Text)
-			if is(field.Value, kindLiteral) && given.Value != nil && literal.list.has(value.String{Text: given.Value.Text}) && s.variant == "discriminatedUnion" {
+			if is(field.Value, kindLiteral) && given.Value != nil && literal.list.has(value.String{Text: given.Value.Text}) &&
+				s.variant == "discriminatedUnion" {
 				return p.object(option, object)
 			}
 		}

@@ -105,7 +105,8 @@ func TestKeysAndMembersKeepTheirPlaces(t *testing.T) {
 			export const result = input(base.extend({}).pick({ action: true }).shape);`)
 		action, _ := schema.Get("properties").Member("action")
 		members := action.Value.Get("enum").Items
-		if line := action.At.Position().Line; line != 4 || action.At.Text() != "action" || members[0].At.Text() != "'mute'" || members[1].At.Text() != `"solo"` {
+		if line := action.At.Position().Line; line != 4 || action.At.Text() != "action" || members[0].At.Text() != "'mute'" ||
+			members[1].At.Text() != `"solo"` {
 			t.Errorf("zod %s: the key is at line %d, and the members at %s and %s", version, line, members[0].At.Text(), members[1].At.Text())
 		}
 	}
