@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"audit/extract/internal/listing"
 	"audit/internal/dispatch"
 	"audit/internal/fault"
 	"audit/internal/lang/mask"
@@ -13,25 +14,24 @@ import (
 	"audit/rules"
 )
 
-// Code is the source that serves and sends calls. It is how the handlers
-// package reaches the front ends, and no part of the stable API.
-type Code struct{ Files *source.Set }
+func init() { dispatch.FrontEnds.Sends, dispatch.FrontEnds.FarEnd = findSends, openFarEnd }
 
-// Server returns the handlers of a surface that Read gave. At is the place of any error.
-func (Code) Server(surface *Surface, server dispatch.Server, at rules.Position) (dispatch.Receiver, error) {
-	if surface.handlers != nil {
-		return surface.handlers(server)
-	}
-	open := frontEndOf(surface.spec.Language).server
-	if open == nil {
-		return nil, fault.At(at, "cannot find the handlers of surface %q from its %s declarations; under `handlers` in the config, name them with `files` and `entries`",
-			surface.Name, surface.spec.Language)
-	}
-	return open(surface.request, server)
+// handlersOf returns the way to the handlers of the tools that a request has listed.
+func handlersOf(spec Spec, request listing.Request, result listing.Result) dispatch.Served {
+	resume, open := result.Handlers, frontEndOf(spec.Language).server
+	return dispatch.ServedBy(func(server dispatch.Server, at rules.Position) (dispatch.Receiver, error) {
+		switch {
+		case resume != nil:
+			return resume(server)
+		case open != nil:
+			return open(request, server)
+		}
+		return nil, fault.At(at, "cannot find the handlers of surface %q from its %s declarations; "+
+			"under `handlers` in the config, name them with `files` and `entries`", spec.Name, spec.Language)
+	})
 }
 
-// Sends returns every send in a sender's files.
-func (c Code) Sends(sender dispatch.Sender) ([]dispatch.Send, error) {
+func findSends(files *source.Set, sender dispatch.Sender) ([]dispatch.Send, error) {
 	var all []dispatch.Send
 	example, isFollowed := sender.Paths[0], false
 	byLanguage := groupByLanguage(sender.Paths)
@@ -41,7 +41,7 @@ func (c Code) Sends(sender dispatch.Sender) ([]dispatch.Send, error) {
 			continue
 		}
 		sender.Paths, isFollowed = byLanguage[language], true
-		found, err := find(c.Files, sender)
+		found, err := find(files, sender)
 		if err != nil {
 			return nil, err
 		}
@@ -53,9 +53,8 @@ func (c Code) Sends(sender dispatch.Sender) ([]dispatch.Send, error) {
 	return all, nil
 }
 
-// FarEnd returns the code that receives a bridge's commands. At is the place of any error.
-// A folder's glob matches files of several languages; the far end is in the one whose files name its entries.
-func (c Code) FarEnd(farEnd dispatch.FarEnd, at rules.Position) (dispatch.Receiver, error) {
+// openFarEnd picks the language whose files name the entries, since a folder's glob matches files of several.
+func openFarEnd(farEnd dispatch.FarEnd, at rules.Position) (dispatch.Receiver, error) {
 	byLanguage := groupByLanguage(farEnd.Paths)
 	delete(byLanguage, "")
 	if len(byLanguage) == 0 {
@@ -64,19 +63,19 @@ func (c Code) FarEnd(farEnd dispatch.FarEnd, at rules.Position) (dispatch.Receiv
 	languages := slices.Sorted(maps.Keys(byLanguage))
 	chosen, example := languages[0], ""
 	for _, language := range languages {
-		i := slices.IndexFunc(byLanguage[language], func(name string) bool { return len(languages) > 1 && c.namesEntry(name, farEnd.Entries) })
+		i := slices.IndexFunc(byLanguage[language], func(name string) bool { return len(languages) > 1 && namesEntry(farEnd.Files, name, farEnd.Entries) })
 		if i >= 0 && example != "" {
 			return nil, fault.At(at, "both %s and %s name an entry; narrow `files` to the far end's language", example, byLanguage[language][i])
 		} else if i >= 0 {
 			chosen, example = language, byLanguage[language][i]
 		}
 	}
-	farEnd.Files, farEnd.Paths = c.Files, byLanguage[chosen]
+	farEnd.Paths = byLanguage[chosen]
 	return frontEndOf(chosen).farEnd(farEnd)
 }
 
-func (c Code) namesEntry(name string, entries []dispatch.Entry) bool {
-	file, err := c.Files.Read(name)
+func namesEntry(files *source.Set, name string, entries []dispatch.Entry) bool {
+	file, err := files.Read(name)
 	if err != nil {
 		return false // the front end reports that, if it needs the file
 	}

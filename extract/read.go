@@ -79,7 +79,8 @@ func Read(fsys fs.FS, spec Spec) (*Surface, error) {
 		return nil, err
 	}
 	surface := assemble(spec.Name, result)
-	surface.spec, surface.request, surface.functions, surface.handlers = spec, request, result.Functions, result.Handlers
+	surface.spec, surface.request, surface.functions = spec, request, result.Functions
+	surface.servedBy = handlersOf(spec, request, result)
 	surface.IsSnapshot = spec.Language == "json"
 	if len(surface.Tools) == 0 && !surface.Partial {
 		return nil, fault.At(place("files", -1), "surface %q has no tools, so nothing would be checked; point it at the files that declare them", spec.Name)

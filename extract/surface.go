@@ -30,8 +30,11 @@ type Surface struct {
 	spec      Spec
 	request   listing.Request
 	functions func() []listing.Function
-	handlers  func(dispatch.Server) (dispatch.Receiver, error)
+	servedBy
 }
+
+// servedBy hides the name of the embedded field.
+type servedBy = dispatch.Served
 
 // A Tool is one entry of a tools/list result.
 type Tool struct {

@@ -15,12 +15,12 @@ import (
 
 // connect reads the surface, and opens the front ends that the route names.
 func (c *check) connect(files *source.Set, surfaceNamed func(string) (*extract.Surface, error)) error {
-	route, code := c.route, extract.Code{Files: files}
+	route := c.route
 	senders, err := c.senders(files)
 	if err != nil {
 		return err
 	}
-	c.allSends = func() ([]send, error) { return findSends(code, senders) }
+	c.allSends = func() ([]send, error) { return findSends(files, senders) }
 	isDirect := len(route.Files) > 0 && len(senders) == 0
 	return parallel.Do(
 		func() (err error) {
@@ -32,16 +32,16 @@ func (c *check) connect(files *source.Set, surfaceNamed func(string) (*extract.S
 			case c.surface == nil && len(senders) == 0:
 				err = errors.New("there is no surface and no send, so nothing would be checked; pass a surface, or a route with `sends`")
 			case c.surface != nil && !isDirect:
-				c.first, err = c.openServer(code, senders)
+				c.first, err = c.openServer(files, senders)
 			}
 			return err
 		},
 		func() (err error) {
 			switch {
 			case isDirect:
-				c.first, err = c.openFarEnd(code)
+				c.first, err = c.openFarEnd(files)
 			case len(senders) > 0:
-				c.far, err = c.openFarEnd(code)
+				c.far, err = c.openFarEnd(files)
 			}
 			return err
 		},
@@ -65,10 +65,10 @@ func (c *check) senders(files *source.Set) ([]dispatch.Sender, error) {
 
 func (c *check) excluded() []string { return slices.Concat(c.Exclude, c.route.Exclude) }
 
-func (c *check) openServer(code extract.Code, senders []dispatch.Sender) (*hop, error) {
+func (c *check) openServer(files *source.Set, senders []dispatch.Sender) (*hop, error) {
 	server := dispatch.Server{Senders: senders}
 	if through := c.route.Through; through != nil {
-		paths, err := code.Files.Select(through.Files, c.excluded(), through.ItemsAt("files"))
+		paths, err := files.Select(through.Files, c.excluded(), through.ItemsAt("files"))
 		if err != nil {
 			return nil, err
 		}
@@ -76,32 +76,32 @@ func (c *check) openServer(code extract.Code, senders []dispatch.Sender) (*hop, 
 			Member: through.Member, Function: through.Function, Paths: paths, Arguments: through.Positions(), At: c.route.At("through"),
 		}
 	}
-	receiver, err := code.Server(c.surface, server, c.route.At("surface"))
+	receiver, err := dispatch.HandlersOf(c.surface, server, c.route.At("surface"))
 	return &hop{receiver: receiver}, err
 }
 
-func (c *check) openFarEnd(code extract.Code) (*hop, error) {
+func (c *check) openFarEnd(files *source.Set) (*hop, error) {
 	route := c.route
-	paths, err := code.Files.Select(route.Files, c.excluded(), route.ItemsAt("files"))
+	paths, err := files.Select(route.Files, c.excluded(), route.ItemsAt("files"))
 	if err != nil {
 		return nil, err
 	}
-	farEnd := dispatch.FarEnd{Paths: paths, AnyCase: route.AnyCase, Defines: route.Defines}
+	farEnd := dispatch.FarEnd{Files: files, Paths: paths, AnyCase: route.AnyCase, Defines: route.Defines}
 	for i, entry := range route.Entries {
 		farEnd.Entries = append(farEnd.Entries, entry.Dispatch())
 		farEnd.Entries[i].At = route.ItemsAt("entries")(i)
 	}
-	receiver, err := code.FarEnd(farEnd, route.At("files"))
+	receiver, err := dispatch.FrontEnds.FarEnd(farEnd, route.At("files"))
 	return &hop{receiver: receiver, copies: route.Copies, local: route.Local}, err
 }
 
-func findSends(code extract.Code, senders []dispatch.Sender) ([]send, error) {
+func findSends(files *source.Set, senders []dispatch.Sender) ([]send, error) {
 	var all []send
 	for _, sender := range senders {
 		if len(sender.Paths) == 0 {
 			continue
 		}
-		found, err := code.Sends(sender)
+		found, err := dispatch.FrontEnds.Sends(files, sender)
 		if err != nil {
 			return nil, err
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"audit/extract"
 	"audit/internal/config"
 	"audit/internal/dispatch"
 	"audit/internal/lang"
@@ -124,11 +123,11 @@ func convertsKeys(calls []call) bool {
 
 // commandsOf returns the names that some entries test a command for.
 func commandsOf(files *source.Set, paths []string, entries []config.Entry) []string {
-	far := dispatch.FarEnd{Paths: paths}
+	far := dispatch.FarEnd{Files: files, Paths: paths}
 	for _, entry := range entries {
 		far.Entries = append(far.Entries, entry.Dispatch())
 	}
-	receiver, err := extract.Code{Files: files}.FarEnd(far, rules.Position{})
+	receiver, err := dispatch.FrontEnds.FarEnd(far, rules.Position{})
 	if err != nil {
 		return nil
 	}

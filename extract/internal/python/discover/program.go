@@ -50,6 +50,21 @@ func (p *Program) Handler(tool string) (found value.Value, interceptors []value.
 	return found, interceptors
 }
 
+// OverriddenCall returns a method with which the project's subclass of a server takes the calls of all tools, or nil.
+func (p *Program) OverriddenCall() (method value.Value) {
+	p.Iterate(p.Servers, func(server value.Value) {
+		instance, ok := server.(*interp.Instance)
+		for i := 0; ok && i < len(instance.Class.MRO) && !instance.Class.MRO[i].IsModel; i++ {
+			for _, name := range []string{"call_tool", "_call_tool", "_mcp_call_tool", "_call_tool_mcp"} {
+				if entry, found := instance.Class.MRO[i].Attrs.Lookup(name); found {
+					method = entry.Value
+				}
+			}
+		}
+	})
+	return method
+}
+
 func (p *Program) hasLoaded(file *source.File) bool {
 	return slices.ContainsFunc(p.Loaded, func(mod *interp.Module) bool { return mod.File == file })
 }

@@ -13,6 +13,7 @@ import (
 	"audit/extract/internal/python/interp"
 	"audit/internal/dispatch"
 	"audit/internal/fault"
+	"audit/internal/jsontree"
 	"audit/internal/source"
 )
 
@@ -110,6 +111,11 @@ func (w *watcher) followFunction(call dispatch.Call, handler value.Value) *dispa
 		return serve(t.Payload())
 	})
 	effect.dropOwnReads(call, trace)
+	w.Run(source.Span{}, func() {
+		if method := w.OverriddenCall(); method != nil && trace.Escape == nil {
+			trace.Escape = &jsontree.Unknown{At: method.Span(), Reason: "this method gets the arguments before the tool does, and is not followed"}
+		}
+	})
 	// The library passes only what the function takes.
 	trace.Rejected = slices.DeleteFunc(trace.Rejected, func(rejection dispatch.Rejection) bool { return slices.Contains(places, rejection.At) })
 	trace.Strips = true
