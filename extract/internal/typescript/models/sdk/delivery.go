@@ -84,11 +84,12 @@ func (s *server) sentThrough(m *interp.Machine, t value.Value, list *jsontree.No
 				}
 			})
 		}
-		if sent != nil {
+		switch {
+		case sent != nil:
 			list = sent
-		} else if l.sendsUnchanged(c, list, false, func(message value.Value) { m.Await(m.Call(c.At, send, t, message), c.At) }) {
+		case l.sendsUnchanged(c, list, false, func(message value.Value) { m.Await(m.Call(c.At, send, t, message), c.At) }):
 			return list // it writes to a wire of its own
-		} else {
+		default:
 			return s.marked(list, send)
 		}
 	}
