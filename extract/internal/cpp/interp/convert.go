@@ -69,7 +69,7 @@ func (f *Frame) Convert(v value.Value, t *Type, at span) value.Value {
 		if r, ok := v.(*Ref); ok && r.Moves && r.Type.Name == t.Name {
 			held = f.Owned(r)
 		} else if t.isTextView() {
-			f.NoteView(v)
+			held = f.ViewOf(v, held)
 		}
 		return f.ConvertScalar(held, t, at)
 	case KindList, KindSet, KindMap, KindTuple:

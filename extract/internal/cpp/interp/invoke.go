@@ -44,7 +44,13 @@ func (f *Frame) enter(fn *Function, c *Call) value.Value {
 	if f.this != nil {
 		call.This = f.this.Get()
 	}
-	return f.Enter(call, func() value.Value { return f.runBody(fn, c) }, func(unknown *value.Unknown) value.Value { return c.GiveUp(f.skip(fn.Body, unknown)) })
+	start := f.clock
+	giveUp := func(unknown *value.Unknown) value.Value { return c.GiveUp(f.skip(fn.Body, unknown)) }
+	result := f.Enter(call, func() value.Value { return f.runBody(fn, c) }, giveUp)
+	if f.isLogging {
+		f.calls = append(f.calls, loggedCall{frame: call, result: f.Look(result), start: start, end: f.clock})
+	}
+	return result
 }
 
 // code is a function's body, as the engine knows it.

@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 	"strings"
+	"unsafe"
 
 	"audit/extract/internal/eval/value"
 )
@@ -103,13 +104,37 @@ func (t *Type) isTextView() bool {
 	return (t.Kind == KindString || t.Kind == KindFString) && (t.Name == "char*" || strings.HasSuffix(t.Name, "iew"))
 }
 
-// NoteView records that a view is taken of a value, if that is a string which may change.
-func (m *Machine) NoteView(of value.Value) {
-	if place, ok := of.(*Ref); ok && !place.isTemporary && !place.Type.isTextView() {
-		if text, ok := TextOf(place.Get()); ok {
-			m.views[text] = place.key()
+// address tells a view from an equal text, as it does in C++: each gets characters of its own, which its copies share.
+func address(text value.String) *byte { return unsafe.StringData(text.Text) }
+
+// ViewOf returns a text as a view of a value, if that is a string which may change, or a view of one. Else it returns the text as it is.
+func (m *Machine) ViewOf(of, v value.Value) value.Value {
+	place, ok := of.(*Ref)
+	text, isText := TextOf(v)
+	if !ok || !isText {
+		return v
+	}
+	owner, hasOwner := place.key(), !place.isTemporary
+	if whole, _ := TextOf(place.Get()); place.Type.isTextView() {
+		if owner, hasOwner = m.views[address(whole)]; address(whole) == address(text) {
+			return v
 		}
 	}
+	if !hasOwner {
+		return v
+	}
+	m.Heap.Budget.Allocate(64 + len(text.Text))
+	text.Text = strings.Clone(text.Text + "\x00")[:len(text.Text)]
+	m.views[address(text)] = owner
+	return Like(v, text)
+}
+
+// PartOf returns a piece of the call's string: a view if that is one, and else a copy.
+func (c *Call) PartOf(piece value.Value) value.Value {
+	if !c.Self.Type.isTextView() {
+		return piece
+	}
+	return c.Typed(c.ViewOf(c.Self, piece), c.Self.Type)
 }
 
 // noteViewer must come with each value that a place is given.
@@ -118,7 +143,7 @@ func (m *Machine) noteViewer(place *Ref, v value.Value) {
 		return
 	}
 	text, _ := TextOf(v)
-	if of, ok := m.views[text]; ok {
+	if of, ok := m.views[address(text)]; ok {
 		m.viewers[of] = append(m.viewers[of], viewer{place, text})
 	}
 }
@@ -154,20 +179,17 @@ func (m *Machine) noteViewers(v value.Value) value.Value {
 
 // spoilViews makes the views of a string unknown before it gets another value.
 func (m *Machine) spoilViews(place *Ref, next value.Value) {
-	text, isText := TextOf(place.Get())
-	if !isText && value.UnknownOf(place.Get()) == nil || len(m.viewers[place.key()]) == 0 && m.views[text] != place.key() ||
-		value.Same(place.Get(), next) {
+	if len(m.viewers[place.key()]) == 0 || value.Same(place.Get(), next) {
 		return
 	}
 	m.Heap.Budget.Work(len(m.viewers[place.key()]))
 	for _, v := range m.viewers[place.key()] {
-		if held, _ := TextOf(v.place.Get()); held == v.text {
+		if held, _ := TextOf(v.place.Get()); address(held) == address(v.text) {
 			m.Store(v.place, value.Unknownf(v.text.At, "a view of this string is used after the string has changed; keep a copy instead"))
 		}
 	}
 	// Other paths may yet change it too.
 	if !m.Split() {
-		delete(m.views, text)
 		delete(m.viewers, place.key())
 	}
 }

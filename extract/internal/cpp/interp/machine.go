@@ -40,11 +40,13 @@ type Machine struct {
 	lookups     map[lookupKey][]Member
 	types       map[*node]*Type
 	constants   map[*node]value.Value
-	// accesses is added to while isLogging is set.
+	// accesses and calls are added to while isLogging is set, and clock counts all accesses.
 	accesses  []access
+	calls     []loggedCall
+	clock     int
 	isLogging bool
-	// views holds the string that each text was last viewed in, and viewers the places that may hold a view of each string.
-	views   map[value.String]placeKey
+	// views holds the string that the characters at each address are a view of, and viewers the places that may hold a view of each string.
+	views   map[*byte]placeKey
 	viewers map[placeKey][]viewer
 	// Consulted holds the entries of JSON objects that have been read since they were set.
 	Consulted map[Slot]bool
@@ -72,7 +74,7 @@ func New(p *program.Program, library Library, observer Observer, changeable map[
 		functions: map[Member]*Function{}, overloads: map[overloadKey][]*Function{},
 		lookups: map[lookupKey][]Member{}, types: map[*node]*Type{}, constants: map[*node]value.Value{}, Consulted: map[Slot]bool{},
 		statics: map[staticKey]*Static{}, Ran: map[*decl]bool{},
-		views: map[value.String]placeKey{}, viewers: map[placeKey][]viewer{},
+		views: map[*byte]placeKey{}, viewers: map[placeKey][]viewer{},
 		staticPlaces: map[value.Value]bool{}, globalNames: map[*decl]*node{},
 	}
 }

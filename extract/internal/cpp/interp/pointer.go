@@ -70,8 +70,7 @@ func (f *Frame) Dereference(operand value.Value, at span) value.Value {
 		case Iterator:
 			return f.Pointee(v, at)
 		case FString:
-			f.NoteView(operand)
-			return v.String
+			return f.ViewOf(operand, v.String)
 		case value.String:
 			return NewInteger(int64((v.Text + "\x00")[0]), CharType, at)
 		case JSONValue, *Closure, *FunctionName:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"audit/extract/internal/cpp/program"
+	"audit/extract/internal/eval"
 	"audit/extract/internal/eval/value"
 )
 
@@ -42,18 +43,31 @@ type access struct {
 	placeKey
 	place *Ref
 	kind  accessKind
-	// in is the code of the running function.
-	in value.Value
+	// time counts the accesses before this one.
+	time int
+}
+
+// A loggedCall is one of the project's functions that has run within an operand, from one time up to another.
+type loggedCall struct {
+	frame      *eval.Frame
+	result     value.Value
+	start, end int
+}
+
+// A use sums up the accesses of an operand to one place. Last is the last change, if there is one.
+type use struct {
+	first, last access
+	kinds       accessKind
+	left        value.Value
+	// start is the time at which the operand began.
+	start int
 }
 
 func (m *Machine) noteAccess(key placeKey, place *Ref, kind accessKind) {
 	if m.isLogging {
-		a := access{placeKey: key, place: place, kind: kind}
-		if frame := m.Frame(); frame != nil {
-			a.in = frame.Code
-		}
 		m.Heap.Budget.Allocate(64)
-		m.accesses = append(m.accesses, a)
+		m.accesses = append(m.accesses, access{placeKey: key, place: place, kind: kind, time: m.clock})
+		m.clock++
 	}
 }
 
@@ -165,14 +179,12 @@ func (f *Frame) stateOfVariable(n *node) []value.Value {
 
 // inAnyOrder evaluates operands, and returns the accesses that make their order matter.
 func (f *Frame) inAnyOrder(operands []*node) (values []value.Value, contested []access) {
-	type use struct {
-		first, last access
-		kinds       accessKind
-		left        value.Value
+	if !f.isLogging {
+		f.calls = f.calls[:0]
 	}
-	earlier := map[placeKey]use{}
+	earlier, firstCall := map[placeKey]use{}, len(f.calls)
 	for i := range operands {
-		own, order := map[placeKey]use{}, []placeKey(nil)
+		own, order, start := map[placeKey]use{}, []placeKey(nil), f.clock
 		log := f.logging(func() {
 			for _, v := range f.inSequence(operands[i : i+1]) {
 				if values = append(values, v); IsKnownScalar(f.Look(v)) && len(operands[i].Kids) > 0 {
@@ -184,15 +196,13 @@ func (f *Frame) inAnyOrder(operands []*node) (values []value.Value, contested []
 		for _, a := range log {
 			u, seen := own[a.placeKey]
 			if !seen {
-				u.first, order = a, append(order, a.placeKey)
+				u.first, u.start, order = a, start, append(order, a.placeKey)
 			}
 			if u.kinds |= a.kind; a.kind != reads || !seen {
 				u.last, u.left = a, a.place.Get()
 			}
 			own[a.placeKey] = u
 		}
-		var readsChange []access
-		isLazy := false
 		for _, key := range order {
 			mine, theirs := own[key], earlier[key]
 			switch both := mine.kinds | theirs.kinds; {
@@ -203,25 +213,29 @@ func (f *Frame) inAnyOrder(operands []*node) (values []value.Value, contested []
 				if list, ok := key.holder.(*value.Array); ok && TypeOf(list).Kind != KindSet {
 					list.Shuffle(f.Heap, value.Unknownf(operands[i].At, "the order of what these operands add is up to the compiler"))
 				}
-			case both&reads != 0:
-				// A function that looks first at what it may then fill is a cache, and gives the same in any order.
-				isLazy = isLazy || mine.first.kind == reads && theirs.first.kind == reads && mine.first.in == theirs.first.in && !f.isRunning(mine.first.in)
-				readsChange = append(readsChange, mine.last, theirs.last)
+			case both&reads != 0 && !f.isCache(f.calls[firstCall:], theirs, mine):
+				contested = append(contested, mine.last, theirs.last)
 			}
 			if mine.kinds != reads || theirs.kinds == 0 {
 				mine.kinds |= theirs.kinds
 				earlier[key] = mine
 			}
 		}
-		if !isLazy {
-			contested = append(contested, readsChange...)
-		}
 	}
 	return values, contested
 }
 
-func (f *Frame) isRunning(function value.Value) bool {
-	return function == nil || f.Frame() != nil && f.Frame().Code == function
+// isCache reports whether one call has filled a place, and a later operand only reads that once it has repeated the call with the same result.
+// Either may then come first.
+func (f *Frame) isCache(calls []loggedCall, filler, reader use) bool {
+	f.Heap.Budget.Work(len(calls) / 4)
+	return reader.kinds == reads && slices.ContainsFunc(calls, func(first loggedCall) bool {
+		return first.start <= filler.first.time && filler.last.time < first.end && slices.ContainsFunc(calls, func(again loggedCall) bool {
+			a, b := first.frame, again.frame
+			return reader.start <= again.start && again.start <= reader.first.time && a.Code == b.Code && a.This == b.This &&
+				slices.EqualFunc(a.Args, b.Args, sameContent) && sameContent(first.result, again.result)
+		})
+	})
 }
 
 // sameContent reports whether two values are known to be equal in depth.

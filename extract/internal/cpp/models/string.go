@@ -20,7 +20,7 @@ func (c *call) stringMethod(v value.Value) value.Value {
 		}
 	}
 	if changed := c.stringEdit(v, self); changed != nil {
-		return interp.Like(v, changed)
+		return c.PartOf(interp.Like(v, changed))
 	}
 	if result := cmp.Or(c.stringQuery(v, self.Text), c.stringSearch(v, self.Text)); result != nil {
 		return result
@@ -40,9 +40,10 @@ func (c *call) stringQuery(v value.Value, text string) value.Value {
 		}
 		return c.Size(len(text))
 	case "c_str", "data":
-		c.NoteView(c.Self)
-		return c.Typed(v, interp.CStringType)
-	case "ToString", "ToView", "GetData", "str":
+		return c.Typed(c.ViewOf(c.Self, v), interp.CStringType)
+	case "ToView", "GetData":
+		return c.ViewOf(c.Self, v)
+	case "ToString", "str":
 		if len(c.Args) == 0 {
 			return v
 		}
