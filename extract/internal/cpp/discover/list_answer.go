@@ -48,26 +48,62 @@ func (s *search) followListing(home *store, registered []*registration, gone map
 	canRun := home.place != nil && !hasUnknownRest(home.place.Get()) && value.UnknownOf(value.Options(home.place.Get())[0]) == nil
 	var unread []lister
 	var lost *value.Unknown
-	followed := map[*decl]bool{}
-	for _, rank := range s.listers(home.name()) {
-		var answers []*jsontree.Node
-		for i := 0; i < len(rank) && canRun && lost == nil; i++ {
-			answer, unknown := s.runLister(rank[i], home, followed)
-			if lost = cmp.Or(lost, unknown); answer != nil {
-				answers = append(answers, answer)
+	var answers []*jsontree.Node
+	followed, ranks, isHandled := map[*decl]bool{}, s.listers(home.name()), false
+	// A list without schemas is the answer only if no other is found.
+	isFull := func(answer *jsontree.Node) bool { return len(answer.Items) == 0 || someHave(answer, "inputSchema") }
+	for i, rank := range ranks {
+		var unheard *value.Unknown
+		for j := 0; j < len(rank) && canRun && lost == nil; j++ {
+			result := s.runLister(rank[j], home, followed)
+			if lost = result.lost; result.tools != nil {
+				answers = append(answers, result.tools)
+			} else if i == 0 && (result.readsStore || result.hasAnswer) {
+				unheard = cmp.Or(unheard, noAnswerIn(rank[j]))
 			}
 		}
-		if len(answers) > 0 {
-			lost = cmp.Or(lost, s.applyAnswer(eitherList(answers), registered, gone))
+		if isHandled = i == 0 && len(answers) > 0; isHandled {
 			break
+		}
+		if slices.ContainsFunc(answers, isFull) {
+			answers = slices.DeleteFunc(answers, func(answer *jsontree.Node) bool { return !isFull(answer) })
+			break
+		}
+		if s.request.Registry == "" {
+			lost = cmp.Or(lost, unheard)
 		}
 		if len(unread) == 0 {
 			unread = rank
 		}
 	}
+	switch other := slices.IndexFunc(answers, func(answer *jsontree.Node) bool { return !isSameList(answer, answers[0]) }); {
+	case other >= 0 && !isHandled && s.request.Registry == "":
+		lost = cmp.Or(lost, unfollowed(&node{At: answers[other].At}, "this and other code list different tools, and it is not known which answers tools/list"))
+	case len(answers) > 0:
+		lost = cmp.Or(lost, s.applyAnswer(eitherList(answers), registered, gone))
+	case canRun && len(ranks[0]) > 0:
+		lost = cmp.Or(lost, noAnswerIn(ranks[0][0]))
+	}
 	if s.request.Registry == "" {
 		s.noteUnknownRest(cmp.Or(lost, s.findFilter(unread, home.name(), followed)))
 	}
+}
+
+func unfollowed(code *node, problem string) *value.Unknown {
+	return value.Unknownf(code.At, "%s; name the list of the served names under `registry`", problem)
+}
+
+func noAnswerIn(handler lister) *value.Unknown {
+	return unfollowed(handler.code, "this handles tools/list, but is not seen to send the stored tools under the key \"tools\"")
+}
+
+// isSameList reports whether two lists have the same tools, in any order.
+func isSameList(a, b *jsontree.Node) bool {
+	byName := toolsByName(b)
+	return len(a.Items) == len(b.Items) && !slices.ContainsFunc(a.Items, func(tool *jsontree.Node) bool {
+		twin := byName.take(tool.Get("name").Str())
+		return twin == nil || twin.Conditional != tool.Conditional || !jsontree.Equal(tool, twin)
+	})
 }
 
 // eitherList joins lists of which one is sent. A tool that some of them lack is conditional.
@@ -142,11 +178,15 @@ func (s *search) applyAnswer(answer *jsontree.Node, registered []*registration, 
 	}
 	for _, tool := range answer.Items {
 		name := tool.Get("name").Str()
-		if isKnown[name] {
+		if isKnown[name] && (!isListed[name] || !byName.isLeft(tool)) {
 			continue
 		}
 		r := &registration{name: value.String{Text: name, At: tool.Get("name").At}}
-		if i := slices.IndexFunc(missing, func(r *registration) bool { return strings.Contains(name, r.nameText()) }); i >= 0 {
+		if isListed[name] {
+			r.isRepeat, r.isAlternative = !tool.Conditional, tool.Conditional
+			r.conditional = slices.ContainsFunc(registered, func(first *registration) bool { return first.nameText() == name && first.conditional })
+			s.registrations = append(s.registrations, r)
+		} else if i := slices.IndexFunc(missing, func(r *registration) bool { return strings.Contains(name, r.nameText()) }); i >= 0 {
 			r = missing[i]
 			r.name, missing = value.String{Text: name, At: r.Span()}, slices.Delete(missing, i, i+1)
 		} else {
@@ -154,6 +194,7 @@ func (s *search) applyAnswer(answer *jsontree.Node, registered []*registration, 
 			s.registrations = append(s.registrations, r)
 		}
 		apply(r, tool)
+		isListed[name] = true
 	}
 	for _, r := range missing {
 		gone[r], s.unlisted = true, append(s.unlisted, r)

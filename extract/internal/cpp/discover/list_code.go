@@ -3,10 +3,10 @@ package discover
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"audit/extract/internal/cpp/interp"
 	"audit/extract/internal/cpp/program"
-	"audit/extract/internal/eval/value"
 	"audit/internal/lang"
 )
 
@@ -42,16 +42,16 @@ func (s *search) listers(storeName string) (ranks [3][]lister) {
 	}
 	method := []string{listMethod}
 	for _, d := range s.Program.Mentioning(listMethod) {
-		if d.Kind == program.Variable {
+		if d.Kind != program.Variable {
+			continue
+		}
+		table := s.handlersIn(d, listMethod)
+		if ranks[0] = append(ranks[0], table...); len(table) == 0 {
 			method = append(method, d.Name)
 		}
 	}
 	for _, word := range method {
-		each(word, func(d *decl, body *node) {
-			for _, code := range codeFor(body, word) {
-				ranks[0] = append(ranks[0], lister{in: d, code: code, isHandler: true})
-			}
-		})
+		each(word, func(d *decl, _ *node) { ranks[0] = append(ranks[0], s.handlersIn(d, word)...) })
 	}
 	each(toolsKey, func(d *decl, body *node) {
 		for _, code := range routinesWith(body, toolsKey) {
@@ -68,19 +68,84 @@ func (s *search) listers(storeName string) (ranks [3][]lister) {
 	return ranks
 }
 
-// codeFor returns the branches that are taken for a word, and the lambdas that stand next to it, as in a table of handlers.
-func codeFor(code *node, word string) (found []*node) {
-	code.Any(func(n *node) bool {
-		if test := n.Field("condition"); n.Kind == "if_statement" && mentions(test, word) {
-			if !test.Any(func(n *node) bool { return n.Text == "!=" && mentions(n, word) }) {
-				found = append(found, n.Field("consequence"))
+// handlersIn returns the code that a declaration runs for a word, and the lambdas and functions that stand next to it, as in a table.
+func (s *search) handlersIn(d *decl, word string) (found []lister) {
+	add := func(in *decl, code *node) {
+		if code != nil {
+			found = append(found, lister{in: in, code: code, isHandler: true})
+		}
+	}
+	d.Syntax().Any(func(n *node) bool {
+		isPair := n.Kind == "argument_list" || n.Kind == "initializer_list" || n.Kind == "assignment_expression"
+		for i, kid := range n.Kids {
+			switch test := kid.Field("condition"); {
+			case kid.Kind == "case_statement" && mentions(kid.Field("value"), word):
+				add(d, kid)
+			case kid.Kind == "if_statement" && mentions(test, word):
+				if holdsFor(test, word) {
+					add(d, kid.Field("consequence"))
+				} else if rest := n.Kids[i+1:]; kid.Field("alternative") != nil {
+					add(d, kid.Field("alternative").Last())
+				} else if len(rest) > 0 && leaves(kid.Field("consequence")) {
+					add(d, &node{Kind: "compound_statement", At: rest[0].At, Branch: kid.Branch, Kids: rest})
+				}
+			case i == 0 || !isPair || !mentions(n.Kids[i-1], word):
+			case kid.Kind == "lambda_expression":
+				add(d, kid.Field("body"))
+			default:
+				for _, function := range s.functionsNamedBy(kid) {
+					add(function, function.Syntax().Field("body"))
+				}
 			}
-		} else if i := slices.IndexFunc(n.Kids, func(kid *node) bool { return kid.Kind == "lambda_expression" }); i > 0 && mentions(n.Kids[i-1], word) {
-			found = append(found, n.Kids[i].Field("body"))
 		}
 		return false
 	})
 	return found
+}
+
+func leaves(statement *node) bool {
+	return interp.EndsWith(statement, "return_statement", "continue_statement", "break_statement", "throw_statement")
+}
+
+// holdsFor reports whether a condition that compares something with a word is true if they are equal.
+func holdsFor(test *node, word string) bool {
+	name := strings.ToLower(calleeOf(test))
+	if strings.Contains(name, "cmp") || name == "compare" {
+		return false
+	}
+	i := slices.IndexFunc(test.Kids, func(kid *node) bool { return mentions(kid, word) })
+	switch {
+	case i < 0:
+		return true
+	case test.Text == "==" || test.Text == "!=":
+		// What is searched for is there if the result is not the end.
+		isSearch := strings.EqualFold(calleeOf(test.Kids[i]), "find") && !mentions(test, "0")
+		return (test.Text == "==") != (isSearch || mentions(test, "false"))
+	}
+	return holdsFor(test.Kids[i], word) != (test.Text == "!")
+}
+
+// calleeOf returns the name of the function or method that a node calls, or "".
+func calleeOf(n *node) string {
+	callee := n.Field("function")
+	return interp.NameOf(cmp.Or(callee.Field("field"), callee)).Last
+}
+
+// functionsNamedBy returns the functions that an expression such as f, &C::f or std::bind(&C::f, this) may stand for.
+func (s *search) functionsNamedBy(n *node) []*decl {
+	if args := n.Field("arguments").Children(); strings.HasPrefix(calleeOf(n), "bind") && len(args) > 0 {
+		n = args[0]
+	}
+	if n.Is("pointer_expression") {
+		n = n.Last()
+	}
+	if !n.Is("identifier") && !n.Is("qualified_identifier") {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.functionsCalled(interp.NameOf(n).Last)), func(d *decl) bool {
+		owner := s.OwnerOf(d)
+		return !d.Defined || owner != nil && !mentions(n, owner.Decl.Name) && !d.Static
+	})
 }
 
 // routinesWith returns a body if it has a word itself, and each lambda's body and case in it that does.
@@ -116,8 +181,7 @@ func (s *search) withCallees(code []lister) []lister {
 	for range maxDepth {
 		for last := len(code); next < last; next++ {
 			code[next].code.Any(func(n *node) bool {
-				callee := n.Field("function")
-				if name := interp.NameOf(cmp.Or(callee.Field("field"), callee)).Last; callee != nil && !seen[name] {
+				if name := calleeOf(n); name != "" && !seen[name] {
 					seen[name] = true
 					for _, d := range s.functionsCalled(name) {
 						if d.Defined {
@@ -132,85 +196,6 @@ func (s *search) withCallees(code []lister) []lister {
 	return code
 }
 
-func (s *search) hasPages(code []lister) bool {
-	return slices.ContainsFunc(s.withCallees(code), func(l lister) bool { return mentions(l.code, cursorKey) })
-}
-
-// findFilter searches listers that could not be run, and what they call apart from some functions, for code that may leave a tool out.
-func (s *search) findFilter(listers []lister, storeName string, followed map[*decl]bool) *value.Unknown {
-	hasPages := s.hasPages(listers)
-	for i, l := range s.withCallees(listers) {
-		var filter *node
-		var visit func(n *node)
-		isAboutTools := i < len(listers) || mentions(l.code, toolsKey, storeName)
-		visit = func(n *node) {
-			switch {
-			case filter != nil:
-			case isAboutTools && (filters(n.Text) || n.Kind == "for_range_loop" && n.Field("right").Any(func(n *node) bool { return filters(n.Text) })):
-				filter = n
-			case !isLoop(n):
-				for _, kid := range n.Kids {
-					visit(kid)
-				}
-			case isAboutTools || n.Any(s.writesTool):
-				filter = skipIn(n.Field("body"), func(test *node, _ bool) bool {
-					// With pages, only a condition that looks at the item counts.
-					return isNullCheck(test, n) || hasPages && !test.Any(func(part *node) bool { return isItem(part, n) })
-				})
-			}
-		}
-		if l.code != nil && !followed[l.in] {
-			visit(l.code)
-		}
-		if filter != nil {
-			return value.Unknownf(filter.At, "this may leave tools out of the answer to tools/list, and could not be followed; "+
-				"name the function that stores a tool under `register`, or the list of the served names under `registry`")
-		}
-	}
-	return nil
-}
-
-func hasAppend(code *node) bool { return code.Any(func(n *node) bool { return appends(n.Text) }) }
-
-func isLoop(n *node) bool {
-	return n.Kind == "for_range_loop" || n.Kind == "for_statement" || n.Kind == "while_statement" || n.Kind == "do_statement"
-}
-
-// skipIn returns a condition on which a loop's body passes over an item, or nil.
-// IsHarmless is told whether the item is kept if the condition holds.
-func skipIn(body *node, isHarmless func(test *node, keeps bool) bool) *node {
-	statements := []*node{body}
-	if body.Is("compound_statement") {
-		statements = body.Kids
-	}
-	for i, statement := range statements {
-		test := statement.Field("condition")
-		rest := &node{Kids: statements[i+1:]}
-		isAdded, other := hasAppend(&node{Kids: statements[:i]}), statement.Field("alternative")
-		guardsRest := !isAdded && (other == nil && len(rest.Kids) == 0 || hasAppend(statement.Field("consequence")) != hasAppend(other) && !hasAppend(rest))
-		jumps := statement.Any(func(n *node) bool { return n.Kind == "continue_statement" || n.Kind == "break_statement" })
-		switch {
-		case !statement.Is("if_statement") || !jumps && !guardsRest:
-		case !isHarmless(test, guardsRest && other == nil && hasAppend(statement)):
-			return test
-		case guardsRest:
-			return skipIn(statement.Field("consequence"), isHarmless)
-		}
-	}
-	return nil
-}
-
-// isItem reports whether an expression may stand for the item that a loop is at.
-func isItem(n, loop *node) bool {
-	if n.Kind == "subscript_expression" || n.Kind == "pointer_expression" || n.Text == "->" {
-		return true
-	}
-	return n.Kind == "identifier" && (mentions(loop.Field("declarator"), n.Text) || declaresIn(loop.Field("body"), n.Text))
-}
-
-// isNullCheck reports whether a condition only tests the pointer that a range-based loop is at.
-func isNullCheck(test, loop *node) bool {
-	return !test.Any(func(n *node) bool {
-		return len(n.Kids) == 0 && n.Kind != "null" && n.Kind != "argument_list" && n.Text != "IsValid" && !mentions(loop.Field("declarator"), n.Text)
-	})
+func (s *search) hasPages(code lister) bool {
+	return slices.ContainsFunc(s.withCallees([]lister{code}), func(l lister) bool { return mentions(l.code, cursorKey) })
 }

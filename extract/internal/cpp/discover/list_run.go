@@ -1,7 +1,6 @@
 package discover
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -14,71 +13,85 @@ import (
 // A listRun runs a lister on a store as start-up has left it, and takes down the answers that it gives.
 type listRun struct {
 	*call
-	home     *store
-	hasPages bool
-	// isHandler is set for the code of the method itself, whose answer is taken whatever it holds.
-	isHandler bool
-
-	readsStore bool
-	// answers holds a list of tools for each path and place at which one leaves the code.
-	answers []*jsontree.Node
-	// lost says why an answer is not known.
-	lost *value.Unknown
+	lister
+	home *store
+	// isFirstPage is set if the request has no parameters.
+	isFirstPage bool
+	readsStore  bool
+	listOutput
 }
 
-// runLister returns the tools that a lister gives for a store, or why that is not known. Both are nil if it does not list that store.
-// It adds the functions that it has run to some others.
-func (s *search) runLister(l lister, home *store, followed map[*decl]bool) (tools *jsontree.Node, lost *value.Unknown) {
+// A listResult is what a lister gives for a store. It has neither tools nor lost if no answer was recognised.
+type listResult struct {
+	tools *jsontree.Node
+	lost  *value.Unknown
+	// readsStore is false for the lister of another store, and for one that does not get as far as its own.
+	readsStore, hasAnswer bool
+}
+
+// runLister adds the functions that have made an answer to some others.
+func (s *search) runLister(l lister, home *store, followed map[*decl]bool) listResult {
 	ran, undefined := s.Ran, len(s.Undefined)
-	r := &listRun{call: s.callIn(s.memberOf(l.in)), home: home, isHandler: l.isHandler, hasPages: s.hasPages([]lister{l})}
+	r := &listRun{call: s.callIn(s.memberOf(l.in)), lister: l, home: home}
 	s.Ran, s.listRun, s.OnField = maps.Clone(ran), r, r.field
 	defer func() { s.Ran, s.listRun, s.OnField = ran, nil, nil }()
 
-	// Each tool is on some page if it is on the first when it is alone.
-	contents := [][]storeItem{itemsFrom(home.place.Get(), 0)}
-	if r.hasPages {
-		contents = slices.Collect(slices.Chunk(contents[0], 1))
-	}
-	tools = &jsontree.Node{Kind: jsontree.Array, At: l.code.At}
-	for _, items := range contents {
-		answer := r.answerFor(l, items)
-		if spent := s.Heap.Budget.Spent(); answer == nil && spent != nil {
-			return nil, spent
+	items := itemsFrom(home.place.Get(), 0)
+	tools := r.answerFor(items)
+	if (tools == nil || r.mayHaveCursor) && s.hasPages(l) {
+		r.isFirstPage = true
+		if tools = r.answerFor(items); tools != nil && r.mayHaveCursor {
+			tools = r.allPages(items)
 		}
-		if !r.readsStore {
-			s.Undefined = s.Undefined[:undefined]
-			return nil, nil
+	}
+	if spent := s.Heap.Budget.Spent(); tools == nil && spent != nil {
+		return listResult{lost: spent}
+	}
+	if !r.readsStore {
+		s.Undefined = s.Undefined[:undefined]
+		return listResult{hasAnswer: tools != nil}
+	}
+	if tools != nil {
+		for d := range s.Ran {
+			followed[d] = followed[d] || !ran[d]
 		}
-		if answer == nil && r.hasPages {
-			return nil, nil
-		} else if answer == nil {
-			return nil, r.lost
+		followed[l.in], tools.At = true, l.code.At
+	}
+	return listResult{tools: tools, lost: r.lost, readsStore: true}
+}
+
+// allPages takes each tool to be on some page if it is on the first when it is alone.
+func (r *listRun) allPages(items []storeItem) *jsontree.Node {
+	tools := &jsontree.Node{Kind: jsontree.Array}
+	for alone := range slices.Chunk(items, 1) {
+		page, earlier := r.answerFor(alone), toolsByName(tools)
+		if page == nil {
+			return nil
 		}
-		tools.Items = append(tools.Items, answer.Items...)
+		// What the lister adds is on each of these pages.
+		isEarlier := func(tool *jsontree.Node) bool { return earlier.take(tool.Get("name").Str()) != nil }
+		tools.Items = append(tools.Items, slices.DeleteFunc(page.Items, isEarlier)...)
 	}
-	if r.hasPages && !slices.ContainsFunc(tools.Items, func(tool *jsontree.Node) bool { return !tool.Conditional }) {
-		return nil, nil // where a page begins or ends is not known
+	if !slices.ContainsFunc(tools.Items, func(tool *jsontree.Node) bool { return !tool.Conditional }) {
+		r.lost = unfollowed(r.code, "it is not known which tools are on the pages of this answer to tools/list")
+		return nil
 	}
-	for d := range s.Ran {
-		followed[d] = followed[d] || !ran[d]
-	}
-	followed[l.in] = true
-	return tools, nil
+	return tools
 }
 
 // answerFor returns the list for a store that has some items, or nil. Whether those are there is the business of their registrations.
-func (r *listRun) answerFor(l lister, items []storeItem) *jsontree.Node {
-	r.answers = nil
+func (r *listRun) answerFor(items []storeItem) *jsontree.Node {
+	r.listOutput = listOutput{isSent: r.Heap.NewCell(value.Bool{})}
 	r.Renew()
 	r.Peek(func() {
 		if _, isChoice := r.home.place.Get().(*value.Choice); !isChoice {
 			r.Store(r.home.place, r.containerOf(items))
 		}
-		r.Frame = r.s.FrameOf(r.s.memberOf(l.in))
-		if own := r.s.OwnerOf(l.in); own != nil {
-			r.SetThis(r.PlaceOf(r.Opaque(own.Type, value.Unknownf(l.in.At, "the object that %s is called on is not known", l.in.Name))))
+		r.Frame = r.s.FrameOf(r.s.memberOf(r.in))
+		if own := r.s.OwnerOf(r.in); own != nil {
+			r.SetThis(r.PlaceOf(r.Opaque(own.Type, value.Unknownf(r.in.At, "the object that %s is called on is not known", r.in.Name))))
 		}
-		r.RunPart(l.code, r.argument, func() { r.noteEnd(nil) })
+		r.RunPart(r.code, r)
 	})
 	if r.lost != nil || len(r.answers) == 0 {
 		return nil
@@ -104,10 +117,38 @@ func (r *listRun) containerOf(items []storeItem) value.Value {
 	return container
 }
 
-// argument stands for a part of the request. That for the first page has no cursor.
-func (r *listRun) argument(t *interp.Type, at span) value.Value {
+// Argument implements interp.PartRunner.
+func (r *listRun) Argument(t *interp.Type, at span) *interp.Ref {
+	place := r.Temporary(r.requestPart(t.Plain(), at), t.Plain()).Constant(t.Constant)
+	if t.Reference && !t.Constant {
+		r.outputs = append(r.outputs, place)
+	}
+	return place
+}
+
+// Writes implements interp.PartRunner. Any copy of a pointer can change what that points to.
+func (r *listRun) Writes(declaration *node, name string) (uses []*node) {
+	if mentions(declaration, "TSharedPtr", "TSharedRef", "MakeShared", "MakeShareable", "shared_ptr", "make_shared") && declaration.Kind == "declaration" {
+		r.in.Syntax().Any(func(n *node) bool {
+			if n.Kind == "identifier" && n.Text == name && n.Role != "declarator" {
+				uses = append(uses, n)
+			}
+			return false
+		})
+		return uses
+	}
+	w := &writerSearch{search: r.s, seen: map[*decl]bool{r.in: true}, followed: map[*node]bool{}}
+	w.inCode(r.s.memberOf(r.in), target{name: name}, r.in.Syntax())
+	for _, found := range w.found {
+		uses = append(uses, found.at)
+	}
+	return uses
+}
+
+// requestPart stands for a part of the request. That for the first page has no cursor.
+func (r *listRun) requestPart(t *interp.Type, at span) value.Value {
 	switch {
-	case !r.hasPages:
+	case !r.isFirstPage:
 	case t.Kind == interp.KindJSON:
 		return r.NewObject(t, at)
 	case t.Kind == interp.KindString || t.Kind == interp.KindFString || t.Kind == interp.KindOptional:
@@ -136,75 +177,4 @@ func (r *listRun) field(object *value.Object, m interp.Member, at span) value.Va
 		return r.Opaque(t.Plain(), changed)
 	}
 	return nil
-}
-
-// noteEnd is told when the lister ends, with what it returns or nil. Else the answer may be left in a variable.
-func (r *listRun) noteEnd(result value.Value) {
-	if !r.noteSent(result) && len(r.answers) == 0 {
-		r.noteKeyed(r.Locals())
-	}
-}
-
-// noteSent looks for the answer, or for its list alone, in values that leave the code. It reports whether there was one.
-func (r *listRun) noteSent(values ...value.Value) (found bool) {
-	for _, v := range values {
-		for _, option := range value.Options(r.Look(v)) {
-			if list, ok := interp.JSONContent(option).(*value.Array); ok && len(list.Items()) > 0 && list.Escaped() == nil {
-				found = r.noteList(list, false) || found
-			}
-		}
-	}
-	return r.noteKeyed(values) || found
-}
-
-// noteKeyed is noteSent for a list under the answer's key.
-func (r *listRun) noteKeyed(values []value.Value) (found bool) {
-	const maxDepth = 4
-	var visit func(v value.Value, depth int)
-	visit = func(v value.Value, depth int) {
-		for _, option := range value.Options(r.Look(v)) {
-			if dumped, ok := option.(interp.Dumped); ok {
-				option = dumped.Value
-			}
-			object, ok := interp.JSONContent(option).(*value.Object)
-			if !ok || object.Escaped() != nil || object == r.home.owner || depth > maxDepth {
-				continue
-			}
-			if entry, ok := object.Lookup("tools"); ok && interp.TypeOf(object).Class == nil {
-				for _, list := range value.Options(entry.Value) {
-					found = r.noteList(interp.JSONContent(list), true) || found
-				}
-				continue
-			}
-			for _, entry := range object.Entries() {
-				visit(entry.Value, depth+1)
-			}
-		}
-	}
-	for _, v := range values {
-		visit(v, 0)
-	}
-	return found
-}
-
-// noteList takes down a value if it may be the list of tools.
-func (r *listRun) noteList(v value.Value, isKeyed bool) bool {
-	list, isList := v.(*value.Array)
-	if _, isNull := v.(value.Null); r.Ended() || !isList && (!r.readsStore || !isNull && !interp.IsUnknown(v)) {
-		return false
-	}
-	if interp.IsUnknown(v) {
-		r.lost = cmp.Or(r.lost, value.UnknownOf(v))
-		return true
-	}
-	tools := value.Export(v)
-	isTool := func(item *jsontree.Node) bool { return item.Get("inputSchema") != nil }
-	if len(tools.Items) > 0 && !slices.ContainsFunc(tools.Items, isTool) && (!isKeyed || !r.isHandler) {
-		return false
-	}
-	if isList {
-		r.lost = cmp.Or(r.lost, list.Rest())
-	}
-	r.answers = append(r.answers, tools)
-	return true
 }

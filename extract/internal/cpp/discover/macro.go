@@ -72,7 +72,7 @@ func (s *search) listingGoesBeyondRegistry() bool {
 	return slices.ContainsFunc(writers, func(d *decl) bool {
 		return d.Syntax().Any(func(n *node) bool {
 			switch {
-			case isLoop(n):
+			case interp.IsLoop(n):
 				return skipIn(n.Field("body"), func(test *node, keeps bool) bool { return keeps && isLookUp(test) || isNullCheck(test, n) }) != nil
 			case n.Kind == "init_declarator" && mentions(n, s.request.SchemaMethod):
 				w := &writerSearch{search: s, seen: map[*decl]bool{}, followed: map[*node]bool{}}

@@ -39,6 +39,8 @@ type registration struct {
 	store *store
 
 	conditional, isAlternative, isCertain bool
+	// isRepeat is set for a name that the answer to tools/list has once more.
+	isRepeat bool
 }
 
 func (r *registration) Span() span { return r.name.Span() }

@@ -182,9 +182,9 @@ func (s *search) isUnused(lambda *interp.Closure) bool {
 }
 
 // HandOver keeps the callbacks that register tools for the end of start-up, and lets all else escape.
-func (s *search) HandOver(c *interp.Call) (escaping []value.Value) {
+func (s *search) HandOver(c *interp.Call, unknown *value.Unknown) (escaping []value.Value) {
 	if s.listRun != nil && !interp.IsLoggerMethod(c.Name) {
-		s.listRun.noteSent(c.Args...)
+		s.listRun.noteHandOver(c, unknown)
 	}
 	if !s.IsStartingUp() {
 		return c.Args

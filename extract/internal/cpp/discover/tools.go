@@ -179,7 +179,7 @@ func (s *search) assemble(registrations []*registration) *jsontree.Node {
 		tool := s.describe(r)
 		tool.Conditional = r.conditional
 		i, seen := byKey[r.key()]
-		if seen && (r.isAlternative || r.Span() == sources[i].Span()) {
+		if seen && !r.isRepeat && (r.isAlternative || r.Span() == sources[i].Span()) {
 			conditional := r.conditional && tools.Items[i].Conditional
 			tools.Items[i] = listing.Either(tools.Items[i], tool, r.Span())
 			tools.Items[i].Conditional = conditional

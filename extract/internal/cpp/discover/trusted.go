@@ -33,11 +33,16 @@ func appends(name string) bool {
 
 // filters reports whether a library's function of a name keeps some items of a list.
 func filters(name string) bool {
-	return slices.Contains([]string{"copy_if", "remove_if", "erase_if", "remove_copy_if", "filter", "CopyIf", "FilterByPredicate", "RemoveAll"}, name)
+	return slices.Contains([]string{
+		"copy_if", "remove_if", "erase_if", "remove_copy_if", "filter", "CopyIf", "FilterByPredicate", "TransformIf", "copy_n", "partition",
+		"erase", "pop_back", "pop_front", "resize", "Pop", "SetNum", "Remove", "RemoveAt", "RemoveAll", "removeIndex", "Erase", "PopBack",
+	}, name)
 }
 
 // serializes reports whether a library's function of a name writes JSON as text.
-func serializes(name string) bool { return name == "dump" || name == "Serialize" }
+func serializes(name string) bool {
+	return name == "dump" || name == "Serialize" || name == "operator<<"
+}
 
 // removesTools reports whether a function is named as one that takes a tool away.
 func removesTools(name string) bool {

@@ -129,6 +129,6 @@ func (f *Frame) skipStatement(n *node, unknown *value.Unknown) {
 func (c *Call) HandOver(unknown *value.Unknown, args []value.Value) {
 	given := *c
 	given.Args = args
-	c.Escape(unknown, c.observer.HandOver(&given)...)
+	c.Escape(unknown, c.observer.HandOver(&given, unknown)...)
 	c.MayThrow(unknown)
 }

@@ -30,7 +30,7 @@ type Observer interface {
 	// Skipped is told of code that cannot be evaluated.
 	Skipped(n *node, unknown *value.Unknown)
 	// HandOver is told of a call that cannot be evaluated, and returns the arguments that escape to it.
-	HandOver(c *Call) []value.Value
+	HandOver(c *Call, unknown *value.Unknown) []value.Value
 	// Initialize wraps the initializer of a static, and Uses is told whenever one is named.
 	Initialize(t *Type, run func())
 	Uses(s *Static)

@@ -222,7 +222,7 @@ func (c *Call) isOverridden(own *Class, word string) bool {
 // MethodOfUnknown stands for a call on an object that is not known.
 func (c *Call) MethodOfUnknown(unknown *value.Unknown) value.Value {
 	if OnlyReadsArguments(c.Name) || IsLoggerMethod(c.Name) {
-		c.observer.HandOver(c)
+		c.observer.HandOver(c, unknown)
 		return unknown
 	}
 	c.HandOver(unknown, c.Args)

@@ -53,6 +53,8 @@ func (f *Frame) Operate(operator string, left, right value.Value, at span) value
 	}
 	if unknown, ok := f.Load(left).(*value.Unknown); ok && operator == ">>" {
 		f.Escape(unknown, right)
+	} else if ok && operator == "<<" {
+		f.observer.Intercept(&Call{Frame: f, Name: "operator<<", Args: []value.Value{right}, At: at}, nil)
 	}
 	a, b := f.Load(left), f.Load(right)
 	if operator == "==" || operator == "!=" {

@@ -6,36 +6,72 @@ import (
 	"audit/extract/internal/eval/value"
 )
 
-// RunPart runs a block or a case of the frame's function without the code around it, and calls atEnd on the path that does not return.
-// Parameters get what argument gives for them. Of the variables from before the part, only those that are not likely to have changed are known.
-func (f *Frame) RunPart(part *node, argument func(t *Type, at span) value.Value, atEnd func()) {
+// A PartRunner supplies what RunPart cannot see, and is told how far it has come.
+type PartRunner interface {
+	// Argument returns the place of a parameter.
+	Argument(t *Type, at span) *Ref
+	// Writes returns the uses that may change the variable which a declaration gives a name.
+	Writes(declaration *node, name string) []*node
+	// Begin comes before the part, and End after all that is run, on the path that does not return.
+	Begin()
+	End()
+	// GoesOn reports whether the statements after the part matter, given the variables from before it.
+	GoesOn(variables []value.Value) bool
+}
+
+// RunPart runs a block, a case or a row of statements of the frame's function, after the earlier statements that give its variables their values.
+func (f *Frame) RunPart(part *node, runner PartRunner) {
 	path := pathTo(f.Decl.Syntax(), part)
-	fn := f.FunctionOf(Member{f.Decl, f.class})
-	if i := slices.IndexFunc(path, func(n *node) bool { return n.Kind == "lambda_expression" }); i >= 0 {
-		fn = f.lambdaFunction(path[i])
+	if path == nil { // a row, which ends its block
+		path = pathTo(f.Decl.Syntax(), part.Kids[0])
 	}
-	f.result = fn.Result
+	if i := slices.IndexFunc(path, func(n *node) bool { return n.Kind == "lambda_expression" }); i >= 0 {
+		f.result = f.lambdaFunction(path[i]).Result
+	} else {
+		f.result = f.FunctionOf(Member{f.Decl, f.class}).Result
+	}
+	// later holds what follows the part at each level of the path.
+	later := make([][]*node, 1, len(path))
+	for i := 1; i < len(path) && !mayRepeat(path[i]); i++ {
+		if later = append(later, nil); isBlock(path[i], path[i-1]) && (i > 1 || path[0] == part) {
+			later[i] = path[i].Kids[slices.Index(path[i].Kids, path[i-1])+1:]
+		}
+	}
+	f.branch = part.Branch
 	f.Body(Void(), func() {
 		f.scoped(func() {
-			for _, n := range declarationsFor(part, path) {
-				f.declareApart(n, argument)
-			}
-			f.branch = part.Branch
 			f.Breakable("", func() {
 				f.Continuable(func() {
-					switch part.Kind {
-					case "case_statement":
-						f.execCases([]*node{part})
-					case "compound_statement":
-						f.execAll(part.Kids)
-					default:
-						f.exec(part)
-					}
+					f.runSlice(sliceFor(path, append(slices.Concat(later...), part), runner), runner)
+					runner.Begin()
+					f.runOnwards(part, path, later, runner)
 				})
 			})
-			atEnd()
+			runner.End()
 		})
 	})
+}
+
+// runOnwards runs a part, and then what follows it as far as the runner asks.
+func (f *Frame) runOnwards(part *node, path []*node, later [][]*node, runner PartRunner) {
+	outer, places, level := f.variables, f.Locals(), len(later)-1
+	inner := func() { f.runOnwards(part, path, later[:level], runner) }
+	switch {
+	case level > 0 && path[level].Kind == "switch_statement":
+		f.Breakable("", inner)
+	case level > 0:
+		inner()
+	case part.Kind == "case_statement":
+		f.execCases([]*node{part})
+	case part.Kind == "compound_statement":
+		f.execAll(part.Kids)
+	default:
+		f.exec(part)
+	}
+	if len(later[level]) > 0 && !f.Ended() && runner.GoesOn(places) {
+		f.variables = outer
+		f.execAll(later[level])
+	}
 }
 
 // pathTo returns the nodes from one up to another that holds it, or nil.
@@ -51,46 +87,29 @@ func pathTo(from, target *node) []*node {
 	return nil
 }
 
-// declarationsFor returns the parameters and the declarations along a path that a part needs, in their order.
-func declarationsFor(part *node, path []*node) (needed []*node) {
-	names := map[string]bool{}
-	need := func(code *node) { code.Any(func(n *node) bool { names[n.Text] = true; return false }) }
-	need(part)
-	for i := 1; i < len(path); i++ {
-		earlier := path[i].Kids[:slices.Index(path[i].Kids, path[i-1])]
-		for d := path[i].Field("declarator"); d != nil && path[i-1].Role == "body"; d = innerDeclarator(d) {
-			earlier = slices.Concat(earlier, d.Field("parameters").Children())
-		}
-		for _, n := range slices.Backward(earlier) {
-			isDeclaration := n.Kind == "declaration" || n.Kind == "parameter_declaration" || n.Kind == "optional_parameter_declaration"
-			if isDeclaration && slices.ContainsFunc(n.Kids, func(d *node) bool { return d.Role == "declarator" && names[declaredName(d)] }) {
-				needed = append(needed, n)
-				need(n)
-			}
-		}
-	}
-	slices.Reverse(needed)
-	return needed
+// isBlock reports whether a node runs a child in turn with its others.
+func isBlock(n, kid *node) bool {
+	return n.Kind == "case_statement" || n.Kind == "compound_statement" && kid.Kind != "case_statement"
 }
 
-func (f *Frame) declareApart(n *node, argument func(t *Type, at span) value.Value) {
-	if t, id := f.declared(n, n.Field("declarator")); n.Kind != "declaration" {
-		f.bind(NameOf(id).Last, f.Temporary(argument(t.Plain(), n.At), t.Plain()).Constant(t.Constant))
-		return
-	}
-	before := f.variables
-	f.declare(n)
-	for v := f.variables; v != before; v = v.next {
-		place, ok := v.place.(*Ref)
-		if !ok || place.ReadOnly || f.staticPlaces[place] || IsCallable(place.Get()) {
-			continue
-		}
-		// JSON is the answer in the making.
-		if t := StaticType(place); t.Kind != KindJSON && t.Arg(0).Kind != KindJSONObject {
-			v.place = f.Temporary(f.Opaque(t, value.Unknownf(n.At, "%s may have changed by the time that it is used", v.name)), t)
-		}
-	}
+// mayRepeat reports whether the code in a node may run again after what follows it.
+func mayRepeat(n *node) bool { return n.Kind == "lambda_expression" || IsLoop(n) }
+
+// IsLoop reports whether a node is a loop of any kind.
+func IsLoop(n *node) bool {
+	return n.Kind == "for_range_loop" || n.Kind == "for_statement" || n.Kind == "while_statement" || n.Kind == "do_statement"
 }
+
+// EndsWith reports whether a statement, or the last one of a block, is of one of some kinds.
+func EndsWith(n *node, kinds ...string) bool {
+	for n.Is("compound_statement") || n.Is("case_statement") {
+		n = n.Last()
+	}
+	return n != nil && slices.Contains(kinds, n.Kind)
+}
+
+// Result returns the type that the running function returns.
+func (f *Frame) Result() *Type { return f.result }
 
 // Locals returns the places of the variables in scope.
 func (f *Frame) Locals() (places []value.Value) {
