@@ -89,6 +89,8 @@ func (s *search) handlersIn(d *decl, word string) (found []lister) {
 				} else if len(rest) > 0 && leaves(kid.Field("consequence")) {
 					add(d, &node{Kind: "compound_statement", At: rest[0].At, Branch: kid.Branch, Kids: rest})
 				}
+			case n.Kind == "compound_statement" && comparesInPassing(kid, word):
+				add(d, &node{Kind: "compound_statement", At: kid.At, Branch: kid.Branch, Kids: n.Kids[i:]})
 			case i == 0 || !isPair || !mentions(n.Kids[i-1], word):
 			case kid.Kind == "lambda_expression":
 				add(d, kid.Field("body"))
@@ -101,6 +103,13 @@ func (s *search) handlersIn(d *decl, word string) (found []lister) {
 		return false
 	})
 	return found
+}
+
+// comparesInPassing reports whether a plain statement compares something with a word, as for a flag or in a conditional expression.
+func comparesInPassing(statement *node, word string) bool {
+	isPlain := statement.Kind == "return_statement" || statement.Kind == "expression_statement" || statement.Kind == "declaration"
+	return isPlain && statement.Any(func(n *node) bool { return (n.Text == "==" || n.Text == "!=") && mentions(n, word) }) &&
+		!statement.Any(func(n *node) bool { return n.Kind == "lambda_expression" })
 }
 
 func leaves(statement *node) bool {
