@@ -91,7 +91,8 @@ func (s *Surface) reportUnknowns(unknowns []*jsontree.Unknown) {
 	if len(guessed) > 0 {
 		finding := rules.New("extract/guessed", s.Name, guessed[0].At, fmt.Sprintf(
 			"guessed %s of %s from objects that have a name and a schema, since the served list could not be traced; "+
-				"name the value that holds the tools with `export`, or save its tools/list answer and use that as a `json` surface", spell.Count(len(guessed), "tool"), s.Name))
+				"name the value that holds the tools with `export`, or save its tools/list answer and use that as a `json` surface", spell.Count(len(guessed),
+				"tool"), s.Name))
 		finding.Related = causes
 		s.Findings = append(s.Findings, finding)
 	}

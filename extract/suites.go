@@ -87,7 +87,8 @@ func readSuiteFiles(files *source.Set, spec SuiteSpec) (*Suites, error) {
 	all := &Suites{List: slices.Concat(byFile...)}
 	for i, glob := range spec.Files {
 		if !slices.ContainsFunc(all.List, func(s *suite.Suite) bool { return source.Match(glob, s.Path) }) {
-			return nil, fault.At(spec.Place(i), "%q yields no suite: none of its files calls %s(name, cases); correct the glob, or name the function under `runner`", glob, spec.Runner)
+			return nil, fault.At(spec.Place(i),
+				"%q yields no suite: none of its files calls %s(name, cases); correct the glob, or name the function under `runner`", glob, spec.Runner)
 		}
 	}
 	for i, name := range paths {
@@ -173,7 +174,8 @@ func newSuite(file string, at source.Span, name, cases *jsontree.Node) (*suite.S
 	s.Unknown = cases.Unknown
 	for _, item := range cases.Items {
 		if !item.Is(jsontree.Object) && !item.Is(jsontree.UnknownKind) {
-			return nil, fault.At(item.At.Or(at).Position(), "a case must be an object with `scenario`, `toolName`, `arguments` and `expected`, but this is %s", item.Kind)
+			return nil, fault.At(item.At.Or(at).Position(),
+				"a case must be an object with `scenario`, `toolName`, `arguments` and `expected`, but this is %s", item.Kind)
 		}
 		item.Conditional = item.Conditional || cases.Conditional
 		item.Get("arguments").MarkUndecoded()

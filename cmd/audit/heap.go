@@ -9,8 +9,8 @@ import (
 // a collection, but take it near 100 MB.
 const usualHeap = 28 << 20
 
-// largeHeap covers the handlers of a large bridge. What a run does not use of it takes no memory.
-const largeHeap = 224 << 20
+// largeHeaps is how many usual ones the handlers of a large bridge take. What a run does not use of that takes no memory.
+const largeHeaps = 8
 
 // ballast is never touched, so it takes no memory. Yet the collector counts it
 // as live, and so waits until as much again is in use.
@@ -25,6 +25,6 @@ func tuneHeap() {
 	// The collection that these two would start is only a delay.
 	percent := debug.SetGCPercent(-1)
 	ballast = make([]byte, usualHeap)
-	preferHugePages(largeHeap)
+	preferHugePages(largeHeaps * len(ballast))
 	debug.SetGCPercent(percent)
 }

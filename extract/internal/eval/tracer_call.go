@@ -48,9 +48,9 @@ type Callee struct {
 // Enter runs a call of the project's code, unless it cannot bear on the trace and would take long.
 // IsCode tells the functions among the arguments.
 func (t *Tracer) Enter(call *Frame, callee Callee, isCode func(Value) bool, run func() Value) Value {
-	const deepest = 3
+	const maxDepth = 3
 	given := func(found func(Value) bool) bool {
-		return t.reaches(call.This, 1, found) || slices.ContainsFunc(call.Args, func(arg Value) bool { return t.reaches(arg, deepest, found) })
+		return t.reaches(call.This, 1, found) || slices.ContainsFunc(call.Args, func(arg Value) bool { return t.reaches(arg, maxDepth, found) })
 	}
 	hasPayload := given(isPayload)
 	isHelper := !hasPayload && (!callee.IsClosure || t.helpers > 0) && !slices.ContainsFunc(call.Args, isCode) && !slices.ContainsFunc(call.Args, t.selects)

@@ -120,9 +120,9 @@ const errorText = "Error: …"
 func isErrorText(v Value) bool { return value.Same(v, value.String{Text: errorText}) }
 
 func (t *Tracer) isFailure(answer Value, depth int) bool {
-	const deepest = 4
+	const maxDepth = 4
 	all := func(v Value) bool {
-		return depth < deepest && !slices.ContainsFunc(value.Options(v), func(option Value) bool { return !t.isFailure(option, depth+1) })
+		return depth < maxDepth && !slices.ContainsFunc(value.Options(v), func(option Value) bool { return !t.isFailure(option, depth+1) })
 	}
 	switch answer := answer.(type) {
 	case value.String:

@@ -58,8 +58,8 @@ func (t *Tracer) Unbound(key string, at source.Span) {
 
 // Holds reports whether a value is the payload, or has it or all its values somewhere inside.
 func (t *Tracer) Holds(v Value) bool {
-	const deepest = 6
-	return t.reaches(v, deepest, isPayload)
+	const maxDepth = 6
+	return t.reaches(v, maxDepth, isPayload)
 }
 
 func isPayload(v Value) bool {

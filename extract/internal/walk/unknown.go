@@ -15,9 +15,7 @@ func (w *walker) callUnknown(c *site) value {
 		result.flags |= arg.asUnknown().flags & derivedFromMadeUp
 		getsPayload, w.passedName = getsPayload || arg.holdsPayload(), w.passedName || arg.is(fromName)
 	}
-	if c.holder != nil && c.receiver.kind == kindUnknown && c.arg(0).is(fromName) && isLookup(what) {
-		result.flags |= w.lookUpInUnknown(c)
-	}
+	result.flags |= w.lookUpInUnknown(c, what)
 	switch {
 	case !getsPayload:
 	case w.onlyKeepsPayload(c, role):
@@ -56,8 +54,11 @@ func (w *walker) callUnknown(c *site) value {
 	return result
 }
 
-// lookUpInUnknown notes that the name is looked up in a table whose content is not known, and returns the flags of what it finds.
-func (w *walker) lookUpInUnknown(c *site) valueFlags {
+// lookUpInUnknown notes if the name is looked up in a table whose content is not known, and returns the flags of what it finds.
+func (w *walker) lookUpInUnknown(c *site, method string) valueFlags {
+	if c.holder == nil || c.receiver.kind != kindUnknown || !c.arg(0).is(fromName) || !isLookup(method) {
+		return 0
+	}
 	if w.hasRegistry {
 		return fromRegistry
 	}

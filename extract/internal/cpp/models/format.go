@@ -138,12 +138,12 @@ func (c *call) numberedField(text string) (value.Value, int) {
 }
 
 func (c *call) printf() value.Value {
-	const longestOptions = 4
+	const maxOptionsLength = 4
 	used := 0
 	return c.format('%', func(text string) (value.Value, int) {
 		rest := strings.TrimLeft(text[1:], "-+.0123456789")
 		options := text[:len(text)-len(rest)]
-		if rest = strings.TrimLeft(rest, "lz"); rest == "" || len(options) > 1+longestOptions {
+		if rest = strings.TrimLeft(rest, "lz"); rest == "" || len(options) > 1+maxOptionsLength {
 			return nil, 0
 		}
 		used++

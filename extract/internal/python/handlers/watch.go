@@ -46,18 +46,18 @@ func (w *watcher) trace(call dispatch.Call, at source.Span, run func(t *eval.Tra
 
 // finish awaits an answer, and then runs the tasks and closures that the call has left to unknown code.
 func (w *watcher) finish(at source.Span, run func() value.Value) (answer value.Value) {
-	const mostCallbacks = 256
+	const maxCallbacks = 256
 	earlier, skipped := len(w.Callbacks), len(w.Skipped)
 	w.Scope(func() {
 		w.Defer(func() {
 			var seen []value.Value
-			for i := earlier; i < min(len(w.Callbacks), earlier+mostCallbacks); i++ {
+			for i := earlier; i < min(len(w.Callbacks), earlier+maxCallbacks); i++ {
 				if callback := w.Callbacks[i]; !slices.Contains(seen, callback) {
 					seen = append(seen, callback)
 					w.callBack(callback)
 				}
 			}
-			if len(w.Callbacks) > earlier+mostCallbacks {
+			if len(w.Callbacks) > earlier+maxCallbacks {
 				w.Tracer.Escape(at, "the call leaves too many callbacks to unknown code")
 			}
 			w.Callbacks = w.Callbacks[:earlier]

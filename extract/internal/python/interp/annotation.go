@@ -40,8 +40,8 @@ func (m *Machine) evalType(n syntax.Node, s *Scope) Value {
 
 // ResolveType evaluates a type that is written as a string, in a scope. Other values stay as they are.
 func (m *Machine) ResolveType(v Value, s *Scope) Value {
-	const deepest = 4
-	for range deepest {
+	const maxDepth = 4
+	for range maxDepth {
 		text, isText := v.(value.String)
 		if !isText {
 			return v

@@ -194,8 +194,8 @@ func (m *Machine) condition(n syntax.Node, s *Scope) eval.Condition {
 
 // testedVariables returns the variables and attributes of a short condition without side effects.
 func (m *Machine) testedVariables(condition syntax.Node, s *Scope) (variables []eval.Variable) {
-	const longest = 200
-	plain := len(condition.Text()) <= longest
+	const maxLength = 200
+	plain := len(condition.Text()) <= maxLength
 	condition.Walk(func(n syntax.Node) bool {
 		switch n.Kind() {
 		case "identifier":

@@ -67,9 +67,9 @@ func (m *Machine) Find(dict *value.Object, key Value) Value {
 		if unknown == nil {
 			return m.Read(dict, text.Text)
 		}
-		const mostOptions = 24
+		const maxOptions = 24
 		entries, rest := m.Entries(dict)
-		if len(entries) > mostOptions {
+		if len(entries) > maxOptions {
 			return m.MaybeAbsent(m.PartOf(dict, unknown))
 		}
 		found := m.Heap.Either(value.Undefined{}, unknownOrNil(rest), unknown)

@@ -181,9 +181,9 @@ func (m *Machine) tracedReturn(n syntax.Node, v Value) Value {
 
 // tracedCount forgets how far a loop counts, since later iterations show a trace nothing new. One that counts to a length may index keys.
 func tracedCount(written syntax.Node, items Value) Value {
-	const mostUnrolled = 3
+	const maxUnrolled = 3
 	text := written.Text()
-	if numbers, ok := items.(*value.Array); ok && len(numbers.Items()) > mostUnrolled && strings.HasPrefix(text, "range(") && !strings.Contains(text, "len(") {
+	if numbers, ok := items.(*value.Array); ok && len(numbers.Items()) > maxUnrolled && strings.HasPrefix(text, "range(") && !strings.Contains(text, "len(") {
 		return value.Unknownf(written.Span(), "it changes with each iteration")
 	}
 	return items

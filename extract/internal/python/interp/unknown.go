@@ -25,9 +25,9 @@ func (m *Machine) isStandard(unknown *value.Unknown) bool {
 }
 
 func (m *Machine) unknownAttr(unknown *value.Unknown, name string) Value {
-	const longest = 200
+	const maxLength = 200
 	switch origin := m.origins[unknown]; {
-	case origin == "" || len(origin) > longest:
+	case origin == "" || len(origin) > maxLength:
 		return unknown.Part()
 	case !strings.Contains(origin, "("):
 		return m.External(origin + "." + name)

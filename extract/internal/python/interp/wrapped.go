@@ -11,8 +11,8 @@ func (f *Function) Wrapped() *Function {
 
 // Unwrapped returns the innermost function that one wraps, or itself.
 func (f *Function) Unwrapped() *Function {
-	const deepest = 32
-	for depth := 0; depth < deepest && f.Wrapped() != nil; depth++ {
+	const maxDepth = 32
+	for depth := 0; depth < maxDepth && f.Wrapped() != nil; depth++ {
 		f = f.Wrapped()
 	}
 	return f

@@ -129,7 +129,7 @@ type row struct {
 
 // rowsOf returns the product of the tables among some marks.
 func (s *session) rowsOf(marks []*mark) []row {
-	const mostRows = 2000
+	const maxRows = 2000
 	rows := []row{{values: map[string]value.Value{}}}
 	for _, k := range marks {
 		if k.name != "parametrize" {
@@ -137,8 +137,8 @@ func (s *session) rowsOf(marks []*mark) []row {
 		}
 		names, isOne := s.namesOf(k.args.Named(0, "argnames", s.None()))
 		items, rest := s.Items(k.args.Named(1, "argvalues", s.None()))
-		if len(items)*len(rows) > mostRows {
-			items, rest = nil, s.Unknownf("its tables have over %d rows", mostRows)
+		if len(items)*len(rows) > maxRows {
+			items, rest = nil, s.Unknownf("its tables have over %d rows", maxRows)
 		}
 		if rest != nil {
 			items = append(slices.Clip(items), value.Item{Value: rest})

@@ -136,7 +136,8 @@ func throughFunction(req listing.Request, server dispatch.Server) (follow.Progra
 		return nil, err
 	}
 	if to == nil {
-		return nil, fault.At(through.At, "no function named %q is defined in these files; name the one that is given each tool's name and arguments", through.Function)
+		return nil, fault.At(through.At, "no function named %q is defined in these files; name the one that is given each tool's name and arguments",
+			through.Function)
 	}
 	m.RunLater()
 	w := watch(m, server.Senders)

@@ -190,8 +190,8 @@ func isLogger(callee syntax.Node) bool {
 			user = user.Parent()
 		}
 	}
-	const longest = 80
-	return user.Kind() == "expression_statement" && len(callee.Text()) < longest && follow.IsLogger(callee.Text())
+	const maxLength = 80
+	return user.Kind() == "expression_statement" && len(callee.Text()) < maxLength && follow.IsLogger(callee.Text())
 }
 
 func makesLogger(fn *interp.Function) bool {

@@ -32,7 +32,8 @@ func (m *Machine) tracedMember(object *value.Object, key value.String) Value {
 	}
 	_, isNull := v.(value.Null)
 	_, isOwn := object.Lookup(key.Text)
-	if name := "." + key.Text; isNull && isOld || (isOwn || object.Tag != nil) && (changesIn(key.At.File).Affect(name, v) || changesIn(object.At.File).Affect(name, v)) {
+	if name := "." + key.Text; isNull && isOld ||
+		(isOwn || object.Tag != nil) && (changesIn(key.At.File).Affect(name, v) || changesIn(object.At.File).Affect(name, v)) {
 		return m.Tracer.Changed(v, key.At)
 	}
 	return v

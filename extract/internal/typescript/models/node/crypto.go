@@ -34,9 +34,9 @@ func (h Host) crypto() *interp.Namespace {
 	return interp.NewNamespace("crypto", members{
 		"randomUUID": interp.Func(func(c *call) value.Value { return h.random(c, randomUUID) }),
 		"randomBytes": interp.Pure(func(c *call) value.Value {
-			const most = 1 << 16
+			const maxCount = 1 << 16
 			count, ok := c.Arg(0).(value.Number)
-			if !h.Real || !ok || !(count.Float >= 0 && count.Float <= most) {
+			if !h.Real || !ok || !(count.Float >= 0 && count.Float <= maxCount) {
 				return c.Unknownf("it is random")
 			}
 			return newBuffer(c, value.String{Text: string(randomBytes(int(count.Float))), At: c.At})
