@@ -43,6 +43,26 @@ func TestSubclassesOfContainers(t *testing.T) {
 	})
 }
 
+func TestInheritanceOnACondition(t *testing.T) {
+	const start = "import util from 'util'; const list = []; function A() {}; A.prototype.k = 'a'; A.prototype.add = () => list.push('a');\n" +
+		"function B() {}; B.prototype.own = 'b'; if (process.env.X) util.inherits(B, A); const b = new B();\n"
+	checkResults(t, [][2]string{
+		{start + "const result = [b.k ?? 'none', b instanceof A, b instanceof B, b.own]", "[? ? true b]"},
+		{start + "b.add?.(); const result = [...list]", "[...]"},
+	})
+}
+
+func TestPropertiesThatAreDefinedOnAFunction(t *testing.T) {
+	const start = "function h() {}; h.prototype.k = 'a'; const define = Object.defineProperty;\n"
+	checkResults(t, [][2]string{
+		{start + "const result = [define(h, 'name', {value: 'mute'}) === h, h.name]", "[true mute]"},
+		{start + "Object.defineProperties(h, {name: {get: () => 'mute'}, k: {value: 1}}); const result = [h.name, h.k]", "[mute 1]"},
+		{start + "define(h, 'prototype', {writable: false}); define(h, 'name', {writable: true}); const result = [new h().k, h.name]", "[a h]"},
+		{start + "if (process.env.X) define(h, 'name', {value: 'mute'}); const result = h.name", "?"},
+		{start + "define(h, process.env.KEY, {value: 'mute'}); const result = h.name", "?"},
+	})
+}
+
 func TestForInPassesOverDeletedKeys(t *testing.T) {
 	checkResults(t, [][2]string{
 		{"const o = {a: 1, b: 2, c: 3}, result = []; for (const k in o) { result.push(k); delete o.b }", "[a c]"},

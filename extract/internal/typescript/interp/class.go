@@ -195,7 +195,7 @@ func (m *Machine) extendCollection(instance *value.Object, collection Iterable, 
 	}
 }
 
-// Inherit is util.inherits. Like "extends", it holds on all paths.
+// Inherit is util.inherits. The chain of prototypes is the same on all paths, so it is left unknown where they have split.
 func (m *Machine) Inherit(c *Call) Value {
 	prototype, ok := c.Get(c.Arg(0), prototypeKey).(*value.Object)
 	parent, isKnown := c.Get(c.Arg(1), prototypeKey).(*value.Object)
@@ -203,10 +203,13 @@ func (m *Machine) Inherit(c *Call) Value {
 		isKnown = isKnown && holder != prototype
 	}
 	switch unknown := c.Unknownf("what is inherited here is not known"); {
-	case ok && isKnown:
+	case ok && isKnown && !m.Split():
 		prototype.Tag = parent
 		m.Set(c.Arg(0), c.Key("super_"), c.Arg(1))
 	case ok:
+		r := m.newReach(false) // the inherited methods will not be evaluated
+		r.expose(c.Get(c.Arg(1), prototypeKey))
+		r.complete().forget(unknown)
 		prototype.Open(m.Heap, unknown)
 		m.Set(c.Arg(0), c.Key("super_"), unknown)
 	default:

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"strings"
 
 	"audit/extract/internal/eval"
@@ -175,9 +176,20 @@ func (m *Machine) properties(f *Function) *value.Object {
 	return f.props
 }
 
+// OwnMembers returns the object that holds the members of a function, and any other value as it is.
+func (m *Machine) OwnMembers(v Value) Value {
+	if f, ok := v.(*Function); ok {
+		return m.properties(f)
+	}
+	return v
+}
+
 func (m *Machine) functionMember(f *Function, key value.String, receiver Value) Value {
 	if f.props != nil {
-		if _, own := f.props.Lookup(key.Text); own {
+		entry, own := f.props.Lookup(key.Text)
+		if unknown := cmp.Or(entry.If, f.props.Escaped()); unknown != nil && key.Text == "name" {
+			return unknown
+		} else if own {
 			return m.getFrom(f.props, key, receiver)
 		}
 	}

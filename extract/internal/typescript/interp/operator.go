@@ -210,7 +210,9 @@ func (m *Machine) instanceOf(v, class Value, at source.Span) Value {
 		prototype := m.prototypeOf(class)
 		for object != nil && object.Tag != prototype {
 			m.Heap.Budget.Work(1)
-			object, _ = object.Tag.(*value.Object)
+			if object, _ = object.Tag.(*value.Object); object != nil && object.Tag == nil && object.Opened() != nil {
+				return object.Opened() // see Inherit
+			}
 		}
 		return value.Bool{True: object != nil, At: at}
 	case *Namespace:

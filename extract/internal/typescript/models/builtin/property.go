@@ -9,20 +9,27 @@ import (
 )
 
 func defineProperty(c *call) value.Value {
-	object, isObject := c.Arg(0).(*value.Object)
+	object, isObject := c.M.OwnMembers(c.Arg(0)).(*value.Object)
+	_, isFunction := c.Arg(0).(*interp.Function)
 	key, isText := c.M.ToKey(c.Arg(1), c.At).(value.String)
 	if library, ok := c.Arg(0).(*interp.Namespace); ok && isText {
 		c.M.Set(library, key, c.Unknownf("%s.%s is replaced here, which is not followed", library.Name, key.Text))
 	}
 	if _, hasSetter := c.Get(c.Arg(2), "set").(*interp.Function); !isObject || !isText || hasSetter {
+		if isFunction {
+			c.M.Escape(object, c.Unknownf("this defines a member of a function in a way that is not modelled"))
+		}
 		return unmodelled(c)
 	}
 	if c.M.Refuses(object, c.At) {
-		return object
+		return c.Arg(0)
 	}
 	entry, exists := object.Lookup(key.Text)
 	if !exists {
 		entry = value.Entry{Key: key, Value: c.Undefined(), Hidden: true}
+		if isFunction && slices.Contains([]string{"name", "length", "prototype"}, key.Text) {
+			entry.Value = c.M.Get(c.Arg(0), key)
+		}
 	}
 	// What the descriptor leaves out stays as it was.
 	if v := c.Get(c.Arg(2), "value"); interp.TypeOf(v) != "undefined" {
@@ -41,7 +48,7 @@ func defineProperty(c *call) value.Value {
 	}
 	c.M.Protect(object, key.Text, forbids("writable"), forbids("configurable"))
 	object.Put(c.M.Heap, entry)
-	return object
+	return c.Arg(0)
 }
 
 // describeProperty tells the value of a plain property. What else a descriptor says is not tracked.
