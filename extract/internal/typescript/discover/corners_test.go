@@ -117,6 +117,12 @@ func TestATimerMayFireAtAnyWaitOfStartUp(t *testing.T) {
 		{start + "await 0; const result = mode", "a"},
 		{start + "const o = {a: 1, b: 2}; function drop() { delete o.a }; setTimeout(() => drop(), 1100); await sleep(1200); const result = {...o}",
 			"{a:? b:2}"},
+		{start + "const o = {k: 'a'}; setTimeout(() => Object.assign(o, {k: 'b'}), 1100); await sleep(1200); const result = o.k", "?"},
+		{start + "const list = ['a'], drop = l => l.pop(); setTimeout(() => drop(list), 1100); await sleep(1200); const result = [...list]", "[...]"},
+		{start + "const o = {k: 'a'}; setTimeout(() => { const p = o; p.k = 'b' }, 1100); await sleep(1200); const result = o.k", "?"},
+		{start + "const o = {k: 'a'}, list = [o]; setTimeout(() => list.forEach(p => p.k++), 1100); await sleep(1200); const result = [o.k, list.length]",
+			"[? 1]"},
+		{start + "const o = {k: 'a'}; setTimeout(() => { if (o) logger.info({o}, host.f(o.k)) }, 1100); await sleep(1200); const result = o.k", "a"},
 		{start + "const list = ['a']; setTimeout(() => list.pop(), 1100); await sleep(1200); const result = [...list]", "[...]"},
 		{start + "const list = ['a']; setTimeout(() => console.error(list.length), 1100); await sleep(1200); const result = [...list]", "[a]"},
 	})

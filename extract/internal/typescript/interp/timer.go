@@ -16,7 +16,7 @@ type timer struct {
 	isRead  bool
 }
 
-// A change is an assignment to a mention, or a change to the container that it names.
+// A change is an assignment to a mention, or a use through which the container that it names may change.
 type change struct {
 	site
 	use mention
@@ -42,7 +42,7 @@ func (m *Machine) changesBehind(f *Function) (changes []change) {
 	for _, s := range m.newReach(true).add(f.site(nil)).sites {
 		for _, use := range m.mentionsOf(s.code).outer {
 			isNew := use.root.Kind() == "this" && (isConstructor(s.code) || !isFunction(s.code.Kind())) // a class stands for its new instances
-			if !isNew && (use.isAssigned() || use.changesContainer()) {
+			if !isNew && (use.isAssigned() || use.changesContainer() || !use.isOnlyLookedAt()) {
 				changes = append(changes, change{s, use})
 			}
 		}
@@ -60,6 +60,21 @@ func (use mention) changesContainer() bool {
 		use.isCalled() && len(use.keys) > 0 && changesReceiver(use.keys[len(use.keys)-1])
 }
 
+// isOnlyLookedAt reports whether the code tests a mention, prints it or gives it to a logger, and so makes no alias of it.
+func (use mention) isOnlyLookedAt() bool {
+	n := use.node.Parent()
+	for slices.Contains([]string{"parenthesized_expression", "pair", "object", "array", "spread_element"}, n.Kind()) {
+		n = n.Parent()
+	}
+	switch n.Kind() {
+	case "arguments":
+		return trustIn(n.Parent().First()) == logs
+	case "binary_expression":
+		return !slices.Contains([]string{"&&", "||", "??"}, n.Field("operator").Text())
+	}
+	return slices.Contains([]string{"if_statement", "unary_expression", "template_substitution"}, n.Kind())
+}
+
 func (m *Machine) allowFor(c change, unknown *value.Unknown) {
 	if c.use.isAssigned() || c.use.node.Parent().First().Kind() == "delete" {
 		m.mayAssign(c.site, c.use, unknown, unknown)
@@ -67,9 +82,20 @@ func (m *Machine) allowFor(c change, unknown *value.Unknown) {
 	}
 	m.resolveMention(c.site, c.use, func(_, v Value, rest []string) {
 		container, ok := v.(Opener)
-		if _, isList := v.(*value.Array); ok && isList && len(rest) == 1 && addsToReceiver(rest[0]) {
+		list, isList := v.(*value.Array)
+		_, isObject := v.(*value.Object)
+		switch {
+		case !ok:
+		case isList && len(rest) == 1 && addsToReceiver(rest[0]):
 			container.Open(m.Heap, unknown)
-		} else if ok && len(rest) <= 1 {
+		case len(rest) == 0 || len(rest) == 1 && c.use.changesContainer():
+			m.Escape(v, unknown)
+		case isObject || onlyInspects(rest[0]):
+		case isList: // a method such as forEach gives out the items
+			for _, item := range list.Items() {
+				m.Escape(item.Value, unknown)
+			}
+		default:
 			m.Escape(v, unknown)
 		}
 	})
