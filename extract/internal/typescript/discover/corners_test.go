@@ -152,6 +152,33 @@ func TestWhatStartUpLeavesUnknown(t *testing.T) {
 	})
 }
 
+func TestLaterRequestsSeeWhatTheFirstChanged(t *testing.T) {
+	route := func(test, then string) string {
+		return "app.post('/', async () => { const s = new McpServer({}); s.tool('mute', f); if (" + test +
+			") s.tool('solo', f); " + then + "; await s.connect(t) });\n"
+	}
+	const counter = "let n = 0; const isFirst = () => n++ === 0;\n"
+	checkServed(t, listing.Assumptions{}, map[string][2]string{
+		"only the first":    {counter + route("isFirst()", ""), "mute solo?"},
+		"all but the first": {counter + route("!isFirst()", ""), "mute solo?"},
+		"a set":             {"const seen = new Set();\n" + route("seen.has('x')", "seen.add('x')"), "mute solo?"},
+		"an unknown key":    {"const seen = {};\n" + route("seen.x", "seen[host.id] = true"), "mute solo?"},
+		"a callback":        {"const seen = new Map([['x', 0]]);\n" + route("['x'].some(k => seen.get(k))", "seen.set('x', 1)"), "mute solo?"},
+		"an argument":       {"const state = {count: {n: 0}}, next = o => o.count.n++;\n" + route("next(state)", ""), "mute solo?"},
+		"an object":         {"let last;\n" + route("last", "last = {}"), "mute solo?"},
+		"a field":           {"let n = 0; class Visit { id = n++ }\n" + route("new Visit().id", ""), "mute solo?"},
+		"a static":          {"class Visit { static n = 0 }\n" + route("Visit.n", "Visit.n++"), "mute solo?"},
+		"an import": {"import {n, bump} from './n';\n" + route("n", "bump()") +
+			"-- n.ts --\nexport let n = 0; export const bump = () => { n++ }", "mute solo?"},
+		"a count in a map":  {"const seen = new Map();\n" + route("seen.get('x') > 5", "seen.set('x', (seen.get('x') ?? 0) + 1)"), "mute solo?"},
+		"a third request":   {"const seen = new Set();\n" + route("seen.has('y')", "seen.add(seen.has('x') ? 'y' : 'x')"), "mute solo?"},
+		"a count in a list": {"const seen = [0];\n" + route("seen[0] > 5", "seen[0]++"), "mute solo?"},
+		"a cache": {"const all = new Map(), shape = () => all.get('k') ?? all.set('k', {x: z.number()}).get('k');\n" +
+			route("false", "s.tool('pan', shape(), f)"), "mute pan(x)"},
+		"unrelated state": {counter + "const on = new Set(['x']);\n" + route("on.has('x')", "logger.info(isFirst())"), "mute solo"},
+	})
+}
+
 func TestTheListIsSentThroughOutputCode(t *testing.T) {
 	const start = withMute + "import {Writable, Transform} from 'stream';\nconst w = process.stdout.write.bind(process.stdout), {stringify} = JSON;\n"
 	const through = "await s.connect(new StdioServerTransport(process.stdin, out));"

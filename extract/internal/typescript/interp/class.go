@@ -128,6 +128,9 @@ func (m *Machine) initFields(class *Function, s *scope) {
 			}
 		}
 	}
+	if m.called != nil {
+		m.called[site{class.node.Field("body"), class.scope, instance}] = true
+	}
 	fields := &scope{parent: class.scope, frame: &frame{module: class.scope.frame.module, this: instance, fn: &Function{class: class, home: class.home}}}
 	for member := range class.node.Field("body").Named() {
 		if isField(member) && !isStatic(member) {

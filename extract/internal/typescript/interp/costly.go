@@ -8,12 +8,7 @@ import (
 )
 
 // Progress tells the machine that the running functions bear on the result, so that none is ever skipped.
-func (m *Machine) Progress() {
-	m.progress++
-	for frame := m.Frame(); frame != nil && m.builders != nil; frame = frame.Caller {
-		m.builders[frame.Callee.(*Function).site(frame.This)] = true
-	}
-}
+func (m *Machine) Progress() { m.progress++ }
 
 // invokeOrSkip runs a call and counts its cost, or skips it.
 func (m *Machine) invokeOrSkip(f *Function, c *Call) Value {

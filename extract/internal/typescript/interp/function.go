@@ -84,6 +84,9 @@ func (f *Function) Invoke(c *Call) Value {
 
 func (m *Machine) invoke(f *Function, c *Call) Value {
 	return m.Enter(&eval.Frame{Code: f.node, Callee: f, At: c.At, This: c.This, Args: c.Args}, func() Value {
+		if m.called != nil {
+			m.called[f.site(c.This)] = true
+		}
 		if own := f.signature(); !own.wasEntered {
 			own.wasEntered, m.entered[f.node] = true, true
 		}

@@ -36,24 +36,30 @@ func (m *Machine) Later(callback Value, unknown *value.Unknown) {
 }
 
 // handleEvent runs a callback any number of times. A request handler that builds a server is too
-// costly to repeat, so it runs again only if it has changed a flag or a count that it goes by.
+// costly to repeat, so it runs again only if it has changed something that it reads. The second run
+// covers a cache or a flag. Only what goes on changing needs a fixpoint, which would blur a cache.
 func (m *Machine) handleEvent(fn *Function, unknown *value.Unknown) {
 	progress := m.progress
-	m.builders = map[site]bool{}
-	m.When(unknown, func() { m.callBackOnce(fn, unknown) })
-	builders := m.builders
-	m.builders = nil
-	if m.Heap.SettleTasks(); m.progress == progress {
-		m.callBack(fn, unknown)
-		return
-	}
-	for s := range builders {
-		if m.readsWhatChanged(s, unknown) {
-			m.sessions = map[syntax.Node][]session{}
-			m.callBack(fn, unknown)
+	for run := range 2 {
+		isStale := false
+		m.When(unknown, func() {
+			m.called = map[site]bool{}
+			changes := m.Heap.Changes(func() { m.callBackOnce(fn, unknown) })
+			called := m.called
+			m.called = nil
+			isStale = m.progress > progress && m.readsAny(called, func(v Value) bool {
+				goesOn, isChanged := changes[v]
+				return goesOn || isChanged && run == 0
+			})
+		})
+		if m.Heap.SettleTasks(); m.progress == progress {
+			break
+		} else if !isStale {
 			return
 		}
+		m.sessions = map[syntax.Node][]session{}
 	}
+	m.callBack(fn, unknown)
 }
 
 // RunLater runs the callbacks that are noted so far, each on an unknown condition.

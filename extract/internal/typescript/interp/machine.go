@@ -86,8 +86,8 @@ type Machine struct {
 	sessions             map[syntax.Node][]session
 	mentions             map[syntax.Node]*mentions
 	progress             int
-	// builders holds the functions in which a running callback has made progress.
-	builders map[site]bool
+	// called holds the code that a run of handleEvent has entered so far, and is nil at other times.
+	called map[site]bool
 
 	later []func()
 	// due holds the callbacks that may run at the next await of an unknown, or with hasImmediate at any.

@@ -51,35 +51,41 @@ func isAlike(a, b Value) bool {
 	return value.Same(a, b) || aIsUnknown && bIsUnknown
 }
 
-// readsWhatChanged reports whether some code reads a scalar, or the size of a container, that depends on a condition.
-func (m *Machine) readsWhatChanged(s site, condition *value.Unknown) bool {
-	return slices.ContainsFunc(m.mentionsOf(s.code).outer, func(use mention) (isChanged bool) {
-		if use.isAssigned() && use.node.Parent().Parent().Kind() == "expression_statement" {
-			return false
-		}
-		for n := use.node; n != s.code; n = n.Parent() {
-			if isFunction(n.Kind()) { // if that bears on the server, it is a builder itself
-				return false
+// readsAny reports whether some code reads a value that passes a test, or a container that holds one.
+func (m *Machine) readsAny(sites map[site]bool, test func(Value) bool) (reads bool) {
+	r := m.newReach(true)
+	for s := range sites {
+		for _, use := range m.mentionsOf(s.code).outer {
+			if use.isOnlyWritten() || use.isInFunctionOf(s.code) { // if that function has run, it is a site itself
+				continue
 			}
+			m.resolveMention(s, use, func(owner, v Value, rest []string) {
+				_, isObject := v.(*value.Object)
+				_, isFunction := v.(*Function)
+				reads = reads || test(v) || test(m.OwnMembers(v)) || !isFunction && test(m.OwnMembers(owner))
+				if !isObject || len(rest) == 0 {
+					r.expose(v)
+				}
+			})
 		}
-		var first Value
-		m.resolveMention(s, use, func(_, v Value, rest []string) {
-			if _, isObject := v.(*value.Object); len(rest) == 1 && !isObject && !IsNullish(v) && (rest[0] == "length" || rest[0] == "size") {
-				isChanged = isChanged || value.UnknownOf(v) == nil && value.UnknownOf(m.Get(v, value.String{Text: rest[0]})) == condition
-			} else if isPrimitive(v) {
-				isChanged = isChanged || first != nil && !value.Same(first, v) && isAssignedIn(s.code, use)
-				first = v
-			}
-		})
-		return isChanged
-	})
+	}
+	return reads || slices.ContainsFunc(r.exposed, test)
 }
 
-// isAssignedIn reports whether any function of the file of some code assigns to what a mention names.
-func isAssignedIn(code syntax.Node, use mention) bool {
-	name := use.root.Text()
-	if len(use.keys) > 0 {
-		name = "." + use.keys[len(use.keys)-1]
+// isOnlyWritten reports whether a statement does nothing with a mention but change it.
+func (use mention) isOnlyWritten() bool {
+	target := use.node
+	if target.Parent().Kind() == "subscript_expression" {
+		target = target.Parent()
 	}
-	return changesIn(code.Span().File)[name]&eval.Assigned != 0
+	return (use.isAssigned() || use.changesContainer()) && target.Parent().Parent().Kind() == "expression_statement"
+}
+
+func (use mention) isInFunctionOf(code syntax.Node) bool {
+	for n := use.node; n != code; n = n.Parent() {
+		if isFunction(n.Kind()) {
+			return true
+		}
+	}
+	return false
 }

@@ -1,0 +1,48 @@
+package value
+
+import "slices"
+
+// Changes runs code as a branch of a fork. It returns the arrays and objects from before the fork that the code has
+// written to, and the new values that it has left in variables from there. A new scalar maps to true, and so does a
+// container with a new scalar under a key or an old index: those may go on changing, as a count does.
+func (h *Heap) Changes(run func()) map[Value]bool {
+	mark := len(h.trail)
+	run()
+	changes, seen := map[Value]bool{}, map[mutable]bool{}
+	for _, old := range h.trail[min(mark, len(h.trail)):] {
+		if seen[old.target] || h.bornIn(old.target) > h.lastSplit {
+			continue
+		}
+		seen[old.target] = true
+		switch target := old.target.(type) {
+		case *Cell:
+			for _, option := range Options(target.value) {
+				if !slices.Contains(Options(old.state.value), option) {
+					changes[option] = hasNewScalar(old.state.value, option)
+				}
+			}
+		case *Array:
+			before := old.state.items
+			changes[target] = !slices.EqualFunc(before, target.items[:min(len(before), len(target.items))], func(a, b Item) bool {
+				return !hasNewScalar(a.Value, b.Value)
+			})
+		case *Object:
+			before := Object{entries: old.state.entries}
+			changes[target] = slices.ContainsFunc(target.entries, func(entry Entry) bool {
+				was, _ := before.Lookup(entry.Key.Text)
+				return hasNewScalar(was.Value, entry.Value)
+			})
+		}
+	}
+	return changes
+}
+
+func hasNewScalar(before, after Value) bool {
+	return slices.ContainsFunc(Options(after), func(option Value) bool {
+		switch option.(type) {
+		case Bool, Number, String:
+			return !slices.ContainsFunc(Options(before), func(old Value) bool { return Same(old, option) })
+		}
+		return false
+	})
+}
