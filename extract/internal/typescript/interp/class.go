@@ -106,7 +106,8 @@ func (m *Machine) initField(object *value.Object, field syntax.Node, s *scope) {
 	old, set := object.Lookup(text.Text)
 	switch defines, known := m.Resolver.DefinesClassFields(field.Span().File.Path); {
 	case !known && set:
-		unknown := value.Unknownf(text.At, "whether this field resets the inherited one depends on the compiler; write `declare` before it, or set `target` in tsconfig.json")
+		unknown := value.Unknownf(text.At,
+			"whether this field resets the inherited one depends on the compiler; write `declare` before it, or set `target` in tsconfig.json")
 		entry.Value = m.PartOf(old.Value, unknown)
 	case known && !defines:
 		return
