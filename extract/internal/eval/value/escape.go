@@ -12,7 +12,12 @@ type uncertainty struct {
 }
 
 // Rest says why there may be more parts than the known ones, or is nil.
-func (d *uncertainty) Rest() *Unknown { return cmp.Or(d.escaped, d.rest) }
+func (d *uncertainty) Rest() *Unknown {
+	if d.escaped != nil && d.rest.InputKind() == Payload { // it escaped before it got the payload's keys
+		return joinRests(d.rest, d.escaped.WithInput(nil))
+	}
+	return cmp.Or(d.escaped, d.rest)
+}
 
 // Opened is Rest for a value that unknown code cannot change.
 func (d *uncertainty) Opened() *Unknown { return d.rest }

@@ -9,7 +9,9 @@ import (
 	"audit/extract/internal/typescript/interp"
 )
 
-func isFormat(name string) bool { return strings.Contains("\n"+patterns, "\n"+name+"\t") }
+func isFormat(name string) bool {
+	return strings.HasPrefix(patterns, name+"\t") || strings.Contains(patterns, "\n"+name+"\t")
+}
 
 // formatChecks returns the checks of a string format, given the options of its call.
 func formatChecks(name string, c *call) []check {
