@@ -39,10 +39,28 @@ func (h *Heap) Changes(run func()) map[Value]bool {
 
 func hasNewScalar(before, after Value) bool {
 	return slices.ContainsFunc(Options(after), func(option Value) bool {
-		switch option.(type) {
+		isOld := slices.ContainsFunc(Options(before), func(old Value) bool { return Same(old, option) })
+		switch option := option.(type) {
 		case Bool, Number, String:
-			return !slices.ContainsFunc(Options(before), func(old Value) bool { return Same(old, option) })
+			return !isOld
+		case *Object: // state may advance by replacing an object, as in last = {n: last.n + 1}
+			return !isOld && slices.ContainsFunc(option.entries, func(entry Entry) bool { return replacesScalar(before, entry) })
 		}
 		return false
+	})
+}
+
+// replacesScalar reports whether an entry has a scalar under its key that none of some earlier objects had, although one had the key.
+func replacesScalar(objects Value, entry Entry) bool {
+	var earlier []Value
+	for _, option := range Options(objects) {
+		if object, ok := option.(*Object); ok {
+			if old, found := object.Lookup(entry.Key.Text); found {
+				earlier = append(earlier, Options(old.Value)...)
+			}
+		}
+	}
+	return earlier != nil && slices.ContainsFunc(Options(entry.Value), func(v Value) bool {
+		return IsScalar(v) && !slices.ContainsFunc(earlier, func(old Value) bool { return Same(old, v) })
 	})
 }

@@ -172,6 +172,7 @@ func TestLaterRequestsSeeWhatTheFirstChanged(t *testing.T) {
 			"-- n.ts --\nexport let n = 0; export const bump = () => { n++ }", "mute solo?"},
 		"a count in a map":  {"const seen = new Map();\n" + route("seen.get('x') > 5", "seen.set('x', (seen.get('x') ?? 0) + 1)"), "mute solo?"},
 		"a third request":   {"const seen = new Set();\n" + route("seen.has('y')", "seen.add(seen.has('x') ? 'y' : 'x')"), "mute solo?"},
+		"a replaced object": {"let last = {n: 0};\n" + route("last.n > 5", "last = {n: last.n + 1}"), "mute solo?"},
 		"a count in a list": {"const seen = [0];\n" + route("seen[0] > 5", "seen[0]++"), "mute solo?"},
 		"a cache": {"const all = new Map(), shape = () => all.get('k') ?? all.set('k', {x: z.number()}).get('k');\n" +
 			route("false", "s.tool('pan', shape(), f)"), "mute pan(x)"},
