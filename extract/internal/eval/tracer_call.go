@@ -25,7 +25,7 @@ type calls struct {
 	forks       int
 	// muted counts the running loggers.
 	muted int
-	// inWrapper is set while code runs that stands around many handlers, and leftWrapper once it has called one.
+	// inWrapper is set while code runs that wraps many handlers, and leftWrapper once it has called one.
 	inWrapper, leftWrapper bool
 	// handedOver holds the values of an interpreter's own kinds, such as functions, that unknown code got.
 	handedOver []Value
@@ -41,7 +41,7 @@ type Callee struct {
 	MaySend bool
 	// Logs is set for a logger or a recorder of telemetry. What it reads is read, but nothing escapes through it.
 	Logs bool
-	// IsWrapped is set for the handler that a wrapper stands around.
+	// IsWrapped is set for the handler that a wrapper wraps.
 	IsWrapped bool
 }
 

@@ -48,14 +48,14 @@ func (t *Tracer) Fail(at source.Span) {
 	}
 }
 
-// Lacks notes that the call fails since a key is Absent, as in a library's parse.
-func (t *Tracer) Lacks(key value.String) {
+// FailMissing notes that the call fails since a key is Absent, as in a library's parse.
+func (t *Tracer) FailMissing(key value.String) {
 	t.record(dispatch.Read{Key: key.Text, At: key.At})
 	t.failures = append(t.failures, dispatch.End{At: key.At, Fails: true, Missing: []string{key.Text}})
 }
 
-// Made notes an object that the project's code has written down.
-func (t *Tracer) Made(object *value.Object) {
+// NoteObject notes an object that the project's code has written down.
+func (t *Tracer) NoteObject(object *value.Object) {
 	if t.catching > 0 {
 		t.inCatch = append(t.inCatch, object)
 	}

@@ -23,8 +23,8 @@ const (
 // Changes is keyed by a variable's name, or by a dot and a member's.
 type Changes map[string]Change
 
-// Affect reports whether the value under a name may be another at the time of a call.
-func (c Changes) Affect(name string, v Value) bool {
+// MayHaveChanged reports whether the value under a name may be another at the time of a call.
+func (c Changes) MayHaveChanged(name string, v Value) bool {
 	if value.IsScalar(v) {
 		return c[name]&Assigned != 0
 	}

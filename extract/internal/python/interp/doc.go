@@ -23,6 +23,6 @@
 //
 // # Hooks
 //
-// The engine's OnCall stands around each call of a function of the project; the frame's Callee is a
+// The engine's OnCall wraps each call of a function of the project; the frame's Callee is a
 // *[Function]. [Options] has hooks for the other calls.
 package interp

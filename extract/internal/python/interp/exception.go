@@ -53,7 +53,7 @@ func (m *Machine) MayRaise(unknown *value.Unknown) {
 	}
 }
 
-// IsWithinTry reports whether a try statement stands around the running code.
+// IsWithinTry reports whether a try statement wraps the running code.
 func (m *Machine) IsWithinTry() bool { return m.tries > 0 }
 
 // OutsideTry runs code whose exceptions no handler sees. The paths that throw are dropped, unless all do.

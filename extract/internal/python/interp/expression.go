@@ -224,7 +224,7 @@ func (m *Machine) evalDict(n syntax.Node, s *Scope) Value {
 		}
 	}
 	if m.Tracer != nil && !s.isPlaceless {
-		m.Tracer.Made(dict)
+		m.Tracer.NoteObject(dict)
 	}
 	return dict
 }

@@ -27,9 +27,9 @@ type Options struct {
 
 	// OnUnknownCall may answer for a call of unknown code, or return nil. Name is the last name in the callee.
 	OnUnknownCall func(callee *value.Unknown, name string, c *Call) Value
-	// OnApply stands around each call of any value.
+	// OnApply wraps each call of any value.
 	OnApply func(callee Value, c *Call, run func() Value) Value
-	// OnEnter stands around the body of each function of the project, while the engine has a tracer.
+	// OnEnter wraps the body of each function of the project, while the engine has a tracer.
 	OnEnter func(f *Function, c *Call, call *eval.Frame, run func() Value) Value
 	// IsAssumedToPass marks code, such as a test, whose assertions are not checked. Where the interpreter
 	// would raise in it outside any try statement, it goes on with an unknown.

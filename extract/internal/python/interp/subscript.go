@@ -90,7 +90,7 @@ func (m *Machine) GetItem(object, index Value) Value {
 	case *value.Object:
 		found := m.Find(object, index)
 		if key, ok := index.(value.String); ok && IsAbsent(found) && m.Tracer != nil && object.HoldsPayload() {
-			m.Tracer.Lacks(key)
+			m.Tracer.FailMissing(key)
 		} else if IsAbsent(found) && m.Tracer != nil {
 			m.Tracer.Fail(m.At)
 		}

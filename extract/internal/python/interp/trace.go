@@ -20,7 +20,7 @@ func (m *Machine) tracedVariable(name syntax.Node, v Value, s *Scope) Value {
 		return v
 	}
 	m.Tracer.Use(eval.Slot{Object: owner.Vars, Name: name.Text()}, v)
-	if !s.isPlaceless && eval.IsPlaceholder(v) && m.Tracer.PredatesCall(owner.Vars) && changesIn(name.Span().File).Affect(name.Text(), v) {
+	if !s.isPlaceless && eval.IsPlaceholder(v) && m.Tracer.PredatesCall(owner.Vars) && changesIn(name.Span().File).MayHaveChanged(name.Text(), v) {
 		return m.Tracer.Changed(v, name.Span())
 	}
 	return v
@@ -36,7 +36,7 @@ func (m *Machine) tracedAttribute(attrs *value.Object, class *Class, name string
 	if IsAbsent(v) || !eval.IsPlaceholder(v) || class.IsModel {
 		return v
 	}
-	if truth, _ := m.Truth(v); (!truth || m.Tracer.PredatesCall(attrs)) && changesIn(m.At.File).Affect("."+name, v) {
+	if truth, _ := m.Truth(v); (!truth || m.Tracer.PredatesCall(attrs)) && changesIn(m.At.File).MayHaveChanged("."+name, v) {
 		return m.Tracer.Changed(v, m.At)
 	}
 	return v
@@ -95,7 +95,7 @@ func (m *Machine) fromPayload(f *Function, param Param, rest *value.Unknown, s *
 	})
 	switch {
 	case presence == dispatch.Absent && param.Default == nil:
-		m.Tracer.Lacks(param.Name)
+		m.Tracer.FailMissing(param.Name)
 		return nil
 	case presence == dispatch.Absent:
 		if IsNone(param.Default) {
@@ -147,7 +147,7 @@ func (m *Machine) tracedClass(class *Class, c *Call, construct func() Value) Val
 		made = construct()
 	}
 	if instance, ok := made.(*Instance); ok && !m.Ended() {
-		m.Tracer.Made(instance.Attrs)
+		m.Tracer.NoteObject(instance.Attrs)
 	}
 	return made
 }

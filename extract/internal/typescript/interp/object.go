@@ -76,7 +76,7 @@ func (m *Machine) evalObject(n syntax.Node, s *scope) Value {
 		}
 	}
 	if m.Tracer != nil {
-		m.Tracer.Made(object)
+		m.Tracer.NoteObject(object)
 	}
 	if m.OnObject != nil && !m.Ended() {
 		m.OnObject(object)

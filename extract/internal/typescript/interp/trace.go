@@ -14,7 +14,7 @@ import (
 
 func (m *Machine) tracedVariable(cell *value.Cell, name syntax.Node, v Value) Value {
 	m.Tracer.Use(eval.Slot{Cell: cell}, v)
-	if eval.IsPlaceholder(v) && m.Tracer.VariablePredatesCall(cell) && changesIn(name.Span().File).Affect(name.Text(), v) {
+	if eval.IsPlaceholder(v) && m.Tracer.VariablePredatesCall(cell) && changesIn(name.Span().File).MayHaveChanged(name.Text(), v) {
 		return m.Tracer.Changed(v, name.Span())
 	}
 	return v
@@ -33,7 +33,7 @@ func (m *Machine) tracedMember(object *value.Object, key value.String) Value {
 	_, isNull := v.(value.Null)
 	_, isOwn := object.Lookup(key.Text)
 	if name := "." + key.Text; isNull && isOld ||
-		(isOwn || object.Tag != nil) && (changesIn(key.At.File).Affect(name, v) || changesIn(object.At.File).Affect(name, v)) {
+		(isOwn || object.Tag != nil) && (changesIn(key.At.File).MayHaveChanged(name, v) || changesIn(object.At.File).MayHaveChanged(name, v)) {
 		return m.Tracer.Changed(v, key.At)
 	}
 	return v

@@ -154,7 +154,7 @@ func (p parser) object(s *Schema, object *value.Object) value.Value {
 			view.Defaults = append(slices.Clip(view.Defaults), field.Key.Text)
 		case isRequired(schema) && field.If == nil && !isSet && !view.Mixed && !slices.Contains(view.Defaults, field.Key.Text) &&
 			m.Tracer.Presence(rest, field.Key.Text) == dispatch.Absent:
-			m.Tracer.Lacks(field.Key)
+			m.Tracer.FailMissing(field.Key)
 			fails = true
 		}
 	}
