@@ -30,7 +30,7 @@ type document struct {
 }
 
 // viewBuffers spare each file the cost of fresh memory for its views.
-var viewBuffers = sync.Pool{New: func() any { return new(make([]byte, 0, 1<<20)) }}
+var viewBuffers = sync.Pool{New: func() any { return new(make([]byte, 0, 1<<18)) }}
 
 func (r *run) open(file *source.File, visits []*visit) *document {
 	return &document{File: file, run: r, visits: visits, views: map[mask.View]string{}, parses: map[dialect]*parse{}}

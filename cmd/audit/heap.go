@@ -7,10 +7,10 @@ import (
 
 // usualHeap covers a single check of a large project. More would save `audit check`
 // a collection, but take it near 100 MB.
-const usualHeap = 28 << 20
+const usualHeap = 24 << 20
 
 // largeHeaps is how many usual ones the handlers of a large bridge take. What a run does not use of that takes no memory.
-const largeHeaps = 8
+const largeHeaps = 9
 
 // ballast is never touched, so it takes no memory. Yet the collector counts it
 // as live, and so waits until as much again is in use.
