@@ -239,19 +239,25 @@ func (m *Machine) Contains(container, item Value) (bool, *value.Unknown) {
 			return false, rest
 		}
 		return agree(item, func(item Value) (bool, *value.Unknown) {
-			unknown := rest
-			for _, other := range items {
-				equal, unless := m.Equal(other.Value, m.Tracer.Sought(item))
-				if equal && other.If == nil {
-					return true, nil
-				} else if equal {
-					unless = other.If
-				}
-				unknown = cmp.Or(unknown, unless)
-			}
-			return false, unknown
+			return AnyItem(items, rest, func(other Value) (bool, *value.Unknown) { return m.Equal(other, m.Tracer.Sought(item)) })
 		})
 	})
+}
+
+// AnyItem reports whether a test holds for an item that is there for certain. Else it returns the first reason why one
+// may still pass. Rest stands for the items that are not known, and may be nil.
+func AnyItem(items []value.Item, rest *value.Unknown, test func(Value) (bool, *value.Unknown)) (bool, *value.Unknown) {
+	unknown := rest
+	for _, item := range items {
+		holds, unless := test(item.Value)
+		if holds && item.If == nil {
+			return true, nil
+		} else if holds {
+			unless = item.If
+		}
+		unknown = cmp.Or(unknown, unless)
+	}
+	return false, unknown
 }
 
 // IsPresent tells whether an attribute or entry is there, or else why that is not known.

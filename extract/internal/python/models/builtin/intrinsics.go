@@ -124,17 +124,9 @@ func mentions(c *call, annotation Value, base *interp.Class) (found bool, unless
 		if annotation.Args == nil || annotation.Origin != c.Types.Union && annotation.Origin != c.Types.Annotated {
 			break
 		}
-		for _, arg := range annotation.Args.Items() {
-			is, maybe := mentions(c, arg.Value, base)
-			if is && arg.If == nil {
-				return true, nil
-			} else if is {
-				maybe = arg.If
-			}
-			unless = cmp.Or(unless, maybe)
-		}
+		return interp.AnyItem(annotation.Args.Items(), nil, func(arg Value) (bool, *value.Unknown) { return mentions(c, arg, base) })
 	}
-	return false, unless
+	return false, nil
 }
 
 // members_of(class, kind) lists the name and value of each attribute of a class or its bases that is an instance of a kind.
@@ -153,17 +145,8 @@ func membersOf(c *call) Value {
 
 // overlaps(a, b) tells whether two collections have an item in common.
 func overlaps(c *call) Value {
-	items, unless := c.Items(c.Arg(0))
-	for _, item := range items {
-		is, maybe := c.Contains(c.Arg(1), item.Value)
-		if is && item.If == nil {
-			return c.Bool(true, nil)
-		} else if is {
-			maybe = item.If
-		}
-		unless = cmp.Or(unless, maybe)
-	}
-	return c.Bool(false, unless)
+	items, rest := c.Items(c.Arg(0))
+	return c.Bool(interp.AnyItem(items, rest, func(item Value) (bool, *value.Unknown) { return c.Contains(c.Arg(1), item) }))
 }
 
 // parameters(f, hints, Parameter, empty) maps the names of a function's parameters to instances of inspect.Parameter.

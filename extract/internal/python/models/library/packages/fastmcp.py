@@ -261,6 +261,15 @@ def _matches(tool, names=None, keys=None, tags=None, components=None, version=No
             and (keys is None or tool.key in keys) and (tags is None or overlaps(tool.tags, tags)))
 
 
+def _step_of(middleware, hook):
+    """Returns what runs a middleware for the method that a hook handles, or None if that is not known."""
+    if is_known(middleware) and not has_unknown_base(type(middleware)):
+        return middleware
+    if is_known(middleware) and hasattr(type(middleware), hook) is True:
+        return getattr(middleware, hook)
+    return None
+
+
 def _around(middleware, call_next):
     """Wraps a step of tools/list. The library's own middleware leaves the list alone, but for that which adds tools or checks access."""
     source = origin(middleware)
@@ -268,10 +277,9 @@ def _around(middleware, call_next):
         return call_next
 
     async def call(context):
-        if is_known(middleware) and not has_unknown_base(type(middleware)):
-            return await middleware(context, call_next)
-        if is_known(middleware) and hasattr(type(middleware), "on_list_tools") is True:
-            return await middleware.on_list_tools(context, call_next)
+        step = _step_of(middleware, "on_list_tools")
+        if step is not None:
+            return await step(context, call_next)
         return [*await call_next(context), *unknown("a middleware that is not known may change the list")]
 
     return call
@@ -283,10 +291,9 @@ def _around_call(middleware, call_next):
         return call_next
 
     async def call(context):
-        if is_known(middleware) and not has_unknown_base(type(middleware)):
-            return await middleware(context, call_next)
-        if is_known(middleware) and hasattr(type(middleware), "on_call_tool") is True:
-            return await middleware.on_call_tool(context, call_next)
+        step = _step_of(middleware, "on_call_tool")
+        if step is not None:
+            return await step(context, call_next)
         unknown("it is not known").middleware(context.message.arguments)
         return await call_next(context)
 
