@@ -42,7 +42,7 @@ func FarEnds(files *source.Set) []*FarEnd {
 	// The words lack their first letter, to match either case.
 	clear(byRoot)
 	for _, name := range Holding(files, Scripts(files), "nknown command", "nknown method", "nknown action") {
-		if text := codeOf(files, name); !strings.Contains(text, "modelcontextprotocol") && !strings.Contains(text, "from mcp") {
+		if !source.ContainsAny(codeOf(files, name), "modelcontextprotocol", "from mcp") {
 			byRoot[Escape(name)] = []string{name}
 		}
 	}

@@ -77,8 +77,7 @@ func senderName(callee string) string {
 		}
 		return name
 	case strings.HasPrefix(lower, "wait"), strings.HasPrefix(lower, "register"):
-	case strings.Contains(lower, "send"), strings.Contains(lower, "command"), strings.HasSuffix(lower, "request"),
-		strings.Contains(lower, "bridge"),
+	case source.ContainsAny(lower, "send", "command", "bridge"), strings.HasSuffix(lower, "request"),
 		strings.HasPrefix(strings.TrimPrefix(lower, "_"), "call") && !strings.Contains(lower, "tool"), strings.HasSuffix(lower, "rpc"):
 		return name
 	}

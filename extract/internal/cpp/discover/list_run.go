@@ -137,7 +137,8 @@ func (r *listRun) Writes(declaration *node, name string) (uses []*node) {
 		})
 		return uses
 	}
-	w := &writerSearch{search: r.s, seen: map[*decl]bool{r.in: true}, followed: map[*node]bool{}}
+	w := r.s.newWriterSearch()
+	w.seen[r.in] = true
 	w.inCode(r.s.memberOf(r.in), target{name: name}, r.in.Syntax())
 	for _, found := range w.found {
 		uses = append(uses, found.at)

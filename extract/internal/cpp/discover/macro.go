@@ -75,7 +75,7 @@ func (s *search) listingGoesBeyondRegistry() bool {
 			case interp.IsLoop(n):
 				return skipIn(n.Field("body"), func(test *node, keeps bool) bool { return keeps && isLookUp(test) || isNullCheck(test, n) }) != nil
 			case n.Kind == "init_declarator" && mentions(n, s.request.SchemaMethod):
-				w := &writerSearch{search: s, seen: map[*decl]bool{}, followed: map[*node]bool{}}
+				w := s.newWriterSearch()
 				w.inCode(s.memberOf(d), target{name: interp.NameOf(n.Field("declarator")).Last}, d.Syntax())
 				return slices.ContainsFunc(w.found, func(w write) bool { return w.isCertain })
 			case n.Kind == "argument_list" || n.Kind == "binary_expression":

@@ -34,7 +34,7 @@ func (s *search) findWriters() (again bool, err error) {
 			continue
 		}
 		searched[home.Decl] = true
-		w := &writerSearch{search: s, seen: map[*decl]bool{}, followed: map[*node]bool{}}
+		w := s.newWriterSearch()
 		w.ofVariable(home, r.store.static)
 		writes := slices.DeleteFunc(w.found, func(w write) bool { return !w.isCertain || w.in.Name == s.request.Register || w.in.Name == "~" })
 		callers := s.callGraphOf(writersOf(writes), math.MaxInt)
@@ -45,7 +45,8 @@ func (s *search) findWriters() (again bool, err error) {
 		if !static.Mutable || s.changeable[static.At] != nil || isStore[static] || s.isOnlyServer(static) {
 			continue
 		}
-		w := &writerSearch{search: s, seen: map[*decl]bool{}, followed: map[*node]bool{}, loads: true}
+		w := s.newWriterSearch()
+		w.loads = true
 		w.ofVariable(static.Owner, static)
 		more, err := s.accountFor(static, w.found)
 		if err = cmp.Or(w.err, err); err != nil {
@@ -73,7 +74,7 @@ func (s *search) isOnlyServer(static *interp.Static) bool {
 // writesTo returns the writes to a field in the files that are loaded.
 func (s *search) writesTo(field interp.Member) []write {
 	if _, ok := s.fieldWrites[field.Decl]; !ok {
-		w := &writerSearch{search: s, seen: map[*decl]bool{}, followed: map[*node]bool{}}
+		w := s.newWriterSearch()
 		w.anywhere(field)
 		s.fieldWrites[field.Decl] = w.found
 	}
@@ -178,6 +179,10 @@ type writerSearch struct {
 	followed map[*node]bool
 	found    []write
 	err      error
+}
+
+func (s *search) newWriterSearch() *writerSearch {
+	return &writerSearch{search: s, seen: map[*decl]bool{}, followed: map[*node]bool{}}
 }
 
 // A target is a variable, or a function that hands out a mutable reference to one.
