@@ -24,8 +24,8 @@ func (h *Heap) ChangesSince(moment int) (sum uint64) {
 		switch now := before.target.(type) {
 		case *Cell:
 			// A scalar in a variable that is assigned to reads as unknown anyway.
-			if other := Keep(now.value, func(v Value) bool { return !IsScalar(v) }); !Same(now.value, before.state.value) {
-				add("", 0, other, 1)
+			if !Same(now.value, before.state.value) {
+				add("", 0, Keep(now.value, func(v Value) bool { return !IsScalar(v) }), 1)
 			}
 		case *Array:
 			for i, item := range now.items {
