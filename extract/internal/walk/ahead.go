@@ -164,8 +164,8 @@ func (r *receiver) isEntered(code *function) bool {
 func (w *walker) addAhead(found ahead) {
 	w.trace.Escape = cmp.Or(w.trace.Escape, found.escape)
 	for _, read := range found.reads {
-		if key := w.findIn(read.Key, false, len(w.anyCase) > 0); key.Presence != dispatch.Absent {
-			w.trace.Reads = append(w.trace.Reads, dispatch.Read{Key: key.Name, At: read.At, Shared: true})
+		if key := w.find(read.Key, false, len(w.anyCase) > 0); key.presence != dispatch.Absent {
+			w.trace.Reads = append(w.trace.Reads, dispatch.Read{Key: key.name, At: read.At, Shared: true})
 		}
 	}
 }

@@ -100,13 +100,10 @@ func (w *walker) findRejected(loop *node) {
 	if w.muted || w.dead {
 		return
 	}
-	for _, key := range w.payload.Keys {
-		if key.Presence == dispatch.Absent {
-			continue
-		}
-		w.frame.cells[loop.slot] = cell{value: listValue([]value{textValue(key.Name), {}}), born: w.clock}
+	for _, key := range w.listKeys() {
+		w.frame.cells[loop.slot] = cell{value: listValue([]value{textValue(key), {}}), born: w.clock}
 		if f := w.isolated(loop.list[0]); f.exit.arrived && (f.result.kind == kindError || f.result.truth() == no) {
-			w.trace.Rejected = append(w.trace.Rejected, dispatch.Rejection{Key: key.Name, At: loop.at})
+			w.trace.Rejected = append(w.trace.Rejected, dispatch.Rejection{Key: key, At: loop.at})
 		}
 	}
 }

@@ -13,6 +13,8 @@ type memory struct {
 	trail []write
 	keys  []keyState
 	reads []dispatch.Read
+	// inquiries holds what the walk has asked of the payload, in order.
+	inquiries []inquiry
 	// Frames and their cells are taken from these blocks while those last.
 	frames []frame
 	cells  []cell
@@ -27,7 +29,7 @@ func (w *walker) borrowMemory() func() {
 	return func() {
 		clear(w.frames)
 		clear(w.cells)
-		*spare = memory{w.stack[:0], w.trail[:0], w.keys[:0], w.trace.Reads[:0], w.frames[:0], w.cells[:0]}
+		*spare = memory{w.stack[:0], w.trail[:0], w.keys[:0], w.trace.Reads[:0], w.inquiries[:0], w.frames[:0], w.cells[:0]}
 		spareMemory.Put(spare)
 	}
 }

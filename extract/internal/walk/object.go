@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"audit/internal/dispatch"
-	"audit/internal/jsontree"
 	"audit/internal/source"
 )
 
@@ -191,22 +190,22 @@ func (w *walker) get(container, key value, how lookup) (value, truth) {
 		if !o.isPayload {
 			continue
 		}
-		found := w.find(key.text, how.fold)
+		found := w.find(key.text, how.fold, w.readsAnyCase())
 		v := value{read: w.read(found, key.written().Or(how.at), how.isTest), flags: isData}
 		w.alias(container.read, v.read)
 		switch {
-		case found.Value.Is(jsontree.String) && found.Presence == dispatch.Present && !container.is(conditional):
-			return v.withText(found.Value.Text).with(fromName), yes
+		case found.hasText && found.presence == dispatch.Present && !container.is(conditional):
+			return v.withText(found.text).with(fromName), yes
 		case !isCertain:
 			return v, maybe
-		case found.Presence == dispatch.Absent:
+		case found.presence == dispatch.Absent:
 			v.kind = kindNull
 			return v, no
-		case found.Presence == dispatch.Present:
+		case found.presence == dispatch.Present:
 			return v, yes
-		case found.Value.Is(jsontree.String):
+		case found.hasText:
 			// The path on which it is absent is that of a call without it.
-			return v.withText(found.Value.Text), yes
+			return v.withText(found.text), yes
 		}
 		return v, maybe
 	}

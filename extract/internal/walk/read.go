@@ -37,17 +37,17 @@ func (w *walker) escape(at source.Span, format string, args ...any) {
 }
 
 // read records the use of a key, and returns its number.
-func (w *walker) read(key dispatch.Key, at source.Span, isTest bool) int32 {
-	index := slices.IndexFunc(w.keys, func(known keyState) bool { return known.name == key.Name })
+func (w *walker) read(key finding, at source.Span, isTest bool) int32 {
+	index := slices.IndexFunc(w.keys, func(known keyState) bool { return known.name == key.name })
 	if index < 0 {
-		index, w.keys = len(w.keys), append(w.keys, keyState{name: key.Name, absent: key.Presence == dispatch.Absent})
+		index, w.keys = len(w.keys), append(w.keys, keyState{name: key.name, absent: key.presence == dispatch.Absent})
 	}
 	id := int32(index + 1)
 	if w.dead {
 		return id
 	}
-	if !slices.ContainsFunc(w.trace.Reads, func(known dispatch.Read) bool { return known.At == at && known.Key == key.Name }) {
-		w.trace.Reads = append(w.trace.Reads, dispatch.Read{Key: key.Name, At: at})
+	if !slices.ContainsFunc(w.trace.Reads, func(known dispatch.Read) bool { return known.At == at && known.Key == key.name }) {
+		w.trace.Reads = append(w.trace.Reads, dispatch.Read{Key: key.name, At: at})
 	}
 	if w.fallbackFor != id {
 		// In `has(x) || has(y)`, the keys are more likely parts than spellings.
@@ -69,24 +69,38 @@ func (w *walker) alias(a, b int32) {
 }
 
 // find returns the payload's key that a lookup finds.
-func (w *walker) find(name string, fold bool) dispatch.Key {
-	return w.findIn(name, fold, w.readsAnyCase())
+func (w *walker) find(name string, fold, anyCase bool) finding {
+	return w.ask(question{name: name, fold: fold || w.IsUnreal, anyCase: anyCase})
 }
 
-func (w *walker) findIn(name string, fold, anyCase bool) dispatch.Key {
-	key := w.payload.Key(name)
-	if key.Presence == dispatch.Present || key.Presence == dispatch.Maybe && !w.payload.Open {
+func findKey(payload dispatch.Payload, name string, fold, anyCase bool) dispatch.Key {
+	key := payload.Key(name)
+	if key.Presence == dispatch.Present || key.Presence == dispatch.Maybe && !payload.Open || !fold && !anyCase {
 		return key
 	}
-	if fold = fold || w.IsUnreal; fold || anyCase {
-		for _, other := range w.payload.Keys {
-			if other.Presence != dispatch.Absent && (fold && len(other.Name) == len(name) && strings.EqualFold(other.Name, name) ||
-				anyCase && snakeCase(other.Name) == snakeCase(name)) {
-				return other
-			}
+	for i := range payload.Keys {
+		other := &payload.Keys[i]
+		if other.Presence != dispatch.Absent && (fold && len(other.Name) == len(name) && strings.EqualFold(other.Name, name) ||
+			anyCase && snakeCase(other.Name) == snakeCase(name)) {
+			return *other
 		}
 	}
 	return key
+}
+
+// listKeys returns those that the payload may have.
+func (w *walker) listKeys() []string {
+	w.ask(question{listsKeys: true})
+	return possibleKeys(w.payload)
+}
+
+func possibleKeys(payload dispatch.Payload) (names []string) {
+	for _, key := range payload.Keys {
+		if key.Presence != dispatch.Absent {
+			names = append(names, key.Name)
+		}
+	}
+	return names
 }
 
 func (w *walker) readsAnyCase() bool { return slices.Contains(w.anyCase, w.frame.fn.decl.Scope) }

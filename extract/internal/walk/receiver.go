@@ -16,6 +16,7 @@ type receiver struct {
 	*program
 	entries     []entry
 	hasRegistry bool
+	traces      traceMemo
 }
 
 // An entry is dispatchers, or handlers by their names.
@@ -119,10 +120,20 @@ func positions(code *function, given dispatch.Arguments) (name, payload *dispatc
 
 // Follow implements dispatch.Receiver.
 func (r *receiver) Follow(call dispatch.Call) (*dispatch.Trace, error) {
+	if trace := r.traces.load(call); trace != nil {
+		return trace, nil
+	}
 	w := newWalker(r.program)
 	w.payload, w.hasRegistry = call.Payload, r.hasRegistry
 	defer w.borrowMemory()()
-	label := textValue(call.Name).with(fromName)
+	trace := r.dispatch(w, call.Name)
+	r.traces.store(call.Name, w.inquiries, trace)
+	return trace, nil
+}
+
+// dispatch offers a call to the entries in order.
+func (r *receiver) dispatch(w *walker, name string) *dispatch.Trace {
+	label := textValue(name).with(fromName)
 	var refusal []dispatch.End
 	isTaken := false
 	for _, e := range r.entries {
@@ -149,7 +160,7 @@ func (r *receiver) Follow(call dispatch.Call) (*dispatch.Trace, error) {
 	if !w.selectedAny && !label.isMadeUp() && slices.ContainsFunc(w.trace.Ends, func(end dispatch.End) bool { return !end.Fails }) {
 		w.trace.Unresolved = cmp.Or(w.trace.Unresolved, w.unknownTable)
 	}
-	return w.result(), nil
+	return w.result()
 }
 
 // place is where a table's handlers are registered.

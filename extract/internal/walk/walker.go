@@ -23,6 +23,7 @@ const (
 type walker struct {
 	*program
 	flow
+	// payload is read only through ask.
 	payload dispatch.Payload
 	trace   dispatch.Trace
 
