@@ -22,10 +22,16 @@ type readKey struct {
 }
 
 func satisfiedReadsOf(visits []*visit) satisfiedReads {
-	s := satisfiedReads{}
+	// Only keys that some call misses are asked about.
+	s, isMissed := satisfiedReads{}, map[string]bool{}
+	for _, v := range visits {
+		for _, key := range v.missing {
+			isMissed[key] = true
+		}
+	}
 	for _, v := range visits {
 		for _, read := range v.reads {
-			if !slices.Contains(v.missing, read.Key) {
+			if isMissed[read.Key] && !slices.Contains(v.missing, read.Key) {
 				s[readKey{read.At, read.Key, "", ""}] = true
 				s[readKey{read.At, read.Key, "", v.call.Name}] = true
 				s[readKey{read.At, read.Key, v.toolName(), v.call.Name}] = true

@@ -157,24 +157,23 @@ func (t *Tracer) valueOf(key dispatch.Key, at source.Span) Value {
 	if key.Presence == dispatch.Absent {
 		t.keyAt[at] = key.Name
 		t.tested = append(t.tested, dispatch.Read{Key: key.Name, At: at})
-		return value.Undefined{At: at}
+		return value.Box(t.e.Heap, value.Undefined{At: at})
 	}
 	if key.Presence == dispatch.Present && key.Value != nil {
 		at = key.Value.At.Or(at)
 		switch t.keyAt[at] = key.Name; key.Value.Kind {
 		case jsontree.String:
-			return value.String{Text: key.Value.Text, At: at}
+			return value.Box(t.e.Heap, value.String{Text: key.Value.Text, At: at})
 		case jsontree.Bool:
 			return value.Bool{True: key.Value.IsTrue(), At: at}
 		default: // each language has its own numbers
 		}
 	}
-	if t.members[key.Name] == nil {
-		t.members[key.Name] = &value.Unknown{
-			At: at, Reason: "the caller chooses it, in " + key.Name, Input: &value.Input{Kind: value.Member, Key: key.Name},
-		}
-	}
 	member := t.members[key.Name]
+	if member == nil {
+		member = &value.Unknown{At: at, Reason: "the caller chooses it, in " + key.Name, Input: &value.Input{Kind: value.Member, Key: key.Name}}
+		t.members[key.Name] = member
+	}
 	switch key.Container {
 	case jsontree.Array:
 		array := t.e.Heap.NewArray(at)

@@ -32,7 +32,7 @@ type listedKey struct {
 	value.String
 	// view is the payload that it was listed from.
 	view *value.Input
-	// arrives is the condition of its entry.
+	// arrives is the condition of its entry, and of no other.
 	arrives *value.Unknown
 	// isCompared is about the key, and the others are about its value.
 	isCompared, isTested, isUsed, isCopied bool
@@ -59,7 +59,7 @@ func (t *Tracer) Entries(rest *value.Unknown, at source.Span) (entries []Entry) 
 			view.Without = append(view.Without, key.Name)
 			name := value.String{Text: key.Name, At: at}
 			if t.listedAs[name] == nil {
-				t.listedAs[name] = &listedKey{String: name, view: rest.Input, arrives: rest.Computed()}
+				t.listedAs[name] = &listedKey{String: name, view: rest.Input, arrives: rest.WithInput(nil)}
 				t.listed = append(t.listed, t.listedAs[name])
 			}
 			if t.sure == nil {

@@ -160,10 +160,12 @@ func (t *Tracer) canKeep(call *Frame, s *summary, v Value, since, depth int) boo
 		isOnly := s.from < 0 || s.from == from
 		s.from = from
 		return from >= 0 && isOnly
+	case value.String: // the summary would keep the place of this caller's literal
+		return !slices.ContainsFunc(call.Args, func(arg Value) bool { return arg.Span() == v.At })
 	case *value.Array:
 		_, isList := v.Tag.(ListClass)
 		s.hasLists = true
-		return isList && depth < maxDepth && !t.e.Heap.Predates(v, since) && v.Escaped() == nil &&
+		return (isList || v.Tag == nil && !value.IsFrozen(v)) && depth < maxDepth && !t.e.Heap.Predates(v, since) && v.Escaped() == nil &&
 			(v.Rest() == nil || t.canKeep(call, s, v.Rest(), since, depth)) &&
 			!slices.ContainsFunc(v.Items(), func(item value.Item) bool { return !t.canKeep(call, s, item.Value, since, depth+1) })
 	}

@@ -14,8 +14,10 @@ const maxNesting = 12_000
 // it tells a declaration by its look. What it cannot parse becomes an opaque statement.
 type parser struct {
 	*program
-	decl   *Decl
-	tokens []Token
+	decl *Decl
+	// knownNames is that of the scratch.
+	knownNames map[string]*name
+	tokens     []Token
 	// partner holds the index of the matching bracket.
 	partner []int32
 	pos     int
@@ -52,7 +54,7 @@ type local struct {
 }
 
 func parse(from *program, d *Decl, s *scratch) *function {
-	p := &parser{program: from, decl: d, tokens: markArms(s), fn: &function{decl: d, at: d.At}}
+	p := &parser{program: from, decl: d, knownNames: s.names, tokens: markArms(s), fn: &function{decl: d, at: d.At}}
 	s.partner = slices.Grow(s.partner[:0], len(p.tokens))
 	p.partner = s.partner[:len(p.tokens)]
 	p.pairBrackets()
@@ -77,6 +79,15 @@ func parse(from *program, d *Decl, s *scratch) *function {
 	}
 	p.fn.body = p.functionBody()
 	return p.fn
+}
+
+func (p *parser) name(text string) *name {
+	n := p.knownNames[text]
+	if n == nil {
+		n = p.program.name(text)
+		p.knownNames[text] = n
+	}
+	return n
 }
 
 func (p *parser) leadingType(name int) *typeInfo {

@@ -161,6 +161,8 @@ func (p *program) mentioning(word string) []*Decl {
 type scratch struct {
 	tokens, marked []Token
 	partner        []int32
+	// names holds those of the program that were met with this scratch, and needs no lock.
+	names map[string]*name
 }
 
 // code parses a function, or a variable as a function that returns its initial value.
@@ -170,6 +172,7 @@ func (p *program) code(d *Decl) (*function, error) {
 		select {
 		case s = <-p.scratches:
 		default:
+			s.names = map[string]*name{}
 		}
 		if s.tokens, d.err = d.Tokens(s.tokens[:0]); d.err == nil {
 			d.code = parse(p, d, &s)

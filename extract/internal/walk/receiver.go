@@ -175,7 +175,7 @@ func (w *walker) registeredFor(label value, table *registry) []value {
 	var functions []value
 	isMadeUp := label.isMadeUp()
 	for _, h := range table.handlers {
-		if h.name == label.text || w.IsUnreal && strings.EqualFold(h.name, label.text) {
+		if h.name == label.text || w.IsUnreal && len(h.name) == len(label.text) && strings.EqualFold(h.name, label.text) {
 			functions = append(functions, h.function)
 		} else if isMadeUp {
 			w.trace.Cases = append(w.trace.Cases, dispatch.Case{Name: h.name, At: h.at})

@@ -22,6 +22,9 @@ func (h *Heap) BeforeSplits(run func()) {
 // bornIn returns the epoch since which a value counts as existing.
 func (h *Heap) bornIn(target mutable) int {
 	born := target.life().born
+	if count := len(h.unconditionalEpochs); count == 0 || born > h.unconditionalEpochs[count-1].last {
+		return born
+	}
 	i, _ := slices.BinarySearchFunc(h.unconditionalEpochs, born, func(r epochRange, epoch int) int { return r.last - epoch })
 	if i < len(h.unconditionalEpochs) && h.unconditionalEpochs[i].first <= born {
 		return 0

@@ -41,6 +41,8 @@ type Heap struct {
 
 	// cells is the rest of the block that variables are taken from.
 	cells []Cell
+	// boxes serves Box.
+	boxes [boxCount]Value
 
 	// keys and identities serve Key.
 	keys       map[String]Value

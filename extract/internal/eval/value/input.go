@@ -72,7 +72,10 @@ func (v *Unknown) Computed() *Unknown {
 	if kind := v.InputKind(); kind == NoInput || kind == Reply {
 		return v
 	}
-	return v.WithInput(nil)
+	if v.computed == nil {
+		v.computed = v.WithInput(nil)
+	}
+	return v.computed
 }
 
 // Part returns the unknown for a member of this one, or for text that is built from it.

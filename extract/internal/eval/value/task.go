@@ -195,6 +195,9 @@ func (t *Task) notifyStale() {
 
 // ReadCell returns a variable's value as the running code may see it.
 func (h *Heap) ReadCell(c *Cell) Value {
+	if h.task == nil && len(h.pending) == 0 {
+		return c.value
+	}
 	if s, raced := h.noteRead(c, wholeKey); raced {
 		return s.value
 	}

@@ -72,6 +72,8 @@ type Unknown struct {
 
 	// basis is what the reason was made from, or nil.
 	basis *basis
+	// computed keeps the result of Computed.
+	computed *Unknown
 }
 
 // Unknownf returns a new unknown.

@@ -153,7 +153,7 @@ func (m *Machine) arguments(n, callee syntax.Node, s *scope) *Call {
 	c.Args = call.args[:0]
 	for argument := range list.Named() {
 		if argument.Kind() != "spread_element" {
-			c.add([]value.Item{{Value: m.eval(argument, s)}}, nil)
+			c.addItem(value.Item{Value: m.eval(argument, s)})
 			continue
 		}
 		items, rest := m.Items(m.eval(argument.FirstNamed(), s), argument.Span())

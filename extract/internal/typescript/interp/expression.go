@@ -46,7 +46,7 @@ func (m *Machine) evalLink(n syntax.Node, s *scope) (v Value, skipped *value.Unk
 func (m *Machine) literal(n syntax.Node, kind string, s *scope) Value {
 	switch kind {
 	case "string":
-		return stringOf(n)
+		return value.Box(m.Heap, stringOf(n))
 	case "identifier", "shorthand_property_identifier":
 		return m.read(n, s)
 	case "object":
@@ -56,11 +56,11 @@ func (m *Machine) literal(n syntax.Node, kind string, s *scope) Value {
 	case "number":
 		return numberOf(n)
 	case "true", "false":
-		return value.Bool{True: kind == "true", At: n.Span()}
+		return value.Box(m.Heap, value.Bool{True: kind == "true", At: n.Span()})
 	case "null":
-		return value.Null{At: n.Span()}
+		return value.Box(m.Heap, value.Null{At: n.Span()})
 	case "undefined":
-		return value.Undefined{At: n.Span()}
+		return value.Box(m.Heap, value.Undefined{At: n.Span()})
 	case "template_string":
 		return m.evalTemplate(n, s)
 	case "regex":
@@ -131,7 +131,7 @@ func (m *Machine) operation(n syntax.Node, kind string, s *scope) Value {
 
 func (m *Machine) memberKey(n syntax.Node, s *scope) Value {
 	if n.Kind() == "member_expression" {
-		return keyOf(n.Field("property"))
+		return value.Box(m.Heap, keyOf(n.Field("property")))
 	}
 	return m.eval(n.Field("index"), s)
 }

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"audit/extract/internal/eval"
@@ -34,16 +35,20 @@ type Function struct {
 
 // A signature is what each call needs of a function's syntax.
 type signature struct {
+	// code is the function's node, as a Value.
+	code                             Value
 	name                             string
 	parameters                       []syntax.Node
 	body                             syntax.Node
 	isAsync, isGenerator, wasEntered bool
+	// locals is set by the first call of a function that has a block.
+	locals *declarations
 }
 
 func (f *Function) signature() *signature {
 	if f.parsed == nil {
 		f.parsed = &signature{
-			name: f.findName(), parameters: parameters(f.node), body: f.node.Field("body"),
+			code: f.node, name: f.findName(), parameters: parameters(f.node), body: f.node.Field("body"),
 			isAsync: f.node.Child("async").Exists(), isGenerator: f.node.Child("*").Exists(),
 		}
 	}
@@ -83,7 +88,7 @@ func (f *Function) Invoke(c *Call) Value {
 }
 
 func (m *Machine) invoke(f *Function, c *Call) Value {
-	return m.Enter(&eval.Frame{Code: f.node, Callee: f, At: c.At, This: c.This, Args: c.Args}, func() Value {
+	return m.Enter(&eval.Frame{Code: f.signature().code, Callee: f, At: c.At, This: c.This, Args: c.Args}, func() Value {
 		if m.called != nil {
 			m.called[f.site(c.This)] = true
 		}
@@ -111,11 +116,15 @@ func (m *Machine) runBody(f *Function, c *Call) Value {
 	if broken := syntaxError(f.node.Field("parameters")); broken != nil {
 		return m.skip(f.node, s, broken)
 	}
-	const usualLocals = 2
-	s.variables = make([]variable, 0, len(f.signature().parameters)+usualLocals)
-	m.bindParameters(f.signature().parameters, c, s)
-	body := f.signature().body
-	if body.Kind() != "statement_block" {
+	own := f.signature()
+	body, isBlock := own.body, own.body.Kind() == "statement_block"
+	if isBlock && own.locals == nil {
+		own.locals = m.declarations.of(body, true)
+	}
+	if isBlock {
+		s.variables = slices.Grow(s.variables, len(own.parameters)+own.locals.count())
+	}
+	if m.bindParameters(own.parameters, c, s); !isBlock {
 		if broken := syntaxError(body); broken != nil {
 			return m.skip(body, s, broken)
 		}
@@ -124,8 +133,8 @@ func (m *Machine) runBody(f *Function, c *Call) Value {
 	if f.class != nil && f.class.parent == nil && isConstructor(f.node) {
 		m.initFields(f.class, s)
 	}
-	m.hoist(m.declarations.of(body, true), s)
-	run := func() Value { return m.Body(value.Undefined{At: c.At}, func() { m.execAll(body.FirstNamed(), s) }) }
+	m.hoist(own.locals, s)
+	run := func() Value { return m.Body(c.Undefined(), func() { m.execAll(body.FirstNamed(), s) }) }
 	var result Value
 	if f.isGenerator() {
 		result = m.startGenerator(f, c, s, run)

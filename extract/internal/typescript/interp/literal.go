@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"iter"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -83,27 +84,34 @@ func numberOf(n syntax.Node) Value {
 	return value.Number{Float: parseNumber(text), At: n.Span()}
 }
 
-// templateParts returns the raw texts of a template, and the expressions between them.
-func templateParts(n syntax.Node) (texts []string, holes []syntax.Node) {
-	span := n.Span()
-	start := span.Start + 1
-	for part := range n.Named() {
-		if part.Kind() == "template_substitution" {
-			texts, holes = append(texts, span.File.Text[start:part.Span().Start]), append(holes, part.FirstNamed())
+// templateParts yields each raw text of a template, and the expression after it. The last has none.
+func templateParts(n syntax.Node) iter.Seq2[string, syntax.Node] {
+	return func(yield func(string, syntax.Node) bool) {
+		span := n.Span()
+		start := span.Start + 1
+		for part := range n.Named() {
+			if part.Kind() != "template_substitution" {
+				continue
+			}
+			if !yield(span.File.Text[start:part.Span().Start], part.FirstNamed()) {
+				return
+			}
 			start = part.Span().End
 		}
+		yield(span.File.Text[start:max(start, span.End-1)], syntax.Node{})
 	}
-	return append(texts, span.File.Text[start:max(start, span.End-1)]), holes
 }
 
-func (m *Machine) evalTemplate(n syntax.Node, s *scope) Value {
-	texts, holes := templateParts(n)
+func (m *Machine) evalTemplate(n syntax.Node, s *scope) (result Value) {
 	at := n.Span()
-	var result Value = value.String{Text: unescape(texts[0]), At: at}
-	for i, hole := range holes {
-		result = m.Binary("+", result, m.ToString(m.eval(hole, s), at), at)
-		if texts[i+1] != "" {
-			result = m.Binary("+", result, value.String{Text: unescape(texts[i+1])}, at)
+	for text, hole := range templateParts(n) {
+		if result == nil {
+			result = value.Box(m.Heap, value.String{Text: unescape(text), At: at})
+		} else if text != "" {
+			result = m.Binary("+", result, value.String{Text: unescape(text)}, at)
+		}
+		if hole.Exists() {
+			result = m.Binary("+", result, m.ToString(m.eval(hole, s), at), at)
 		}
 	}
 	return result
@@ -111,18 +119,19 @@ func (m *Machine) evalTemplate(n syntax.Node, s *scope) Value {
 
 // templateArguments returns what a tag function is called with.
 func (m *Machine) templateArguments(n syntax.Node, s *scope) []Value {
-	texts, holes := templateParts(n)
-	cooked, raw := make([]Value, len(texts)), make([]Value, len(texts))
-	for i, text := range texts {
-		cooked[i], raw[i] = value.String{Text: unescape(text), At: n.Span()}, value.String{Text: text, At: n.Span()}
+	var cooked, raw []Value
+	for text := range templateParts(n) {
+		cooked, raw = append(cooked, value.String{Text: unescape(text), At: n.Span()}), append(raw, value.String{Text: text, At: n.Span()})
 	}
 	list := m.Heap.NewArray(n.Span(), cooked...)
 	extras := m.Heap.NewObject(n.Span())
 	extras.Set(m.Heap, value.String{Text: "raw"}, m.Heap.NewArray(n.Span(), raw...))
 	list.Tag = extras
 	args := []Value{list}
-	for _, hole := range holes {
-		args = append(args, m.eval(hole, s))
+	for _, hole := range templateParts(n) {
+		if hole.Exists() {
+			args = append(args, m.eval(hole, s))
+		}
 	}
 	return args
 }
@@ -131,7 +140,7 @@ func (m *Machine) evalArray(n syntax.Node, s *scope) Value {
 	if broken := syntaxError(n); broken != nil {
 		return m.skip(n, s, broken)
 	}
-	var items []value.Item
+	items := make([]value.Item, 0, n.NamedCount())
 	var rest *value.Unknown
 	previous := ""
 	for part := range n.Children() {

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
 
 	"audit/extract/internal/eval/value"
@@ -195,14 +196,15 @@ func (c *Call) add(items []value.Item, rest *value.Unknown) {
 		c.open = rest
 	}
 	for _, item := range items {
-		if c.Rest == nil {
-			c.Rest = item.If
-		}
-		if c.Rest == nil {
-			c.Args = append(c.Args, item.Value)
-		} else {
-			c.uncertain = append(c.uncertain, item)
-		}
+		c.addItem(item)
+	}
+}
+
+func (c *Call) addItem(item value.Item) {
+	if c.Rest == nil && item.If == nil {
+		c.Args = append(c.Args, item.Value)
+	} else {
+		c.Rest, c.uncertain = cmp.Or(c.Rest, item.If), append(c.uncertain, item)
 	}
 }
 
@@ -239,10 +241,10 @@ func (c *Call) String(text string) Value {
 func (c *Call) Number(number float64) Value { return value.Number{Float: number, At: c.At} }
 
 // Bool returns a boolean made by the call.
-func (c *Call) Bool(truth bool) Value { return value.Bool{True: truth, At: c.At} }
+func (c *Call) Bool(truth bool) Value { return value.Box(c.M.Heap, value.Bool{True: truth, At: c.At}) }
 
 // Undefined returns the result of a call that has none.
-func (c *Call) Undefined() Value { return value.Undefined{At: c.At} }
+func (c *Call) Undefined() Value { return value.Box(c.M.Heap, value.Undefined{At: c.At}) }
 
 // Array returns a fresh array.
 func (c *Call) Array(values ...Value) *value.Array { return c.M.Heap.NewArray(c.At, values...) }

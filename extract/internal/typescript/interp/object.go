@@ -46,7 +46,7 @@ func (m *Machine) propertyKey(n syntax.Node, s *scope) Value {
 	case "number":
 		return m.ToKey(numberOf(n), n.Span())
 	}
-	return keyOf(n)
+	return value.Box(m.Heap, keyOf(n))
 }
 
 func (m *Machine) evalObject(n syntax.Node, s *scope) Value {

@@ -26,9 +26,9 @@ func (m *Machine) unary(operator string, operand Value, at source.Span) Value {
 		}
 		switch operator {
 		case "!":
-			return value.Bool{True: !IsTruthy(v), At: at}
+			return value.Box(m.Heap, value.Bool{True: !IsTruthy(v), At: at})
 		case "typeof":
-			return value.String{Text: TypeOf(v), At: at}
+			return value.Box(m.Heap, value.String{Text: TypeOf(v), At: at})
 		case "-":
 			return m.Binary("*", v, value.Number{Float: -1}, at)
 		case "~":
@@ -65,7 +65,7 @@ func (m *Machine) Binary(operator string, left, right Value, at source.Span) Val
 	}
 	switch operator {
 	case "===", "!==":
-		return value.Bool{True: strictlyEqual(left, right) == (operator == "==="), At: at}
+		return value.Box(m.Heap, value.Bool{True: strictlyEqual(left, right) == (operator == "==="), At: at})
 	case "==":
 		return m.looselyEqual(left, right, at)
 	case "!=":

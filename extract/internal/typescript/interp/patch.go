@@ -35,8 +35,8 @@ func (m *Machine) patched(v Value, key string) Value {
 			return cell.Get()
 		}
 	case *value.Object, *Function:
-		if m.patches[patchKey{"Object.prototype", key}] != nil {
-			return m.patchedMethods[key]
+		if unknown := m.patchedMethods[key]; unknown != nil && m.patches[patchKey{"Object.prototype", key}] != nil {
+			return unknown
 		}
 	case *value.Unknown, *value.Choice, *Module, value.Undefined, value.Null:
 	default:

@@ -33,7 +33,15 @@ type frame struct {
 	yields *value.Array
 }
 
-func (s *scope) child() *scope { return &scope{parent: s, frame: s.frame} }
+// child returns a scope within this one. Most have few variables, which then share its allocation.
+func (s *scope) child() *scope {
+	inner := &struct {
+		scope
+		room [2]variable
+	}{scope: scope{parent: s, frame: s.frame}}
+	inner.variables = inner.room[:0]
+	return &inner.scope
+}
 
 func (s *scope) own(name string) *value.Cell {
 	if s.index != nil {
@@ -143,11 +151,15 @@ type declarations struct {
 	vars []string
 }
 
+func (d *declarations) count() int {
+	return len(d.names) + len(d.constants) + len(d.functions) + len(d.vars)
+}
+
 type declarationCache map[syntax.Node]*declarations
 
 // enter returns the scope for a block's statements, with its declarations hoisted.
 func (m *Machine) enter(block syntax.Node, s *scope) *scope {
-	if found := m.declarations.of(block, false); len(found.names)+len(found.constants)+len(found.functions) > 0 {
+	if found := m.declarations.of(block, false); found.count() > 0 {
 		s = s.child()
 		m.hoist(found, s)
 	}
@@ -155,8 +167,8 @@ func (m *Machine) enter(block syntax.Node, s *scope) *scope {
 }
 
 func (m *Machine) hoist(found *declarations, s *scope) {
-	m.Heap.Budget.Work((len(found.vars) + len(found.names) + len(found.constants) + len(found.functions)) / 2)
-	s.variables = slices.Grow(s.variables, len(found.vars)+len(found.names)+len(found.functions))
+	m.Heap.Budget.Work(found.count() / 2)
+	s.variables = slices.Grow(s.variables, found.count())
 	for _, name := range found.names {
 		m.declare(s, name, nil)
 	}

@@ -99,11 +99,11 @@ func (m *Machine) execIf(n syntax.Node, s *scope) {
 }
 
 func (m *Machine) execReturn(n syntax.Node, s *scope) {
-	var result Value = value.Undefined{At: n.Span()}
 	if argument := n.FirstNamed(); argument.Exists() {
-		result = m.eval(argument, s)
+		m.Return(m.eval(argument, s))
+	} else {
+		m.Return(value.Undefined{At: n.Span()})
 	}
-	m.Return(result)
 }
 
 func (m *Machine) execSwitch(n syntax.Node, s *scope) {

@@ -36,8 +36,10 @@ func (m *Machine) Escape(v Value, unknown *value.Unknown) {
 }
 
 func (m *Machine) escapeArguments(c *Call, unknown *value.Unknown) {
-	args, _ := c.All(0)
-	for _, arg := range args {
+	for _, arg := range c.Args {
+		m.Escape(arg, unknown)
+	}
+	for _, arg := range c.uncertain {
 		m.Escape(arg.Value, unknown)
 	}
 }
@@ -65,11 +67,7 @@ func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) 
 		return Func(func(later *Call) Value { return m.Apply(callee, later.After(c.With(c.Args[0], nil, nil))) })
 	}
 	if !m.readers[callee] {
-		unknown := value.HandedTo(c.At, "it", name, callee)
-		if this, isUnknown := c.This.(*value.Unknown); !isUnknown && m.Base(c.This) == c.This || m.parts[this] != nil && m.mayChangeReceiver(name) {
-			m.Escape(c.This, unknown)
-		}
-		m.escapeArguments(c, unknown)
+		m.handOver(c, name, callee)
 	}
 	switch trust {
 	case listens:
@@ -86,6 +84,20 @@ func (m *Machine) callUnknown(callee *value.Unknown, c *Call, node syntax.Node) 
 	}
 	m.MayThrow(callee)
 	return callee
+}
+
+// handOver records that unknown code may change the receiver and the arguments of a call.
+func (m *Machine) handOver(c *Call, name string, callee *value.Unknown) {
+	this, isUnknown := c.This.(*value.Unknown)
+	getsThis := !isUnknown && m.Base(c.This) == c.This || m.parts[this] != nil && m.mayChangeReceiver(name)
+	if !getsThis && len(c.Args)+len(c.uncertain) == 0 {
+		return
+	}
+	unknown := value.HandedTo(c.At, "it", name, callee)
+	if getsThis {
+		m.Escape(c.This, unknown)
+	}
+	m.escapeArguments(c, unknown)
 }
 
 // chainUnknown runs the callbacks that are given to then, catch or finally of an unknown promise.

@@ -40,7 +40,7 @@ func NewMachine(files *source.Set, host node.Host) (*interp.Machine, *builtin.Li
 		Resolver: tssource.NewResolver(files),
 		Root:     virtualRoot,
 		Globals:  library.Global,
-		Methods:  builtin.Method,
+		Methods:  library.Method,
 		Packages: packages(host),
 		Readers:  readers,
 		WriteTo:  host.WriteTo,

@@ -25,11 +25,29 @@ type Library struct {
 	// serialized holds the value behind each result of JSON.stringify, so that parsing it keeps the places.
 	serialized map[value.Value]value.Value
 	symbols    int
+
+	arrayMethods, stringMethods methodCache
+}
+
+// A methodCache holds the methods of one kind of receiver that have been asked for.
+type methodCache members
+
+func (c methodCache) get(name string, create func(name string) value.Value) value.Value {
+	method := c[name]
+	if method == nil {
+		if method = create(name); method != nil {
+			c[name] = method
+		}
+	}
+	return method
 }
 
 // New returns a library. With realWorld the clock and randomness are real.
 func New(realWorld bool) *Library {
-	return &Library{real: realWorld, globals: members{}, assigned: map[string]*value.Cell{}, serialized: map[value.Value]value.Value{}}
+	return &Library{
+		real: realWorld, globals: members{}, assigned: map[string]*value.Cell{}, serialized: map[value.Value]value.Value{},
+		arrayMethods: methodCache{}, stringMethods: methodCache{},
+	}
 }
 
 // Define adds a global.
@@ -146,14 +164,14 @@ func format(c *call) value.Value {
 func Nothing() value.Value { return interp.Func((*call).Undefined) }
 
 // Method returns a method of a built-in value, or nil.
-func Method(receiver value.Value, name string) value.Value {
+func (l *Library) Method(receiver value.Value, name string) value.Value {
 	var method value.Value
 	var unmodelled string
 	switch receiver := receiver.(type) {
 	case *value.Array:
-		method, unmodelled = arrayMethod(name), "copyWithin next toLocaleString constructor"
+		method, unmodelled = l.arrayMethods.get(name, arrayMethod), "copyWithin next toLocaleString constructor"
 	case value.String:
-		method, unmodelled = stringMethod(name), "codePointAt isWellFormed toWellFormed constructor"
+		method, unmodelled = l.stringMethods.get(name, stringMethod), "codePointAt isWellFormed toWellFormed constructor"
 	case value.Number:
 		method, unmodelled = numberMethod(name), "toPrecision toExponential toLocaleString constructor"
 	case *interp.RegExp:

@@ -1,8 +1,10 @@
 package builtin
 
 import (
+	"hash/crc32"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"audit/extract/internal/eval/value"
@@ -12,6 +14,19 @@ import (
 
 // maxMatches bounds the matches of one pattern in one string.
 const maxMatches = 200_000
+
+// compiledPatterns holds recent ones, since a handler that is followed for each action uses the same few.
+var compiledPatterns [256]atomic.Pointer[regexp.Regexp]
+
+func compile(expression string) (*regexp.Regexp, error) {
+	slot := &compiledPatterns[crc32.ChecksumIEEE([]byte(expression))%uint32(len(compiledPatterns))]
+	if known := slot.Load(); known != nil && known.String() == expression {
+		return known, nil
+	}
+	compiled, err := regexp.Compile(expression)
+	slot.Store(compiled)
+	return compiled, err
+}
 
 func regExpClass() value.Value {
 	create := interp.Pure(func(c *call) value.Value {
@@ -78,7 +93,7 @@ func matches(c *call, text string, all bool) (found [][]int, global bool, unknow
 	if spent := c.M.Heap.Budget.Step(c.At); spent != nil {
 		return nil, false, spent
 	}
-	compiled, err := regexp.Compile(expression)
+	compiled, err := compile(expression)
 	if err != nil {
 		return nil, false, c.Unknownf("this regular expression uses a feature that is not modelled, such as a lookaround")
 	}

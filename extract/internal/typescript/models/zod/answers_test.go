@@ -31,8 +31,9 @@ func evaluate(t *testing.T, version, code string) *jsontree.Node {
 	packages["sdk"] = func(*interp.Machine, interp.Import) value.Value {
 		return interp.NewNamespace("sdk", interp.Members{"input": listed(false), "output": listed(true)})
 	}
+	library := builtin.New(false)
 	m := interp.New(interp.Options{
-		Files: files, Resolver: tssource.NewResolver(files), Globals: builtin.New(false).Global, Methods: builtin.Method, Packages: packages,
+		Files: files, Resolver: tssource.NewResolver(files), Globals: library.Global, Methods: library.Method, Packages: packages,
 	})
 	module := m.Load("mixer.ts")
 	return value.Export(m.Run(module.Span(), func() value.Value { return module.Find(m, value.String{Text: "result"}) }))
