@@ -16,6 +16,7 @@ import (
 	"audit/extract"
 	"audit/internal/checkrun"
 	"audit/internal/config"
+	"audit/internal/parallel"
 	"audit/internal/schema"
 	"audit/internal/source"
 	"audit/rules"
@@ -111,18 +112,17 @@ func (c *check) run() (*Result, error) {
 	if err := c.followSends(); err != nil {
 		return nil, err
 	}
-	for _, visits := range [][]*visit{c.calls, c.commands} {
-		satisfied := satisfiedReadsOf(visits)
-		for _, v := range visits {
-			c.judge(v, satisfied)
-		}
+	var unlisted, unsent []candidate
+	_ = parallel.Do( // a hop keeps its own error
+		func() error { c.judgeAll(); return nil },
+		func() error {
+			unlisted, unsent = c.unreachable(c.first, c.calls), c.unreachable(c.far, c.commands)
+			return nil
+		},
+	)
+	for _, k := range slices.Concat(unlisted, unsent) {
+		c.reportUnreachable(k)
 	}
-	c.reportUnreadKeys()
-	for _, t := range c.tools {
-		c.reportUnreadParameters(t)
-	}
-	c.reportUnreachable(c.first, c.calls)
-	c.reportUnreachable(c.far, c.commands)
 	result := c.count()
 	result.Findings = c.findings.list(c.wants)
 	if c.surface != nil {

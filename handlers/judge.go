@@ -10,6 +10,19 @@ import (
 	"audit/rules"
 )
 
+func (c *check) judgeAll() {
+	for _, visits := range [][]*visit{c.calls, c.commands} {
+		satisfied := satisfiedReadsOf(visits)
+		for _, v := range visits {
+			c.judge(v, satisfied)
+		}
+	}
+	c.reportUnreadKeys()
+	for _, t := range c.tools {
+		c.reportUnreadParameters(t)
+	}
+}
+
 func (c *check) judge(v *visit, satisfied satisfiedReads) {
 	switch unknown := v.trace.Unresolved; {
 	case unknown != nil:

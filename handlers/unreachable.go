@@ -22,7 +22,8 @@ type candidate struct {
 	via   *visit
 }
 
-func (c *check) reportUnreachable(h *hop, visits []*visit) {
+// unreachable returns the candidates that have a handler of their own.
+func (c *check) unreachable(h *hop, visits []*visit) (found []candidate) {
 	reached := map[source.Span]bool{}
 	for _, v := range visits {
 		reached[v.trace.Handler] = true
@@ -40,9 +41,10 @@ func (c *check) reportUnreachable(h *hop, visits []*visit) {
 	})
 	for i, k := range candidates {
 		if trace := traces[i]; trace.Unresolved == nil && !k.probe.covers(trace) && !reached[trace.Handler] && !k.probe.onlyRefuses(trace) {
-			c.reportCandidate(h, k)
+			found = append(found, k)
 		}
 	}
+	return found
 }
 
 func (c *check) candidates(h *hop, visits []*visit) []candidate {
@@ -133,12 +135,12 @@ func (c *check) mayBeSent(h *hop, name string) bool {
 	})
 }
 
-func (c *check) reportCandidate(h *hop, k candidate) {
+func (c *check) reportUnreachable(k candidate) {
 	v := &visit{action: k.action}
 	r := report{rule: "handlers/unreachable", at: k.at, subject: c.actionSubject(k.name, k.action)}
 	var text string
 	switch {
-	case h == c.far:
+	case k.probe.hop == c.far:
 		v.send = &send{Call: dispatch.Call{Name: k.name}}
 		text = describeOwner("", k.name, oneOrNone(k.action)) + " is handled, and nothing sends it"
 		r.related = related(k.via.at, "other commands are sent here")

@@ -94,7 +94,7 @@ func (v *visit) arrives(key string) bool {
 }
 
 func (v *visit) keysRead() []string {
-	var keys []string
+	keys := make([]string, 0, len(v.reads))
 	for _, read := range v.reads {
 		keys = append(keys, read.Key)
 		if from, ok := v.hop.copies[read.Key]; ok {
@@ -154,7 +154,11 @@ func (v *visit) findRefusal() {
 }
 
 func (v *visit) addReads(trace *dispatch.Trace) {
-	v.reads = append(v.reads, trace.Reads...)
+	if v.reads == nil {
+		v.reads = slices.Clip(trace.Reads)
+	} else {
+		v.reads = append(v.reads, trace.Reads...)
+	}
 	for _, read := range trace.Reads {
 		if !slices.Contains(v.missing, read.Key) && !v.arrives(read.Key) {
 			v.missing = append(v.missing, read.Key)
@@ -177,7 +181,12 @@ func (v *visit) addProbes(discriminator string) {
 // probeName leaves out the keys of a send where the dispatch does without them, so that most sends share one run.
 func (v *visit) probeName() probe {
 	if v.send != nil {
-		literals := slices.DeleteFunc(slices.Clone(v.call.Payload.Keys), func(key dispatch.Key) bool { return !isText(key) })
+		var literals []dispatch.Key
+		for _, key := range v.call.Payload.Keys {
+			if isText(key) {
+				literals = append(literals, key)
+			}
+		}
 		if p := v.hop.probeName(dispatch.Call{Payload: dispatch.Payload{Keys: literals}}); len(p.trace.Cases) > 0 {
 			return p
 		}

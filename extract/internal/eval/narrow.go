@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"audit/extract/internal/eval/value"
@@ -47,8 +48,9 @@ func (e *Engine) take(condition Condition, outcome bool, unknown *value.Unknown,
 	if unknown == nil {
 		return run(outcome)
 	}
+	n := e.newNarrowing(condition)
 	return e.Fork(unknown, 2, func(side int) Value {
-		e.Narrow(condition, side == 0)
+		e.narrow(&n, side == 0)
 		return run(side == 0)
 	})
 }
@@ -56,25 +58,61 @@ func (e *Engine) take(condition Condition, outcome bool, unknown *value.Unknown,
 // Narrow drops from the variables of a condition the options for which it would come out otherwise.
 // That is what makes "if (tool) list.push(tool)" push no undefined.
 func (e *Engine) Narrow(condition Condition, outcome bool) {
+	n := e.newNarrowing(condition)
+	e.narrow(&n, outcome)
+}
+
+// A narrowing is what the two sides of a condition share.
+type narrowing struct {
+	test      func() (bool, *value.Unknown)
+	variables []Variable
+	// first is the partition of the first variable, once it is known. Those of the others depend on the side.
+	first *partition
+}
+
+// A partition holds the options of a variable for which a test may hold, and those for which it may fail. Either may be nil.
+type partition struct{ ifTrue, ifFalse Value }
+
+func (e *Engine) newNarrowing(condition Condition) narrowing {
 	if e.narrowing {
-		return
+		return narrowing{}
 	}
-	outer := e.catcher
-	e.narrowing, e.catcher = true, nil
-	for _, cell := range condition.variables() {
-		before, isChoice := cell.Get().(*value.Choice)
+	return narrowing{test: condition.Test, variables: condition.variables()}
+}
+
+func (e *Engine) narrow(n *narrowing, outcome bool) {
+	for i, variable := range n.variables {
+		before, isChoice := variable.Get().(*value.Choice)
 		if !isChoice {
 			continue
 		}
-		kept := value.Keep(before, func(option Value) bool {
-			cell.Assume(e.Heap, option)
-			got, unknown := condition.Test()
-			return e.ResumePath() || unknown != nil || got == outcome
-		})
-		if kept == nil {
-			kept = before
+		parts := n.first
+		if i > 0 || parts == nil {
+			parts = e.partition(variable, before, n.test)
 		}
-		cell.Assume(e.Heap, kept)
+		if i == 0 {
+			n.first = parts
+		}
+		kept := parts.ifFalse
+		if outcome {
+			kept = parts.ifTrue
+		}
+		variable.Assume(e.Heap, cmp.Or[Value](kept, before))
 	}
+}
+
+func (e *Engine) partition(variable Variable, options *value.Choice, test func() (bool, *value.Unknown)) *partition {
+	outer := e.catcher
+	e.narrowing, e.catcher = true, nil
+	var mayFail []bool
+	ifTrue := value.Keep(options, func(option Value) bool {
+		variable.Assume(e.Heap, option)
+		holds, unknown := test()
+		isOpen := e.ResumePath() || unknown != nil
+		mayFail = append(mayFail, isOpen || !holds)
+		return isOpen || holds
+	})
 	e.narrowing, e.catcher = false, outer
+	next := -1
+	return &partition{ifTrue, value.Keep(options, func(Value) bool { next++; return mayFail[next] })}
 }

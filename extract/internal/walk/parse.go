@@ -14,10 +14,9 @@ const maxNesting = 12_000
 // it tells a declaration by its look. What it cannot parse becomes an opaque statement.
 type parser struct {
 	*program
-	decl *Decl
-	// knownNames is that of the scratch.
-	knownNames map[string]*name
-	tokens     []Token
+	decl   *Decl
+	spare  *scratch
+	tokens []Token
 	// partner holds the index of the matching bracket.
 	partner []int32
 	pos     int
@@ -39,7 +38,6 @@ type parser struct {
 	earlyCalls []earlyCall
 	// returns counts the returns and throws so far, and lookups the uses of a variable as an index.
 	returns, lookups int
-	slab             []node
 }
 
 type earlyCall struct {
@@ -54,7 +52,7 @@ type local struct {
 }
 
 func parse(from *program, d *Decl, s *scratch) *function {
-	p := &parser{program: from, decl: d, knownNames: s.names, tokens: markArms(s), fn: &function{decl: d, at: d.At}}
+	p := &parser{program: from, decl: d, spare: s, tokens: markArms(s), fn: &function{decl: d, at: d.At}}
 	s.partner = slices.Grow(s.partner[:0], len(p.tokens))
 	p.partner = s.partner[:len(p.tokens)]
 	p.pairBrackets()
@@ -82,10 +80,10 @@ func parse(from *program, d *Decl, s *scratch) *function {
 }
 
 func (p *parser) name(text string) *name {
-	n := p.knownNames[text]
+	n := p.spare.names[text]
 	if n == nil {
 		n = p.program.name(text)
-		p.knownNames[text] = n
+		p.spare.names[text] = n
 	}
 	return n
 }
@@ -173,11 +171,12 @@ func (p *parser) place() source.Span {
 }
 
 func (p *parser) node(op op) *node {
-	if len(p.slab) == 0 {
-		p.slab = make([]node, min(max((len(p.tokens)-p.pos)/4, 4), 78))
+	if len(p.spare.nodes) == 0 {
+		const perBlock = 256
+		p.spare.nodes = make([]node, perBlock)
 	}
-	n := &p.slab[0]
-	p.slab, n.op, n.at = p.slab[1:], op, p.place()
+	n := &p.spare.nodes[0]
+	p.spare.nodes, n.op, n.at = p.spare.nodes[1:], op, p.place()
 	return n
 }
 

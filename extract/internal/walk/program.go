@@ -157,10 +157,12 @@ func (p *program) mentioning(word string) []*Decl {
 	return p.Mentioning(word)
 }
 
-// A scratch is the memory that parsing needs and no node keeps.
+// A scratch is the memory that parsing needs and that one declaration passes on to the next.
 type scratch struct {
 	tokens, marked []Token
 	partner        []int32
+	// nodes is the rest of the block that nodes are taken from.
+	nodes []node
 	// names holds those of the program that were met with this scratch, and needs no lock.
 	names map[string]*name
 }

@@ -27,6 +27,10 @@ func (m *Machine) evalLink(n syntax.Node, s *scope) (v Value, skipped *value.Unk
 		return spent, nil
 	}
 	switch kind := n.Kind(); kind {
+	case "identifier", "shorthand_property_identifier":
+		v = m.read(n, s)
+	case "binary_expression":
+		v = m.evalBinary(n, s)
 	case "member_expression", "subscript_expression":
 		_, v, skipped = m.evalMember(n, s)
 	case "call_expression":
@@ -47,8 +51,6 @@ func (m *Machine) literal(n syntax.Node, kind string, s *scope) Value {
 	switch kind {
 	case "string":
 		return value.Box(m.Heap, stringOf(n))
-	case "identifier", "shorthand_property_identifier":
-		return m.read(n, s)
 	case "object":
 		return m.evalObject(n, s)
 	case "array":
@@ -79,12 +81,6 @@ func (m *Machine) operation(n syntax.Node, kind string, s *scope) Value {
 	switch kind {
 	case "parenthesized_expression", "as_expression", "satisfies_expression", "type_assertion", "instantiation_expression":
 		return m.eval(unwrap(n), s)
-	case "binary_expression":
-		operator := n.Field("operator").Kind()
-		if isLogical(operator) {
-			return m.evalLogical(n, operator, s)
-		}
-		return m.Binary(operator, m.eval(n.Field("left"), s), m.eval(n.Field("right"), s), n.Span())
 	case "unary_expression":
 		// The file has the true operator, where the parsed text was repaired.
 		if operator := n.First().Span().Text(); operator != "delete" {
@@ -127,6 +123,14 @@ func (m *Machine) operation(n syntax.Node, kind string, s *scope) Value {
 		}
 	}
 	return unsupported(n)
+}
+
+func (m *Machine) evalBinary(n syntax.Node, s *scope) Value {
+	operator := n.Field("operator").Kind()
+	if isLogical(operator) {
+		return m.evalLogical(n, operator, s)
+	}
+	return m.Binary(operator, m.eval(n.Field("left"), s), m.eval(n.Field("right"), s), n.Span())
 }
 
 func (m *Machine) memberKey(n syntax.Node, s *scope) Value {

@@ -85,7 +85,7 @@ func (m *Machine) execDeclaration(n syntax.Node, s *scope) {
 }
 
 func (m *Machine) execIf(n syntax.Node, s *scope) {
-	m.branch(n.Field("condition"), s, func(truth bool) Value {
+	m.branch(unwrap(n.Field("condition")), s, func(truth bool) Value {
 		if truth {
 			if m.Tracer != nil {
 				m.Tracer.SelectBranch(n.Field("consequence").Span())

@@ -14,7 +14,7 @@ import (
 
 func (m *Machine) tracedVariable(cell *value.Cell, name syntax.Node, v Value) Value {
 	m.Tracer.Use(eval.Slot{Cell: cell}, v)
-	if eval.IsPlaceholder(v) && m.Tracer.VariablePredatesCall(cell) && changesIn(name.Span().File).MayHaveChanged(name.Text(), v) {
+	if m.Tracer.VariablePredatesCall(cell) && eval.IsPlaceholder(v) && changesIn(name.Span().File).MayHaveChanged(name.Text(), v) {
 		return m.Tracer.Changed(v, name.Span())
 	}
 	return v
@@ -27,7 +27,7 @@ func (m *Machine) tracedMember(object *value.Object, key value.String) Value {
 	v := m.getFrom(object, key, object)
 	// An instance that is made on first use outlives the call too.
 	isOld := m.Tracer.PredatesCall(object)
-	if !eval.IsPlaceholder(v) || !isOld && (object.Tag == nil || isPrimitive(v) && IsTruthy(v)) {
+	if !isOld && (object.Tag == nil || isPrimitive(v) && IsTruthy(v)) || !eval.IsPlaceholder(v) {
 		return v
 	}
 	_, isNull := v.(value.Null)
