@@ -128,6 +128,9 @@ func (c *check) followSends() error {
 // distinct drops the repeats among one call's sends. The empty payload of `params or {}` is one too,
 // where all the keys of params are optional.
 func distinct(sends []send) []send {
+	if len(sends) < 2 {
+		return sends
+	}
 	mayBeEmpty, seen := map[site]bool{}, map[string]bool{}
 	for _, s := range sends {
 		if keys := s.Payload.Keys; len(keys) > 0 && !slices.ContainsFunc(keys, func(key dispatch.Key) bool { return key.Presence == dispatch.Present }) {

@@ -50,7 +50,7 @@ func (e *Engine) take(condition Condition, outcome bool, unknown *value.Unknown,
 	}
 	n := e.newNarrowing(condition)
 	return e.Fork(unknown, 2, func(side int) Value {
-		e.narrow(&n, side == 0)
+		e.narrow(&n, condition, side == 0)
 		return run(side == 0)
 	})
 }
@@ -59,36 +59,35 @@ func (e *Engine) take(condition Condition, outcome bool, unknown *value.Unknown,
 // That is what makes "if (tool) list.push(tool)" push no undefined.
 func (e *Engine) Narrow(condition Condition, outcome bool) {
 	n := e.newNarrowing(condition)
-	e.narrow(&n, outcome)
+	e.narrow(&n, condition, outcome)
 }
 
 // A narrowing is what the two sides of a condition share.
 type narrowing struct {
-	test      func() (bool, *value.Unknown)
 	variables []Variable
 	// first is the partition of the first variable, once it is known. Those of the others depend on the side.
-	first *partition
+	first partition
 }
 
-// A partition holds the options of a variable for which a test may hold, and those for which it may fail. Either may be nil.
+// A partition holds the options of a variable for which a test may hold, and those for which it may fail. One of them may be nil.
 type partition struct{ ifTrue, ifFalse Value }
 
 func (e *Engine) newNarrowing(condition Condition) narrowing {
 	if e.narrowing {
 		return narrowing{}
 	}
-	return narrowing{test: condition.Test, variables: condition.variables()}
+	return narrowing{variables: condition.variables()}
 }
 
-func (e *Engine) narrow(n *narrowing, outcome bool) {
+func (e *Engine) narrow(n *narrowing, condition Condition, outcome bool) {
 	for i, variable := range n.variables {
 		before, isChoice := variable.Get().(*value.Choice)
 		if !isChoice {
 			continue
 		}
 		parts := n.first
-		if i > 0 || parts == nil {
-			parts = e.partition(variable, before, n.test)
+		if i > 0 || parts.ifTrue == nil && parts.ifFalse == nil {
+			parts = e.partition(variable, before, condition.Test)
 		}
 		if i == 0 {
 			n.first = parts
@@ -101,7 +100,7 @@ func (e *Engine) narrow(n *narrowing, outcome bool) {
 	}
 }
 
-func (e *Engine) partition(variable Variable, options *value.Choice, test func() (bool, *value.Unknown)) *partition {
+func (e *Engine) partition(variable Variable, options *value.Choice, test func() (bool, *value.Unknown)) partition {
 	outer := e.catcher
 	e.narrowing, e.catcher = true, nil
 	var mayFail []bool
@@ -114,5 +113,5 @@ func (e *Engine) partition(variable Variable, options *value.Choice, test func()
 	})
 	e.narrowing, e.catcher = false, outer
 	next := -1
-	return &partition{ifTrue, value.Keep(options, func(Value) bool { next++; return mayFail[next] })}
+	return partition{ifTrue, value.Keep(options, func(Value) bool { next++; return mayFail[next] })}
 }

@@ -36,7 +36,7 @@ type guard struct {
 
 func (t *Tracer) isSelector(text string) bool {
 	return text != "" && (t.isMadeUp && dispatch.IsMadeUp(text) ||
-		slices.ContainsFunc(t.selectors, func(selector string) bool { return strings.EqualFold(selector, text) }))
+		slices.ContainsFunc(t.selectors, func(selector string) bool { return len(selector) == len(text) && strings.EqualFold(selector, text) }))
 }
 
 // Compare notes a test for equality. It returns false if the values differ although one is not known.
@@ -117,7 +117,9 @@ func (t *Tracer) Search(key Value, entries func() ([]value.Entry, *value.Unknown
 	if !t.isSelector(text.Text) {
 		// A name with a prefix or a suffix, as in "handle_" + name, selects too.
 		if !slices.ContainsFunc(t.selectors, func(s string) bool {
-			return s != "" && (strings.HasSuffix(text.Text, "_"+s) || strings.HasPrefix(text.Text, s+"_"))
+			before, isSuffix := strings.CutSuffix(text.Text, s)
+			after, isPrefix := strings.CutPrefix(text.Text, s)
+			return s != "" && (isSuffix && strings.HasSuffix(before, "_") || isPrefix && strings.HasPrefix(after, "_"))
 		}) {
 			return
 		}

@@ -166,34 +166,34 @@ func Nothing() value.Value { return interp.Func((*call).Undefined) }
 // Method returns a method of a built-in value, or nil.
 func (l *Library) Method(receiver value.Value, name string) value.Value {
 	var method value.Value
-	var unmodelled string
+	var unmodelled []string
 	switch receiver := receiver.(type) {
 	case *value.Array:
-		method, unmodelled = l.arrayMethods.get(name, arrayMethod), "copyWithin next toLocaleString constructor"
+		method, unmodelled = l.arrayMethods.get(name, arrayMethod), []string{"copyWithin", "next", "toLocaleString", "constructor"}
 	case value.String:
-		method, unmodelled = l.stringMethods.get(name, stringMethod), "codePointAt isWellFormed toWellFormed constructor"
+		method, unmodelled = l.stringMethods.get(name, stringMethod), []string{"codePointAt", "isWellFormed", "toWellFormed", "constructor"}
 	case value.Number:
-		method, unmodelled = numberMethod(name), "toPrecision toExponential toLocaleString constructor"
+		method, unmodelled = numberMethod(name), []string{"toPrecision", "toExponential", "toLocaleString", "constructor"}
 	case *interp.RegExp:
-		method, unmodelled = regExpMember(receiver, name), "lastIndex toString constructor"
+		method, unmodelled = regExpMember(receiver, name), []string{"lastIndex", "toString", "constructor"}
 	case *interp.Promise:
-		method, unmodelled = promiseMethod(name), "constructor"
+		method, unmodelled = promiseMethod(name), []string{"constructor"}
 	case value.Bool:
 		if name == "toString" {
 			return interp.Func(func(c *call) value.Value { return c.M.ToString(receiver, c.At) })
 		}
 	case interp.Callable:
-		method, unmodelled = functionMethod(name), "toString constructor"
+		method, unmodelled = functionMethod(name), []string{"toString", "constructor"}
 	default:
 		if name == "constructor" && isPlain(receiver) {
 			return objectClass()
 		}
-		unmodelled = "constructor isPrototypeOf propertyIsEnumerable toLocaleString stack __proto__"
+		unmodelled = []string{"constructor", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "stack", "__proto__"}
 	}
 	if method != nil {
 		return method
 	}
-	if strings.Contains(unmodelled, name) && slices.Contains(strings.Fields(unmodelled), name) {
+	if slices.Contains(unmodelled, name) {
 		return value.Unknownf(receiver.Span(), "%s of this value is not modelled", name)
 	}
 	return objectMethod(name)
