@@ -26,6 +26,7 @@ With --tool it also prints each action's handler, and the keys that it reads and
 	}
 	g.toolFlag(cmd, &tools)
 	return g.checking(cmd, func(_ *cobra.Command, p *project.Project, args []string) ([]checkrun.Check, error) {
+		go useLargeHeap()
 		if len(args) == 0 && len(p.Config.Handlers) > 0 {
 			return only(p.Handlers(nil, tools))
 		}

@@ -2,29 +2,51 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
+	"sync"
 )
 
-// usualHeap covers a single check of a large project. More would save `audit check`
-// a collection, but take it near 100 MB.
-const usualHeap = 24 << 20
-
-// largeHeaps is how many usual ones the handlers of a large bridge take. What a run does not use of that takes no memory.
-const largeHeaps = 9
+const (
+	// usualHeap covers a single check of a large project. More would save `audit check`
+	// a collection, but take it near 100 MB.
+	usualHeap = 24 << 20
+	// largeHeap lets the handlers of a large bridge be followed with one collection, in under 300 MB.
+	// What a run does not use of it takes no memory.
+	largeHeap = 200 << 20
+)
 
 // ballast is never touched, so it takes no memory. Yet the collector counts it
 // as live, and so waits until as much again is in use.
 var ballast []byte
 
-// tuneHeap suits memory to a process that mostly lives for a tenth of a second.
-// A user's own GOGC or GOMEMLIMIT is left alone.
-func tuneHeap() {
+// tuneHeap suits memory to a process that mostly lives for a tenth of a second, and
+// reports whether it did. A user's own GOGC or GOMEMLIMIT is left alone.
+var tuneHeap = sync.OnceValue(func() bool {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
+		return false
 	}
 	// The collection that these two would start is only a delay.
 	percent := debug.SetGCPercent(-1)
 	ballast = make([]byte, usualHeap)
-	preferHugePages(largeHeaps * len(ballast))
+	preferHugePages(largeHeap)
 	debug.SetGCPercent(percent)
+	return true
+})
+
+// useLargeHeap puts each collection off until the heap is that large, or has doubled.
+func useLargeHeap() {
+	if !tuneHeap() {
+		return
+	}
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(gcPercentFor(live[0].Value.Uint64()))
+	// The next collection frees this object, and has then measured what is live.
+	runtime.AddCleanup(new(*byte), func(struct{}) { useLargeHeap() }, struct{}{})
+}
+
+func gcPercentFor(live uint64) int {
+	return max(100, int(100*(usualHeap+largeHeap)/max(live, usualHeap))-100)
 }
