@@ -2,10 +2,10 @@ package main
 
 import (
 	"os"
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"time"
 )
 
 const (
@@ -35,16 +35,20 @@ var tuneHeap = sync.OnceValue(func() bool {
 	return true
 })
 
-// useLargeHeap puts each collection off until the heap is that large, or has doubled.
+// useLargeHeap puts each collection off until the heap is that large, or has doubled. It runs until the process ends.
 func useLargeHeap() {
 	if !tuneHeap() {
 		return
 	}
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(gcPercentFor(live[0].Value.Uint64()))
-	// The next collection frees this object, and has then measured what is live.
-	runtime.AddCleanup(new(*byte), func(struct{}) { useLargeHeap() }, struct{}{})
+	live, percent := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, 0
+	// It polls, since a cleanup would hear of a collection only from the sweeper, which may be 100 MB late.
+	for ticks := time.Tick(20 * time.Millisecond); ; <-ticks {
+		metrics.Read(live)
+		if wanted := gcPercentFor(live[0].Value.Uint64()); wanted != percent {
+			percent = wanted
+			debug.SetGCPercent(percent)
+		}
+	}
 }
 
 func gcPercentFor(live uint64) int {
