@@ -11,6 +11,7 @@ package eval
 
 import (
 	"audit/extract/internal/eval/value"
+	"audit/internal/dispatch"
 	"audit/internal/source"
 )
 
@@ -40,6 +41,11 @@ type Engine struct {
 	selectiveSites map[source.Span]bool
 	// detached counts the running calls of Detached.
 	detached int
+
+	labels     FreeList[label]
+	breakables FreeList[breakable]
+	// reads is the memory in which each trace in turn gathers its own.
+	reads []dispatch.Read
 }
 
 // control is where the running code stands, and so where its jumps lead.

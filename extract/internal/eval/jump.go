@@ -66,11 +66,12 @@ func (e *Engine) arrive(at *label, result Value) Value {
 
 // Body runs the body of a function, and returns what its paths return. Those that reach its end give the fallback.
 func (e *Engine) Body(fallback Value, run func()) Value {
-	end, returnTo, outer := e.newLabel(), e.returnTo, e.breakable
-	e.returnTo, e.breakable = &end, nil
+	end, returnTo, outer := e.labels.New(e.newLabel()), e.returnTo, e.breakable
+	defer e.labels.Free(end)
+	e.returnTo, e.breakable = end, nil
 	run()
 	e.returnTo, e.breakable = returnTo, outer
-	return e.arrive(&end, fallback)
+	return e.arrive(end, fallback)
 }
 
 // Return leaves the running body. Outside any, it exits.
@@ -96,7 +97,8 @@ type breakable struct {
 
 // Breakable runs a loop or a switch, or with a name a labelled statement.
 func (e *Engine) Breakable(name string, run func()) {
-	b := &breakable{outer: e.breakable, name: name, end: e.newLabel()}
+	b := e.breakables.New(breakable{outer: e.breakable, name: name, end: e.newLabel()})
+	defer e.breakables.Free(b)
 	e.breakable = b
 	run()
 	e.breakable = b.outer
@@ -108,10 +110,12 @@ func (e *Engine) Continuable(run func()) {
 	if e.ended {
 		return
 	}
-	next := e.newLabel()
-	e.breakable.next = &next
+	next, outer := e.labels.New(e.newLabel()), e.breakable.next
+	defer e.labels.Free(next)
+	e.breakable.next = next
 	run()
-	e.arrive(&next, value.Undefined{})
+	e.breakable.next = outer
+	e.arrive(next, value.Undefined{})
 }
 
 // Break leaves the innermost breakable statement with a name, which is "" for a loop or a switch.

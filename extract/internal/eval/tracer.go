@@ -73,6 +73,7 @@ func (e *Engine) traceOnce(call dispatch.Call, at source.Span, sure []string, ru
 			t.selectors = append(t.selectors, key.Value.Text)
 		}
 	}
+	t.trace.Reads, e.reads = e.reads, nil
 	t.isMadeUp = slices.ContainsFunc(t.selectors, dispatch.IsMadeUp)
 	e.Heap.Budget.Renew()
 	budget, repeated := e.Heap.Budget, e.repeated
@@ -89,6 +90,7 @@ func (e *Engine) traceOnce(call dispatch.Call, at source.Span, sure []string, ru
 		e.setTracer(nil)
 	})
 	e.repeated = repeated
+	e.reads, t.trace.Reads = t.trace.Reads[:0], append([]dispatch.Read(nil), t.trace.Reads...)
 	for _, run := range t.deferred {
 		run()
 	}

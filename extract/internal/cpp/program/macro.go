@@ -123,7 +123,7 @@ func (r *reader) substitute(m *macro, body []token, use token, args [][]token) [
 		}
 		return args[i], true
 	}
-	var out []token
+	out := make([]token, 0, len(body))
 	pasting, leftEmpty := false, false
 	for i := 0; i < len(body) && r.err == nil; i++ {
 		t := body[i]

@@ -32,13 +32,14 @@ func (h *Heap) Fork(unknown *Unknown, branches int, run func(branch int) Value) 
 	outerSplit := h.lastSplit
 	h.cause = unknown
 	var tasks []*Task
-	paths := make([]path, 0, 2)
+	paths, outerWrites := make([]path, 0, 2), len(h.writes)
+	defer h.releaseWrites(outerWrites)
 	for branch := range branches {
 		h.lastSplit = h.epoch
 		h.epoch++
 		first := h.epoch
 		if result := run(branch); result != nil {
-			paths = append(paths, h.capture(mark, result))
+			paths = append(paths, h.captureBriefly(mark, result))
 		}
 		h.rewind(mark, base)
 		tasks = append(tasks, h.takeTasksOfBranch()...)
@@ -90,8 +91,9 @@ func (h *Heap) Resume(at *Join, result Value) Value {
 	if len(paths) == 0 {
 		return result
 	}
+	defer h.releaseWrites(len(h.writes))
 	if result != nil {
-		paths = append(paths, h.capture(at.mark, result))
+		paths = append(paths, h.captureBriefly(at.mark, result))
 	}
 	// A value that only an ended path wrote must go back as well.
 	h.rewind(at.mark, h.epoch)
@@ -114,7 +116,18 @@ func (h *Heap) endSplit() {
 	}
 }
 
+// capture is captureBriefly for a path that must last.
 func (h *Heap) capture(mark int, result Value) path {
+	defer h.releaseWrites(len(h.writes))
+	p := h.captureBriefly(mark, result)
+	p.writes = slices.Clone(p.writes)
+	return p
+}
+
+func (h *Heap) releaseWrites(keep int) { h.writes = h.writes[:keep] }
+
+// captureBriefly returns the current path. Its writes are valid until releaseWrites.
+func (h *Heap) captureBriefly(mark int, result Value) path {
 	p := path{result: result, epoch: h.epoch, foreign: h.foreign}
 	entries := h.trail[min(mark, len(h.trail)):]
 	if len(entries) == 0 {
@@ -122,19 +135,15 @@ func (h *Heap) capture(mark int, result Value) path {
 	}
 	h.Budget.Work(len(entries))
 	h.passes++
-	count := 0
+	first := len(h.writes)
 	for i := range entries {
-		if life := entries[i].target.life(); life.seenIn != h.passes {
-			life.seenIn, life.index = h.passes, int32(i)
-			count++
+		entry := &entries[i]
+		if life := entry.target.life(); life.seenIn != h.passes {
+			life.seenIn = h.passes
+			h.writes = append(h.writes, write{entry.target, entry.state, h.snapshot(entry.target)})
 		}
 	}
-	p.writes = make([]write, 0, count)
-	for i := range entries {
-		if entry := &entries[i]; entry.target.life().index == int32(i) {
-			p.writes = append(p.writes, write{entry.target, entry.state, h.snapshot(entry.target)})
-		}
-	}
+	p.writes = h.writes[first:]
 	return p
 }
 

@@ -22,6 +22,8 @@ type Heap struct {
 	// splits counts the running forks and the joins with waiting paths.
 	splits int
 	trail  []saved
+	// writes is a stack of those that the finished branches of the running forks have made.
+	writes []write
 	// lastSplit is the last epoch before the innermost running branch, and joins holds those with waiting paths.
 	// A value born since both exists on the current path alone, so its writes need no trail.
 	lastSplit int

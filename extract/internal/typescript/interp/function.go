@@ -88,7 +88,9 @@ func (f *Function) Invoke(c *Call) Value {
 }
 
 func (m *Machine) invoke(f *Function, c *Call) Value {
-	return m.Enter(&eval.Frame{Code: f.signature().code, Callee: f, At: c.At, This: c.This, Args: c.Args}, func() Value {
+	frame := m.frames.New(eval.Frame{Code: f.signature().code, Callee: f, At: c.At, This: c.This, Args: c.Args})
+	defer m.frames.Free(frame)
+	return m.Enter(frame, func() Value {
 		if m.called != nil {
 			m.called[f.site(c.This)] = true
 		}

@@ -104,6 +104,7 @@ type Machine struct {
 	mayExitWell bool
 
 	declarations declarationCache
+	frames       eval.FreeList[eval.Frame]
 	loopUses     map[syntax.Node]*loopUse
 	// bases holds the native or unknown part of instances whose class extends such a value.
 	bases map[*value.Object]Value

@@ -100,7 +100,7 @@ func (m *Machine) restObject(n syntax.Node, from Value, taken []string, unknown 
 func (m *Machine) bindArray(pattern syntax.Node, from Value, s *scope) {
 	m.Each(from, func(from Value) Value {
 		m.mayStopEarly(from)
-		list := &Call{M: m, At: pattern.Span()}
+		list := &Call{M: m, At: pattern.Span(), Args: make([]Value, 0, pattern.NamedCount())}
 		if list.add(m.Items(from, pattern.Span())); list.Rest != nil {
 			list.Rest = m.PartOf(from, list.Rest)
 		}

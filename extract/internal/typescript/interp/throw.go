@@ -18,6 +18,7 @@ func (errorTag) Span() source.Span { return source.Span{} }
 func (m *Machine) NewError(at source.Span, name string, message Value) *value.Object {
 	object := m.Heap.NewObject(at)
 	object.Tag = errorTag(name)
+	object.Reserve(2)
 	object.Put(m.Heap, value.Entry{Key: value.String{Text: "name"}, Value: value.String{Text: name, At: at}, Hidden: true})
 	object.Put(m.Heap, value.Entry{Key: value.String{Text: "message"}, Value: message, Hidden: true})
 	return object
