@@ -22,9 +22,6 @@ type tool struct {
 }
 
 func (c *check) followTools() error {
-	if c.surface == nil {
-		return nil
-	}
 	for _, declared := range c.surface.Tools {
 		input := schema.Input(declared.Definition)
 		t := &tool{Tool: declared, properties: input.Properties(), actions: input.Actions(c.Discriminator)}
@@ -155,13 +152,13 @@ func (c *check) addCommand(s send, parent *visit) *visit {
 	if action := s.Payload.Key(c.Discriminator); v.action == "" && action.Value.Is(jsontree.String) {
 		v.action = action.Value.Text
 	}
-	v.call.Payload.Keys = slices.Clone(s.Payload.Keys)
-	for i, key := range v.call.Payload.Keys {
-		// A sent value may be empty, so the far end's fallbacks still count as reads.
+	// A sent value may be empty, so the far end's fallbacks still count as reads.
+	v.call.Payload = s.Payload.Map(func(key dispatch.Key) dispatch.Key {
 		if key.Presence == dispatch.Present && key.Value == nil {
-			v.call.Payload.Keys[i].Presence = dispatch.Maybe
+			key.Presence = dispatch.Maybe
 		}
-	}
+		return key
+	})
 	for _, settings := range c.route.Sends {
 		if settings.Call == s.Via {
 			v.added = append(v.added, settings.Adds...)

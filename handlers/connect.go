@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync"
 
 	"audit/extract"
 	"audit/internal/dispatch"
@@ -13,35 +14,42 @@ import (
 	"audit/internal/source"
 )
 
-// connect reads the surface, and opens the front ends that the route names.
-func (c *check) connect(files *source.Set, surfaceNamed func(string) (*extract.Surface, error)) error {
-	route := c.route
+// followFirstHop reads the surface, opens the front ends that the route names, and follows the tools.
+func (c *check) followFirstHop(files *source.Set, surfaceNamed func(string) (*extract.Surface, error)) error {
 	senders, err := c.senders(files)
 	if err != nil {
 		return err
 	}
 	c.allSends = func() ([]send, error) { return findSends(files, senders) }
-	isDirect := len(route.Files) > 0 && len(senders) == 0
+	farEnd := sync.OnceValues(func() (*hop, error) { return c.openFarEnd(files) })
+	isDirect := len(c.route.Files) > 0 && len(senders) == 0
 	return parallel.Do(
 		func() (err error) {
-			if route.Surface != "" {
-				c.surface, err = surfaceNamed(route.Surface)
+			if c.route.Surface != "" {
+				c.surface, err = surfaceNamed(c.route.Surface)
 			}
 			switch {
-			case err != nil:
-			case c.surface == nil && len(senders) == 0:
-				err = errors.New("there is no surface and no send, so nothing would be checked; pass a surface, or a route with `sends`")
-			case c.surface != nil && !isDirect:
+			case err != nil || c.surface == nil && len(senders) > 0:
+				return err
+			case c.surface == nil:
+				return errors.New("there is no surface and no send, so nothing would be checked; pass a surface, or a route with `sends`")
+			case isDirect:
+				c.first, err = farEnd()
+			default:
 				c.first, err = c.openServer(files, senders)
 			}
-			return err
+			if err != nil {
+				return err
+			}
+			return c.followTools()
 		},
 		func() (err error) {
-			switch {
-			case isDirect:
-				c.first, err = c.openFarEnd(files)
-			case len(senders) > 0:
-				c.far, err = c.openFarEnd(files)
+			if isDirect {
+				_, err = farEnd()
+			} else if len(senders) > 0 {
+				if c.far, err = farEnd(); err == nil {
+					c.far.probeName(dispatch.Call{}) // this parses the dispatch, for which all commands would wait
+				}
 			}
 			return err
 		},

@@ -83,7 +83,7 @@ func Check(fsys fs.FS, surface *extract.Surface, options Options) (*Result, erro
 func CheckRoute(fsys fs.FS, route *Route, surface func(name string) (*extract.Surface, error), options Options) (*Result, error) {
 	options.Discriminator = cmp.Or(options.Discriminator, schema.DefaultDiscriminator)
 	c := &check{Options: options, route: route}
-	if err := c.connect(source.Wrap(fsys), surface); err != nil {
+	if err := c.followFirstHop(source.Wrap(fsys), surface); err != nil {
 		return nil, err
 	}
 	return c.run()
@@ -106,9 +106,6 @@ type check struct {
 }
 
 func (c *check) run() (*Result, error) {
-	if err := c.followTools(); err != nil {
-		return nil, err
-	}
 	if err := c.followSends(); err != nil {
 		return nil, err
 	}

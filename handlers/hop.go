@@ -1,8 +1,6 @@
 package handlers
 
 import (
-	"slices"
-	"strings"
 	"sync"
 
 	"audit/internal/dispatch"
@@ -20,7 +18,9 @@ type hop struct {
 
 	mu     sync.Mutex
 	traces map[string]func() (dispatch.Call, *dispatch.Trace)
-	err    error
+	// signature is the memory for one key of traces.
+	signature []byte
+	err       error
 }
 
 // follow asks the receiver about a call. After an error, which failure reports, every trace is unresolved.
@@ -42,23 +42,23 @@ func (h *hop) follow(call dispatch.Call) *dispatch.Trace {
 
 // followOnce is follow for a call that many visits ask about, with the values of some keys made up.
 func (h *hop) followOnce(call dispatch.Call, isMadeUp func(dispatch.Key) bool) (dispatch.Call, *dispatch.Trace) {
-	id := signatureWith(call, isMadeUp)
 	h.mu.Lock()
-	get := h.traces[id]
+	h.signature = appendSignature(h.signature[:0], call, isMadeUp)
+	get := h.traces[string(h.signature)]
 	if get == nil {
 		if h.traces == nil {
 			h.traces = map[string]func() (dispatch.Call, *dispatch.Trace){}
 		}
 		get = sync.OnceValues(func() (dispatch.Call, *dispatch.Trace) {
-			call.Payload.Keys = slices.Clone(call.Payload.Keys)
-			for i, key := range call.Payload.Keys {
+			madeUp := dispatch.Call{Name: call.Name, Payload: call.Payload.Map(func(key dispatch.Key) dispatch.Key {
 				if isMadeUp(key) {
-					call.Payload.Keys[i].Value = jsontree.NewString(dispatch.MadeUp, source.Span{})
+					key.Value = jsontree.NewString(dispatch.MadeUp, source.Span{})
 				}
-			}
-			return call, h.follow(call)
+				return key
+			})}
+			return madeUp, h.follow(madeUp)
 		})
-		h.traces[id] = get
+		h.traces[string(h.signature)] = get
 	}
 	h.mu.Unlock()
 	return get()
@@ -86,24 +86,20 @@ func (h *hop) delivered(payload dispatch.Payload) dispatch.Payload {
 	return payload
 }
 
-func signature(call dispatch.Call) string { return signatureWith(call, noKey) }
+func signature(call dispatch.Call) string { return string(appendSignature(nil, call, noKey)) }
 
-func signatureWith(call dispatch.Call, isMadeUp func(dispatch.Key) bool) string {
-	var text strings.Builder
-	text.Grow(16 * (len(call.Payload.Keys) + 2))
-	text.WriteString(call.Name)
-	if call.Payload.Open {
-		text.WriteByte(1)
+func appendSignature(text []byte, call dispatch.Call, isMadeUp func(dispatch.Key) bool) []byte {
+	if text = append(text, call.Name...); call.Payload.Open {
+		text = append(text, 1)
 	}
-	for _, key := range call.Payload.Keys {
-		text.WriteByte(0)
-		text.WriteString(key.Name)
-		text.WriteByte(byte(key.Presence))
-		if key.Value != nil && isMadeUp(key) {
-			text.WriteString(dispatch.MadeUp)
+	for i := range call.Payload.Keys {
+		key := &call.Payload.Keys[i]
+		text = append(append(append(text, 0), key.Name...), byte(key.Presence))
+		if key.Value != nil && isMadeUp(*key) {
+			text = append(text, dispatch.MadeUp...)
 		} else if key.Value != nil {
-			text.WriteString(key.Value.String())
+			text = append(text, key.Value.String()...)
 		}
 	}
-	return text.String()
+	return text
 }

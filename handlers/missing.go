@@ -31,10 +31,10 @@ func satisfiedReadsOf(visits []*visit) satisfiedReads {
 	}
 	for _, v := range visits {
 		for _, read := range v.reads {
-			if isMissed[read.Key] && !slices.Contains(v.missing, read.Key) {
+			if own := (readKey{read.At, read.Key, v.toolName(), v.call.Name}); isMissed[read.Key] && !slices.Contains(v.missing, read.Key) && !s[own] {
 				s[readKey{read.At, read.Key, "", ""}] = true
 				s[readKey{read.At, read.Key, "", v.call.Name}] = true
-				s[readKey{read.At, read.Key, v.toolName(), v.call.Name}] = true
+				s[own] = true
 			}
 		}
 	}

@@ -92,6 +92,20 @@ func (p Payload) With(keys ...Key) Payload {
 	return p
 }
 
+// Map returns the payload with each key changed. It makes a copy only if one differs.
+func (p Payload) Map(change func(Key) Key) Payload {
+	isCopy := false
+	for i, key := range p.Keys {
+		if changed := change(key); changed != key {
+			if !isCopy {
+				p.Keys, isCopy = slices.Clone(p.Keys), true
+			}
+			p.Keys[i] = changed
+		}
+	}
+	return p
+}
+
 // A Trace is what one call did, on all of its paths together.
 type Trace struct {
 	// Handler is the innermost function or branch body that the call's name and
