@@ -48,11 +48,12 @@ func (p probe) try(name string) *dispatch.Trace {
 	if p.keys == nil {
 		call.Name = name
 	}
-	for _, keyName := range p.keys {
-		key := call.Payload.Key(keyName)
-		key.Value = jsontree.NewString(name, source.Span{})
-		call.Payload = call.Payload.With(key)
-	}
+	call.Payload = call.Payload.Map(func(key dispatch.Key) dispatch.Key {
+		if slices.Contains(p.keys, key.Name) {
+			key.Value = jsontree.NewString(name, source.Span{})
+		}
+		return key
+	})
 	_, trace := p.hop.followOnce(call, noKey)
 	return trace
 }

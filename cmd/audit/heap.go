@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
@@ -14,7 +15,7 @@ const (
 	usualHeap = 24 << 20
 	// largeHeap lets the handlers of a large bridge be followed with one collection, in under 300 MB.
 	// What a run does not use of it takes no memory.
-	largeHeap = 200 << 20
+	largeHeap = 180 << 20
 )
 
 // ballast is never touched, so it takes no memory. Yet the collector counts it
@@ -30,27 +31,26 @@ var tuneHeap = sync.OnceValue(func() bool {
 	// The collection that these two would start is only a delay.
 	percent := debug.SetGCPercent(-1)
 	ballast = make([]byte, usualHeap)
-	preferHugePages(largeHeap)
+	preferHugePages(largeHeap + largeHeap/5)
 	debug.SetGCPercent(percent)
 	return true
 })
 
-// useLargeHeap puts each collection off until the heap is that large, or has doubled. It runs until the process ends.
+// useLargeHeap collects garbage only when the heap is that large, and returns once half of it is live.
+// It polls, since the runtime's own pacer may begin a collection a third below the size that it is given.
 func useLargeHeap() {
 	if !tuneHeap() {
 		return
 	}
-	live, percent := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, 0
-	// It polls, since a cleanup would hear of a collection only from the sweeper, which may be 100 MB late.
-	for ticks := time.Tick(20 * time.Millisecond); ; <-ticks {
-		metrics.Read(live)
-		if wanted := gcPercentFor(live[0].Value.Uint64()); wanted != percent {
-			percent = wanted
-			debug.SetGCPercent(percent)
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
+	for range time.Tick(5 * time.Millisecond) {
+		metrics.Read(samples)
+		switch live, used := samples[0].Value.Uint64(), samples[1].Value.Uint64(); {
+		case live > usualHeap+largeHeap/2:
+			return
+		case used > usualHeap+largeHeap:
+			runtime.GC()
 		}
 	}
-}
-
-func gcPercentFor(live uint64) int {
-	return max(100, int(100*(usualHeap+largeHeap)/max(live, usualHeap))-100)
 }

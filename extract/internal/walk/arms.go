@@ -40,7 +40,11 @@ func appendArms(out, tokens []Token, outer *cppsource.Branch) []Token {
 	for i := 0; i < len(tokens); {
 		first := armOf(tokens[i], outer)
 		if first == nil {
-			out, i = append(out, tokens[i]), i+1
+			start := i
+			for i < len(tokens) && tokens[i].Branch == tokens[start].Branch {
+				i++
+			}
+			out = append(out, tokens[start:i]...)
 			continue
 		}
 		var arms [][]Token

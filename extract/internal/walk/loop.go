@@ -7,12 +7,13 @@ const maxUnrolled = 4_096
 
 // iterate walks a loop's body once.
 func (w *walker) iterate(body *node, breaks *joinPoint) {
-	f, next := w.frame, w.open()
+	f, next := w.frame, w.joins.New(w.open())
+	defer w.joins.Free(next)
 	outerBreaks, outerContinues := f.breaks, f.continues
-	f.breaks, f.continues = breaks, &next
+	f.breaks, f.continues = breaks, next
 	w.eval(body)
 	f.breaks, f.continues = outerBreaks, outerContinues
-	w.merge(&next)
+	w.merge(next)
 }
 
 // repeat walks an unknown number of iterations: one, and a second with all that the first has changed unknown.

@@ -3,6 +3,7 @@ package walk
 import (
 	"sync"
 
+	"audit/extract/internal/eval"
 	"audit/internal/dispatch"
 )
 
@@ -18,6 +19,7 @@ type memory struct {
 	// Frames and their cells are taken from these blocks while those last.
 	frames []frame
 	cells  []cell
+	joins  eval.FreeList[joinPoint]
 }
 
 var spareMemory = sync.Pool{New: func() any { return &memory{frames: make([]frame, 0, 256), cells: make([]cell, 0, 4096)} }}
@@ -29,7 +31,7 @@ func (w *walker) borrowMemory() func() {
 	return func() {
 		clear(w.frames)
 		clear(w.cells)
-		*spare = memory{w.stack[:0], w.trail[:0], w.keys[:0], w.trace.Reads[:0], w.inquiries[:0], w.frames[:0], w.cells[:0]}
+		*spare = memory{w.stack[:0], w.trail[:0], w.keys[:0], w.trace.Reads[:0], w.inquiries[:0], w.frames[:0], w.cells[:0], w.joins}
 		spareMemory.Put(spare)
 	}
 }

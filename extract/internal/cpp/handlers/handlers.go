@@ -58,10 +58,8 @@ func convert(d *program.Decl) *walk.Decl {
 			decl.Kind = walk.Variable
 		}
 		decl.Tokens = func(tokens []walk.Token) ([]walk.Token, error) {
+			tokens = slices.Grow(tokens, d.EstimateTokens()) // append alone would copy a dispatcher of 100,000 tokens five times over
 			err := d.EachToken(func(kind cppsource.Kind, text string, at source.Span, branch *cppsource.Branch) {
-				if len(tokens) == cap(tokens) {
-					tokens = slices.Grow(tokens, 2*len(tokens)) // append alone would copy a dispatcher of 100,000 tokens five times over
-				}
 				tokens = append(tokens, walk.Token{Kind: kind, Text: text, At: at, Branch: branch})
 			})
 			return tokens, err

@@ -37,9 +37,10 @@ type Program struct {
 	outlined int
 	spliced  map[*source.File]bool
 	// macros holds every definition by name, and given those of the build and the libraries.
-	macros  map[string][]*macro
-	given   map[string]*macro
-	splices int
+	macros     map[string][]*macro
+	given      map[string]*macro
+	macroNames nameFilter
+	splices    int
 	// macrosUsing holds for each word the macros whose bodies have it. It is built when needed.
 	macrosUsing map[string][]string
 
@@ -64,6 +65,9 @@ func Load(files *source.Set, paths []string, options Options) (*Program, error) 
 		byName: map[string][]*Decl{}, linkable: map[linkKey][]*Decl{}, usings: map[string][]*Decl{},
 		namespaceAliases: map[string]string{}, byWord: map[string][]*Decl{},
 		sought: map[*Decl]bool{},
+	}
+	for name := range p.given {
+		p.macroNames.add(name)
 	}
 	return p, p.add(paths, true)
 }

@@ -25,3 +25,17 @@ func (d *Decl) EachToken(visit func(kind cppsource.Kind, text string, at source.
 	}
 	return nil
 }
+
+// EstimateTokens returns a count that EachToken seldom passes.
+func (d *Decl) EstimateTokens() (count int) {
+	const bytesPerToken = 6
+	if d.code == nil {
+		return 0
+	}
+	for _, t := range d.code.tokens {
+		if count++; t.block != nil {
+			count += (t.block.end - t.block.pos) / bytesPerToken
+		}
+	}
+	return count
+}

@@ -74,6 +74,7 @@ func (u *unit) Obey(d cppsource.Directive, in *cppsource.Branch) {
 		if u.macros == nil {
 			u.macros = map[string][]*macro{}
 		}
+		u.program.macroNames.add(m.name)
 		u.macros[m.name] = append(u.macros[m.name], m)
 		u.program.macros[m.name] = append(u.program.macros[m.name], m)
 	case "include":
@@ -162,6 +163,9 @@ func (u *unit) sees(other *unit) bool {
 // definitions returns the macros that a name may stand for at an offset. There
 // are several when an undecided #if lies between them.
 func (u *unit) definitions(name string, offset int, in *cppsource.Branch) []*macro {
+	if !u.program.macroNames.mayHave(name) {
+		return nil
+	}
 	all := u.program.macros[name]
 	if len(all) > 0 {
 		if own := inForce(u.macros[name], offset, in); len(own) > 0 {

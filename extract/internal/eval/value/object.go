@@ -207,6 +207,9 @@ func (o *Object) reindex(entries []Entry) {
 
 func (o *Object) merge(h *Heap, other state, unknown *Unknown) {
 	o.absorb(other.uncertainty)
+	if len(o.entries) == len(other.entries) && (len(o.entries) == 0 || &o.entries[0] == &other.entries[0]) {
+		return
+	}
 	o.own()
 	shared := make([]bool, len(o.entries))
 	for position, entry := range other.entries {
