@@ -15,7 +15,7 @@ const (
 	usualHeap = 24 << 20
 	// largeHeap lets the handlers of a large bridge be followed with one collection, in under 300 MB.
 	// What a run does not use of it takes no memory.
-	largeHeap = 180 << 20
+	largeHeap = 168 << 20
 )
 
 // ballast is never touched, so it takes no memory. Yet the collector counts it
@@ -31,13 +31,13 @@ var tuneHeap = sync.OnceValue(func() bool {
 	// The collection that these two would start is only a delay.
 	percent := debug.SetGCPercent(-1)
 	ballast = make([]byte, usualHeap)
-	preferHugePages(largeHeap + largeHeap/5)
+	preferHugePages(largeHeap + 2*usualHeap)
 	debug.SetGCPercent(percent)
 	return true
 })
 
-// useLargeHeap collects garbage only when the heap is that large, and returns once half of it is live.
-// It polls, since the runtime's own pacer may begin a collection a third below the size that it is given.
+// useLargeHeap collects garbage only when the heap holds that much, and half of what was live besides.
+// It returns once the runtime would wait longer. It polls, since the runtime may begin a third below the size that it is given.
 func useLargeHeap() {
 	if !tuneHeap() {
 		return
@@ -46,10 +46,11 @@ func useLargeHeap() {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
 	for range time.Tick(5 * time.Millisecond) {
 		metrics.Read(samples)
-		switch live, used := samples[0].Value.Uint64(), samples[1].Value.Uint64(); {
-		case live > usualHeap+largeHeap/2:
+		live, used := int64(samples[0].Value.Uint64())-usualHeap, int64(samples[1].Value.Uint64())-usualHeap
+		switch limit := largeHeap + live/2; {
+		case 2*live > limit:
 			return
-		case used > usualHeap+largeHeap:
+		case used > limit:
 			runtime.GC()
 		}
 	}
