@@ -44,7 +44,7 @@ func useLargeHeap() {
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
-	for range time.Tick(5 * time.Millisecond) {
+	for range time.Tick(10 * time.Millisecond) {
 		metrics.Read(samples)
 		live, used := int64(samples[0].Value.Uint64())-usualHeap, int64(samples[1].Value.Uint64())-usualHeap
 		switch limit := largeHeap + live/2; {

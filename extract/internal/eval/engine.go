@@ -11,7 +11,6 @@ package eval
 
 import (
 	"audit/extract/internal/eval/value"
-	"audit/internal/dispatch"
 	"audit/internal/source"
 )
 
@@ -44,8 +43,8 @@ type Engine struct {
 
 	labels     FreeList[label]
 	breakables FreeList[breakable]
-	// reads is the memory in which each trace in turn gathers its own.
-	reads []dispatch.Read
+	// lastTracer has memory for the next one.
+	lastTracer *Tracer
 }
 
 // control is where the running code stands, and so where its jumps lead.

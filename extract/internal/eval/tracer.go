@@ -42,6 +42,8 @@ type Tracer struct {
 
 	// deferred runs when the trace is done.
 	deferred []func()
+	// spareReads is the memory in which the reads were gathered.
+	spareReads []dispatch.Read
 
 	keyListing
 	selection
@@ -65,15 +67,15 @@ func (e *Engine) Trace(call dispatch.Call, at source.Span, run func(t *Tracer) V
 func (e *Engine) traceOnce(call dispatch.Call, at source.Span, sure []string, run func(t *Tracer) Value) *Tracer {
 	t := &Tracer{
 		e: e, call: call, since: e.Heap.Now(), selectors: []string{call.Name}, keyListing: keyListing{sure: sure},
-		whole:   &value.Unknown{At: at, Reason: "it depends on the call's arguments", Input: &value.Input{Kind: value.Payload}},
-		members: map[string]*value.Unknown{}, keyAt: map[source.Span]string{}, postponed: map[Slot]postponedReads{},
+		whole: &value.Unknown{At: at, Reason: "it depends on the call's arguments", Input: &value.Input{Kind: value.Payload}},
 	}
+	t.takeMemory(e.lastTracer)
+	e.lastTracer = nil
 	for _, key := range call.Payload.Keys {
 		if key.Value.Is(jsontree.String) {
 			t.selectors = append(t.selectors, key.Value.Text)
 		}
 	}
-	t.trace.Reads, e.reads = e.reads, nil
 	t.isMadeUp = slices.ContainsFunc(t.selectors, dispatch.IsMadeUp)
 	e.Heap.Budget.Renew()
 	budget, repeated := e.Heap.Budget, e.repeated
@@ -90,7 +92,7 @@ func (e *Engine) traceOnce(call dispatch.Call, at source.Span, sure []string, ru
 		e.setTracer(nil)
 	})
 	e.repeated = repeated
-	e.reads, t.trace.Reads = t.trace.Reads[:0], append([]dispatch.Read(nil), t.trace.Reads...)
+	e.lastTracer, t.spareReads, t.trace.Reads = t, t.trace.Reads[:0], append([]dispatch.Read(nil), t.trace.Reads...)
 	for _, run := range t.deferred {
 		run()
 	}
@@ -101,6 +103,19 @@ func (e *Engine) traceOnce(call dispatch.Call, at source.Span, sure []string, ru
 	// Only runaway calls count toward the limit for all units together.
 	e.Heap.Budget = budget
 	return t
+}
+
+// takeMemory takes over what a tracer needs only while its call runs, from one that is done. That may be nil.
+func (t *Tracer) takeMemory(done *Tracer) {
+	if done == nil {
+		t.members, t.keyAt, t.postponed = map[string]*value.Unknown{}, map[source.Span]string{}, map[Slot]postponedReads{}
+		return
+	}
+	t.members, t.keyAt, t.postponed = done.members, done.keyAt, done.postponed
+	clear(t.members)
+	clear(t.keyAt)
+	clear(t.postponed)
+	t.trace.Reads, t.guards, t.tested, t.failures = done.spareReads, done.guards[:0], done.tested[:0], done.failures[:0]
 }
 
 func (e *Engine) setTracer(t *Tracer) {

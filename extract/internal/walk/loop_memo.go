@@ -2,8 +2,8 @@ package walk
 
 import "slices"
 
-// Dispatchers normalize each of their literals in a loop over its characters, and do so again for every call.
-// A loop that computes only with known strings and numbers is therefore walked once for each input.
+// Dispatchers normalize the name and each of their literals in a loop over its characters, and do so again for every call.
+// A loop that only computes with known strings and numbers is therefore walked once for each input.
 
 // maxLoopVariables is how many outer variables such a loop may use.
 const maxLoopVariables = 4
@@ -36,18 +36,18 @@ func (w *walker) memoized(loop *node, walk func(*node)) {
 		w.steps += outcome.steps
 		return
 	}
-	flow, steps := w.flow, w.steps
+	flow, selection, steps := w.flow, w.selection, w.steps
 	walk(loop)
-	if after, isPlain := w.stateOf(loop, slots); isPlain && w.flow == flow {
+	if after, isPlain := w.stateOf(loop, slots); isPlain && w.flow == flow && w.selection == selection && w.trace.Unresolved == nil {
 		w.loopOutcomes.Store(before, &loopOutcome{after, w.steps - steps})
 	}
 }
 
-// stateOf also reports whether all the values are known, and owe nothing to the call.
+// stateOf also reports whether all the values are known, and owe nothing to the payload.
 func (w *walker) stateOf(loop *node, slots []int32) (state loopState, isPlain bool) {
 	for i, slot := range slots {
 		v := w.frame.cells[slot].value
-		if v.kind != kindText && v.kind != kindNumber && v.kind != kindBool || v.read != 0 || v.is(fromName) {
+		if v.kind != kindText && v.kind != kindNumber && v.kind != kindBool || v.read != 0 {
 			return state, false
 		}
 		state.values[i] = v

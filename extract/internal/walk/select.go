@@ -18,6 +18,8 @@ type selection struct {
 	guarded bool
 	// selectedAny says that a test of the name has held on some path, and passedName that unknown code was given the name.
 	selectedAny, passedName bool
+	// nameUses counts its tests, and the calls of unknown code that were given it.
+	nameUses int
 	// unknownTable is a lookup of the name in a container whose content is not known.
 	unknownTable *jsontree.Unknown
 	// hasRegistry says that other entries cover a table of handlers that cannot be read.
@@ -55,7 +57,7 @@ func emptyTestFlags(other value) valueFlags {
 // tested notes the outcome of a test of the name.
 func (w *walker) tested(holds, isExact bool) value {
 	result := boolean(holds).with(fromName)
-	if w.dead {
+	if w.nameUses++; w.dead {
 		return result
 	}
 	if holds {

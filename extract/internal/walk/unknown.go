@@ -13,7 +13,9 @@ func (w *walker) callUnknown(c *site) value {
 	getsPayload := c.receiver.holdsPayload()
 	for _, arg := range c.args {
 		result.flags |= arg.asUnknown().flags & derivedFromMadeUp
-		getsPayload, w.passedName = getsPayload || arg.holdsPayload(), w.passedName || arg.is(fromName)
+		if getsPayload = getsPayload || arg.holdsPayload(); arg.is(fromName) {
+			w.passedName, w.nameUses = true, w.nameUses+1
+		}
 	}
 	result.flags |= w.lookUpInUnknown(c, what)
 	switch {

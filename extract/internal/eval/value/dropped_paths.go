@@ -13,7 +13,7 @@ func (h *Heap) Drop(at *Join) *DroppedPaths {
 		return nil
 	}
 	d := &DroppedPaths{states: map[mutable][]state{}}
-	current := h.capture(at.mark, nil).writes
+	current := h.capture(at.mark, nil, &at.writes).writes
 	for _, p := range at.waiting {
 		h.Budget.Work(len(current))
 		written := make(map[mutable]bool, len(p.writes))
@@ -27,6 +27,7 @@ func (h *Heap) Drop(at *Join) *DroppedPaths {
 			}
 		}
 	}
+	h.reuse(at.waitingRoom)
 	h.close(at)
 	return d
 }

@@ -33,13 +33,13 @@ func (h *Heap) Fork(unknown *Unknown, branches int, run func(branch int) Value) 
 	h.cause = unknown
 	var tasks []*Task
 	paths, outerWrites := make([]path, 0, 2), len(h.writes)
-	defer h.releaseWrites(outerWrites)
+	defer func() { h.writes = h.writes[:outerWrites] }()
 	for branch := range branches {
 		h.lastSplit = h.epoch
 		h.epoch++
 		first := h.epoch
 		if result := run(branch); result != nil {
-			paths = append(paths, h.captureBriefly(mark, result))
+			paths = append(paths, h.capture(mark, result, &h.writes))
 		}
 		h.rewind(mark, base)
 		tasks = append(tasks, h.takeTasksOfBranch()...)
@@ -55,11 +55,17 @@ func (h *Heap) Fork(unknown *Unknown, branches int, run func(branch int) Value) 
 // function for return, of a loop for break, of its body for continue.
 type Join struct {
 	mark, opened int
-	waiting      []path
-	cause        *Unknown
+	waitingRoom
+	cause *Unknown
 	// lastJump is the epoch in which the last of them came, and tasks holds those that only they have started.
 	lastJump int
 	tasks    []*Task
+}
+
+// A waitingRoom holds the paths at a join. Its memory goes on to another join once they have been merged.
+type waitingRoom struct {
+	waiting []path
+	writes  []write
 }
 
 // NewJoin must be called before the code that may jump, and Resume after it.
@@ -71,6 +77,9 @@ func (h *Heap) Jump(to *Join, result Value) {
 	if len(to.waiting) == 0 {
 		h.splits++
 		h.joins = append(h.joins, to)
+		if last := len(h.spareRooms) - 1; last >= 0 {
+			to.waitingRoom, h.spareRooms = h.spareRooms[last], h.spareRooms[:last]
+		}
 	}
 	if to.lastJump = h.epoch; to.opened <= h.lastSplit {
 		to.tasks = append(to.tasks, h.takeTasksOfBranch()...)
@@ -78,7 +87,7 @@ func (h *Heap) Jump(to *Join, result Value) {
 	if to.cause == nil {
 		to.cause = h.cause
 	}
-	waiting := h.capture(to.mark, result)
+	waiting := h.capture(to.mark, result, &to.writes)
 	waiting.foreign = slices.Clone(waiting.foreign) // it outlives the running forks
 	to.waiting = append(to.waiting, waiting)
 	h.epoch++
@@ -87,25 +96,29 @@ func (h *Heap) Jump(to *Join, result Value) {
 // Resume merges the waiting paths with the current one, whose result is nil if
 // it has ended. It returns the merged result, or nil when no path is left.
 func (h *Heap) Resume(at *Join, result Value) Value {
-	paths := at.waiting
-	if len(paths) == 0 {
+	if len(at.waiting) == 0 {
 		return result
 	}
-	defer h.releaseWrites(len(h.writes))
 	if result != nil {
-		paths = append(paths, h.captureBriefly(at.mark, result))
+		at.waiting = append(at.waiting, h.capture(at.mark, result, &at.writes))
 	}
 	// A value that only an ended path wrote must go back as well.
 	h.rewind(at.mark, h.epoch)
+	room := at.waitingRoom
+	defer h.reuse(room)
 	h.close(at)
-	return h.merge(paths, at.cause)
+	return h.merge(room.waiting, at.cause)
+}
+
+func (h *Heap) reuse(room waitingRoom) {
+	h.spareRooms = append(h.spareRooms, waitingRoom{room.waiting[:0], room.writes[:0]})
 }
 
 // close ends the wait at a join.
 func (h *Heap) close(at *Join) {
 	h.joins = slices.DeleteFunc(h.joins, func(join *Join) bool { return join == at })
 	h.pending = append(h.pending, at.tasks...)
-	at.waiting, at.tasks = nil, nil
+	at.waitingRoom, at.tasks = waitingRoom{}, nil
 	h.endSplit()
 }
 
@@ -116,18 +129,8 @@ func (h *Heap) endSplit() {
 	}
 }
 
-// capture is captureBriefly for a path that must last.
-func (h *Heap) capture(mark int, result Value) path {
-	defer h.releaseWrites(len(h.writes))
-	p := h.captureBriefly(mark, result)
-	p.writes = slices.Clone(p.writes)
-	return p
-}
-
-func (h *Heap) releaseWrites(keep int) { h.writes = h.writes[:keep] }
-
-// captureBriefly returns the current path. Its writes are valid until releaseWrites.
-func (h *Heap) captureBriefly(mark int, result Value) path {
+// capture returns the current path, with its writes added to a buffer.
+func (h *Heap) capture(mark int, result Value, buffer *[]write) path {
 	p := path{result: result, epoch: h.epoch, foreign: h.foreign}
 	entries := h.trail[min(mark, len(h.trail)):]
 	if len(entries) == 0 {
@@ -135,15 +138,15 @@ func (h *Heap) captureBriefly(mark int, result Value) path {
 	}
 	h.Budget.Work(len(entries))
 	h.passes++
-	first := len(h.writes)
+	first := len(*buffer)
 	for i := range entries {
 		entry := &entries[i]
 		if life := entry.target.life(); life.seenIn != h.passes {
 			life.seenIn = h.passes
-			h.writes = append(h.writes, write{entry.target, entry.state, h.snapshot(entry.target)})
+			*buffer = append(*buffer, write{entry.target, entry.state, h.snapshot(entry.target)})
 		}
 	}
-	p.writes = h.writes[first:]
+	p.writes = (*buffer)[first:]
 	return p
 }
 

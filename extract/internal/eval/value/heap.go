@@ -26,9 +26,10 @@ type Heap struct {
 	writes []write
 	// lastSplit is the last epoch before the innermost running branch, and joins holds those with waiting paths.
 	// A value born since both exists on the current path alone, so its writes need no trail.
-	lastSplit int
-	joins     []*Join
-	passes    int
+	lastSplit  int
+	joins      []*Join
+	spareRooms []waitingRoom
+	passes     int
 	// foreign holds the epochs of finished branches of the running forks.
 	// Values born in those do not exist on the current path.
 	foreign []epochRange

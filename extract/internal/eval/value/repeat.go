@@ -25,7 +25,7 @@ func (h *Heap) Repeat(unknown *Unknown, body func() bool) {
 				return nil
 			}
 			if iteration < maxIterations && h.Budget.Spent() == nil {
-				r.compare(h.capture(mark, nil).writes)
+				r.compare(h.capture(mark, nil, new([]write)).writes)
 				r.testReassigned(body)
 			}
 			if len(r.changes) > 0 {

@@ -174,12 +174,21 @@ func (w *watcher) isInRunningCode(fn *interp.Function) bool {
 
 // logs reports whether a call only records what it is given: it is named so, and its result is not used.
 func (w *watcher) logs(callee syntax.Node, args []value.Value) bool {
+	if !mayDropResult(callee.Parent().Parent()) {
+		return false
+	}
 	is, known := w.loggers[callee]
 	if !known {
 		is = isLogger(callee)
 		w.loggers[callee] = is
 	}
 	return is && !slices.ContainsFunc(args, isFunction)
+}
+
+// mayDropResult rules out most of the nodes around a call that use its result.
+func mayDropResult(user syntax.Node) bool {
+	kind := user.Kind()
+	return kind == "expression_statement" || kind == "await_expression" || kind == "unary_expression" || kind == "member_expression"
 }
 
 func isLogger(callee syntax.Node) bool {

@@ -17,6 +17,15 @@ type scope struct {
 	frame     *frame
 	variables []variable
 	index     map[string]*value.Cell
+	// names has the nameBit of each variable, so that a lookup passes most scopes at a glance.
+	names uint64
+}
+
+func nameBit(name string) uint64 {
+	if name == "" {
+		return 1
+	}
+	return 1 << ((len(name)*7 + int(name[0]) + int(name[len(name)-1])*3) % 64)
 }
 
 type variable struct {
@@ -56,7 +65,10 @@ func (s *scope) own(name string) *value.Cell {
 }
 
 func (s *scope) lookup(name string) *value.Cell {
-	for ; s != nil; s = s.parent {
+	for bit := nameBit(name); s != nil; s = s.parent {
+		if s.names&bit == 0 {
+			continue
+		}
 		if cell := s.own(name); cell != nil {
 			return cell
 		}
@@ -69,6 +81,7 @@ func (m *Machine) declare(s *scope, name string, v Value) *value.Cell {
 	if cell := s.own(name); cell != nil {
 		return cell
 	}
+	s.names |= nameBit(name)
 	const variableSize = 16 // most variables are soon garbage
 	m.Heap.Budget.Allocate(variableSize)
 	cell := m.Heap.NewCell(v)
