@@ -15,7 +15,7 @@ const (
 	usualHeap = 24 << 20
 	// largeHeap lets the handlers of a large bridge be followed with one collection, in under 300 MB.
 	// What a run does not use of it takes no memory.
-	largeHeap = 168 << 20
+	largeHeap = 164 << 20
 )
 
 // ballast is never touched, so it takes no memory. Yet the collector counts it

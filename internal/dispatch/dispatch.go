@@ -73,7 +73,8 @@ type Key struct {
 // Key returns what is known of a key, whether or not it is listed.
 func (p Payload) Key(name string) Key {
 	for i := range p.Keys {
-		if p.Keys[i].Name == name {
+		// Many keys have one length, and the first byte tells them apart without a call.
+		if other := p.Keys[i].Name; len(other) == len(name) && (name == "" || other[0] == name[0]) && other == name {
 			return p.Keys[i]
 		}
 	}

@@ -107,6 +107,7 @@ func (t *Tracer) reaches(v Value, depth int, found func(Value) bool) bool {
 	t.e.Heap.Budget.Work(1)
 	inner := func(part Value) bool { return depth > 0 && !t.PredatesCall(part) && t.reaches(part, depth-1, found) }
 	switch v := v.(type) {
+	case value.String, *value.Unknown: // these are the most common, and a test for an interface is slow
 	case *value.Choice:
 		return slices.ContainsFunc(v.Options, func(option Value) bool { return t.reaches(option, depth, found) })
 	case *value.Object:
