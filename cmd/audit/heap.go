@@ -36,8 +36,10 @@ var tuneHeap = sync.OnceValue(func() bool {
 	return true
 })
 
-// useLargeHeap collects garbage only when the heap holds that much, and half of what was live besides.
-// It returns once the runtime would wait longer. It polls, since the runtime may begin a third below the size that it is given.
+// useLargeHeap collects garbage only when the heap holds largeHeap plus half of what was last live.
+// It returns once the runtime would wait longer than that.
+//
+// It polls, since the runtime may begin a collection well below the size that it is given.
 func useLargeHeap() {
 	if !tuneHeap() {
 		return
@@ -46,7 +48,7 @@ func useLargeHeap() {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
 	for range time.Tick(10 * time.Millisecond) {
 		metrics.Read(samples)
-		live, used := int64(samples[0].Value.Uint64())-usualHeap, int64(samples[1].Value.Uint64())-usualHeap
+		live, used := int(samples[0].Value.Uint64())-len(ballast), int(samples[1].Value.Uint64())-len(ballast)
 		switch limit := largeHeap + live/2; {
 		case 2*live > limit:
 			return
