@@ -5,8 +5,9 @@ var handlersRecords = []Record{
 		ID:       "handlers/unhandled",
 		Severity: Error,
 		Summary:  "A tool, action or command is declared or sent, and nothing handles it.",
-		Help:     "Every path ends as it does for a made-up name, so each call fails. Add a branch or register a handler, correct the name, or stop offering it.",
-		Example:  "enum: ['mute', 'solo']\nswitch (action) { case 'mute': ...; default: throw new Error('unknown action'); }",
+		Help: "Every path ends as it does for a made-up name, so each call fails. Add a branch or register a handler, correct the name, or stop offering it. " +
+			"If a far end answers the command before it reaches `entries`, list it under `local` in the config.",
+		Example: "enum: ['mute', 'solo']\nswitch (action) { case 'mute': ...; default: throw new Error('unknown action'); }",
 	},
 	{
 		ID:       "handlers/required-unsent",
