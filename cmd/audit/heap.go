@@ -15,7 +15,7 @@ const (
 	usualHeap = 24 << 20
 	// largeHeap lets the handlers of a large bridge be followed with one collection, in under 300 MB.
 	// What a run does not use of it takes no memory.
-	largeHeap = 164 << 20
+	largeHeap = 167 << 20
 )
 
 // ballast is never touched, so it takes no memory. Yet the collector counts it
@@ -46,7 +46,7 @@ func useLargeHeap() {
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"}}
-	for range time.Tick(10 * time.Millisecond) {
+	for range time.Tick(5 * time.Millisecond) {
 		metrics.Read(samples)
 		live, used := int(samples[0].Value.Uint64())-len(ballast), int(samples[1].Value.Uint64())-len(ballast)
 		switch limit := largeHeap + live/2; {

@@ -55,7 +55,7 @@ type Tracer struct {
 func (e *Engine) Trace(call dispatch.Call, at source.Span, run func(t *Tracer) Value) *dispatch.Trace {
 	clear(e.selectiveSites)
 	t := e.traceOnce(call, at, nil, run)
-	for t.isStale && t.trace.Unresolved == nil {
+	for t.isStale {
 		t = e.traceOnce(call, at, nil, run)
 	}
 	if t.trace.Unresolved == nil {
@@ -97,7 +97,7 @@ func (e *Engine) traceOnce(call dispatch.Call, at source.Span, sure []string, ru
 		run()
 	}
 	if spent := e.Heap.Budget.Spent(); spent != nil {
-		t.trace = dispatch.Trace{Unresolved: spent.Export()}
+		t.trace, t.isStale = dispatch.Trace{Unresolved: spent.Export()}, false
 		return t
 	}
 	// Only runaway calls count toward the limit for all units together.

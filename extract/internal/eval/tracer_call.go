@@ -48,6 +48,9 @@ type Callee struct {
 // Enter runs a call of the project's code, unless it cannot bear on the trace and would take long.
 // IsCode tells the functions among the arguments.
 func (t *Tracer) Enter(call *Frame, callee Callee, isCode func(Value) bool, run func() Value) Value {
+	if t.isStale && t.sure == nil {
+		return t.e.Exit() // the call is followed again
+	}
 	const maxDepth = 3
 	given := func(found func(Value) bool) bool {
 		return t.reaches(call.This, 1, found) || slices.ContainsFunc(call.Args, func(arg Value) bool { return t.reaches(arg, maxDepth, found) })

@@ -87,7 +87,7 @@ func (t *Tracer) summarized(call *Frame, run func() Value) Value {
 		if t.e.summaries == nil {
 			t.e.summaries = map[helperCall]*summary{}
 		}
-		if t.e.Heap.Budget.Spent() == nil {
+		if t.e.Heap.Budget.Spent() == nil && !t.isStale {
 			t.e.summaries[key] = s
 		}
 	}

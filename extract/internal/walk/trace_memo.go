@@ -51,24 +51,51 @@ func (q question) askOf(payload dispatch.Payload) finding {
 	return found
 }
 
-// traceMemo holds a decision tree for each name.
+// traceMemo is a decision tree whose first question is the name.
 type traceMemo struct {
-	mu    sync.Mutex
-	roots map[string]*decision
+	mu   sync.Mutex
+	root decision
 }
 
 // A decision is a trace, or the next question that the walks which came this far asked.
 type decision struct {
 	trace *dispatch.Trace
 	question
-	next map[finding]*decision
+	// Most questions have had only one answer, and need no map.
+	first      finding
+	afterFirst *decision
+	others     map[finding]*decision
+}
+
+// after returns the decision that follows an answer, or nil.
+func (d *decision) after(found finding) *decision {
+	if d.afterFirst != nil && d.first == found {
+		return d.afterFirst
+	}
+	return d.others[found]
+}
+
+// extend is after, and adds the decision if there is none.
+func (d *decision) extend(found finding) *decision {
+	next := d.after(found)
+	if next != nil {
+		return next
+	}
+	if next = new(decision); d.afterFirst == nil {
+		d.first, d.afterFirst = found, next
+	} else if d.others == nil {
+		d.others = map[finding]*decision{found: next}
+	} else {
+		d.others[found] = next
+	}
+	return next
 }
 
 // load returns the trace of an earlier call that a walk cannot tell from this one, or nil.
 func (m *traceMemo) load(call dispatch.Call) *dispatch.Trace {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for d := m.roots[call.Name]; d != nil; d = d.next[d.askOf(call.Payload)] {
+	for d := m.root.after(finding{name: call.Name}); d != nil; d = d.after(d.askOf(call.Payload)) {
 		if d.trace != nil {
 			return d.trace
 		}
@@ -79,25 +106,15 @@ func (m *traceMemo) load(call dispatch.Call) *dispatch.Trace {
 func (m *traceMemo) store(name string, inquiries []inquiry, trace *dispatch.Trace) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	d := child(&m.roots, name)
+	d := m.root.extend(finding{name: name})
 	for _, asked := range inquiries {
-		if d.trace != nil || d.next != nil && d.question != asked.question {
+		if d.trace != nil || d.afterFirst != nil && d.question != asked.question {
 			return // a walk that is cut short may differ from the others
 		}
 		d.question = asked.question
-		d = child(&d.next, asked.found)
+		d = d.extend(asked.found)
 	}
-	if d.next == nil {
+	if d.afterFirst == nil {
 		d.trace = trace
 	}
-}
-
-func child[Key comparable](children *map[Key]*decision, key Key) *decision {
-	if *children == nil {
-		*children = map[Key]*decision{}
-	}
-	if (*children)[key] == nil {
-		(*children)[key] = &decision{}
-	}
-	return (*children)[key]
 }
