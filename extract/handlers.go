@@ -27,7 +27,7 @@ func handlersOf(spec Spec, request listing.Request, result listing.Result) dispa
 			return open(request, server)
 		}
 		return nil, fault.At(at, "cannot find the handlers of surface %q from its %s declarations; "+
-			"under `handlers` in the config, name them with `files` and `entries`", spec.Name, spec.Language)
+			"under `handlers` in the config, name them with `files` and `entries`, as `audit init` does", spec.Name, spec.Language)
 	})
 }
 

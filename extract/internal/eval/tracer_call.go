@@ -23,7 +23,9 @@ type calls struct {
 	helperAt    source.Span
 	forksBefore int
 	forks       int
-	// muted counts the running loggers.
+	// formatLimit is the count of forks at which the running formatter is given up, or 0 if none runs.
+	formatLimit int
+	// muted counts the running loggers, and the formatters that are given the payload.
 	muted int
 	// inWrapper is set while code runs that wraps many handlers, and leftWrapper once it has called one.
 	inWrapper, leftWrapper bool
@@ -58,7 +60,10 @@ func (t *Tracer) Enter(call *Frame, callee Callee, isCode func(Value) bool, run 
 	hasPayload := given(isPayload)
 	isHelper := !hasPayload && (!callee.IsClosure || t.helpers > 0) && !slices.ContainsFunc(call.Args, isCode) && !slices.ContainsFunc(call.Args, t.selects)
 	switch {
-	case callee.MaySend || hasPayload:
+	case callee.MaySend:
+	case t.isPastFormatLimit():
+		return t.skip(call)
+	case hasPayload:
 	case callee.Logs, isHelper && t.helpers > 0 && t.forks-t.forksBefore > helperForks:
 		return t.skip(call)
 	case callee.IsClosure || len(call.Args) == 0:
@@ -71,6 +76,12 @@ func (t *Tracer) Enter(call *Frame, callee Callee, isCode func(Value) bool, run 
 		return t.skip(call).WithInput(&value.Input{Kind: value.Reply})
 	}
 	outer := t.calls
+	var answer Value
+	if callee.MaySend {
+		t.formatLimit = 0
+	} else if t.formatLimit == 0 && !callee.IsClosure && !callee.IsLazy && !slices.ContainsFunc(call.Args, isCode) {
+		answer = t.beginFormatter(call, hasPayload)
+	}
 	switch {
 	case !isHelper:
 		t.helpers = 0
@@ -91,14 +102,21 @@ func (t *Tracer) Enter(call *Frame, callee Callee, isCode func(Value) bool, run 
 	} else {
 		result = run()
 	}
-	if t.isExhausted() && !t.e.ended {
+	switch t.muted = outer.muted; {
+	case t.e.ended:
+	case answer != nil && t.isPastFormatLimit():
+		result = t.formatted(call, answer)
+	case t.isExhausted():
 		result = t.skip(call)
 	}
-	t.helpers, t.helperAt, t.forksBefore, t.muted, t.inWrapper = outer.helpers, outer.helperAt, outer.forksBefore, outer.muted, outer.inWrapper
+	t.helpers, t.helperAt, t.forksBefore = outer.helpers, outer.helperAt, outer.forksBefore
+	t.formatLimit, t.inWrapper = outer.formatLimit, outer.inWrapper
 	return result
 }
 
-func (t *Tracer) isExhausted() bool { return t.helpers > 0 && t.forks-t.forksBefore > exactForks }
+func (t *Tracer) isExhausted() bool {
+	return t.helpers > 0 && t.forks-t.forksBefore > exactForks || t.isPastFormatLimit()
+}
 
 func (t *Tracer) selects(v Value) bool {
 	return t.reaches(v, 2, func(part Value) bool {

@@ -149,9 +149,9 @@ func (t *Tracer) Search(key Value, entries func() ([]value.Entry, *value.Unknown
 	t.misses, t.missedAt = len(list), t.forks
 }
 
-// Select notes the code that the call's name or literal values lead to.
+// Select notes the code that the call's name or literal values lead to. In a logger or a formatter, that is no handler.
 func (t *Tracer) Select(handler source.Span) {
-	if t.muted == 0 && handler.File != nil {
+	if t.muted == 0 && t.formatLimit == 0 && handler.File != nil {
 		t.trace.Handler, t.readsAhead = handler, t.readsBeforeName
 	}
 }

@@ -180,7 +180,7 @@ func isContainer(v Value) bool {
 // summarize tries a call out, and returns nil if it does more than a summary can say.
 func (t *Tracer) summarize(call *Frame, run func() Value) *summary {
 	s, before, since := &summary{from: -1}, *t, t.e.Heap.Now()
-	t.failures, t.forksBefore, t.muted = nil, t.forks, 0
+	t.failures, t.forksBefore, t.muted, t.formatLimit = nil, t.forks, 0, 0
 	t.e.Peek(func() {
 		s.throws = t.e.Attempt(func() { s.result = run() }) != nil
 		if t.e.ResumePath() {
