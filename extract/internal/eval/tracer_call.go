@@ -54,32 +54,17 @@ func (t *Tracer) Enter(call *Frame, callee Callee, isCode func(Value) bool, run 
 		return t.e.Exit() // the call is followed again
 	}
 	const maxDepth = 3
-	given := func(found func(Value) bool) bool {
-		return t.reaches(call.This, 1, found) || slices.ContainsFunc(call.Args, func(arg Value) bool { return t.reaches(arg, maxDepth, found) })
-	}
-	hasPayload := given(isPayload)
-	isHelper := !hasPayload && (!callee.IsClosure || t.helpers > 0) && !slices.ContainsFunc(call.Args, isCode) && !slices.ContainsFunc(call.Args, t.selects)
-	switch {
-	case callee.MaySend:
-	case t.isPastFormatLimit():
-		return t.skip(call)
-	case hasPayload:
-	case callee.Logs, isHelper && t.helpers > 0 && t.forks-t.forksBefore > helperForks:
-		return t.skip(call)
-	case callee.IsClosure || len(call.Args) == 0:
-	// What is left to do with an error or a reply is to format it.
-	case t.isErrorObject(call.Args[0]):
-		return call.Args[0]
-	case slices.ContainsFunc(call.Args, isErrorText):
-		return ErrorText(call.At)
-	case len(t.trace.Sends) > 0 && t.reaches(call.Args[0], 1, isReply):
-		return t.skip(call).WithInput(&value.Input{Kind: value.Reply})
+	hasPayload := t.reaches(call.This, 1, isPayload) || slices.ContainsFunc(call.Args, func(arg Value) bool { return t.reaches(arg, maxDepth, isPayload) })
+	hasCode := slices.ContainsFunc(call.Args, isCode)
+	isHelper := !hasPayload && (!callee.IsClosure || t.helpers > 0) && !hasCode && !slices.ContainsFunc(call.Args, t.selects)
+	if result := t.standIn(call, callee, hasPayload, isHelper); result != nil {
+		return result
 	}
 	outer := t.calls
 	var answer Value
 	if callee.MaySend {
 		t.formatLimit = 0
-	} else if t.formatLimit == 0 && !callee.IsClosure && !callee.IsLazy && !slices.ContainsFunc(call.Args, isCode) {
+	} else if t.formatLimit == 0 && !callee.IsClosure && !callee.IsLazy && !hasCode {
 		answer = t.beginFormatter(call, hasPayload)
 	}
 	switch {
@@ -112,6 +97,27 @@ func (t *Tracer) Enter(call *Frame, callee Callee, isCode func(Value) bool, run 
 	t.helpers, t.helperAt, t.forksBefore = outer.helpers, outer.helperAt, outer.forksBefore
 	t.formatLimit, t.inWrapper = outer.formatLimit, outer.inWrapper
 	return result
+}
+
+// standIn returns the result of a call that need not run, or nil.
+func (t *Tracer) standIn(call *Frame, callee Callee, hasPayload, isHelper bool) Value {
+	switch {
+	case callee.MaySend:
+	case t.isPastFormatLimit():
+		return t.skip(call)
+	case hasPayload:
+	case callee.Logs, isHelper && t.helpers > 0 && t.forks-t.forksBefore > helperForks:
+		return t.skip(call)
+	case callee.IsClosure || len(call.Args) == 0:
+	// What is left to do with an error or a reply is to format it.
+	case t.isErrorObject(call.Args[0]):
+		return call.Args[0]
+	case slices.ContainsFunc(call.Args, isErrorText):
+		return ErrorText(call.At)
+	case len(t.trace.Sends) > 0 && t.reaches(call.Args[0], 1, isReply):
+		return t.skip(call).WithInput(&value.Input{Kind: value.Reply})
+	}
+	return nil
 }
 
 func (t *Tracer) isExhausted() bool {
