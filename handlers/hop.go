@@ -18,9 +18,7 @@ type hop struct {
 
 	mu     sync.Mutex
 	traces map[string]func() (dispatch.Call, *dispatch.Trace)
-	// signature is the memory for one key of traces.
-	signature []byte
-	err       error
+	err    error
 }
 
 // follow asks the receiver about a call. After an error, which failure reports, every trace is unresolved.
@@ -42,26 +40,33 @@ func (h *hop) follow(call dispatch.Call) *dispatch.Trace {
 
 // followOnce is follow for a call that many visits ask about, with the values of some keys made up.
 func (h *hop) followOnce(call dispatch.Call, isMadeUp func(dispatch.Key) bool) (dispatch.Call, *dispatch.Trace) {
+	const usualSize = 4 << 10 // this much stays on the stack
+	id := appendSignature(make([]byte, 0, usualSize), call, isMadeUp)
 	h.mu.Lock()
-	h.signature = appendSignature(h.signature[:0], call, isMadeUp)
-	get := h.traces[string(h.signature)]
+	get := h.traces[string(id)]
 	if get == nil {
 		if h.traces == nil {
 			h.traces = map[string]func() (dispatch.Call, *dispatch.Trace){}
 		}
 		get = sync.OnceValues(func() (dispatch.Call, *dispatch.Trace) {
-			madeUp := dispatch.Call{Name: call.Name, Payload: call.Payload.Map(func(key dispatch.Key) dispatch.Key {
-				if isMadeUp(key) {
-					key.Value = jsontree.NewString(dispatch.MadeUp, source.Span{})
-				}
-				return key
-			})}
+			madeUp := withText(call, isMadeUp, dispatch.MadeUp)
 			return madeUp, h.follow(madeUp)
 		})
-		h.traces[string(h.signature)] = get
+		h.traces[string(id)] = get
 	}
 	h.mu.Unlock()
 	return get()
+}
+
+// withText returns a call in which some keys hold a string.
+func withText(call dispatch.Call, isChosen func(dispatch.Key) bool, text string) dispatch.Call {
+	call.Payload = call.Payload.Map(func(key dispatch.Key) dispatch.Key {
+		if isChosen(key) {
+			key.Value = jsontree.NewString(text, source.Span{})
+		}
+		return key
+	})
+	return call
 }
 
 func noKey(dispatch.Key) bool { return false }

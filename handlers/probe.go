@@ -5,7 +5,6 @@ import (
 
 	"audit/internal/dispatch"
 	"audit/internal/jsontree"
-	"audit/internal/source"
 )
 
 // A probe is a call with a made-up name or action in place of the real one. It
@@ -44,16 +43,10 @@ func (h *hop) probeValue(call dispatch.Call, value string) probe {
 
 // try follows a real name in place of the made-up one.
 func (p probe) try(name string) *dispatch.Trace {
-	call := p.call
+	call := withText(p.call, func(key dispatch.Key) bool { return slices.Contains(p.keys, key.Name) }, name)
 	if p.keys == nil {
 		call.Name = name
 	}
-	call.Payload = call.Payload.Map(func(key dispatch.Key) dispatch.Key {
-		if slices.Contains(p.keys, key.Name) {
-			key.Value = jsontree.NewString(name, source.Span{})
-		}
-		return key
-	})
 	_, trace := p.hop.followOnce(call, noKey)
 	return trace
 }

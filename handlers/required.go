@@ -64,7 +64,7 @@ func without(keys []string, drop ...string) []string {
 
 // requirements returns all that the handler requires, whether or not it arrives.
 func (v *visit) requirements() [][]string {
-	keys := slices.DeleteFunc(slices.Clone(v.keysRead()), func(key string) bool {
+	keys := slices.DeleteFunc(v.keysRead(), func(key string) bool {
 		_, isCopy := v.hop.copies[key]
 		return isCopy || v.call.Payload.Key(key).Value != nil
 	})

@@ -27,8 +27,6 @@ type visit struct {
 	// trace is of the call as it is. In withMissingKeys, the missing keys may be there too.
 	trace, withMissingKeys *dispatch.Trace
 	reads                  []dispatch.Read
-	// sortedKeys caches keysRead.
-	sortedKeys []string
 	// missing holds the keys that are read and cannot arrive, in the order of their reads.
 	missing []string
 	// probes has the made-up name first, then the made-up actions.
@@ -95,20 +93,16 @@ func (v *visit) arrives(key string) bool {
 	return v.call.Payload.Key(key).Presence != dispatch.Absent
 }
 
-// keysRead returns them in order. The visit must have been explored.
 func (v *visit) keysRead() []string {
-	if v.sortedKeys == nil {
-		keys := make([]string, 0, len(v.reads))
-		for _, read := range v.reads {
-			keys = append(keys, read.Key)
-			if from, ok := v.hop.copies[read.Key]; ok {
-				keys = append(keys, from)
-			}
+	keys := make([]string, 0, len(v.reads))
+	for _, read := range v.reads {
+		keys = append(keys, read.Key)
+		if from, ok := v.hop.copies[read.Key]; ok {
+			keys = append(keys, from)
 		}
-		slices.Sort(keys)
-		v.sortedKeys = slices.Compact(keys)
 	}
-	return v.sortedKeys
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }
 
 // explore makes all the runs that judging the visit takes.

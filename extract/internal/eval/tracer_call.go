@@ -156,6 +156,11 @@ func (t *Tracer) skip(call *Frame) *value.Unknown {
 	return unknown
 }
 
+// costlyResult stands for what a call returns, where that is not worth keeping or finding out.
+func costlyResult(call *Frame) *value.Unknown {
+	return &value.Unknown{At: call.At, Reason: "it is the result of this call, which takes long to evaluate"}
+}
+
 // InWrapper says that the call enters through code that many tools share.
 func (t *Tracer) InWrapper() { t.inWrapper = true }
 

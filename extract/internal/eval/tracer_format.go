@@ -52,6 +52,6 @@ func (t *Tracer) formatted(call *Frame, answer Value) Value {
 		if t.IsError(option) {
 			return option
 		}
-		return &value.Unknown{At: call.At, Reason: "it is the result of this call, which takes long to evaluate"}
+		return costlyResult(call)
 	})
 }

@@ -207,7 +207,7 @@ func (t *Tracer) summarize(call *Frame, run func() Value) *summary {
 			if t.IsError(option) {
 				return ErrorText(option.Span())
 			}
-			return &value.Unknown{At: call.At, Reason: "it is the result of this call, which takes long to evaluate"}
+			return costlyResult(call)
 		})
 	}
 	if !isPure || s.result == nil || !t.canKeep(call, s, s.result, since, 0) {

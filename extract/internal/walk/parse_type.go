@@ -164,7 +164,7 @@ func (p *parser) typeMarks(typ typeInfo) *typeInfo {
 		switch text := p.text(); {
 		case text == "*" && !p.IsCSharp:
 			typ.isConst = false
-			if typ.last == nil || !strings.EqualFold(typ.last.text[max(len(typ.last.text)-len("char"), 0):], "char") {
+			if typ.last == nil || !strings.HasSuffix(strings.ToLower(typ.last.text), "char") {
 				typ.shape = pointerShape
 			} else {
 				typ.shape, typ.isConst = textShape, true

@@ -26,7 +26,7 @@ type watcher struct {
 	builtins map[value.Value]func(c *interp.Call, run func() value.Value) value.Value
 	// written is the callee of the call that is being made.
 	written syntax.Node
-	// loggers holds the answers of isLogger.
+	// loggers tells which callees are named as one.
 	loggers map[syntax.Node]bool
 }
 
@@ -174,33 +174,28 @@ func (w *watcher) isInRunningCode(fn *interp.Function) bool {
 
 // logs reports whether a call only records what it is given: it is named so, and its result is not used.
 func (w *watcher) logs(callee syntax.Node, args []value.Value) bool {
-	if !mayDropResult(callee.Parent().Parent()) {
+	if !isDiscarded(callee.Parent()) {
 		return false
 	}
 	is, known := w.loggers[callee]
 	if !known {
-		is = isLogger(callee)
+		const maxLength = 80
+		is = len(callee.Text()) < maxLength && follow.IsLogger(callee.Text())
 		w.loggers[callee] = is
 	}
 	return is && !slices.ContainsFunc(args, isFunction)
 }
 
-// mayDropResult rules out most of the nodes around a call that use its result.
-func mayDropResult(user syntax.Node) bool {
-	kind := user.Kind()
-	return kind == "expression_statement" || kind == "await_expression" || kind == "unary_expression" || kind == "member_expression"
-}
-
-func isLogger(callee syntax.Node) bool {
-	user := callee.Parent().Parent()
+// isDiscarded reports whether the result of a call is not used.
+func isDiscarded(call syntax.Node) bool {
+	user := call.Parent()
 	for user.Kind() == "await_expression" || user.Kind() == "unary_expression" ||
 		user.Kind() == "member_expression" && user.Field("property").Text() == "catch" {
 		if user = user.Parent(); user.Kind() == "call_expression" {
 			user = user.Parent()
 		}
 	}
-	const maxLength = 80
-	return user.Kind() == "expression_statement" && len(callee.Text()) < maxLength && follow.IsLogger(callee.Text())
+	return user.Kind() == "expression_statement"
 }
 
 func makesLogger(fn *interp.Function) bool {
